@@ -24,7 +24,7 @@ static void check_stages(const char *list) {
         TbText known = {0};
         for (int i = 0; i < TB_COUNT(stages); i++) tb_print(&known, "%s%s", i ? "," : "", stages[i]);
         if (!names_stage(known.data, name))
-            tb_fail((TbPlace){0}, "there is no stage '%s' to dump%s; choose from %s", name,
+            tb_fail((TbLocation){0}, "there is no stage '%s' to dump%s; choose from %s", name,
                     tb_suggest(name, stages, TB_COUNT(stages)), known.data);
     }
 }
@@ -68,7 +68,7 @@ static const TbMachinePlan *follow_plan_file(const TbCompileOptions *options, co
     if (!difference && exact) difference = tb_schedule_difference(file, plan);
     if (!difference) return plan;
     if (!options->plan_is_kept)
-        tb_fail((TbPlace){file->path, 0}, "this plan does not apply: %s. `tabula tune` makes another", difference);
+        tb_fail((TbLocation){file->path, 0}, "this plan does not apply: %s. `tabula tune` makes another", difference);
     fprintf(stderr, "tabula: %s is set aside, so sums may now round differently: %s\n", file->path, difference);
     return NULL;
 }
@@ -107,7 +107,7 @@ static TbMachinePlans make_plans(const TbCompileOptions *options, const TbGraph 
 static TbCompiled compile_graph(const TbCompileOptions *options, TbGraph *graph) {
     const TbEnvironment *environment = graph->environment;
     if (options->needs_gpu && environment && environment->not_for_gpu.cause)
-        tb_fail(environment->not_for_gpu.place, "%s", environment->not_for_gpu.cause);
+        tb_fail(environment->not_for_gpu.location, "%s", environment->not_for_gpu.cause);
     if (options->trace.probe) tb_probe_finish(graph);
     after_stage(options, "trace", graph, TB_PRINT_FORWARD);
     after_stage(options, "grad", graph, TB_PRINT_ALL);
@@ -115,7 +115,7 @@ static TbCompiled compile_graph(const TbCompileOptions *options, TbGraph *graph)
     tb_state_table(graph);
     TbText description = {0};
     tb_print(&description, "== The rows of every plan ==\n\n");
-    tb_describe_rows(&description, graph->table.items, graph->table.count);
+    tb_describe_buffers(&description, graph->table.items, graph->table.count);
     if (dumps(options, "state")) fputs(description.data, stdout);
 
     tb_simplify(graph);
@@ -125,7 +125,7 @@ static TbCompiled compile_graph(const TbCompileOptions *options, TbGraph *graph)
 
     TbError error;
     if (options->ranks > 1 && tb_check_ranks(options->ranks, tb_most_ranks(graph), &error) != TB_OK)
-        tb_fail((TbPlace){0}, "%s", error.message);
+        tb_fail((TbLocation){0}, "%s", error.message);
     TbMachinePlans plans = make_plans(options, graph, &description);
     if (dumps(options, "plan")) fputs(description.data, stdout);
 

@@ -107,7 +107,7 @@ char *tb_read_text(const char *path) {
     size_t size = 0;
     const char *bytes = tb_read_file(path, &size);
     if (!bytes) return NULL;
-    if (strlen(bytes) != size) tb_fail((TbPlace){path, 0}, "this file has zero bytes in it; save it as UTF-8 text");
+    if (strlen(bytes) != size) tb_fail((TbLocation){path, 0}, "this file has zero bytes in it; save it as UTF-8 text");
     TbText text = {0};
     for (const char *at = bytes + (strncmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0); *at; at++)
         if (at[0] != '\r' || at[1] != '\n') tb_append(&text, *at == '\r' ? "\n" : at, 1);
@@ -121,25 +121,26 @@ const char *tb_suggest(const char *name, const char *const *candidates, int coun
     return tb_format("%s", suggestion.hint);
 }
 
-static void show_line(TbPlace place) {
-    const char *text = tb_read_file(place.file, NULL);
-    for (int line = 1; text && line < place.line; line++) {
+static void show_line(TbLocation location) {
+    const char *text = tb_read_file(location.file, NULL);
+    for (int line = 1; text && line < location.line; line++) {
         text = strchr(text, '\n');
         if (text) text++;
     }
-    if (text && *text) fprintf(stderr, "%5d | %.*s\n", place.line, tb_smaller((int)strcspn(text, "\r\n"), 200), text);
+    if (text && *text)
+        fprintf(stderr, "%5d | %.*s\n", location.line, tb_smaller((int)strcspn(text, "\r\n"), 200), text);
 }
 
-void tb_fail(TbPlace place, const char *format, ...) {
-    if (!place.file) fputs("tabula: ", stderr);
-    if (place.file && place.line <= 0) fprintf(stderr, "%s: ", place.file);
-    if (place.file && place.line > 0) fprintf(stderr, "%s:%d: ", place.file, place.line);
+void tb_fail(TbLocation location, const char *format, ...) {
+    if (!location.file) fputs("tabula: ", stderr);
+    if (location.file && location.line <= 0) fprintf(stderr, "%s: ", location.file);
+    if (location.file && location.line > 0) fprintf(stderr, "%s:%d: ", location.file, location.line);
     va_list arguments;
     va_start(arguments, format);
     vfprintf(stderr, format, arguments);
     va_end(arguments);
     fputc('\n', stderr);
-    if (place.file && place.line > 0) show_line(place);
+    if (location.file && location.line > 0) show_line(location);
     exit(2);
 }
 

@@ -1,6 +1,6 @@
 /* What every part of the compiler uses: memory that lasts for the process, growing text and lists, and fatal errors. */
-#ifndef TABULA_BASE_H
-#define TABULA_BASE_H
+#ifndef TABULA_BASE_BASE_H
+#define TABULA_BASE_BASE_H
 
 #include <stdarg.h>
 #include <stdbool.h>
@@ -70,10 +70,10 @@ const char *tb_suggest(const char *name, const char *const *candidates, int coun
 typedef struct {
     const char *file;
     int line;
-} TbPlace;
+} TbLocation;
 
 /* The user's mistake: prints "FILE:LINE: message" and that line of the file, then exits with 2. */
-_Noreturn void tb_fail(TbPlace place, const char *format, ...) TB_PRINTF(2);
+_Noreturn void tb_fail(TbLocation location, const char *format, ...) TB_PRINTF(2);
 
 /* Exits with `status` and the message, unless the status is TB_OK. */
 void tb_require(TbStatus status, const TbError *error);

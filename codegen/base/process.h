@@ -1,6 +1,6 @@
 /* Runs other programs, without a shell, several at once, and collects what they print. */
-#ifndef TABULA_PROCESS_H
-#define TABULA_PROCESS_H
+#ifndef TABULA_BASE_PROCESS_H
+#define TABULA_BASE_PROCESS_H
 
 #include "base.h"
 

@@ -1,6 +1,6 @@
 /* The host's C compiler and its tools: which they are, and what identifies them in the cache. */
-#ifndef TABULA_TOOLCHAIN_H
-#define TABULA_TOOLCHAIN_H
+#ifndef TABULA_BASE_TOOLCHAIN_H
+#define TABULA_BASE_TOOLCHAIN_H
 
 #include <tabula/cache.h>
 

@@ -1,6 +1,6 @@
 /* The parts of the `tabula` command. Where they cannot go on they print why and exit, with the documented status. */
-#ifndef TABULA_COMMAND_H
-#define TABULA_COMMAND_H
+#ifndef TABULA_COMMAND_COMMAND_H
+#define TABULA_COMMAND_COMMAND_H
 
 #include <tabula/sources.h>
 

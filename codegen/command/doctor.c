@@ -64,7 +64,7 @@ static bool try_training(TbError *said) {
 
 static bool find_mpi(TbError *said) {
     const char *launcher = NULL;
-    return tb_survey_mpi(&launcher, said) && tool_runs(one_word(launcher), said);
+    return tb_system_mpi(&launcher, said) && tool_runs(one_word(launcher), said);
 }
 
 static bool find_python(TbError *said) { return tool_runs(one_word(tb_gym_python()), said); }
@@ -89,14 +89,14 @@ static const Part PARTS[] = {
     {"compiler", CPU, find_compiler, "install GCC or Clang (`sudo apt-get install gcc libc6-dev`), or name one in CC"},
     {"cache", CPU, find_cache, "set TABULA_CACHE to a folder that you can write in, and run programs from"},
     {"training", CPU, try_training, "mend what that says; TABULA_CFLAGS, CC and TABULA_CACHE all bear on it"},
-    {"nvrtc", GPU, tb_survey_nvrtc,
+    {"nvrtc", GPU, tb_system_nvrtc,
      "install the CUDA toolkit, 12 or later, or conda-forge's cuda-nvrtc, and set CUDA_HOME to its folder"},
-    {"driver", GPU, tb_survey_driver,
+    {"driver", GPU, tb_system_driver,
      "install NVIDIA's driver: 525 or later for NVRTC 12, and 580 for 13; in a container, pass the GPUs in"},
-    {"gpus", GPU, tb_survey_gpus,
+    {"gpus", GPU, tb_system_gpus,
      "use a card of sm_75 (T4, RTX 20) or later, which CUDA_VISIBLE_DEVICES does not hide"},
     {"mpi", RANKS, find_mpi, "install Open MPI (`sudo apt-get install openmpi-bin`)"},
-    {"nccl", "--ranks on GPUs", tb_survey_nccl,
+    {"nccl", "--ranks on GPUs", tb_system_nccl,
      "install NCCL 2.13 or later (NVIDIA's libnccl2, or conda-forge's nccl), where LD_LIBRARY_PATH finds it"},
     {"objcopy", "environments on the host", find_objcopy,
      "install binutils (`sudo apt-get install binutils`), or name one in OBJCOPY"},

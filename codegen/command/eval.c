@@ -8,14 +8,14 @@
 #include "front/trace.h"
 
 /* With no closing NULL. */
-static TbWords words_for(const TbOptions *options, const TbCompiled *compiled, const char *checkpoint, bool films) {
+static TbWords words_for(const TbOptions *options, const TbCompiled *compiled, const char *checkpoint, bool records) {
     TbWords words = {0};
     TB_PUSH(words, tb_binary(compiled));
     TB_PUSH(words, "eval");
     TB_PUSH(words, checkpoint);
     for (int i = 0; i < options->override_count; i++) TB_PUSH(words, options->overrides[i]);
     for (int i = 0; i < options->passed_on_count; i++) {
-        if (!films && strncmp(options->passed_on[i], "--gif", strlen("--gif")) == 0)
+        if (!records && strncmp(options->passed_on[i], "--gif", strlen("--gif")) == 0)
             i++;
         else
             TB_PUSH(words, options->passed_on[i]);
@@ -75,10 +75,10 @@ static TbCompiled compile(const TbCompileOptions *wanted) {
     return compiled;
 }
 
-/* A picture may be added to a run folder's env.h. That header then makes the film, and no score. Its binary goes by the
- * sources of the `original`, or it would refuse the checkpoint. */
-static void film_with_edited_header(const TbOptions *options, TbCompileOptions wanted, const TbProgram *original,
-                                    const char *checkpoint, const char *header) {
+/* A picture may be added to a run folder's env.h. That header then makes the recording, and no score. Its binary goes
+ * by the sources of the `original`, or it would refuse the checkpoint. */
+static void recording_with_edited_header(const TbOptions *options, TbCompileOptions wanted, const TbProgram *original,
+                                         const char *checkpoint, const char *header) {
     wanted.trace.environment = header;
     wanted.dump = NULL;
     TbCompiled compiled = compile(&wanted);
@@ -105,6 +105,6 @@ void tb_evaluate(const TbOptions *options) {
     if (is_edited)
         fprintf(stderr, "tabula: %s has been edited, so it serves only for --gif, and the scores are from %s\n", header,
                 wanted.trace.environment);
-    if (is_edited && options->gif) film_with_edited_header(options, wanted, &compiled.program, checkpoint, header);
+    if (is_edited && options->gif) recording_with_edited_header(options, wanted, &compiled.program, checkpoint, header);
     tb_become(words_for(options, &compiled, checkpoint, !is_edited));
 }

@@ -225,12 +225,12 @@ void tb_explain(const TbOptions *options) {
     putchar('\n');
     print_phases(compiled.phases);
     putchar('\n');
-    tb_print_rows(stdout, &program, plan);
+    tb_print_buffers(stdout, &program, plan);
     if (options->json)
         tb_json_print(json_pack("{ss ss sI sI sI so so so so so}", "arch", target, "precision",
                                 tb_precision_name(plan->precision), "graph_nodes", (json_int_t)nodes,
                                 "steps_per_iteration", (json_int_t)program.steps_per_iteration, "arena_bytes",
                                 (json_int_t)plan->arena_bytes, "estimated_sps", tb_json_number(sps), "card",
                                 card_json(&machine), "kernels", kernels_json(plan, usage), "buffers",
-                                tb_json_rows(&program, plan), "phases", phases_json(compiled.phases)));
+                                tb_json_buffers(&program, plan), "phases", phases_json(compiled.phases)));
 }

@@ -5,8 +5,8 @@
 static const char *yes_no(bool value) { return value ? "true" : "false"; }
 
 static const char *layout_text(const TbBuffer *buffer, int columns) {
-    if (!buffer->layout.columns) return tb_format("TbRows<%d, %d>", columns, columns);
-    return tb_format("TbRows<%d, %d%s>", buffer->layout.columns, buffer->layout.pitch,
+    if (!buffer->layout.columns) return tb_format("TbBufferDescs<%d, %d>", columns, columns);
+    return tb_format("TbBufferDescs<%d, %d%s>", buffer->layout.columns, buffer->layout.pitch,
                      buffer->layout.nudged ? ", true" : "");
 }
 

@@ -93,7 +93,7 @@ static void emit_sections(TbPrinter *printer, TbScope scope) {
     }
 }
 
-static void declare_all(TbPrinter *printer, TbSpace space) {
+static void declare_all(TbPrinter *printer, TbMemorySpace space) {
     TbBuffers buffers = tb_kernel_buffers(printer->kernel);
     TB_EACH(buffer, buffers)
         if (buffer->space == space) tb_declare(printer, buffer);
@@ -104,8 +104,8 @@ static void open_turn(TbPrinter *printer, const TbKernelPlan *kernel) {
         tb_line(printer, "char *const slow = arena + %zu + (size_t)index * %zu;", kernel->workspace->offset,
                 kernel->slow_bytes);
     declare_all(printer, TB_IN_SLOW);
-    const TbVar *inbox = printer->graph->inbox;
-    tb_line(printer, "const int turn = tb_turn(tile, %s, %d);", tb_box_text(inbox, 0), inbox->shape.size[0]);
+    const TbVar *inbox = printer->graph->staged_obs;
+    tb_line(printer, "const int turn = tb_turn(tile, %s, %d);", tb_staging_text(inbox, 0), inbox->shape.size[0]);
     tb_line(printer, "if (turn == 0) {");
 }
 
@@ -119,7 +119,7 @@ static void declare_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
     if (!kernel->pause) declare_all(printer, TB_IN_SLOW);
     TB_EACH(section, kernel->sections)
         TB_EACH(step, section->steps)
-            if (step->kind == TB_STEP_DEPOSIT)
+            if (step->kind == TB_STEP_SCATTER_ADD)
                 tb_line(printer, "bool %s_begun = !%s;", tb_buffer_name(printer, step->out),
                         tb_opens_text(kernel->domain));
             else if (step->kind == TB_STEP_FLUSH)

@@ -1,6 +1,6 @@
 /* The printer. One text serves both targets, since both preludes offer the primitives of <tabula/tile.h>. */
-#ifndef TABULA_EMIT_H
-#define TABULA_EMIT_H
+#ifndef TABULA_EMIT_EMIT_H
+#define TABULA_EMIT_EMIT_H
 
 #include "plan/plan.h"
 

@@ -50,7 +50,7 @@ const char *tb_integer_text(TbPrinter *printer, const TbTerm *term);
 
 /* steps.c */
 void tb_emit_step(TbPrinter *printer, const TbStep *step, const char *range);
-const char *tb_box_text(const TbVar *box, int word); /* that word of its first record */
+const char *tb_staging_text(const TbVar *box, int word); /* that word of its first record */
 
 /* jobs.c */
 void tb_emit_jobs(TbPrinter *printer, const TbKernelPlan *kernel, const TbTarget *target);

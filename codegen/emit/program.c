@@ -41,16 +41,16 @@ static const TbEnvShape *env_shape_of(const TbGraph *graph) {
     return shape;
 }
 
-static void add_replay(TbProgram *program, const TbGraph *graph) {
+static void add_resimulation(TbProgram *program, const TbGraph *graph) {
     TB_EACH(var, graph->vars) {
         if (var->role != TB_ROLE_EVAL_ACTION) continue;
-        program->replayed_env = env_shape_of(graph);
-        program->replayed_calls.steps = var->steps;
+        program->resimulated_env = env_shape_of(graph);
+        program->resimulated_calls.steps = var->steps;
     }
     TB_EACH(block, graph->blocks) {
-        if (!program->replayed_env || block->entry != TB_ENTRY_EVALUATE) continue;
-        program->replayed_calls.step_stream |= stream_of(block->nodes, TB_OP_STEP);
-        program->replayed_calls.reset_stream |= stream_of(block->nodes, TB_OP_RESET);
+        if (!program->resimulated_env || block->entry != TB_ENTRY_EVALUATE) continue;
+        program->resimulated_calls.step_stream |= stream_of(block->nodes, TB_OP_STEP);
+        program->resimulated_calls.reset_stream |= stream_of(block->nodes, TB_OP_RESET);
     }
 }
 
@@ -76,32 +76,34 @@ static TbKernel kernel_of(const TbKernelPlan *kernel, const TbTarget *target) {
     };
 }
 
-static bool is_suspect(const TbBuffer *buffer, TbSuspects suspects) {
+static bool is_nan_source(const TbBuffer *buffer, TbNanSources nan_sources) {
     if (buffer->space != TB_IN_ARENA || buffer->dtype != TB_F32 || tb_has_halves(buffer->layout)) return false;
-    return buffer->var ? suspects.vars[buffer->var->id] : buffer->node && suspects.nodes[buffer->node->id];
+    return buffer->var ? nan_sources.vars[buffer->var->id] : buffer->node && nan_sources.nodes[buffer->node->id];
 }
 
-static void list_suspects(TbKernel *table, const TbKernelPlan *kernel, const TbGraph *graph, TbSuspects suspects) {
+static void list_nan_sources(TbKernel *table, const TbKernelPlan *kernel, const TbGraph *graph,
+                             TbNanSources nan_sources) {
     TbBuffers listed = {0};
     TB_LIST(int) rows = {0};
     TB_EACH(section, kernel->sections)
         TB_EACH(step, section->steps) {
             TbAccess access = tb_step_access(step);
             TB_EACH(buffer, access.writes) {
-                if (!is_suspect(buffer, suspects) || tb_has_buffer(listed, buffer)) continue;
+                if (!is_nan_source(buffer, nan_sources) || tb_has_buffer(listed, buffer)) continue;
                 TB_PUSH(listed, buffer);
                 TB_PUSH(rows, buffer->var ? buffer->var->row : graph->table.count + buffer->row);
             }
         }
-    table->suspects = rows.items;
-    table->suspect_count = rows.count;
+    table->nan_sources = rows.items;
+    table->nan_source_count = rows.count;
 }
 
-static TbPlan plan_of(const TbMachinePlan *plan, const TbGraph *graph, TbSuspects suspects) {
+static TbPlan plan_of(const TbMachinePlan *plan, const TbGraph *graph, TbNanSources nan_sources) {
     TB_LIST(TbKernel) kernels = {0};
     TB_EACH(kernel, plan->kernels) TB_PUSH(kernels, kernel_of(kernel, &plan->machine));
     TB_EACH(kernel, plan->kernels)
-        if (kernel->block->entry == TB_ENTRY_TRAIN) list_suspects(&kernels.items[kernel_at], kernel, graph, suspects);
+        if (kernel->block->entry == TB_ENTRY_TRAIN)
+            list_nan_sources(&kernels.items[kernel_at], kernel, graph, nan_sources);
     TbPlan table = {
         .target = plan->machine.processor,
         .precision = plan->machine.precision,
@@ -122,7 +124,7 @@ static TbPlan plan_of(const TbMachinePlan *plan, const TbGraph *graph, TbSuspect
 static void add_plans(TbProgram *program, const TbGraph *graph, TbMachinePlans plans) {
     TB_LIST(TbPlan) tables = {0};
     TB_EACH(plan, plans)
-        TB_PUSH(tables, plan_of(plan, graph, tb_find_suspects(tb_graph_for(graph, plan->machine.precision))));
+        TB_PUSH(tables, plan_of(plan, graph, tb_find_nan_sources(tb_graph_for(graph, plan->machine.precision))));
     program->plans = tables.items;
     program->plan_count = tables.count;
 }
@@ -156,7 +158,7 @@ static void add_sources(TbProgram *program, const char *spec, const TbGraph *gra
     TbFile *files = TB_NEW(TbFile, 4);
     files[0].name = "spec.lua";
     files[0].text = tb_read_file(spec, &files[0].size);
-    if (!files[0].text) tb_fail((TbPlace){spec, 0}, "cannot read it: %s", strerror(errno));
+    if (!files[0].text) tb_fail((TbLocation){spec, 0}, "cannot read it: %s", strerror(errno));
     program->sources = files;
     program->source_count = 1;
     if (graph->environment && graph->environment->source)
@@ -177,14 +179,15 @@ static const char *stem(const char *path) {
 
 static const char *not_for_gpu(const TbEnvironment *environment) {
     if (!environment || !environment->not_for_gpu.cause) return NULL;
-    TbPlace place = environment->not_for_gpu.place;
-    return tb_format("%s:%d: %s", place.file, place.line, environment->not_for_gpu.cause);
+    TbLocation location = environment->not_for_gpu.location;
+    return tb_format("%s:%d: %s", location.file, location.line, environment->not_for_gpu.cause);
 }
 
 TbProgram tb_make_program(const char *spec, const TbGraph *graph, TbMachinePlans plans) {
     TB_LIST(TbMetric) metrics = {0};
     TB_EACH(sum, graph->metrics)
-        TB_PUSH(metrics, (TbMetric){sum->name, sum->var->row, sum->count, sum->tally ? sum->tally->row : 0, sum->tag});
+        TB_PUSH(metrics,
+                (TbMetric){sum->name, sum->var->row, sum->count, sum->counts ? sum->counts->row : 0, sum->tag});
     TbProgram program = {
         .name = stem(spec),
         .rows = graph->table.items,
@@ -200,9 +203,9 @@ TbProgram tb_make_program(const char *spec, const TbGraph *graph, TbMachinePlans
         .most_ranks = tb_most_ranks(graph),
         .lacks_mode = lacks_mode(graph),
         .not_for_gpu = not_for_gpu(graph->environment),
-        .host_env = graph->inbox ? env_shape_of(graph) : NULL,
+        .host_env = graph->staged_obs ? env_shape_of(graph) : NULL,
     };
-    add_replay(&program, graph);
+    add_resimulation(&program, graph);
     add_settings(&program, graph);
     add_plans(&program, graph, plans);
     add_sources(&program, spec, graph);

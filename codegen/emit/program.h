@@ -1,6 +1,6 @@
 /* Turns a graph and its plans into the tables that the runtime reads. */
-#ifndef TABULA_PLAN_PROGRAM_H
-#define TABULA_PLAN_PROGRAM_H
+#ifndef TABULA_EMIT_PROGRAM_H
+#define TABULA_EMIT_PROGRAM_H
 
 #include "plan/plan.h"
 

@@ -42,21 +42,22 @@ static const char *environments(const TbBuffer *buffer, const char *name) {
     return buffer->var ? tb_format("tb_env_of_lane(%s, tile.first)", name) : name;
 }
 
-const char *tb_box_text(const TbVar *box, int word) {
+const char *tb_staging_text(const TbVar *box, int word) {
     return tb_format("(float *)(arena + %zu)%s", box->offset, word ? tb_format(" + %d", word) : "");
 }
 
-static const char *mail_call(Call call) {
+static const char *staging_call(Call call) {
     const TbGraph *graph = call.printer->graph;
     TbEnvShape shape = tb_env_shape(graph->environment);
-    TbMailLayout layout = tb_mail_layout(&shape);
+    TbStagingLayout layout = tb_staging_layout(&shape);
     if (call.step->kind == TB_STEP_RESET) return tb_format("tb_note_reset(tile, %s, %s)", call.out, call.b);
     if (call.step->kind == TB_STEP_SEND)
-        return tb_format("tb_send(tile, %s, %s, %d, %s)", tb_box_text(graph->outbox, 0), call.b, layout.out_pitch,
-                         count(call, call.step->scalars[1]));
+        return tb_format("tb_send(tile, %s, %s, %d, %s)", tb_staging_text(graph->staged_actions, 0), call.b,
+                         layout.out_pitch, count(call, call.step->scalars[1]));
     bool observes = call.step->kind == TB_STEP_OBSERVE;
     int word = !observes ? layout.result : call.node->k == TB_SEE_RULES ? layout.rules : layout.obs;
-    const char *from = tb_box_text(observes && call.step->in[1] ? graph->last_box : graph->inbox, word);
+    const char *from =
+        tb_staging_text(observes && call.step->in[1] ? graph->staged_final_obs : graph->staged_obs, word);
     if (word == layout.obs && shape.byte_observations)
         return tb_format("tb_read_bytes(tile, %s, %s, %d, %d)", call.out, from, call.size, layout.pitch);
     return tb_format("tb_read(tile, %s, %s, TB_NONE, %d, %d, 0, 1)", call.out, from, call.size, layout.pitch);
@@ -64,7 +65,7 @@ static const char *mail_call(Call call) {
 
 static const char *environment_call(Call call) {
     const TbStep *step = call.step;
-    if (tb_is_hosted(call.printer->graph)) return mail_call(call);
+    if (tb_is_hosted(call.printer->graph)) return staging_call(call);
     const char *envs = environments(step->in[0], call.a);
     const char *fault = tb_format("(int64_t *)(arena + %zu)", call.printer->graph->fault->offset);
     switch (step->kind) {
@@ -124,14 +125,15 @@ static int kept_steps(Call call) {
     return tb_arg(call.node, 0)->timed && !kernel->along_time ? kernel->span : 1;
 }
 
-static const char *contract_call(Call call) {
+static const char *weight_grad_call(Call call) {
     const TbNode *node = call.node;
     bool windowed = node->windows[0] || node->windows[1];
     const char *kind = windowed ? "_windows" : "", *a = windowed ? windows_text(call, 0, node->m) : call.a,
                *b = windowed ? windows_text(call, 1, node->n) : call.b;
     if (call.printer->kernel->along_time)
         return tb_format("tb_accumulate%s(tile, %s_sums, %s, %s, %s)", kind, call.out, a, b, sizes(node));
-    return tb_format("tb_contract%s(tile, %s, %s, %s, %s, %d)", kind, call.part, a, b, sizes(node), kept_steps(call));
+    return tb_format("tb_weight_grad%s(tile, %s, %s, %s, %s, %d)", kind, call.part, a, b, sizes(node),
+                     kept_steps(call));
 }
 
 static const char *tile_call(Call call) {
@@ -161,14 +163,14 @@ static const char *tile_call(Call call) {
                          step->turned                      ? "TB_FETCHED_TURNED"
                          : tb_is_flat(step->in[1]->layout) ? "TB_FETCHED"
                                                            : "TB_IN_PLACE");
-    case TB_STEP_CONTRACT: return contract_call(call);
+    case TB_STEP_WEIGHT_GRAD: return weight_grad_call(call);
     case TB_STEP_LOOKUP: return tb_format("tb_lookup(tile, %s, %s, %s, %s)", call.out, call.a, call.b, sizes(node));
-    case TB_STEP_DEPOSIT:
-        return tb_format("tb_deposit(tile, %s, &%s_begun, %s, %s, %s, %d)", part, call.out, call.a, call.b, sizes(node),
-                         kept_steps(call));
+    case TB_STEP_SCATTER_ADD:
+        return tb_format("tb_scatter_add(tile, %s, &%s_begun, %s, %s, %s, %d)", part, call.out, call.a, call.b,
+                         sizes(node), kept_steps(call));
     case TB_STEP_FLUSH: return tb_format("tb_flush(tile, %s, %s_sums, %d, %d)", part, call.out, node->m, node->n);
-    case TB_STEP_ACROSS:
-        return tb_format("tb_across(tile, %s, %s, %d, %s)", part, call.a, call.size, tb_reduction_text(node));
+    case TB_STEP_BATCH_REDUCE:
+        return tb_format("tb_batch_reduce(tile, %s, %s, %d, %s)", part, call.a, call.size, tb_reduction_text(node));
     case TB_STEP_SHUFFLE: return shuffle_call(call);
     default: tb_bug("a row kernel has a step of kind %d", step->kind);
     }

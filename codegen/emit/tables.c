@@ -45,7 +45,7 @@ static const char *role_name(TbRole role) {
         NAME(TB_ROLE_SETTING);
         NAME(TB_ROLE_METRIC);
         NAME(TB_ROLE_FAULT);
-        NAME(TB_ROLE_ALARM);
+        NAME(TB_ROLE_NON_FINITE);
         NAME(TB_ROLE_INDEX);
         NAME(TB_ROLE_EVAL_INDEX);
         NAME(TB_ROLE_EVAL_REWARD);
@@ -54,9 +54,9 @@ static const char *role_name(TbRole role) {
         NAME(TB_ROLE_EVAL_LOG);
         NAME(TB_ROLE_EPISODE);
         NAME(TB_ROLE_SAVED_ENVS);
-        NAME(TB_ROLE_INBOX);
-        NAME(TB_ROLE_LAST_BOX);
-        NAME(TB_ROLE_OUTBOX);
+        NAME(TB_ROLE_STAGED_OBS);
+        NAME(TB_ROLE_STAGED_FINAL_OBS);
+        NAME(TB_ROLE_STAGED_ACTIONS);
     }
 #undef NAME
     tb_bug("a row has the unknown role %d", role);
@@ -76,10 +76,10 @@ static bool open_array(Printer *printer, const char *type, const char *name, con
     return true;
 }
 
-static void print_rows(Printer *printer, const char *name, const TbRow *rows, int count) {
-    if (!open_array(printer, "TbRow", name, rows, count)) return;
+static void print_rows(Printer *printer, const char *name, const TbBufferDesc *rows, int count) {
+    if (!open_array(printer, "TbBufferDesc", name, rows, count)) return;
     TbText *text = &printer->text;
-    for (const TbRow *row = rows; row < rows + count; row++) {
+    for (const TbBufferDesc *row = rows; row < rows + count; row++) {
         tb_print(text, "    {.name = %s, .kind = TB_%s", tb_quoted(row->name), tb_upper(tb_kind_name(row->kind)));
         if (row->role != TB_ROLE_NONE) tb_print(text, ", .role = %s", role_name(row->role));
         if (row->per_env) tb_print(text, ", .per_env = true");
@@ -142,7 +142,7 @@ static void print_metrics(Printer *printer, const TbMetric *metrics, int count) 
     for (const TbMetric *metric = metrics; metric < metrics + count; metric++)
         tb_print(&printer->text, "    {.name = %s, .tag = %s, .row = %d, .count = %" PRId64 "%s},\n",
                  tb_quoted(metric->name), tb_quoted(metric->tag), metric->row, metric->count,
-                 metric->tally ? tb_format(", .tally = %d", metric->tally) : "");
+                 metric->counts ? tb_format(", .counts = %d", metric->counts) : "");
     tb_print(&printer->text, "};\n");
 }
 
@@ -185,10 +185,10 @@ static void print_kernels(Printer *printer, const char *name, const TbPlan *plan
         if (kernel->exchange_count)
             tb_print(text, ",\n     .exchanges = %s, .exchange_count = %d",
                      name_of(printer, kernel->exchanges, kernel->exchange_count), kernel->exchange_count);
-        if (kernel->suspect_count)
-            tb_print(text, ",\n     .suspect_count = %d, .suspects = (const int[]){", kernel->suspect_count);
-        for (int i = 0; i < kernel->suspect_count; i++)
-            tb_print(text, "%d%s", kernel->suspects[i], i + 1 < kernel->suspect_count ? ", " : "}");
+        if (kernel->nan_source_count)
+            tb_print(text, ",\n     .nan_source_count = %d, .nan_sources = (const int[]){", kernel->nan_source_count);
+        for (int i = 0; i < kernel->nan_source_count; i++)
+            tb_print(text, "%d%s", kernel->nan_sources[i], i + 1 < kernel->nan_source_count ? ", " : "}");
         if (kernel->host.steps) tb_print(text, ",\n     .host = %s", calls_text(kernel->host));
         if (kernel->reason) tb_print(text, ",\n     .reason = %s", tb_quoted(kernel->reason));
         tb_print(text, "},\n");
@@ -268,7 +268,7 @@ static void print_host_env(TbText *text, const TbEnvShape *shape) {
 }
 
 static const TbEnvShape *shape_on_host(const TbProgram *program) {
-    return program->host_env ? program->host_env : program->replayed_env;
+    return program->host_env ? program->host_env : program->resimulated_env;
 }
 
 const char *tb_print_tables(const TbProgram *program) {
@@ -309,9 +309,9 @@ const char *tb_print_tables(const TbProgram *program) {
     if (program->tuned_for) tb_print(text, "    .tuned_for = %s,\n", tb_quoted(program->tuned_for));
     if (program->not_for_gpu) tb_print(text, "    .not_for_gpu = %s,\n", tb_quoted(program->not_for_gpu));
     if (program->host_env) tb_print(text, "    .host_env = &host_env,\n");
-    if (program->replayed_env)
-        tb_print(text, "    .replayed_env = &host_env,\n    .replayed_calls = %s,\n",
-                 calls_text(program->replayed_calls));
+    if (program->resimulated_env)
+        tb_print(text, "    .resimulated_env = &host_env,\n    .resimulated_calls = %s,\n",
+                 calls_text(program->resimulated_calls));
     tb_print(text, "    .plans = plans, .plan_count = %d,\n};\n", program->plan_count);
     return text->data;
 }

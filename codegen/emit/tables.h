@@ -1,6 +1,6 @@
 /* Prints a program as C, for the runtime to be linked with. */
-#ifndef TABULA_TABLES_H
-#define TABULA_TABLES_H
+#ifndef TABULA_EMIT_TABLES_H
+#define TABULA_EMIT_TABLES_H
 
 #include <tabula/program.h>
 

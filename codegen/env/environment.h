@@ -1,6 +1,6 @@
 /* An environment as the compiler knows it. codegen/env/header/, gym/ and puffer/ each read one kind. */
-#ifndef TABULA_ENVIRONMENT_H
-#define TABULA_ENVIRONMENT_H
+#ifndef TABULA_ENV_ENVIRONMENT_H
+#define TABULA_ENV_ENVIRONMENT_H
 
 #include <jansson.h>
 #include <tabula/program.h>
@@ -19,7 +19,7 @@ typedef struct {
     TB_LIST(const char *) sources;   /* the paths of more C files */
     TB_LIST(const char *) flags;     /* to compile them all with, after the usual ones */
     TB_LIST(const char *) libraries; /* words for the linker */
-    TbPlace place;                   /* that named the libraries, if any did */
+    TbLocation location;             /* that named the libraries, if any did */
 } TbHostCode;
 
 typedef struct {
@@ -43,7 +43,7 @@ typedef struct {
 
     /* If it has a cause, only a CPU's kernels may call it. */
     struct {
-        TbPlace place;
+        TbLocation location;
         const char *cause;
     } not_for_gpu;
 
@@ -106,7 +106,7 @@ typedef struct {
         *modules;       /* NULL, or the path of a modules.json, if there is one, which stands in for the user's files */
     bool adds_modules;  /* to that file, as a sweep does. Otherwise it is a run's, and no more are kept */
     bool first_edition; /* as in TbTraceOptions */
-    TbPlace place;
+    TbLocation location;
 } TbEnvRequest;
 
 static inline const char *tb_env_path(const TbEnvRequest *request, const char *path) {

@@ -220,7 +220,7 @@ static void print_held(Header *header, TbNode *node) {
     value->offset = find_room(header, tb_size(node), node->id);
     TB_PUSH(header->placed, node);
     tb_print(&header->body, "    float *const %s = work + %d;%s\n", out, value->offset,
-             node->place.line ? tb_format(" /* spec line %d */", node->place.line) : "");
+             node->location.line ? tb_format(" /* spec line %d */", node->location.line) : "");
     switch (node->op) {
     case TB_OP_MATMUL: print_matmul(header, node, out); break;
     case TB_OP_REDUCE: print_reduce(header, node, out); break;

@@ -1,6 +1,6 @@
 /* Writes a trained policy for other programs. Every format comes from one traced step of it, on one seat. */
-#ifndef TABULA_EXPORT_H
-#define TABULA_EXPORT_H
+#ifndef TABULA_EXPORT_EXPORT_H
+#define TABULA_EXPORT_EXPORT_H
 
 #include <tabula/checkpoint.h>
 

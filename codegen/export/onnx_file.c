@@ -109,6 +109,6 @@ TbText tb_onnx_model(TbOnnx *onnx, const char *name) {
     put_message(&model, MODEL_GRAPH, onnx->graph);
     put_integer(&opset, OPSET_VERSION, OPSET);
     put_message(&model, MODEL_OPSET, opset);
-    if (model.size > INT32_MAX) tb_fail((TbPlace){0}, "the policy is too large for an ONNX file, which holds 2 GiB");
+    if (model.size > INT32_MAX) tb_fail((TbLocation){0}, "the policy is too large for an ONNX file, which holds 2 GiB");
     return model;
 }

@@ -1,6 +1,6 @@
 /* Builds an ONNX model, of opset 17, in protobuf's wire format. Values go by name. */
-#ifndef TABULA_ONNX_FILE_H
-#define TABULA_ONNX_FILE_H
+#ifndef TABULA_EXPORT_ONNX_FILE_H
+#define TABULA_EXPORT_ONNX_FILE_H
 
 #include "ir/shape.h"
 

@@ -26,7 +26,7 @@ const TbTensor *tb_saved_tensor(const TbPolicy *policy, const TbVar *var) {
     const TbTensor *tensor = tb_tensors_find(&policy->checkpoint->file, var->name);
     if (!tensor || strcmp(tensor->dtype, tb_dtype_name(var->dtype)) != 0 ||
         tensor->bytes != tb_dtype_bytes(var->dtype) * (size_t)tb_shape_size(var->shape))
-        tb_fail((TbPlace){0}, "%s is from another spec, or other settings: it has no %s of shape %s", policy->path,
+        tb_fail((TbLocation){0}, "%s is from another spec, or other settings: it has no %s of shape %s", policy->path,
                 var->name, tb_shape_text(var->shape));
     return tensor;
 }
@@ -105,7 +105,7 @@ static void check_op(const TbNode *node) {
         [TB_OP_CONST] = true, [TB_OP_IOTA] = true, [TB_OP_LOAD] = true,   [TB_OP_MAP] = true,    [TB_OP_RANDOM] = true,
         [TB_OP_VIEW] = true,  [TB_OP_JOIN] = true, [TB_OP_REDUCE] = true, [TB_OP_MATMUL] = true, [TB_OP_LOOKUP] = true};
     if (!exportable[node->op])
-        tb_fail(node->place, "the policy cannot be exported: its `%s` here needs more than one step of one seat",
+        tb_fail(node->location, "the policy cannot be exported: its `%s` here needs more than one step of one seat",
                 tb_op_names[node->op]);
 }
 
@@ -113,8 +113,8 @@ static void check_op(const TbNode *node) {
 static void fold_initial(TbPolicy *policy, const TbVar *var, const TbNode *node) {
     if (policy->nodes[node->id].numbers) return;
     if (node->op == TB_OP_RANDOM || (node->op == TB_OP_LOAD && node->var->temporary))
-        tb_fail(var->place, "%s has no %s, which starts at random; resume the run for an iteration first", policy->path,
-                var->name);
+        tb_fail(var->location, "%s has no %s, which starts at random; resume the run for an iteration first",
+                policy->path, var->name);
     for (int i = 0; i < node->args.count; i++) fold_initial(policy, var, tb_source_arg(node, i));
     policy->nodes[node->id].numbers = fold(policy, node);
 }

@@ -101,7 +101,7 @@ static int core_domain_of(lua_State *lua) { return push_domain(lua, tb_to_node(l
 static int core_domain(lua_State *lua) {
     TbGraph *graph = tb_graph_of(lua);
     const char *name = tb_format("%s", luaL_optstring(lua, 3, "rollout"));
-    if (!graph->block) tb_fail(graph->place, "%s %s exists only inside `train`", name[0] == 'a' ? "an" : "a", name);
+    if (!graph->block) tb_fail(graph->location, "%s %s exists only inside `train`", name[0] == 'a' ? "an" : "a", name);
     tb_block_cut(graph);
     TbDomain *domain = tb_domain(graph, name, tb_to_int(lua, 1), tb_to_int(lua, 2));
     domain->slots = (int)luaL_optinteger(lua, 4, 0);
@@ -143,8 +143,8 @@ static int core_spread(lua_State *lua) {
     return tb_give(lua, tb_spread(tb_graph_of(lua), tb_to_node(lua, 1), lua_touserdata(lua, 2), true));
 }
 
-static int core_across(lua_State *lua) {
-    return tb_give(lua, tb_across(tb_graph_of(lua), to_map(lua, 1), tb_to_node(lua, 2)));
+static int core_batch_reduce(lua_State *lua) {
+    return tb_give(lua, tb_batch_reduce(tb_graph_of(lua), to_map(lua, 1), tb_to_node(lua, 2)));
 }
 
 static int core_shift(lua_State *lua) {
@@ -197,7 +197,7 @@ static int core_reset(lua_State *lua) {
 
 /* Errors */
 
-static int core_fail(lua_State *lua) { tb_fail(tb_graph_of(lua)->place, "%s", luaL_checkstring(lua, 1)); }
+static int core_fail(lua_State *lua) { tb_fail(tb_graph_of(lua)->location, "%s", luaL_checkstring(lua, 1)); }
 
 static int core_suggest(lua_State *lua) {
     TbNames names = {0};
@@ -229,7 +229,7 @@ static const luaL_Reg functions[] = {
     {"row", core_row},
     {"time", core_time},
     {"spread", core_spread},
-    {"across", core_across},
+    {"batch_reduce", core_batch_reduce},
     {"shift", core_shift},
     {"close", core_close},
     {"last", core_last},

@@ -157,7 +157,7 @@ static int core_load(lua_State *lua) {
 static int core_store(lua_State *lua) {
     TbVar *var = tb_to_var(lua, 1);
     if (var->rows && !lua_toboolean(lua, 3))
-        tb_fail(tb_graph_of(lua)->place,
+        tb_fail(tb_graph_of(lua)->location,
                 "this variable has a row for each environment, and only its rollout can set it");
     tb_store(tb_graph_of(lua), var, tb_to_node(lua, 2));
     return 0;
@@ -204,7 +204,7 @@ static int core_claim(lua_State *lua) {
 static int core_gradients(lua_State *lua) {
     TbNode *loss = tb_to_node(lua, 1);
     TbGradients gradients = tb_gradients(tb_graph_of(lua), loss);
-    tb_add_loss_alarm(tb_graph_of(lua), loss);
+    tb_flag_loss(tb_graph_of(lua), loss);
     if (tb_tracer(lua)->options->probe) tb_probe_gradients(tb_graph_of(lua), loss, gradients);
     lua_newtable(lua);
     TB_EACH(gradient, gradients) {

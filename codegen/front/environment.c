@@ -22,9 +22,9 @@ static const char *find_header(lua_State *lua, const char *name) {
     const char *spec = options->original_spec ? options->original_spec : options->spec;
     const char *slash = strrchr(spec, '/'), *shipped = tb_format("%s/specs/envs", options->root);
     const char *beside = name[0] == '/' || !slash ? name : tb_format("%.*s/%s", (int)(slash - spec), spec, name);
-    TbPlace place = tb_tracer(lua)->graph->place;
+    TbLocation location = tb_tracer(lua)->graph->location;
     if (strpbrk(name, "./")) {
-        if (!is_file(beside)) tb_fail(place, "cannot find the environment '%s': there is no file %s", name, beside);
+        if (!is_file(beside)) tb_fail(location, "cannot find the environment '%s': there is no file %s", name, beside);
         return beside;
     }
     const char *path = tb_format("%s/%s.h", shipped, name);
@@ -39,8 +39,8 @@ static const char *find_header(lua_State *lua, const char *name) {
         }
         globfree(&found);
     }
-    tb_fail(place, "unknown environment '%s'%s; for one of your own, give the header's path, as in Env(\"%s.h\")", name,
-            tb_suggest(name, names.items, names.count), name);
+    tb_fail(location, "unknown environment '%s'%s; for one of your own, give the header's path, as in Env(\"%s.h\")",
+            name, tb_suggest(name, names.items, names.count), name);
 }
 
 static const TbEnvironment *read_header(lua_State *lua, TbEnvRequest request) {
@@ -108,7 +108,7 @@ static json_t *to_sorted_json(lua_State *lua, int index) {
     json_t *sorted = text ? json_loads(text, 0, NULL) : NULL;
     free(text);
     json_decref(unsorted);
-    if (!sorted) tb_fail(tb_graph_of(lua)->place, "the strings given to Env must be UTF-8");
+    if (!sorted) tb_fail(tb_graph_of(lua)->location, "the strings given to Env must be UTF-8");
     return sorted;
 }
 
@@ -188,13 +188,13 @@ static void push_facts(lua_State *lua, const TbEnvironment *environment) {
 int tb_lua_environment(lua_State *lua) {
     TbTracer *tracer = tb_tracer(lua);
     TbGraph *graph = tracer->graph;
-    if (graph->environment) tb_fail(graph->place, "a spec can have only one Env");
+    if (graph->environment) tb_fail(graph->location, "a spec can have only one Env");
     TbEnvRequest request = {.name = tb_format("%s", luaL_checkstring(lua, 1)),
                             .folder = tb_spec_folder(tracer->options),
                             .root = tracer->options->root,
                             .adds_modules = tracer->options->kept_environments,
                             .first_edition = tracer->options->first_edition,
-                            .place = graph->place};
+                            .location = graph->location};
     request.modules = kept_modules(tracer->options, request.folder);
     for (lua_Integer i = 1; i <= luaL_len(lua, 2); i++) {
         lua_geti(lua, 2, i);

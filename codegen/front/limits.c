@@ -99,7 +99,7 @@ int tb_lua_limit(lua_State *lua) {
     if (tensor && (!node || add_term(&formula, node, 0) < 0)) return 0;
     const char *brackets = luaL_checkstring(lua, 5);
     TbLimit limit = {.rule = tb_format("%s", luaL_checkstring(lua, 2)),
-                     .line = graph->place.line,
+                     .line = graph->location.line,
                      .low = luaL_checknumber(lua, 3),
                      .high = luaL_checknumber(lua, 4),
                      .holds_low = brackets[0] == '[',
@@ -113,14 +113,14 @@ int tb_lua_limit(lua_State *lua) {
         return 0;
     }
     const char *broken = breach(graph, &limit, values_of_run(tracer, true));
-    if (broken) tb_fail(graph->place, "%s", broken);
+    if (broken) tb_fail(graph->location, "%s", broken);
     if (formula.reads_setting && !is_known(graph, &limit)) TB_PUSH(graph->limits, limit);
     return 0;
 }
 
 /* NULL unless the term is a setting that the sweep varies. */
 static const TbDimension *dimension_of(const TbTracer *tracer, const TbLimitTerm *term) {
-    const TbSpace *space = tracer->options->space;
+    const TbSearchSpace *space = tracer->options->space;
     const char *name = term->kind == TB_LIMIT_SETTING ? tracer->graph->hypers.items[term->index]->setting.name : NULL;
     for (int i = 0; name && !tb_override_of(tracer->options, name) && i < space->count; i++)
         if (strcmp(space->items[i].name, name) == 0) return &space->items[i];
@@ -132,7 +132,7 @@ static void check_corners(const TbTracer *tracer, const TbLimit *limit, int firs
     while (first < limit->term_count && !dimension_of(tracer, &limit->terms[first])) first++;
     if (first == limit->term_count) {
         const char *broken = breach(tracer->graph, limit, values);
-        if (broken) tb_fail((TbPlace){tracer->options->spec, limit->line}, "%s, which the sweep may choose", broken);
+        if (broken) tb_fail((TbLocation){tracer->options->spec, limit->line}, "%s, which the sweep may choose", broken);
         return;
     }
     const TbDimension *dimension = dimension_of(tracer, &limit->terms[first]);

@@ -44,15 +44,15 @@ static void hook(lua_State *lua, lua_Debug *debug) {
         if (frame(tracer, 0)->in_spec) frame(tracer, 0)->line = debug->currentline;
         name_nodes(lua, debug, frame(tracer, 0));
     }
-    tracer->graph->place.line = frame(tracer, 0)->line;
+    tracer->graph->location.line = frame(tracer, 0)->line;
     bool late = ++tracer->events % EVENTS_BETWEEN_LOOKS == 0 && clock() - tracer->began > MOST_SECONDS * CLOCKS_PER_SEC;
     if (late || tracer->events > MOST_EVENTS)
-        tb_fail(tracer->graph->place, "the spec does not seem to end: it is still here");
+        tb_fail(tracer->graph->location, "the spec does not seem to end: it is still here");
 }
 
 void tb_follow_places(lua_State *lua) {
     TbTracer *tracer = tb_tracer(lua);
-    tracer->graph->place.file = tracer->options->spec;
+    tracer->graph->location.file = tracer->options->spec;
     tracer->began = clock();
     TB_PUSH(tracer->frames, (TbFrame){0});
     lua_sethook(lua, hook, LUA_MASKCALL | LUA_MASKRET | LUA_MASKLINE, 0);
@@ -64,7 +64,7 @@ const char *tb_called_function(lua_State *lua) {
 }
 
 int tb_lua_place(lua_State *lua) {
-    lua_pushinteger(lua, tb_tracer(lua)->graph->place.line);
+    lua_pushinteger(lua, tb_tracer(lua)->graph->location.line);
     return 1;
 }
 
@@ -90,7 +90,7 @@ int tb_lua_arity(lua_State *lua) {
 
 /* Lua begins a message with "spec:LINE: " when the spec itself went wrong. */
 int tb_lua_error(lua_State *lua) {
-    TbPlace place = tb_tracer(lua)->graph->place;
+    TbLocation location = tb_tracer(lua)->graph->location;
     const char *message = luaL_tolstring(lua, 1, NULL), *prefix = tb_format("%s:", &TB_SPEC_CHUNK[1]);
     if (strncmp(message, prefix, strlen(prefix)) == 0) {
         char *rest;
@@ -99,11 +99,12 @@ int tb_lua_error(lua_State *lua) {
                                ? "; a no-break space, a curly quote or any other character that is not ASCII can stand "
                                  "only in a comment or a string"
                                : "";
-        if (strncmp(rest, ": ", 2) == 0) tb_fail((TbPlace){place.file, (int)line}, "%s%s", rest + 2, hint);
+        if (strncmp(rest, ": ", 2) == 0) tb_fail((TbLocation){location.file, (int)line}, "%s%s", rest + 2, hint);
     }
     const char *cause =
         strncmp(message, TB_LIBRARY_FOLDER, strlen(TB_LIBRARY_FOLDER)) == 0 ? strstr(message, ": ") : NULL;
     if (cause)
-        tb_fail(place, "%sthe library was given something that it cannot use: %s", tb_called_function(lua), cause + 2);
-    tb_fail(place, "%s", message);
+        tb_fail(location, "%sthe library was given something that it cannot use: %s", tb_called_function(lua),
+                cause + 2);
+    tb_fail(location, "%s", message);
 }

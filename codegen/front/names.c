@@ -183,8 +183,9 @@ void tb_name_variables(lua_State *lua) {
     TB_EACH(var, tb_tracer(lua)->graph->vars) {
         if (var->rival_of) var->name = tb_format(TB_RIVAL_PREFIX "%s", var->rival_of->name);
         if (var->name) continue;
-        tb_fail(var->place, "a variable made here cannot be reached from any global, so it has no name for the "
-                            "checkpoint; keep it, or the layer that owns it, in a global, and change it with v:set(x), "
-                            "not by assigning to its name");
+        tb_fail(var->location,
+                "a variable made here cannot be reached from any global, so it has no name for the "
+                "checkpoint; keep it, or the layer that owns it, in a global, and change it with v:set(x), "
+                "not by assigning to its name");
     }
 }

@@ -50,7 +50,7 @@ double tb_value_at(const TbDimension *dimension, double place) {
     return exact;
 }
 
-double tb_space_size(TbSpace space) {
+double tb_space_size(TbSearchSpace space) {
     double size = 1;
     TB_EACH(dimension, space) size *= dimension.whole ? dimension.high - dimension.low + 1 : INFINITY;
     return size;
@@ -61,7 +61,7 @@ static json_t *value_json(const TbDimension *dimension, double value) {
     return dimension->whole ? json_integer((json_int_t)value) : json_real(value);
 }
 
-json_t *tb_space_json(TbSpace space) {
+json_t *tb_space_json(TbSearchSpace space) {
     json_t *all = json_object();
     TB_EACH(dimension, space) {
         const char *name = tb_distribution_name(dimension.distribution);
@@ -74,8 +74,8 @@ json_t *tb_space_json(TbSpace space) {
     return all;
 }
 
-TbSpace tb_space_read(json_t *all) {
-    TbSpace space = {0};
+TbSearchSpace tb_space_read(json_t *all) {
+    TbSearchSpace space = {0};
     const char *name = NULL;
     json_t *range = NULL;
     json_object_foreach(all, name, range) {
@@ -86,7 +86,7 @@ TbSpace tb_space_read(json_t *all) {
             if (++distribution == TB_DISTRIBUTION_COUNT) kind = NULL;
         json_t *choices = distribution == TB_CHOICE ? json_object_get(range, "values") : NULL;
         if (!kind || !(choices ? json_array_size(choices) > 0 : json_is_number(low) && json_is_number(high)))
-            return (TbSpace){0};
+            return (TbSearchSpace){0};
         TB_PUSH(space, (TbDimension){.name = name,
                                      .distribution = distribution,
                                      .low = choices ? 0 : json_number_value(low),
@@ -97,7 +97,7 @@ TbSpace tb_space_read(json_t *all) {
     return space;
 }
 
-json_t *tb_point_json(TbSpace space, const double *point) {
+json_t *tb_point_json(TbSearchSpace space, const double *point) {
     json_t *settings = json_object();
     for (int i = 0; i < space.count; i++)
         json_object_set_new(settings, space.items[i].name, value_json(&space.items[i], point[i]));
@@ -111,7 +111,7 @@ static double read_value(const TbDimension *dimension, const json_t *value) {
     return NAN;
 }
 
-const double *tb_point_read(TbSpace space, const json_t *settings) {
+const double *tb_point_read(TbSearchSpace space, const json_t *settings) {
     double *point = TB_NEW(double, space.count + 1);
     for (int i = 0; i < space.count; i++) {
         const TbDimension *dimension = &space.items[i];

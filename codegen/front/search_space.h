@@ -1,6 +1,6 @@
 /* The settings that a sweep varies. A point has a number for each: its value, or for a Choice, its index. */
-#ifndef TABULA_SWEEP_SPACE_H
-#define TABULA_SWEEP_SPACE_H
+#ifndef TABULA_FRONT_SEARCH_SPACE_H
+#define TABULA_FRONT_SEARCH_SPACE_H
 
 #include <jansson.h>
 
@@ -19,10 +19,10 @@ typedef struct {
     json_t *choices;
 } TbDimension;
 
-typedef struct TbSpace {
+typedef struct TbSearchSpace {
     TbDimension *items;
     int count;
-} TbSpace;
+} TbSearchSpace;
 
 /* Between a value and its place in [0, 1], along which the distribution is even. A float gets as few digits as keep it
  * within 0.0005 of its place, so that it can be read and typed. */
@@ -30,16 +30,16 @@ double tb_place_of(const TbDimension *dimension, double value);
 double tb_value_at(const TbDimension *dimension, double place);
 
 /* How many points there are: infinity with any range of floats. */
-double tb_space_size(TbSpace space);
+double tb_space_size(TbSearchSpace space);
 
 /* An object with each dimension's `distribution`, and its `low` and `high` or its `values`. */
-json_t *tb_space_json(TbSpace space);
+json_t *tb_space_json(TbSearchSpace space);
 
 /* The reverse, which points into `all`. Empty if that is not a space. */
-TbSpace tb_space_read(json_t *all);
+TbSearchSpace tb_space_read(json_t *all);
 
 /* Between a point and an object of settings. The point is NULL if the object is not one of this space. */
-json_t *tb_point_json(TbSpace space, const double *point);
-const double *tb_point_read(TbSpace space, const json_t *settings);
+json_t *tb_point_json(TbSearchSpace space, const double *point);
+const double *tb_point_read(TbSearchSpace space, const json_t *settings);
 
 #endif

@@ -22,7 +22,7 @@ static bool is_fixed(const TbTracer *tracer, const char *name) {
     return false;
 }
 
-static TbSetting read_default(lua_State *lua, const char *name, TbPlace place) {
+static TbSetting read_default(lua_State *lua, const char *name, TbLocation location) {
     TbSetting setting = {.name = name, .row = -1};
     if (lua_type(lua, 2) == LUA_TNUMBER) {
         setting.type = lua_isinteger(lua, 2) ? TB_SETTING_INTEGER : TB_SETTING_FLOAT;
@@ -34,22 +34,23 @@ static TbSetting read_default(lua_State *lua, const char *name, TbPlace place) {
         setting.type = TB_SETTING_STRING;
         setting.text = tb_format("%s", lua_tostring(lua, 2));
     } else {
-        tb_fail(place, "setting '%s' must be a number, a string or a boolean, not a %s", name, luaL_typename(lua, 2));
+        tb_fail(location, "setting '%s' must be a number, a string or a boolean, not a %s", name,
+                luaL_typename(lua, 2));
     }
-    if (!isfinite(setting.number)) tb_fail(place, "setting '%s' must be finite", name);
+    if (!isfinite(setting.number)) tb_fail(location, "setting '%s' must be finite", name);
     return setting;
 }
 
-static TbSetting overridden(TbSetting setting, const char *text, TbPlace place) {
+static TbSetting overridden(TbSetting setting, const char *text, TbLocation location) {
     if (setting.type == TB_SETTING_STRING) {
         setting.text = text;
     } else if (setting.type == TB_SETTING_BOOLEAN) {
         setting.number = strcmp(text, "true") == 0 || strcmp(text, "1") == 0;
         if (setting.number == 0 && strcmp(text, "false") != 0 && strcmp(text, "0") != 0)
-            tb_fail(place, "the override %s=%s must be true or false", setting.name, text);
+            tb_fail(location, "the override %s=%s must be true or false", setting.name, text);
     } else {
         if (!tb_parse_number(text, &setting.number))
-            tb_fail(place, "the override %s=%s must be a number", setting.name, text);
+            tb_fail(location, "the override %s=%s must be a number", setting.name, text);
         if (setting.number != floor(setting.number) || fabs(setting.number) > 0x1p53) setting.type = TB_SETTING_FLOAT;
     }
     return setting;
@@ -59,12 +60,12 @@ int tb_lua_hyper(lua_State *lua) {
     TbTracer *tracer = tb_tracer(lua);
     TbGraph *graph = tracer->graph;
     const char *name = tb_format("%s", luaL_checkstring(lua, 1)), *text = tb_override_of(tracer->options, name);
-    if (graph->block) tb_fail(graph->place, "declare settings at the top of the spec, not inside `train`");
+    if (graph->block) tb_fail(graph->location, "declare settings at the top of the spec, not inside `train`");
     TB_EACH(known, graph->hypers)
-        if (strcmp(known->setting.name, name) == 0) tb_fail(graph->place, "setting '%s' is declared twice", name);
+        if (strcmp(known->setting.name, name) == 0) tb_fail(graph->location, "setting '%s' is declared twice", name);
 
-    TbSetting declared = read_default(lua, name, graph->place);
-    TbSetting chosen = text ? overridden(declared, text, graph->place) : declared;
+    TbSetting declared = read_default(lua, name, graph->location);
+    TbSetting chosen = text ? overridden(declared, text, graph->location) : declared;
     TbHyper *hyper = TB_NEW(TbHyper, 1);
     *hyper = (TbHyper){.setting = chosen, .chosen = chosen.number};
     TB_PUSH(graph->hypers, hyper);
@@ -101,7 +102,7 @@ void tb_check_overrides(lua_State *lua) {
         TB_EACH(name, names) known |= strcmp(name, key) == 0;
         if (known) continue;
         bool is_option = strcmp(key, "steps") == 0 || strcmp(key, "seed") == 0;
-        tb_fail((TbPlace){tracer->options->spec, 0}, "unknown override '%s'%s; %s", key,
+        tb_fail((TbLocation){tracer->options->spec, 0}, "unknown override '%s'%s; %s", key,
                 is_option ? tb_format(" (did you mean '--%s'?)", key) : tb_suggest(key, names.items, names.count),
                 listed.size ? tb_string(&listed) : "the spec has no Hyper");
     }
@@ -163,5 +164,6 @@ void tb_read_steps(lua_State *lua) {
     if (graph->steps_hyper)
         graph->steps = graph->steps_hyper->setting.number;
     else if (!fix(lua, -1, &graph->steps) || !(graph->steps >= 1 && graph->steps <= 0x1p62))
-        tb_fail(graph->place, "the spec must set `steps` to the number of agent steps to train for, as in steps = 1e6");
+        tb_fail(graph->location,
+                "the spec must set `steps` to the number of agent steps to train for, as in steps = 1e6");
 }

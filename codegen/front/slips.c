@@ -9,9 +9,9 @@ enum { DEEPEST_CONDITION = 8 };
 
 void tb_slip(const TbTracer *tracer, const char *message) {
     static TbNames said; /* a line may be traced many times, and the spec more than once */
-    TbPlace place = tracer->graph->place;
-    if (!tracer->options->first_edition) tb_fail(place, "%s", message);
-    const char *warning = tb_format("%s:%d: warning: %s", place.file, place.line, message);
+    TbLocation location = tracer->graph->location;
+    if (!tracer->options->first_edition) tb_fail(location, "%s", message);
+    const char *warning = tb_format("%s:%d: warning: %s", location.file, location.line, message);
     TB_EACH(earlier, said)
         if (strcmp(earlier, warning) == 0) return;
     TB_PUSH(said, warning);
@@ -25,7 +25,7 @@ static void slip_unless_fixed(TbTracer *tracer, bool of_settings, const char *me
         tb_slip(tracer, message);
     } else if (!tracer->doubt) {
         tracer->doubt = message;
-        tracer->doubt_place = tracer->graph->place;
+        tracer->doubt_place = tracer->graph->location;
     }
 }
 
@@ -149,7 +149,7 @@ static void check_key(lua_State *lua, const TbSite *site) {
 /* The library says what takes the assignment in the table's place. */
 static void redirect(lua_State *lua, const TbSite *site) {
     if (!lua_istable(lua, 2) && !lua_isuserdata(lua, 2))
-        tb_fail(tb_graph_of(lua)->place, "'%s' is %s%s, so it has no fields to assign",
+        tb_fail(tb_graph_of(lua)->location, "'%s' is %s%s, so it has no fields to assign",
                 strrchr(site->text, '.') ? strrchr(site->text, '.') + 1 : site->text, lua_isnil(lua, 2) ? "" : "a ",
                 luaL_typename(lua, 2));
     lua_getglobal(lua, "core");

@@ -21,23 +21,23 @@ static double number_field(lua_State *lua, const char *name) {
     return number;
 }
 
-static TbDistribution distribution_of(lua_State *lua, const char *name, TbPlace place) {
+static TbDistribution distribution_of(lua_State *lua, const char *name, TbLocation location) {
     const char *written = lua_istable(lua, -1) && push_field(lua, "distribution") ? lua_tostring(lua, -1) : NULL;
     for (TbDistribution known = 0; written && known < TB_DISTRIBUTION_COUNT; known++) {
         if (strcmp(written, tb_distribution_name(known)) != 0) continue;
         lua_pop(lua, 1);
         return known;
     }
-    tb_fail(place, "sweep.%s must be a Uniform, LogUniform, LogitUniform or Choice, as in %s", name, EXAMPLE);
+    tb_fail(location, "sweep.%s must be a Uniform, LogUniform, LogitUniform or Choice, as in %s", name, EXAMPLE);
 }
 
-static const TbSetting *setting_named(const TbGraph *graph, const char *name, TbPlace place) {
+static const TbSetting *setting_named(const TbGraph *graph, const char *name, TbLocation location) {
     TbNames names = {0};
     TB_EACH(hyper, graph->hypers) {
         if (strcmp(hyper->setting.name, name) == 0) return &hyper->setting;
         TB_PUSH(names, hyper->setting.name);
     }
-    tb_fail(place, "the sweep varies '%s', which Hyper does not declare%s", name,
+    tb_fail(location, "the sweep varies '%s', which Hyper does not declare%s", name,
             tb_suggest(name, names.items, names.count));
 }
 
@@ -52,31 +52,31 @@ static json_t *choice_json(lua_State *lua) {
     return lua_isboolean(lua, -1) ? json_boolean(lua_toboolean(lua, -1)) : json_string(lua_tostring(lua, -1));
 }
 
-static void read_choices(lua_State *lua, TbDimension *dimension, const TbSetting *setting, TbPlace place) {
+static void read_choices(lua_State *lua, TbDimension *dimension, const TbSetting *setting, TbLocation location) {
     dimension->choices = json_array();
     bool listed = push_field(lua, "values") == LUA_TTABLE;
     for (int i = 1; listed && lua_rawgeti(lua, -1, i) != LUA_TNIL; i++, lua_pop(lua, 1)) {
         if (lua_type(lua, -1) != lua_type_of(setting))
-            tb_fail(place, "setting '%s' is a %s, and its Choice lists a %s", setting->name,
+            tb_fail(location, "setting '%s' is a %s, and its Choice lists a %s", setting->name,
                     lua_typename(lua, lua_type_of(setting)), luaL_typename(lua, -1));
         if (json_array_append_new(dimension->choices, choice_json(lua)) != 0)
-            tb_fail(place, "the Choice for '%s' lists a string that is not UTF-8", setting->name);
+            tb_fail(location, "the Choice for '%s' lists a string that is not UTF-8", setting->name);
     }
-    if (json_array_size(dimension->choices) == 0) tb_fail(place, "the Choice for '%s' is empty", setting->name);
+    if (json_array_size(dimension->choices) == 0) tb_fail(location, "the Choice for '%s' is empty", setting->name);
     dimension->high = (double)json_array_size(dimension->choices) - 1;
     dimension->whole = true;
 }
 
-static void read_ends(lua_State *lua, TbDimension *dimension, const TbSetting *setting, TbPlace place) {
+static void read_ends(lua_State *lua, TbDimension *dimension, const TbSetting *setting, TbLocation location) {
     if (lua_type_of(setting) != LUA_TNUMBER)
-        tb_fail(place, "setting '%s' is a %s, so it takes a Choice, not a %s", setting->name,
+        tb_fail(location, "setting '%s' is a %s, so it takes a Choice, not a %s", setting->name,
                 lua_typename(lua, lua_type_of(setting)), tb_distribution_name(dimension->distribution));
     double low = number_field(lua, "low"), high = number_field(lua, "high");
     dimension->whole = setting->type == TB_SETTING_INTEGER;
     dimension->low = dimension->whole ? ceil(low) : low;
     dimension->high = dimension->whole ? floor(high) : high;
     if (dimension->whole && (dimension->low >= dimension->high || fmax(-low, high) > 0x1p52))
-        tb_fail(place,
+        tb_fail(location,
                 "setting '%s' is an integer, and needs a range with two whole numbers or more, under 2^52, not %g to "
                 "%g; to make it a float, declare it as %.1f",
                 setting->name, low, high, setting->number);
@@ -84,11 +84,11 @@ static void read_ends(lua_State *lua, TbDimension *dimension, const TbSetting *s
 
 static TbDimension read_dimension(lua_State *lua, const char *name) {
     const TbGraph *graph = tb_graph_of(lua);
-    TbPlace place = {graph->place.file, 0};
-    TbDimension dimension = {.name = name, .distribution = distribution_of(lua, name, place)};
-    place.line = (int)number_field(lua, "line");
-    const TbSetting *setting = setting_named(graph, name, place);
-    (dimension.distribution == TB_CHOICE ? read_choices : read_ends)(lua, &dimension, setting, place);
+    TbLocation location = {graph->location.file, 0};
+    TbDimension dimension = {.name = name, .distribution = distribution_of(lua, name, location)};
+    location.line = (int)number_field(lua, "line");
+    const TbSetting *setting = setting_named(graph, name, location);
+    (dimension.distribution == TB_CHOICE ? read_choices : read_ends)(lua, &dimension, setting, location);
     return dimension;
 }
 
@@ -96,10 +96,10 @@ static int by_name(const void *a, const void *b) {
     return strcmp(((const TbDimension *)a)->name, ((const TbDimension *)b)->name);
 }
 
-void tb_read_space(lua_State *lua, TbSpace *space) {
-    TbPlace file = {tb_graph_of(lua)->place.file, 0};
+void tb_read_space(lua_State *lua, TbSearchSpace *space) {
+    TbLocation file = {tb_graph_of(lua)->location.file, 0};
     lua_getfield(lua, LUA_REGISTRYINDEX, TB_KEY_SPEC);
-    *space = (TbSpace){0};
+    *space = (TbSearchSpace){0};
     bool is_table = push_field(lua, "sweep") == LUA_TTABLE;
     int table = lua_gettop(lua);
     for (lua_pushnil(lua); is_table && lua_next(lua, table); lua_settop(lua, table + 1)) {

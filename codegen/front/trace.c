@@ -24,10 +24,11 @@ static void push_chunk(lua_State *lua, const char *source, const char *name, con
 static const char *read_source(const char *path) {
     size_t size;
     const char *text = tb_read_file(path, &size);
-    if (!text) tb_fail((TbPlace){path, 0}, "cannot read it: %s", strerror(errno));
+    if (!text) tb_fail((TbLocation){path, 0}, "cannot read it: %s", strerror(errno));
     size_t skipped = strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0; /* a byte-order mark */
     if (text[skipped] == '#') skipped += strcspn(text + skipped, "\r\n");
-    if (memchr(text, 0, size)) tb_fail((TbPlace){path, 0}, "this is not UTF-8 text; if it is UTF-16, save it as UTF-8");
+    if (memchr(text, 0, size))
+        tb_fail((TbLocation){path, 0}, "this is not UTF-8 text; if it is UTF-16, save it as UTF-8");
     return text + skipped;
 }
 
@@ -76,12 +77,12 @@ static int read_unset_global(lua_State *lua) {
     TbNames names = {0};
     add_names(lua, TB_KEY_SPEC, &names);
     add_names(lua, TB_KEY_LIBRARY, &names);
-    tb_fail(tb_tracer(lua)->graph->place, "unknown name '%s'%s", name, tb_suggest(name, names.items, names.count));
+    tb_fail(tb_tracer(lua)->graph->location, "unknown name '%s'%s", name, tb_suggest(name, names.items, names.count));
 }
 
 static int set_new_global(lua_State *lua) {
     if (lua_type(lua, 2) == LUA_TSTRING && strcmp(lua_tostring(lua, 2), "train") == 0)
-        tb_tracer(lua)->train_line = tb_graph_of(lua)->place.line;
+        tb_tracer(lua)->train_line = tb_graph_of(lua)->location.line;
     lua_rawset(lua, 1);
     return 0;
 }
@@ -135,14 +136,14 @@ static void trace_train(lua_State *lua) {
     TbGraph *graph = tracer->graph;
     field(lua, TB_KEY_SPEC, "steps");
     tb_read_steps(lua);
-    graph->place.line = tracer->frames.items[tracer->frames.count - 1].line = tracer->train_line;
+    graph->location.line = tracer->frames.items[tracer->frames.count - 1].line = tracer->train_line;
     bool is_function = field(lua, TB_KEY_SPEC, "train") == LUA_TFUNCTION;
     if (lua_istable(lua, -1) && luaL_getmetafield(lua, -1, "__call") != LUA_TNIL) {
         is_function = true;
         lua_pop(lua, 1);
     }
     if (!is_function)
-        tb_fail(graph->place, "the spec must set `train` to a function that does one iteration, or to an algorithm");
+        tb_fail(graph->location, "the spec must set `train` to a function that does one iteration, or to an algorithm");
     tb_entry_begin(graph, TB_ENTRY_TRAIN);
     lua_call(lua, 0, 0);
     tracer->frames.items[tracer->frames.count - 1].line = 0;
@@ -157,7 +158,7 @@ static void initialise(lua_State *lua, TbVar *var) {
     if (lua_geti(lua, -1, var->id) == LUA_TNIL) return;
     tracer->initialising = var;
     graph->draw_scope = var->name;
-    graph->place.line = tracer->frames.items[tracer->frames.count - 1].line = var->place.line;
+    graph->location.line = tracer->frames.items[tracer->frames.count - 1].line = var->location.line;
     if (lua_isfunction(lua, -1)) {
         tb_push_shape(lua, var->shape);
         lua_call(lua, 1, 1);
@@ -172,7 +173,7 @@ static void trace_init(lua_State *lua) {
     tb_entry_begin(graph, TB_ENTRY_INIT);
     trace_library_part(lua, "init");
     TB_EACH(var, graph->vars) {
-        if (!var->name) tb_fail(var->place, "an initialiser cannot make a variable");
+        if (!var->name) tb_fail(var->location, "an initialiser cannot make a variable");
         initialise(lua, var);
         lua_settop(lua, 0);
     }
@@ -197,7 +198,7 @@ static int trace_all(lua_State *lua) {
     tb_name_variables(lua);
     trace_init(lua);
     if (tracer->options->space) tb_check_space(tracer);
-    tb_add_parameter_alarms(graph);
+    tb_flag_parameters(graph);
     return 0;
 }
 
@@ -206,7 +207,8 @@ static void *allocate(void *context, void *block, size_t old_bytes, size_t bytes
     enum { MOST_BYTES = 1 << 30 };
     TbTracer *tracer = context;
     tracer->lua_bytes += bytes - (block ? old_bytes : 0);
-    if (tracer->lua_bytes > MOST_BYTES) tb_fail(tracer->graph->place, "the spec needs more than 1 GiB of Lua's memory");
+    if (tracer->lua_bytes > MOST_BYTES)
+        tb_fail(tracer->graph->location, "the spec needs more than 1 GiB of Lua's memory");
     if (bytes) return realloc(block, bytes);
     free(block);
     return NULL;
@@ -222,7 +224,7 @@ static TbGraph *trace_once(const TbTraceOptions *options, TbNames *fixed) {
     lua_pushcfunction(lua, tb_lua_error);
     lua_pushcfunction(lua, trace_all);
     /* Only a lack of memory gets past the message handler. */
-    if (lua_pcall(lua, 0, 0, 1) != LUA_OK) tb_fail(tracer.graph->place, "%s", lua_tostring(lua, -1));
+    if (lua_pcall(lua, 0, 0, 1) != LUA_OK) tb_fail(tracer.graph->location, "%s", lua_tostring(lua, -1));
     if (tracer.doubt && fixed->count == known) tb_fail(tracer.doubt_place, "%s", tracer.doubt);
     lua_sethook(lua, NULL, 0, 0);
     lua_close(lua);

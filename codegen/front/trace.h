@@ -32,7 +32,7 @@ typedef struct {
     /* For a sweep. Each environment is copied into `kept_environments` when it is first read, and read from there ever
      * after. If `spec` is a copy, Env's paths are relative to `original_spec`. */
     const char *kept_environments, *original_spec;
-    struct TbSpace *space; /* if not NULL, the spec must have a `sweep` table, which is read into it */
+    struct TbSearchSpace *space; /* if not NULL, the spec must have a `sweep` table, which is read into it */
 } TbTraceOptions;
 
 /* Every variable has its name, and every entry its blocks. Exits through tb_fail on a mistake in the spec. */

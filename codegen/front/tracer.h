@@ -52,7 +52,7 @@ typedef struct {
     TbTokens tokens; /* of the spec */
     TbSites sites;
     const char *doubt; /* a slip that stands unless this pass fixes a float */
-    TbPlace doubt_place;
+    TbLocation doubt_place;
     TB_LIST(TbVar *) replaced; /* in their layers, by the spec */
     bool rehearsing;
     int train_line;                 /* at which the spec first set `train` */
@@ -69,7 +69,7 @@ typedef struct {
 static inline TbTracer *tb_tracer(lua_State *lua) { return *(TbTracer **)lua_getextraspace(lua); }
 static inline TbGraph *tb_graph_of(lua_State *lua) { return tb_tracer(lua)->graph; }
 
-/* locations.c: keeps graph->place at the spec's line, and names nodes after the locals that hold them */
+/* locations.c: keeps graph->location at the spec's line, and names nodes after the locals that hold them */
 void tb_follow_places(lua_State *lua);
 const char *tb_called_function(lua_State *lua); /* "NAME: ", or "" */
 int tb_lua_place(lua_State *lua);
@@ -126,7 +126,7 @@ const char *tb_spec_folder(const TbTraceOptions *options);
 const char *tb_origin(const TbTraceOptions *options, const TbEnvironment *environment, const char *folder);
 
 /* space.c */
-void tb_read_space(lua_State *lua, struct TbSpace *space);
+void tb_read_space(lua_State *lua, struct TbSearchSpace *space);
 
 /* names.c */
 int tb_lua_parameters_in(lua_State *lua);

@@ -16,7 +16,7 @@ int tb_give(lua_State *lua, TbNode *node) {
 
 const TbTensor *tb_made(lua_State *lua, const TbTensor *tensor) {
     if (tensor && !tensor->var && !tensor->node)
-        tb_fail(tb_graph_of(lua)->place,
+        tb_fail(tb_graph_of(lua)->location,
                 "this Param has no shape yet, since its layer makes it at its first call; until "
                 "then it can be given to another layer, to freeze or to an optimizer's group");
     return tensor;
@@ -26,10 +26,10 @@ const TbTensor *tb_made(lua_State *lua, const TbTensor *tensor) {
  * assign to an upvalue. */
 static TbNode *usable_here(TbGraph *graph, TbNode *node) {
     if (node->guard && node->guard != graph->guard && node->op != TB_OP_GUARD)
-        tb_fail(graph->place,
+        tb_fail(graph->location,
                 "a value made at line %d leaves the policy, which is traced several times; return it from the policy, "
                 "and get it with policy(r.obs)",
-                node->place.line);
+                node->location.line);
     return tb_usable(graph, node);
 }
 
@@ -40,11 +40,11 @@ TbNode *tb_to_node(lua_State *lua, int index) {
     const TbVar *initialising = tb_tracer(lua)->initialising;
     TB_EACH(var, tb_tracer(lua)->replaced)
         if (tensor && tensor->var == var && var->temporary)
-            tb_fail(graph->place, "this initialiser reads a Param that its layer has given up for another");
+            tb_fail(graph->location, "this initialiser reads a Param that its layer has given up for another");
     if (initialising && tensor && tensor->var && !tensor->var->name)
-        tb_fail(graph->place, "an initialiser cannot make a variable");
+        tb_fail(graph->location, "an initialiser cannot make a variable");
     if (tensor && tensor->var && !tensor->var->temporary && initialising && tensor->var->id >= initialising->id)
-        tb_fail(graph->place,
+        tb_fail(graph->location,
                 "this initialiser reads '%s', which has no value yet; make that variable first (a layer makes its own "
                 "at its first call)",
                 tensor->var->name);
@@ -52,18 +52,19 @@ TbNode *tb_to_node(lua_State *lua, int index) {
         tb_slip(
             tb_tracer(lua),
             tb_format("a value made at line %d leaves the function of `backwards`, which is traced twice; return it",
-                      tensor->node->place.line));
+                      tensor->node->location.line));
     if (tensor) return tensor->var ? tb_load(graph, tensor->var, NULL) : usable_here(graph, tensor->node);
     if (lua_isboolean(lua, index))
-        tb_fail(graph->place, "a boolean cannot be an operand; Lua's `x == y` and `x ~= y` give one without looking at "
-                              "traced values, so write x:eq(y)");
-    tb_fail(graph->place, "%sexpected a number or a traced value, but got %s", tb_called_function(lua),
+        tb_fail(graph->location,
+                "a boolean cannot be an operand; Lua's `x == y` and `x ~= y` give one without looking at "
+                "traced values, so write x:eq(y)");
+    tb_fail(graph->location, "%sexpected a number or a traced value, but got %s", tb_called_function(lua),
             lua_isnoneornil(lua, index) ? "nil" : tb_format("a %s", luaL_typename(lua, index)));
 }
 
 TbVar *tb_to_var(lua_State *lua, int index) {
     const TbTensor *tensor = tb_made(lua, luaL_testudata(lua, index, TB_TENSOR_TYPE));
-    if (!tensor || !tensor->var) tb_fail(tb_graph_of(lua)->place, "only a Var or a Param can be set");
+    if (!tensor || !tensor->var) tb_fail(tb_graph_of(lua)->location, "only a Var or a Param can be set");
     return tensor->var;
 }
 
@@ -78,7 +79,7 @@ int tb_list_item(lua_State *lua, int list, int position) {
 
 TbShape tb_to_shape(lua_State *lua, int index) {
     TbShape shape = {.rank = (int)luaL_len(lua, index)};
-    if (shape.rank > TB_RANK) tb_fail(tb_graph_of(lua)->place, "a value can have at most %d feature axes", TB_RANK);
+    if (shape.rank > TB_RANK) tb_fail(tb_graph_of(lua)->location, "a value can have at most %d feature axes", TB_RANK);
     for (int axis = 0; axis < shape.rank; axis++) shape.size[axis] = tb_list_item(lua, index, axis + 1);
     return shape;
 }

@@ -34,7 +34,7 @@ static int count_loops(Split *split) {
         if (node->block != split->block) continue;
         int after = split->loops_after[node->id] + ends_a_loop(split, node);
         if (after > split->block->nodes.count + 1)
-            tb_fail(node->place, "a recurrence cannot reduce over the whole batch; name an axis, as in x:sum(-1)");
+            tb_fail(node->location, "a recurrence cannot reduce over the whole batch; name an axis, as in x:sum(-1)");
         loops = tb_larger(loops, after - 1);
         TB_EACH(arg, node->args) {
             if (split->loops_after[arg->id] >= after) continue;
@@ -72,7 +72,7 @@ static TbNode **copy_for(const Split *split, TbNodes roots, TbDomain *part) {
     }
     TB_EACH(node, split->block->nodes) {
         if (!needed[node->id]) continue;
-        graph->place = node->place;
+        graph->location = node->location;
         graph->adjoint = node->adjoint;
         if (split->totals[node->id]) {
             copies[node->id] = split->totals[node->id];
@@ -97,7 +97,7 @@ static void add_loop(Split *split, const TbStores *stores, int loops_after, int 
     TbNodes roots = {0};
     TB_EACH(node, split->block->nodes)
         if (split->loops_after[node->id] == loops_after && ends_a_loop(split, node)) TB_PUSH(roots, node);
-    TbPlace place = graph->place;
+    TbLocation location = graph->location;
     TbLoop *loop = tb_loop_begin(graph, parts)->loop;
     TbDomain *part = tb_domain(graph, "microbatch", split->whole->rows / parts, split->whole->steps);
     part->parent = split->whole->parent;
@@ -106,27 +106,27 @@ static void add_loop(Split *split, const TbStores *stores, int loops_after, int 
     part->splits = tb_halvings(part->rows, part->shards);
     part->parts = loop;
     TbNode **copies = copy_for(split, roots, part);
-    graph->place = place;
+    graph->location = location;
     TB_EACH(store, *stores)
         if (loops_after == 1 && ends_a_loop(split, store.value) && !is_sum(split, store.value))
             TB_PUSH(graph->block->stores, (TbStore){store.var, copies[store.value->id]});
     tb_loop_end(graph, loop);
     TB_EACH(sum, roots) {
         if (!is_sum(split, sum)) continue;
-        graph->place = sum->place;
+        graph->location = sum->location;
         graph->adjoint = sum->adjoint;
         TbNode total = {.op = TB_OP_TOTAL, .map = sum->map, .shape = sum->shape, .name = sum->name};
         split->totals[sum->id] = tb_node(graph, total, TB_ARGS(copies[sum->id]));
     }
     graph->adjoint = NULL;
-    graph->place = place;
+    graph->location = location;
 }
 
 void tb_accumulate(TbGraph *graph, const TbDomain *minibatch, int parts) {
     TbBlock *block = graph->block;
-    TbPlace place = graph->place;
+    TbLocation location = graph->location;
     if (minibatch->pick->block != block)
-        tb_fail(place, "a loop with `accumulate` cannot hold another loop or a rollout, or use an Archive");
+        tb_fail(location, "a loop with `accumulate` cannot hold another loop or a rollout, or use an Archive");
     tb_settle_index_checks(graph);
     int count = graph->nodes.count;
     Split split = {graph, block, minibatch, count, TB_NEW(int, count), TB_NEW(TbNode *, count)};
@@ -143,5 +143,5 @@ void tb_accumulate(TbGraph *graph, const TbDomain *minibatch, int parts) {
     TB_EACH(store, stores)
         if (store.value->domain != minibatch)
             TB_PUSH(graph->block->stores, (TbStore){store.var, copies[store.value->id]});
-    graph->place = place;
+    graph->location = location;
 }

@@ -59,12 +59,12 @@ TbDomain *tb_minibatch(TbGraph *graph, TbDraw draw) {
     domain->of_steps = draw.of_steps;
     domain->shards = tb_halvings(parent->rows / tb_larger(parent->slots, 1), domain->splits);
     if ((int64_t)parent->rows * tb_slot_size(domain) > TB_MAX_SIZE)
-        tb_fail(graph->place, "single steps can be drawn from at most %d", TB_MAX_SIZE);
+        tb_fail(graph->location, "single steps can be drawn from at most %d", TB_MAX_SIZE);
     TbNode *priority = draw.priority;
     while (priority && domain->shards > 1 && tb_held(domain) < FEWEST_TO_DRAW_FROM) domain->shards /= 2;
     domain->splits = domain->shards;
     if (priority && (priority->domain != parent || priority->timed != draw.of_steps || tb_size(priority) != 1))
-        tb_fail(graph->place, "a priority must be one number for each step of the batch");
+        tb_fail(graph->location, "a priority must be one number for each step of the batch");
     TbNode shuffle = {.op = TB_OP_SHUFFLE, .domain = domain, .stream = next_stream(graph, "shuffle")};
     TbNode *last = priority ? priority : draw.filled;
     if (last && !priority) shuffle.n = parent->slots;
@@ -89,39 +89,40 @@ TbNode *tb_spread(TbGraph *graph, TbNode *x, TbDomain *domain, bool timed) {
     return tb_node(graph, copy, TB_ARGS(tb_float(graph, x)));
 }
 
-TbNode *tb_across(TbGraph *graph, TbMap map, TbNode *x) {
-    return tb_node(graph, (TbNode){.op = TB_OP_ACROSS, .map = map, .shape = x->shape}, TB_ARGS(x));
+TbNode *tb_batch_reduce(TbGraph *graph, TbMap map, TbNode *x) {
+    return tb_node(graph, (TbNode){.op = TB_OP_BATCH_REDUCE, .map = map, .shape = x->shape}, TB_ARGS(x));
 }
 
-TbNode *tb_contract(TbGraph *graph, TbNode *a, TbNode *b, int k) {
-    TbNode node = {.op = TB_OP_CONTRACT, .m = tb_size(a) / k, .k = k, .n = tb_size(b) / k};
+TbNode *tb_weight_grad(TbGraph *graph, TbNode *a, TbNode *b, int k) {
+    TbNode node = {.op = TB_OP_WEIGHT_GRAD, .m = tb_size(a) / k, .k = k, .n = tb_size(b) / k};
     node.shape = (TbShape){2, {node.m, node.n}};
     return tb_node(graph, node, TB_ARGS(a, b));
 }
 
-TbNode *tb_deposit(TbGraph *graph, TbNode *index, TbNode *x, int count) {
-    TbNode node = {.op = TB_OP_DEPOSIT, .m = count, .k = tb_size(index), .n = tb_size(x) / tb_size(index)};
+TbNode *tb_scatter_add(TbGraph *graph, TbNode *index, TbNode *x, int count) {
+    TbNode node = {.op = TB_OP_SCATTER_ADD, .m = count, .k = tb_size(index), .n = tb_size(x) / tb_size(index)};
     node.shape = (TbShape){2, {node.m, node.n}};
     return tb_node(graph, node, TB_ARGS(index, x));
 }
 
 TbNode *tb_shift_open(TbGraph *graph, TbNode *edge, TbDomain *domain, int direction) {
     if (domain->of_steps)
-        tb_fail(graph->place,
+        tb_fail(graph->location,
                 "this needs whole segments, and the minibatch holds single steps; give it a size that is a multiple of "
                 "the horizon, %d",
                 domain->parent->steps);
     if (edge->timed)
-        tb_fail(graph->place, "an edge stands for the step beyond the segment, so it cannot vary with the step");
+        tb_fail(graph->location, "an edge stands for the step beyond the segment, so it cannot vary with the step");
     TbNode shift = {.op = TB_OP_SHIFT, .shape = edge->shape, .domain = domain, .timed = true, .direction = direction};
     return tb_node(graph, shift, TB_ARGS(tb_float(graph, edge)));
 }
 
 void tb_shift_close(TbGraph *graph, TbNode *shift, TbNode *source) {
     if (shift->block != graph->block)
-        tb_fail(graph->place, "a loop or a rollout cannot begin inside the recurrence of line %d", shift->place.line);
+        tb_fail(graph->location, "a loop or a rollout cannot begin inside the recurrence of line %d",
+                shift->location.line);
     if (!tb_shape_equal(source->shape, shift->shape))
-        tb_fail(graph->place, "a recurrence takes a state of shape %s and gives back one of shape %s",
+        tb_fail(graph->location, "a recurrence takes a state of shape %s and gives back one of shape %s",
                 tb_shape_text(shift->shape), tb_shape_text(source->shape));
     TB_PUSH(shift->args, tb_spread(graph, source, shift->domain, true));
 }
@@ -133,7 +134,8 @@ TbNode *tb_last(TbGraph *graph, TbNode *x) {
 TbNode *tb_gather(TbGraph *graph, TbNode *x, TbDomain *minibatch) {
     if (!x->domain) return x;
     if (x->domain != minibatch->parent)
-        tb_fail(graph->place, "this field holds a value of another %s than the minibatch comes from", x->domain->name);
+        tb_fail(graph->location, "this field holds a value of another %s than the minibatch comes from",
+                x->domain->name);
     if (minibatch->of_steps) x = tb_spread(graph, x, x->domain, true);
     TbNode gather = {.op = TB_OP_GATHER, .shape = x->shape, .domain = minibatch, .timed = x->timed};
     return tb_node(graph, gather, TB_ARGS(x, tb_usable(graph, minibatch->pick)));
@@ -146,15 +148,16 @@ TbNode *tb_guard(TbGraph *graph, TbNode *condition, TbNode *x) {
 
 TbNode *tb_random(TbGraph *graph, const char *name, TbShape shape, TbDomain *domain) {
     if (!graph->block)
-        tb_fail(graph->place, "random numbers can be drawn only inside `train` or an initialiser, which is a function "
-                              "such as `randn` or `uniform(-1, 1)`");
+        tb_fail(graph->location,
+                "random numbers can be drawn only inside `train` or an initialiser, which is a function "
+                "such as `randn` or `uniform(-1, 1)`");
     TbNode *row = tb_const(graph, 0, TB_SCALAR);
     if (domain) row = domain->pick ? tb_usable(graph, domain->pick) : tb_position(graph, TB_OP_ROW, domain);
     TbNode random = {.op = TB_OP_RANDOM, .shape = shape, .domain = domain, .timed = domain != NULL};
     return keyed(graph, random, name, tb_broadcast(graph, row, shape), tb_iota(graph, shape));
 }
 
-static TbVar *make_box(TbGraph *graph, const char *name, TbRole role, int seats, int pitch) {
+static TbVar *make_staging(TbGraph *graph, const char *name, TbRole role, int seats, int pitch) {
     TbVar *var = tb_var(graph, TB_F32, (TbShape){1, {pitch}}, role);
     var->name = name;
     var->rows = seats;
@@ -171,10 +174,11 @@ TbVar *tb_make_environments(TbGraph *graph, int count) {
     state->temporary = !bytes;
     if (!environment->host) return state;
     TbEnvShape shape = tb_env_shape(environment);
-    TbMailLayout layout = tb_mail_layout(&shape);
-    graph->inbox = make_box(graph, "run.inbox", TB_ROLE_INBOX, seats, layout.pitch);
-    graph->last_box = make_box(graph, "run.last_box", TB_ROLE_LAST_BOX, seats, layout.pitch);
-    graph->outbox = make_box(graph, "run.outbox", TB_ROLE_OUTBOX, seats, layout.out_pitch);
+    TbStagingLayout layout = tb_staging_layout(&shape);
+    graph->staged_obs = make_staging(graph, "run.staged_obs", TB_ROLE_STAGED_OBS, seats, layout.pitch);
+    graph->staged_final_obs =
+        make_staging(graph, "run.staged_final_obs", TB_ROLE_STAGED_FINAL_OBS, seats, layout.pitch);
+    graph->staged_actions = make_staging(graph, "run.staged_actions", TB_ROLE_STAGED_ACTIONS, seats, layout.out_pitch);
     return state;
 }
 
@@ -189,7 +193,7 @@ TbNode *tb_observe(TbGraph *graph, TbVar *state, TbSight sight, TbNode *after, T
 TbNode *tb_step(TbGraph *graph, TbVar *state, TbNode *action, TbNode *after) {
     const TbDomain *domain = after->domain;
     if (tb_phase_of(graph->block->loop))
-        tb_fail(graph->place, "a rollout cannot run inside `every`, since all iterations take equally many steps");
+        tb_fail(graph->location, "a rollout cannot run inside `every`, since all iterations take equally many steps");
     if (graph->block->entry == TB_ENTRY_TRAIN)
         graph->steps_per_iteration += tb_loop_turns(graph->block->loop) * domain->rows * domain->steps;
     TbNode step = {.op = TB_OP_STEP, .shape = {1, {tb_env_result_count(graph->environment)}}, .var = state};

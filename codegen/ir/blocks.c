@@ -6,7 +6,7 @@ enum { MOST_TURNS = 1 << 20, MOST_BLOCKS = 10000 };
 static void begin_block(TbGraph *graph, TbEntry entry, TbLoop *loop) {
     tb_settle_index_checks(graph);
     if (graph->blocks.count == MOST_BLOCKS)
-        tb_fail(graph->place, "the spec unrolls to more than %d rollouts, loops and phases", MOST_BLOCKS / 2);
+        tb_fail(graph->location, "the spec unrolls to more than %d rollouts, loops and phases", MOST_BLOCKS / 2);
     graph->block = TB_NEW(TbBlock, 1);
     *graph->block = (TbBlock){.id = graph->blocks.count, .entry = entry, .loop = loop};
     TB_PUSH(graph->blocks, graph->block);
@@ -22,8 +22,8 @@ void tb_block_cut(TbGraph *graph) { begin_block(graph, graph->block->entry, grap
 
 static void expect_loop(const TbGraph *graph, const TbLoop *loop) {
     if (graph->block->loop != loop)
-        tb_fail(graph->block->loop->place, "this loop is traced once and runs all its turns, so `break`, `goto` and "
-                                           "`return` cannot leave it");
+        tb_fail(graph->block->loop->location, "this loop is traced once and runs all its turns, so `break`, `goto` and "
+                                              "`return` cannot leave it");
 }
 
 /* Each entry that repeats counts its calls, and its random draws follow that count. */
@@ -40,12 +40,12 @@ void tb_entry_end(TbGraph *graph) {
 }
 
 TbNode *tb_loop_begin(TbGraph *graph, int count) {
-    if (!graph->block) tb_fail(graph->place, "a traced loop can run only inside `train`");
+    if (!graph->block) tb_fail(graph->location, "a traced loop can run only inside `train`");
     TbLoop *parent = graph->block->loop, *loop = TB_NEW(TbLoop, 1);
-    *loop = (TbLoop){count, parent ? parent->depth + 1 : 0, 0, parent, graph->place, true};
-    if (loop->depth == TB_LOOP_DEPTH) tb_fail(graph->place, "traced loops nest at most %d deep", TB_LOOP_DEPTH);
+    *loop = (TbLoop){count, parent ? parent->depth + 1 : 0, 0, parent, graph->location, true};
+    if (loop->depth == TB_LOOP_DEPTH) tb_fail(graph->location, "traced loops nest at most %d deep", TB_LOOP_DEPTH);
     if (tb_loop_turns(loop) > MOST_TURNS)
-        tb_fail(graph->place, "this loop would run %lld times an iteration, and the limit is %d",
+        tb_fail(graph->location, "this loop would run %lld times an iteration, and the limit is %d",
                 (long long)tb_loop_turns(loop), MOST_TURNS);
     begin_block(graph, graph->block->entry, loop);
     return tb_node(graph, (TbNode){.op = TB_OP_INDEX, .dtype = TB_I64, .loop = loop}, NULL, 0);
@@ -53,8 +53,8 @@ TbNode *tb_loop_begin(TbGraph *graph, int count) {
 
 TbNode *tb_phase_begin(TbGraph *graph, int every) {
     if (graph->block && graph->block->loop)
-        tb_fail(graph->place, "a phase cannot begin inside the loop or phase of line %d",
-                graph->block->loop->place.line);
+        tb_fail(graph->location, "a phase cannot begin inside the loop or phase of line %d",
+                graph->block->loop->location.line);
     TbNode *turn = tb_loop_begin(graph, 1);
     turn->loop->every = every;
     return turn;

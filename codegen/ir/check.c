@@ -3,7 +3,7 @@
 
 static void require(bool holds, const TbNode *node, const char *claim) {
     if (!holds)
-        tb_bug("node %%%d (%s, from line %d) breaks a rule: %s", node->id, tb_op_names[node->op], node->place.line,
+        tb_bug("node %%%d (%s, from line %d) breaks a rule: %s", node->id, tb_op_names[node->op], node->location.line,
                claim);
 }
 
@@ -28,12 +28,12 @@ static bool sizes_agree(const TbNode *node, int index) {
     if (windows) arg = (int)(tb_shape_size(windows->starts.shape) * tb_shape_size(windows->terms.shape));
     switch (node->op) {
     case TB_OP_LOOKUP: return arg == (index ? node->k * node->n : node->m) && size == node->m * node->n;
-    case TB_OP_DEPOSIT: return arg == node->k * (index ? node->n : 1) && size == node->m * node->n;
+    case TB_OP_SCATTER_ADD: return arg == node->k * (index ? node->n : 1) && size == node->m * node->n;
     case TB_OP_VIEW: return view_end(node->views) < arg && tb_shape_size(node->views->shape) == size;
     case TB_OP_JOIN: return view_end(&node->views[index]) < size && tb_shape_size(node->views[index].shape) == arg;
     case TB_OP_REDUCE: return arg == node->m * node->k * node->n && size == node->m * node->n;
     case TB_OP_MATMUL:
-    case TB_OP_CONTRACT: return arg == node->k * (index ? node->n : node->m) && size == node->m * node->n;
+    case TB_OP_WEIGHT_GRAD: return arg == node->k * (index ? node->n : node->m) && size == node->m * node->n;
     case TB_OP_RANDOM: return arg == (index < 2 ? 1 : size);
     case TB_OP_SCATTER:
     case TB_OP_GATHER: return arg == (index ? 1 : size);

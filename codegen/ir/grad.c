@@ -35,11 +35,11 @@ static bool passes_gradient(const TbNode *node, int index) {
     case TB_OP_JOIN:
     case TB_OP_REDUCE:
     case TB_OP_MATMUL:
-    case TB_OP_ACROSS:
-    case TB_OP_CONTRACT:
+    case TB_OP_BATCH_REDUCE:
+    case TB_OP_WEIGHT_GRAD:
     case TB_OP_SHIFT: return true;
     case TB_OP_LOOKUP:
-    case TB_OP_DEPOSIT: return index == 1;
+    case TB_OP_SCATTER_ADD: return index == 1;
     default: return false;
     }
 }
@@ -51,7 +51,7 @@ bool *tb_active_nodes(TbGraph *graph, TbNode *loss) {
     seen[loss->id] = true;
     TB_EACH(node, reached) {
         if (node->op == TB_OP_SHIFT && node->args.count < 2)
-            tb_fail(graph->place, "cannot take a gradient inside the recurrence of line %d", node->place.line);
+            tb_fail(graph->location, "cannot take a gradient inside the recurrence of line %d", node->location.line);
         is_active[node->id] = is_parameter(node);
         if (is_active[node->id]) TB_PUSH(active, node);
         for (int i = 0; i < node->args.count; i++) {
@@ -165,10 +165,10 @@ static TbNode *reduce_rule(TbGraph *graph, TbNode *y, TbNode *dy, bool wary) {
     return MAP(MUL, hit, unreduce(graph, y, unless_idle(graph, dy, MAP(DIV, dy, ties), wary)));
 }
 
-static TbNode *across_rule(TbGraph *graph, TbNode *y, TbNode *dy, bool wary) {
+static TbNode *batch_reduce_rule(TbGraph *graph, TbNode *y, TbNode *dy, bool wary) {
     if (y->map == TB_MAP_ADD) return dy;
     TbNode *hit = MAP(EQ, tb_arg(y, 0), y);
-    return MAP(MUL, hit, unless_idle(graph, dy, MAP(DIV, dy, tb_across(graph, TB_MAP_ADD, hit)), wary));
+    return MAP(MUL, hit, unless_idle(graph, dy, MAP(DIV, dy, tb_batch_reduce(graph, TB_MAP_ADD, hit)), wary));
 }
 
 static TbNode *matrix(TbGraph *graph, TbNode *x, int rows) {
@@ -193,7 +193,7 @@ static TbNode *matmul_rule(TbGraph *graph, TbNode *y, int index, TbNode *dy, boo
     if (!y->domain && b_flipped) return tb_matmul(graph, dy, a, true, a_flipped);
     if (!y->domain) return tb_matmul(graph, a, dy, !a_flipped, false);
     dy = tb_spread(graph, dy, y->domain, y->timed);
-    return b_flipped ? tb_contract(graph, dy, a, y->m) : tb_contract(graph, a, dy, y->m);
+    return b_flipped ? tb_weight_grad(graph, dy, a, y->m) : tb_weight_grad(graph, a, dy, y->m);
 }
 
 static TbNode *shift_edge_rule(TbGraph *graph, TbNode *y, TbNode *dy) {
@@ -207,11 +207,11 @@ static TbNode *rule(TbGraph *graph, TbNode *y, int index, TbNode *dy, bool wary)
     case TB_OP_VIEW: return view_rule(graph, y, dy);
     case TB_OP_JOIN: return tb_view(graph, dy, y->views[index]);
     case TB_OP_REDUCE: return reduce_rule(graph, y, dy, wary);
-    case TB_OP_ACROSS: return across_rule(graph, y, dy, wary);
+    case TB_OP_BATCH_REDUCE: return batch_reduce_rule(graph, y, dy, wary);
     case TB_OP_MATMUL: return matmul_rule(graph, y, index, dy, wary);
-    case TB_OP_CONTRACT: return tb_matmul(graph, matrix(graph, tb_arg(y, !index), y->k), dy, false, !index);
-    case TB_OP_LOOKUP: return tb_deposit(graph, tb_arg(y, 0), tb_spread(graph, dy, y->domain, y->timed), y->k);
-    case TB_OP_DEPOSIT: return tb_lookup(graph, tb_arg(y, 0), dy);
+    case TB_OP_WEIGHT_GRAD: return tb_matmul(graph, matrix(graph, tb_arg(y, !index), y->k), dy, false, !index);
+    case TB_OP_LOOKUP: return tb_scatter_add(graph, tb_arg(y, 0), tb_spread(graph, dy, y->domain, y->timed), y->k);
+    case TB_OP_SCATTER_ADD: return tb_lookup(graph, tb_arg(y, 0), dy);
     case TB_OP_SHIFT: return shift_edge_rule(graph, y, dy);
     default: tb_bug("%s has no gradient rule", tb_op_names[y->op]);
     }
@@ -251,7 +251,7 @@ static void credit(Sweep *sweep, TbNode *y, int index, TbNode *dy) {
     TbNode *owed = tb_reshape(graph, rule(graph, y, index, dy, wary), x->shape);
     bool summed = y->op == TB_OP_MATMUL || y->op == TB_OP_LOOKUP;
     if (y->domain && !x->domain && !summed)
-        owed = tb_across(graph, TB_MAP_ADD, tb_spread(graph, owed, y->domain, y->timed));
+        owed = tb_batch_reduce(graph, TB_MAP_ADD, tb_spread(graph, owed, y->domain, y->timed));
     if (y->timed && x->domain && !x->timed) tb_bug("a value with rows but no steps depends on a parameter");
     TB_PUSH(sweep->credits[x->id], owed);
 }
@@ -283,7 +283,7 @@ static TbNode *total(TbGraph *graph, TbNodes terms) {
 
 TbGradients tb_gradients(TbGraph *graph, TbNode *loss) {
     int count = graph->nodes.count;
-    TbPlace place = graph->place;
+    TbLocation location = graph->location;
     Sweep sweep = {graph, tb_active_nodes(graph, loss), TB_NEW(TbNodes, count), tb_find_ranges(graph),
                    TB_NEW(bool, count)};
     sweep.always_used[loss->id] = true;
@@ -291,7 +291,7 @@ TbGradients tb_gradients(TbGraph *graph, TbNode *loss) {
     for (int id = 0; id < count; id++) {
         TbNode *shift = graph->nodes.items[id];
         if (!sweep.active[id] || shift->op != TB_OP_SHIFT || !sweep.active[tb_arg(shift, 1)->id]) continue;
-        graph->place = shift->place;
+        graph->location = shift->location;
         graph->adjoint = tb_arg(shift, 1);
         opposite[id] = tb_shift_open(graph, tb_const(graph, 0, shift->shape), shift->domain, -shift->direction);
         TB_PUSH(sweep.credits[tb_arg(shift, 1)->id], opposite[id]);
@@ -302,7 +302,7 @@ TbGradients tb_gradients(TbGraph *graph, TbNode *loss) {
     for (int id = count - 1; id >= 0; id--) {
         TbNode *y = graph->nodes.items[id];
         if (!sweep.active[id]) continue;
-        graph->place = y->place;
+        graph->location = y->location;
         graph->adjoint = y;
         TbNode *dy = total(graph, sweep.credits[id]);
         if (is_parameter(y)) TB_PUSH(by_var[y->var->id], dy);
@@ -310,7 +310,7 @@ TbGradients tb_gradients(TbGraph *graph, TbNode *loss) {
         for (int i = 0; i < (y->op == TB_OP_SHIFT ? 1 : y->args.count); i++)
             if (passes_gradient(y, i) && sweep.active[tb_arg(y, i)->id]) credit(&sweep, y, i, dy);
     }
-    graph->place = place;
+    graph->location = location;
     graph->adjoint = NULL;
 
     TbGradients gradients = {0};

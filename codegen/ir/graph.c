@@ -72,7 +72,7 @@ static bool same_node(const TbNode *a, const TbNode *b) {
 static void inherit_axes(TbGraph *graph, TbNode *node) {
     TB_EACH(arg, node->args) {
         if (arg->domain && node->domain && arg->domain != node->domain)
-            tb_fail(graph->place,
+            tb_fail(graph->location,
                     "this mixes values of a %s (%d rows) and of %s %s (%d rows); inside a minibatch loop, read "
                     "fields from the minibatch",
                     node->domain->name, node->domain->rows,
@@ -89,8 +89,8 @@ TbNode *tb_node(TbGraph *graph, TbNode node, TbNode *const *args, int arg_count)
     if (!tb_crosses_rows(&node) && node.op != TB_OP_LAST && node.op != TB_OP_GATHER && node.op != TB_OP_SHUFFLE)
         inherit_axes(graph, &node);
     if (tb_shape_size(node.shape) > TB_MAX_SIZE)
-        tb_fail(graph->place, "a value of shape %s is too large: the limit is %d elements", tb_shape_text(node.shape),
-                TB_MAX_SIZE);
+        tb_fail(graph->location, "a value of shape %s is too large: the limit is %d elements",
+                tb_shape_text(node.shape), TB_MAX_SIZE);
     node.block = node.op == TB_OP_CONST ? NULL : graph->block;
     node.guard = node.timed ? graph->guard : NULL;
 
@@ -98,7 +98,7 @@ TbNode *tb_node(TbGraph *graph, TbNode node, TbNode *const *args, int arg_count)
     for (TbNode *known = *head; known; known = known->next_in_bucket)
         if (same_node(known, &node)) return known;
     if (graph->nodes.count == TB_MAX_NODES)
-        tb_fail(graph->place, "the spec unrolls to more than %d operations; a Lua loop is traced once for each turn",
+        tb_fail(graph->location, "the spec unrolls to more than %d operations; a Lua loop is traced once for each turn",
                 TB_MAX_NODES);
 
     TbNode *made = TB_NEW(TbNode, 1);
@@ -106,7 +106,7 @@ TbNode *tb_node(TbGraph *graph, TbNode node, TbNode *const *args, int arg_count)
     made->id = graph->nodes.count;
     made->chain = 1;
     TB_EACH(arg, made->args) made->chain = tb_larger(made->chain, arg->chain + 1);
-    made->place = graph->place;
+    made->location = graph->location;
     made->adjoint = graph->adjoint;
     made->next_in_bucket = *head;
     *head = made;
@@ -118,7 +118,7 @@ TbNode *tb_node(TbGraph *graph, TbNode node, TbNode *const *args, int arg_count)
 /* Passes follow a chain by recursion, so it must fit the stack. */
 void tb_check_chain(const TbNode *node) {
     if (node->chain > TB_MAX_CHAIN)
-        tb_fail(node->place,
+        tb_fail(node->location,
                 "this is the end of a chain of more than %d operations, gradients included; a Lua loop is traced once "
                 "for each turn",
                 TB_MAX_CHAIN);
@@ -157,23 +157,23 @@ TbNode *tb_usable(TbGraph *graph, TbNode *node) {
     if (!node->block || (from_another_entry && is_of_settings(node)))
         return copy_formula(graph, node, TB_NEW(TbNode *, node->id + 1));
     if (!graph->block || node->block->entry != graph->block->entry)
-        tb_fail(graph->place, "a value made at line %d, while `%s` was traced, is used outside it; keep it in a Var",
-                node->place.line, tb_entry_name(node->block->entry));
+        tb_fail(graph->location, "a value made at line %d, while `%s` was traced, is used outside it; keep it in a Var",
+                node->location.line, tb_entry_name(node->block->entry));
     if (node->block->loop && !node->block->loop->open)
-        tb_fail(graph->place,
+        tb_fail(graph->location,
                 "a value made at line %d escapes the loop of line %d, whose body is traced once; keep it in a Var",
-                node->place.line, node->block->loop->place.line);
+                node->location.line, node->block->loop->location.line);
     return node;
 }
 
 TbVar *tb_var(TbGraph *graph, TbDtype dtype, TbShape shape, TbRole role) {
     if (tb_shape_size(shape) > TB_MAX_SIZE)
-        tb_fail(graph->place, "a variable of shape %s is too large: the limit is %d elements", tb_shape_text(shape),
+        tb_fail(graph->location, "a variable of shape %s is too large: the limit is %d elements", tb_shape_text(shape),
                 TB_MAX_SIZE);
     if (graph->vars.count == MOST_VARIABLES)
-        tb_fail(graph->place, "the spec makes more than %d variables", MOST_VARIABLES);
+        tb_fail(graph->location, "the spec makes more than %d variables", MOST_VARIABLES);
     TbVar *var = TB_NEW(TbVar, 1);
-    *var = (TbVar){.id = graph->vars.count, .place = graph->place, .dtype = dtype, .shape = shape, .role = role};
+    *var = (TbVar){.id = graph->vars.count, .location = graph->location, .dtype = dtype, .shape = shape, .role = role};
     TB_PUSH(graph->vars, var);
     return var;
 }

@@ -25,10 +25,10 @@ static const char *rule_of(TbIndexCheck check) {
 
 void tb_check_index(TbGraph *graph, TbIndexCheck check) {
     check.index = tb_float(graph, check.index);
-    check.place = graph->place;
+    check.location = graph->location;
     double number = check.index->number;
     if (check.index->op == TB_OP_CONST && !(number >= 0 && number < check.count && number == floor(number)))
-        tb_fail(graph->place, "the index %g is out of range: %s", number, rule_of(check));
+        tb_fail(graph->location, "the index %g is out of range: %s", number, rule_of(check));
     if (check.index->op == TB_OP_CONST || !graph->block || graph->guard) return;
     TbEntry entry = graph->block->entry;
     if (entry == TB_ENTRY_TRAIN || (entry == TB_ENTRY_EVALUATE && check.index->timed))
@@ -111,19 +111,19 @@ static void report(TbGraph *graph, TbIndexCheck check, TbNode *worst) {
         tb_store(graph, var, worst);
         return;
     }
-    TbVar *var = tb_posted(graph, name, TB_ROLE_INDEX, -INFINITY);
-    if (worst->domain) worst = tb_across(graph, TB_MAP_MAX, worst);
+    TbVar *var = tb_readback_var(graph, name, TB_ROLE_INDEX, -INFINITY);
+    if (worst->domain) worst = tb_batch_reduce(graph, TB_MAP_MAX, worst);
     tb_store(graph, var, MAP(MAX, tb_load(graph, var, NULL), worst));
 }
 
 void tb_settle_index_checks(TbGraph *graph) {
     if (!graph->index_checks.count) return;
-    TbPlace place = graph->place;
+    TbLocation location = graph->location;
     Uses uses = find_uses(graph);
     TB_EACH(check, graph->index_checks) {
-        graph->place = check.place;
+        graph->location = check.location;
         report(graph, check, worst_of(&uses, check));
     }
     graph->index_checks.count = 0;
-    graph->place = place;
+    graph->location = location;
 }

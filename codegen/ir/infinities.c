@@ -48,7 +48,7 @@ static unsigned of_node(TbMeant meant, const TbNode *node) {
     case TB_OP_LOAD: return meant.vars[node->var->id];
     case TB_OP_MAP: return of_map(meant, node);
     case TB_OP_REDUCE:
-    case TB_OP_ACROSS:
+    case TB_OP_BATCH_REDUCE:
     case TB_OP_TOTAL: return node->map == TB_MAP_MAX ? all : 0;
     case TB_OP_VIEW:
     case TB_OP_JOIN:

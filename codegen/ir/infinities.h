@@ -4,7 +4,7 @@
 
 #include "ir.h"
 
-/* By id, the set that each may hold, as in TbRow.meant. */
+/* By id, the set that each may hold, as in TbBufferDesc.meant. */
 typedef struct {
     unsigned *nodes, *vars;
 } TbMeant;

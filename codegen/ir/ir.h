@@ -6,8 +6,8 @@
  *
  * Beside its feature shape a node may have two implicit axes: the rows of a domain, and, with rows, that domain's time
  * steps. An argument that lacks one has the same value all along it. */
-#ifndef TABULA_IR_H
-#define TABULA_IR_H
+#ifndef TABULA_IR_IR_H
+#define TABULA_IR_IR_H
 
 #include <tabula/limits.h>
 #include <tabula/plan.h>
@@ -37,7 +37,7 @@ typedef struct TbDomain {
 typedef struct TbVar {
     int id;
     const char *name;
-    TbPlace place;
+    TbLocation location;
     TbDtype dtype;
     TbShape shape;
     int rows, steps; /* leading axes, before `shape`; 0 for each that it lacks */
@@ -46,7 +46,7 @@ typedef struct TbVar {
     bool temporary; /* the library or the compiler made it, and writes all of it before any read */
     const struct TbVar *rival_of;
     const struct TbVar *copy_of; /* the variable that is its initialiser */
-    int64_t raw_place;           /* as in TbRow */
+    int64_t raw_place;           /* as in TbBufferDesc */
     TbKind kind;                 /* decided by tb_state_table, like the two below */
     int row;                     /* its index in the table */
     size_t offset;               /* in the arena */
@@ -56,7 +56,7 @@ typedef struct TbLoop {
     int count, depth; /* the outermost has depth 0 */
     int every;        /* of a phase, which is an outermost loop of one turn: the iterations from one run to the next */
     struct TbLoop *parent;
-    TbPlace place;
+    TbLocation location;
     bool open;
 } TbLoop;
 
@@ -104,7 +104,7 @@ struct TbNode {
     const TbWindows *windows[2]; /* from tb_simplify: how a product reads each argument, if not as it lies */
     int id;                      /* greater than its arguments', but for a shift's source */
     int chain;                   /* the operations on the longest path to it */
-    TbPlace place;
+    TbLocation location;
     const char *name;      /* of the Lua local that first held it */
     const TbNode *adjoint; /* the node in whose gradient it takes part */
     TbGroup *group;
@@ -115,7 +115,7 @@ typedef struct {
     TbVar *var;
     const char *name, *tag; /* see TbMetric */
     int64_t count;          /* the values summed into `var` in one iteration */
-    TbVar *tally;           /* counts instead the values that only some iterations add */
+    TbVar *counts;          /* counts instead the values that only some iterations add */
 } TbMetricSum;
 
 typedef struct {
@@ -135,7 +135,7 @@ typedef struct {
     TbNode *valid; /* unless NULL, 0 on the steps that do not count */
     int count;
     const char *user; /* of the index, in words */
-    TbPlace place;
+    TbLocation location;
 } TbIndexCheck;
 
 /* An input or an output of the policy, when it is exported. */
@@ -157,20 +157,20 @@ typedef struct TbGraph {
     TB_LIST(TbLimit) limits;
     TbVar *iteration, *iterations, *seed, *greedy, *round, *fault;
     const TbEnvironment *environment;
-    const char *origin;               /* the text of origin.json, if the environment is on the host */
-    TbVar *inbox, *last_box, *outbox; /* with environments on the host: see <tabula/staging.h> */
+    const char *origin; /* the text of origin.json, if the environment is on the host */
+    TbVar *staged_obs, *staged_final_obs, *staged_actions; /* with environments on the host: see <tabula/staging.h> */
     TbPorts inputs, outputs;
     double steps;
     TbHyper *steps_hyper;
     int64_t steps_per_iteration;
-    TB_LIST(TbRow) table; /* from tb_state_table, like the two sizes */
+    TB_LIST(TbBufferDesc) table; /* from tb_state_table, like the two sizes */
     size_t state_bytes, shared_bytes;
     struct TbGraph *for_bf16; /* from tb_simplify: what bf16 plans are made from, if not this */
 
     /* Where building is. */
     TbBlock *block;
     TbNode *guard;
-    TbPlace place;
+    TbLocation location;
     const TbNode *adjoint;
     const char *draw_scope; /* joins each draw's name: the variable being initialised, or the entry */
     TB_LIST(TbDraws *) draws;
@@ -207,7 +207,7 @@ static inline bool tb_is_const(const TbNode *node, double number) {
     return node->op == TB_OP_CONST && node->number == number;
 }
 static inline bool tb_crosses_rows(const TbNode *node) {
-    return node->op == TB_OP_ACROSS || node->op == TB_OP_CONTRACT || node->op == TB_OP_DEPOSIT;
+    return node->op == TB_OP_BATCH_REDUCE || node->op == TB_OP_WEIGHT_GRAD || node->op == TB_OP_SCATTER_ADD;
 }
 static inline bool tb_calls_environment(const TbNode *node) {
     return node->op == TB_OP_OBSERVE || node->op == TB_OP_STEP || node->op == TB_OP_RESET;
@@ -217,7 +217,7 @@ static inline const TbGraph *tb_graph_for(const TbGraph *graph, TbPrecision prec
 }
 static inline bool tb_is_hosted(const TbGraph *graph) { return graph->environment && graph->environment->host; }
 
-/* Builders exit through tb_fail, at graph->place, on what a spec can get wrong. */
+/* Builders exit through tb_fail, at graph->location, on what a spec can get wrong. */
 
 /* graph.c: nodes and variables */
 TbGraph *tb_graph_new(void);
@@ -235,7 +235,8 @@ int64_t tb_loop_turns(const TbLoop *loop); /* how often its body runs in one ent
 TbNode *tb_load(TbGraph *graph, TbVar *var, TbDomain *domain);
 void tb_store(TbGraph *graph, TbVar *var, TbNode *value);
 void tb_scatter(TbGraph *graph, TbVar *var, TbNode *value, TbNode *row); /* ends with the block, as a store does */
-TbVar *tb_posted(TbGraph *graph, const char *name, TbRole role, double start); /* a scalar, anew in each iteration */
+TbVar *tb_readback_var(TbGraph *graph, const char *name, TbRole role,
+                       double start); /* a scalar, anew in each iteration */
 /* Its tag is its name, at first. Unless `counts` is NULL, the value is left out where that is 0. */
 TbMetricSum *tb_metric(TbGraph *graph, const char *name, TbNode *value, TbNode *counts);
 
@@ -284,7 +285,7 @@ const bool *tb_find_observed(const TbGraph *graph);
 int tb_observed_operand(const TbNode *node, const bool *observed); /* of a product, or -1 */
 TbGraph *tb_split_observed(const TbGraph *graph);                  /* NULL if there is no such product */
 
-/* windows.c: if the argument of a MATMUL or CONTRACT is a view that repeats elements, takes what it views instead */
+/* windows.c: if the argument of a MATMUL or WEIGHT_GRAD is a view that repeats elements, takes what it views instead */
 void tb_absorb_windows(TbNode *product, int index);
 
 /* chains.c: a times b, but reordered if `a` is itself a product and that saves much */
@@ -304,9 +305,9 @@ TbDomain *tb_minibatch(TbGraph *graph, TbDraw draw);
 TbNode *tb_about_picks(TbGraph *graph, const TbDomain *minibatch, TbPickFact fact);
 TbNode *tb_position(TbGraph *graph, TbOp row_or_time, TbDomain *domain);
 TbNode *tb_spread(TbGraph *graph, TbNode *x, TbDomain *domain, bool timed);
-TbNode *tb_across(TbGraph *graph, TbMap map, TbNode *x);
-TbNode *tb_contract(TbGraph *graph, TbNode *a, TbNode *b, int k);
-TbNode *tb_deposit(TbGraph *graph, TbNode *index, TbNode *x, int count);
+TbNode *tb_batch_reduce(TbGraph *graph, TbMap map, TbNode *x);
+TbNode *tb_weight_grad(TbGraph *graph, TbNode *a, TbNode *b, int k);
+TbNode *tb_scatter_add(TbGraph *graph, TbNode *index, TbNode *x, int count);
 TbNode *tb_shift_open(TbGraph *graph, TbNode *edge, TbDomain *domain, int direction);
 void tb_shift_close(TbGraph *graph, TbNode *shift, TbNode *source);
 TbNode *tb_last(TbGraph *graph, TbNode *x);
@@ -328,12 +329,12 @@ bool *tb_active_nodes(TbGraph *graph, TbNode *loss);    /* by id: on a different
 
 /* non_finite.c. Parameters get theirs once they have names. Suspects, by id, are the values that lead to an alarm and
  * are not infinite by design. */
-void tb_add_loss_alarm(TbGraph *graph, TbNode *loss);
-void tb_add_parameter_alarms(TbGraph *graph);
+void tb_flag_loss(TbGraph *graph, TbNode *loss);
+void tb_flag_parameters(TbGraph *graph);
 typedef struct {
     bool *nodes, *vars;
-} TbSuspects;
-TbSuspects tb_find_suspects(const TbGraph *graph);
+} TbNanSources;
+TbNanSources tb_find_nan_sources(const TbGraph *graph);
 
 /* Passes, in their order. */
 void tb_state_table(TbGraph *graph); /* state.c */
@@ -353,14 +354,14 @@ typedef TB_LIST(TbPhase) TbPhases;
 TbPhases tb_find_phases(const TbGraph *graph, bool warn);
 const TbLoop *tb_phase_of(const TbLoop *loop); /* the phase around it, or NULL */
 
-int tb_most_ranks(const TbGraph *graph); /* that can share a run */
-size_t tb_row_bytes(const TbRow *row);   /* from its type and shape */
+int tb_most_ranks(const TbGraph *graph);         /* that can share a run */
+size_t tb_buffer_bytes(const TbBufferDesc *row); /* from its type and shape */
 
 /* print.c */
 const char *tb_identifier(const char *name);
 const char *tb_node_label(const TbNode *node);             /* a C identifier made of the user's names */
 typedef enum { TB_PRINT_FORWARD, TB_PRINT_ALL } TbPrinted; /* the first leaves out what differentiation added */
 void tb_print_graph(TbText *out, const TbGraph *graph, TbPrinted printed);
-void tb_describe_rows(TbText *out, const TbRow *rows, int count);
+void tb_describe_buffers(TbText *out, const TbBufferDesc *rows, int count);
 
 #endif

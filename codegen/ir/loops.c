@@ -16,14 +16,14 @@ static void settle_direction(TbGroup *group) {
     const TbNode *first = NULL;
     TB_EACH(node, group->nodes) {
         if (tb_crosses_rows(node) && group->nodes.count > 1)
-            tb_fail(node->place,
+            tb_fail(node->location,
                     "this reduces over the whole batch, but it is part of a policy or recurrence that runs "
                     "a step at a time; to reduce features, name an axis, as in x:sum(-1)");
         int direction = node->op == TB_OP_LAST || tb_calls_environment(node) ? 1 : node->direction;
         if (!direction) continue;
         if (first && direction != group->direction)
-            tb_fail(node->place, "this recurrence needs both an earlier and a later step of itself (see line %d)",
-                    first->place.line);
+            tb_fail(node->location, "this recurrence needs both an earlier and a later step of itself (see line %d)",
+                    first->location.line);
         first = node;
         group->direction = direction;
     }

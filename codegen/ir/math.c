@@ -53,7 +53,7 @@ TbNode *tb_map(TbGraph *graph, TbMap map, TbNode *const *args, int arg_count) {
     for (int i = 0; i < arg_count; i++) {
         TbShape so_far = node.shape;
         if (!tb_shape_broadcast(so_far, args[i]->shape, &node.shape))
-            tb_fail(graph->place, "shapes %s and %s do not match in `%s`", tb_shape_text(so_far),
+            tb_fail(graph->location, "shapes %s and %s do not match in `%s`", tb_shape_text(so_far),
                     tb_shape_text(args[i]->shape), tb_maps[map].name);
     }
     TbNode *fitted[3] = {args[0], args[0], args[0]};
@@ -104,7 +104,7 @@ TbNode *tb_view(TbGraph *graph, TbNode *x, TbView view) {
 
 TbNode *tb_reshape(TbGraph *graph, TbNode *x, TbShape shape) {
     if (tb_shape_size(shape) != tb_size(x))
-        tb_fail(graph->place, "cannot reshape %s to %s", tb_shape_text(x->shape), tb_shape_text(shape));
+        tb_fail(graph->location, "cannot reshape %s to %s", tb_shape_text(x->shape), tb_shape_text(shape));
     return tb_view(graph, x, tb_view_identity(shape));
 }
 
@@ -146,7 +146,7 @@ TbNode *tb_matmul(TbGraph *graph, TbNode *a, TbNode *b, bool a_transposed, bool 
     node.m = tb_size(a) / node.k;
     node.n = b->shape.size[!b_transposed];
     if (node.k != b->shape.size[b_transposed])
-        tb_fail(graph->place, "shapes %s and %s do not match in `matmul`", tb_shape_text(a->shape),
+        tb_fail(graph->location, "shapes %s and %s do not match in `matmul`", tb_shape_text(a->shape),
                 tb_shape_text(b->shape));
     if (a_transposed) node.shape.size[0] = node.m;
     node.shape.size[node.shape.rank - 1] = node.n;
@@ -192,7 +192,7 @@ TbNode *tb_exact_difference(TbGraph *graph, TbNode *a, TbNode *b) {
 }
 
 TbNode *tb_integer_quotient(TbGraph *graph, TbNode *a, TbNode *b) {
-    if (tb_is_const(b, 0)) tb_fail(graph->place, "this divides a counter by 0");
+    if (tb_is_const(b, 0)) tb_fail(graph->location, "this divides a counter by 0");
     if (a->op == TB_OP_CONST && b->op == TB_OP_CONST) return tb_integer(graph, (int64_t)floor(a->number / b->number));
     if (a->op == TB_OP_CONST) a = tb_integer(graph, (int64_t)a->number);
     if (b->op == TB_OP_CONST) b = tb_integer(graph, (int64_t)b->number);

@@ -7,17 +7,17 @@ static const double SHRINK = 0x1p-40;
 
 static TbNode *shrunk(TbGraph *graph, TbNode *x) { return TB_MAP(graph, MUL, x, tb_const(graph, SHRINK, TB_SCALAR)); }
 
-void tb_add_loss_alarm(TbGraph *graph, TbNode *loss) {
+void tb_flag_loss(TbGraph *graph, TbNode *loss) {
     int losses = 0;
-    TB_EACH(var, graph->vars) losses += var->role == TB_ROLE_ALARM;
-    TbVar *alarm = tb_posted(graph, tb_format("%s%d", TB_ALARM_PREFIX, losses + 1), TB_ROLE_ALARM, 0);
+    TB_EACH(var, graph->vars) losses += var->role == TB_ROLE_NON_FINITE;
+    TbVar *alarm = tb_readback_var(graph, tb_format("%s%d", TB_FLAG_PREFIX, losses + 1), TB_ROLE_NON_FINITE, 0);
     tb_store(graph, alarm, TB_MAP(graph, ADD, tb_load(graph, alarm, NULL), shrunk(graph, loss)));
 }
 
 /* They join the kernel that ends the iteration. An update never makes a parameter finite again, so once is enough. */
-void tb_add_parameter_alarms(TbGraph *graph) {
+void tb_flag_parameters(TbGraph *graph) {
     bool *changes = TB_NEW(bool, graph->vars.count);
-    TbPlace place = graph->place;
+    TbLocation location = graph->location;
     TB_EACH(block, graph->blocks) {
         if (block->entry != TB_ENTRY_TRAIN) continue;
         graph->block = block;
@@ -26,14 +26,14 @@ void tb_add_parameter_alarms(TbGraph *graph) {
     for (int id = 0, count = graph->vars.count; id < count; id++) {
         TbVar *parameter = graph->vars.items[id];
         if (parameter->role != TB_ROLE_PARAMETER || !changes[id]) continue;
-        graph->place = parameter->place;
-        TbVar *alarm = tb_var(graph, TB_F32, TB_SCALAR, TB_ROLE_ALARM);
-        alarm->name = tb_format("%s%s", TB_ALARM_PREFIX, parameter->name);
+        graph->location = parameter->location;
+        TbVar *alarm = tb_var(graph, TB_F32, TB_SCALAR, TB_ROLE_NON_FINITE);
+        alarm->name = tb_format("%s%s", TB_FLAG_PREFIX, parameter->name);
         TbNode *terms = shrunk(graph, tb_load(graph, parameter, NULL));
         tb_store(graph, alarm, tb_reduce(graph, TB_MAP_ADD, terms, 1, tb_size(terms), TB_SCALAR));
     }
     graph->block = NULL;
-    graph->place = place;
+    graph->location = location;
 }
 
 static bool mark(bool *flag, bool wanted) {
@@ -43,10 +43,10 @@ static bool mark(bool *flag, bool wanted) {
 }
 
 /* One pass backwards, from the alarms. */
-static bool spread_causes(const TbBlock *block, TbSuspects causes) {
+static bool spread_causes(const TbBlock *block, TbNanSources causes) {
     bool changed = false;
     TB_EACH(store, block->stores) {
-        changed |= mark(&causes.vars[store.var->id], store.var->role == TB_ROLE_ALARM);
+        changed |= mark(&causes.vars[store.var->id], store.var->role == TB_ROLE_NON_FINITE);
         changed |= mark(&causes.nodes[store.value->id], causes.vars[store.var->id]);
     }
     for (int i = block->nodes.count - 1; i >= 0; i--) {
@@ -58,8 +58,8 @@ static bool spread_causes(const TbBlock *block, TbSuspects causes) {
     return changed;
 }
 
-TbSuspects tb_find_suspects(const TbGraph *graph) {
-    TbSuspects causes = {TB_NEW(bool, graph->nodes.count), TB_NEW(bool, graph->vars.count)};
+TbNanSources tb_find_nan_sources(const TbGraph *graph) {
+    TbNanSources causes = {TB_NEW(bool, graph->nodes.count), TB_NEW(bool, graph->vars.count)};
     TbMeant meant = tb_find_meant(graph);
     for (bool changed = true; changed;) {
         changed = false;
@@ -71,6 +71,6 @@ TbSuspects tb_find_suspects(const TbGraph *graph) {
     TB_EACH(node, graph->nodes)
         causes.nodes[node->id] &=
             !meant.nodes[node->id] && !node->guard && !tb_calls_environment(node) && node->op != TB_OP_SHUFFLE;
-    TB_EACH(var, graph->vars) causes.vars[var->id] &= !meant.vars[var->id] || var->role == TB_ROLE_ALARM;
+    TB_EACH(var, graph->vars) causes.vars[var->id] &= !meant.vars[var->id] || var->role == TB_ROLE_NON_FINITE;
     return causes;
 }

@@ -59,7 +59,7 @@ const bool *tb_find_observed(const TbGraph *graph) {
 }
 
 int tb_observed_operand(const TbNode *node, const bool *observed) {
-    if (node->op != TB_OP_MATMUL && node->op != TB_OP_CONTRACT) return -1;
+    if (node->op != TB_OP_MATMUL && node->op != TB_OP_WEIGHT_GRAD) return -1;
     return observed[tb_arg(node, 0)->id] ? 0 : observed[tb_arg(node, 1)->id] ? 1 : -1;
 }
 
@@ -88,7 +88,7 @@ static TbNode *copy_node(TbGraph *copy, const TbNode *node, TbNode *const *copie
     copy->block = node->block ? copy->blocks.items[node->block->id] : NULL;
     copy->guard = node->guard ? copies[node->guard->id] : NULL;
     copy->adjoint = node->adjoint ? copies[node->adjoint->id] : NULL;
-    copy->place = node->place;
+    copy->location = node->location;
     TbNodes args = {TB_NEW(TbNode *, node->args.count), node->op == TB_OP_SHIFT ? 1 : node->args.count};
     for (int i = 0; i < args.count; i++) args.items[i] = copies[tb_arg(node, i)->id];
     int operand = tb_observed_operand(node, observed);

@@ -6,22 +6,22 @@
 
 /* X(NAME, name). Arguments are a, b, c... in order; other words are fields of TbNode. */
 #define TB_OPS(X)                                                                                                      \
-    X(CONST, const)       /* `number` in every element */                                                              \
-    X(IOTA, iota)         /* each element's own flat index */                                                          \
-    X(ROW, row)           /* the row's index in its domain */                                                          \
-    X(TIME, time)         /* the step's index in its segment */                                                        \
-    X(INDEX, index)       /* the turn that `loop` is on; I64 */                                                        \
-    X(LOAD, load)         /* `var` as it was when the block began */                                                   \
-    X(MAP, map)           /* `map` of arguments with the node's own shape */                                           \
-    X(RANDOM, random)     /* uniform in (0, 1): Philox of seed a, `stream`, counter b and time, row c, element d */    \
-    X(VIEW, view)         /* element i is element views[0](i) of a */                                                  \
-    X(JOIN, join)         /* element i of argument k goes to views[k](i); parts are disjoint, and the rest is 0 */     \
-    X(REDUCE, reduce)     /* `map` (ADD or MAX) over the middle axis of a, seen as [m, k, n] */                        \
-    X(MATMUL, matmul)     /* [m, k] a times [k, n] b, each stored transposed if `transposed`; b has no rows */         \
-    X(ACROSS, across)     /* `map` (ADD or MAX) of a over all rows and steps */                                        \
-    X(CONTRACT, contract) /* [m, n]: the sum over rows, steps and k of [k, m] a times [k, n] b */                      \
-    X(LOOKUP, lookup)     /* [m, n]: row a(i) of [k, n] b, which has no rows; zeros if it has no such row */           \
-    X(DEPOSIT, deposit)   /* [m, n]: over rows, steps and k, row i of [k, n] b is added to any row a(i) */             \
+    X(CONST, const)   /* `number` in every element */                                                                  \
+    X(IOTA, iota)     /* each element's own flat index */                                                              \
+    X(ROW, row)       /* the row's index in its domain */                                                              \
+    X(TIME, time)     /* the step's index in its segment */                                                            \
+    X(INDEX, index)   /* the turn that `loop` is on; I64 */                                                            \
+    X(LOAD, load)     /* `var` as it was when the block began */                                                       \
+    X(MAP, map)       /* `map` of arguments with the node's own shape */                                               \
+    X(RANDOM, random) /* uniform in (0, 1): Philox of seed a, `stream`, counter b and time, row c, element d */        \
+    X(VIEW, view)     /* element i is element views[0](i) of a */                                                      \
+    X(JOIN, join)     /* element i of argument k goes to views[k](i); parts are disjoint, and the rest is 0 */         \
+    X(REDUCE, reduce) /* `map` (ADD or MAX) over the middle axis of a, seen as [m, k, n] */                            \
+    X(MATMUL, matmul) /* [m, k] a times [k, n] b, each stored transposed if `transposed`; b has no rows */             \
+    X(BATCH_REDUCE, batch_reduce) /* `map` (ADD or MAX) of a over all rows and steps */                                \
+    X(WEIGHT_GRAD, weight_grad)   /* [m, n]: the sum over rows, steps and k of [k, m] a times [k, n] b */              \
+    X(LOOKUP, lookup)             /* [m, n]: row a(i) of [k, n] b, which has no rows; zeros if it has no such row */   \
+    X(SCATTER_ADD, scatter_add)   /* [m, n]: over rows, steps and k, row i of [k, n] b is added to any row a(i) */     \
     X(TOTAL, total)     /* a, one of the three that cross rows, over all the parts of a minibatch, after their loop */ \
     X(SHIFT, shift)     /* b at the step before (`direction` 1) or after (-1); the edge a where there is none */       \
     X(LAST, last)       /* a at the last step */                                                                       \

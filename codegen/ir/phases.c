@@ -16,7 +16,7 @@ static bool changes(const TbGraph *graph, const TbLoop *phase, const TbVar *var)
 }
 
 static TbPhase describe(const TbGraph *graph, const TbLoop *loop, bool *reached) {
-    TbPhase phase = {.every = loop ? loop->every : 1, .line = loop ? loop->place.line : 0};
+    TbPhase phase = {.every = loop ? loop->every : 1, .line = loop ? loop->location.line : 0};
     TB_EACH(var, graph->vars) {
         if (var->role != TB_ROLE_PARAMETER || !changes(graph, loop, var)) continue;
         TB_PUSH(phase.parameters, var->name);
@@ -38,6 +38,6 @@ TbPhases tb_find_phases(const TbGraph *graph, bool warn) {
     TB_EACH(var, graph->vars)
         if (warn && var->role == TB_ROLE_PARAMETER && !var->frozen && !reached[var->id])
             fprintf(stderr, "%s:%d: warning: no phase updates the parameter '%s'; if that is meant, freeze it\n",
-                    var->place.file, var->place.line, var->name);
+                    var->location.file, var->location.line, var->name);
     return phases;
 }

@@ -10,11 +10,11 @@ static const char *plain_label(const TbNode *node) {
     const char *owner_end = weight && weight->op == TB_OP_LOAD ? strrchr(weight->var->name, '.') : NULL;
     if (owner_end) return tb_format("%.*s", (int)(owner_end - weight->var->name), weight->var->name);
     if (node->adjoint) return tb_format("d.%s", plain_label(node->adjoint));
-    if (node->op == TB_OP_ACROSS && tb_arg(node, 0)->name) return tb_format("all.%s", tb_arg(node, 0)->name);
+    if (node->op == TB_OP_BATCH_REDUCE && tb_arg(node, 0)->name) return tb_format("all.%s", tb_arg(node, 0)->name);
     if (node->name) return node->name;
     if (node->op == TB_OP_LAST) return tb_format("last.%s", plain_label(tb_arg(node, 0)));
     if (node->op == TB_OP_GATHER) return plain_label(tb_arg(node, 0));
-    if (node->op == TB_OP_REDUCE || node->op == TB_OP_ACROSS) return node->map == TB_MAP_ADD ? "sum" : "largest";
+    if (node->op == TB_OP_REDUCE || node->op == TB_OP_BATCH_REDUCE) return node->map == TB_MAP_ADD ? "sum" : "largest";
     return node->op == TB_OP_MAP ? tb_maps[node->map].name : tb_op_names[node->op];
 }
 
@@ -55,19 +55,19 @@ static void print_details(TbText *out, const TbNode *node) {
 static void print_node(TbText *out, const TbNode *node, int indent) {
     tb_print(out, "%*s%%%d = %s", indent, "", node->id,
              node->op == TB_OP_MAP ? tb_maps[node->map].name : tb_op_names[node->op]);
-    if (node->op == TB_OP_REDUCE || node->op == TB_OP_ACROSS) tb_print(out, ".%s", tb_maps[node->map].name);
+    if (node->op == TB_OP_REDUCE || node->op == TB_OP_BATCH_REDUCE) tb_print(out, ".%s", tb_maps[node->map].name);
     TB_EACH(arg, node->args) print_use(out, arg);
     print_details(out, node);
     tb_print(out, " : %s%s", node->dtype == TB_I64 ? "i64" : "", tb_shape_text(node->shape));
     if (node->domain) tb_print(out, " %s%d%s", node->domain->name, node->domain->id, node->timed ? " time" : "");
-    tb_print(out, "  -- %s, line %d\n", tb_node_label(node), node->place.line);
+    tb_print(out, "  -- %s, line %d\n", tb_node_label(node), node->location.line);
 }
 
 static void print_block(TbText *out, const TbBlock *block, TbPrinted printed) {
     tb_print(out, "%s, block %d", tb_entry_name(block->entry), block->id);
     for (const TbLoop *loop = block->loop; loop; loop = loop->parent)
         tb_print(out, loop->every ? ", every %d by line %d" : ", %d times by line %d",
-                 loop->every ? loop->every : loop->count, loop->place.line);
+                 loop->every ? loop->every : loop->count, loop->location.line);
     tb_print(out, "\n");
     TB_EACH(node, block->nodes)
         if (!block->groups.count && (printed == TB_PRINT_ALL || !node->adjoint)) print_node(out, node, 2);
@@ -87,8 +87,8 @@ void tb_print_graph(TbText *out, const TbGraph *graph, TbPrinted printed) {
     TB_EACH(block, graph->blocks) print_block(out, block, printed);
 }
 
-void tb_describe_rows(TbText *out, const TbRow *rows, int count) {
-    for (const TbRow *row = rows; row < rows + count; row++) {
+void tb_describe_buffers(TbText *out, const TbBufferDesc *rows, int count) {
+    for (const TbBufferDesc *row = rows; row < rows + count; row++) {
         TbText shape = {0};
         for (int axis = 0; axis < row->rank; axis++)
             tb_print(&shape, "%s%lld", axis ? ", " : "", (long long)row->shape[axis]);

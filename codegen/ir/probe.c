@@ -50,7 +50,7 @@ static TbNode *direction(TbGraph *graph, TbNode *gradient) {
     return MAP(ADD, unit(graph, gradient), MAP(MUL, unit(graph, draw), NUMBER(0.5)));
 }
 
-/* The mean of `moved` over the elements that won `largest`, which is a REDUCE or an ACROSS. */
+/* The mean of `moved` over the elements that won `largest`, which is a REDUCE or an BATCH_REDUCE. */
 static TbNode *at_winners(TbGraph *graph, TbNode *largest, TbNode *moved) {
     TbNode *x = tb_arg(largest, 0), *best = largest, sum = *largest;
     if (largest->op == TB_OP_REDUCE) {

@@ -92,7 +92,7 @@ static TbRange range_of(const TbNode *node, const TbRange *ranges) {
     case TB_OP_RANDOM: return (TbRange){0x1p-24, 1 - 0x1p-24, false};
     case TB_OP_MAP: return of_map(node, ranges);
     case TB_OP_REDUCE:
-    case TB_OP_ACROSS: return node->map == TB_MAP_ADD ? of_sum(node, ranges) : ranges[tb_arg(node, 0)->id];
+    case TB_OP_BATCH_REDUCE: return node->map == TB_MAP_ADD ? of_sum(node, ranges) : ranges[tb_arg(node, 0)->id];
     case TB_OP_VIEW:
     case TB_OP_GATHER:
     case TB_OP_LAST: return ranges[tb_arg(node, 0)->id];

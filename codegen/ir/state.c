@@ -50,12 +50,12 @@ static TbKind kind_of(const TbGraph *graph, const TbVar *var, Use use) {
     case TB_ROLE_SETTING: return TB_DERIVED;
     case TB_ROLE_METRIC:
     case TB_ROLE_FAULT:
-    case TB_ROLE_ALARM:
+    case TB_ROLE_NON_FINITE:
     case TB_ROLE_INDEX:
     case TB_ROLE_EVAL_INDEX:
-    case TB_ROLE_INBOX:
-    case TB_ROLE_LAST_BOX:
-    case TB_ROLE_OUTBOX:
+    case TB_ROLE_STAGED_OBS:
+    case TB_ROLE_STAGED_FINAL_OBS:
+    case TB_ROLE_STAGED_ACTIONS:
     case TB_ROLE_EVAL_ACTION:
     case TB_ROLE_EVAL_LOG:
     case TB_ROLE_EVAL_REWARD:
@@ -69,27 +69,28 @@ static TbKind kind_of(const TbGraph *graph, const TbVar *var, Use use) {
 static int table_order(const void *left, const void *right) {
     const TbVar *a = *(TbVar *const *)left, *b = *(TbVar *const *)right;
     if (a->kind != b->kind) return (int)a->kind - (int)b->kind;
-    int posted = tb_is_posted(a->role) - tb_is_posted(b->role);
+    int posted = tb_is_read_back(a->role) - tb_is_read_back(b->role);
     return posted ? posted : strcmp(a->name, b->name);
 }
 
-size_t tb_row_bytes(const TbRow *row) {
+size_t tb_buffer_bytes(const TbBufferDesc *row) {
     double bytes = (double)tb_dtype_bytes(row->dtype);
     for (int axis = 0; axis < row->rank; axis++) bytes *= (double)row->shape[axis];
-    if (bytes > 0x1p50) tb_fail((TbPlace){0}, "'%s' would need %.3g bytes, which no machine has", row->name, bytes);
+    if (bytes > 0x1p50) tb_fail((TbLocation){0}, "'%s' would need %.3g bytes, which no machine has", row->name, bytes);
     return (size_t)bytes;
 }
 
-static TbRow row_of(const TbVar *var) {
-    TbRow row = {.name = var->name, .kind = var->kind, .role = var->role, .dtype = var->dtype, .offset = var->offset};
+static TbBufferDesc row_of(const TbVar *var) {
+    TbBufferDesc row = {
+        .name = var->name, .kind = var->kind, .role = var->role, .dtype = var->dtype, .offset = var->offset};
     row.per_env = var->rows > 0;
-    row.line = var->place.line;
+    row.line = var->location.line;
     row.copy_of = var->copy_of ? var->copy_of->name : NULL;
     row.raw_place = var->raw_place;
     if (var->rows) row.shape[row.rank++] = var->rows;
     if (var->steps) row.shape[row.rank++] = var->steps;
     for (int axis = 0; axis < var->shape.rank; axis++) row.shape[row.rank++] = var->shape.size[axis];
-    row.bytes = tb_row_bytes(&row);
+    row.bytes = tb_buffer_bytes(&row);
     return row;
 }
 
@@ -99,7 +100,7 @@ void tb_state_table(TbGraph *graph) {
     TB_EACH(var, graph->vars) {
         TB_EACH(other, vars) {
             if (strcmp(other->name, var->name) != 0) continue;
-            tb_fail(var->place.file ? var->place : other->place,
+            tb_fail(var->location.file ? var->location : other->location,
                     "two variables would both be named '%s'; rename a global or field on the way to one", var->name);
         }
         var->kind = kind_of(graph, var, uses[var->id]);
@@ -111,7 +112,7 @@ void tb_state_table(TbGraph *graph) {
     TB_EACH(var, vars) {
         var->row = graph->table.count;
         var->offset = graph->shared_bytes;
-        TbRow row = row_of(var);
+        TbBufferDesc row = row_of(var);
         if (var->kind == TB_STATE) row.travel = travel[var->id];
         if (var->kind == TB_STATE && var->role != TB_ROLE_PARAMETER) row.meant = meant.vars[var->id];
         TB_PUSH(graph->table, row);

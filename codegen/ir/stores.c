@@ -17,7 +17,7 @@ TbNode *tb_load(TbGraph *graph, TbVar *var, TbDomain *domain) {
                      (var->role == TB_ROLE_NONE && var->dtype == TB_F32);
     if (graph->stand_in && of_policy && !var->rows) var = graph->stand_in(graph->stand_in_context, var);
     if (var->dtype == TB_U8 || var->rows != (domain ? domain->rows : 0))
-        tb_fail(graph->place, "this variable has a row for each environment, and only its rollout can read it");
+        tb_fail(graph->location, "this variable has a row for each environment, and only its rollout can read it");
     TbNode load = {.op = TB_OP_LOAD, .dtype = var->dtype, .shape = var->shape, .domain = domain, .var = var};
     load.timed = var->steps > 0;
     TbStore *store = store_of(graph->block, var);
@@ -35,29 +35,31 @@ static void add_store(TbBlock *block, TbVar *var, TbNode *value) {
 }
 
 void tb_store(TbGraph *graph, TbVar *var, TbNode *value) {
-    if (!graph->block) tb_fail(graph->place, "a variable can be set only while `train` runs; give it an initial value");
+    if (!graph->block)
+        tb_fail(graph->location, "a variable can be set only while `train` runs; give it an initial value");
     if (value->domain && !var->rows)
-        tb_fail(graph->place,
+        tb_fail(graph->location,
                 "a variable holds one value, and this has one for each row of a %s; reduce it first, as "
                 "with mean(x)",
                 value->domain->name);
     bool is_whole = value->op == TB_OP_CONST && value->number == floor(value->number) && fabs(value->number) < 0x1p63;
     if (var->dtype == TB_I64 && is_whole) value = tb_integer(graph, (int64_t)value->number);
     if (var->dtype == TB_I64 && value->dtype != TB_I64)
-        tb_fail(graph->place, "a counter can be set only to sums and products of counters and whole numbers");
+        tb_fail(graph->location, "a counter can be set only to sums and products of counters and whole numbers");
     if (var->dtype == TB_F32) value = tb_float(graph, value);
     TbShape both;
     if (tb_size(value) == 1) value = tb_reshape(graph, value, TB_SCALAR);
     if (!tb_shape_broadcast(value->shape, var->shape, &both) || !tb_shape_equal(both, var->shape))
-        tb_fail(graph->place, "a variable of shape %s cannot be set to a value of shape %s", tb_shape_text(var->shape),
-                tb_shape_text(value->shape));
+        tb_fail(graph->location, "a variable of shape %s cannot be set to a value of shape %s",
+                tb_shape_text(var->shape), tb_shape_text(value->shape));
     add_store(graph->block, var, tb_broadcast(graph, value, var->shape));
 }
 
 void tb_scatter(TbGraph *graph, TbVar *var, TbNode *value, TbNode *row) {
-    if (store_of(graph->block, var)) tb_fail(graph->place, "this field can be written back only once in a minibatch");
+    if (store_of(graph->block, var))
+        tb_fail(graph->location, "this field can be written back only once in a minibatch");
     if (tb_size(value) != tb_shape_size(var->shape))
-        tb_fail(graph->place, "a field of shape %s cannot be set to a value of shape %s", tb_shape_text(var->shape),
+        tb_fail(graph->location, "a field of shape %s cannot be set to a value of shape %s", tb_shape_text(var->shape),
                 tb_shape_text(value->shape));
     value = tb_spread(graph, value, row->domain, var->steps > 0);
     TbNode *scatter = tb_node(graph, (TbNode){.op = TB_OP_SCATTER, .shape = var->shape}, TB_ARGS(value, row));
@@ -65,7 +67,7 @@ void tb_scatter(TbGraph *graph, TbVar *var, TbNode *value, TbNode *row) {
 }
 
 /* Its start is stored before any loop around this call. */
-TbVar *tb_posted(TbGraph *graph, const char *name, TbRole role, double start) {
+TbVar *tb_readback_var(TbGraph *graph, const char *name, TbRole role, double start) {
     TbVar *var = tb_var(graph, TB_F32, TB_SCALAR, role);
     var->name = name;
     int outside = graph->block->id;
@@ -80,7 +82,7 @@ static void add_to(TbGraph *graph, TbVar *var, TbNode *value) {
 
 /* A sum of many terms also keeps what rounding took from it, and gives that back with the next. */
 static void add_exactly(TbGraph *graph, TbVar *var, TbNode *value) {
-    TbVar *low = tb_posted(graph, tb_format("rounding#%d", graph->vars.count), TB_ROLE_METRIC, 0);
+    TbVar *low = tb_readback_var(graph, tb_format("rounding#%d", graph->vars.count), TB_ROLE_METRIC, 0);
     TbNode *before = tb_load(graph, var, NULL), *owed = TB_MAP(graph, ADD, tb_load(graph, low, NULL), value);
     TbNode *after = TB_MAP(graph, ADD, before, owed);
     tb_store(graph, low, TB_MAP(graph, SUB, owed, TB_MAP(graph, SUB, after, before)));
@@ -95,7 +97,7 @@ TbMetricSum *tb_metric(TbGraph *graph, const char *name, TbNode *value, TbNode *
     if (!sum) {
         sum = TB_NEW(TbMetricSum, 1);
         *sum = (TbMetricSum){
-            .var = tb_posted(graph, tb_format("metric.%s", name), TB_ROLE_METRIC, 0), .name = name, .tag = name};
+            .var = tb_readback_var(graph, tb_format("metric.%s", name), TB_ROLE_METRIC, 0), .name = name, .tag = name};
         TB_PUSH(graph->metrics, sum);
     }
     if (counts) value = TB_MAP(graph, WHERE, counts, value, tb_const(graph, 0, TB_SCALAR));
@@ -104,7 +106,7 @@ TbMetricSum *tb_metric(TbGraph *graph, const char *name, TbNode *value, TbNode *
         sum->count += tb_loop_turns(graph->block->loop);
         return sum;
     }
-    if (!sum->tally) sum->tally = tb_posted(graph, tb_format("tally.%s", name), TB_ROLE_METRIC, 0);
-    add_to(graph, sum->tally, counts ? counts : tb_const(graph, 1, TB_SCALAR));
+    if (!sum->counts) sum->counts = tb_readback_var(graph, tb_format("count.%s", name), TB_ROLE_METRIC, 0);
+    add_to(graph, sum->counts, counts ? counts : tb_const(graph, 1, TB_SCALAR));
     return sum;
 }

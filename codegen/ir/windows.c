@@ -24,7 +24,7 @@ static TbWindows *as_windows(const TbView *view, int count) {
 
 void tb_absorb_windows(TbNode *product, int index) {
     bool multiplies = product->op == TB_OP_MATMUL && product->domain && index == 0;
-    int count = multiplies ? product->m : product->op == TB_OP_CONTRACT ? product->k : 1;
+    int count = multiplies ? product->m : product->op == TB_OP_WEIGHT_GRAD ? product->k : 1;
     const TbNode *view = tb_arg(product, index);
     if (count == 1 || view->op != TB_OP_VIEW || tb_size(view) <= tb_size(tb_arg(view, 0))) return;
     product->windows[index] = as_windows(view->views, count);

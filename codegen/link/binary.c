@@ -130,7 +130,7 @@ static void add_users_headers(Build *build) {
     const TbCompiled *compiled = build->compiled;
     if (compiled->environment_h) tb_write_text(tb_scratch(), "environment.h", compiled->environment_h);
     const char *sources[] = {compiled->kernels_c, build->tables, build->entry,
-                             compiled->program.replayed_env ? tb_header_host_code()->text : NULL};
+                             compiled->program.resimulated_env ? tb_header_host_code()->text : NULL};
     TbText text = {0};
     for (int i = 0; i < TB_COUNT(sources); i++) tb_print(&text, "%s\n", sources[i] ? sources[i] : "");
     TbProcess step = object_step("expanded", text.data, tb_format("%s -E -P", build->flags));
@@ -189,7 +189,7 @@ static TbWords make_objects(const Build *build) {
     TB_PUSH(steps, object_step("main", build->entry, build->flags));
     TB_PUSH(objects, object_path("tables"));
     TB_PUSH(objects, object_path("main"));
-    if (compiled->program.replayed_env) {
+    if (compiled->program.resimulated_env) {
         /* It only draws pictures, so it is compiled for a quick build. */
         TB_PUSH(steps, object_step("backend", tb_header_host_code()->text, tb_format("%s -Og", build->flags)));
         TB_PUSH(objects, object_path("backend"));

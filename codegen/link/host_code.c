@@ -103,8 +103,8 @@ TbHostObject tb_host_object(const TbCompiled *compiled, TbKey shared, const char
 void tb_blame_link_failure(const TbHostCode *host, const char *said) {
     static const char no_library[] = "cannot find -l", no_symbol[] = ": undefined reference to ";
     const char *at = strstr(said, no_library);
-    if (at && host->place.file)
-        tb_fail(host->place, "cannot find the library '%.*s'; install it, or give the path of its .a or .so file",
+    if (at && host->location.file)
+        tb_fail(host->location, "cannot find the library '%.*s'; install it, or give the path of its .a or .so file",
                 (int)strcspn(at + strlen(no_library), ":\n"), at + strlen(no_library));
     if ((at = strstr(said, no_symbol))) {
         /* The line is "[LINKER: ]FILE:LINE[:(SECTION)]: undefined reference to `NAME'". */
@@ -112,14 +112,14 @@ void tb_blame_link_failure(const TbHostCode *host, const char *said) {
         while (file > said && file[-1] != '\n' && strncmp(file, ": /", 3) != 0) file--;
         file += *file == ':' ? 2 : 0;
         int length = (int)strcspn(file, ":");
-        TbPlace place = {tb_format("%.*s", length, file), (int)strtol(file + length + 1, NULL, 10)};
-        if (host->place.file)
-            tb_fail(place.line && tb_path_exists(place.file) ? place : host->place,
+        TbLocation location = {tb_format("%.*s", length, file), (int)strtol(file + length + 1, NULL, 10)};
+        if (host->location.file)
+            tb_fail(location.line && tb_path_exists(location.file) ? location : host->location,
                     "'%.*s' is defined nowhere; name its file in Env's option 'sources' or 'libraries'",
                     (int)strcspn(name, "'\n"), name);
     }
     if (strstr(said, "undefined") || strstr(said, "cannot find"))
         tb_give_up(TB_BAD_INPUT, "the environment needs a function or a library that is missing:\n%.6000s", said);
     if (strstr(said, "file format not recognized") || strstr(said, "file in wrong format"))
-        tb_fail(host->place, "one of the environment's libraries is not a library for this machine:\n%.6000s", said);
+        tb_fail(host->location, "one of the environment's libraries is not a library for this machine:\n%.6000s", said);
 }

@@ -1,6 +1,6 @@
 /* Compiles the code of an environment on the host into one object. */
-#ifndef TABULA_HOST_CODE_H
-#define TABULA_HOST_CODE_H
+#ifndef TABULA_LINK_HOST_CODE_H
+#define TABULA_LINK_HOST_CODE_H
 
 #include <tabula/cache.h>
 

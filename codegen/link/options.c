@@ -55,7 +55,7 @@ static const TbPlanFile *given_plan(const TbOptions *options) {
     bool on_cpu = file->device && strcmp(file->device, "cpu") == 0;
     if (!device && on_cpu && options->device == TB_DEVICE_CUDA) device = "cuda";
     if (device && file->device && strcmp(device, file->device) != 0)
-        tb_fail((TbPlace){file->path, 0}, "this plan does not apply: it is for %s, and this is for %s", file->device,
+        tb_fail((TbLocation){file->path, 0}, "this plan does not apply: it is for %s, and this is for %s", file->device,
                 device);
     return file;
 }

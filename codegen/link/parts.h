@@ -1,6 +1,6 @@
 /* Divides kernels.c, so that several compilers can work on it at once. */
-#ifndef TABULA_PARTS_H
-#define TABULA_PARTS_H
+#ifndef TABULA_LINK_PARTS_H
+#define TABULA_LINK_PARTS_H
 
 #include "base/process.h"
 

@@ -4,7 +4,7 @@
 static bool reads_in_full(const TbNode *user, int index, const bool *needs_fp32) {
     if (user->op == TB_OP_GATHER && index == 0) return needs_fp32[user->id];
     if (tb_calls_environment(user)) return index == 2; /* the others only say what comes first */
-    return user->op != TB_OP_CONTRACT && !(user->op == TB_OP_MATMUL && user->domain && index == 0);
+    return user->op != TB_OP_WEIGHT_GRAD && !(user->op == TB_OP_MATMUL && user->domain && index == 0);
 }
 
 const bool *tb_find_fp32_uses(const TbGraph *graph, TbPrecision precision) {
@@ -25,7 +25,7 @@ TbBuffer *tb_array_of(TbPlanner *planner, const TbNode *node) {
     TbBuffer **array = &planner->arrays[node->id];
     if (planner->on_trial) TB_PUSH(planner->undos, (TbUndo){node, *array, *array ? **array : (TbBuffer){0}});
     if (*array) return *array;
-    int64_t shape[TB_ROW_RANK];
+    int64_t shape[TB_BUFFER_RANK];
     int rank = 0;
     if (node->domain) shape[rank++] = node->domain->rows;
     if (node->domain && node->timed) shape[rank++] = node->domain->steps;
@@ -104,7 +104,7 @@ TbBuffer *tb_partials_of(TbPlanner *planner, const TbNode *node) {
 TbBuffer *tb_variable_buffer(TbPlanner *planner, const TbVar *var) {
     TbBuffer **buffer = &planner->variables[var->id];
     if (!*buffer) {
-        const TbRow *row = &planner->graph->table.items[var->row];
+        const TbBufferDesc *row = &planner->graph->table.items[var->row];
         *buffer = tb_arena_buffer(tb_identifier(var->name), var->dtype, row->rank, row->shape);
         (*buffer)->var = var;
         (*buffer)->features = (*buffer)->layout.pitch = (int)tb_shape_size(var->shape);

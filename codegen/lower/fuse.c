@@ -215,7 +215,7 @@ static void schedule_elementwise(TbLowering *lowering, const TbNode *node) {
 int tb_add_fill(TbLowering *lowering, const TbNode *like, TbBuffer *buffer, double number, const TbNode *guard) {
     TbStep *step = loop_for(lowering, like, guard, 0);
     TbNode *constant = TB_NEW(TbNode, 1);
-    *constant = (TbNode){.op = TB_OP_CONST, .shape = like->shape, .number = number, .place = like->place};
+    *constant = (TbNode){.op = TB_OP_CONST, .shape = like->shape, .number = number, .location = like->location};
     TbTerm *term = TB_NEW(TbTerm, 1);
     term->node = constant;
     TB_PUSH(step->terms, term);

@@ -40,7 +40,8 @@ static TbSection *job_for(TbPlanner *planner, Tiles tiles, int parts_wanted) {
     if (ranks > 1 && piece > samples / ranks) piece = samples / ranks;
     while (ranks > 1 && samples / ranks % piece) piece++;
     if (samples + piece > INT32_MAX)
-        tb_fail(node->place, "%d rows of %d steps are too many for one %s", domain->rows, domain->steps, domain->name);
+        tb_fail(node->location, "%d rows of %d steps are too many for one %s", domain->rows, domain->steps,
+                domain->name);
     TbStep *step = TB_NEW(TbStep, 1);
     *step =
         (TbStep){.kind = TB_STEP_GRADIENT, .node = node, .size = (int)samples, .piece = (int)piece, .rounded = true};

@@ -23,7 +23,7 @@ static bool suits_layout(const TbStep *step, const TbBuffer *buffer, int columns
 static int fast_pitch(int columns) { return (int)(tb_ceil_div(columns, 4) | 1) * 4; }
 
 /* In the arena, a long row begins a cache line, and a short one a sector. */
-void tb_move_buffer(TbBuffer *buffer, TbSpace space) {
+void tb_move_buffer(TbBuffer *buffer, TbMemorySpace space) {
     enum { LINE = 32, SECTOR = 8 };
     int columns = buffer->layout.columns;
     buffer->space = space;

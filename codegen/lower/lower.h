@@ -139,7 +139,9 @@ static inline bool tb_is_own(const TbLowering *lowering, const TbNode *node, TbO
 
 /* row_steps.c: the steps and sections that both layouts of a tile have */
 static inline TbStepKind tb_summing_step(const TbNode *node) {
-    return node->op == TB_OP_ACROSS ? TB_STEP_ACROSS : node->op == TB_OP_DEPOSIT ? TB_STEP_DEPOSIT : TB_STEP_CONTRACT;
+    return node->op == TB_OP_BATCH_REDUCE  ? TB_STEP_BATCH_REDUCE
+           : node->op == TB_OP_SCATTER_ADD ? TB_STEP_SCATTER_ADD
+                                           : TB_STEP_WEIGHT_GRAD;
 }
 void tb_schedule_rows(TbLowering *lowering, const TbNode *node);
 void tb_connect_rows(TbLowering *lowering, TbStep *step);

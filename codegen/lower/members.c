@@ -53,8 +53,8 @@ bool tb_reads_arena(const TbPlanner *planner, const TbNode *node, int index) {
 /* Whether the step for `node` takes the argument as a whole tile, not as a term of a loop. */
 bool tb_reads_tile(const TbNode *node, int index) {
     if (tb_calls_environment(node)) return tb_arg(node, index)->dtype == TB_F32;
-    return node->op == TB_OP_MATMUL || node->op == TB_OP_CONTRACT || node->op == TB_OP_GATHER ||
-           node->op == TB_OP_SCATTER || node->op == TB_OP_LOOKUP || node->op == TB_OP_DEPOSIT;
+    return node->op == TB_OP_MATMUL || node->op == TB_OP_WEIGHT_GRAD || node->op == TB_OP_GATHER ||
+           node->op == TB_OP_SCATTER || node->op == TB_OP_LOOKUP || node->op == TB_OP_SCATTER_ADD;
 }
 
 /* A variable's rows are stored once its old ones have been read. */

@@ -24,7 +24,7 @@ void tb_schedule_rows(TbLowering *lowering, const TbNode *node) {
     if (node->op == TB_OP_SCATTER || tb_schedule_features(lowering, node)) return;
     if (facts->outside) {
         tb_add_primitive(lowering, TB_STEP_READ, node, 0);
-    } else if (node->op == TB_OP_ACROSS || node->op == TB_OP_LAST) {
+    } else if (node->op == TB_OP_BATCH_REDUCE || node->op == TB_OP_LAST) {
         TbOutput output = {NULL, facts->buffer, NULL, node->map};
         if (node->op == TB_OP_LAST) output = (TbOutput){NULL, tb_new_buffer(lowering, node), NULL, TB_MAP_COPY};
         tb_add_item(lowering, tb_arg(node, 0), output, NULL, 0);
@@ -115,10 +115,10 @@ void tb_connect_rows(TbLowering *lowering, TbStep *step) {
     switch (step->kind) {
     case TB_STEP_READ: connect_read(lowering, step); return;
     case TB_STEP_WRITE:
-    case TB_STEP_ACROSS:
-    case TB_STEP_CONTRACT:
-    case TB_STEP_DEPOSIT:
-        if (node->op != TB_OP_SCATTER && step->kind != TB_STEP_CONTRACT && step->kind != TB_STEP_DEPOSIT)
+    case TB_STEP_BATCH_REDUCE:
+    case TB_STEP_WEIGHT_GRAD:
+    case TB_STEP_SCATTER_ADD:
+        if (node->op != TB_OP_SCATTER && step->kind != TB_STEP_WEIGHT_GRAD && step->kind != TB_STEP_SCATTER_ADD)
             step->in[0] = tb_result(lowering, node);
         else
             for (int i = 0; i < 2; i++) step->in[i] = tb_result(lowering, tb_arg(node, i));
@@ -145,7 +145,7 @@ void tb_connect_rows(TbLowering *lowering, TbStep *step) {
 void tb_start_sums(TbLowering *lowering) {
     tb_begin_section(lowering, -1);
     TB_EACH(node, lowering->members)
-        if (tb_is_own(lowering, node, TB_OP_ACROSS))
+        if (tb_is_own(lowering, node, TB_OP_BATCH_REDUCE))
             tb_add_fill(lowering, node, tb_new_buffer(lowering, node), node->map == TB_MAP_ADD ? 0 : -INFINITY, NULL);
 }
 

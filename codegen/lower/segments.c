@@ -146,8 +146,9 @@ void tb_lower_segments(TbLowering *lowering, TbKernelPlan *kernel, int last) {
 
     tb_begin_section(lowering, last + 2);
     TB_EACH(node, lowering->members) {
-        if (!tb_crosses_rows(node) || node->op == TB_OP_DEPOSIT || tb_facts(lowering, node)->outside) continue;
-        TbStep *step = tb_add_step(lowering, node->op == TB_OP_ACROSS ? TB_STEP_ACROSS : TB_STEP_FLUSH, node, 0);
+        if (!tb_crosses_rows(node) || node->op == TB_OP_SCATTER_ADD || tb_facts(lowering, node)->outside) continue;
+        TbStep *step =
+            tb_add_step(lowering, node->op == TB_OP_BATCH_REDUCE ? TB_STEP_BATCH_REDUCE : TB_STEP_FLUSH, node, 0);
         step->in[0] = tb_facts(lowering, node)->buffer;
         step->out = tb_partials_of(lowering->planner, node);
     }

@@ -42,7 +42,7 @@ void tb_lay_out_matrices(TbSteps steps, const TbTarget *target);
 
 /* Puts the `kept` buffers in fast memory from `start` on, and gives their end. */
 size_t tb_place_job_buffers(TbSection *job, TbBuffers kept, size_t start);
-void tb_move_buffer(TbBuffer *buffer, TbSpace space);
+void tb_move_buffer(TbBuffer *buffer, TbMemorySpace space);
 size_t tb_fast_bytes_of(const TbBuffer *buffer);
 
 #endif

@@ -10,9 +10,9 @@ static bool runs_on_rows(const TbNode *node) { return node->domain || tb_crosses
 static int stage_gap(const TbPlanner *planner, const TbNode *node, int index) {
     const TbNode *arg = tb_arg(node, index);
     if (arg->block != node->block) return -1;
-    bool changes_kernel =
-        planner->period[arg->id] != planner->period[node->id] || tb_is_streamed(planner, node) ||
-        (planner->apart[arg->id] && !planner->apart[node->id] && node->op != TB_OP_ACROSS && node->op != TB_OP_LAST);
+    bool changes_kernel = planner->period[arg->id] != planner->period[node->id] || tb_is_streamed(planner, node) ||
+                          (planner->apart[arg->id] && !planner->apart[node->id] && node->op != TB_OP_BATCH_REDUCE &&
+                           node->op != TB_OP_LAST);
     return tb_crosses_rows(arg) || (arg->domain && changes_kernel) ||
            (arg->domain && node->domain && arg->domain != node->domain);
 }

@@ -46,7 +46,7 @@ static int own_period(const TbNode *node, const int *cuts) {
 }
 
 static bool is_plain_gradient(const TbNode *node) {
-    return node->op == TB_OP_CONTRACT && node->k == 1 && tb_arg(node, 0)->timed && tb_arg(node, 1)->timed;
+    return node->op == TB_OP_WEIGHT_GRAD && node->k == 1 && tb_arg(node, 0)->timed && tb_arg(node, 1)->timed;
 }
 
 static bool is_large_gradient(const TbNode *node) {
@@ -68,7 +68,7 @@ static bool is_stored_in_variable(const TbNode *node) {
 
 static bool can_follow(const TbNode *node, int period) {
     if (tb_size(node) % period || node->guard || is_stored_in_variable(node)) return false;
-    if (node->op == TB_OP_ACROSS) return tb_arg(node, 0)->timed;
+    if (node->op == TB_OP_BATCH_REDUCE) return tb_arg(node, 0)->timed;
     if (!node->timed) return false;
     if (node->op == TB_OP_MAP || node->op == TB_OP_SHIFT) return true;
     if (node->group->direction) return false;
@@ -119,7 +119,7 @@ static void choose_what_to_keep(TbPlanner *planner, const TbBlock *block) {
     bool *kept = planner->kept, *from_gradient = TB_NEW(bool, planner->graph->nodes.count);
     TB_EACH(node, block->nodes)
         TB_EACH(arg, node->args) {
-            bool multiplies = node->op == TB_OP_MATMUL || node->op == TB_OP_CONTRACT;
+            bool multiplies = node->op == TB_OP_MATMUL || node->op == TB_OP_WEIGHT_GRAD;
             kept[arg->id] |= multiplies || (!node->adjoint && !in_same_kernel(planner, node, arg));
         }
     TB_EACH(group, block->groups) {

@@ -9,17 +9,17 @@ typedef enum {
     TB_IN_ARENA,
     TB_IN_FAST, /* a task's shared memory; on a CPU, the part of its workspace that stays in cache */
     TB_IN_SLOW, /* a task's workspace */
-} TbSpace;
+} TbMemorySpace;
 
 typedef struct {
     const char *label;
-    TbSpace space;
+    TbMemorySpace space;
     TbDtype dtype;
     const TbVar *var;   /* if it is a variable's row */
     const TbNode *node; /* if it is that node's array */
     int row;            /* of the plan, if it is scratch in the arena */
     int rank;           /* in the arena; a tile's buffer has only `features` */
-    int64_t shape[TB_ROW_RANK];
+    int64_t shape[TB_BUFFER_RANK];
     int features;
     TbLayout layout;
     bool read_rounded, read_exactly;

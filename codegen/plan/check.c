@@ -7,7 +7,7 @@ static bool overlap(const TbBuffer *a, const TbBuffer *b) {
 
 static bool is_scratch(const TbBuffer *buffer) {
     /* Evaluation's own variables last from one of its entries to the next. */
-    return !buffer->var || (tb_is_posted(buffer->var->role) && buffer->var->role != TB_ROLE_FAULT);
+    return !buffer->var || (tb_is_read_back(buffer->var->role) && buffer->var->role != TB_ROLE_FAULT);
 }
 
 /* `intact` holds the scratch that has been written, and not written over through another buffer. */

@@ -101,7 +101,7 @@ static double matmul_cycles(Site site) {
 }
 
 /* One operand is turned, and the part is read and written once for every DEEPEST terms. */
-static double contract_cycles(Site site) {
+static double weight_grad_cycles(Site site) {
     const TbKernelPlan *kernel = site.kernel;
     const TbNode *node = site.step->node;
     double lanes = site.target->lanes, steps = kernel->along_time || !tb_arg(node, 0)->timed ? 1 : kernel->span;
@@ -117,7 +117,7 @@ static double contract_cycles(Site site) {
     bool swapped = node->n < STRIP && node->n < node->m;
     double outputs = swapped ? node->n : node->m, strips = parts(swapped ? node->m : node->n, STRIP);
     double passes = parts(slabs, floor((double)DEEPEST / kernel->lanes)), cells = outputs * strips * STRIP / lanes;
-    double adding = (swapped ? 2 * lanes : 2) + fetch_cycles(site, weight_bytes(site, TB_STEP_CONTRACT));
+    double adding = (swapped ? 2 * lanes : 2) + fetch_cycles(site, weight_bytes(site, TB_STEP_WEIGHT_GRAD));
     return terms * strips * (outputs_cycles(site, outputs) + 2.0 * STRIP / lanes) + operands + passes * cells * adding;
 }
 
@@ -142,13 +142,13 @@ static double step_cycles(Site site) {
     case TB_STEP_REDUCE: return size * site.vectors * body_cycles(site, 0.3);
     case TB_STEP_SCAN: return parts(size, site.target->lanes) * lanes * fmax(body_cycles(site, 1.6), 8);
     case TB_STEP_MATMUL: return matmul_cycles(site);
-    case TB_STEP_CONTRACT: return contract_cycles(site);
+    case TB_STEP_WEIGHT_GRAD: return weight_grad_cycles(site);
     case TB_STEP_READ: return copy_cycles(site, step->in[0]);
     case TB_STEP_WRITE: return copy_cycles(site, step->out);
     case TB_STEP_LOOKUP: return 1.5 * size * lanes;
-    case TB_STEP_DEPOSIT:
+    case TB_STEP_SCATTER_ADD:
         return 2.0 * step->node->k * (step->node->n + 2) * lanes * (kernel->along_time ? 1 : kernel->span);
-    case TB_STEP_ACROSS: return 3 * size * lanes;
+    case TB_STEP_BATCH_REDUCE: return 3 * size * lanes;
     case TB_STEP_EDGE: return size;
     case TB_STEP_SHUFFLE: return (double)PICK_CYCLES * kernel->rows;
     default:

@@ -141,19 +141,19 @@ static TbBuffers find_arena_lifetimes(const TbMachinePlan *plan) {
     return scratch;
 }
 
-static TbRow row_of(const TbMachinePlan *plan, TbBuffer *buffer) {
+static TbBufferDesc row_of(const TbMachinePlan *plan, TbBuffer *buffer) {
     const char *name = tb_format("%s.%s", plan->kernels.items[buffer->first - 1]->name, buffer->label);
-    TbRow row = {.name = name, .kind = TB_SCRATCH, .dtype = buffer->dtype, .rank = buffer->rank};
+    TbBufferDesc row = {.name = name, .kind = TB_SCRATCH, .dtype = buffer->dtype, .rank = buffer->rank};
     memcpy(row.shape, buffer->shape, sizeof row.shape);
     if (buffer->divided) row.shape[0] /= plan->machine.ranks;
-    row.line = buffer->node ? buffer->node->place.line : 0;
+    row.line = buffer->node ? buffer->node->location.line : 0;
     int twins = 0;
     TB_EACH(other, plan->rows) {
         size_t length = strcspn(other.name, "#");
         twins += length == strlen(name) && strncmp(other.name, name, length) == 0;
     }
     if (twins) row.name = tb_format("%s#%d", name, twins + 1);
-    row.bytes = buffer->bytes = tb_row_bytes(&row);
+    row.bytes = buffer->bytes = tb_buffer_bytes(&row);
     return row;
 }
 
@@ -161,7 +161,7 @@ void tb_place_arena_buffers(TbMachinePlan *plan, size_t start) {
     TbBuffers scratch = find_arena_lifetimes(plan), placed = {0};
     plan->arena_bytes = start;
     TB_EACH(buffer, scratch) {
-        TbRow row = row_of(plan, buffer);
+        TbBufferDesc row = row_of(plan, buffer);
         fit(buffer, placed, start);
         settle(buffer, &placed, &plan->arena_bytes);
         row.offset = buffer->offset;

@@ -83,7 +83,7 @@ typedef struct TbMachinePlan {
     TbSchedule schedule;
     TB_LIST(TbKernelPlan *) kernels; /* in the order of their first launch */
     TB_LIST(TbLaunch) launches[TB_ENTRY_COUNT];
-    TB_LIST(TbRow) rows;
+    TB_LIST(TbBufferDesc) rows;
     size_t arena_bytes, workspace_bytes;
 } TbMachinePlan;
 
@@ -96,7 +96,7 @@ typedef struct {
 } TbAccess;
 
 static inline bool tb_multiplies(const TbStep *step) {
-    return step->kind == TB_STEP_MATMUL || step->kind == TB_STEP_CONTRACT || step->kind == TB_STEP_GRADIENT;
+    return step->kind == TB_STEP_MATMUL || step->kind == TB_STEP_WEIGHT_GRAD || step->kind == TB_STEP_GRADIENT;
 }
 
 static inline bool tb_sums_gradients(const TbKernelPlan *kernel) {

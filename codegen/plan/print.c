@@ -10,8 +10,8 @@ static int next_line(const TbKernelPlan *kernel, int after) {
         TB_EACH(step, section->steps)
             for (int i = -1; i < step->terms.count; i++) {
                 const TbNode *node = i < 0 ? step->node : step->terms.items[i]->node;
-                if (node->op != TB_OP_CONST && node->place.line > after && (!next || node->place.line < next))
-                    next = node->place.line;
+                if (node->op != TB_OP_CONST && node->location.line > after && (!next || node->location.line < next))
+                    next = node->location.line;
             }
     return next;
 }
@@ -138,5 +138,5 @@ void tb_print_plan(TbText *out, const TbMachinePlan *plan) {
             TB_EACH(section, kernel->sections) print_section(out, kernel, section);
     }
     tb_print(out, "\nScratch, in an arena of %s\n", amount((double)plan->arena_bytes, "B"));
-    tb_describe_rows(out, plan->rows.items, plan->rows.count);
+    tb_describe_buffers(out, plan->rows.items, plan->rows.count);
 }

@@ -134,7 +134,7 @@ static void store_patch(Site site, TbWork *work, Patch patch, bool adds) {
     if (adds) work->cycles += site.target->latency.cache * pairs / 2;
 }
 
-static Jobs contract_jobs(Site site) {
+static Jobs weight_grad_jobs(Site site) {
     const TbNode *node = site.step->node;
     bool kept = site.kernel->along_time, cores = tb_has_tensor_cores(site.target);
     Patch patch = kept ? kept_patch(node, site.warps) : (Patch){node->m > 16 ? 2 : 1, fmin(4, parts(node->n, 8))};
@@ -193,7 +193,7 @@ static Jobs jobs_of(Site site) {
     case TB_STEP_REDUCE: return cells_jobs(site, tb_size(node) * lanes, node->k, 1, 4);
     case TB_STEP_SCAN: return cells_jobs(site, size, lanes, 4, 2);
     case TB_STEP_MATMUL: return matmul_jobs(site);
-    case TB_STEP_CONTRACT: return contract_jobs(site);
+    case TB_STEP_WEIGHT_GRAD: return weight_grad_jobs(site);
     case TB_STEP_READ: return copy_jobs(site, step->in[0], step->out, true);
     case TB_STEP_LOOKUP: return copy_jobs(site, NULL, step->out, true);
     case TB_STEP_WRITE: return copy_jobs(site, step->out, step->in[0], false);
@@ -201,10 +201,10 @@ static Jobs jobs_of(Site site) {
     case TB_STEP_FETCH:
     case TB_STEP_RETURN: return (Jobs){parts(size, 512), {8, .wavefronts = 4, .cached_bytes = 512}, latency->cache};
     case TB_STEP_EDGE: return (Jobs){parts(size, TB_WARP), .each = {12, .wavefronts = 5, .cycles = latency->fast}};
-    case TB_STEP_ACROSS:
+    case TB_STEP_BATCH_REDUCE:
         return (Jobs){parts(size, TB_WARP), .each = {5 * lanes, .wavefronts = lanes, .cycles = lanes * latency->fast}};
     case TB_STEP_SHUFFLE: return (Jobs){parts(lanes, TB_WARP), .each.instructions = 10 * RANDOM_INSTRUCTIONS};
-    case TB_STEP_DEPOSIT:
+    case TB_STEP_SCATTER_ADD:
         tb_add_work(&jobs.each, (TbWork){25, .wavefronts = 2, .cycles = latency->fast + latency->cache / site.warps},
                     parts(node->n, kernel->threads) * node->k * lanes * (kernel->along_time ? 1 : kernel->span));
         return jobs;

@@ -70,7 +70,7 @@ const char *tb_plan_file_text(const TbGraph *graph, const char *spec, const char
 }
 
 static _Noreturn void refuse(const TbPlanFile *file, int line, const char *cause) {
-    tb_fail((TbPlace){file->path, line}, "this is not a plan that `tabula tune` wrote: %s", cause);
+    tb_fail((TbLocation){file->path, line}, "this is not a plan that `tabula tune` wrote: %s", cause);
 }
 
 /* A misspelt word would otherwise agree with every candidate. */
@@ -78,7 +78,7 @@ static const char *checked_words(const TbPlanFile *file, const char *name, const
     const char *words = json_string_value(value);
     if (!words) refuse(file, 0, tb_format("\"%s\" must be a string", name));
     const char *wrong = tb_unknown_word(words);
-    if (wrong) tb_fail((TbPlace){file->path, 0}, "\"%s\" has %s", name, wrong);
+    if (wrong) tb_fail((TbLocation){file->path, 0}, "\"%s\" has %s", name, wrong);
     return tb_format("%s", words);
 }
 
@@ -93,7 +93,7 @@ static void read_tuned(TbPlanFile *file, json_t *root) {
     const char *precision = NULL, *name = NULL;
     int format = 0;
     if (json_unpack_ex(root, &error, 0, "{si}", "format", &format) == 0 && format != FORMAT)
-        tb_fail((TbPlace){file->path, 0}, "it has format %d, and this Tabula reads format %d; tune again", format,
+        tb_fail((TbLocation){file->path, 0}, "it has format %d, and this Tabula reads format %d; tune again", format,
                 FORMAT);
     if (json_unpack_ex(root, &error, JSON_STRICT, "{si ss ss so ss ss si so}", "format", &format, "spec", &file->spec,
                        "graph", &file->graph, "settings", &file->settings, "device", &file->device, "precision",
@@ -120,13 +120,13 @@ const TbPlanFile *tb_read_plan_file(const char *path) {
     TbPlanFile *file = TB_NEW(TbPlanFile, 1);
     file->path = path;
     file->text = tb_read_text(path);
-    if (!file->text) tb_fail((TbPlace){path, 0}, "cannot read the plan: %s", strerror(errno));
+    if (!file->text) tb_fail((TbLocation){path, 0}, "cannot read the plan: %s", strerror(errno));
     json_error_t error;
     json_t *root = json_loads(file->text, JSON_REJECT_DUPLICATES, &error);
     if (!root) refuse(file, tb_larger(error.line, 0), error.text);
     TB_PUSH(roots, root);
     if (json_object_get(root, "prefer") && json_object_size(root) > 1)
-        tb_fail((TbPlace){path, 0}, "a plan that has \"prefer\" can have no other key");
+        tb_fail((TbLocation){path, 0}, "a plan that has \"prefer\" can have no other key");
     if (json_object_get(root, "prefer"))
         file->schedule.preferred = checked_words(file, "prefer", json_object_get(root, "prefer"));
     else

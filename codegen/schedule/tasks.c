@@ -31,7 +31,8 @@ static TbBuffers partials_of(const TbKernelPlan *kernel) {
     TbBuffers partials = {0};
     TB_EACH(section, kernel->sections)
         TB_EACH(step, section->steps) {
-            bool sums = step->kind == TB_STEP_CONTRACT || step->kind == TB_STEP_ACROSS || step->kind == TB_STEP_DEPOSIT;
+            bool sums = step->kind == TB_STEP_WEIGHT_GRAD || step->kind == TB_STEP_BATCH_REDUCE ||
+                        step->kind == TB_STEP_SCATTER_ADD;
             if (sums && !tb_has_buffer(partials, step->out)) TB_PUSH(partials, step->out);
         }
     return partials;
@@ -111,8 +112,8 @@ static Dealer dealer_for(const TbPlanner *planner, TbKernelPlan *kernel) {
                      .partials = partials_of(kernel)};
     const TbDomain *domain = kernel->domain;
     if (count_tiles(kernel, dealer.most_shares) > INT32_MAX)
-        tb_fail(kernel->sections.items[0]->steps.items[0]->node->place, "%d rows of %d steps are too many for one %s",
-                domain->rows, domain->steps, domain->name);
+        tb_fail(kernel->sections.items[0]->steps.items[0]->node->location,
+                "%d rows of %d steps are too many for one %s", domain->rows, domain->steps, domain->name);
     TB_EACH(buffer, dealer.partials) {
         dealer.partial_bytes += sizeof(float) * (double)buffer->features;
         buffer->shape[0] = 0;

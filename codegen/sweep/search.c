@@ -45,7 +45,7 @@ static int shuffled(int digit, int base, uint64_t *state) {
 }
 
 /* Each digit has its own shuffle, without which dimensions with large bases would rise in step. */
-static void halton_point(TbSpace space, uint64_t seed, int index, double *point) {
+static void halton_point(TbSearchSpace space, uint64_t seed, int index, double *point) {
     for (int d = 0, base = 2; d < space.count; d++, base = prime_after(base)) {
         uint64_t state = stream_of(seed, ~(uint64_t)d);
         double place = 0, unit = 1;
@@ -59,14 +59,14 @@ static void halton_point(TbSpace space, uint64_t seed, int index, double *point)
 
 /* A kernel around each of some observations, and one more that is even over the whole space. */
 typedef struct {
-    TbSpace space;
+    TbSearchSpace space;
     const TbObservation *around;
     int count;
     bool by_rank; /* whether better observations weigh more */
     double width;
 } Mixture;
 
-static Mixture mixture_of(TbSpace space, const TbObservation *around, int count, bool by_rank) {
+static Mixture mixture_of(TbSearchSpace space, const TbObservation *around, int count, bool by_rank) {
     return (Mixture){space, around, count, by_rank, WIDTH * pow(count + 1, -1.0 / (space.count + 4))};
 }
 
@@ -124,7 +124,7 @@ static void draw(const Mixture *mixture, uint64_t *state, double *point) {
     }
 }
 
-int tb_times_tried(TbSpace space, const double *point, const TbObservation *history, int count) {
+int tb_times_tried(TbSearchSpace space, const double *point, const TbObservation *history, int count) {
     int times = 0;
     for (int i = 0; i < count; i++) {
         int same = 0;
@@ -150,8 +150,8 @@ static TbObservation *ranked(const TbObservation *history, int count) {
 }
 
 /* Of some draws near the good observations, the untried one that is likeliest among them compared with the rest. */
-static void likeliest_good(TbSpace space, const TbObservation *history, int count, int good_count, uint64_t *state,
-                           double *point) {
+static void likeliest_good(TbSearchSpace space, const TbObservation *history, int count, int good_count,
+                           uint64_t *state, double *point) {
     const TbObservation *sorted = ranked(history, count);
     Mixture good = mixture_of(space, sorted, good_count, true);
     Mixture rest = mixture_of(space, sorted + good_count, count - good_count, false);
@@ -166,7 +166,7 @@ static void likeliest_good(TbSpace space, const TbObservation *history, int coun
 }
 
 /* Moves a point that has had its turn to one that has had fewer. */
-static void avoid_repeat(TbSpace space, const TbObservation *history, int count, uint64_t *state, double *point) {
+static void avoid_repeat(TbSearchSpace space, const TbObservation *history, int count, uint64_t *state, double *point) {
     Mixture even = mixture_of(space, NULL, 0, false);
     double *candidate = TB_NEW(double, space.count), rounds = floor(count / tb_space_size(space));
     int fewest = tb_times_tried(space, point, history, count);
@@ -179,7 +179,7 @@ static void avoid_repeat(TbSpace space, const TbObservation *history, int count,
     }
 }
 
-const double *tb_search_next(TbSpace space, uint64_t seed, const TbObservation *history, int count) {
+const double *tb_search_next(TbSearchSpace space, uint64_t seed, const TbObservation *history, int count) {
     double *point = TB_NEW(double, space.count);
     uint64_t state = stream_of(seed, (uint64_t)count);
     int scored = 0;

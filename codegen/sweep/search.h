@@ -17,8 +17,8 @@ typedef struct {
 
 /* A function of its arguments alone. It avoids points that were tried, and in a space of few points tries them all
  * before any is tried again. */
-const double *tb_search_next(TbSpace space, uint64_t seed, const TbObservation *history, int count);
+const double *tb_search_next(TbSearchSpace space, uint64_t seed, const TbObservation *history, int count);
 
-int tb_times_tried(TbSpace space, const double *point, const TbObservation *history, int count);
+int tb_times_tried(TbSearchSpace space, const double *point, const TbObservation *history, int count);
 
 #endif

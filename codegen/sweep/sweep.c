@@ -47,10 +47,10 @@ static const TbOptions *with_scoring(const TbOptions *options, const char *when)
 
 /* Traces the spec as it stands, so that a mistake in it is one error and not a failure of every trial. Gives its text.
  */
-static const char *check_spec(TbStudy *study, TbSpace *space) {
+static const char *check_spec(TbStudy *study, TbSearchSpace *space) {
     const TbOptions *options = study->options;
     const char *text = tb_read_file(options->operand, NULL);
-    if (!text) tb_fail((TbPlace){options->operand, 0}, "cannot read it: %s", strerror(errno));
+    if (!text) tb_fail((TbLocation){options->operand, 0}, "cannot read it: %s", strerror(errno));
     TbCompileOptions wanted = tb_compile_options(options);
     wanted.trace.space = space;
     if (options->resume && tb_folder_holds(study->folder, "sweep.json"))
@@ -62,8 +62,8 @@ static const char *check_spec(TbStudy *study, TbSpace *space) {
     return text;
 }
 
-static TbSpace without_pinned(TbSpace space, const TbOptions *options) {
-    TbSpace varied = {0};
+static TbSearchSpace without_pinned(TbSearchSpace space, const TbOptions *options) {
+    TbSearchSpace varied = {0};
     TB_EACH(dimension, space) {
         const char *key = tb_format("%s=", dimension.name);
         bool pinned = false;

@@ -32,11 +32,11 @@ typedef struct {
     TbHeldFolder *held; /* NULL if the study is only being looked at */
     const char *noun;   /* "trial" or "seed" */
     const char *metric;
-    bool is_played;   /* the metric is one that `eval` gives, so trials are evaluated for it */
-    TbSpace space;    /* empty with --seeds */
-    int wanted;       /* how many trials there should be in the end */
-    const char *spec; /* the folder's own copy */
-    int records;      /* trials.jsonl, locked; or -1 if the study is only being looked at */
+    bool is_played;      /* the metric is one that `eval` gives, so trials are evaluated for it */
+    TbSearchSpace space; /* empty with --seeds */
+    int wanted;          /* how many trials there should be in the end */
+    const char *spec;    /* the folder's own copy */
+    int records;         /* trials.jsonl, locked; or -1 if the study is only being looked at */
     TB_LIST(TbTrial *) trials;
 } TbStudy;
 

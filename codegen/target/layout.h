@@ -19,7 +19,7 @@ typedef struct {
     int lane_pitch; /* 0 for an array */
     bool permuted;  /* a tile's cells are, against bank conflicts: see tb_cell in <tabula/cuda/cuda.h> */
     int columns;    /* of a matrix that one stage of tensor math keeps to itself: its rows are `pitch` apart */
-    bool nudged;    /* such a matrix is as tensor cores take it: see TbRows in <tabula/cuda/batches.h> */
+    bool nudged;    /* such a matrix is as tensor cores take it: see TbBufferDescs in <tabula/cuda/batches.h> */
 } TbLayout;
 
 /* Whether an array with so many features is padded at all. Only then is bf16 worth having in it unasked. */

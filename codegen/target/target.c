@@ -110,7 +110,7 @@ TbTarget tb_card(const char *arch) {
         if (strcmp(arch, tb_format("sm_%d", CARDS[i].arch)) == 0) return target_of(&CARDS[i]);
         tb_print(&known, "%ssm_%d", i ? ", " : "", CARDS[i].arch);
     }
-    tb_fail((TbPlace){0}, "--arch takes one of %s, not '%s'", known.data, arch);
+    tb_fail((TbLocation){0}, "--arch takes one of %s, not '%s'", known.data, arch);
 }
 
 bool tb_parse_arch(const char *name, int *arch) {

@@ -1,6 +1,6 @@
 /* Looks up what the runtime needs of a library that it has opened with dlopen. */
-#ifndef TABULA_LIBRARY_H
-#define TABULA_LIBRARY_H
+#ifndef TABULA_RUNTIME_BASE_LIBRARY_H
+#define TABULA_RUNTIME_BASE_LIBRARY_H
 
 #include <dlfcn.h>
 

@@ -1,6 +1,6 @@
 /* The signals that ask a run to save and stop, which tb_stop_requests lists. */
-#ifndef TABULA_SIGNALS_H
-#define TABULA_SIGNALS_H
+#ifndef TABULA_RUNTIME_BASE_SIGNALS_H
+#define TABULA_RUNTIME_BASE_SIGNALS_H
 
 /* From now on they are only noted, unless one comes again after two seconds, which ends the process. A reader that
  * leaves, or a file size limit, becomes a failed write instead of a lost run. */

@@ -2,8 +2,8 @@
  *
  * Between draws the cursor rests on an empty line above the frame. So what others print there is kept, and a terminal
  * that is resized can wrap the frame as it likes. No mode of the terminal outlasts a call. */
-#ifndef TABULA_TERMINAL_H
-#define TABULA_TERMINAL_H
+#ifndef TABULA_RUNTIME_BASE_TERMINAL_H
+#define TABULA_RUNTIME_BASE_TERMINAL_H
 
 #include <stdbool.h>
 #include <stdio.h>

@@ -32,12 +32,12 @@ typedef struct {
 } Signal;
 
 typedef struct {
-    TbPool *pool;
+    TbThreadPool *pool;
     pthread_t thread;
     int index;
 } Worker;
 
-struct TbPool {
+struct TbThreadPool {
     /* The launch's task count in the high half, and the next task in the low. A claim that succeeds holds the launch
      * open, so `task` and `context` cannot change under the claimant, however late it came. */
     alignas(CACHE_LINE) _Atomic uint64_t ticket;
@@ -90,7 +90,7 @@ static void announce(Signal *signal, int most_woken) {
 static bool has_task(uint64_t ticket) { return (uint32_t)ticket < ticket >> 32; }
 
 /* Runs tasks until none is left to claim, and says whether that finished the launch. */
-static bool run_tasks(TbPool *pool, int thread) {
+static bool run_tasks(TbThreadPool *pool, int thread) {
     unsigned done = 0;
     for (; has_task(atomic_load(&pool->ticket)); done++) {
         uint64_t ticket = atomic_fetch_add(&pool->ticket, 1);
@@ -102,7 +102,7 @@ static bool run_tasks(TbPool *pool, int thread) {
 
 static void *work(void *argument) {
     const Worker *worker = argument;
-    TbPool *pool = worker->pool;
+    TbThreadPool *pool = worker->pool;
     TbWatched watched;
     tb_watch_join(&watched);
     for (;;) {
@@ -115,7 +115,7 @@ static void *work(void *argument) {
     return NULL;
 }
 
-void tb_pool_run(TbPool *pool, TbTask *task, void *context, int count) {
+void tb_thread_pool_run(TbThreadPool *pool, TbTask *task, void *context, int count) {
     if (count <= 1 || pool->worker_count == 0) {
         for (int i = 0; i < count; i++) task(context, i, 0);
         return;
@@ -130,7 +130,7 @@ void tb_pool_run(TbPool *pool, TbTask *task, void *context, int count) {
 }
 
 /* Returns 0 or an errno. Workers block signals, which are for the thread that owns the run. */
-static int start_workers(TbPool *pool, int count) {
+static int start_workers(TbThreadPool *pool, int count) {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
@@ -145,25 +145,25 @@ static int start_workers(TbPool *pool, int count) {
     return cause;
 }
 
-TbStatus tb_pool_open(int threads, bool spin, TbPool **opened, TbError *error) {
-    TbPool *pool = aligned_alloc(CACHE_LINE, sizeof *pool);
+TbStatus tb_thread_pool_open(int threads, bool spin, TbThreadPool **opened, TbError *error) {
+    TbThreadPool *pool = aligned_alloc(CACHE_LINE, sizeof *pool);
     Worker *workers = calloc((size_t)threads, sizeof *workers);
     if (!pool || !workers) {
         free(pool);
         free(workers);
         return TB_ERROR(error, TB_NO_RESOURCE, "out of memory while starting %d threads", threads);
     }
-    *pool = (TbPool){.spin = spin, .workers = workers};
+    *pool = (TbThreadPool){.spin = spin, .workers = workers};
     int cause = start_workers(pool, threads - 1);
     if (cause != 0) {
-        tb_pool_close(pool);
+        tb_thread_pool_close(pool);
         return TB_ERROR(error, TB_NO_RESOURCE, "cannot start %d threads: %s", threads, strerror(cause));
     }
     *opened = pool;
     return TB_OK;
 }
 
-void tb_pool_close(TbPool *pool) {
+void tb_thread_pool_close(TbThreadPool *pool) {
     if (!pool) return;
     atomic_store(&pool->closing, true);
     announce(&pool->started, INT_MAX);

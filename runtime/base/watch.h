@@ -2,8 +2,8 @@
  *
  * A crash ends the process with TB_NO_RESOURCE. A hang cannot be told from a slow step, so it is only named on stderr,
  * and ends the process only once that has been asked to stop. */
-#ifndef TABULA_WATCH_H
-#define TABULA_WATCH_H
+#ifndef TABULA_RUNTIME_BASE_WATCH_H
+#define TABULA_RUNTIME_BASE_WATCH_H
 
 #include <signal.h>
 #include <stdbool.h>

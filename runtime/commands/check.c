@@ -104,7 +104,7 @@ static TbStatus play(const Check *check, Disturbance between, TbSession *session
 static TbStatus compare(const Check *check, const Trial *trial, const Outcome *outcome, TbError *error) {
     const TbProgram *program = check->program;
     const Outcome *plain = &check->plain;
-    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++)
+    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++)
         if (row->kind == TB_STATE && memcmp(outcome->state + row->offset, plain->state + row->offset, row->bytes) != 0)
             return TB_ERROR(error, TB_CHECK_FAILED, "'%s' differs with %s", row->name, trial->label);
     for (int i = 0; i <= 2 * HALF; i++)
@@ -141,7 +141,7 @@ static bool applies(const Check *check, const Property *property) {
     if (check->options.device == TB_DEVICE_CPU ? property->cuda_only : property->cpu_only) return false;
     const TbEnvShape *hosted = check->program->host_env;
     if (property->trials[0].between == RESTART && hosted && !hosted->saved_bytes) return false;
-    return property->trials[0].between != EVALUATE || tb_row_with_role(check->program, TB_ROLE_EVAL_REWARD);
+    return property->trials[0].between != EVALUATE || tb_buffer_with_role(check->program, TB_ROLE_EVAL_REWARD);
 }
 
 /* A failed property is a result; any other failure ends the command. */

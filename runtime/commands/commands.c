@@ -31,20 +31,20 @@ static TbStatus check_gif_options(const TbProgram *program, const TbOptions *opt
 /* It comes after the evaluation, and speaks on stderr, so that it can change no result. */
 static TbStatus make_gif(TbSession *session, TbEvaluationOptions wanted, const TbOptions *options, TbError *error) {
     enum { USUAL_EPISODES = 3, USUAL_FRAMES = 10000 };
-    TbFilm film = {.most_episodes = options->gif_episodes ? options->gif_episodes : USUAL_EPISODES,
-                   .most_frames = options->gif_frames ? options->gif_frames : USUAL_FRAMES,
-                   .rate = (int)options->gif_fps};
-    TbStatus status = tb_session_film(session, wanted, &film, error);
-    if (status == TB_OK) status = tb_film_save(&film, options->gif, error);
+    TbRecording recording = {.most_episodes = options->gif_episodes ? options->gif_episodes : USUAL_EPISODES,
+                             .most_frames = options->gif_frames ? options->gif_frames : USUAL_FRAMES,
+                             .rate = (int)options->gif_fps};
+    TbStatus status = tb_session_record(session, wanted, &recording, error);
+    if (status == TB_OK) status = tb_recording_save(&recording, options->gif, error);
     if (status == TB_OK) {
         char whole[48];
-        snprintf(whole, sizeof whole, "%" PRId64 " episode%s", film.episodes, film.episodes == 1 ? "" : "s");
+        snprintf(whole, sizeof whole, "%" PRId64 " episode%s", recording.episodes, recording.episodes == 1 ? "" : "s");
         fprintf(stderr, "tabula: wrote %s: %s in %" PRId64 " frame%s, %s%s\n", options->gif,
-                film.episodes ? whole : "the start of an episode", film.frames, film.frames == 1 ? "" : "s",
-                tb_show_bytes((double)film.bytes).text,
-                film.episodes < film.most_episodes ? "; raise --gif-frames for more" : "");
+                recording.episodes ? whole : "the start of an episode", recording.frames,
+                recording.frames == 1 ? "" : "s", tb_show_bytes((double)recording.bytes).text,
+                recording.episodes < recording.most_episodes ? "; raise --gif-frames for more" : "");
     }
-    tb_film_free(&film);
+    tb_recording_free(&recording);
     return status;
 }
 
@@ -135,8 +135,8 @@ static TbStatus command_state(const TbProgram *program, const TbOptions *options
     TbCapability ideal = {options->device == TB_DEVICE_CUDA ? TB_CUDA : TB_CPU, INT32_MAX, SIZE_MAX};
     const TbPlan *plan = NULL;
     TB_TRY(tb_plan_choose(program, ideal, (TbPrecision)options->precision, &plan, error));
-    tb_print_rows(stdout, program, plan);
-    if (options->json) tb_json_print(json_pack("{so}", "buffers", tb_json_rows(program, plan)));
+    tb_print_buffers(stdout, program, plan);
+    if (options->json) tb_json_print(json_pack("{so}", "buffers", tb_json_buffers(program, plan)));
     return TB_OK;
 }
 

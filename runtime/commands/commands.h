@@ -1,6 +1,6 @@
 /* The commands of a training binary. Each prints its own results. */
-#ifndef TABULA_COMMANDS_H
-#define TABULA_COMMANDS_H
+#ifndef TABULA_RUNTIME_COMMANDS_COMMANDS_H
+#define TABULA_RUNTIME_COMMANDS_COMMANDS_H
 
 #include <tabula/options.h>
 

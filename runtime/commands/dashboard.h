@@ -1,6 +1,6 @@
 /* Lays out a run's progress, return and metrics for a terminal of any size. */
-#ifndef TABULA_DASHBOARD_H
-#define TABULA_DASHBOARD_H
+#ifndef TABULA_RUNTIME_COMMANDS_DASHBOARD_H
+#define TABULA_RUNTIME_COMMANDS_DASHBOARD_H
 
 #include <tabula/session.h>
 

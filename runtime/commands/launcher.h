@@ -1,6 +1,6 @@
 /* `--ranks N`: starts this command again under mpirun, and stands between that and the user. */
-#ifndef TABULA_LAUNCHER_H
-#define TABULA_LAUNCHER_H
+#ifndef TABULA_RUNTIME_COMMANDS_LAUNCHER_H
+#define TABULA_RUNTIME_COMMANDS_LAUNCHER_H
 
 #include <tabula/status.h>
 

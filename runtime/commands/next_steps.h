@@ -1,6 +1,6 @@
 /* What a run ends by suggesting. */
-#ifndef TABULA_NEXT_STEPS_H
-#define TABULA_NEXT_STEPS_H
+#ifndef TABULA_RUNTIME_COMMANDS_NEXT_STEPS_H
+#define TABULA_RUNTIME_COMMANDS_NEXT_STEPS_H
 
 #include "commands.h"
 

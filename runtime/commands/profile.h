@@ -1,6 +1,6 @@
 /* What `train --profile` reports: the measured time of each kernel of an iteration. */
-#ifndef TABULA_PROFILE_H
-#define TABULA_PROFILE_H
+#ifndef TABULA_RUNTIME_COMMANDS_PROFILE_H
+#define TABULA_RUNTIME_COMMANDS_PROFILE_H
 
 #include <tabula/json.h>
 #include <tabula/session.h>

@@ -1,6 +1,6 @@
 /* Shows a run's progress on stdout: the dashboard on a terminal, and plain lines anywhere else. */
-#ifndef TABULA_PROGRESS_H
-#define TABULA_PROGRESS_H
+#ifndef TABULA_RUNTIME_COMMANDS_PROGRESS_H
+#define TABULA_RUNTIME_COMMANDS_PROGRESS_H
 
 #include "dashboard.h"
 

@@ -18,7 +18,7 @@ typedef struct {
     char *mapping, *arena;
     size_t first_workspace, workspace_stride;
     TbSpan posted;
-    TbPool *pool;
+    TbThreadPool *pool;
 } Cpu;
 
 typedef struct {
@@ -58,7 +58,7 @@ static TbStatus cpu_start(TbDevice *device, TbSpan posted, TbError *error) {
     cpu->arena = mapping + (round_up((uintptr_t)mapping, HUGE_PAGE_BYTES) - (uintptr_t)mapping);
     device->memory = cpu->arena;
     madvise(cpu->arena, device->bytes, MADV_HUGEPAGE);
-    return tb_pool_open(device->threads, device->threads <= tb_own_cpus(), &cpu->pool, error);
+    return tb_thread_pool_open(device->threads, device->threads <= tb_own_cpus(), &cpu->pool, error);
 }
 
 static TbStatus cpu_write(TbDevice *device, TbSpan span, const void *bytes, TbError *error) {
@@ -100,21 +100,22 @@ static TbStatus run_turn(const TbPlay *play, bool with_last, TbError *error) {
 }
 
 static float *box_of(const Cpu *cpu, TbRole role) {
-    return (float *)(cpu->arena + tb_row_with_role(cpu->device.program, role)->offset);
+    return (float *)(cpu->arena + tb_buffer_with_role(cpu->device.program, role)->offset);
 }
 
 /* One thread takes a buffer through its whole rollout, so its tiles and environments stay in that core's cache. */
 static TbStatus play_buffer(void *context, int buffer, int thread, TbError *error) {
     Player player = {*(Launch *)context, thread};
     Cpu *cpu = player.launch.cpu;
-    TbWorld *world = tb_world_of(&cpu->device, player.launch.run.entry);
-    TbPlay play = {.world = world,
+    TbVectorEnv *vector_env = tb_vector_env_of(&cpu->device, player.launch.run.entry);
+    TbPlay play = {.vector_env = vector_env,
                    .kernel = player.launch.kernel,
-                   .share = tb_buffer_share(world, player.launch.kernel, buffer),
-                   .mail = {box_of(cpu, TB_ROLE_INBOX), box_of(cpu, TB_ROLE_LAST_BOX), box_of(cpu, TB_ROLE_OUTBOX)},
+                   .share = tb_buffer_share(vector_env, player.launch.kernel, buffer),
+                   .mail = {box_of(cpu, TB_ROLE_STAGED_OBS), box_of(cpu, TB_ROLE_STAGED_FINAL_OBS),
+                            box_of(cpu, TB_ROLE_STAGED_ACTIONS)},
                    .launch = run_turn,
                    .context = &player};
-    return tb_world_play(&play, error);
+    return tb_vector_env_play(&play, error);
 }
 
 static void exchange(char *arena, const TbKernel *kernel) {
@@ -133,10 +134,11 @@ static TbStatus launch_kernel(void *context, int index, TbLoops loops) {
     const TbKernel *kernel = launch->kernel = &cpu->device.plan->kernels[index];
     launch->loops = loops;
     if (kernel->host.steps)
-        TB_TRY(tb_each_buffer(cpu->pool, tb_buffers_for(tb_world_of(&cpu->device, launch->run.entry), launch->run.envs),
+        TB_TRY(tb_each_buffer(cpu->pool,
+                              tb_buffers_for(tb_vector_env_of(&cpu->device, launch->run.entry), launch->run.envs),
                               play_buffer, launch, launch->error));
     else
-        tb_pool_run(cpu->pool, run_task, launch, tb_tasks_for(kernel, launch->run.envs));
+        tb_thread_pool_run(cpu->pool, run_task, launch, tb_tasks_for(kernel, launch->run.envs));
     if (kernel->exchange_count && tb_is_divided(kernel)) exchange(cpu->arena, kernel);
     return TB_OK;
 }
@@ -179,7 +181,7 @@ static TbStatus cpu_collect(TbDevice *device, int slot, const char **bytes, TbEr
 static TbStatus cpu_close(TbDevice *device, TbError *error) {
     (void)error;
     Cpu *cpu = (Cpu *)device;
-    tb_pool_close(cpu->pool);
+    tb_thread_pool_close(cpu->pool);
     if (cpu->mapping) munmap(cpu->mapping, device->bytes + HUGE_PAGE_BYTES);
     free(cpu);
     return TB_OK;

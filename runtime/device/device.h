@@ -1,6 +1,6 @@
 /* What a session needs of a device: one arena, and entries that run on it in the order they were asked for. */
-#ifndef TABULA_DEVICE_H
-#define TABULA_DEVICE_H
+#ifndef TABULA_RUNTIME_DEVICE_DEVICE_H
+#define TABULA_RUNTIME_DEVICE_DEVICE_H
 
 #include <tabula/plan.h>
 #include <tabula/ranks.h>
@@ -17,9 +17,9 @@ typedef struct {
     size_t offset, bytes;
 } TbSpan;
 
-static inline TbSpan tb_row_span(const TbRow *row) { return (TbSpan){row->offset, row->bytes}; }
+static inline TbSpan tb_buffer_span(const TbBufferDesc *row) { return (TbSpan){row->offset, row->bytes}; }
 
-static inline TbSpan tb_padded_span(const TbRow *row) {
+static inline TbSpan tb_padded_span(const TbBufferDesc *row) {
     return (TbSpan){row->offset, (row->bytes + TB_ALIGN - 1) / TB_ALIGN * TB_ALIGN};
 }
 
@@ -75,11 +75,11 @@ struct TbDevice {
     int depth;          /* iterations that can usefully be under way at once */
     int threads;        /* 0 on a GPU */
     bool failed;        /* the run has, so `close` must not wait for other ranks */
-    char name[128], arch[16];     /* the latter is "cpu", or such as "sm_90" */
-    TbWorld training, evaluating; /* of environments on the host; planned before `start` */
+    char name[128], arch[16];         /* the latter is "cpu", or such as "sm_90" */
+    TbVectorEnv training, evaluating; /* of environments on the host; planned before `start` */
 };
 
-static inline TbWorld *tb_world_of(TbDevice *device, TbEntry entry) {
+static inline TbVectorEnv *tb_vector_env_of(TbDevice *device, TbEntry entry) {
     return entry == TB_ENTRY_TRAIN ? &device->training : &device->evaluating;
 }
 

@@ -9,13 +9,13 @@
 
 enum { OLDEST_ARCH = 75 };
 
-bool tb_survey_nvrtc(TbError *said) {
+bool tb_system_nvrtc(TbError *said) {
     if (tb_nvrtc_open(said) != TB_OK) return false;
     tb_error_set(said, "%s", tb_nvrtc_description());
     return true;
 }
 
-bool tb_survey_driver(TbError *said) {
+bool tb_system_driver(TbError *said) {
     TbDriver driver;
     int version = 0;
     if (tb_driver_open(&driver, said) != TB_OK ||
@@ -51,19 +51,19 @@ static TbStatus list_gpus(int *usable, TbError *said) {
     return TB_OK;
 }
 
-bool tb_survey_gpus(TbError *said) {
+bool tb_system_gpus(TbError *said) {
     int usable = 0;
     return list_gpus(&usable, said) == TB_OK && usable > 0;
 }
 
-bool tb_survey_mpi(const char **launcher, TbError *said) {
+bool tb_system_mpi(const char **launcher, TbError *said) {
     TbMpi mpi;
     if (tb_mpi_open(&mpi, said) != TB_OK || tb_mpi_find_launcher(launcher, said) != TB_OK) return false;
     tb_error_set(said, "Open MPI's library and launcher");
     return true;
 }
 
-bool tb_survey_nccl(TbError *said) {
+bool tb_system_nccl(TbError *said) {
     int version = 0;
     if (tb_nccl_version(&version, said) != TB_OK) return false;
     tb_error_set(said, "%d.%d.%d", version / 10000, version / 100 % 100, version % 100);

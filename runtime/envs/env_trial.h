@@ -1,6 +1,6 @@
 /* Plays environments at random through their backend, and watches what they write. */
-#ifndef TABULA_ENV_TRIAL_H
-#define TABULA_ENV_TRIAL_H
+#ifndef TABULA_RUNTIME_ENVS_ENV_TRIAL_H
+#define TABULA_RUNTIME_ENVS_ENV_TRIAL_H
 
 #include <tabula/backend.h>
 #include <tabula/env_call.h>

@@ -1,6 +1,6 @@
 /* What kernels record when an environment gives something unusable. */
-#ifndef TABULA_FAULT_H
-#define TABULA_FAULT_H
+#ifndef TABULA_RUNTIME_ENVS_FAULT_H
+#define TABULA_RUNTIME_ENVS_FAULT_H
 
 #include <tabula/program.h>
 #include <tabula/status.h>

@@ -31,27 +31,28 @@ static const TbKernel *next_rollout(Rollouts rollouts, int *next) {
     return NULL;
 }
 
-static bool can_cut(const TbWorld *world, Rollouts rollouts, int env) {
-    int seat = (world->setup.first + env) * world->program->agents, next = 0;
+static bool can_cut(const TbVectorEnv *vector_env, Rollouts rollouts, int env) {
+    int seat = (vector_env->setup.first + env) * vector_env->program->agents, next = 0;
     for (const TbKernel *kernel = NULL; (kernel = next_rollout(rollouts, &next));)
-        if (first_seat_of(kernel, world->seats, task_at(kernel, world->seats, seat)) != seat) return false;
+        if (first_seat_of(kernel, vector_env->seats, task_at(kernel, vector_env->seats, seat)) != seat) return false;
     return true;
 }
 
-TbStatus tb_world_plan(TbWorld *world, const TbProgram *program, const TbPlan *plan, TbEntry entry, int buffers,
-                       int threads, TbError *error) {
+TbStatus tb_vector_env_plan(TbVectorEnv *vector_env, const TbProgram *program, const TbPlan *plan, TbEntry entry,
+                            int buffers, int threads, TbError *error) {
     Rollouts rollouts = {plan, plan->entries[entry]};
     TbRank rank = entry == TB_ENTRY_TRAIN ? tb_rank() : (TbRank){.count = 1};
-    int seats = (int)tb_row_with_role(program, TB_ROLE_INBOX)->shape[0], count = seats / program->agents / rank.count;
+    int seats = (int)tb_buffer_with_role(program, TB_ROLE_STAGED_OBS)->shape[0],
+        count = seats / program->agents / rank.count;
     int *cuts = calloc((size_t)count + 1, sizeof *cuts), made = 0, next = 0;
-    *world = (TbWorld){.program = program,
-                       .activity = entry == TB_ENTRY_TRAIN ? "the run" : "the evaluation",
-                       .setup = {.shape = program->host_env,
-                                 .first = count * rank.index,
-                                 .count = count,
-                                 .threads = threads,
-                                 .cuts = cuts},
-                       .seats = seats};
+    *vector_env = (TbVectorEnv){.program = program,
+                                .activity = entry == TB_ENTRY_TRAIN ? "the run" : "the evaluation",
+                                .setup = {.shape = program->host_env,
+                                          .first = count * rank.index,
+                                          .count = count,
+                                          .threads = threads,
+                                          .cuts = cuts},
+                                .seats = seats};
     if (!cuts) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
     for (const TbKernel *kernel = NULL; (kernel = next_rollout(rollouts, &next));)
         if (rank.count > 1 && !tb_is_divided(kernel))
@@ -59,10 +60,10 @@ TbStatus tb_world_plan(TbWorld *world, const TbProgram *program, const TbPlan *p
                             "these environments on the host are too few for %d ranks; use up to %d", rank.count,
                             kernel->shares);
     for (int env = 1; env < count; env++)
-        if ((!buffers || (int64_t)env * buffers >= (int64_t)count * (made + 1)) && can_cut(world, rollouts, env))
+        if ((!buffers || (int64_t)env * buffers >= (int64_t)count * (made + 1)) && can_cut(vector_env, rollouts, env))
             cuts[++made] = env;
     cuts[++made] = count;
-    world->setup.buffers = made;
+    vector_env->setup.buffers = made;
     return TB_OK;
 }
 
@@ -90,55 +91,55 @@ static size_t place_arrays(TbEnvSetup *setup, char *memory) {
     return used;
 }
 
-TbStatus tb_world_open(TbWorld *world, TbError *error) {
-    world->memory = calloc(1, place_arrays(&world->setup, NULL));
-    if (!world->memory) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory for the environments");
-    place_arrays(&world->setup, world->memory);
-    world->is_open = true;
-    tb_world_call(world, TB_CALL_CREATE);
-    return tb_call_result(world->program->backend->open(&world->setup, &world->self, error));
+TbStatus tb_vector_env_open(TbVectorEnv *vector_env, TbError *error) {
+    vector_env->memory = calloc(1, place_arrays(&vector_env->setup, NULL));
+    if (!vector_env->memory) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory for the environments");
+    place_arrays(&vector_env->setup, vector_env->memory);
+    vector_env->is_open = true;
+    tb_vector_env_call(vector_env, TB_CALL_CREATE);
+    return tb_call_result(vector_env->program->backend->open(&vector_env->setup, &vector_env->self, error));
 }
 
-TbStatus tb_world_begin(TbWorld *world, TbEntry entry, uint64_t step, TbError *error) {
-    tb_world_close(world);
-    TB_TRY(tb_world_open(world, error));
-    TbEnvKey key = {world->seed, world->setup.shape->start_streams[entry], step};
-    tb_world_call(world, TB_CALL_RESET);
-    return tb_call_result(world->program->backend->reset(world->self, key, error));
+TbStatus tb_vector_env_begin(TbVectorEnv *vector_env, TbEntry entry, uint64_t step, TbError *error) {
+    tb_vector_env_close(vector_env);
+    TB_TRY(tb_vector_env_open(vector_env, error));
+    TbEnvKey key = {vector_env->seed, vector_env->setup.shape->start_streams[entry], step};
+    tb_vector_env_call(vector_env, TB_CALL_RESET);
+    return tb_call_result(vector_env->program->backend->reset(vector_env->self, key, error));
 }
 
-void tb_world_close(TbWorld *world) {
-    if (world->is_open) {
-        tb_world_call(world, TB_CALL_CLOSE);
-        world->program->backend->close(world->self);
+void tb_vector_env_close(TbVectorEnv *vector_env) {
+    if (vector_env->is_open) {
+        tb_vector_env_call(vector_env, TB_CALL_CLOSE);
+        vector_env->program->backend->close(vector_env->self);
         tb_call_end();
     }
-    free(world->memory);
-    world->self = world->memory = NULL;
-    world->is_open = false;
+    free(vector_env->memory);
+    vector_env->self = vector_env->memory = NULL;
+    vector_env->is_open = false;
 }
 
-void tb_world_free(TbWorld *world) {
-    tb_world_close(world);
-    free((void *)world->setup.cuts);
-    world->setup.cuts = NULL;
+void tb_vector_env_free(TbVectorEnv *vector_env) {
+    tb_vector_env_close(vector_env);
+    free((void *)vector_env->setup.cuts);
+    vector_env->setup.cuts = NULL;
 }
 
-TbShare tb_buffer_share(const TbWorld *world, const TbKernel *kernel, int buffer) {
-    const TbEnvSetup *setup = &world->setup;
+TbShare tb_buffer_share(const TbVectorEnv *vector_env, const TbKernel *kernel, int buffer) {
+    const TbEnvSetup *setup = &vector_env->setup;
     int first = (setup->first + setup->cuts[buffer]) * setup->shape->agents;
     int end = (setup->first + setup->cuts[buffer + 1]) * setup->shape->agents;
-    int first_task = task_at(kernel, world->seats, first);
-    return (TbShare){first_task, task_at(kernel, world->seats, end) - first_task, first, end - first};
+    int first_task = task_at(kernel, vector_env->seats, first);
+    return (TbShare){first_task, task_at(kernel, vector_env->seats, end) - first_task, first, end - first};
 }
 
-int tb_buffers_for(const TbWorld *world, int64_t seats) {
-    const TbEnvSetup *setup = &world->setup;
+int tb_buffers_for(const TbVectorEnv *vector_env, int64_t seats) {
+    const TbEnvSetup *setup = &vector_env->setup;
     int count = 0;
     while (count < setup->buffers && (seats < 0 || (int64_t)setup->cuts[count] * setup->shape->agents < seats)) count++;
     return count;
 }
 
-int64_t tb_seats_of_buffers_for(const TbWorld *world, int64_t seats) {
-    return (int64_t)world->setup.cuts[tb_buffers_for(world, seats)] * world->setup.shape->agents;
+int64_t tb_seats_of_buffers_for(const TbVectorEnv *vector_env, int64_t seats) {
+    return (int64_t)vector_env->setup.cuts[tb_buffers_for(vector_env, seats)] * vector_env->setup.shape->agents;
 }

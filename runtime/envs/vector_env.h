@@ -1,6 +1,6 @@
-/* A world: one set of environments on the host, divided into *buffers* that play a rollout independently. */
-#ifndef TABULA_WORLD_H
-#define TABULA_WORLD_H
+/* A vector_env: one set of environments on the host, divided into *buffers* that play a rollout independently. */
+#ifndef TABULA_RUNTIME_ENVS_VECTOR_ENV_H
+#define TABULA_RUNTIME_ENVS_VECTOR_ENV_H
 
 #include <tabula/backend.h>
 #include <tabula/env_call.h>
@@ -17,24 +17,24 @@ typedef struct {
     bool is_open;  /* until it is, nothing is stepped and every seat sees zeros */
     void *self;
     char *memory; /* of the arrays */
-} TbWorld;
+} TbVectorEnv;
 
 /* Divides this rank's environments into about `buffers`, at the tasks of the entry's rollouts. With 0 it makes as many
  * as it can. Nothing is created yet. Free it whatever the status. */
-TbStatus tb_world_plan(TbWorld *world, const TbProgram *program, const TbPlan *plan, TbEntry entry, int buffers,
-                       int threads, TbError *error);
+TbStatus tb_vector_env_plan(TbVectorEnv *vector_env, const TbProgram *program, const TbPlan *plan, TbEntry entry,
+                            int buffers, int threads, TbError *error);
 
 /* Makes the environments afresh, and begins their episodes as `entry` would after so many steps. */
-TbStatus tb_world_begin(TbWorld *world, TbEntry entry, uint64_t step, TbError *error);
+TbStatus tb_vector_env_begin(TbVectorEnv *vector_env, TbEntry entry, uint64_t step, TbError *error);
 
 /* Creates the environments, and destroys them. Closing one that is not open does nothing. */
-TbStatus tb_world_open(TbWorld *world, TbError *error);
-void tb_world_close(TbWorld *world);
-void tb_world_free(TbWorld *world);
+TbStatus tb_vector_env_open(TbVectorEnv *vector_env, TbError *error);
+void tb_vector_env_close(TbVectorEnv *vector_env);
+void tb_vector_env_free(TbVectorEnv *vector_env);
 
 /* Notes that this thread is about to call the backend, for all the environments. */
-static inline void tb_world_call(const TbWorld *world, TbCallKind kind) {
-    tb_call_begin(kind, world->setup.first, world->setup.count, 0);
+static inline void tb_vector_env_call(const TbVectorEnv *vector_env, TbCallKind kind) {
+    tb_call_begin(kind, vector_env->setup.first, vector_env->setup.count, 0);
 }
 
 /* The tasks of a rollout kernel that a buffer has, and their seats, which count from the run's first. */
@@ -43,26 +43,26 @@ typedef struct {
     int first_seat, seats;
 } TbShare;
 
-TbShare tb_buffer_share(const TbWorld *world, const TbKernel *kernel, int buffer);
+TbShare tb_buffer_share(const TbVectorEnv *vector_env, const TbKernel *kernel, int buffer);
 
 /* The buffers that hold any of the first `seats`. A negative number is all. */
-int tb_buffers_for(const TbWorld *world, int64_t seats);
+int tb_buffers_for(const TbVectorEnv *vector_env, int64_t seats);
 
 /* The seats of those buffers. */
-int64_t tb_seats_of_buffers_for(const TbWorld *world, int64_t seats);
+int64_t tb_seats_of_buffers_for(const TbVectorEnv *vector_env, int64_t seats);
 
 /* The host's copies of the three boxes of <tabula/staging.h>, for all the run's seats. */
 typedef struct {
     float *inbox, *last, *outbox;
-} TbMail;
+} TbStaging;
 
 /* One buffer's part in a rollout. */
 typedef struct TbPlay {
-    TbWorld *world;
+    TbVectorEnv *vector_env;
     const TbKernel *kernel;
     TbShare share;
-    TbMail mail;
-    TbPool *helpers; /* threads that step the environments with this one, or NULL */
+    TbStaging mail;
+    TbThreadPool *helpers; /* threads that step the environments with this one, or NULL */
 
     /* Runs the tasks once, and returns when the outbox is filled. The last box is new only if `with_last`. */
     TbStatus (*launch)(const struct TbPlay *play, bool with_last, TbError *error);
@@ -70,10 +70,10 @@ typedef struct TbPlay {
 } TbPlay;
 
 /* Buffers may play at the same time. */
-TbStatus tb_world_play(const TbPlay *play, TbError *error);
+TbStatus tb_vector_env_play(const TbPlay *play, TbError *error);
 
 /* Calls `play` for the first `count` buffers on the pool's threads, and gives the failure of the earliest. */
 typedef TbStatus TbPlayBuffer(void *context, int buffer, int thread, TbError *error);
-TbStatus tb_each_buffer(TbPool *pool, int count, TbPlayBuffer *play, void *context, TbError *error);
+TbStatus tb_each_buffer(TbThreadPool *pool, int count, TbPlayBuffer *play, void *context, TbError *error);
 
 #endif

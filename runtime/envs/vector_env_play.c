@@ -16,23 +16,23 @@ typedef struct {
     const TbPlay *play;
     const TbEnvShape *shape;
     const TbEnvArrays *arrays;
-    TbMailLayout layout;
+    TbStagingLayout layout;
     int turn;       /* of the launch that is being prepared */
     uint64_t count; /* of the step before it */
     atomic_bool with_last;
 } Turn;
 
-/* Seats count from the world's first, as the arrays do. */
+/* Seats count from the vector_env's first, as the arrays do. */
 static size_t in_run(const Turn *turn, int seat) {
-    return (size_t)turn->play->world->setup.first * (size_t)turn->shape->agents + (size_t)seat;
+    return (size_t)turn->play->vector_env->setup.first * (size_t)turn->shape->agents + (size_t)seat;
 }
 
 static TbStatus blame(const Turn *turn, int seat, TbFaultCause cause, TbError *error) {
-    const TbWorld *world = turn->play->world;
+    const TbVectorEnv *vector_env = turn->play->vector_env;
     bool of_next = turn->turn > 0 && (cause == TB_FAULT_NO_ACTION || cause == TB_FAULT_OBSERVATION);
     TbFault fault = {cause, (int)(in_run(turn, seat) / (size_t)turn->shape->agents), seat % turn->shape->agents,
                      turn->count + of_next};
-    return tb_fault_explain(world->program, fault, world->activity, error);
+    return tb_fault_explain(vector_env->program, fault, vector_env->activity, error);
 }
 
 /* False if a head of a seat that acts has no legal choice. That head, like all of a seat that waits, is left open. */
@@ -96,7 +96,7 @@ static void write_leads(const Turn *turn, int env) {
 /* The kernel reads a whole tile of the last box if any seat needs it, so the first turn leaves none unwritten. */
 static TbStatus deliver(Turn *turn, int seat, TbError *error) {
     const TbEnvArrays *arrays = turn->arrays;
-    TbMailLayout layout = turn->layout;
+    TbStagingLayout layout = turn->layout;
     size_t at = in_run(turn, seat) * (size_t)layout.pitch;
     float *record = turn->play->mail.inbox + at, *last = turn->play->mail.last + at;
     record[0] = (float)turn->turn;
@@ -133,17 +133,18 @@ static void take_action(const Turn *turn, int seat) {
 
 static TbStatus step(const Turn *turn, TbEnvRange range, TbError *error) {
     static pthread_mutex_t alone = PTHREAD_MUTEX_INITIALIZER;
-    const TbWorld *world = turn->play->world;
-    const TbEnvBackend *backend = world->program->backend;
+    const TbVectorEnv *vector_env = turn->play->vector_env;
+    const TbEnvBackend *backend = vector_env->program->backend;
     TbHostCalls calls = turn->play->kernel->host;
     if (backend->not_thread_safe) pthread_mutex_lock(&alone);
-    tb_call_begin(TB_CALL_STEP, world->setup.first + range.first, range.count, turn->count);
-    TbStatus status = backend->step(world->self, range, (TbEnvKey){world->seed, calls.step_stream, turn->count},
-                                    (TbEnvKey){world->seed, calls.reset_stream, turn->count}, error);
+    tb_call_begin(TB_CALL_STEP, vector_env->setup.first + range.first, range.count, turn->count);
+    TbStatus status =
+        backend->step(vector_env->self, range, (TbEnvKey){vector_env->seed, calls.step_stream, turn->count},
+                      (TbEnvKey){vector_env->seed, calls.reset_stream, turn->count}, error);
     tb_call_end();
     if (backend->not_thread_safe) pthread_mutex_unlock(&alone);
     if (status != TB_BAD_INPUT) return status;
-    return TB_ERROR(error, status, "at step %" PRIu64 " of %s: %s", turn->count, world->activity, error->message);
+    return TB_ERROR(error, status, "at step %" PRIu64 " of %s: %s", turn->count, vector_env->activity, error->message);
 }
 
 static TbStatus prepare_range(Turn *turn, TbEnvRange range, TbError *error) {
@@ -159,8 +160,8 @@ static TbStatus prepare_range(Turn *turn, TbEnvRange range, TbError *error) {
 }
 
 static TbEnvRange range_of(const TbPlay *play) {
-    int agents = play->world->setup.shape->agents;
-    return (TbEnvRange){play->share.first_seat / agents - play->world->setup.first, play->share.seats / agents};
+    int agents = play->vector_env->setup.shape->agents;
+    return (TbEnvRange){play->share.first_seat / agents - play->vector_env->setup.first, play->share.seats / agents};
 }
 
 static int piece_of(const Turn *turn) { return (PIECE_SEATS + turn->shape->agents - 1) / turn->shape->agents; }
@@ -189,15 +190,16 @@ static TbStatus prepare(Turn *turn, TbError *error) {
     const TbPlay *play = turn->play;
     TbEnvRange range = range_of(play);
     turn->with_last = false;
-    if (!play->world->is_open) return prepare_idly(turn), TB_OK;
+    if (!play->vector_env->is_open) return prepare_idly(turn), TB_OK;
     if (!play->helpers) return prepare_range(turn, range, error);
     return tb_each_buffer(play->helpers, (range.count + piece_of(turn) - 1) / piece_of(turn), prepare_piece, turn,
                           error);
 }
 
-TbStatus tb_world_play(const TbPlay *play, TbError *error) {
-    const TbEnvSetup *setup = &play->world->setup;
-    Turn turn = {.play = play, .shape = setup->shape, .arrays = &setup->arrays, .layout = tb_mail_layout(setup->shape)};
+TbStatus tb_vector_env_play(const TbPlay *play, TbError *error) {
+    const TbEnvSetup *setup = &play->vector_env->setup;
+    Turn turn = {
+        .play = play, .shape = setup->shape, .arrays = &setup->arrays, .layout = tb_staging_layout(setup->shape)};
     for (; turn.turn <= play->kernel->host.steps; turn.turn++) {
         TB_TRY(prepare(&turn, error));
         TB_TRY(play->launch(play, turn.with_last, error));
@@ -230,8 +232,8 @@ static void play_one(void *context, int buffer, int thread) {
     pthread_mutex_unlock(&each->lock);
 }
 
-TbStatus tb_each_buffer(TbPool *pool, int count, TbPlayBuffer *play, void *context, TbError *error) {
+TbStatus tb_each_buffer(TbThreadPool *pool, int count, TbPlayBuffer *play, void *context, TbError *error) {
     Each each = {play, context, PTHREAD_MUTEX_INITIALIZER, count, TB_OK, error};
-    tb_pool_run(pool, play_one, &each, count);
+    tb_thread_pool_run(pool, play_one, &each, count);
     return each.status;
 }

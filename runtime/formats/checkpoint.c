@@ -18,10 +18,10 @@ static const char OPENING[] = "{\"__metadata__\":{\"checksum\":\"";
 enum { FORMAT_VERSION = 2, DIGITS = 16, DIGITS_AT = sizeof(uint64_t) + sizeof OPENING - 1 };
 
 /* Walks the state rows from the widest type to the narrowest, which leaves each tensor aligned. Start `place` at 0. */
-static const TbRow *next_saved_row(const TbProgram *program, int *place) {
+static const TbBufferDesc *next_saved_row(const TbProgram *program, int *place) {
     while (*place < 4 * program->row_count) {
         size_t width = (size_t)8 >> (*place / program->row_count);
-        const TbRow *row = &program->rows[(*place)++ % program->row_count];
+        const TbBufferDesc *row = &program->rows[(*place)++ % program->row_count];
         if (row->kind == TB_STATE && tb_dtype_bytes(row->dtype) == width) return row;
     }
     return NULL;
@@ -30,7 +30,7 @@ static const TbRow *next_saved_row(const TbProgram *program, int *place) {
 /* The names of what --init must take, so that another spec can tell them from an optimizer's rows. */
 static json_t *policy_names(const TbProgram *program) {
     json_t *names = json_array();
-    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++)
+    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++)
         if (row->role == TB_ROLE_PARAMETER || row->travel == TB_POLICY_READS)
             json_array_append_new(names, tb_json_text(row->name));
     char *text = tb_json_dump(names, JSON_COMPACT);
@@ -57,7 +57,7 @@ static char *header_text(const TbProgram *program, TbCheckpointNotes notes) {
     size_t offset = 0;
     bool whole =
         header && (!notes.unlogged || json_object_set_new(metadata, "unlogged", json_string(notes.unlogged)) == 0);
-    const TbRow *row = NULL;
+    const TbBufferDesc *row = NULL;
     for (int place = 0; (row = next_saved_row(program, &place)); offset += row->bytes) {
         json_t *entry = tb_tensor_entry(tb_dtype_name(row->dtype), row->shape, row->rank, offset, row->bytes);
         whole &= json_object_set_new(header, row->name, entry) == 0;
@@ -83,7 +83,7 @@ static TbStatus write_file(const TbProgram *program, const char *header, const c
     XXH3_64bits_reset(checksum);
     put(header + unsummed, length - unsummed, draft.stream, checksum);
     put("       ", padded - length, draft.stream, checksum);
-    const TbRow *row = NULL;
+    const TbBufferDesc *row = NULL;
     for (int place = 0; (row = next_saved_row(program, &place));)
         put(state + row->offset, row->bytes, draft.stream, checksum);
     if (fseek(draft.stream, DIGITS_AT, SEEK_SET) == 0)
@@ -160,7 +160,7 @@ void tb_checkpoint_close(TbCheckpoint *checkpoint) {
 }
 
 int64_t tb_checkpoint_iteration(const TbCheckpoint *checkpoint, const TbProgram *program) {
-    const char *name = program ? tb_row_with_role(program, TB_ROLE_ITERATION)->name : "run.iteration";
+    const char *name = program ? tb_buffer_with_role(program, TB_ROLE_ITERATION)->name : "run.iteration";
     const TbTensor *counter = tb_tensors_find(&checkpoint->file, name);
     int64_t iteration = -1;
     if (counter && counter->bytes == sizeof iteration) memcpy(&iteration, counter->data, sizeof iteration);

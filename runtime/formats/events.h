@@ -1,7 +1,7 @@
 /* A run's TensorBoard event file: a record for each iteration, with a scalar under each metric's tag. It holds nothing
  * that metrics.jsonl does not, so it is never synced, and a resume adds whatever it lacks. */
-#ifndef TABULA_EVENTS_H
-#define TABULA_EVENTS_H
+#ifndef TABULA_RUNTIME_FORMATS_EVENTS_H
+#define TABULA_RUNTIME_FORMATS_EVENTS_H
 
 #include "growing_file.h"
 #include "log_line.h"

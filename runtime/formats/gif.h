@@ -1,6 +1,6 @@
 /* Builds a looping GIF in memory. Each frame holds only the pixels that changed, with a palette of its own. */
-#ifndef TABULA_GIF_H
-#define TABULA_GIF_H
+#ifndef TABULA_RUNTIME_FORMATS_GIF_H
+#define TABULA_RUNTIME_FORMATS_GIF_H
 
 #include <stddef.h>
 #include <stdint.h>

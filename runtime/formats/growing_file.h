@@ -1,6 +1,6 @@
 /* A file that only grows at its end, by pieces that it takes whole or not at all, or is cut back. */
-#ifndef TABULA_GROWING_FILE_H
-#define TABULA_GROWING_FILE_H
+#ifndef TABULA_RUNTIME_FORMATS_GROWING_FILE_H
+#define TABULA_RUNTIME_FORMATS_GROWING_FILE_H
 
 #include <stdint.h>
 

@@ -1,7 +1,7 @@
 /* The lines of metrics.jsonl. They are written without Jansson or printf, which would take longer than a fiftieth of a
  * GPU's iteration. */
-#ifndef TABULA_LOG_LINE_H
-#define TABULA_LOG_LINE_H
+#ifndef TABULA_RUNTIME_FORMATS_LOG_LINE_H
+#define TABULA_RUNTIME_FORMATS_LOG_LINE_H
 
 #include <tabula/program.h>
 

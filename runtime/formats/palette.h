@@ -1,6 +1,6 @@
 /* Chooses a few colours to stand for many. */
-#ifndef TABULA_PALETTE_H
-#define TABULA_PALETTE_H
+#ifndef TABULA_RUNTIME_FORMATS_PALETTE_H
+#define TABULA_RUNTIME_FORMATS_PALETTE_H
 
 #include <stddef.h>
 #include <stdint.h>

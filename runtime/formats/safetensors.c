@@ -40,7 +40,7 @@ static int64_t natural_at(const json_t *array, size_t index) {
 static bool describe_tensor(TbTensor *tensor, const json_t *entry, int64_t *start) {
     const json_t *shape = json_object_get(entry, "shape"), *offsets = json_object_get(entry, "data_offsets");
     tensor->dtype = json_string_value(json_object_get(entry, "dtype"));
-    if (!tensor->dtype || !json_is_array(shape) || json_array_size(shape) > TB_ROW_RANK) return false;
+    if (!tensor->dtype || !json_is_array(shape) || json_array_size(shape) > TB_BUFFER_RANK) return false;
     tensor->rank = (int)json_array_size(shape);
     for (int axis = 0; axis < tensor->rank; axis++)
         if ((tensor->shape[axis] = natural_at(shape, (size_t)axis)) < 0) return false;

@@ -1,6 +1,6 @@
 /* Named tensors from a file of weights, whoever wrote it. All that knows a format is behind this header. */
-#ifndef TABULA_WEIGHTS_H
-#define TABULA_WEIGHTS_H
+#ifndef TABULA_RUNTIME_FORMATS_WEIGHTS_H
+#define TABULA_RUNTIME_FORMATS_WEIGHTS_H
 
 #include <tabula/safetensors.h>
 

@@ -45,7 +45,7 @@ TbShapeText tb_show_shape(const int64_t *shape, int rank) {
     return shown;
 }
 
-const TbRow *tb_row_with_role(const TbProgram *program, TbRole role) {
+const TbBufferDesc *tb_buffer_with_role(const TbProgram *program, TbRole role) {
     for (int i = 0; i < program->row_count; i++)
         if (program->rows[i].role == role) return &program->rows[i];
     return NULL;
@@ -57,7 +57,7 @@ int tb_metric_index(const TbProgram *program, const char *name) {
     return -1;
 }
 
-const TbRow *tb_row_at(const TbProgram *program, const TbPlan *plan, int index) {
+const TbBufferDesc *tb_buffer_at(const TbProgram *program, const TbPlan *plan, int index) {
     if (index < program->row_count) return &program->rows[index];
     index -= program->row_count;
     return index < plan->row_count ? &plan->rows[index] : NULL;
@@ -145,14 +145,14 @@ int64_t tb_plan_launches(const TbPlan *plan, TbEntry entry, int kernel) {
     return tally.launches;
 }
 
-void tb_print_rows(FILE *stream, const TbProgram *program, const TbPlan *plan) {
+void tb_print_buffers(FILE *stream, const TbProgram *program, const TbPlan *plan) {
     int width = 4;
-    const TbRow *row = NULL;
-    for (int i = 0; (row = tb_row_at(program, plan, i)); i++)
+    const TbBufferDesc *row = NULL;
+    for (int i = 0; (row = tb_buffer_at(program, plan, i)); i++)
         if ((int)strlen(row->name) > width) width = (int)strlen(row->name);
     fprintf(stream, "%-*s  %-7s  %-5s  %-20s %12s %12s\n", width, "name", "kind", "dtype", "shape", "offset", "bytes");
     size_t parameters = 0;
-    for (int i = 0; (row = tb_row_at(program, plan, i)); i++) {
+    for (int i = 0; (row = tb_buffer_at(program, plan, i)); i++) {
         bool trained = row->role == TB_ROLE_PARAMETER;
         if (trained) parameters += row->bytes / tb_dtype_bytes(row->dtype);
         fprintf(stream, "%-*s  %-7s  %-5s  %-20s %12zu %12zu%s%s\n", width, row->name, tb_kind_name(row->kind),
@@ -165,10 +165,10 @@ void tb_print_rows(FILE *stream, const TbProgram *program, const TbPlan *plan) {
     fputc('\n', stream);
 }
 
-json_t *tb_json_rows(const TbProgram *program, const TbPlan *plan) {
+json_t *tb_json_buffers(const TbProgram *program, const TbPlan *plan) {
     json_t *rows = json_array();
-    const TbRow *row = NULL;
-    for (int i = 0; (row = tb_row_at(program, plan, i)); i++) {
+    const TbBufferDesc *row = NULL;
+    for (int i = 0; (row = tb_buffer_at(program, plan, i)); i++) {
         json_t *shape = json_array();
         for (int axis = 0; axis < row->rank; axis++) json_array_append_new(shape, json_integer(row->shape[axis]));
         json_array_append_new(rows, json_pack("{so ss ss so sI sI sb sb}", "name", tb_json_text(row->name), "kind",
@@ -182,7 +182,7 @@ json_t *tb_json_rows(const TbProgram *program, const TbPlan *plan) {
 uint64_t tb_state_hash(const TbProgram *program, const char *state) {
     uint64_t hash = 0;
     for (int i = 0; i < program->row_count; i++) {
-        const TbRow *row = &program->rows[i];
+        const TbBufferDesc *row = &program->rows[i];
         if (row->kind != TB_STATE) continue;
         uint64_t chain[] = {hash, XXH3_64bits(state + row->offset, row->bytes)};
         hash = XXH3_64bits(chain, sizeof chain);

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-TbStatus tb_index_check(const TbProgram *program, const TbRow *row, const float *values, size_t count,
+TbStatus tb_index_check(const TbProgram *program, const TbBufferDesc *row, const float *values, size_t count,
                         int64_t iteration, TbError *error) {
     float worst = -INFINITY;
     for (size_t i = 0; i < count; i++) worst = fmaxf(worst, values[i]);
@@ -24,7 +24,7 @@ const char *tb_non_finite(const float *values, size_t count) {
     return NULL;
 }
 
-const char *tb_unmeant(const TbRow *row, const float *values) {
+const char *tb_unmeant(const TbBufferDesc *row, const float *values) {
     for (size_t i = 0; row->dtype == TB_F32 && i < row->bytes / sizeof(float); i++) {
         if (isfinite(values[i])) continue;
         unsigned kind = isnan(values[i]) ? TB_NAN : values[i] < 0 ? TB_MINUS_INFINITY : TB_PLUS_INFINITY;
@@ -36,7 +36,7 @@ const char *tb_unmeant(const TbRow *row, const float *values) {
 bool tb_state_check(const TbProgram *program, const char *state, TbError *which) {
     enum { MOST_NAMED = 4 };
     int spoilt = 0;
-    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {
+    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++) {
         const char *bad = row->kind == TB_STATE ? tb_unmeant(row, (const float *)(state + row->offset)) : NULL;
         if (!bad) continue;
         if (spoilt < MOST_NAMED)
@@ -48,12 +48,13 @@ bool tb_state_check(const TbProgram *program, const char *state, TbError *which)
     return spoilt > 0;
 }
 
-bool tb_alarm_check(const TbProgram *program, const char *posted, size_t first, TbError *which) {
-    const TbRow *loss = NULL, *parameter = NULL;
+bool tb_flag_check(const TbProgram *program, const char *posted, size_t first, TbError *which) {
+    const TbBufferDesc *loss = NULL, *parameter = NULL;
     int parameters = 0;
-    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {
-        if (row->role != TB_ROLE_ALARM || !tb_non_finite((const float *)(posted + (row->offset - first)), 1)) continue;
-        if (tb_is_loss_alarm(row))
+    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++) {
+        if (row->role != TB_ROLE_NON_FINITE || !tb_non_finite((const float *)(posted + (row->offset - first)), 1))
+            continue;
+        if (tb_is_loss_flag(row))
             loss = loss ? loss : row;
         else if (parameters++ == 0)
             parameter = row;
@@ -63,14 +64,14 @@ bool tb_alarm_check(const TbProgram *program, const char *posted, size_t first, 
     if (loss) tb_error_set(which, "the loss of spec line %d is not finite%s", loss->line, parameter ? ", and " : "");
     if (parameter)
         tb_error_set(which, "%s'%s' holds NaN or an infinity (spec line %d)", which->message,
-                     parameter->name + strlen(TB_ALARM_PREFIX), parameter->line);
+                     parameter->name + strlen(TB_FLAG_PREFIX), parameter->line);
     if (parameters > 1)
         tb_error_set(which, "%s, like %d more parameter%s", which->message, parameters - 1, parameters > 2 ? "s" : "");
     return true;
 }
 
-bool tb_is_loss_alarm(const TbRow *row) {
-    if (row->role != TB_ROLE_ALARM) return false;
-    const char *subject = row->name + strlen(TB_ALARM_PREFIX);
+bool tb_is_loss_flag(const TbBufferDesc *row) {
+    if (row->role != TB_ROLE_NON_FINITE) return false;
+    const char *subject = row->name + strlen(TB_FLAG_PREFIX);
     return !subject[strspn(subject, "0123456789")];
 }

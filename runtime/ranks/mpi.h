@@ -1,7 +1,7 @@
 /* The little of Open MPI that ranks use, opened with dlopen so that a binary needs it only to share a run. The types
  * are those of libmpi.so.40, which is versions 3 to 5: a handle is the address of one of the library's variables. */
-#ifndef TABULA_MPI_H
-#define TABULA_MPI_H
+#ifndef TABULA_RUNTIME_RANKS_MPI_H
+#define TABULA_RUNTIME_RANKS_MPI_H
 
 #include <tabula/status.h>
 
@@ -25,10 +25,10 @@ enum { TB_MPI_THREAD_FUNNELED = 1 };
     X(Ibarrier, (TbMpiHandle, TbMpiHandle *))                                                                        \
     X(Test, (TbMpiHandle *, int *, void *))
 
-#define TB_MPI_HANDLES(X)         \
-    X(world, ompi_mpi_comm_world) \
-    X(byte, ompi_mpi_byte)        \
-    X(word, ompi_mpi_uint64_t)    \
+#define TB_MPI_HANDLES(X)              \
+    X(vector_env, ompi_mpi_comm_world) \
+    X(byte, ompi_mpi_byte)             \
+    X(word, ompi_mpi_uint64_t)         \
     X(largest, ompi_mpi_op_max)
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */

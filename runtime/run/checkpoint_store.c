@@ -10,9 +10,9 @@
 #include <unistd.h>
 
 static TbPath latest_path(const char *folder) { return tb_path("%s/latest.safetensors", folder); }
-TbPath tb_shelf_best(const char *folder) { return tb_path("%s/best.safetensors", folder); }
+TbPath tb_checkpoints_best(const char *folder) { return tb_path("%s/best.safetensors", folder); }
 
-TbPath tb_shelf_kept(const char *folder, int64_t iteration) {
+TbPath tb_checkpoints_kept(const char *folder, int64_t iteration) {
     return tb_path("%s/checkpoints/%08" PRId64 ".safetensors", folder, iteration);
 }
 
@@ -28,7 +28,7 @@ static int newest_first(const struct dirent **left, const struct dirent **right)
     return (a < b) - (a > b);
 }
 
-TbStatus tb_shelf_list(const char *folder, TbKept *kept, TbError *error) {
+TbStatus tb_checkpoints_list(const char *folder, TbKept *kept, TbError *error) {
     *kept = (TbKept){0};
     struct dirent **entries = NULL;
     int count = scandir(tb_path("%s/checkpoints", folder).text, &entries, is_kept, newest_first);
@@ -69,28 +69,28 @@ static TbStatus note_if_damaged(TbFound *found, TbPath path, TbError *error) {
 
 static bool has_twin(const char *folder, const TbCheckpoint *checkpoint, int64_t iteration) {
     TbCheckpoint twin;
-    if (tb_checkpoint_open(&twin, tb_shelf_kept(folder, iteration).text, &(TbError){0}) != TB_OK) return false;
+    if (tb_checkpoint_open(&twin, tb_checkpoints_kept(folder, iteration).text, &(TbError){0}) != TB_OK) return false;
     bool same = tb_checkpoints_match(checkpoint, &twin);
     tb_checkpoint_close(&twin);
     return same;
 }
 
-TbStatus tb_shelf_find(const char *folder, const TbProgram *program, TbFound *found, TbError *error) {
+TbStatus tb_checkpoints_find(const char *folder, const TbProgram *program, TbFound *found, TbError *error) {
     *found = (TbFound){.damaged = json_array()};
     TbKept kept;
     TB_TRY(consider(found, latest_path(folder), error));
     int64_t latest = *found->path.text ? tb_checkpoint_iteration(&found->checkpoint, program) : -1;
     bool is_alone = latest >= 0 && !has_twin(folder, &found->checkpoint, latest);
-    TB_TRY(tb_shelf_list(folder, &kept, error));
+    TB_TRY(tb_checkpoints_list(folder, &kept, error));
     TbStatus status = TB_OK;
     for (int i = 0; status == TB_OK && i < kept.count; i++) {
         if (*found->path.text && tb_checkpoint_iteration(&found->checkpoint, program) >= kept.iterations[i]) break;
-        status = consider(found, tb_shelf_kept(folder, kept.iterations[i]), error);
+        status = consider(found, tb_checkpoints_kept(folder, kept.iterations[i]), error);
     }
     free(kept.iterations);
     TB_TRY(status);
     if (latest > 0 && tb_checkpoint_iteration(&found->checkpoint, program) == latest)
-        TB_TRY(note_if_damaged(found, tb_shelf_kept(folder, latest), error));
+        TB_TRY(note_if_damaged(found, tb_checkpoints_kept(folder, latest), error));
     if (latest >= 0 && tb_checkpoint_iteration(&found->checkpoint, program) > latest) {
         found->displaces = is_alone;
         fprintf(stderr,
@@ -98,7 +98,7 @@ TbStatus tb_shelf_find(const char *folder, const TbProgram *program, TbFound *fo
                 "later checkpoints away\n",
                 found->path.text);
     }
-    if (!*found->path.text) TB_TRY(consider(found, tb_shelf_best(folder), error));
+    if (!*found->path.text) TB_TRY(consider(found, tb_checkpoints_best(folder), error));
     if (json_array_size(found->damaged) == 0) return TB_OK;
     if (!*found->path.text)
         return TB_ERROR(error, TB_BAD_INPUT,
@@ -114,8 +114,8 @@ void tb_found_release(TbFound *found) {
     *found = (TbFound){0};
 }
 
-TbStatus tb_shelf_set_aside(TbHeldFolder *folder, const char *path, const char *suffix, const char *what,
-                            TbError *error) {
+TbStatus tb_checkpoints_set_aside(TbHeldFolder *folder, const char *path, const char *suffix, const char *what,
+                                  TbError *error) {
     TbPath aside = tb_path("%s.%s", path, suffix);
     for (int copy = 2; tb_path_exists(aside.text); copy++) aside = tb_path("%s.%s-%d", path, suffix, copy);
     if (rename(path, aside.text) != 0)
@@ -126,28 +126,29 @@ TbStatus tb_shelf_set_aside(TbHeldFolder *folder, const char *path, const char *
     return TB_OK;
 }
 
-TbStatus tb_shelf_repair(TbHeldFolder *folder, const TbFound *found, TbError *error) {
+TbStatus tb_checkpoints_repair(TbHeldFolder *folder, const TbFound *found, TbError *error) {
     TbPath latest = latest_path(folder->name.text);
     for (size_t i = 0; i < json_array_size(found->damaged); i++)
-        TB_TRY(tb_shelf_set_aside(folder, json_string_value(json_array_get(found->damaged, i)), "damaged",
-                                  "the damaged file", error));
-    if (found->displaces) TB_TRY(tb_shelf_set_aside(folder, latest.text, "displaced", "latest.safetensors", error));
+        TB_TRY(tb_checkpoints_set_aside(folder, json_string_value(json_array_get(found->damaged, i)), "damaged",
+                                        "the damaged file", error));
+    if (found->displaces)
+        TB_TRY(tb_checkpoints_set_aside(folder, latest.text, "displaced", "latest.safetensors", error));
     if (!*found->path.text || strcmp(found->path.text, latest.text) == 0) return TB_OK;
     return tb_file_copy(found->path.text, latest.text, error);
 }
 
 static TbStatus prune(const char *folder, int64_t keep, TbError *error) {
     TbKept kept;
-    TB_TRY(tb_shelf_list(folder, &kept, error));
+    TB_TRY(tb_checkpoints_list(folder, &kept, error));
     for (int i = 0; i < kept.count; i++)
-        if (i >= keep) unlink(tb_shelf_kept(folder, kept.iterations[i]).text);
+        if (i >= keep) unlink(tb_checkpoints_kept(folder, kept.iterations[i]).text);
     free(kept.iterations);
     return TB_OK;
 }
 
-TbStatus tb_shelf_file(const char *folder, int64_t iteration, bool is_new, int64_t keep, TbError *error) {
+TbStatus tb_checkpoints_file(const char *folder, int64_t iteration, bool is_new, int64_t keep, TbError *error) {
     if (iteration == 0) return TB_OK;
-    TbPath kept = tb_shelf_kept(folder, iteration);
+    TbPath kept = tb_checkpoints_kept(folder, iteration);
     TB_TRY(tb_folder_make(tb_path("%s/checkpoints", folder).text, error));
     if (is_new || !tb_path_exists(kept.text)) TB_TRY(tb_file_copy(latest_path(folder).text, kept.text, error));
     return keep ? prune(folder, keep, error) : TB_OK;

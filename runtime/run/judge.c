@@ -151,8 +151,8 @@ static TbStatus compare(TbJudge *judge, Candidate *next, Candidate *best, double
     if (!next->is_playable && !next->is_scored) return TB_OK;
     if (!best->is_playable && !best->is_scored) {
         int64_t iteration = tb_checkpoint_iteration(&best->checkpoint, judge->session->program);
-        TB_TRY(tb_shelf_set_aside(judge->folder, best->path.text, tb_path("until-%" PRId64, iteration).text,
-                                  "the best checkpoint of the earlier spec", error));
+        TB_TRY(tb_checkpoints_set_aside(judge->folder, best->path.text, tb_path("until-%" PRId64, iteration).text,
+                                        "the best checkpoint of the earlier spec", error));
         return tb_file_copy(next->path.text, best->path.text, error);
     }
     TB_TRY(score(judge, next, seconds, error));
@@ -169,13 +169,13 @@ static TbStatus compare(TbJudge *judge, Candidate *next, Candidate *best, double
 }
 
 static TbStatus challenge(TbJudge *judge, Candidate *next, double seconds, TbError *error) {
-    TbPath path = tb_shelf_best(judge->folder->place.text);
+    TbPath path = tb_checkpoints_best(judge->folder->place.text);
     if (!tb_path_exists(path.text)) return tb_file_copy(next->path.text, path.text, error);
     Candidate best;
     TbStatus status = tb_folder_explain(judge->folder, open_candidate(judge, &best, path, error), error);
     if (status == TB_BAD_INPUT) {
         fprintf(stderr, "tabula: %s\n", error->message);
-        TB_TRY(tb_shelf_set_aside(judge->folder, path.text, "damaged", "the damaged file", error));
+        TB_TRY(tb_checkpoints_set_aside(judge->folder, path.text, "damaged", "the damaged file", error));
         return tb_file_copy(next->path.text, path.text, error);
     }
     if (status == TB_OK && !tb_checkpoints_match(&next->checkpoint, &best.checkpoint))
@@ -193,7 +193,7 @@ TbStatus tb_judge_checkpoint(TbJudge *judge, int64_t iteration, TbUrgency urgenc
     double run_steps = (double)iteration * (double)session->program->steps_per_iteration;
     judge->steps = urgency == TB_AT_RUNG ? FREE_RUNG_STEPS + (int64_t)(MOST_SHARE * run_steps) : 0;
     Candidate next;
-    TbStatus status = open_candidate(judge, &next, tb_shelf_kept(judge->folder->place.text, iteration), error);
+    TbStatus status = open_candidate(judge, &next, tb_checkpoints_kept(judge->folder->place.text, iteration), error);
     if (status == TB_OK && urgency >= TB_AT_RUNG) status = score(judge, &next, seconds, error);
     if (status == TB_OK) status = challenge(judge, &next, seconds, error);
     tb_checkpoint_close(&next.checkpoint);
@@ -203,7 +203,8 @@ TbStatus tb_judge_checkpoint(TbJudge *judge, int64_t iteration, TbUrgency urgenc
 
 TbStatus tb_judge_earlier(TbJudge *judge, double run_seconds, TbError *error) {
     TbKept kept;
-    TbStatus status = tb_folder_explain(judge->folder, tb_shelf_list(judge->folder->place.text, &kept, error), error);
+    TbStatus status =
+        tb_folder_explain(judge->folder, tb_checkpoints_list(judge->folder->place.text, &kept, error), error);
     for (int i = 0; status == TB_OK && i < kept.count && !judge->was_interrupted; i++) {
         if (kept.iterations[i] >= judge->session->iteration) continue;
         status = tb_judge_checkpoint(judge, kept.iterations[i], TB_IF_TIME, run_seconds, error);

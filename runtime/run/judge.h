@@ -2,8 +2,8 @@
  *
  * The logged mean return cannot choose: its episodes were played by earlier weights, and short ones end first. It is
  * all for the lead rank alone, and changes nothing that training reads. */
-#ifndef TABULA_JUDGE_H
-#define TABULA_JUDGE_H
+#ifndef TABULA_RUNTIME_RUN_JUDGE_H
+#define TABULA_RUNTIME_RUN_JUDGE_H
 
 #include <tabula/options.h>
 

@@ -2,8 +2,8 @@
  * lock, which so ends with the process.
  *
  * Iterations that are quick are written together, about ten times a second. */
-#ifndef TABULA_METRICS_LOG_H
-#define TABULA_METRICS_LOG_H
+#ifndef TABULA_RUNTIME_RUN_METRICS_LOG_H
+#define TABULA_RUNTIME_RUN_METRICS_LOG_H
 
 #include <tabula/session.h>
 

@@ -1,6 +1,6 @@
 /* Continuing a run: its checkpoint has the state and the inputs, and the command line may change some of those. */
-#ifndef TABULA_RESUME_H
-#define TABULA_RESUME_H
+#ifndef TABULA_RUNTIME_RUN_RESUME_H
+#define TABULA_RUNTIME_RUN_RESUME_H
 
 #include <tabula/json.h>
 #include <tabula/options.h>

@@ -70,7 +70,7 @@ static TbStatus take_over(TbRunFolder *folder, const char *path, const TbProgram
     if (tb_folder_holds(path, TB_PLAN_FILE) && !has_plan_file(program))
         return TB_ERROR(error, TB_BAD_INPUT,
                         "this run follows %s/" TB_PLAN_FILE ": build with it as --plan, or remove it", path);
-    TB_TRY(tb_shelf_find(path, program, &folder->found, error));
+    TB_TRY(tb_checkpoints_find(path, program, &folder->found, error));
     if (*folder->found.path.text) return TB_OK;
     if (folder->log.file.bytes > 0 && (!folder->config || json_object_get(folder->config, "keep")))
         return TB_ERROR(error, TB_BAD_INPUT,
@@ -89,7 +89,7 @@ TbStatus tb_run_folder_claim(TbRunFolder *folder, const TbInvocation *invocation
     if (path) {
         if (tb_path_exists(path) && !tb_is_folder(path))
             return TB_ERROR(error, TB_BAD_INPUT, "%s is a file, and --out needs a folder", path);
-        TB_TRY(tb_shelf_list(path, &kept, error));
+        TB_TRY(tb_checkpoints_list(path, &kept, error));
         free(kept.iterations);
         bool is_run =
             kept.count > 0 || tb_folder_holds(path, "metrics.jsonl") || tb_folder_holds(path, "latest.safetensors");
@@ -112,9 +112,9 @@ static TbStatus roll_back(TbRunFolder *folder, TbSession *session, TbError *erro
                 folder->log.file.path.text, end->iteration + 1, session->iteration);
     else if (isnan(tb_mean_return(session)))
         tb_set_mean_return(session, end->mean_return);
-    TB_TRY(tb_shelf_repair(&folder->held, &folder->found, error));
+    TB_TRY(tb_checkpoints_repair(&folder->held, &folder->found, error));
     tb_found_release(&folder->found);
-    return tb_shelf_file(path, session->iteration, false, folder->keep, error);
+    return tb_checkpoints_file(path, session->iteration, false, folder->keep, error);
 }
 
 TbStatus tb_run_folder_open(TbRunFolder *folder, const TbInvocation *invocation, TbSession *session, TbError *error) {
@@ -201,7 +201,7 @@ static TbStatus write_checkpoint(TbRunFolder *folder, const TbSession *session, 
     const char *place = folder->held.place.text;
     TB_TRY(tb_log_sync(&folder->log, error));
     TB_TRY(tb_state_save(session, state, tb_path("%s/latest.safetensors", place).text, folder->log.unwritten, error));
-    return tb_shelf_file(place, session->iteration, is_new, folder->keep, error);
+    return tb_checkpoints_file(place, session->iteration, is_new, folder->keep, error);
 }
 
 TbStatus tb_run_folder_save(TbRunFolder *folder, TbSession *session, bool is_new, TbError *error) {

@@ -3,8 +3,8 @@
  * Whenever the process is killed, what is there can be resumed. The log exists first, config.json next, and a
  * checkpoint before any line; the lines up to a checkpoint are on the disk before it is. Only the lead rank has a
  * folder, and only tb_run_folder_save is collective. */
-#ifndef TABULA_RUN_FOLDER_H
-#define TABULA_RUN_FOLDER_H
+#ifndef TABULA_RUNTIME_RUN_RUN_FOLDER_H
+#define TABULA_RUNTIME_RUN_RUN_FOLDER_H
 
 #include <tabula/options.h>
 

@@ -16,7 +16,8 @@ enum { MOST_LISTED = 12 };
 #define DIFFER(format, ...) \
     (++*count <= MOST_LISTED ? tb_error_set(error, "%s\n  " format, error->message, __VA_ARGS__) : (void)0)
 
-static void compare_row(const TbRow *row, const char *name, const TbTensorFile *file, int *count, TbError *error) {
+static void compare_row(const TbBufferDesc *row, const char *name, const TbTensorFile *file, int *count,
+                        TbError *error) {
     const TbTensor *tensor = tb_tensors_find(file, name);
     if (!tensor) {
         DIFFER("%s is missing from the file", name);
@@ -35,11 +36,13 @@ static TbStatus refuse_differences(const TbError *differences, int count, TbErro
 }
 
 /* As state, that is a rival's memory, which starts afresh in each evaluation. */
-static bool is_rivals(const TbRow *row) { return strncmp(row->name, TB_RIVAL_PREFIX, strlen(TB_RIVAL_PREFIX)) == 0; }
+static bool is_rivals(const TbBufferDesc *row) {
+    return strncmp(row->name, TB_RIVAL_PREFIX, strlen(TB_RIVAL_PREFIX)) == 0;
+}
 
 static void compare_rows(const TbProgram *program, const TbCheckpoint *checkpoint, int *count, TbError *error) {
     const TbTensorFile *file = &checkpoint->file;
-    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++)
+    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++)
         if (row->kind == TB_STATE && !is_rivals(row) && !tb_checkpoint_predates(checkpoint, row->name, row->role))
             compare_row(row, row->name, file, count, error);
     for (int i = 0; i < file->tensor_count; i++) {
@@ -112,7 +115,7 @@ static TbStatus share_inputs(TbSession *session, TbError *error) {
 static TbStatus make_ground(TbSession *session, const TbCheckpoint *checkpoint, char **state, TbError *error) {
     const TbProgram *program = session->program;
     bool lacks_rows = false;
-    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++)
+    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++)
         lacks_rows |= row->kind == TB_STATE && tb_checkpoint_predates(checkpoint, row->name, row->role);
     tb_ranks_broadcast(&lacks_rows, sizeof lacks_rows);
     if (lacks_rows) return tb_session_initial_state(session, state, error);
@@ -128,7 +131,7 @@ TbStatus tb_session_load(TbSession *session, const char *path, TbError *error) {
     if (status == TB_OK) status = share_inputs(session, error);
     if (status == TB_OK) status = make_ground(session, &checkpoint, &state, error);
     if (status == TB_OK) {
-        for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {
+        for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++) {
             const TbTensor *tensor = tb_tensors_find(&checkpoint.file, row->name);
             if (tensor) memcpy(state + row->offset, tensor->data, row->bytes);
         }
@@ -158,8 +161,8 @@ static TbStatus check_rival(const TbSession *session, const TbCheckpoint *checkp
 }
 
 /* `ground` has this program's initial values, for the rows of the library that a checkpoint predates. */
-static TbStatus take_rival_row(TbSession *session, const TbRow *row, const TbCheckpoint *checkpoint, const char *ground,
-                               int *count, TbError *error) {
+static TbStatus take_rival_row(TbSession *session, const TbBufferDesc *row, const TbCheckpoint *checkpoint,
+                               const char *ground, int *count, TbError *error) {
     static const char setting[] = "setting.";
     const TbProgram *program = session->program;
     const char *name = row->name + strlen(TB_RIVAL_PREFIX);
@@ -175,9 +178,9 @@ static TbStatus take_rival_row(TbSession *session, const TbRow *row, const TbChe
                               : NULL;
     if (json_is_number(value))
         return tb_session_write(session, row->name, &(float){(float)json_number_value(value)}, sizeof(float), error);
-    if (strcmp(name, tb_row_with_role(program, TB_ROLE_ITERATIONS)->name) == 0)
+    if (strcmp(name, tb_buffer_with_role(program, TB_ROLE_ITERATIONS)->name) == 0)
         return tb_session_write(session, row->name, &checkpoint->iterations, sizeof checkpoint->iterations, error);
-    for (const TbRow *own = program->rows; own < program->rows + program->row_count; own++)
+    for (const TbBufferDesc *own = program->rows; own < program->rows + program->row_count; own++)
         if (own->kind == TB_STATE && strcmp(own->name, name) == 0 && own->bytes == row->bytes &&
             tb_checkpoint_predates(checkpoint, name, own->role))
             return tb_session_write(session, row->name, ground + own->offset, row->bytes, error);
@@ -192,7 +195,7 @@ static TbStatus take_rival(TbSession *session, const TbCheckpoint *checkpoint, c
     TbError differences;
     int count = 0;
     tb_error_set(&differences, "%s does not have the policy of its spec:", path);
-    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {
+    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++) {
         TbStatus status =
             row->role == TB_ROLE_RIVAL ? take_rival_row(session, row, checkpoint, ground, &count, &differences) : TB_OK;
         if (status != TB_OK) return TB_ERROR(error, status, "%s", differences.message);

@@ -1,6 +1,6 @@
 /* Finds where a run went wrong: replays it to the iteration that diverged, and then takes that one a launch at a time,
- * searching each kernel's suspects. Runs repeat exactly, so training itself need not look. Ranks search in step, each
- * in its own rows. */
+ * searching each kernel's nan_sources. Runs repeat exactly, so training itself need not look. Ranks search in step,
+ * each in its own rows. */
 #include "divergence.h"
 
 #include <inttypes.h>
@@ -23,10 +23,10 @@ typedef struct {
 } Search;
 
 /* Collective. Sets `*bad` as tb_non_finite gives it, for the first rank that has a bad value. */
-static TbStatus examine(const Search *search, const TbRow *row, const char **bad) {
+static TbStatus examine(const Search *search, const TbBufferDesc *row, const char **bad) {
     TbDevice *device = search->session->device;
     float *values = malloc(row->bytes + 1);
-    TbStatus status = values ? device->methods->read(device, tb_row_span(row), values, search->error)
+    TbStatus status = values ? device->methods->read(device, tb_buffer_span(row), values, search->error)
                              : TB_ERROR(search->error, TB_NO_RESOURCE, "out of memory");
     float first = 0;
     for (size_t i = 0; values && status == TB_OK && isfinite(first) && i < row->bytes / sizeof(float); i++)
@@ -39,8 +39,8 @@ static TbStatus examine(const Search *search, const TbRow *row, const char **bad
     return TB_OK;
 }
 
-static TbStatus accuse(const Search *search, const TbRow *row, const char *bad, const char *when) {
-    if (tb_is_loss_alarm(row))
+static TbStatus accuse(const Search *search, const TbBufferDesc *row, const char *bad, const char *when) {
+    if (tb_is_loss_flag(row))
         return TB_ERROR(search->error, TB_DIVERGED,
                         "the first bad buffer is the loss of spec line %d, which holds %s %s", row->line, bad, when);
     return TB_ERROR(search->error, TB_DIVERGED, "the first bad buffer is '%s' of spec line %d, which holds %s %s",
@@ -48,8 +48,8 @@ static TbStatus accuse(const Search *search, const TbRow *row, const char *bad, 
 }
 
 static bool writes(const TbKernel *kernel, int row) {
-    for (int i = 0; i < kernel->suspect_count; i++)
-        if (kernel->suspects[i] == row) return true;
+    for (int i = 0; i < kernel->nan_source_count; i++)
+        if (kernel->nan_sources[i] == row) return true;
     return false;
 }
 
@@ -77,7 +77,7 @@ static TbStatus clear_scratch_variables(const Search *search) {
     TbDevice *device = search->session->device;
     for (int i = 0; i < program->row_count; i++)
         if (program->rows[i].kind == TB_SCRATCH && first_writer(search->session->plan, i) >= 0)
-            TB_TRY(device->methods->fill(device, tb_row_span(&program->rows[i]), 0, search->error));
+            TB_TRY(device->methods->fill(device, tb_buffer_span(&program->rows[i]), 0, search->error));
     return TB_OK;
 }
 
@@ -86,16 +86,16 @@ static TbStatus search_launch(void *context, int index, TbLoops loops) {
     const TbSession *session = search->session;
     TbDevice *device = session->device;
     const TbKernel *kernel = &session->plan->kernels[index];
-    const int *suspects = kernel->suspects, *end = suspects + kernel->suspect_count;
+    const int *nan_sources = kernel->nan_sources, *end = nan_sources + kernel->nan_source_count;
     /* Padding, and whatever else a kernel leaves unwritten, holds the bytes of earlier scratch. */
-    for (const int *row = suspects; row < end; row++)
+    for (const int *row = nan_sources; row < end; row++)
         if (*row >= session->program->row_count && first_writer(session->plan, *row) == index)
-            TB_TRY(device->methods->fill(device, tb_row_span(tb_row_at(session->program, session->plan, *row)), 0,
+            TB_TRY(device->methods->fill(device, tb_buffer_span(tb_buffer_at(session->program, session->plan, *row)), 0,
                                          search->error));
     TB_TRY(device->methods->launch(device, index, loops, search->error));
     search->launches[index]++;
-    for (const int *suspect = suspects; suspect < end; suspect++) {
-        const TbRow *row = tb_row_at(session->program, session->plan, *suspect);
+    for (const int *nan_source = nan_sources; nan_source < end; nan_source++) {
+        const TbBufferDesc *row = tb_buffer_at(session->program, session->plan, *nan_source);
         const char *bad = NULL;
         TB_TRY(examine(search, row, &bad));
         if (!bad) continue;
@@ -109,9 +109,9 @@ static TbStatus search_launch(void *context, int index, TbLoops loops) {
 /* What a GPU had begun after the bad iteration is dropped, with any fault that it met. */
 static TbStatus go_back(TbSession *session, const char *checkpoint, TbError *error) {
     TbDevice *device = session->device;
-    const TbRow *fault = tb_row_with_role(session->program, TB_ROLE_FAULT);
+    const TbBufferDesc *fault = tb_buffer_with_role(session->program, TB_ROLE_FAULT);
     session->pending = 0;
-    if (fault) TB_TRY(device->methods->fill(device, tb_row_span(fault), 0, error));
+    if (fault) TB_TRY(device->methods->fill(device, tb_buffer_span(fault), 0, error));
     return tb_session_load(session, checkpoint, error);
 }
 

@@ -1,6 +1,6 @@
 /* Explains an iteration that has diverged. */
-#ifndef TABULA_DIVERGENCE_H
-#define TABULA_DIVERGENCE_H
+#ifndef TABULA_RUNTIME_SESSION_DIVERGENCE_H
+#define TABULA_RUNTIME_SESSION_DIVERGENCE_H
 
 #include <tabula/session.h>
 

@@ -1,4 +1,4 @@
-/* Plays fresh episodes with the current weights, and tallies or films them on the host. */
+/* Plays fresh episodes with the current weights, and tallies or records them on the host. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,9 +17,9 @@ static const double SECONDS_AFTER_SIGNAL = 1;
 typedef struct {
     TbSession *session;
     TbEvaluationOptions options;
-    TbFilm *film;    /* if not NULL, it says when to stop, and nothing is counted */
-    TbReplay replay; /* for the film of a fused environment */
-    TbTally tally;
+    TbRecording *recording; /* if not NULL, it says when to stop, and nothing is counted */
+    TbResimulation replay;  /* for the recording of a fused environment */
+    TbEpisodeStats stats;
     const TbCheckpoint *saved; /* if not NULL, what to play in place of the session's state */
     double began, signalled_at;
 } Evaluation;
@@ -28,12 +28,12 @@ typedef struct {
 static int64_t envs_to_launch(const Evaluation *evaluation, TbEntry entry) {
     const TbPlan *plan = evaluation->session->plan;
     const TbLaunchList *schedule = &plan->entries[entry];
-    const TbWorld *world = &evaluation->session->device->evaluating;
-    int64_t envs = evaluation->tally.playing;
-    int64_t all = tb_row_with_role(evaluation->session->program, TB_ROLE_EVAL_REWARD)->shape[0];
+    const TbVectorEnv *vector_env = &evaluation->session->device->evaluating;
+    int64_t envs = evaluation->stats.playing;
+    int64_t all = tb_buffer_with_role(evaluation->session->program, TB_ROLE_EVAL_REWARD)->shape[0];
     for (int64_t before = 0; envs != before && envs < all;) {
         before = envs;
-        if (world->is_open) envs = tb_seats_of_buffers_for(world, envs);
+        if (vector_env->is_open) envs = tb_seats_of_buffers_for(vector_env, envs);
         for (int i = 0; i < schedule->count; i++) {
             int kernel = schedule->launches[i].kernel, unit = kernel < 0 ? 0 : plan->kernels[kernel].rows_per_task;
             if (unit) envs = (envs + unit - 1) / unit * unit;
@@ -43,13 +43,13 @@ static int64_t envs_to_launch(const Evaluation *evaluation, TbEntry entry) {
 }
 
 /* The part of a row that the playing seats have. */
-static TbSpan played_span(const Evaluation *evaluation, const TbRow *row) {
-    return (TbSpan){row->offset, row->bytes / (size_t)row->shape[0] * (size_t)evaluation->tally.playing};
+static TbSpan played_span(const Evaluation *evaluation, const TbBufferDesc *row) {
+    return (TbSpan){row->offset, row->bytes / (size_t)row->shape[0] * (size_t)evaluation->stats.playing};
 }
 
 /* Does nothing if there is no such row. */
 static TbStatus read_played(const Evaluation *evaluation, TbRole role, float *into, TbError *error) {
-    const TbRow *row = tb_row_with_role(evaluation->session->program, role);
+    const TbBufferDesc *row = tb_buffer_with_role(evaluation->session->program, role);
     TbDevice *device = evaluation->session->device;
     return row ? device->methods->read(device, played_span(evaluation, row), into, error) : TB_OK;
 }
@@ -58,7 +58,7 @@ static TbStatus check_indices(const Evaluation *evaluation, TbError *error) {
     const TbProgram *program = evaluation->session->program;
     TbDevice *device = evaluation->session->device;
     TbStatus status = TB_OK;
-    for (const TbRow *row = program->rows; status == TB_OK && row < program->rows + program->row_count; row++) {
+    for (const TbBufferDesc *row = program->rows; status == TB_OK && row < program->rows + program->row_count; row++) {
         if (row->role != TB_ROLE_EVAL_INDEX) continue;
         TbSpan span = played_span(evaluation, row);
         float *values = malloc(span.bytes);
@@ -70,31 +70,32 @@ static TbStatus check_indices(const Evaluation *evaluation, TbError *error) {
     return status;
 }
 
-static TbStatus follow_film(Evaluation *evaluation, TbError *error) {
-    if (evaluation->session->program->replayed_env)
-        TB_TRY(tb_replay_follow(&evaluation->replay, evaluation->tally.rewards, evaluation->tally.dones, error));
-    if (tb_film_is_over(evaluation->film)) evaluation->tally.playing = 0;
+static TbStatus follow_recording(Evaluation *evaluation, TbError *error) {
+    if (evaluation->session->program->resimulated_env)
+        TB_TRY(tb_resimulation_follow(&evaluation->replay, evaluation->stats.rewards, evaluation->stats.dones, error));
+    if (tb_recording_is_over(evaluation->recording)) evaluation->stats.playing = 0;
     return TB_OK;
 }
 
 static TbStatus set_input(TbSession *session, TbRole role, float value, TbError *error) {
-    const TbRow *row = tb_row_with_role(session->program, role);
-    return row ? session->device->methods->write(session->device, tb_row_span(row), &value, error) : TB_OK;
+    const TbBufferDesc *row = tb_buffer_with_role(session->program, role);
+    return row ? session->device->methods->write(session->device, tb_buffer_span(row), &value, error) : TB_OK;
 }
 
 /* A fault is cleared once it is told, like all else that evaluation leaves. */
 static TbStatus check_fault(TbSession *session, TbError *error) {
-    const TbRow *row = tb_row_with_role(session->program, TB_ROLE_FAULT);
+    const TbBufferDesc *row = tb_buffer_with_role(session->program, TB_ROLE_FAULT);
     TbDevice *device = session->device;
     uint64_t fault = 0;
-    if (row) TB_TRY(device->methods->read(device, tb_row_span(row), &fault, error));
-    if (fault) TB_TRY(device->methods->fill(device, tb_row_span(row), 0, error));
+    if (row) TB_TRY(device->methods->read(device, tb_buffer_span(row), &fault, error));
+    if (fault) TB_TRY(device->methods->fill(device, tb_buffer_span(row), 0, error));
     return tb_fault_check(session->program, fault, "the evaluation", error);
 }
 
 static TbStatus watch_clock(Evaluation *evaluation, TbError *error) {
     double now = tb_now(), allowed = evaluation->options.seconds;
-    if (allowed && !evaluation->tally.hurried && now - evaluation->began >= allowed) tb_tally_hurry(&evaluation->tally);
+    if (allowed && !evaluation->stats.hurried && now - evaluation->began >= allowed)
+        tb_episode_stats_hurry(&evaluation->stats);
     if (!evaluation->saved || !tb_stop_signal()) return TB_OK;
     if (!evaluation->signalled_at) evaluation->signalled_at = now;
     return now - evaluation->signalled_at < SECONDS_AFTER_SIGNAL
@@ -106,29 +107,29 @@ static TbStatus play(Evaluation *evaluation, TbError *error) {
     const TbProgram *program = evaluation->session->program;
     TbDevice *device = evaluation->session->device;
     const TbDeviceMethods *methods = device->methods;
-    TbTally *tally = &evaluation->tally;
+    TbEpisodeStats *stats = &evaluation->stats;
     for (int i = 0; i < program->row_count; i++) {
-        const TbRow *row = &program->rows[i];
+        const TbBufferDesc *row = &program->rows[i];
         if (row->kind == TB_STATE && row->per_env) TB_TRY(methods->fill(device, tb_padded_span(row), 0, error));
     }
     TB_TRY(set_input(evaluation->session, TB_ROLE_GREEDY, evaluation->options.greedy, error));
     TB_TRY(set_input(evaluation->session, TB_ROLE_VERSUS, (float)evaluation->options.versus, error));
-    device->evaluating.setup.film = evaluation->film;
-    if (program->replayed_env && evaluation->film)
-        TB_TRY(tb_replay_open(&evaluation->replay, evaluation->session, evaluation->film, error));
-    if (program->host_env) TB_TRY(tb_world_begin(&device->evaluating, TB_ENTRY_EVALUATE_START, 0, error));
+    device->evaluating.setup.recording = evaluation->recording;
+    if (program->resimulated_env && evaluation->recording)
+        TB_TRY(tb_resimulation_open(&evaluation->replay, evaluation->session, evaluation->recording, error));
+    if (program->host_env) TB_TRY(tb_vector_env_begin(&device->evaluating, TB_ENTRY_EVALUATE_START, 0, error));
     TB_TRY(methods->run(device, TB_WHOLE(TB_ENTRY_EVALUATE_START), error));
     evaluation->began = tb_now();
-    while (tally->playing > 0) {
+    while (stats->playing > 0) {
         TB_TRY(watch_clock(evaluation, error));
         TB_TRY(methods->run(
             device, (TbRun){TB_ENTRY_EVALUATE, envs_to_launch(evaluation, TB_ENTRY_EVALUATE), TB_ALL_PHASES}, error));
-        TB_TRY(read_played(evaluation, TB_ROLE_EVAL_REWARD, tally->rewards, error));
-        TB_TRY(read_played(evaluation, TB_ROLE_EVAL_DONE, tally->dones, error));
-        TB_TRY(read_played(evaluation, TB_ROLE_EVAL_LOG, tally->logs, error));
+        TB_TRY(read_played(evaluation, TB_ROLE_EVAL_REWARD, stats->rewards, error));
+        TB_TRY(read_played(evaluation, TB_ROLE_EVAL_DONE, stats->dones, error));
+        TB_TRY(read_played(evaluation, TB_ROLE_EVAL_LOG, stats->logs, error));
         TB_TRY(check_fault(evaluation->session, error));
         TB_TRY(check_indices(evaluation, error));
-        TB_TRY(evaluation->film ? follow_film(evaluation, error) : tb_tally_add(tally, error));
+        TB_TRY(evaluation->recording ? follow_recording(evaluation, error) : tb_episode_stats_add(stats, error));
     }
     return TB_OK;
 }
@@ -139,8 +140,8 @@ static TbStatus play_and_restore(Evaluation *evaluation, TbError *error) {
     const char *activity = tb_watch_activity("the evaluation");
     TbStatus status = play(evaluation, error);
     tb_watch_activity(activity);
-    tb_replay_close(&evaluation->replay);
-    tb_world_close(&evaluation->session->device->evaluating);
+    tb_resimulation_close(&evaluation->replay);
+    tb_vector_env_close(&evaluation->session->device->evaluating);
     if (status != TB_NO_RESOURCE) {
         TbStatus restored = tb_session_rewind(evaluation->session, state, error);
         if (restored == TB_OK) restored = set_input(evaluation->session, TB_ROLE_GREEDY, 0, error);
@@ -154,9 +155,9 @@ static TbStatus put_in_saved(Evaluation *evaluation, TbError *error) {
     TbSession *session = evaluation->session;
     const TbProgram *program = session->program;
     tb_checkpoint_inputs(evaluation->saved, program, &session->inputs);
-    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {
+    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++) {
         const TbTensor *tensor = tb_tensors_find(&evaluation->saved->file, row->name);
-        if (tensor) TB_TRY(session->device->methods->write(session->device, tb_row_span(row), tensor->data, error));
+        if (tensor) TB_TRY(session->device->methods->write(session->device, tb_buffer_span(row), tensor->data, error));
     }
     return tb_session_write_inputs(session, error);
 }
@@ -176,7 +177,7 @@ static TbStatus play_saved(Evaluation *evaluation, TbError *error) {
     const char *activity = tb_watch_activity("the evaluation");
     if (played == TB_OK) played = play(evaluation, error);
     tb_watch_activity(activity);
-    tb_world_close(&session->device->evaluating);
+    tb_vector_env_close(&session->device->evaluating);
     session->inputs = own;
     status = tb_session_rewind(session, state, error);
     free(state);
@@ -185,26 +186,27 @@ static TbStatus play_saved(Evaluation *evaluation, TbError *error) {
     return played == TB_OK ? TB_OK : TB_CHECK_FAILED;
 }
 
-/* The caller has set only `session`, `options`, and `film` or `saved`. A film has no `result`. */
+/* The caller has set only `session`, `options`, and `recording` or `saved`. A recording has no `result`. */
 static TbStatus evaluate(Evaluation *evaluation, TbEvaluation *result, TbError *error) {
     const TbProgram *program = evaluation->session->program;
     TbEvaluationOptions options = evaluation->options;
-    if (!tb_row_with_role(program, TB_ROLE_EVAL_REWARD) || !evaluation->session->plan->entries[TB_ENTRY_EVALUATE].count)
+    if (!tb_buffer_with_role(program, TB_ROLE_EVAL_REWARD) ||
+        !evaluation->session->plan->entries[TB_ENTRY_EVALUATE].count)
         return TB_ERROR(error, TB_BAD_INPUT, "this spec has no rollout, so it has no episodes to evaluate");
     if (options.episodes < 1) return TB_ERROR(error, TB_BAD_INPUT, "evaluation needs at least one episode");
     if (options.versus != TB_VERSUS_ITSELF && program->agents < 2)
         return TB_ERROR(error, TB_BAD_INPUT, "--versus needs an environment with several agents, and this one has one");
-    if (evaluation->film) options.episodes = 1; /* so that only the first environment plays */
-    TbStatus status = tb_tally_open(&evaluation->tally, program, options, error);
+    if (evaluation->recording) options.episodes = 1; /* so that only the first environment plays */
+    TbStatus status = tb_episode_stats_open(&evaluation->stats, program, options, error);
     if (status == TB_OK)
         status = evaluation->saved ? play_saved(evaluation, error) : play_and_restore(evaluation, error);
-    if (status == TB_OK && result) *result = tb_tally_result(&evaluation->tally);
-    tb_tally_free(&evaluation->tally);
+    if (status == TB_OK && result) *result = tb_episode_stats_result(&evaluation->stats);
+    tb_episode_stats_free(&evaluation->stats);
     return status;
 }
 
-TbStatus tb_session_film(TbSession *session, TbEvaluationOptions options, TbFilm *film, TbError *error) {
-    return evaluate(&(Evaluation){.session = session, .options = options, .film = film}, NULL, error);
+TbStatus tb_session_record(TbSession *session, TbEvaluationOptions options, TbRecording *recording, TbError *error) {
+    return evaluate(&(Evaluation){.session = session, .options = options, .recording = recording}, NULL, error);
 }
 
 TbStatus tb_session_evaluate(TbSession *session, TbEvaluationOptions options, TbEvaluation *result, TbError *error) {

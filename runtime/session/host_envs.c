@@ -14,53 +14,55 @@ static int usual_buffers(const TbDevice *device, int threads) {
     return threads < FEWEST_GPU_BUFFERS ? FEWEST_GPU_BUFFERS : threads < MOST_GPU_BUFFERS ? threads : MOST_GPU_BUFFERS;
 }
 
-TbStatus tb_hosting_plan(TbSession *session, const TbSessionOptions *options, TbError *error) {
+TbStatus tb_host_envs_plan(TbSession *session, const TbSessionOptions *options, TbError *error) {
     TbDevice *device = session->device;
     if (!session->program->host_env) return TB_OK;
     int threads = options->threads ? options->threads : tb_own_cpus();
     int buffers = options->buffers ? options->buffers : usual_buffers(device, threads);
-    TB_TRY(tb_world_plan(&device->training, session->program, device->plan, TB_ENTRY_TRAIN, buffers, threads, error));
-    return tb_world_plan(&device->evaluating, session->program, device->plan, TB_ENTRY_EVALUATE, buffers, threads,
-                         error);
+    TB_TRY(
+        tb_vector_env_plan(&device->training, session->program, device->plan, TB_ENTRY_TRAIN, buffers, threads, error));
+    return tb_vector_env_plan(&device->evaluating, session->program, device->plan, TB_ENTRY_EVALUATE, buffers, threads,
+                              error);
 }
 
-TbStatus tb_hosting_begin(TbSession *session, TbError *error) {
-    TbWorld *world = &session->device->training;
+TbStatus tb_host_envs_begin(TbSession *session, TbError *error) {
+    TbVectorEnv *vector_env = &session->device->training;
     if (!session->program->host_env) return TB_OK;
-    return tb_ranks_agree(tb_world_begin(world, TB_ENTRY_INIT, (uint64_t)session->iteration, error), error);
+    return tb_ranks_agree(tb_vector_env_begin(vector_env, TB_ENTRY_INIT, (uint64_t)session->iteration, error), error);
 }
 
 /* Of this rank's environments, in the state. */
-static TbSpan saved_span(const TbWorld *world) {
-    size_t each = world->setup.shape->saved_bytes;
-    size_t start = tb_row_with_role(world->program, TB_ROLE_SAVED_ENVS)->offset;
-    return (TbSpan){start + each * (size_t)world->setup.first, each * (size_t)world->setup.count};
+static TbSpan saved_span(const TbVectorEnv *vector_env) {
+    size_t each = vector_env->setup.shape->saved_bytes;
+    size_t start = tb_buffer_with_role(vector_env->program, TB_ROLE_SAVED_ENVS)->offset;
+    return (TbSpan){start + each * (size_t)vector_env->setup.first, each * (size_t)vector_env->setup.count};
 }
 
-TbStatus tb_hosting_save(TbSession *session, char *state, TbError *error) {
-    const TbWorld *world = &session->device->training;
-    if (!world->is_open || !world->setup.shape->saved_bytes) return TB_OK;
-    TbSpan span = saved_span(world);
+TbStatus tb_host_envs_save(TbSession *session, char *state, TbError *error) {
+    const TbVectorEnv *vector_env = &session->device->training;
+    if (!vector_env->is_open || !vector_env->setup.shape->saved_bytes) return TB_OK;
+    TbSpan span = saved_span(vector_env);
     memset(state + span.offset, 0, span.bytes);
-    tb_world_call(world, TB_CALL_SAVE);
-    return tb_ranks_agree(tb_call_result(world->program->backend->save(world->self, state + span.offset, error)),
-                          error);
+    tb_vector_env_call(vector_env, TB_CALL_SAVE);
+    return tb_ranks_agree(
+        tb_call_result(vector_env->program->backend->save(vector_env->self, state + span.offset, error)), error);
 }
 
-TbStatus tb_hosting_restore(TbSession *session, const char *state, TbError *error) {
+TbStatus tb_host_envs_restore(TbSession *session, const char *state, TbError *error) {
     TbDevice *device = session->device;
-    TbWorld *world = &device->training;
+    TbVectorEnv *vector_env = &device->training;
     const TbProgram *program = session->program;
     if (!program->host_env || session->only_evaluates) return TB_OK;
     if (program->host_env->saved_bytes) {
-        TbStatus status = world->is_open ? TB_OK : tb_world_open(world, error);
-        tb_world_call(world, TB_CALL_LOAD);
-        if (status == TB_OK) status = program->backend->load(world->self, state + saved_span(world).offset, error);
+        TbStatus status = vector_env->is_open ? TB_OK : tb_vector_env_open(vector_env, error);
+        tb_vector_env_call(vector_env, TB_CALL_LOAD);
+        if (status == TB_OK)
+            status = program->backend->load(vector_env->self, state + saved_span(vector_env).offset, error);
         return tb_ranks_agree(tb_call_result(status), error);
     }
-    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++)
+    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++)
         if (row->role == TB_ROLE_EPISODE) TB_TRY(device->methods->fill(device, tb_padded_span(row), 0, error));
-    return tb_hosting_begin(session, error);
+    return tb_host_envs_begin(session, error);
 }
 
 bool tb_loses_episodes(const TbProgram *program, int64_t iteration) {

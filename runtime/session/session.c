@@ -14,8 +14,8 @@
 #include "program/values.h"
 #include "sharing.h"
 
-static TbStatus write_row(TbSession *session, const TbRow *row, const void *bytes, TbError *error) {
-    return session->device->methods->write(session->device, tb_row_span(row), bytes, error);
+static TbStatus write_row(TbSession *session, const TbBufferDesc *row, const void *bytes, TbError *error) {
+    return session->device->methods->write(session->device, tb_buffer_span(row), bytes, error);
 }
 
 static TbStatus fill(TbSession *session, TbSpan span, unsigned char byte, TbError *error) {
@@ -27,14 +27,14 @@ static TbStatus run(TbSession *session, TbEntry entry, TbError *error) {
 }
 
 static TbStatus read_iteration(TbSession *session, TbError *error) {
-    const TbRow *row = tb_row_with_role(session->program, TB_ROLE_ITERATION);
-    return session->device->methods->read(session->device, tb_row_span(row), &session->iteration, error);
+    const TbBufferDesc *row = tb_buffer_with_role(session->program, TB_ROLE_ITERATION);
+    return session->device->methods->read(session->device, tb_buffer_span(row), &session->iteration, error);
 }
 
 static TbSpan metrics_span(const TbProgram *program) {
     size_t start = SIZE_MAX, end = 0;
-    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {
-        if (!tb_is_posted(row->role)) continue;
+    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++) {
+        if (!tb_is_read_back(row->role)) continue;
         if (row->offset < start) start = row->offset;
         if (row->offset + row->bytes > end) end = row->offset + row->bytes;
     }
@@ -45,8 +45,8 @@ TbStatus tb_session_write_inputs(TbSession *session, TbError *error) {
     const TbProgram *program = session->program;
     const TbInputs *inputs = &session->inputs;
     session->device->training.seed = session->device->evaluating.seed = (uint64_t)inputs->seed;
-    TB_TRY(write_row(session, tb_row_with_role(program, TB_ROLE_SEED), &inputs->seed, error));
-    TB_TRY(write_row(session, tb_row_with_role(program, TB_ROLE_ITERATIONS), &inputs->iterations, error));
+    TB_TRY(write_row(session, tb_buffer_with_role(program, TB_ROLE_SEED), &inputs->seed, error));
+    TB_TRY(write_row(session, tb_buffer_with_role(program, TB_ROLE_ITERATIONS), &inputs->iterations, error));
     for (int i = 0; i < program->setting_count; i++) {
         float value = (float)inputs->settings[i];
         int row = program->settings[i].row;
@@ -126,7 +126,7 @@ static TbStatus start(TbSession *session, const TbSessionOptions *options, TbErr
     if (options->profile && !(session->kernel_seconds = calloc((size_t)device->plan->kernel_count + 1, sizeof(double))))
         return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
     if (!options->only_evaluates || session->warmup > 0) TB_TRY(tb_check_sharing(session, error));
-    TB_TRY(tb_ranks_agree(tb_hosting_plan(session, options, error), error));
+    TB_TRY(tb_ranks_agree(tb_host_envs_plan(session, options, error), error));
     TB_TRY(tb_ranks_agree(device->methods->start(device, metrics_span(session->program), error), error));
     if (tb_rank().count > 1 && device->methods->connect) TB_TRY(device->methods->connect(device, error));
     TB_TRY(initialise(session, error));
@@ -139,7 +139,7 @@ static TbStatus start(TbSession *session, const TbSessionOptions *options, TbErr
     free(state);
     /* Only now, so that warmup cannot step them. */
     bool begins = !options->only_evaluates && !options->will_load;
-    return status == TB_OK && begins ? tb_hosting_begin(session, error) : status;
+    return status == TB_OK && begins ? tb_host_envs_begin(session, error) : status;
 }
 
 TbStatus tb_session_open(TbSession *session, const TbProgram *program, const TbSessionOptions *options,
@@ -159,8 +159,8 @@ TbStatus tb_session_close(TbSession *session, TbStatus status, TbError *error) {
     TbDevice *device = session->device;
     if (device) {
         device->failed = status != TB_OK;
-        tb_world_free(&device->training);
-        tb_world_free(&device->evaluating);
+        tb_vector_env_free(&device->training);
+        tb_vector_env_free(&device->evaluating);
         closed = device->methods->close(device, status == TB_OK ? error : &later);
     }
     free(session->inputs.settings);
@@ -190,12 +190,12 @@ TbStatus tb_session_collect(TbSession *session, TbError *error) {
     const char *posted = NULL;
     TB_TRY(device->methods->collect(device, (int)((uint64_t)session->iteration % device->depth), &posted, error));
     size_t first = metrics_span(program).offset;
-    const TbRow *fault_row = tb_row_with_role(program, TB_ROLE_FAULT);
+    const TbBufferDesc *fault_row = tb_buffer_with_role(program, TB_ROLE_FAULT);
     uint64_t fault = 0;
     if (fault_row) memcpy(&fault, posted + (fault_row->offset - first), sizeof fault);
     if (fault_row) tb_ranks_largest(&fault, 1);
     TB_TRY(tb_fault_check(program, fault, "the run", error));
-    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++)
+    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++)
         if (row->role == TB_ROLE_INDEX)
             TB_TRY(tb_index_check(program, row, (const float *)(posted + (row->offset - first)), 1,
                                   session->iteration + 1, error));
@@ -203,10 +203,10 @@ TbStatus tb_session_collect(TbSession *session, TbError *error) {
         const TbMetric *metric = &program->metrics[i];
         float total = 0, tally = 0;
         memcpy(&total, posted + (program->rows[metric->row].offset - first), sizeof total);
-        if (metric->tally) memcpy(&tally, posted + (program->rows[metric->tally].offset - first), sizeof tally);
+        if (metric->counts) memcpy(&tally, posted + (program->rows[metric->counts].offset - first), sizeof tally);
         session->metrics[i] = total / ((double)metric->count + tally);
     }
-    session->diverged = tb_alarm_check(program, posted, first, &session->divergence);
+    session->diverged = tb_flag_check(program, posted, first, &session->divergence);
     session->makers = session->own_makers;
     session->pending--;
     session->iteration++;
@@ -249,8 +249,9 @@ TbStatus tb_session_poison(TbSession *session, TbError *error) {
     return fill(session, (TbSpan){program->shared_bytes, session->device->bytes - program->shared_bytes}, 0xff, error);
 }
 
-static TbStatus find_row(const TbSession *session, const char *name, size_t size, const TbRow **row, TbError *error) {
-    for (int i = 0; (*row = tb_row_at(session->program, session->plan, i)); i++) {
+static TbStatus find_row(const TbSession *session, const char *name, size_t size, const TbBufferDesc **row,
+                         TbError *error) {
+    for (int i = 0; (*row = tb_buffer_at(session->program, session->plan, i)); i++) {
         if (strcmp((*row)->name, name) != 0) continue;
         if ((*row)->bytes == size) return TB_OK;
         return TB_ERROR(error, TB_BAD_INPUT, "the row '%s' has %zu bytes, not %zu", name, (*row)->bytes, size);
@@ -259,13 +260,13 @@ static TbStatus find_row(const TbSession *session, const char *name, size_t size
 }
 
 TbStatus tb_session_read(TbSession *session, const char *name, void *bytes, size_t size, TbError *error) {
-    const TbRow *row = NULL;
+    const TbBufferDesc *row = NULL;
     TB_TRY(find_row(session, name, size, &row, error));
-    return session->device->methods->read(session->device, tb_row_span(row), bytes, error);
+    return session->device->methods->read(session->device, tb_buffer_span(row), bytes, error);
 }
 
 TbStatus tb_session_write(TbSession *session, const char *name, const void *bytes, size_t size, TbError *error) {
-    const TbRow *row = NULL;
+    const TbBufferDesc *row = NULL;
     TB_TRY(find_row(session, name, size, &row, error));
     TB_TRY(write_row(session, row, bytes, error));
     return read_iteration(session, error);
@@ -278,7 +279,7 @@ TbStatus tb_session_snapshot(TbSession *session, char **state, TbError *error) {
         return TB_ERROR(error, TB_NO_RESOURCE, "not enough memory: a copy of the state needs %s",
                         tb_show_bytes((double)bytes).text);
     TbStatus status = session->device->methods->read(session->device, (TbSpan){0, bytes}, copy, error);
-    if (status == TB_OK) status = tb_hosting_save(session, copy, error);
+    if (status == TB_OK) status = tb_host_envs_save(session, copy, error);
     if (status == TB_OK) status = tb_gather_state(session->program, copy, error);
     if (status == TB_OK)
         *state = copy;
@@ -313,7 +314,7 @@ TbStatus tb_session_rewind(TbSession *session, const char *state, TbError *error
 
 TbStatus tb_session_restore(TbSession *session, const char *state, TbError *error) {
     TB_TRY(tb_session_rewind(session, state, error));
-    return tb_hosting_restore(session, state, error);
+    return tb_host_envs_restore(session, state, error);
 }
 
 TbStatus tb_session_hash(TbSession *session, uint64_t *hash, TbError *error) {

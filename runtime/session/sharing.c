@@ -58,7 +58,7 @@ TbStatus tb_check_sharing(const TbSession *session, TbError *error) {
 
 TbStatus tb_gather_state(const TbProgram *program, char *state, TbError *error) {
     if (tb_rank().count == 1) return TB_OK;
-    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++)
+    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++)
         if (row->kind == TB_STATE && row->per_env) tb_ranks_gather(state + row->offset, row->bytes);
     if (tb_ranks_match(tb_state_hash(program, state))) return TB_OK;
     return TB_ERROR(error, TB_NO_RESOURCE, "the ranks' weights have drifted apart, so their devices must differ");

@@ -1,6 +1,6 @@
 /* What a session does only because other ranks share its run. */
-#ifndef TABULA_SHARING_H
-#define TABULA_SHARING_H
+#ifndef TABULA_RUNTIME_SESSION_SHARING_H
+#define TABULA_RUNTIME_SESSION_SHARING_H
 
 #include <tabula/session.h>
 

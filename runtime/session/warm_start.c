@@ -36,10 +36,12 @@ typedef struct {
     int miss_count;
 } WarmStart;
 
-static bool is_needed(const TbRow *row) { return row->role == TB_ROLE_PARAMETER || row->travel == TB_POLICY_READS; }
+static bool is_needed(const TbBufferDesc *row) {
+    return row->role == TB_ROLE_PARAMETER || row->travel == TB_POLICY_READS;
+}
 
-static const TbRow *state_row(const TbProgram *program, const char *name) {
-    for (const TbRow *row = program->rows; name && row < program->rows + program->row_count; row++)
+static const TbBufferDesc *state_row(const TbProgram *program, const char *name) {
+    for (const TbBufferDesc *row = program->rows; name && row < program->rows + program->row_count; row++)
         if (row->kind == TB_STATE && strcmp(row->name, name) == 0) return row;
     return NULL;
 }
@@ -73,7 +75,7 @@ static TbPath their_part(const WarmStart *start, Part part, bool from_zero) {
 }
 
 /* The file's name for a row, by the longest part that holds it; an empty one if none does. */
-static TbPath their_name(const WarmStart *start, const TbRow *row, bool from_zero) {
+static TbPath their_name(const WarmStart *start, const TbBufferDesc *row, bool from_zero) {
     const Part *holder = NULL;
     for (const Part *part = start->parts; part < start->parts + start->part_count; part++)
         if (under(row->name, part->own) && (!holder || strlen(part->own) > strlen(holder->own))) holder = part;
@@ -97,14 +99,14 @@ static bool has_layer_of(const TbTensorFile *file, const char *name) {
 
 /* A copy starts from its original. The spec itself says what a raw file holds. And a layer may have gained a row since
  * a checkpoint of format 1. */
-static bool may_be_missing(const WarmStart *start, const TbRow *row, const char *name) {
+static bool may_be_missing(const WarmStart *start, const TbBufferDesc *row, const char *name) {
     const char *version = tb_tensors_metadata(start->file, "format_version");
-    const TbRow *original = state_row(start->program, row->copy_of);
+    const TbBufferDesc *original = state_row(start->program, row->copy_of);
     if (!is_needed(row) || start->is_raw || (original && is_needed(original))) return true;
     return row->role != TB_ROLE_PARAMETER && version && strcmp(version, "1") == 0 && has_layer_of(start->file, name);
 }
 
-static void match_row(WarmStart *start, const TbRow *row, const char *name) {
+static void match_row(WarmStart *start, const TbBufferDesc *row, const char *name) {
     const TbTensor *tensor = tb_tensors_find(start->file, name);
     if (!tensor) {
         if (!may_be_missing(start, row, name)) MISS(start, "%s is missing from the file", row->name);
@@ -127,9 +129,9 @@ static bool is_of_policy(const WarmStart *start, const char *name) {
         const char *listed = json_string_value(json_array_get(start->policy, i));
         if (listed && strcmp(listed, name) == 0) return true;
     }
-    const TbRow *own = state_row(start->program, name);
+    const TbBufferDesc *own = state_row(start->program, name);
     if (start->policy || own) return !start->policy && is_needed(own);
-    for (const TbRow *row = start->program->rows; row < start->program->rows + start->program->row_count; row++)
+    for (const TbBufferDesc *row = start->program->rows; row < start->program->rows + start->program->row_count; row++)
         if (is_needed(row) && strncmp(row->name, name, strcspn(name, ".") + 1) == 0) return true;
     return false;
 }
@@ -142,7 +144,7 @@ static bool match(WarmStart *start, bool from_zero) {
     memset(start->used, 0, (size_t)file->tensor_count);
     *start->misses.message = '\0';
     start->miss_count = 0;
-    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {
+    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++) {
         if (!is_needed(row) && !row->travel) continue;
         TbPath name = their_name(start, row, from_zero);
         if (*name.text) match_row(start, row, name.text);
@@ -170,7 +172,7 @@ static TbStatus refuse(const WarmStart *start, const char *path, TbError *error)
     for (const TbTensor *tensor = start->file->tensors; tensor < start->file->tensors + start->file->tensor_count;
          tensor++)
         if (is_of_policy(start, tensor->name)) list_name(&theirs, tensor->name, tensor->shape, tensor->rank);
-    for (const TbRow *row = start->program->rows; row < start->program->rows + start->program->row_count; row++)
+    for (const TbBufferDesc *row = start->program->rows; row < start->program->rows + start->program->row_count; row++)
         if (is_needed(row)) list_name(&own, row->name, row->shape, row->rank);
     return TB_ERROR(error, TB_BAD_INPUT,
                     "%s does not fit this spec's policy:%.*s%s\n  the file has: %s\n  the spec has: %s\n"
@@ -197,9 +199,9 @@ static TbStatus choose_counting(WarmStart *start, const char *path, TbError *err
 }
 
 /* So a pool's first opponents, and a target network, are the policy that the run really starts with. */
-static void refresh_copy(const WarmStart *start, const TbRow *copy, char *state) {
+static void refresh_copy(const WarmStart *start, const TbBufferDesc *copy, char *state) {
     const TbProgram *program = start->program;
-    const TbRow *source = copy;
+    const TbBufferDesc *source = copy;
     for (int links = 0; source && !start->sources[source - program->rows] && links < program->row_count; links++)
         source = state_row(program, source->copy_of);
     if (source && source != copy && start->sources[source - program->rows] && source->bytes == copy->bytes)
@@ -209,7 +211,7 @@ static void refresh_copy(const WarmStart *start, const TbRow *copy, char *state)
 static TbStatus take(const WarmStart *start, const char *path, char *state, TbError *error) {
     const TbProgram *program = start->program;
     int parameters = 0, taken = 0, others = 0;
-    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {
+    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++) {
         const TbTensor *tensor = start->sources[row - program->rows];
         parameters += row->role == TB_ROLE_PARAMETER;
         if (!tensor) continue;
@@ -219,7 +221,7 @@ static TbStatus take(const WarmStart *start, const char *path, char *state, TbEr
         const char *bad = tb_unmeant(row, values);
         if (bad) return TB_ERROR(error, TB_BAD_INPUT, "'%s' holds %s in %s", row->name, bad, path);
     }
-    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++)
+    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++)
         if (row->kind == TB_STATE && row->copy_of) refresh_copy(start, row, state);
     fprintf(stderr, "tabula: took %d of %d parameters from %s", taken, parameters, path);
     if (others) fprintf(stderr, ", and %d other variable%s of the policy", others, others == 1 ? "" : "s");

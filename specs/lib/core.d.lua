@@ -37,7 +37,7 @@
 ---@field row fun(domain: Domain): Tensor
 ---@field time fun(domain: Domain): Tensor
 ---@field spread fun(x: Operand, domain: Domain): Tensor Gives `x` the domain's rows and steps.
----@field across fun(map: "add"|"max", x: Tensor): Tensor
+---@field batch_reduce fun(map: "add"|"max", x: Tensor): Tensor
 ---@field shift fun(edge: Operand, domain: Domain, direction: 1|-1): Tensor Opens a shift.
 ---@field close fun(shift: Tensor, source: Operand)
 ---@field last fun(x: Tensor): Tensor

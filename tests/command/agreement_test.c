@@ -3,8 +3,8 @@
 
 #include "support/harness.h"
 
-static const TbRow ROWS[] = {{.name = "bias", .role = TB_ROLE_PARAMETER, .bytes = 3 * sizeof(float)},
-                             {.name = "moment", .bytes = sizeof(float)}};
+static const TbBufferDesc ROWS[] = {{.name = "bias", .role = TB_ROLE_PARAMETER, .bytes = 3 * sizeof(float)},
+                                    {.name = "moment", .bytes = sizeof(float)}};
 static const TbProgram PROGRAM = {.rows = ROWS, .row_count = TB_COUNT(ROWS)};
 
 static const TbTensorFile *state_of(float first, float second, float third, float moment) {

@@ -24,14 +24,14 @@ static TbTestRun evaluate(TbTestDevice device, const char *run, const char *word
     return tb_test_tabula(device, QUICK "eval %s --precision fp32 %s", run, words);
 }
 
-/* With one episode, the evaluation's is the film's first. It gives the final returns of the film's three. */
-static const char *film(TbTestDevice device, const char *run, const char *words) {
+/* With one episode, the evaluation's is the recording's first. It gives the final returns of the recording's three. */
+static const char *recording(TbTestDevice device, const char *run, const char *words) {
     const char *path = tb_test_path("play.gif");
-    TbTestRun filmed = evaluate(device, run, tb_format("--episodes 1 %s --gif %s", words, path));
-    tb_assert_status(filmed, 0);
+    TbTestRun recorded = evaluate(device, run, tb_format("--episodes 1 %s --gif %s", words, path));
+    tb_assert_status(recorded, 0);
     TbTestMovie movie = tb_test_movie(path);
     assert_true(movie.width == 3 && movie.height == 1);
-    tb_assert_contains(filmed.errors, tb_format("3 episodes in %d frames", movie.frames.count));
+    tb_assert_contains(recorded.errors, tb_format("3 episodes in %d frames", movie.frames.count));
     TbText returns = {0};
     uint32_t tick = 0, episodes = 0;
     TB_EACH(frame, movie.frames) {
@@ -39,8 +39,8 @@ static const char *film(TbTestDevice device, const char *run, const char *words)
         assert_int_equal(frame.pixels[0], tick);
         assert_int_equal(frame.delay, is_last ? 100 : 5);
         if (is_last && episodes++ == 0) {
-            assert_int_equal(tick, tb_test_number(filmed.json, "mean_length"));
-            assert_int_equal(frame.pixels[1], tb_test_number(filmed.json, "mean_return"));
+            assert_int_equal(tick, tb_test_number(recorded.json, "mean_length"));
+            assert_int_equal(frame.pixels[1], tb_test_number(recorded.json, "mean_return"));
         }
         if (is_last) tb_print(&returns, "%u ", frame.pixels[1]);
         tick = is_last ? 0 : tick + 1;
@@ -51,24 +51,24 @@ static const char *film(TbTestDevice device, const char *run, const char *words)
 
 static void it_follows_the_seed_the_choice_of_actions_and_the_other_side(void **state) {
     static const char *const ways[] = {"--greedy", "--seed 5", "--versus random"};
-    const char *plain = film(tb_test_device(state), fused_run(), "");
+    const char *plain = recording(tb_test_device(state), fused_run(), "");
     for (int i = 0; i < TB_COUNT(ways); i++)
-        assert_string_not_equal(film(tb_test_device(state), fused_run(), ways[i]), plain);
+        assert_string_not_equal(recording(tb_test_device(state), fused_run(), ways[i]), plain);
 }
 
-static void expect_the_fused_film(TbTestDevice device, const char *call) {
-    assert_string_equal(film(device, run_of(call), "--versus random --threads 2"),
-                        film(device, fused_run(), "--versus random"));
+static void expect_the_fused_recording(TbTestDevice device, const char *call) {
+    assert_string_equal(recording(device, run_of(call), "--versus random --threads 2"),
+                        recording(device, fused_run(), "--versus random"));
 }
 
-static void host_only_gives_the_same_film(void **state) {
+static void host_only_gives_the_same_recording(void **state) {
     if (tb_test_device(state) == TB_ON_CUDA) tb_test_need_full();
-    expect_the_fused_film(tb_test_device(state), "Env('tally.h', { host_only = true })");
+    expect_the_fused_recording(tb_test_device(state), "Env('tally.h', { host_only = true })");
 }
 
-static void a_header_on_the_host_gives_the_same_film(void **state) {
+static void a_header_on_the_host_gives_the_same_recording(void **state) {
     tb_test_need_full();
-    expect_the_fused_film(tb_test_device(state), "Env('tally.h', {}, { host = true })");
+    expect_the_fused_recording(tb_test_device(state), "Env('tally.h', {}, { host = true })");
 }
 
 static void a_binary_takes_limits_and_prints_the_same_results(void **state) {
@@ -77,21 +77,21 @@ static void a_binary_takes_limits_and_prints_the_same_results(void **state) {
     tb_assert_status(
         tb_test_tabula(TB_ON_CPU, QUICK "build %s envs=16 --precision fp32 -o %s", spec_with(FUSED), binary), 0);
     const char *line = tb_format("PATH=/absent %s eval %s --device cpu --json", binary, run);
-    TbTestRun filmed = tb_test_run(TB_ON_CPU, "%s --gif %s --gif-frames 4 --gif-fps 100", line, path);
-    tb_assert_status(filmed, 0);
-    assert_string_equal(filmed.output, tb_test_run(TB_ON_CPU, "%s", line).output);
+    TbTestRun recorded = tb_test_run(TB_ON_CPU, "%s --gif %s --gif-frames 4 --gif-fps 100", line, path);
+    tb_assert_status(recorded, 0);
+    assert_string_equal(recorded.output, tb_test_run(TB_ON_CPU, "%s", line).output);
     TbTestMovie movie = tb_test_movie(path);
     assert_int_equal(movie.frames.count, 4);
     assert_true(movie.frames.items[2].pixels[0] == 4 && movie.frames.items[2].delay == 2);
-    tb_assert_contains(filmed.errors, "raise --gif-frames");
+    tb_assert_contains(recorded.errors, "raise --gif-frames");
     tb_assert_contains(tb_test_run(TB_ON_CPU, "%s --gif %s --gif-episodes 20", line, path).errors, "20 episodes");
 
-    filmed = tb_test_run(TB_ON_CPU, "%s --gif %s", line, run);
-    tb_assert_status(filmed, 2);
-    tb_assert_contains(filmed.errors, "not a regular file");
-    filmed = tb_test_run(TB_ON_CPU, "%s --gif %s/latest.safetensors", line, run);
-    tb_assert_status(filmed, 2);
-    tb_assert_contains(filmed.errors, "would replace part of a run");
+    recorded = tb_test_run(TB_ON_CPU, "%s --gif %s", line, run);
+    tb_assert_status(recorded, 2);
+    tb_assert_contains(recorded.errors, "not a regular file");
+    recorded = tb_test_run(TB_ON_CPU, "%s --gif %s/latest.safetensors", line, run);
+    tb_assert_status(recorded, 2);
+    tb_assert_contains(recorded.errors, "would replace part of a run");
 }
 
 static void what_cannot_be_drawn_is_refused(void **state) {
@@ -116,7 +116,7 @@ static void a_picture_can_be_added_later_and_changes_no_state(void **state) {
     assert_string_equal(hash(bare), hash(tb_test_train(TB_ON_CPU, spec_with(FUSED), "%s", words)));
     tb_assert_status(evaluate(TB_ON_CPU, bare.folder, tb_format("--gif %s", tb_test_path("play.gif"))), 2);
     tb_test_write(bare.folder, "env.h", header);
-    assert_string_equal(film(TB_ON_CPU, bare.folder, ""), film(TB_ON_CPU, fused_run(), ""));
+    assert_string_equal(recording(TB_ON_CPU, bare.folder, ""), recording(TB_ON_CPU, fused_run(), ""));
 }
 
 static void steps_that_the_host_cannot_repeat_are_refused(void **state) {
@@ -133,8 +133,8 @@ int main(int count, char **arguments) {
     tb_toy_serve(count, arguments);
     const struct CMUnitTest tests[] = {
         TB_TEST_ON_BOTH(it_follows_the_seed_the_choice_of_actions_and_the_other_side),
-        TB_TEST_ON_BOTH(host_only_gives_the_same_film),
-        TB_TEST_ON_BOTH(a_header_on_the_host_gives_the_same_film),
+        TB_TEST_ON_BOTH(host_only_gives_the_same_recording),
+        TB_TEST_ON_BOTH(a_header_on_the_host_gives_the_same_recording),
         cmocka_unit_test(a_binary_takes_limits_and_prints_the_same_results),
         cmocka_unit_test(what_cannot_be_drawn_is_refused),
         cmocka_unit_test(a_picture_can_be_added_later_and_changes_no_state),

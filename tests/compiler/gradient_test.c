@@ -60,7 +60,7 @@ static void note_coverage(TbGraph *graph, const TbVar *loss) {
                 if (!active[node->id] || (node->var && node->op != TB_OP_LOAD)) continue;
                 op_covered[node->op] = true;
                 map_covered[node->map] |= node->op == TB_OP_MAP;
-                across_covered[node->map] |= node->op == TB_OP_ACROSS;
+                across_covered[node->map] |= node->op == TB_OP_BATCH_REDUCE;
                 reduce_covered[node->map] |= node->op == TB_OP_REDUCE;
                 shift_covered[node->direction > 0] |= node->op == TB_OP_SHIFT;
                 matmul_covered[node->timed][node->transposed[0]][node->transposed[1]] |= node->op == TB_OP_MATMUL;

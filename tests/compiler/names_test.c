@@ -19,7 +19,7 @@ static TbCompiled compile(const char *spec, const char *words) {
     return tb_compile(&options);
 }
 
-static const TbRow *row_named(const TbProgram *program, const char *name) {
+static const TbBufferDesc *row_named(const TbProgram *program, const char *name) {
     for (int i = 0; i < program->row_count; i++)
         if (strcmp(program->rows[i].name, name) == 0) return &program->rows[i];
     fail_msg("there is no row '%s'", name);
@@ -37,7 +37,7 @@ static const TbSetting *setting_named(const TbProgram *program, const char *name
 static const char *state_names(const char *spec) {
     TbProgram program = compile(spec, "").program;
     TbText names = {0};
-    for (const TbRow *row = program.rows; row < program.rows + program.row_count; row++) {
+    for (const TbBufferDesc *row = program.rows; row < program.rows + program.row_count; row++) {
         bool built_in = strncmp(row->name, "run.", 4) == 0 || strncmp(row->name, "rollout.", 8) == 0;
         if (row->kind == TB_STATE && !built_in) tb_print(&names, "%s%s", names.size ? " " : "", row->name);
     }

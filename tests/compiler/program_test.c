@@ -287,8 +287,8 @@ static void count_stress(Stress *stress, const TbMachinePlan *plan) {
             stress->pieces += !kernel->domain && section->tasks > 1;
             TB_EACH(step, section->steps) stress->coupled_scans += step->carries.count > 1;
             TB_EACH(step, section->steps) {
-                stress->windows[kernel->along_time] += step->kind == TB_STEP_CONTRACT && step->node->windows[0];
-                stress->deposits[kernel->along_time] += step->kind == TB_STEP_DEPOSIT;
+                stress->windows[kernel->along_time] += step->kind == TB_STEP_WEIGHT_GRAD && step->node->windows[0];
+                stress->deposits[kernel->along_time] += step->kind == TB_STEP_SCATTER_ADD;
             }
             stress->chunks += kernel->along_time && section->direction && section->length < kernel->span;
             forwards |= section->direction > 0;

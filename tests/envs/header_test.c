@@ -12,7 +12,7 @@
 #include "read.h"
 #include "support/harness.h"
 
-static const TbPlace SPEC_PLACE = {"spec.lua", 7};
+static const TbLocation SPEC_PLACE = {"spec.lua", 7};
 
 static const char *const WALK[] = {
     /* 1 */ "#include <tabula/env.h>",

@@ -5,8 +5,8 @@
 #include "env/environment.h"
 
 /* `parameter` may be NULL. */
-static inline const TbEnvironment *read_with(const char *path, const TbEnvParameter *parameter, TbPlace place) {
-    TbEnvRequest request = {.name = path, .folder = ".", .root = ".", .place = place};
+static inline const TbEnvironment *read_with(const char *path, const TbEnvParameter *parameter, TbLocation place) {
+    TbEnvRequest request = {.name = path, .folder = ".", .root = ".", .location = place};
     if (parameter) TB_PUSH(request.defines, *parameter);
     return tb_header_environment(&request);
 }

@@ -23,7 +23,7 @@ typedef struct {
 
 static Game new_game(const char *path, const char *parameter, const char *value, int steps) {
     const TbEnvironment *environment =
-        read_with(path, parameter ? &(TbEnvParameter){parameter, value} : NULL, (TbPlace){0});
+        read_with(path, parameter ? &(TbEnvParameter){parameter, value} : NULL, (TbLocation){0});
     Game game = {.environment = environment, .folder = tb_test_folder(), .steps = steps};
     tb_test_write(game.folder, "environment.h", environment->wrapped);
     game.width = 3 + environment->metrics.count + environment->obs_shape[0];

@@ -22,7 +22,7 @@ typedef struct {
     TbEnvSetup setup;
     void *self;
     TbError error;
-    TbFilm *film;
+    TbRecording *recording;
 } Envs;
 
 static const TbEnvKey KEY = {7, 3, 0};
@@ -73,7 +73,8 @@ static TbStatus begin(Envs *envs, TbEnvRange range, int threads) {
                           .episodes = tb_alloc(ROOM),
                           .metrics = tb_alloc(ROOM),
                           .games = tb_alloc(ROOM)};
-    envs->setup = (TbEnvSetup){&envs->shape, arrays, range.first, range.count, threads, cuts, 1, .film = envs->film};
+    envs->setup =
+        (TbEnvSetup){&envs->shape, arrays, range.first, range.count, threads, cuts, 1, .recording = envs->recording};
     TB_TRY(tb_gym_open(&envs->gym, &envs->setup, &envs->self, &envs->error));
     return tb_gym_reset(envs->self, KEY, &envs->error);
 }
@@ -365,35 +366,35 @@ static void mistakes_are_named(void **state) {
     }
 }
 
-static TbStatus film_two_episodes(Envs *envs, const char *name, const char *parameters, const char *path) {
-    TbFilm film = {.most_episodes = 2, .most_frames = 100};
+static TbStatus recording_two_episodes(Envs *envs, const char *name, const char *parameters, const char *path) {
+    TbRecording recording = {.most_episodes = 2, .most_frames = 100};
     expect_ok(envs, describe(envs, name, parameters, ""));
-    envs->film = &film;
+    envs->recording = &recording;
     TbStatus status = begin(envs, (TbEnvRange){0, 3}, 2);
-    while (status == TB_OK && !tb_film_is_over(&film)) status = step(envs);
-    if (status == TB_OK) status = tb_film_save(&film, path, &envs->error);
+    while (status == TB_OK && !tb_recording_is_over(&recording)) status = step(envs);
+    if (status == TB_OK) status = tb_recording_save(&recording, path, &envs->error);
     tb_gym_close(envs->self);
-    tb_film_free(&film);
-    envs->film = envs->setup.film = NULL;
+    tb_recording_free(&recording);
+    envs->recording = envs->setup.recording = NULL;
     return status;
 }
 
-static void a_film_has_what_the_first_environment_renders(void **state) {
+static void a_recording_has_what_the_first_environment_renders(void **state) {
     (void)state;
     Envs envs;
     const char *path = tb_test_path("play.gif");
-    expect_ok(&envs, film_two_episodes(&envs, "small_envs:Painted-v0", "", path));
+    expect_ok(&envs, recording_two_episodes(&envs, "small_envs:Painted-v0", "", path));
     TbTestMovie movie = tb_test_movie(path);
     assert_true(movie.width == 3 && movie.height == 2 && movie.frames.count == 6);
     TB_EACH(frame, movie.frames) {
         assert_int_equal(frame.pixels[5], 0x800007 | frame_at % 3 << 8);
         assert_int_equal(frame.delay, frame_at % 3 == 2 ? 100 : 4);
     }
-    assert_int_equal(film_two_episodes(&envs, "small_envs:Painted-v0", "'grown': 1", path), TB_BAD_INPUT);
+    assert_int_equal(recording_two_episodes(&envs, "small_envs:Painted-v0", "'grown': 1", path), TB_BAD_INPUT);
     tb_assert_contains(envs.error.message, "was 3 x 2, and is now 4 x 2");
-    assert_int_equal(film_two_episodes(&envs, "small_envs:Counter-v0", "", path), TB_BAD_INPUT);
+    assert_int_equal(recording_two_episodes(&envs, "small_envs:Counter-v0", "", path), TB_BAD_INPUT);
     tb_assert_contains(envs.error.message, "must take `render_mode` and pass it on");
-    assert_int_equal(film_two_episodes(&envs, "wrapped_envs:undrawn", "", path), TB_BAD_INPUT);
+    assert_int_equal(recording_two_episodes(&envs, "wrapped_envs:undrawn", "", path), TB_BAD_INPUT);
     tb_assert_contains(envs.error.message, "must take `render_mode` and pass it on");
 }
 
@@ -410,7 +411,7 @@ int main(void) {
         cmocka_unit_test(a_run_of_the_first_edition_keeps_its_meaning),
         cmocka_unit_test(choices_that_a_float_cannot_hold_are_not_for_export),
         cmocka_unit_test(mistakes_are_named),
-        cmocka_unit_test(a_film_has_what_the_first_environment_renders),
+        cmocka_unit_test(a_recording_has_what_the_first_environment_renders),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

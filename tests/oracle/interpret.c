@@ -117,7 +117,7 @@ static double operand(double number, Format format) {
 
 static Format format_of(const TbOracle *oracle, const TbNode *node) {
     if (!oracle->bf16) return EXACT;
-    if (node->domain || node->op == TB_OP_CONTRACT) return BF16;
+    if (node->domain || node->op == TB_OP_WEIGHT_GRAD) return BF16;
     if (node->block && node->block->entry == TB_ENTRY_INIT) return EXACT;
     return oracle->tf32 && (int64_t)node->m * node->k * node->n > LARGE_PRODUCT ? TF32 : EXACT;
 }
@@ -131,7 +131,7 @@ static double operand_of(double number, Format format, bool observed) {
 static void add_product(const TbOracle *oracle, const TbNode *node, const double *a, const double *b, double *out) {
     Format format = format_of(oracle, node);
     int observed = tb_observed_operand(node, oracle->observed);
-    bool a_transposed = node->op == TB_OP_CONTRACT || node->transposed[0], b_transposed = node->transposed[1];
+    bool a_transposed = node->op == TB_OP_WEIGHT_GRAD || node->transposed[0], b_transposed = node->transposed[1];
     for (int k = 0; k < node->k; k++) {
         double line[node->n];
         for (int n = 0; n < node->n; n++)
@@ -154,7 +154,7 @@ static void start_sum(const TbOracle *oracle, const TbNode *node, double *out) {
     if (!parts || oracle->turns[parts->depth] == 0) fill(out, node, node->map == TB_MAP_MAX ? -INFINITY : 0);
 }
 
-static void compute_across(TbOracle *oracle, const TbNode *node, double *out) {
+static void compute_batch_reduce(TbOracle *oracle, const TbNode *node, double *out) {
     const TbNode *x = tb_arg(node, 0);
     start_sum(oracle, node, out);
     for (size_t index = 0; index < cells_of(x); index++) {
@@ -163,7 +163,7 @@ static void compute_across(TbOracle *oracle, const TbNode *node, double *out) {
     }
 }
 
-static void compute_contract(TbOracle *oracle, const TbNode *node, double *out) {
+static void compute_weight_grad(TbOracle *oracle, const TbNode *node, double *out) {
     const TbNode *a = tb_arg(node, 0), *b = tb_arg(node, 1), *longer = a->timed ? a : b;
     start_sum(oracle, node, out);
     for (size_t index = 0; index < cells_of(longer); index++) {
@@ -180,7 +180,7 @@ static void compute_lookup(TbOracle *oracle, const TbNode *node, Cell cell, doub
             for (int n = 0; n < node->n && index[m] == k; n++) out[m * node->n + n] = table[k * node->n + n];
 }
 
-static void compute_deposit(TbOracle *oracle, const TbNode *node, double *out) {
+static void compute_scatter_add(TbOracle *oracle, const TbNode *node, double *out) {
     start_sum(oracle, node, out);
     for (size_t at = 0; at < cells_of(tb_arg(node, 0)); at++) {
         Cell cell = cell_at(tb_arg(node, 0), at);
@@ -321,10 +321,10 @@ static void compute(TbOracle *oracle, const TbNode *node, Cell cell, double *out
     case TB_OP_JOIN: compute_join(oracle, node, cell, out); break;
     case TB_OP_REDUCE: compute_reduce(oracle, node, cell, out); break;
     case TB_OP_MATMUL: compute_matmul(oracle, node, cell, out); break;
-    case TB_OP_ACROSS: compute_across(oracle, node, out); break;
-    case TB_OP_CONTRACT: compute_contract(oracle, node, out); break;
+    case TB_OP_BATCH_REDUCE: compute_batch_reduce(oracle, node, out); break;
+    case TB_OP_WEIGHT_GRAD: compute_weight_grad(oracle, node, out); break;
     case TB_OP_LOOKUP: compute_lookup(oracle, node, cell, out); break;
-    case TB_OP_DEPOSIT: compute_deposit(oracle, node, out); break;
+    case TB_OP_SCATTER_ADD: compute_scatter_add(oracle, node, out); break;
     case TB_OP_SHIFT: copy(out, node, shifted(oracle, node, cell)); break;
     case TB_OP_LAST: copy(out, node, argument(oracle, node, 0, (Cell){cell.row, steps_of(tb_arg(node, 0)) - 1})); break;
     case TB_OP_SHUFFLE: fill(out, node, about_pick(oracle, node, cell)); break;

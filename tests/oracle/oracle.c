@@ -117,7 +117,7 @@ static void compare_row(TbText *report, const TbOracleVar *row, const double *go
         double expected = row->values ? row->values[i] : row->bytes[i];
         if (fabs(got[i] - expected) <= tolerance) continue;
         if (!wrong++)
-            tb_print(report, "%s[%zu], made at line %d, is %.9g, not %.9g", row->var->name, i, row->var->place.line,
+            tb_print(report, "%s[%zu], made at line %d, is %.9g, not %.9g", row->var->name, i, row->var->location.line,
                      got[i], expected);
     }
     if (wrong) tb_print(report, " (%zu of %zu differ)\n", wrong, row->count);
@@ -137,7 +137,7 @@ const char *tb_oracle_differences(const TbOracle *oracle, const char *run, doubl
     TB_EACH(metric, oracle->graph->metrics) {
         TbTestSeries logged = tb_test_metric(run, metric->name);
         double got = logged.items[logged.count - 1];
-        double terms = (double)metric->count + (metric->tally ? *oracle->vars[metric->tally->id].values : 0);
+        double terms = (double)metric->count + (metric->counts ? *oracle->vars[metric->counts->id].values : 0);
         double expected = *oracle->vars[metric->var->id].values / terms;
         if (isnan(got) ? isfinite(expected) : !(fabs(got - expected) <= relative * fabs(expected) + absolute))
             tb_print(&report, "the metric %s is %.9g, not %.9g\n", metric->name, got, expected);

@@ -121,7 +121,8 @@ static void another_spec_is_told_what_differs(void **state) {
     size_t size = 0;
     const char *bytes = tb_read_file(saved_after_three(TB_ON_CPU), &size);
     TbProgram other = toy;
-    TbRow *rows = memcpy(TB_NEW(TbRow, toy.row_count), toy.rows, sizeof(TbRow) * (size_t)toy.row_count);
+    TbBufferDesc *rows =
+        memcpy(TB_NEW(TbBufferDesc, toy.row_count), toy.rows, sizeof(TbBufferDesc) * (size_t)toy.row_count);
     TbSetting *settings = memcpy(TB_NEW(TbSetting, 4), toy.settings, sizeof(TbSetting) * 4);
     rows[0].name = "banners";
     rows[1].rank = 2, rows[1].shape[1] = 1;

@@ -25,20 +25,20 @@ static void count_run(void *context, int task, int thread) {
 }
 
 static void launch_many(int threads, bool spin) {
-    TbPool *pool = NULL;
+    TbThreadPool *pool = NULL;
     TbError error;
-    tb_assert_ok(tb_pool_open(threads, spin, &pool, &error));
+    tb_assert_ok(tb_thread_pool_open(threads, spin, &pool, &error));
     for (int launch = 0; launch < 5000; launch++) {
         Counts counts = {0};
         int tasks = launch * 7 % (MOST_TASKS + 1), total = 0;
         if (launch % 1000 == 0) usleep(2000); /* long enough for the workers to fall asleep */
-        tb_pool_run(pool, count_run, &counts, tasks);
+        tb_thread_pool_run(pool, count_run, &counts, tasks);
         for (int task = 0; task < MOST_TASKS; task++) assert_int_equal(counts.runs[task], task < tasks);
         for (int thread = 0; thread < threads; thread++) total += counts.by_thread[thread];
         assert_int_equal(total, tasks);
         if (tasks == 1) assert_int_equal(counts.by_thread[0], 1);
     }
-    tb_pool_close(pool);
+    tb_thread_pool_close(pool);
 }
 
 static void every_task_runs_once(void **state) {
@@ -57,15 +57,15 @@ static void meet(void *context, int task, int thread) {
 /* The tasks can finish only if each has a thread of its own; the alarm ends the test if they cannot. */
 static void sleeping_threads_all_wake(void **state) {
     (void)state;
-    TbPool *pool = NULL;
+    TbThreadPool *pool = NULL;
     TbError error;
     pthread_barrier_t barrier;
     pthread_barrier_init(&barrier, NULL, MOST_THREADS);
-    tb_assert_ok(tb_pool_open(MOST_THREADS, false, &pool, &error));
+    tb_assert_ok(tb_thread_pool_open(MOST_THREADS, false, &pool, &error));
     alarm(120);
-    for (int launch = 0; launch < 200; launch++) tb_pool_run(pool, meet, &barrier, MOST_THREADS);
+    for (int launch = 0; launch < 200; launch++) tb_thread_pool_run(pool, meet, &barrier, MOST_THREADS);
     alarm(0);
-    tb_pool_close(pool);
+    tb_thread_pool_close(pool);
     pthread_barrier_destroy(&barrier);
 }
 

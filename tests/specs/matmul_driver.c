@@ -70,11 +70,11 @@ static float *tile_of(TbTile tile, int features) {
     return cells;
 }
 
-static void check_contract(TbTile tile, int m, int k, int n) {
+static void check_weight_grad(TbTile tile, int m, int k, int n) {
     int pitch = tb_pitch(tile.lanes);
     float *a = tile_of(tile, k * m), *b = tile_of(tile, k * n), *part = numbers(m * n);
     for (int i = 0; i < m * n; i++) part[i] = 3;
-    tb_contract(tile, part, a, b, m, k, n, 1);
+    tb_weight_grad(tile, part, a, b, m, k, n, 1);
     for (int i = 0; i < m * n; i++) {
         Total total = {0};
         add(&total, tile.opens_task ? 0 : 3);
@@ -104,11 +104,11 @@ int main(void) {
         TbTile tile = tb_segment_tile(lanes, 1, 0, true);
         EACH(k, 1, 6, 33) EACH(n, 1, 23, 67) check_matmul(tile, 1 + n % 3, k, n, k % 3);
         check_matmul(tile, 1, 515, 7, true);
-        EACH(m, 1, 19) EACH(n, 3, 16, 41) check_contract(tile, m, 1 + n % 3, n);
-        check_contract(tile, 5, 1, 531);
+        EACH(m, 1, 19) EACH(n, 3, 16, 41) check_weight_grad(tile, m, 1 + n % 3, n);
+        check_weight_grad(tile, 5, 1, 531);
     }
     EACH(valid, 1, 7, 16)
-    EACH(k, 1, 21) EACH(n, 2, 70) check_contract(tb_row_tile(16, 1, 16, 16 + valid, n > k), 23, k, n);
+    EACH(k, 1, 21) EACH(n, 2, 70) check_weight_grad(tb_row_tile(16, 1, 16, 16 + valid, n > k), 23, k, n);
     printf("%d misses\n", misses);
     return misses > 0;
 }

@@ -25,7 +25,7 @@ static void run(const TbPlan *plan, char *arena, const TbLaunch *launches, int c
 
 static void write_inputs(char *arena) {
     const TbProgram *program = &tb_program;
-    for (const TbRow *row = program->rows; row < program->rows + program->row_count; row++) {
+    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++) {
         int64_t *count = (int64_t *)(arena + row->offset);
         if (row->role == TB_ROLE_SEED) *count = 1;
         if (row->role == TB_ROLE_ITERATIONS) *count = (int64_t)ceil(program->steps / program->steps_per_iteration);
@@ -37,7 +37,7 @@ static void write_inputs(char *arena) {
 }
 
 static bool write_state(const char *folder, const char *arena) {
-    for (const TbRow *row = tb_program.rows; row < tb_program.rows + tb_program.row_count; row++) {
+    for (const TbBufferDesc *row = tb_program.rows; row < tb_program.rows + tb_program.row_count; row++) {
         if (row->kind != TB_STATE) continue;
         char path[4096];
         snprintf(path, sizeof path, "%s/%s", folder, row->name);

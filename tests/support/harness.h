@@ -95,7 +95,7 @@ json_t *tb_test_json_file(const char *path);
 typedef struct {
     const char *dtype;
     int rank;
-    int64_t shape[TB_ROW_RANK];
+    int64_t shape[TB_BUFFER_RANK];
     size_t count, bytes;
     const double *values; /* each element, whatever its type */
     const void *data;     /* aligned */

@@ -13,7 +13,7 @@
 #define PLACE(field) .name = #field, .offset = offsetof(ToyArena, field), .bytes = sizeof(((ToyArena *)0)->field)
 
 enum { RATE_ROW = 7, FAULT_ROW, RETURN_ROW, LOSS_ROW };
-static const TbRow ROWS[] = {
+static const TbBufferDesc ROWS[] = {
     {PLACE(flags), .dtype = TB_U8, .rank = 1, .shape = {TOY_FLAGS}},
     {PLACE(weight), .role = TB_ROLE_PARAMETER, .rank = 1, .shape = {TOY_WEIGHTS}},
     {PLACE(iteration), .role = TB_ROLE_ITERATION, .dtype = TB_I64},
@@ -28,7 +28,7 @@ static const TbRow ROWS[] = {
     {PLACE(reward), .kind = TB_SCRATCH, .role = TB_ROLE_EVAL_REWARD, .rank = 2, .shape = {TOY_ENVS, TOY_HORIZON}},
     {PLACE(done), .kind = TB_SCRATCH, .role = TB_ROLE_EVAL_DONE, .rank = 2, .shape = {TOY_ENVS, TOY_HORIZON}},
 };
-static const TbRow SCRATCH_ROWS[] = {
+static const TbBufferDesc SCRATCH_ROWS[] = {
     {PLACE(partial), .kind = TB_SCRATCH, .rank = 1, .shape = {TOY_ENVS}},
     {PLACE(leftover), .kind = TB_SCRATCH},
 };

@@ -49,7 +49,7 @@ static double cliff(const double *x) {
 }
 
 /* Results arrive `jobs` - 1 trials late. */
-static double search(TbSpace space, double (*function)(const double *), int seed, int jobs) {
+static double search(TbSearchSpace space, double (*function)(const double *), int seed, int jobs) {
     TbObservation history[TRIALS];
     double best = INFINITY;
     for (int i = 0; i < TRIALS; i++) {
@@ -61,7 +61,7 @@ static double search(TbSpace space, double (*function)(const double *), int seed
     return best;
 }
 
-static double search_at_random(TbSpace space, double (*function)(const double *), unsigned short state[3]) {
+static double search_at_random(TbSearchSpace space, double (*function)(const double *), unsigned short state[3]) {
     double best = INFINITY, point[MOST_DIMENSIONS];
     for (int i = 0; i < TRIALS; i++) {
         for (int d = 0; d < space.count; d++) point[d] = tb_value_at(&space.items[d], erand48(state));
@@ -71,7 +71,7 @@ static double search_at_random(TbSpace space, double (*function)(const double *)
 }
 
 /* Each seed meets many random searches, so that luck on their side decides nothing. */
-static void expect_to_beat_random(const char *name, TbSpace space, double (*function)(const double *)) {
+static void expect_to_beat_random(const char *name, TbSearchSpace space, double (*function)(const double *)) {
     enum { RIVALS = 200 };
     unsigned short state[3] = {1, 2, 3};
     double rivals[RIVALS], random_mean = 0;
@@ -98,9 +98,9 @@ static void it_beats_random_search_at_40_trials(void **state) {
                            range(TB_LOGIT_UNIFORM, 0.8, 0.9999),
                            {"x", TB_LOG_UNIFORM, 1, 64, true, NULL}};
     for (int d = 0; d < 6; d++) cube[d] = range(TB_UNIFORM, 0, 1);
-    expect_to_beat_random("Branin", (TbSpace){plane, 2}, branin);
-    expect_to_beat_random("Hartmann", (TbSpace){cube, 6}, hartmann);
-    expect_to_beat_random("cliff", (TbSpace){mixed, 4}, cliff);
+    expect_to_beat_random("Branin", (TbSearchSpace){plane, 2}, branin);
+    expect_to_beat_random("Hartmann", (TbSearchSpace){cube, 6}, hartmann);
+    expect_to_beat_random("cliff", (TbSearchSpace){mixed, 4}, cliff);
 }
 
 static void the_first_points_spread_evenly(void **state) {
@@ -110,7 +110,7 @@ static void the_first_points_spread_evenly(void **state) {
         TbObservation history[9];
         int octaves = 0, units = 0;
         for (int i = 0; i < 9; i++) {
-            history[i] = (TbObservation){tb_search_next((TbSpace){dimensions, 2}, seed, history, i), 1, i};
+            history[i] = (TbObservation){tb_search_next((TbSearchSpace){dimensions, 2}, seed, history, i), 1, i};
             if (i < 8) octaves |= 1 << (int)log2(history[i].point[0]);
             units |= 1 << (int)history[i].point[1];
         }
@@ -122,7 +122,7 @@ static void the_first_points_spread_evenly(void **state) {
 static void a_small_space_is_covered_before_any_point_repeats(void **state) {
     (void)state;
     TbDimension dimensions[] = {choice(4), {"x", TB_LOG_UNIFORM, 1, 6, true, NULL}};
-    TbSpace space = {dimensions, 2};
+    TbSearchSpace space = {dimensions, 2};
     TbObservation history[48];
     for (int i = 0; i < 48; i++) {
         const double *point = tb_search_next(space, 1, history, i);

@@ -18,20 +18,20 @@ static const char *write_task(const TbEnvRequest *request) {
                   request->parameters, "options", request->options, "first_edition", request->first_edition);
     char *text = task ? json_dumps(task, JSON_SORT_KEYS) : NULL;
     json_decref(task);
-    if (!text) tb_fail(request->place, "the strings given to Env must be UTF-8");
+    if (!text) tb_fail(request->location, "the strings given to Env must be UTF-8");
     const char *kept = tb_format("%s", text);
     free(text);
     if (strlen(kept) > MOST_TASK_BYTES)
-        tb_fail(request->place, "a Gymnasium environment's parameters can take at most %d bytes as JSON, not %zu",
+        tb_fail(request->location, "a Gymnasium environment's parameters can take at most %d bytes as JSON, not %zu",
                 MOST_TASK_BYTES, strlen(kept));
     return kept;
 }
 
-static const char *describe(const TbGym *gym, TbPlace place) {
+static const char *describe(const TbGym *gym, TbLocation location) {
     char *text = NULL;
     TbError error;
     TbStatus status = tb_gym_describe(gym, &text, &error);
-    if (status == TB_BAD_INPUT) tb_fail(place, "%s", error.message);
+    if (status == TB_BAD_INPUT) tb_fail(location, "%s", error.message);
     tb_require(status, &error);
     const char *kept = tb_format("%s", text);
     free(text);
@@ -78,9 +78,9 @@ const TbEnvironment *tb_gym_environment(const TbEnvRequest *request) {
     *environment = (TbEnvironment){.agents = 1, .host = host};
     const char *copies = request->modules ? tb_read_file(request->modules, NULL) : NULL;
     json_t *kept = copies ? json_loads(copies, 0, NULL) : json_object();
-    if (!json_is_object(kept)) tb_fail((TbPlace){request->modules, 0}, "it is damaged");
+    if (!json_is_object(kept)) tb_fail((TbLocation){request->modules, 0}, "it is damaged");
     TbGym gym = {.worker = tb_gym_program(request, copies), .task = write_task(request)};
-    gym.built = read_description(describe(&gym, request->place), request, kept, environment);
+    gym.built = read_description(describe(&gym, request->location), request, kept, environment);
     json_decref(kept);
     gym.worker = tb_gym_program(request, environment->modules);
     host->text = tb_format("#include <tabula/gym.h>\n\nstatic const TbGym gym = {\n    %s,\n    %s,\n    %s};\n\n"

@@ -1,6 +1,6 @@
 /* Reads Env("gym:ID"): asks the user's Python for the environment's spaces, and writes the C of its backend. */
-#ifndef TABULA_CODEGEN_GYM_H
-#define TABULA_CODEGEN_GYM_H
+#ifndef TABULA_ENV_GYM_GYM_H
+#define TABULA_ENV_GYM_GYM_H
 
 #include "env/environment.h"
 

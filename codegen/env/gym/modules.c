@@ -10,9 +10,9 @@
 
 static int is_python(const char *name) { return strlen(name) > 3 && strcmp(name + strlen(name) - 3, ".py") == 0; }
 
-static const char *read_module(const char *path, TbPlace place) {
+static const char *read_module(const char *path, TbLocation location) {
     const char *text = tb_read_file(path, NULL);
-    if (!text) tb_fail(place, "cannot read %s: %s", path, strerror(errno));
+    if (!text) tb_fail(location, "cannot read %s: %s", path, strerror(errno));
     return text;
 }
 
@@ -45,7 +45,7 @@ void tb_gym_keep_modules(TbEnvironment *environment, const TbEnvRequest *request
         bool is_beside = strncmp(path, request->folder, length) == 0 && path[length] == '/' && is_python(path);
         const char *name = is_beside ? path + length + 1 : "";
         if (is_beside && !is_final && !json_object_get(copies, name))
-            json_object_set_new(copies, name, lines_of(read_module(path, request->place)));
+            json_object_set_new(copies, name, lines_of(read_module(path, request->location)));
         if (json_object_get(copies, name))
             json_object_set(kept, name, json_object_get(copies, name));
         else
@@ -68,13 +68,13 @@ static const char *bytes_literal(const char *text) {
 
 const char *tb_gym_program(const TbEnvRequest *request, const char *modules) {
     const char *folder = tb_format("%s/runtime/python/tabula_rl", request->root);
-    const char *start = read_module(tb_format("%s/start.py", folder), request->place);
+    const char *start = read_module(tb_format("%s/start.py", folder), request->location);
     json_t *own = json_object();
     struct dirent **entries = NULL;
     for (int i = 0, count = scandir(folder, &entries, NULL, NULL); i < count; free(entries[i++])) {
         const char *name = entries[i]->d_name;
         if (is_python(name) && strcmp(name, "start.py") != 0)
-            json_object_set_new(own, name, lines_of(read_module(tb_format("%s/%s", folder, name), request->place)));
+            json_object_set_new(own, name, lines_of(read_module(tb_format("%s/%s", folder, name), request->location)));
     }
     free(entries);
     return tb_format("%s\nstart(%s, %s, %s)\n", start, bytes_literal(text_of(own)), bytes_literal(request->folder),

@@ -2,8 +2,8 @@
  * those as modules.json, which has the lines of each by its path from that folder:
  *
  *     {"games/walk.py": ["import gymnasium\n", ...], ...} */
-#ifndef TABULA_GYM_MODULES_H
-#define TABULA_GYM_MODULES_H
+#ifndef TABULA_ENV_GYM_MODULES_H
+#define TABULA_ENV_GYM_MODULES_H
 
 #include "env/environment.h"
 

@@ -89,13 +89,13 @@ static const TbToken *find(const Reader *reader, const char *name) {
     return last;
 }
 
-static TbPlace place_of(const Reader *reader, const char *name) {
+static TbLocation location_of(const Reader *reader, const char *name) {
     const TbToken *token = find(reader, name);
     return tb_env_place(reader->source, token ? token->line : 0);
 }
 
 static _Noreturn void refuse(const Reader *reader, const char *name, const char *fault) {
-    tb_fail(place_of(reader, name), "%s %s; write it like this: %s", name, fault, fact_named(name)->example);
+    tb_fail(location_of(reader, name), "%s %s; write it like this: %s", name, fault, fact_named(name)->example);
 }
 
 static void require(const Reader *reader, const char *name) {
@@ -115,7 +115,8 @@ static void require(const Reader *reader, const char *name) {
             tb_fail(tb_env_place(reader->source, other->line), "the environment has '%s' but does not define %s%s",
                     other->text, name, suggestion);
     }
-    tb_fail(place_of(reader, name), "the environment does not define %s; write it like this: %s", name, fact->example);
+    tb_fail(location_of(reader, name), "the environment does not define %s; write it like this: %s", name,
+            fact->example);
 }
 
 static void check_macros(const Reader *reader) {
@@ -208,14 +209,14 @@ static TbEnvSymbol constant_of(const Reader *reader, const char *name) {
 static int read_counts(const Reader *reader, const char *name, int *counts, int capacity, int most) {
     TbEnvSymbol symbol = constant_of(reader, name);
     if (symbol.size > (size_t)capacity * sizeof(double))
-        tb_fail(place_of(reader, name), "%s has %zu sizes, and can have at most %d", name, symbol.size / sizeof(double),
-                capacity);
+        tb_fail(location_of(reader, name), "%s has %zu sizes, and can have at most %d", name,
+                symbol.size / sizeof(double), capacity);
     int count = (int)(symbol.size / sizeof(double));
     for (int i = 0; i < count; i++) {
         double value;
         memcpy(&value, symbol.bytes + i * sizeof value, sizeof value);
         if (!(value >= 1 && value <= most && value == (int)value))
-            tb_fail(place_of(reader, name), "%s has the size %.15g, which must be a whole number from 1 to %d", name,
+            tb_fail(location_of(reader, name), "%s has the size %.15g, which must be a whole number from 1 to %d", name,
                     value, most);
         counts[i] = (int)value;
     }
@@ -272,9 +273,9 @@ static void read_observation(const Reader *reader, TbEnvFacts *facts) {
     double size = 1;
     for (int i = 0; i < environment->obs_rank; i++) size *= environment->obs_shape[i];
     if (size > most)
-        tb_fail(place_of(reader, name), "%s has %.15g elements, and can have at most %d", name, size, most);
+        tb_fail(location_of(reader, name), "%s has %.15g elements, and can have at most %d", name, size, most);
     if (find(reader, "OBS_SIZE") && read_count(reader, "OBS_SIZE", most) != size)
-        tb_fail(place_of(reader, "OBS_SIZE"), "OBS_SIZE is %d, but OBS_SHAPE has %.15g elements",
+        tb_fail(location_of(reader, "OBS_SIZE"), "OBS_SIZE is %d, but OBS_SHAPE has %.15g elements",
                 read_count(reader, "OBS_SIZE", most), size);
 }
 
@@ -294,7 +295,7 @@ static void read_actions(const Reader *reader, TbEnvironment *environment) {
 static void read_agents(const Reader *reader, TbEnvironment *environment) {
     environment->agents = find(reader, "AGENTS") ? read_count(reader, "AGENTS", MOST_CHOICES) : 1;
     if (environment->agents > TB_MOST_AGENTS && !reader->source->host_only)
-        tb_fail(place_of(reader, "AGENTS"),
+        tb_fail(location_of(reader, "AGENTS"),
                 "AGENTS is %d, and an environment can have at most %d agents without HOST_ONLY", environment->agents,
                 TB_MOST_AGENTS);
     environment->turns = find_macro(reader, "HAS_TURNS");
@@ -304,16 +305,16 @@ static void read_agents(const Reader *reader, TbEnvironment *environment) {
 static void read_metrics(const Reader *reader, TbEnvironment *environment) {
     static const char allowed[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
     TbEnvSymbol symbol = constant_of(reader, "METRICS");
-    TbPlace place = place_of(reader, "METRICS");
-    if (symbol.size / METRIC_BYTES > MOST_METRICS) tb_fail(place, "METRICS can have at most %d names", MOST_METRICS);
+    TbLocation location = location_of(reader, "METRICS");
+    if (symbol.size / METRIC_BYTES > MOST_METRICS) tb_fail(location, "METRICS can have at most %d names", MOST_METRICS);
     for (size_t offset = 0; offset < symbol.size; offset += METRIC_BYTES) {
         const char *name = tb_format("%.*s", METRIC_BYTES, symbol.bytes + offset);
         size_t length = strlen(name);
         if (length == 0 || length == METRIC_BYTES || strspn(name, allowed) != length)
-            tb_fail(place, "each name in METRICS must be a string of 1 to %d letters, digits and signs from _-./",
+            tb_fail(location, "each name in METRICS must be a string of 1 to %d letters, digits and signs from _-./",
                     METRIC_BYTES - 1);
         TB_EACH(earlier, environment->metrics)
-            if (strcmp(earlier, name) == 0) tb_fail(place, "METRICS has '%s' twice", name);
+            if (strcmp(earlier, name) == 0) tb_fail(location, "METRICS has '%s' twice", name);
         TB_PUSH(environment->metrics, name);
     }
 }

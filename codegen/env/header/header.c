@@ -29,16 +29,16 @@ static char *with_case(const char *text, int convert(int)) {
 }
 
 /* Reads a header of the prelude, and those that it includes. */
-static void load_header(TbEnvSource *source, const char *name, TbPlace place) {
+static void load_header(TbEnvSource *source, const char *name, TbLocation location) {
     TB_EACH(header, source->headers)
         if (strcmp(header.name, name) == 0) return;
     TbFile file = {.name = name};
     file.text = tb_read_file(tb_format("%s/%s", source->prelude, name), &file.size);
-    if (!file.text) tb_fail(place, "cannot read Tabula's own %s/%s: %s", source->prelude, name, strerror(errno));
+    if (!file.text) tb_fail(location, "cannot read Tabula's own %s/%s: %s", source->prelude, name, strerror(errno));
     TB_PUSH(source->headers, file);
     for (const char *at = file.text; (at = strstr(at, "#include <tabula/"));) {
         at += strlen("#include <");
-        load_header(source, tb_format("%.*s", (int)strcspn(at, ">"), at), place);
+        load_header(source, tb_format("%.*s", (int)strcspn(at, ">"), at), location);
     }
 }
 
@@ -56,29 +56,30 @@ static void add_parameters(TbWords *names, const TbEnvSource *source) {
     }
 }
 
-static TbWords known_parameters(const TbEnvSource *source, TbPlace place) {
+static TbWords known_parameters(const TbEnvSource *source, TbLocation location) {
     TbWords names = {0};
     add_parameters(&names, source);
     if (!source->host_only) return names;
     TB_EACH(path, source->host_only->sources) {
         TbEnvSource other = {.host_only = source->host_only};
-        tb_env_source_read(&other, path, place);
+        tb_env_source_read(&other, path, location);
         add_parameters(&names, &other);
     }
     return names;
 }
 
 /* The parameters as #define lines, in the header's order, so that the spec's order does not show. */
-static const char *define_parameters(TbEnvSource *source, const TbEnvParameter *parameters, int count, TbPlace place) {
-    TbWords known = known_parameters(source, place), given = {0};
+static const char *define_parameters(TbEnvSource *source, const TbEnvParameter *parameters, int count,
+                                     TbLocation location) {
+    TbWords known = known_parameters(source, location), given = {0};
     for (int i = 0; i < count; i++) {
         const char *name = with_case(parameters[i].name, tolower);
-        if (contains(given, name)) tb_fail(place, "the environment's parameter '%s' is given twice", name);
+        if (contains(given, name)) tb_fail(location, "the environment's parameter '%s' is given twice", name);
         TB_PUSH(given, name);
         if (contains(known, name)) continue;
         TbText list = {0};
         TB_EACH(other, known) tb_print(&list, "%s%s", list.size ? ", " : "", other);
-        tb_fail(place, "the environment %s has no parameter '%s'%s; it has %s", source->path, parameters[i].name,
+        tb_fail(location, "the environment %s has no parameter '%s'%s; it has %s", source->path, parameters[i].name,
                 tb_suggest(name, known.items, known.count), list.size ? list.data : "none");
     }
     TbText lines = {0};
@@ -251,9 +252,9 @@ static TbEnvFacts host_only_facts_of(const TbEnvSource *source) {
 
 static TbEnvSource read_source(const TbEnvRequest *request, TbHostCode *host_only) {
     TbEnvSource source = {.host_only = host_only, .prelude = tb_format("%s/codegen/prelude", request->root)};
-    tb_env_source_read(&source, request->name, request->place);
-    load_header(&source, "tabula/env/calls.h", request->place);
-    if (source.has_canvas) load_header(&source, "tabula/canvas.h", request->place);
+    tb_env_source_read(&source, request->name, request->location);
+    load_header(&source, "tabula/env/calls.h", request->location);
+    if (source.has_canvas) load_header(&source, "tabula/canvas.h", request->location);
     return source;
 }
 
@@ -290,7 +291,7 @@ const TbEnvironment *tb_header_environment(const TbEnvRequest *request) {
     source.opening =
         tb_format("%s%s%s", source.host_only ? tb_env_host_only_prelude(&source) : PRELUDE_LINES,
                   source.has_canvas ? "#include <tabula/canvas.h>\n" : "",
-                  define_parameters(&source, request->defines.items, request->defines.count, request->place));
+                  define_parameters(&source, request->defines.items, request->defines.count, request->location));
 
     TbEnvFacts facts = source.host_only ? host_only_facts_of(&source) : facts_of(&source);
     TbEnvironment *environment = TB_NEW(TbEnvironment, 1);
@@ -301,7 +302,7 @@ const TbEnvironment *tb_header_environment(const TbEnvRequest *request) {
     if (!source.host_only && json_is_true(json_object_get(request->options, "host")))
         environment->host = tb_header_host_code();
     if (facts.recursion.circle && !environment->host) {
-        environment->not_for_gpu.place = tb_env_place(&source, facts.recursion.line);
+        environment->not_for_gpu.location = tb_env_place(&source, facts.recursion.line);
         environment->not_for_gpu.cause =
             tb_format("%s, which would overflow a GPU thread's stack; use a loop and an array of the work that is "
                       "left, or run it on the host with Env(name, parameters, { host = true })",

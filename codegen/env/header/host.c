@@ -22,7 +22,8 @@ static TbWords list_of(const TbEnvRequest *request, const char *option) {
         valid = word && *word;
         if (valid) TB_PUSH(words, tb_format("%s", word));
     }
-    if (!valid) tb_fail(request->place, "Env's option '%s' must be a list of strings, and none can be empty", option);
+    if (!valid)
+        tb_fail(request->location, "Env's option '%s' must be a list of strings, and none can be empty", option);
     return words;
 }
 
@@ -30,16 +31,16 @@ static const char *find_path(const TbEnvRequest *request, const char *what, cons
     const char *path = tb_env_path(request, name);
     struct stat status;
     if (stat(path, &status) != 0)
-        tb_fail(request->place, "cannot find the %s '%s': %s: %s", what, name, path, strerror(errno));
+        tb_fail(request->location, "cannot find the %s '%s': %s: %s", what, name, path, strerror(errno));
     if (!(is_folder ? S_ISDIR(status.st_mode) : S_ISREG(status.st_mode)))
-        tb_fail(request->place, "the %s '%s' is not a %s", what, name, is_folder ? "folder" : "file");
+        tb_fail(request->location, "the %s '%s' is not a %s", what, name, is_folder ? "folder" : "file");
     return path;
 }
 
 static void add_library(TbHostCode *host, const TbEnvRequest *request, const char *name) {
     bool is_file = ends_with(name, ".a") || ends_with(name, ".so") || strstr(name, ".so.");
     if (!is_file && (*name == '-' || strchr(name, '/')))
-        tb_fail(request->place, "'%s' is not a library; give a name such as \"z\", or a .a or .so file", name);
+        tb_fail(request->location, "'%s' is not a library; give a name such as \"z\", or a .a or .so file", name);
     if (!is_file) {
         TB_PUSH(host->libraries, tb_format("-l%s", name));
         return;
@@ -58,12 +59,12 @@ TbHostCode *tb_header_host_code(void) {
 }
 
 void tb_env_add_host_options(TbHostCode *host, const TbEnvRequest *request) {
-    host->place = request->place;
+    host->location = request->location;
     TbWords sources = list_of(request, "sources"), includes = list_of(request, "includes");
     TbWords libraries = list_of(request, "libraries"), flags = list_of(request, "flags");
     TB_EACH(name, sources) {
         if (!ends_with(name, ".c"))
-            tb_fail(request->place, "the source '%s' is not a .c file; build any other language as a library", name);
+            tb_fail(request->location, "the source '%s' is not a .c file; build any other language as a library", name);
         TB_PUSH(host->sources, find_path(request, "source", name, false));
     }
     TB_EACH(name, libraries) add_library(host, request, name);
@@ -84,7 +85,7 @@ TbHostCode *tb_env_host_only_code(const TbEnvRequest *request) {
 void tb_env_refuse_host_options(const TbEnvRequest *request) {
     for (int i = 0; i < TB_COUNT(LISTS); i++)
         if (list_of(request, LISTS[i]).count)
-            tb_fail(request->place, "Env's option '%s' is for a header that defines HOST_ONLY, and %s does not",
+            tb_fail(request->location, "Env's option '%s' is for a header that defines HOST_ONLY, and %s does not",
                     LISTS[i], request->name);
 }
 
@@ -127,10 +128,10 @@ const char *tb_env_host_only_prelude(const TbEnvSource *source) {
     return text.data;
 }
 
-static void print_line_mark(TbText *text, TbPlace place) {
+static void print_line_mark(TbText *text, TbLocation location) {
     TbPath whole;
-    tb_print(text, "#line %d \"", place.line);
-    for (const char *at = realpath(place.file, whole.text) ? whole.text : place.file; *at; at++)
+    tb_print(text, "#line %d \"", location.line);
+    for (const char *at = realpath(location.file, whole.text) ? whole.text : location.file; *at; at++)
         tb_print(text, strchr("\"\\\n", *at) ? "\\%03o" : "%c", *at);
     tb_print(text, "\"\n");
 }
@@ -140,17 +141,17 @@ const char *tb_env_with_own_lines(const TbEnvSource *source) {
     const char *copied = source->text, *file = "";
     int shift = 0;
     for (const TbToken *token = source->tokens.items; token->kind != TB_TOKEN_END; token = end_of_line(token) + 1) {
-        TbPlace place = tb_env_place(source, token->line);
-        if (place.file != file || place.line - token->line != shift) {
+        TbLocation location = tb_env_place(source, token->line);
+        if (location.file != file || location.line - token->line != shift) {
             const char *line = token->at;
             while (line > copied && line[-1] != '\n') line--;
             tb_append(&text, copied, (size_t)(line - copied));
-            print_line_mark(&text, place);
+            print_line_mark(&text, location);
             copied = line;
         }
         /* The marks in a branch that is not taken are skipped with it. */
-        file = tb_token_is(token, "#") && tb_token_among(token + 1, " else elif endif ") ? "" : place.file;
-        shift = place.line - token->line;
+        file = tb_token_is(token, "#") && tb_token_among(token + 1, " else elif endif ") ? "" : location.file;
+        shift = location.line - token->line;
     }
     tb_print(&text, "%s", copied);
     return text.data;

@@ -7,8 +7,8 @@
  *     recursion.c  calls that a GPU's stack cannot take
  *     host.c       what only a HOST_ONLY header needs
  *     header.c     parameters, the cache, and the text that the kernels include */
-#ifndef TABULA_HEADER_PARTS_H
-#define TABULA_HEADER_PARTS_H
+#ifndef TABULA_ENV_HEADER_PARTS_H
+#define TABULA_ENV_HEADER_PARTS_H
 
 #include <string.h>
 #include <tabula/program.h>
@@ -57,7 +57,7 @@ typedef struct {
 
     const char *path;
     const char *text;
-    TB_LIST(TbPlace) lines;
+    TB_LIST(TbLocation) lines;
     TbTokens tokens;
     bool has_canvas; /* it includes <tabula/canvas.h> */
 
@@ -67,14 +67,14 @@ typedef struct {
     TB_LIST(const char *) parameters; /* their macros' names */
 } TbEnvSource;
 
-/* Fills in `path` to `has_canvas`. `place` is blamed when the file cannot be read. */
-void tb_env_source_read(TbEnvSource *source, const char *path, TbPlace place);
+/* Fills in `path` to `has_canvas`. `location` is blamed when the file cannot be read. */
+void tb_env_source_read(TbEnvSource *source, const char *path, TbLocation location);
 
 /* Whether the prelude or the kernels own the macro of this name, so that the user cannot define it. */
 bool tb_env_macro_is_taken(const TbEnvSource *source, const TbToken *name);
 
 /* Where a line of the source came from; for line 0, the header as a whole. */
-TbPlace tb_env_place(const TbEnvSource *source, int line);
+TbLocation tb_env_place(const TbEnvSource *source, int line);
 
 typedef struct {
     const TbToken *token;

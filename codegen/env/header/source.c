@@ -51,7 +51,7 @@ TbTokens tb_tokens_split(const char *text, const char *file) {
         const char *at = token.at, *end = at + 1;
         if (at[0] == '/' && at[1] == '*') {
             end = strstr(at + 2, "*/");
-            if (!end) tb_fail((TbPlace){file, token.line}, "this comment is never closed");
+            if (!end) tb_fail((TbLocation){file, token.line}, "this comment is never closed");
             end += 2;
         } else if (at[0] == '/' && at[1] == '/') {
             end = skip_until(at, '\0');
@@ -97,17 +97,20 @@ typedef struct {
 } Paster;
 
 /* Appends text that is at `*place`, and moves that on if the text is the file's own. */
-static void put(Paster *paster, const char *text, size_t size, TbPlace *place, bool own) {
-    if (paster->text.size + size > MOST_SOURCE_BYTES) tb_fail(*place, "with its includes, the header exceeds 16 MiB");
+static void put(Paster *paster, const char *text, size_t size, TbLocation *location, bool own) {
+    if (paster->text.size + size > MOST_SOURCE_BYTES)
+        tb_fail(*location, "with its includes, the header exceeds 16 MiB");
     for (size_t i = 0; i < size; i++) {
         if (!paster->text.size || paster->text.data[paster->text.size - 1] == '\n')
-            TB_PUSH(paster->source->lines, *place);
+            TB_PUSH(paster->source->lines, *location);
         tb_append(&paster->text, text + i, 1);
-        place->line += own && text[i] == '\n';
+        location->line += own && text[i] == '\n';
     }
 }
 
-static void insert(Paster *paster, const char *text, TbPlace place) { put(paster, text, strlen(text), &place, false); }
+static void insert(Paster *paster, const char *text, TbLocation location) {
+    put(paster, text, strlen(text), &location, false);
+}
 
 static int visit_of(Paster *paster, const char *path) {
     char real_path[PATH_MAX];
@@ -122,30 +125,30 @@ static void paste_file(Paster *paster, const char *path, const char *text);
 
 /* An include that cannot be met becomes an #error, since only the preprocessor knows whether it counts. False if it is
  * left to the compiler instead. */
-static bool paste_include(Paster *paster, const char *name, bool quoted, TbPlace place) {
-    const char *slash = name[0] == '/' ? NULL : strrchr(place.file, '/');
-    const char *path = tb_format("%.*s%s", slash ? (int)(slash + 1 - place.file) : 0, place.file, name);
+static bool paste_include(Paster *paster, const char *name, bool quoted, TbLocation location) {
+    const char *slash = name[0] == '/' ? NULL : strrchr(location.file, '/');
+    const char *path = tb_format("%.*s%s", slash ? (int)(slash + 1 - location.file) : 0, location.file, name);
     bool is_canvas = strcmp(name, "tabula/canvas.h") == 0, is_prelude = is_canvas || strcmp(name, "tabula/env.h") == 0;
     paster->source->has_canvas |= is_canvas;
     const char *text = quoted && !is_prelude ? read_text(path) : NULL;
     const char *cause = strerror(errno);
     if (text) {
-        insert(paster, "\n", place);
+        insert(paster, "\n", location);
         paste_file(paster, path, text);
     } else if (is_prelude) {
-        insert(paster, tb_format("#include <%s>", name), place);
+        insert(paster, tb_format("#include <%s>", name), location);
     } else if (paster->source->host_only) {
         return false;
     } else if (is_among(name, STANDARD_HEADERS)) {
-        insert(paster, tb_format("/* <%s> comes with <tabula/env.h> */", name), place);
+        insert(paster, tb_format("/* <%s> comes with <tabula/env.h> */", name), location);
     } else if (quoted) {
-        insert(paster, tb_format("#error \"cannot read '%s': %s\"", name, cause), place);
+        insert(paster, tb_format("#error \"cannot read '%s': %s\"", name, cause), location);
     } else {
         insert(paster,
                tb_format("#error \"an environment also runs on GPUs, so it cannot include <%s>; <tabula/env.h> has the "
                          "math, integers and random numbers that it can use, and HOST_ONLY allows any C\"",
                          name),
-               place);
+               location);
     }
     return true;
 }
@@ -159,16 +162,16 @@ static void paste_file(Paster *paster, const char *path, const char *text) {
     if (paster->visits.items[visit].open) return; /* headers that include each other rely on guards to stop here */
     paster->visits.items[visit].open = true;
     TbTokens tokens = tb_tokens_split(text, path);
-    TbPlace place = {path, 1};
+    TbLocation location = {path, 1};
     bool guarded = false;
     for (const TbToken *token = tokens.items; token->kind != TB_TOKEN_END; token++)
         guarded |= visit > 0 && is_pragma_once(token);
-    if (guarded) insert(paster, tb_format("#ifndef TB_ONCE_%d\n#define TB_ONCE_%d\n", visit, visit), place);
+    if (guarded) insert(paster, tb_format("#ifndef TB_ONCE_%d\n#define TB_ONCE_%d\n", visit, visit), location);
 
     for (const TbToken *token = tokens.items; token->kind != TB_TOKEN_END; token++) {
         bool includes = tb_token_starts(token, "include");
         if (!includes && !is_pragma_once(token) && !tb_token_starts(token, "line")) continue;
-        put(paster, text, (size_t)(token->at - text), &place, true);
+        put(paster, text, (size_t)(token->at - text), &location, true);
         const TbToken *last = token;
         while (!last[1].starts_line) last++;
         if (includes) {
@@ -177,24 +180,25 @@ static void paste_file(Paster *paster, const char *path, const char *text) {
             int length = delimited ? (int)strcspn(opening + 1, *opening == '"' ? "\"\n" : ">\n") : 0;
             bool met = !paster->source->host_only;
             if (length && opening[length + 1] != '\n')
-                met = paste_include(paster, tb_format("%.*s", length, opening + 1), *opening == '"', place);
+                met = paste_include(paster, tb_format("%.*s", length, opening + 1), *opening == '"', location);
             else if (met)
-                insert(paster, "#error \"#include must be followed by a file's name, in quotes or brackets\"", place);
+                insert(paster, "#error \"#include must be followed by a file's name, in quotes or brackets\"",
+                       location);
             text = token->at;
             if (!met) continue;
         }
         text = last->at + strlen(last->text);
-        place.line = last->line;
+        location.line = last->line;
     }
-    put(paster, text, strlen(text), &place, true);
-    place.line--;
-    if (guarded) insert(paster, "#endif\n", place);
+    put(paster, text, strlen(text), &location, true);
+    location.line--;
+    if (guarded) insert(paster, "#endif\n", location);
     paster->visits.items[visit].open = false;
 }
 
-void tb_env_source_read(TbEnvSource *source, const char *path, TbPlace place) {
+void tb_env_source_read(TbEnvSource *source, const char *path, TbLocation location) {
     const char *text = read_text(path);
-    if (!text) tb_fail(place, "cannot read the environment %s: %s", path, strerror(errno));
+    if (!text) tb_fail(location, "cannot read the environment %s: %s", path, strerror(errno));
     Paster paster = {.source = source};
     source->path = path;
     paste_file(&paster, path, text);
@@ -202,8 +206,8 @@ void tb_env_source_read(TbEnvSource *source, const char *path, TbPlace place) {
     source->tokens = tb_tokens_split(source->text, path);
 }
 
-TbPlace tb_env_place(const TbEnvSource *source, int line) {
-    if (line <= 0 || !source->lines.count) return (TbPlace){source->path, 0};
+TbLocation tb_env_place(const TbEnvSource *source, int line) {
+    if (line <= 0 || !source->lines.count) return (TbLocation){source->path, 0};
     return source->lines.items[tb_smaller(line, source->lines.count) - 1];
 }
 

@@ -101,13 +101,13 @@ static const char *cause_in(const char *log) {
 
 /* The first error may be in a file that was left to the compiler to include. One in Tabula's files or the system's is
  * more likely the fault of the line that led to it. */
-static TbPlace blamed_place(const TbEnvSource *source, const char *log) {
+static TbLocation blamed_place(const TbEnvSource *source, const char *log) {
     const char *message, *at = find_error(log, &message);
     int line = blamed_line(log), length = at ? (int)strcspn(at, ":") : 0;
     bool included = at && *at == '/' && !length_at(at, source->prelude) && !(line && length_at(at, "/usr/"));
     if (source->host_only && at && strstr(cause_in(log), "-line option"))
-        return source->host_only->place; /* one of the spec's flags */
-    if (included) return (TbPlace){tb_format("%.*s", length, at), (int)strtol(at + length + 1, NULL, 10)};
+        return source->host_only->location; /* one of the spec's flags */
+    if (included) return (TbLocation){tb_format("%.*s", length, at), (int)strtol(at + length + 1, NULL, 10)};
     return tb_env_place(source, line);
 }
 

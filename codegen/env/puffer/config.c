@@ -45,7 +45,7 @@ static json_t *value_of(const char *text) {
 /* Adds the keys of one section to `into`. The other sections may hold anything. */
 static void read_section(const char *path, const char *wanted, json_t *into) {
     char *whole = tb_read_text(path);
-    if (!whole) tb_fail((TbPlace){path, 0}, "cannot read it: %s", strerror(errno));
+    if (!whole) tb_fail((TbLocation){path, 0}, "cannot read it: %s", strerror(errno));
     const char *heading = tb_format("[%s]", wanted);
     bool inside = false;
     for (int number = 1; whole; number++) {
@@ -55,9 +55,10 @@ static void read_section(const char *path, const char *wanted, json_t *into) {
         if (*line == '[') inside = strcmp(line, heading) == 0;
         if (!inside || !*line || *line == '[') continue;
         char *key = strsep(&line, "=");
-        if (!line || !*key) tb_fail((TbPlace){path, number}, "a line of %s must be 'key = value'", heading);
+        if (!line || !*key) tb_fail((TbLocation){path, number}, "a line of %s must be 'key = value'", heading);
         for (const char *at = key; *at; at++)
-            if (*at & 0x80) tb_fail((TbPlace){path, number}, "this key is not plain ASCII; look for a no-break space");
+            if (*at & 0x80)
+                tb_fail((TbLocation){path, number}, "this key is not plain ASCII; look for a no-break space");
         json_object_set_new_nocheck(into, trimmed(key), value_of(trimmed(line)));
     }
 }
@@ -85,8 +86,8 @@ static const char *find_file(const char *checkout, const char *name) {
     return found ? found : usual;
 }
 
-TbPufferConfig tb_puffer_config(const char *checkout, const char *name, const char *chosen, TbPlace place) {
-    if (chosen && !tb_path_exists(chosen)) tb_fail(place, "there is no file %s", chosen);
+TbPufferConfig tb_puffer_config(const char *checkout, const char *name, const char *chosen, TbLocation location) {
+    if (chosen && !tb_path_exists(chosen)) tb_fail(location, "there is no file %s", chosen);
     TbPufferConfig config = {chosen ? chosen : find_file(checkout, name), tb_format("%s/config/default.ini", checkout),
                              json_object(), json_object()};
     const char *paths[] = {config.defaults, config.path};

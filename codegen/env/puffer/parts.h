@@ -3,8 +3,8 @@
  *     config.c   its checkout's .ini files
  *     probe.c    what running it tells, cached
  *     puffer.c   the checks, and the text that binds it to the backend */
-#ifndef TABULA_PUFFER_PARTS_H
-#define TABULA_PUFFER_PARTS_H
+#ifndef TABULA_ENV_PUFFER_PARTS_H
+#define TABULA_ENV_PUFFER_PARTS_H
 
 #include "puffer.h"
 
@@ -15,7 +15,7 @@ typedef struct {
 } TbPufferConfig;
 
 /* CHECKOUT/config/default.ini, under `chosen` or, if that is NULL, under the file for `name`. */
-TbPufferConfig tb_puffer_config(const char *checkout, const char *name, const char *chosen, TbPlace place);
+TbPufferConfig tb_puffer_config(const char *checkout, const char *name, const char *chosen, TbLocation location);
 
 typedef TB_LIST(const char *) TbPufferNames;
 

@@ -36,10 +36,10 @@ static void run_compiler(TbProcess *run, const TbEnvRequest *request) {
         const char *name = strstr(log, unlinked[i]);
         if (!name) continue;
         name += strlen(unlinked[i]);
-        tb_fail(request->place, "the environment '%s' needs '%.*s', which is not defined", request->name,
+        tb_fail(request->location, "the environment '%s' needs '%.*s', which is not defined", request->name,
                 (int)strcspn(name, "'\n"), name);
     }
-    tb_fail(request->place, "the environment '%s' does not compile:\n%.3000s", request->name, log);
+    tb_fail(request->location, "the environment '%s' does not compile:\n%.3000s", request->name, log);
 }
 
 /* Whether it does more with an agent's action_mask than set it to null. `text` is preprocessed. */
@@ -73,9 +73,9 @@ static char *run_probe(const TbHostCode *code, const TbEnvRequest *request) {
     const char *error = strstr(facts, "\nerror "), *said = "";
     if (run.output.size + run.errors.size)
         said = tb_format("; it said:\n%.1500s%.1500s", tb_string(&run.output), tb_string(&run.errors));
-    if (error) tb_fail(request->place, "%.*s%s", (int)strcspn(error + 7, "\n"), error + 7, said);
+    if (error) tb_fail(request->location, "%.*s%s", (int)strcspn(error + 7, "\n"), error + 7, said);
     if (run.status != 0 || !strstr(facts, "\ndone "))
-        tb_fail(request->place, "creating the environment '%s' ended its process (%s)%s", request->name,
+        tb_fail(request->location, "creating the environment '%s' ended its process (%s)%s", request->name,
                 run.status > 128 ? strsignal(run.status - 128) : tb_format("status %d", run.status), said);
     return facts;
 }

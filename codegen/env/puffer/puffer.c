@@ -29,10 +29,10 @@ static void find_source(Reader *reader) {
     const char *given = tb_env_path(request, request->name);
     TbPath whole;
     if (!realpath(given, whole.text))
-        tb_fail(request->place, "cannot find the environment '%s': there is no folder %s%s", request->name, given,
+        tb_fail(request->location, "cannot find the environment '%s': there is no folder %s%s", request->name, given,
                 *request->name == '/' ? "" : " (the path is relative to the spec)");
     reader->folder = tb_format("%s", whole.text);
-    if (strpbrk(reader->folder, "\"\n")) tb_fail(request->place, "C cannot include a file from %s", reader->folder);
+    if (strpbrk(reader->folder, "\"\n")) tb_fail(request->location, "C cannot include a file from %s", reader->folder);
     reader->name = strrchr(reader->folder, '/') + 1;
     reader->checkout = dirname(dirname(tb_format("%s", reader->folder)));
 
@@ -40,9 +40,9 @@ static void find_source(Reader *reader) {
     const char *header = tb_format("%s/%s.h", reader->folder, reader->name);
     reader->source = text && (strstr(text, "vecenv.h") || !tb_path_exists(header)) ? binding : header;
     if (text && strstr(text, "env_binding.h"))
-        tb_fail(request->place, "%s is for PufferLib 3, and only the interfaces of 4.0 and 5.0 are read", binding);
+        tb_fail(request->location, "%s is for PufferLib 3, and only the interfaces of 4.0 and 5.0 are read", binding);
     if (!tb_path_exists(reader->source))
-        tb_fail(request->place, "%s must be a folder with a binding.c, as in PufferLib 4.0, or a %s.h, as in 5.0",
+        tb_fail(request->location, "%s must be a folder with a binding.c, as in PufferLib 4.0, or a %s.h, as in 5.0",
                 reader->folder, reader->name);
 }
 
@@ -54,8 +54,8 @@ static TbPufferNames apply_parameters(const Reader *reader) {
     json_object_foreach(reader->config.parameters, key, value) TB_PUSH(listed, tb_format("%s", key));
     json_object_foreach(reader->request->parameters, key, value) {
         if (json_is_array(value) || json_is_object(value))
-            tb_fail(reader->request->place, "the environment's parameter '%s' must be a number, a boolean or a string",
-                    key);
+            tb_fail(reader->request->location,
+                    "the environment's parameter '%s' must be a number, a boolean or a string", key);
         json_object_set(reader->config.parameters, key, value);
     }
     return listed;
@@ -69,7 +69,7 @@ static void check_parameters(const Reader *reader, TbPufferNames known, const Tb
         bool is_known = false;
         TB_EACH(name, known) is_known |= strcmp(name, key) == 0;
         if (!is_known)
-            tb_fail(reader->request->place, "the environment has no parameter '%s'%s", key,
+            tb_fail(reader->request->location, "the environment has no parameter '%s'%s", key,
                     tb_suggest(key, known.items, known.count));
     }
 }
@@ -107,33 +107,33 @@ static const char *binding_text(const Reader *reader, const TbEnvironment *envir
     return text.data;
 }
 
-static void take_actions(TbEnvironment *environment, const TbPufferFacts *facts, TbPlace place) {
+static void take_actions(TbEnvironment *environment, const TbPufferFacts *facts, TbLocation location) {
     int choices = 0;
     TB_EACH(size, facts->action_sizes) {
-        if (size < 1) tb_fail(place, "each of ACT_SIZES must be 1 or more, not %d", size);
+        if (size < 1) tb_fail(location, "each of ACT_SIZES must be 1 or more, not %d", size);
         choices += size;
     }
     if (choices == facts->action_sizes.count) {
         environment->continuous = choices;
-        if (facts->mask_bytes > 0) tb_fail(place, "continuous actions cannot have MY_ACTION_MASK");
+        if (facts->mask_bytes > 0) tb_fail(location, "continuous actions cannot have MY_ACTION_MASK");
         return;
     }
     TB_EACH(size, facts->action_sizes) TB_PUSH(environment->heads, size);
     if (facts->mask_bytes > 0 && facts->mask_bytes != choices)
-        tb_fail(place, "MY_ACTION_MASK is %d, and must be the sum of ACT_SIZES, %d", facts->mask_bytes, choices);
+        tb_fail(location, "MY_ACTION_MASK is %d, and must be the sum of ACT_SIZES, %d", facts->mask_bytes, choices);
     environment->masks = facts->mask_bytes > 0 || (facts->mask_bytes < 0 && facts->mentions_masks);
 }
 
-static void take_facts(TbEnvironment *environment, const TbPufferFacts *facts, TbPlace place) {
-    if (facts->obs_size < 1) tb_fail(place, "OBS_SIZE must be 1 or more, not %d", facts->obs_size);
+static void take_facts(TbEnvironment *environment, const TbPufferFacts *facts, TbLocation location) {
+    if (facts->obs_size < 1) tb_fail(location, "OBS_SIZE must be 1 or more, not %d", facts->obs_size);
     if (facts->most_agents > MOST_AGENTS)
-        tb_fail(place, "an environment can have up to %d agents, and this has %d", MOST_AGENTS, facts->most_agents);
+        tb_fail(location, "an environment can have up to %d agents, and this has %d", MOST_AGENTS, facts->most_agents);
     environment->obs_shape[environment->obs_rank++] = facts->obs_size;
     environment->byte_observations = facts->obs_item_bytes == 1;
     environment->agents = facts->fewest_agents == facts->most_agents ? facts->most_agents : FEWEST_PACKED_SEATS;
     while (environment->agents < facts->most_agents) environment->agents *= 2;
     environment->respawns = environment->agents > 1;
-    take_actions(environment, facts, place);
+    take_actions(environment, facts, location);
     TB_EACH(field, facts->fields)
         if (strcmp(field, "n") != 0) TB_PUSH(environment->metrics, field);
 }
@@ -158,7 +158,7 @@ const TbEnvironment *tb_puffer_environment(const TbEnvRequest *request) {
     find_source(&reader);
     const char *chosen = json_string_value(json_object_get(request->options, "config"));
     reader.config =
-        tb_puffer_config(reader.checkout, reader.name, chosen ? tb_env_path(request, chosen) : NULL, request->place);
+        tb_puffer_config(reader.checkout, reader.name, chosen ? tb_env_path(request, chosen) : NULL, request->location);
     TbPufferNames listed = apply_parameters(&reader);
 
     TbEnvironment *environment = TB_NEW(TbEnvironment, 1);
@@ -167,7 +167,7 @@ const TbEnvironment *tb_puffer_environment(const TbEnvRequest *request) {
     TbPufferFacts facts = tb_puffer_probe(code, request);
     facts.mentions_masks |= json_array_size(json_object_get(request->options, "libraries")) > 0; /* unseen */
     check_parameters(&reader, listed, &facts);
-    take_facts(environment, &facts, request->place);
+    take_facts(environment, &facts, request->location);
     code->text = binding_text(&reader, environment, facts.fewest_agents != facts.most_agents);
     TB_PUSH(code->sources, tb_puffer_file(request, "backend.c"));
     environment->host = code;

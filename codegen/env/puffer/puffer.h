@@ -1,6 +1,6 @@
 /* Reads an environment that is written for PufferLib 4.0 or 5.0. Its C is in codegen/prelude/puffer/. */
-#ifndef TABULA_PUFFER_H
-#define TABULA_PUFFER_H
+#ifndef TABULA_ENV_PUFFER_PUFFER_H
+#define TABULA_ENV_PUFFER_PUFFER_H
 
 #include "env/environment.h"
 

@@ -10,7 +10,8 @@ enum {
 
 /* Whether a small error in the argument can only make a small one in the result. */
 static bool is_linear_in(const TbNode *node, int index) {
-    if (node->op != TB_OP_MAP) return node->op != TB_OP_GATHER && (node->op != TB_OP_ACROSS || node->map == TB_MAP_ADD);
+    if (node->op != TB_OP_MAP)
+        return node->op != TB_OP_GATHER && (node->op != TB_OP_BATCH_REDUCE || node->map == TB_MAP_ADD);
     switch (node->map) {
     case TB_MAP_COPY:
     case TB_MAP_NEG:
@@ -41,7 +42,7 @@ void tb_find_rounded_reads(TbLowering *lowering) {
     TB_EACH(node, lowering->members) {
         if (tb_facts(lowering, node)->outside) continue;
         for (int i = 0; i < node->args.count; i++)
-            if (!is_linear_in(node, i) || (node->op == TB_OP_ACROSS && !node->adjoint))
+            if (!is_linear_in(node, i) || (node->op == TB_OP_BATCH_REDUCE && !node->adjoint))
                 need_exactly(lowering, tb_arg(node, i));
     }
 }

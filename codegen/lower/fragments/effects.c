@@ -197,8 +197,8 @@ static bool build_pass(TbFragments *fragments, bool all) {
         if (tb_calls_environment(node)) add_call(fragments, node);
         if (node->op == TB_OP_MATMUL && !tb_is_streamed(lowering->planner, node))
             tb_operand_of(fragments, tb_arg(node, 0));
-        if (node->op == TB_OP_ACROSS) add_sum(fragments, node);
-        if (node->op == TB_OP_CONTRACT) add_weight_gradient(fragments, node);
+        if (node->op == TB_OP_BATCH_REDUCE) add_sum(fragments, node);
+        if (node->op == TB_OP_WEIGHT_GRAD) add_weight_gradient(fragments, node);
         has_results |= tb_crosses_rows(node);
     }
     TB_EACH(node, due)

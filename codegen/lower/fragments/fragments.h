@@ -1,6 +1,6 @@
 /* What the files that lower a kernel to registers share. fragments.c has the order in which they run. */
-#ifndef TABULA_LOWER_FRAGMENTS_H
-#define TABULA_LOWER_FRAGMENTS_H
+#ifndef TABULA_LOWER_FRAGMENTS_FRAGMENTS_H
+#define TABULA_LOWER_FRAGMENTS_FRAGMENTS_H
 
 #include "lower/tensors.h"
 

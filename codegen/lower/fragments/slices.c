@@ -16,11 +16,11 @@ static bool has_primitive(const TbLowering *lowering, const TbNode *node) {
     if (tb_calls_environment(node)) return !tb_is_hosted(lowering->planner->graph);
     switch (node->op) {
     case TB_OP_MATMUL: return node->m == 1;
-    case TB_OP_CONTRACT: return node->k == 1;
+    case TB_OP_WEIGHT_GRAD: return node->k == 1;
     case TB_OP_GATHER: return tb_arg(node, 1)->op == TB_OP_SHUFFLE;
     case TB_OP_SHIFT: return !tb_arg(node, 0)->timed;
     case TB_OP_LOOKUP:
-    case TB_OP_DEPOSIT:
+    case TB_OP_SCATTER_ADD:
     case TB_OP_SCATTER: return false;
     default: return true;
     }

@@ -1,6 +1,6 @@
 /* Sums that ranks share. Each combines the parts of its own tasks, and the runtime reduces those across the ranks. */
-#ifndef TABULA_SUBTOTALS_H
-#define TABULA_SUBTOTALS_H
+#ifndef TABULA_PARTIAL_SUMS_H
+#define TABULA_PARTIAL_SUMS_H
 
 TB_INLINE void tb_subtotal(float *out, const float *parts, int begin, int end, int count, int stride, TbReduction how,
                            int rank, int ranks) {

@@ -16,12 +16,12 @@
  * Tiles      tb_read(tile, out, array, picks, features, pitch, t, steps)   from rows `picks`, or its own for TB_NONE
  *            tb_write(tile, array, in, features, pitch, t, steps)           <tabula/cuda/bf16.h> has both for bf16
  *            tb_matmul(tile, out, in, packed, m, k, n, where)   [m][n][lanes] = [m][k][lanes] times packed [k][n]
- *            tb_contract(tile, part, a, b, m, k, n, steps)      [m][n] += [steps][k][m][lanes] times the like with n
+ *            tb_weight_grad(tile, part, a, b, m, k, n, steps)      [m][n] += [steps][k][m][lanes] times the like with n
  *            TB_SUMS(sums, part, m, n), tb_accumulate(tile, sums, a, b, m, k, n), tb_flush(tile, part, sums, m, n)
  *                                                               the same, a step at a time, in registers if it can
- *            tb_matmul_windows, tb_contract_windows and tb_accumulate_windows take a TbWindows after each tile
+ *            tb_matmul_windows, tb_weight_grad_windows and tb_accumulate_windows take a TbWindows after each tile
  *            tb_lookup(tile, out, indices, table, m, k, n)      [m][n][lanes] = the rows of [k][n] at [m][lanes]
- *            tb_deposit(tile, part, begun, indices, in, m, k, n, steps)   rows [steps][k][lanes] of [m][n] += `in`
+ *            tb_scatter_add(tile, part, begun, indices, in, m, k, n, steps)   rows [steps][k][lanes] of [m][n] += `in`
  *            A bf16 plan also has those of <tabula/cuda/gradient.h> and <tabula/cuda/fragment.h>
  * Tensors    tb_pack(packed, matrix, begin, end, k, n, transposed)  columns begin to end of a [k][n] matrix
  *            tb_product(out, a, b, begin, end, m, k, n, a_transposed, b_transposed)   rows begin to end
@@ -155,7 +155,7 @@ TB_INLINE void tb_first_lanes(TbTile tile, float *out, const float *in, int feat
 }
 
 /* Reduces `in` over the valid lanes into the task's part. */
-TB_INLINE void tb_across(TbTile tile, float *part, const float *in, int features, TbReduction how) {
+TB_INLINE void tb_batch_reduce(TbTile tile, float *part, const float *in, int features, TbReduction how) {
     TB_ELEMENTS(f, 0, features) {
         float total = in[tb_cell(tile.lanes, f, 0)];
         TB_ROLLED

@@ -1,7 +1,7 @@
 /* What a tile does in place of calling environments that run on the host: it reads and writes the records of
  * <tabula/staging.h>. Those are arrays with a row for each seat, so tb_read and tb_write do the rest. */
-#ifndef TABULA_TILE_MAIL_H
-#define TABULA_TILE_MAIL_H
+#ifndef TABULA_TILE_STAGING_H
+#define TABULA_TILE_STAGING_H
 
 TB_INLINE int tb_turn(TbTile tile, const float *inbox, int pitch) { return (int)inbox[(size_t)tile.first * pitch]; }
 

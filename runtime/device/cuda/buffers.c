@@ -16,22 +16,22 @@ typedef struct Recording {
 
 typedef struct {
     TbCuStream stream;
-    TbPool *helpers;
+    TbThreadPool *helpers;
     Recording *recordings;
 } Buffer;
 
 struct TbCudaBuffers {
     TbCudaParts parts;
-    const TbRow *rows[BOXES];
+    const TbBufferDesc *rows[BOXES];
     void *pinned[BOXES];
-    TbPool *pool;
+    TbThreadPool *pool;
     int count;
     Buffer each[];
 };
 
 typedef struct {
     TbCudaBuffers *buffers;
-    TbWorld *world;
+    TbVectorEnv *vector_env;
     int kernel;
     TbLoops loops;
     Buffer *buffer;
@@ -49,21 +49,21 @@ TbStatus tb_cuda_buffers_open(TbCudaParts parts, TbCudaBuffers **opened, TbError
     buffers->parts = parts;
     buffers->count = count;
     for (int box = 0; box < BOXES; box++) {
-        buffers->rows[box] = tb_row_with_role(device->program, (TbRole)(TB_ROLE_INBOX + box));
+        buffers->rows[box] = tb_buffer_with_role(device->program, (TbRole)(TB_ROLE_STAGED_OBS + box));
         TB_TRY(CALL(MemHostAlloc, &buffers->pinned[box], buffers->rows[box]->bytes, 0));
         memset(buffers->pinned[box], 0, buffers->rows[box]->bytes);
     }
     int helpers = device->program->backend->waits ? 1 : training->threads / count;
     for (Buffer *buffer = buffers->each; buffer < buffers->each + count; buffer++) {
         TB_TRY(CALL(StreamCreate, &buffer->stream, TB_CU_STREAM_NON_BLOCKING));
-        if (helpers > 1) TB_TRY(tb_pool_open(helpers, true, &buffer->helpers, error));
+        if (helpers > 1) TB_TRY(tb_thread_pool_open(helpers, true, &buffer->helpers, error));
     }
-    return tb_pool_open(count, false, &buffers->pool, error);
+    return tb_thread_pool_open(count, false, &buffers->pool, error);
 }
 
 static TbStatus copy_box(const Rollout *rollout, int box, TbShare share, TbError *error) {
     TbCudaBuffers *buffers = rollout->buffers;
-    const TbRow *row = buffers->rows[box];
+    const TbBufferDesc *row = buffers->rows[box];
     size_t each = row->bytes / (size_t)row->shape[0], first = each * (size_t)share.first_seat;
     size_t bytes = each * (size_t)share.seats;
     TbCuPointer there = buffers->parts.arena + row->offset + first;
@@ -98,10 +98,11 @@ static TbStatus record(const Rollout *rollout, TbShare share, TbError *error) {
                                  error);
 }
 
-TbStatus tb_cuda_buffers_capture(TbCudaBuffers *buffers, TbWorld *world, int kernel, TbLoops loops, TbError *error) {
-    for (int i = 0; i < world->setup.buffers; i++)
-        TB_TRY(record(&(Rollout){buffers, world, kernel, loops, &buffers->each[i]},
-                      tb_buffer_share(world, &buffers->parts.device->plan->kernels[kernel], i), error));
+TbStatus tb_cuda_buffers_capture(TbCudaBuffers *buffers, TbVectorEnv *vector_env, int kernel, TbLoops loops,
+                                 TbError *error) {
+    for (int i = 0; i < vector_env->setup.buffers; i++)
+        TB_TRY(record(&(Rollout){buffers, vector_env, kernel, loops, &buffers->each[i]},
+                      tb_buffer_share(vector_env, &buffers->parts.device->plan->kernels[kernel], i), error));
     return TB_OK;
 }
 
@@ -125,27 +126,28 @@ static TbStatus play_buffer(void *context, int index, int thread, TbError *error
     const TbKernel *kernel = &buffers->parts.device->plan->kernels[rollout.kernel];
     rollout.buffer = &buffers->each[index];
     TB_TRY(CALL(CtxSetCurrent, buffers->parts.context));
-    return tb_world_play(&(TbPlay){.world = rollout.world,
-                                   .kernel = kernel,
-                                   .share = tb_buffer_share(rollout.world, kernel, index),
-                                   .mail = {buffers->pinned[INBOX], buffers->pinned[LAST_BOX], buffers->pinned[OUTBOX]},
-                                   .helpers = rollout.buffer->helpers,
-                                   .launch = launch_turn,
-                                   .context = &rollout},
-                         error);
+    return tb_vector_env_play(
+        &(TbPlay){.vector_env = rollout.vector_env,
+                  .kernel = kernel,
+                  .share = tb_buffer_share(rollout.vector_env, kernel, index),
+                  .mail = {buffers->pinned[INBOX], buffers->pinned[LAST_BOX], buffers->pinned[OUTBOX]},
+                  .helpers = rollout.buffer->helpers,
+                  .launch = launch_turn,
+                  .context = &rollout},
+        error);
 }
 
-TbStatus tb_cuda_buffers_play(TbCudaBuffers *buffers, TbWorld *world, int kernel, TbLoops loops, int64_t seats,
+TbStatus tb_cuda_buffers_play(TbCudaBuffers *buffers, TbVectorEnv *vector_env, int kernel, TbLoops loops, int64_t seats,
                               TbError *error) {
-    return tb_each_buffer(buffers->pool, tb_buffers_for(world, seats), play_buffer,
-                          &(Rollout){buffers, world, kernel, loops, NULL}, error);
+    return tb_each_buffer(buffers->pool, tb_buffers_for(vector_env, seats), play_buffer,
+                          &(Rollout){buffers, vector_env, kernel, loops, NULL}, error);
 }
 
 void tb_cuda_buffers_close(TbCudaBuffers *buffers, TbReleases *releases) {
     if (!buffers) return;
-    tb_pool_close(buffers->pool);
+    tb_thread_pool_close(buffers->pool);
     for (Buffer *buffer = buffers->each; buffer < buffers->each + buffers->count; buffer++) {
-        tb_pool_close(buffer->helpers);
+        tb_thread_pool_close(buffer->helpers);
         TB_RELEASE(*releases, buffer->stream, StreamSynchronize, buffer->stream);
         for (Recording *recording = buffer->recordings, *next = NULL; recording; recording = next) {
             next = recording->next;

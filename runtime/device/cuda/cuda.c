@@ -164,7 +164,7 @@ static TbStatus synchronise(Cuda *cuda, TbCuEvent event, TbError *error) {
 
 static void queue_steps(Cuda *cuda, TbRun run) {
     const TbProgram *program = cuda->device.program;
-    const TbRow *rewards = tb_row_with_role(program, TB_ROLE_EVAL_REWARD);
+    const TbBufferDesc *rewards = tb_buffer_with_role(program, TB_ROLE_EVAL_REWARD);
     if (!rewards || program->host_env) return;
     Steps steps = {0, 1};
     if (run.entry == TB_ENTRY_EVALUATE_START) cuda->evaluated = 0;
@@ -232,7 +232,7 @@ static TbStatus cuda_fill(TbDevice *device, TbSpan span, unsigned char byte, TbE
 static TbStatus play_rollout(const Launch *launch, int kernel, TbLoops loops) {
     Cuda *cuda = launch->cuda;
     TB_TRY(wait_for_all(cuda, launch->error));
-    return tb_cuda_buffers_play(cuda->buffers, tb_world_of(&cuda->device, launch->run.entry), kernel, loops,
+    return tb_cuda_buffers_play(cuda->buffers, tb_vector_env_of(&cuda->device, launch->run.entry), kernel, loops,
                                 launch->run.envs, launch->error);
 }
 
@@ -346,8 +346,8 @@ static TbStatus record_kernel(void *context, int index, TbLoops loops) {
         *stretch = (Stretch){.every = kernel->every, .kernel = index, .loops = loops};
         recorder->end = &stretch->next;
         if (kernel->host.steps)
-            return tb_cuda_buffers_capture(cuda->buffers, tb_world_of(&cuda->device, recorder->launch.run.entry), index,
-                                           loops, error);
+            return tb_cuda_buffers_capture(cuda->buffers, tb_vector_env_of(&cuda->device, recorder->launch.run.entry),
+                                           index, loops, error);
         TB_TRY(CALL(StreamBeginCapture, cuda->stream, TB_CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
         recorder->open = stretch;
     }

@@ -1,7 +1,7 @@
 /* The CUDA driver API, opened with dlopen. Its few types are spelt out, so building needs no toolkit; a test holds them
  * to the toolkit's headers. */
-#ifndef TABULA_DRIVER_H
-#define TABULA_DRIVER_H
+#ifndef TABULA_RUNTIME_DEVICE_CUDA_DRIVER_H
+#define TABULA_RUNTIME_DEVICE_CUDA_DRIVER_H
 
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
 /* NCCL, opened with dlopen: the exchanges between the GPUs of a run's ranks. */
-#ifndef TABULA_NCCL_H
-#define TABULA_NCCL_H
+#ifndef TABULA_RUNTIME_DEVICE_CUDA_NCCL_H
+#define TABULA_RUNTIME_DEVICE_CUDA_NCCL_H
 
 #include <tabula/program.h>
 

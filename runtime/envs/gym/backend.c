@@ -24,7 +24,7 @@ enum { ALIGN = 64 };
 /* Only the pages that a description fills are ever touched. */
 enum { DESCRIPTION_BYTES = 1 << 26 };
 
-/* After the arrays of a worker that is filmed. Only the pages that a picture fills are ever touched. */
+/* After the arrays of a worker that is recorded. Only the pages that a picture fills are ever touched. */
 typedef struct {
     TbPicture picture;
     uint32_t now[TB_MOST_PICTURE_SIDE * TB_MOST_PICTURE_SIDE], last[TB_MOST_PICTURE_SIDE * TB_MOST_PICTURE_SIDE];
@@ -44,7 +44,7 @@ typedef struct {
 typedef struct {
     const TbEnvSetup *setup;
     Array arrays[ARRAYS];
-    TbPicture picture; /* for a film */
+    TbPicture picture; /* for a recording */
     int count;
     Worker workers[];
 } Crew;
@@ -125,11 +125,11 @@ static TbStatus hire(Crew *crew, const TbGym *gym, TbEnvRange range, TbError *er
         worker->offsets[i + 1] = (end + ALIGN - 1) / ALIGN * ALIGN;
         used += snprintf(offsets + used, sizeof offsets - (size_t)used, "%s%zu", i ? ", " : "", worker->offsets[i]);
     }
-    bool filmed = crew->setup->film && range.first == 0;
+    bool recorded = crew->setup->recording && range.first == 0;
     size_t end = worker->offsets[ARRAYS];
-    TB_TRY(tb_python_start(&worker->python, gym->worker, end + (filmed ? sizeof(Frames) : 0), error));
+    TB_TRY(tb_python_start(&worker->python, gym->worker, end + (recorded ? sizeof(Frames) : 0), error));
     return ask_formatted(&worker->python, error, "[\"open\", %s, %s, %d, %d, [%s], %zu]", gym->task, gym->built,
-                         crew->setup->first + range.first, range.count, offsets, filmed ? end : 0);
+                         crew->setup->first + range.first, range.count, offsets, recorded ? end : 0);
 }
 
 /* A buffer has its share of the threads as workers, and at least one. */
@@ -165,11 +165,11 @@ static const Frames *frames_of(const Crew *crew) {
 }
 
 static void show(const Crew *crew, bool is_last) {
-    uint32_t *pixels = tb_film_frame(crew->setup->film, crew->picture, is_last);
+    uint32_t *pixels = tb_recording_frame(crew->setup->recording, crew->picture, is_last);
     if (!pixels) return;
     memcpy(pixels, is_last ? frames_of(crew)->last : frames_of(crew)->now,
            sizeof *pixels * (size_t)crew->picture.width * (size_t)crew->picture.height);
-    tb_film_take(crew->setup->film);
+    tb_recording_take(crew->setup->recording);
 }
 
 TbStatus tb_gym_reset(void *self, TbEnvKey key, TbError *error) {
@@ -182,7 +182,7 @@ TbStatus tb_gym_reset(void *self, TbEnvKey key, TbError *error) {
     TB_TRY(await_all(crew->workers, end, error));
     for (const Worker *worker = crew->workers; worker < end; worker++)
         for (int which = OBS; which <= LEGAL; which++) copy(crew, worker, which, worker->range);
-    if (!crew->setup->film) return TB_OK;
+    if (!crew->setup->recording) return TB_OK;
     crew->picture = frames_of(crew)->picture;
     show(crew, false);
     return TB_OK;
@@ -214,7 +214,7 @@ TbStatus tb_gym_step(void *self, TbEnvRange range, TbEnvKey key, TbEnvKey reset_
     }
     TB_TRY(await_all(first, last + 1, error));
     for (const Worker *worker = first; worker <= last; worker++) collect(crew, worker);
-    if (!crew->setup->film || range.first > 0) return TB_OK;
+    if (!crew->setup->recording || range.first > 0) return TB_OK;
     if (crew->setup->arrays.over[0]) show(crew, true);
     show(crew, false);
     return TB_OK;

@@ -5,8 +5,8 @@
  * goes to stderr. If it crashes itself, it leaves its stack in the file CRASH, which becomes part of the error.
  *
  * It leads a process group, which a terminal's Ctrl-C does not reach, and which is killed if this process is. */
-#ifndef TABULA_GYM_PYTHON_H
-#define TABULA_GYM_PYTHON_H
+#ifndef TABULA_RUNTIME_ENVS_GYM_PYTHON_H
+#define TABULA_RUNTIME_ENVS_GYM_PYTHON_H
 
 #include <stdbool.h>
 #include <stddef.h>

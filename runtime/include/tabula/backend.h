@@ -2,7 +2,7 @@
  *
  * A training binary for such an environment links one object that defines tb_env_backend. The runtime opens it once to
  * train, for this rank's environments, and once more for each evaluation. Warmup never calls it. A fused header
- * with a picture has a backend too, which only films. */
+ * with a picture has a backend too, which only records. */
 #ifndef TABULA_BACKEND_H
 #define TABULA_BACKEND_H
 
@@ -59,7 +59,7 @@ typedef struct {
     unsigned char blank;
 
     /* If not NULL, the backend `draws`, and shows this every state of its first environment. */
-    TbFilm *film;
+    TbRecording *recording;
 } TbEnvSetup;
 
 /* Environment e of the run draws from tb_rng(seed, stream, step, e), as in <tabula/random.h>. */
@@ -95,7 +95,7 @@ struct TbEnvBackend {
     /* Whether `step` only waits for other processes. Its range is then always one whole buffer. */
     bool waits;
 
-    bool draws;           /* whether it may have a picture. If it finds none for a film, `open` or `reset` fails */
+    bool draws;           /* whether it may have a picture. If it finds none for a recording, `open` or `reset` fails */
     bool not_thread_safe; /* calls of `step` then take turns */
     bool has_hooks;       /* those of <tabula/env.h>, which a fault's message then names */
 };

@@ -16,24 +16,24 @@ const char *tb_precision_name(TbPrecision precision);
 const char *tb_entry_name(TbEntry entry);
 
 typedef struct {
-    char text[24 * TB_ROW_RANK];
+    char text[24 * TB_BUFFER_RANK];
 } TbShapeText;
 
 TbShapeText tb_show_shape(const int64_t *shape, int rank); /* [64, 4] */
 
 /* The host gets the rows of these roles after each iteration, in one copy. */
-static inline bool tb_is_posted(TbRole role) {
-    return role == TB_ROLE_METRIC || role == TB_ROLE_FAULT || role == TB_ROLE_ALARM || role == TB_ROLE_INDEX;
+static inline bool tb_is_read_back(TbRole role) {
+    return role == TB_ROLE_METRIC || role == TB_ROLE_FAULT || role == TB_ROLE_NON_FINITE || role == TB_ROLE_INDEX;
 }
 
 /* The program's first row with this role, or NULL. */
-const TbRow *tb_row_with_role(const TbProgram *program, TbRole role);
+const TbBufferDesc *tb_buffer_with_role(const TbProgram *program, TbRole role);
 
 /* Of the program's metric with this name, or -1. */
 int tb_metric_index(const TbProgram *program, const char *name);
 
 /* Row `index` of the program's rows followed by the plan's, or NULL past the end. */
-const TbRow *tb_row_at(const TbProgram *program, const TbPlan *plan, int index);
+const TbBufferDesc *tb_buffer_at(const TbProgram *program, const TbPlan *plan, int index);
 
 /* What a device offers. */
 typedef struct {
@@ -63,10 +63,10 @@ TbStatus tb_plan_walk(const TbPlan *plan, TbLaunchList schedule, int64_t iterati
 int64_t tb_plan_launches(const TbPlan *plan, TbEntry entry, int kernel);
 
 /* Prints every row of the arena, and the totals. */
-void tb_print_rows(FILE *stream, const TbProgram *program, const TbPlan *plan);
+void tb_print_buffers(FILE *stream, const TbProgram *program, const TbPlan *plan);
 
 /* A list of the program's rows and the plan's. */
-json_t *tb_json_rows(const TbProgram *program, const TbPlan *plan);
+json_t *tb_json_buffers(const TbProgram *program, const TbPlan *plan);
 
 /* The hash covers the state rows in the table's order, and not their padding. */
 uint64_t tb_state_hash(const TbProgram *program, const char *state);

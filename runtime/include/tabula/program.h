@@ -14,7 +14,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { TB_ALIGN = 64, TB_ROW_RANK = 8, TB_LOOP_DEPTH = 4 };
+enum { TB_ALIGN = 64, TB_BUFFER_RANK = 8, TB_LOOP_DEPTH = 4 };
 
 typedef enum { TB_F32, TB_I64, TB_U8 } TbDtype;
 typedef enum { TB_CPU, TB_CUDA } TbProcessor;
@@ -39,18 +39,18 @@ typedef enum {
     TB_ROLE_SETTING,     /* input, F32: see TbSetting */
     TB_ROLE_METRIC,      /* output of TB_ENTRY_TRAIN, F32: see TbMetric. These rows are adjacent */
     TB_ROLE_FAULT,       /* output of any entry, I64, next to the metrics: see TbFaultCause. The runtime zeroes it */
-    TB_ROLE_ALARM,       /* output of TB_ENTRY_TRAIN, F32, among the metrics: see TB_ALARM_PREFIX */
+    TB_ROLE_NON_FINITE,  /* output of TB_ENTRY_TRAIN, F32, among the metrics: see TB_FLAG_PREFIX */
     TB_ROLE_INDEX,       /* likewise: see TB_INDEX_PREFIX */
     TB_ROLE_EVAL_REWARD, /* output of TB_ENTRY_EVALUATE, F32 [seats, horizon] */
     TB_ROLE_EVAL_DONE,   /* likewise; 1 on the step that ends an episode */
     TB_ROLE_EVAL_INDEX,  /* likewise: see TB_INDEX_PREFIX */
-    TB_ROLE_EVAL_ACTION, /* likewise, [seats, horizon, an action's floats], where there is a `replayed_env` */
+    TB_ROLE_EVAL_ACTION, /* likewise, [seats, horizon, an action's floats], where there is a `resimulated_env` */
     TB_ROLE_EVAL_LOG,    /* likewise, [seats, horizon, env_metric_count + 1]: sums, and how many episodes they are of */
     TB_ROLE_EPISODE,     /* state that belongs to the episodes under way, and is zero before one */
     TB_ROLE_SAVED_ENVS,  /* state, U8 [envs, saved_bytes]: environments on the host, as they last saved themselves */
-    TB_ROLE_INBOX,       /* scratch, F32 [seats, pitch], like the next two: see <tabula/staging.h> */
-    TB_ROLE_LAST_BOX,
-    TB_ROLE_OUTBOX,
+    TB_ROLE_STAGED_OBS,  /* scratch, F32 [seats, pitch], like the next two: see <tabula/staging.h> */
+    TB_ROLE_STAGED_FINAL_OBS,
+    TB_ROLE_STAGED_ACTIONS,
 } TbRole;
 
 /* Who plays the other seats in TB_ENTRY_EVALUATE. In environment e, the policy always has agent e % agents. */
@@ -59,7 +59,7 @@ typedef enum { TB_VERSUS_ITSELF, TB_VERSUS_RIVAL, TB_VERSUS_RANDOM } TbVersus;
 
 /* An alarm is finite unless a loss, or a parameter that the iteration leaves, is not. After this prefix, its name has
  * the loss's number, from 1, or the parameter's name. */
-#define TB_ALARM_PREFIX "alarm#"
+#define TB_FLAG_PREFIX "non_finite#"
 
 /* An index row has the largest index that was out of range at its line, or minus infinity. After this prefix, its name
  * has a number, a colon, and the rule in words. */
@@ -90,7 +90,7 @@ typedef struct {
     TbRole role;
     TbDtype dtype;
     int rank;
-    int64_t shape[TB_ROW_RANK];
+    int64_t shape[TB_BUFFER_RANK];
     size_t offset, bytes;
     bool per_env;        /* the first axis goes through the environments, or their seats, in global order */
     int line;            /* of the spec, where it was made; 0 if that is unknown */
@@ -98,7 +98,7 @@ typedef struct {
     int64_t raw_place;   /* its first float in a raw file of weights, counted from 1; 0 if it is not in one */
     TbTravel travel;
     unsigned meant; /* the set that the spec puts in a state row on purpose. Any other means that the run diverged */
-} TbRow;
+} TbBufferDesc;
 
 typedef enum { TB_SETTING_FLOAT, TB_SETTING_INTEGER, TB_SETTING_BOOLEAN, TB_SETTING_STRING } TbSettingType;
 
@@ -116,7 +116,7 @@ typedef struct {
     const char *name;
     int row;
     int64_t count;   /* the terms that every iteration adds */
-    int tally;       /* if not 0, the row that counts those that phases add */
+    int counts;      /* if not 0, the row that counts those that phases add */
     const char *tag; /* its name in TensorBoard, whose part before a slash is its group on the dashboard */
 } TbMetric;
 
@@ -168,9 +168,9 @@ typedef struct {
     const TbExchange *exchanges;
     int exchange_count;
 
-    /* The F32 rows that it writes and that could set off an alarm: in its order, and as tb_row_at counts them. */
-    const int *suspects;
-    int suspect_count;
+    /* The F32 rows that it writes and that could set off an alarm: in its order, and as tb_buffer_at counts them. */
+    const int *nan_sources;
+    int nan_source_count;
 
     TbHostCalls host;
 } TbKernel;
@@ -200,7 +200,7 @@ typedef struct {
     TbPrecision precision; /* never AUTO. CUDA source is compiled with TB_BF16 defined as 0 or 1 to match */
     int min_arch;          /* 80 for sm_80 and later; 0 on the CPU */
     int ranks;             /* if more than 1, it trains on exactly so many, and its scratch is one rank's */
-    const TbRow *rows;
+    const TbBufferDesc *rows;
     int row_count;
     size_t arena_bytes;
     size_t workspace_bytes; /* for each CPU thread; 0 on CUDA, where workspaces are among the rows */
@@ -240,7 +240,7 @@ typedef struct TbEnvBackend TbEnvBackend; /* in <tabula/backend.h> */
 
 typedef struct {
     const char *name; /* of the spec's file, without folder or extension */
-    const TbRow *rows;
+    const TbBufferDesc *rows;
     int row_count;
     size_t state_bytes, shared_bytes;
     const TbSetting *settings;
@@ -264,9 +264,9 @@ typedef struct {
     const char *not_for_gpu;    /* if not NULL, why no GPU may run it, after the file and line to blame */
     const TbEnvShape *host_env; /* NULL unless the environment runs on the host */
     const TbEnvShape
-        *replayed_env;           /* NULL unless it is fused and has a picture, for which the host repeats its steps */
-    TbHostCalls replayed_calls;  /* those of TB_ENTRY_EVALUATE */
-    const TbEnvBackend *backend; /* what steps either; filled in at link time */
+        *resimulated_env;          /* NULL unless it is fused and has a picture, for which the host repeats its steps */
+    TbHostCalls resimulated_calls; /* those of TB_ENTRY_EVALUATE */
+    const TbEnvBackend *backend;   /* what steps either; filled in at link time */
     const TbFile *sources; /* what a run folder keeps: "spec.lua", the environment's files, and any TB_PLAN_FILE */
     int source_count;
     const TbFile *cuda_files; /* kernels.cu, then its headers by the names that include them; filled in at link time */

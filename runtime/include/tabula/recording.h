@@ -1,6 +1,6 @@
-/* A film of one environment's episodes, which becomes a GIF. It is shown every state, and chooses its frames. */
-#ifndef TABULA_FILM_H
-#define TABULA_FILM_H
+/* A recording of one environment's episodes, which becomes a GIF. It is shown every state, and chooses its frames. */
+#ifndef TABULA_RECORDING_H
+#define TABULA_RECORDING_H
 
 #include <tabula/program.h>
 #include <tabula/status.h>
@@ -20,18 +20,19 @@ typedef struct {
     uint32_t *pixels;
     TbStatus status;
     TbError error;
-} TbFilm;
+} TbRecording;
 
 /* To be called for each state in turn, always with the same picture. `is_last` is for one that ends an episode, before
- * the reset. It gives NULL, or [height][width] black pixels to paint as 0xRRGGBB before calling tb_film_take. */
-uint32_t *tb_film_frame(TbFilm *film, TbPicture picture, bool is_last);
-void tb_film_take(TbFilm *film);
+ * the reset. It gives NULL, or [height][width] black pixels to paint as 0xRRGGBB before calling tb_recording_take. */
+uint32_t *tb_recording_frame(TbRecording *recording, TbPicture picture, bool is_last);
+void tb_recording_take(TbRecording *recording);
 
-/* Whether it wants no more states. It may have failed, which tb_film_save reports. */
-bool tb_film_is_over(const TbFilm *film);
+/* Whether it wants no more states. It may have failed, which tb_recording_save reports. */
+bool tb_recording_is_over(const TbRecording *recording);
 
-/* An episode that the limit on frames cut short is left out, unless it is the first. Only tb_film_free may follow. */
-TbStatus tb_film_save(TbFilm *film, const char *path, TbError *error);
-void tb_film_free(TbFilm *film);
+/* An episode that the limit on frames cut short is left out, unless it is the first. Only tb_recording_free may follow.
+ */
+TbStatus tb_recording_save(TbRecording *recording, const char *path, TbError *error);
+void tb_recording_free(TbRecording *recording);
 
 #endif

@@ -8,13 +8,13 @@
 #include <tabula/program.h>
 #include <tabula/status.h>
 
-/* A tensor also has at most TB_ROW_RANK axes, and Jansson nests at most 2,048 deep. */
+/* A tensor also has at most TB_BUFFER_RANK axes, and Jansson nests at most 2,048 deep. */
 enum { TB_MOST_HEADER_BYTES = 16 << 20, TB_MOST_TENSORS = 20000 };
 
 typedef struct {
     const char *name, *dtype;
     int rank;
-    int64_t shape[TB_ROW_RANK];
+    int64_t shape[TB_BUFFER_RANK];
     const char *data; /* inside the file, at any alignment */
     size_t bytes;
 } TbTensor;

@@ -165,9 +165,9 @@ TbStatus tb_session_evaluate(TbSession *session, TbEvaluationOptions options, Tb
 TbStatus tb_session_evaluate_saved(TbSession *session, const TbCheckpoint *checkpoint, TbEvaluationOptions options,
                                    TbEvaluation *result, TbError *error);
 
-/* Plays environment 0 as that evaluation would, for as long as the film wants, and leaves the state as it was. The
+/* Plays environment 0 as that evaluation would, for as long as the recording wants, and leaves the state as it was. The
  * program must have a backend that `draws`. */
-TbStatus tb_session_film(TbSession *session, TbEvaluationOptions options, TbFilm *film, TbError *error);
+TbStatus tb_session_record(TbSession *session, TbEvaluationOptions options, TbRecording *recording, TbError *error);
 
 /* Like tb_session_restore, for a snapshot since which the environments on the host have not moved. */
 TbStatus tb_session_rewind(TbSession *session, const char *state, TbError *error);

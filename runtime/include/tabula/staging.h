@@ -7,8 +7,8 @@
  * A rollout of n steps is launched n + 1 times. Launch `turn` finishes step turn - 1 and chooses the actions of step
  * `turn`. Results and rules are floats, as in codegen/env/environment.h, and an observation is floats or packed bytes.
  */
-#ifndef TABULA_MAIL_H
-#define TABULA_MAIL_H
+#ifndef TABULA_STAGING_H
+#define TABULA_STAGING_H
 
 #include <tabula/program.h>
 
@@ -16,7 +16,7 @@
 typedef struct {
     int result, rules, obs, pitch;
     int action, out_pitch;
-} TbMailLayout;
+} TbStagingLayout;
 
 static inline bool tb_shape_has_seats(const TbEnvShape *shape) { return shape->agents > 1 || shape->respawns; }
 
@@ -30,8 +30,8 @@ static inline size_t tb_shape_obs_bytes(const TbEnvShape *shape) {
     return (size_t)shape->obs_size * (shape->byte_observations ? 1 : sizeof(float));
 }
 
-static inline TbMailLayout tb_mail_layout(const TbEnvShape *shape) {
-    TbMailLayout layout = {.result = 1, .action = 2};
+static inline TbStagingLayout tb_staging_layout(const TbEnvShape *shape) {
+    TbStagingLayout layout = {.result = 1, .action = 2};
     layout.rules =
         layout.result + 3 + shape->metric_count + (shape->scores ? 2 : 0) + (tb_shape_has_seats(shape) ? 2 : 0) + 1;
     layout.obs = layout.rules + 1 + (shape->masks ? tb_shape_choices(shape) : 0);

@@ -1,4 +1,4 @@
-"""Films an environment, for `tabula eval --gif`."""
+"""Records an environment, for `tabula eval --gif`."""
 
 from __future__ import annotations
 

@@ -1,7 +1,7 @@
 """Answers the requests of runtime/envs/gym/backend.c. A request is "s", to step, or a JSON list:
 
     ["describe", task, the offset at which to leave the description]
-    ["open", task, description, first, count, offsets, the offset of a film's frames or 0]
+    ["open", task, description, first, count, offsets, the offset of a recording's frames or 0]
     ["reset", seed, stream, step]
 
 Offsets are in the shared memory.
@@ -97,8 +97,8 @@ class Worker:
         self.write_last, self.legal_last = place_sighting()
 
     def create(self, sampling: int) -> None:
-        filmed = self.frames and not self.envs
-        self.envs.append(env := self.task.make(render_mode="rgb_array") if filmed else self.task.make())
+        recorded = self.frames and not self.envs
+        self.envs.append(env := self.task.make(render_mode="rgb_array") if recorded else self.task.make())
         found = self.task.describe(env)
         if any(found[key] != self.built[key] for key in found if key != "spaces"):
             both = f"built: {self.built['spaces']}\nfound: {found['spaces']}"
@@ -110,7 +110,7 @@ class Worker:
         self.score_key = wrappers.score_key
         if wrappers.scored is not None:
             self.scores.append(Score(wrappers.scored))
-        if filmed:
+        if recorded:
             env = Camera(env, self.memory, self.frames)
         self.envs[-1] = Unnormalized(env, wrappers.found, self.built["normalizers"]) if wrappers.found else env
 

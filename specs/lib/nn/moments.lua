@@ -24,8 +24,8 @@ end
 function moments.of(x)
   local domain = core.domain_of(x) --[[@as Domain]]
   local rows = context.rows[domain]
-  local count = rows.valid and core.across("add", rows.valid) or rows.count * rows.steps
-  local function average(y) return core.across("add", rows.valid and where(rows.valid, y, 0) or y) / max(count, 1) end
+  local count = rows.valid and core.batch_reduce("add", rows.valid) or rows.count * rows.steps
+  local function average(y) return core.batch_reduce("add", rows.valid and where(rows.valid, y, 0) or y) / max(count, 1) end
   x = detach(core.spread(x, domain))
   local rough = average(x)
   local rest, variance = sums.spread(x - rough, average)

@@ -32,7 +32,7 @@ local _inputs = {}
 ---@param rows Rows
 ---@param x Tensor
 ---@return integer
-local function replayed_call(layer, rows, x)
+local function resimulated_call(layer, rows, x)
   local inputs = _inputs[layer] or {}
   if #inputs < 2 then return 1 end
   local fingerprint, alike, all = core.fingerprint(x), {}, {}
@@ -63,7 +63,7 @@ function Recurrent:__call(x)
     _inputs[self] = _inputs[self] and _inputs[self].domain == domain and _inputs[self] or { domain = domain }
     table.insert(_inputs[self], core.fingerprint(x))
   end
-  local states, keep = rows.recall(self, not context.acting and replayed_call(self, rows, x) or nil)
+  local states, keep = rows.recall(self, not context.acting and resimulated_call(self, rows, x) or nil)
   local results = table.pack(self.cell(x, table.unpack(states)))
   if results.n ~= 1 + #states then
     check.fail("this layer's cell must return its output and then %d new state(s), but it returned %d value(s)",

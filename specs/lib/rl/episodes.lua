@@ -51,8 +51,8 @@ local function is_fair(rollout, length, running)
   if rollout.opponents then
     waited = where(select(2, opponents.places(rollout.env, core.domain_of(length) --[[@as Domain]])), waited, 0)
   end
-  rollout.longest:set(max(rollout.longest, core.across("max", length)))
-  return le(core.across("max", waited), STALE * rollout.longest)
+  rollout.longest:set(max(rollout.longest, core.batch_reduce("max", length)))
+  return le(core.batch_reduce("max", waited), STALE * rollout.longest)
 end
 
 ---Logs the means over each seat's latest finished episode, or null if those would mislead.
@@ -61,10 +61,10 @@ end
 function episodes.log(rollout, outcome)
   local length, running = follow(rollout, "length", 1, outcome)
   local total = follow(rollout, "return", outcome.score, outcome)
-  local finished = where(is_fair(rollout, length, running), core.across("add", length:gt(0)), 0 / 0)
-  metrics.log("mean_length", core.across("add", length) / finished)
-  metrics.log("mean_return", core.across("add", total) / finished)
-  metrics.log("episodes", core.across("add", outcome.game_over))
+  local finished = where(is_fair(rollout, length, running), core.batch_reduce("add", length:gt(0)), 0 / 0)
+  metrics.log("mean_length", core.batch_reduce("add", length) / finished)
+  metrics.log("mean_return", core.batch_reduce("add", total) / finished)
+  metrics.log("episodes", core.batch_reduce("add", outcome.game_over))
 end
 
 return episodes

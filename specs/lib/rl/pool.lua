@@ -166,7 +166,7 @@ function pool.seat(self, env, domain, starts)
     local before, keep_lead = batch.carried(self.lead, domain)
     local lead = before + outcome.lead
     keep_lead(where(outcome.ended, 0, lead))
-    local function count(x) return core.across("add", which * x) end
+    local function count(x) return core.batch_reduce("add", which * x) end
     local finished = outcome.ended * contested * home
     local games, wins = count(finished), count(finished * gt(lead, 0))
     rate(self, games, wins, count(finished * eq(lead, 0)))

@@ -250,7 +250,7 @@ end
 local function log_environment(rollout, outcome)
   for i, name in ipairs(rollout.env.metrics) do
     local summed = episodes_logged(rollout.env, outcome)
-    metric("env/" .. name, core.across("add", element(outcome.all, 3 + i)) / core.across("add", summed))
+    metric("env/" .. name, core.batch_reduce("add", element(outcome.all, 3 + i)) / core.batch_reduce("add", summed))
   end
 end
 

@@ -51,7 +51,7 @@ function metric(name, x)
   local acting = context.acting
   context.acting = false -- nothing in the policy reads this mean
   local rows = context.rows[core.domain_of(x)] or context.minibatches[#context.minibatches]
-  metrics.log(name, mean(x), rows and rows.valid and core.across("add", rows.valid):gt(0))
+  metrics.log(name, mean(x), rows and rows.valid and core.batch_reduce("add", rows.valid):gt(0))
   context.acting = acting
 end
 

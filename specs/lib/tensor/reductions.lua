@@ -34,9 +34,9 @@ local function reduce(map, x, axis, keep)
     check.fail("this reduces over the whole batch, but a policy acts on each environment alone; to reduce features, "
       .. "name an axis, as in x:sum(-1)")
   end
-  if not rows.valid then return core.across(map, x), count * rows.count * rows.steps end
+  if not rows.valid then return core.batch_reduce(map, x), count * rows.count * rows.steps end
   local counted = where(rows.valid, x, map == "add" and 0 or -math.huge)
-  return core.across(map, counted), count * max(core.across("add", rows.valid), 1)
+  return core.batch_reduce(map, counted), count * max(core.batch_reduce("add", rows.valid), 1)
 end
 
 ---@type Reduction

@@ -1,7 +1,7 @@
 /* The primitives of <tabula/tile.h> on a CPU. One thread runs a task, and a tile's lanes are those of its
  * vectors, so a value of one feature fills them as well as a value of a thousand. */
-#ifndef TABULA_CPU_H
-#define TABULA_CPU_H
+#ifndef TABULA_CPU_CPU_H
+#define TABULA_CPU_CPU_H
 
 #include <tabula/portable.h>
 #include <tabula/program.h>
@@ -129,8 +129,8 @@ TB_OUTLINED void tb_lookup(TbTile tile, float *out, const float *indices, const 
         }
 }
 
-TB_OUTLINED void tb_deposit(TbTile tile, float *part, bool *begun, const float *indices, const float *in, int m, int k,
-                            int n, int steps) {
+TB_OUTLINED void tb_scatter_add(TbTile tile, float *part, bool *begun, const float *indices, const float *in, int m,
+                                int k, int n, int steps) {
     if (!*begun) __builtin_memset(part, 0, sizeof *part * m * n);
     *begun = true;
     ptrdiff_t pitch = tb_pitch(tile.lanes);

@@ -190,8 +190,8 @@ TB_INLINE TbSlabs tb_as_words(TbTile tile, float *room, TbSlabs in, int first, i
 }
 
 /* `count` outputs by all the columns of `strips`, whose panels follow one another. */
-TB_INLINE void tb_contract_block(int count, TbTile tile, TbStrip strips, TbSlabs a, const float *panel, int first,
-                                 int slabs) {
+TB_INLINE void tb_weight_grad_block(int count, TbTile tile, TbStrip strips, TbSlabs a, const float *panel, int first,
+                                    int slabs) {
     _Alignas(64) float room[TB_BF16 ? TB_PANEL * TB_DEPTH : 1];
     a = tb_as_words(tile, room, a, first, count, slabs);
     for (int column = 0; column < strips.columns; column += TB_WIDTH) {
@@ -208,7 +208,8 @@ TB_INLINE void tb_contract_block(int count, TbTile tile, TbStrip strips, TbSlabs
 
 /* The sum runs along the tile's lanes, so `b` is turned to put its features in the lanes, as much at a time as stays in
  * the cache. If it has too few features to fill them, the operands change places. */
-TB_OUTLINED void tb_contract(TbTile tile, float *part, const float *a, const float *b, int m, int k, int n, int steps) {
+TB_OUTLINED void tb_weight_grad(TbTile tile, float *part, const float *a, const float *b, int m, int k, int n,
+                                int steps) {
     _Alignas(64) float panels[TB_NEAR_WORDS], room[TB_BF16 ? TB_WIDTH * TB_DEPTH : 1];
     bool swapped = n < TB_WIDTH && n < m;
     int outputs = swapped ? n : m, columns = swapped ? m : n, words = tb_words(tile.lanes);
@@ -227,7 +228,7 @@ TB_OUTLINED void tb_contract(TbTile tile, float *part, const float *a, const flo
                     tb_turn_panel(panel, from.at + slab * from.slab, from.pitch, words, count);
             }
             int first = 0;
-#define TB_BLOCK(count) tb_contract_block(count, tile, strips, broadcast, panels, first, slabs)
+#define TB_BLOCK(count) tb_weight_grad_block(count, tile, strips, broadcast, panels, first, slabs)
             TB_PANELS(first, outputs, TB_BLOCK);
 #undef TB_BLOCK
         }
@@ -248,7 +249,7 @@ typedef struct {
 TB_INLINE void tb_accumulate(TbTile tile, TbPartSums *sums, const float *a, const float *b, int m, int k, int n) {
     tile.opens_task &= !sums->begun;
     sums->begun = true;
-    tb_contract(tile, sums->part, a, b, m, k, n, 1);
+    tb_weight_grad(tile, sums->part, a, b, m, k, n, 1);
 }
 
 TB_INLINE void tb_product_block(int count, const TbStrip *strip, const float *a, ptrdiff_t a_output, ptrdiff_t a_depth,

@@ -133,8 +133,8 @@ TB_INLINE void tb_add_windows(TbTile tile, float *part, ptrdiff_t down, ptrdiff_
 TB_INLINE int tb_window_blocks(int m, int n) { return (m + TB_TALL - 1) / TB_TALL * ((n + TB_WIDE - 1) / TB_WIDE); }
 
 /* The operands change places if that takes fewer blocks. */
-TB_INLINE void tb_contract_windows(TbTile tile, float *part, const float *a, TbWindows of_a, const float *b,
-                                   TbWindows of_b, int m, int k, int n, int steps) {
+TB_INLINE void tb_weight_grad_windows(TbTile tile, float *part, const float *a, TbWindows of_a, const float *b,
+                                      TbWindows of_b, int m, int k, int n, int steps) {
     for (int i = 0; i < m * n && tile.opens_task; i++) part[i] = 0;
     if (tb_window_blocks(n, m) < tb_window_blocks(m, n))
         tb_add_windows(tile, part, 1, n, b, of_b, a, of_a, n, k, m, steps);
@@ -146,7 +146,7 @@ TB_INLINE void tb_accumulate_windows(TbTile tile, TbPartSums *sums, const float 
                                      TbWindows of_b, int m, int k, int n) {
     tile.opens_task &= !sums->begun;
     sums->begun = true;
-    tb_contract_windows(tile, sums->part, a, of_a, b, of_b, m, k, n, 1);
+    tb_weight_grad_windows(tile, sums->part, a, of_a, b, of_b, m, k, n, 1);
 }
 
 #endif

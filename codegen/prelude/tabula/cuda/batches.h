@@ -24,7 +24,7 @@ struct TbSpot {
 
 /* Rows of `columns` that lie `pitch` apart. A nudged float has half of tf32's last place added to its bits. A tensor
  * core drops the low 13, so it reads the number rounded to nearest, and a loop can still have it exactly. */
-template <int columns_, int pitch_, bool nudged_ = false> struct TbRows {
+template <int columns_, int pitch_, bool nudged_ = false> struct TbBufferDescs {
     static constexpr int columns = columns_, pitch = pitch_;
     static constexpr bool nudged = nudged_;
 
@@ -46,7 +46,7 @@ template <int columns_, int pitch_, bool nudged_ = false> struct TbRows {
         return nudged ? __uint_as_float(__float_as_uint(x) - 0x1000) : x;
     }
 };
-using TbPlain = TbRows<1, 1>;
+using TbPlain = TbBufferDescs<1, 1>;
 
 /* `spots(r)` gives each run's place. Its rows and columns mean something if Spots::columns is not 0. */
 template <typename Spots, int run, int runs> struct TbBatch {

@@ -1,7 +1,7 @@
 /* Copies between tiles and arrays of bf16, which have two features to a word. A split array follows each sample's bf16
  * features, half a pitch on, with the 16 bits that make each an exact float again. */
-#ifndef TABULA_CUDA_HALVES_H
-#define TABULA_CUDA_HALVES_H
+#ifndef TABULA_CUDA_BF16_H
+#define TABULA_CUDA_BF16_H
 
 #include <tabula/cuda/mma.h>
 

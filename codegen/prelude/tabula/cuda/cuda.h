@@ -1,6 +1,6 @@
 /* The primitives of <tabula/tile.h> on a GPU. A block runs a task, and each thread holds one float at a time. */
-#ifndef TABULA_CUDA_H
-#define TABULA_CUDA_H
+#ifndef TABULA_CUDA_CUDA_H
+#define TABULA_CUDA_CUDA_H
 
 /* Generated code has unused variables, and warnings of them would crowd an error out of the message. */
 #pragma nv_diag_suppress 177, 550
@@ -151,8 +151,8 @@ TB_INLINE void tb_lookup(TbTile tile, float *out, const float *indices, const fl
 }
 
 /* A thread owns one column of some rows, and adds to them in the order of the samples. */
-TB_INLINE void tb_deposit(TbTile tile, float *part, bool *begun, const float *indices, const float *in, int m, int k,
-                          int n, int steps) {
+TB_INLINE void tb_scatter_add(TbTile tile, float *part, bool *begun, const float *indices, const float *in, int m,
+                              int k, int n, int steps) {
     const int groups = tile.threads > n ? tile.threads / n : 1;
     TB_ELEMENTS(job, 0, groups * n) {
         int group = job / n, column = job % n;

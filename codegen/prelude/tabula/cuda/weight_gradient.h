@@ -1,7 +1,7 @@
 /* Weight gradients on a GPU: products that sum over a tile's lanes. A warp keeps a patch of the result in registers, as
  * a tensor core would leave it, in either precision. */
-#ifndef TABULA_CUDA_CONTRACT_H
-#define TABULA_CUDA_CONTRACT_H
+#ifndef TABULA_CUDA_WEIGHT_GRADIENT_H
+#define TABULA_CUDA_WEIGHT_GRADIENT_H
 
 #include <tabula/cuda/mma.h>
 
@@ -131,8 +131,8 @@ TB_INLINE void tb_store_patch(TbTile tile, float *part, const float *sums, TbPat
 }
 
 /* Warps take patches of up to 32 x 32 in turn, each through all the tile's lanes and steps. */
-TB_INLINE void tb_contract_windows(TbTile tile, float *part, const float *a, TbWindows of_a, const float *b,
-                                   TbWindows of_b, int m, int k, int n, int steps) {
+TB_INLINE void tb_weight_grad_windows(TbTile tile, float *part, const float *a, TbWindows of_a, const float *b,
+                                      TbWindows of_b, int m, int k, int n, int steps) {
     const int tall = m > 16 ? 2 : 1, wide = tb_least(4, tb_parts(n, 8)), across = tb_parts(n, 8 * wide);
     int thread = tb_thread(tile.threads);
     for (int job = thread / 32; job < tb_parts(m, 16 * tall) * across; job += tile.threads / 32) {
@@ -144,8 +144,9 @@ TB_INLINE void tb_contract_windows(TbTile tile, float *part, const float *a, TbW
     }
 }
 
-TB_INLINE void tb_contract(TbTile tile, float *part, const float *a, const float *b, int m, int k, int n, int steps) {
-    tb_contract_windows(tile, part, a, tb_plain_windows(k, m), b, tb_plain_windows(k, n), m, k, n, steps);
+TB_INLINE void tb_weight_grad(TbTile tile, float *part, const float *a, const float *b, int m, int k, int n,
+                              int steps) {
+    tb_weight_grad_windows(tile, part, a, tb_plain_windows(k, m), b, tb_plain_windows(k, n), m, k, n, steps);
 }
 
 /* To keep a whole result, the warps form a grid over it: the one with the smallest patches, and then the squarest. Its

@@ -68,14 +68,15 @@ static void tb_look(const TbHeaderEnvs *all, int index, TbSighting into) {
 static void tb_show(const TbHeaderEnvs *all, int index, bool is_last) {
 #ifdef TB_ENV_PICTURE
     const TbPicture picture = TB_ENV_PICTURE;
-    uint32_t *pixels = all->setup->film && index == 0 ? tb_film_frame(all->setup->film, picture, is_last) : NULL;
+    uint32_t *pixels =
+        all->setup->recording && index == 0 ? tb_recording_frame(all->setup->recording, picture, is_last) : NULL;
     if (!pixels) return;
 #ifdef TABULA_CANVAS_H
     tb_user_env_draw(tb_env_at(all, index), &(Canvas){pixels, picture.width, picture.height});
 #else
     tb_user_env_draw(tb_env_at(all, index), NULL);
 #endif
-    tb_film_take(all->setup->film);
+    tb_recording_take(all->setup->recording);
 #endif
     (void)all, (void)index, (void)is_last;
 }
