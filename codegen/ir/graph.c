@@ -186,3 +186,25 @@ TbVar *tb_temporary(TbGraph *graph, TbShape shape) {
 }
 
 int64_t tb_loop_turns(const TbLoop *loop) { return loop ? loop->count * tb_loop_turns(loop->parent) : 1; }
+
+TbStore *tb_store_of(TbBlock *block, const TbVar *var) {
+    for (int i = 0; block && i < block->stores.count; i++)
+        if (block->stores.items[i].var == var) return &block->stores.items[i];
+    return NULL;
+}
+
+TbNode *tb_load(TbGraph *graph, TbVar *var, TbDomain *domain) {
+    bool of_policy = var->role == TB_ROLE_PARAMETER || var->role == TB_ROLE_SETTING ||
+                     (var->role == TB_ROLE_NONE && var->dtype == TB_F32);
+    if (graph->stand_in && of_policy && !var->rows) var = graph->stand_in(graph->stand_in_context, var);
+    if (var->dtype == TB_U8 || var->rows != (domain ? domain->rows : 0))
+        tb_fail(graph->location, "this variable has a row for each environment, and only its rollout can read it");
+    TbNode load = {.op = TB_OP_LOAD, .dtype = var->dtype, .shape = var->shape, .domain = domain, .var = var};
+    load.timed = var->steps > 0;
+    TbStore *store = tb_store_of(graph->block, var);
+    if (!store) return tb_node(graph, load, NULL, 0);
+    if (domain) tb_bug("a variable with rows is read in the block that stored it");
+    load.op = TB_OP_MAP;
+    load.map = TB_MAP_DETACH;
+    return tb_node(graph, load, TB_ARGS(store->value));
+}

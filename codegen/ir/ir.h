@@ -230,9 +230,10 @@ void tb_set_environment(TbGraph *graph, const TbEnvironment *environment);
 TbVar *tb_temporary(TbGraph *graph, TbShape shape);
 void tb_check_chain(const TbNode *node);   /* refuses one that ends too long a path */
 int64_t tb_loop_turns(const TbLoop *loop); /* how often its body runs in one entry; 1 for NULL */
+TbNode *tb_load(TbGraph *graph, TbVar *var, TbDomain *domain);
+TbStore *tb_store_of(TbBlock *block, const TbVar *var); /* or NULL */
 
 /* stores.c */
-TbNode *tb_load(TbGraph *graph, TbVar *var, TbDomain *domain);
 void tb_store(TbGraph *graph, TbVar *var, TbNode *value);
 void tb_scatter(TbGraph *graph, TbVar *var, TbNode *value, TbNode *row); /* ends with the block, as a store does */
 TbVar *tb_readback_var(TbGraph *graph, const char *name, TbRole role,

@@ -1,4 +1,4 @@
-/* Loads and stores of variables, and the sums that metrics keep in them. */
+/* Stores into variables, and the sums that metrics keep in them. */
 #include <math.h>
 #include <string.h>
 
@@ -6,30 +6,8 @@
 
 enum { MANY_TERMS = 1024 };
 
-static TbStore *store_of(TbBlock *block, const TbVar *var) {
-    for (int i = 0; block && i < block->stores.count; i++)
-        if (block->stores.items[i].var == var) return &block->stores.items[i];
-    return NULL;
-}
-
-TbNode *tb_load(TbGraph *graph, TbVar *var, TbDomain *domain) {
-    bool of_policy = var->role == TB_ROLE_PARAMETER || var->role == TB_ROLE_SETTING ||
-                     (var->role == TB_ROLE_NONE && var->dtype == TB_F32);
-    if (graph->stand_in && of_policy && !var->rows) var = graph->stand_in(graph->stand_in_context, var);
-    if (var->dtype == TB_U8 || var->rows != (domain ? domain->rows : 0))
-        tb_fail(graph->location, "this variable has a row for each environment, and only its rollout can read it");
-    TbNode load = {.op = TB_OP_LOAD, .dtype = var->dtype, .shape = var->shape, .domain = domain, .var = var};
-    load.timed = var->steps > 0;
-    TbStore *store = store_of(graph->block, var);
-    if (!store) return tb_node(graph, load, NULL, 0);
-    if (domain) tb_bug("a variable with rows is read in the block that stored it");
-    load.op = TB_OP_MAP;
-    load.map = TB_MAP_DETACH;
-    return tb_node(graph, load, TB_ARGS(store->value));
-}
-
 static void add_store(TbBlock *block, TbVar *var, TbNode *value) {
-    TbStore *store = store_of(block, var);
+    TbStore *store = tb_store_of(block, var);
     if (store) store->value = value;
     if (!store) TB_PUSH(block->stores, (TbStore){var, value});
 }
@@ -56,7 +34,7 @@ void tb_store(TbGraph *graph, TbVar *var, TbNode *value) {
 }
 
 void tb_scatter(TbGraph *graph, TbVar *var, TbNode *value, TbNode *row) {
-    if (store_of(graph->block, var))
+    if (tb_store_of(graph->block, var))
         tb_fail(graph->location, "this field can be written back only once in a minibatch");
     if (tb_size(value) != tb_shape_size(var->shape))
         tb_fail(graph->location, "a field of shape %s cannot be set to a value of shape %s", tb_shape_text(var->shape),

@@ -335,4 +335,4 @@ static void env_draw(const Env *env, Canvas *canvas) {
 #define TB_ENV_RULE_PITCH 0
 #define TB_ENV_PICTURE {576, 330, 20}
 #define TB_ENV_METRIC_COUNT 1
-#include <tabula/env_calls.h>
+#include <tabula/env/calls.h>

@@ -1,5 +1,5 @@
 /* The CPU kernels that Tabula generated for the spec "breakout". Edit the spec, not this file. */
-#include <tabula/cpu.h>
+#include <tabula/cpu/cpu.h>
 
 #include "environment.h"
 
@@ -511,14 +511,14 @@ TB_KERNEL(tb_train_2_rollout, 1) {
         tb_write(tile, rollout_episode_return_0, last_running_0, 1, 1, 0, 1);
         tb_write(tile, rollout_episode_low_return_0, last_where_1, 1, 1, 0, 1);
         tb_write(tile, rollout_latest_return_0, total_0, 1, 1, 0, 1);
-        tb_across(tile, all_length_parts_0 + (size_t)task * 16, all_length_0, 1, TB_LARGEST);
-        tb_across(tile, all_waited_parts_0 + (size_t)task * 16, all_waited_0, 1, TB_LARGEST);
-        tb_across(tile, sum_parts_0 + (size_t)task * 16, sum_0, 1, TB_SUM);
-        tb_across(tile, all_length_parts_1 + (size_t)task * 16, all_length_1, 1, TB_SUM);
-        tb_across(tile, all_total_parts_0 + (size_t)task * 16, all_total_0, 1, TB_SUM);
-        tb_across(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
-        tb_across(tile, sum_parts_1 + (size_t)task * 16, sum_1, 1, TB_SUM);
-        tb_across(tile, all_value_parts_0 + (size_t)task * 16, all_value_0, 1, TB_SUM);
+        tb_batch_reduce(tile, all_length_parts_0 + (size_t)task * 16, all_length_0, 1, TB_LARGEST);
+        tb_batch_reduce(tile, all_waited_parts_0 + (size_t)task * 16, all_waited_0, 1, TB_LARGEST);
+        tb_batch_reduce(tile, sum_parts_0 + (size_t)task * 16, sum_0, 1, TB_SUM);
+        tb_batch_reduce(tile, all_length_parts_1 + (size_t)task * 16, all_length_1, 1, TB_SUM);
+        tb_batch_reduce(tile, all_total_parts_0 + (size_t)task * 16, all_total_0, 1, TB_SUM);
+        tb_batch_reduce(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
+        tb_batch_reduce(tile, sum_parts_1 + (size_t)task * 16, sum_1, 1, TB_SUM);
+        tb_batch_reduce(tile, all_value_parts_0 + (size_t)task * 16, all_value_0, 1, TB_SUM);
         tb_barrier();
     }
     TB_KERNEL_END();
@@ -577,14 +577,14 @@ TB_KERNEL(tb_train_2_subtotals_64, 1) {
 TB_KERNEL(tb_train_3_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 1085824); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 1085888); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 1085376); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 1085248); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 1085312); /* variable */
-        float *const metric_explained_variance_0 = (float *)(arena + 1085568); /* variable */
-        float *const metric_learning_rate_0 = (float *)(arena + 1085632); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 1084864); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1085440); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1085504); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1084992); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1084864); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1084928); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1085184); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1085248); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 1085568); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
@@ -593,7 +593,7 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
             metric_explained_variance_0[0] = tb_first(tb_splat(0.0f));
             metric_learning_rate_0[0] = tb_first(tb_splat(0.0f));
-            alarm_1_0[0] = tb_first(tb_splat(0.0f));
+            non_finite_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
         float *const all_ended_parts_0 = (float *)(arena + 17941568); /* [64][16] */
@@ -601,8 +601,8 @@ TB_KERNEL(tb_train_3_tensors, 1) {
         float *const all_ended_0 = (float *)(arena + 1086528);
         float *const sum_parts_0 = (float *)(arena + 17945664); /* [64][16] */
         float *const sum_0 = (float *)(arena + 1086592);
-        float *const metric_episodes_0 = (float *)(arena + 1085504); /* variable */
-        float *const metric_env_score_0 = (float *)(arena + 1085440); /* variable */
+        float *const metric_episodes_0 = (float *)(arena + 1085120); /* variable */
+        float *const metric_env_score_0 = (float *)(arena + 1085056); /* variable */
         tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_combine_shared(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
         tb_barrier();
@@ -640,8 +640,8 @@ TB_KERNEL(tb_train_3_tensors, 1) {
         float *const all_total_0 = (float *)(arena + 1087040);
         float *const rollout_longest_0 = (float *)(arena + 424448); /* variable */
         float *const where_0 = (float *)(arena + 1087104);
-        float *const metric_mean_length_0 = (float *)(arena + 1085696); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 1085760); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 1085312); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 1085376); /* variable */
         tb_combine_shared(all_length_0, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 96, loops.ranks, 64);
         tb_combine_shared(all_waited_0, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 112, loops.ranks, 64);
         tb_combine_shared(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
@@ -1351,15 +1351,15 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             tb_barrier();
         }
     }
-    tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_0, 1, TB_SUM);
-    tb_across(tile, summed_parts_1 + (size_t)task * 16, summed_1, 1, TB_SUM);
-    tb_across(tile, summed_parts_2 + (size_t)task * 16, summed_2, 1, TB_SUM);
-    tb_across(tile, all_advantage_parts_0 + (size_t)task * 16, all_advantage_0, 1, TB_SUM);
-    tb_across(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
-    tb_across(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
-    tb_across(tile, summed_parts_3 + (size_t)task * 16, summed_3, 1, TB_SUM);
-    tb_across(tile, summed_parts_4 + (size_t)task * 16, summed_4, 1, TB_SUM);
-    tb_across(tile, summed_parts_5 + (size_t)task * 16, summed_5, 1, TB_SUM);
+    tb_batch_reduce(tile, summed_parts_0 + (size_t)task * 16, summed_0, 1, TB_SUM);
+    tb_batch_reduce(tile, summed_parts_1 + (size_t)task * 16, summed_1, 1, TB_SUM);
+    tb_batch_reduce(tile, summed_parts_2 + (size_t)task * 16, summed_2, 1, TB_SUM);
+    tb_batch_reduce(tile, all_advantage_parts_0 + (size_t)task * 16, all_advantage_0, 1, TB_SUM);
+    tb_batch_reduce(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
+    tb_batch_reduce(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
+    tb_batch_reduce(tile, summed_parts_3 + (size_t)task * 16, summed_3, 1, TB_SUM);
+    tb_batch_reduce(tile, summed_parts_4 + (size_t)task * 16, summed_4, 1, TB_SUM);
+    tb_batch_reduce(tile, summed_parts_5 + (size_t)task * 16, summed_5, 1, TB_SUM);
     tb_flush(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_critic_weight_parts_0_sums, 1, 32);
     tb_flush(tile, d_actor_weight_parts_0 + (size_t)task * 96, d_actor_weight_parts_0_sums, 3, 32);
     tb_flush(tile, d_memory_2_gates_weight_parts_0 + (size_t)task * 3072, d_memory_2_gates_weight_parts_0_sums, 96, 32);
@@ -1446,7 +1446,7 @@ TB_KERNEL(tb_train_5_subtotals_64, 1) {
 TB_KERNEL(tb_train_6_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const metric_learning_rate_0 = (float *)(arena + 1085632); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1085248); /* variable */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -1478,7 +1478,7 @@ TB_KERNEL(tb_train_6_tensors, 1) {
         float *const summed_parts_0 = (float *)(arena + 20567232); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086784); /* [10192] */
         float *const summed_0 = (float *)(arena + 1086016);
-        float *const metric_approx_kl_0 = (float *)(arena + 1085248); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1084864); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -1489,7 +1489,7 @@ TB_KERNEL(tb_train_6_tensors, 1) {
         float *const summed_parts_0 = (float *)(arena + 20571328); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086784); /* [10192] */
         float *const summed_0 = (float *)(arena + 1086080);
-        float *const metric_clip_fraction_0 = (float *)(arena + 1085312); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1084928); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9936, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -1506,7 +1506,7 @@ TB_KERNEL(tb_train_6_tensors, 1) {
         float *const summed_2 = (float *)(arena + 1086272);
         float *const all_advantage_parts_0 = (float *)(arena + 20550848); /* [64][16] */
         float *const all_advantage_0 = (float *)(arena + 1086336);
-        float *const metric_explained_variance_0 = (float *)(arena + 1085568); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1085184); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9952, loops.ranks, 64);
         tb_combine_shared(summed_1, summed_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 9968, loops.ranks, 64);
         tb_combine_shared(summed_2, summed_parts_2, 0, 1, 64, 16, TB_SUM, message_0 + 9984, loops.ranks, 64);
@@ -1530,12 +1530,12 @@ TB_KERNEL(tb_train_6_tensors, 1) {
         float *const all_miss_0 = (float *)(arena + 1086464);
         float *const summed_parts_0 = (float *)(arena + 20563136); /* [64][16] */
         float *const summed_0 = (float *)(arena + 1086528);
-        float *const metric_policy_loss_0 = (float *)(arena + 1085824); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 1085888); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 1085376); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1085440); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1085504); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1084992); /* variable */
         float *const setting_entropy_coef_0 = (float *)(arena + 428928); /* variable */
         float *const setting_value_coef_0 = (float *)(arena + 429376); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 1084864); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 1085568); /* variable */
         tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 10016, loops.ranks, 64);
         tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 10032, loops.ranks, 64);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 10048, loops.ranks, 64);
@@ -1559,8 +1559,8 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 16384.0f);
             const TbVec sub_0 = (tb_splat(setting_value_coef_0[0]) * value_loss_0) - (tb_splat(all_gain_0[0]) / 16384.0f);
             const TbVec fnma_0 = tb_fnma(tb_splat(setting_entropy_coef_0[0]), entropy_0, sub_0);
-            const TbVec fma_0 = tb_fma(fnma_0, tb_splat(9.094947e-13f), tb_splat(alarm_1_0[0]));
-            alarm_1_0[0] = tb_first(fma_0);
+            const TbVec fma_0 = tb_fma(fnma_0, tb_splat(9.094947e-13f), tb_splat(non_finite_1_0[0]));
+            non_finite_1_0[0] = tb_first(fma_0);
         }
     } else if (task < 26) {
         float *const d_actor_weight_parts_0 = (float *)(arena + 17974464); /* [64][96] */
@@ -2479,7 +2479,7 @@ TB_KERNEL(tb_train_9_tensors, 1) {
     } else if (task < 2) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         float *const sum_0 = (float *)(arena + 1086016);
-        float *const alarm_encoder_weight_0 = (float *)(arena + 1085056); /* variable */
+        float *const non_finite_encoder_weight_0 = (float *)(arena + 1085760); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3776) {
@@ -2490,12 +2490,12 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_encoder_weight_0[0] = tb_first(sum_1);
+            non_finite_encoder_weight_0[0] = tb_first(sum_1);
         }
     } else if (task < 3) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         float *const sum_0 = (float *)(arena + 1086080);
-        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 1085120); /* variable */
+        float *const non_finite_memory_1_gates_weight_0 = (float *)(arena + 1085824); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -2506,12 +2506,12 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_memory_1_gates_weight_0[0] = tb_first(sum_1);
+            non_finite_memory_1_gates_weight_0[0] = tb_first(sum_1);
         }
     } else if (task < 4) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         float *const sum_0 = (float *)(arena + 1086144);
-        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 1085184); /* variable */
+        float *const non_finite_memory_2_gates_weight_0 = (float *)(arena + 1085888); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -2522,12 +2522,12 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_memory_2_gates_weight_0[0] = tb_first(sum_1);
+            non_finite_memory_2_gates_weight_0[0] = tb_first(sum_1);
         }
     } else if (task < 5) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         float *const sum_0 = (float *)(arena + 1086208);
-        float *const alarm_actor_weight_0 = (float *)(arena + 1084928); /* variable */
+        float *const non_finite_actor_weight_0 = (float *)(arena + 1085632); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 96) {
@@ -2538,12 +2538,12 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_actor_weight_0[0] = tb_first(sum_1);
+            non_finite_actor_weight_0[0] = tb_first(sum_1);
         }
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         float *const sum_0 = (float *)(arena + 1086272);
-        float *const alarm_critic_weight_0 = (float *)(arena + 1084992); /* variable */
+        float *const non_finite_critic_weight_0 = (float *)(arena + 1085696); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
@@ -2554,7 +2554,7 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_critic_weight_0[0] = tb_first(sum_1);
+            non_finite_critic_weight_0[0] = tb_first(sum_1);
         }
     }
     TB_KERNEL_END();

@@ -1,5 +1,5 @@
 /* The CUDA kernels that Tabula generated for the spec "breakout". Edit the spec, not this file. */
-#include <tabula/cuda.h>
+#include <tabula/cuda/cuda.h>
 
 #include "environment.h"
 
@@ -908,14 +908,14 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(96, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 1085824); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 1085888); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 1085376); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 1085248); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 1085312); /* variable */
-        float *const metric_explained_variance_0 = (float *)(arena + 1085568); /* variable */
-        float *const metric_learning_rate_0 = (float *)(arena + 1085632); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 1084864); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1085440); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1085504); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1084992); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1084864); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1084928); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1085184); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1085248); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 1085568); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             metric_policy_loss_0[0] = tb_splat(0.0f);
             metric_value_loss_0[0] = tb_splat(0.0f);
@@ -924,7 +924,7 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_clip_fraction_0[0] = tb_splat(0.0f);
             metric_explained_variance_0[0] = tb_splat(0.0f);
             metric_learning_rate_0[0] = tb_splat(0.0f);
-            alarm_1_0[0] = tb_splat(0.0f);
+            non_finite_1_0[0] = tb_splat(0.0f);
         }
     } else if (task < 2) {
         float *const all_ended_parts_0 = (float *)(arena + 10676800); /* [64][16] */
@@ -932,8 +932,8 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         float *const all_ended_0 = (float *)(fast + 0);
         float *const sum_parts_0 = (float *)(arena + 10680896); /* [64][16] */
         float *const sum_0 = (float *)(fast + 16);
-        float *const metric_episodes_0 = (float *)(arena + 1085504); /* variable */
-        float *const metric_env_score_0 = (float *)(arena + 1085440); /* variable */
+        float *const metric_episodes_0 = (float *)(arena + 1085120); /* variable */
+        float *const metric_env_score_0 = (float *)(arena + 1085056); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_shared(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
         tb_barrier();
@@ -971,8 +971,8 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         float *const all_total_0 = (float *)(fast + 64);
         float *const rollout_longest_0 = (float *)(arena + 424448); /* variable */
         float *const where_0 = (float *)(fast + 80);
-        float *const metric_mean_length_0 = (float *)(arena + 1085696); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 1085760); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 1085312); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 1085376); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(all_length_0, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 6, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_shared(all_waited_0, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 7, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_shared(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
@@ -2004,7 +2004,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(64, 0, 0);
     if (task < 1) {
-        float *const metric_learning_rate_0 = (float *)(arena + 1085632); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1085248); /* variable */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -2075,7 +2075,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const summed_parts_0 = (float *)(arena + 10841664); /* [256][16] */
         float *const message_0 = (float *)(arena + 21261888); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 1085248); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1084864); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -2086,7 +2086,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const summed_parts_0 = (float *)(arena + 10858048); /* [256][16] */
         float *const message_0 = (float *)(arena + 21261888); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 1085312); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1084928); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9921, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -2103,7 +2103,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const summed_2 = (float *)(fast + 32);
         float *const all_advantage_parts_0 = (float *)(arena + 10874432); /* [256][16] */
         float *const all_advantage_0 = (float *)(fast + 48);
-        float *const metric_explained_variance_0 = (float *)(arena + 1085568); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1085184); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_shared(summed_1, summed_parts_1, 0, 1, 256, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_shared(summed_2, summed_parts_2, 0, 1, 256, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
@@ -2127,12 +2127,12 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const all_miss_0 = (float *)(fast + 16);
         float *const summed_parts_0 = (float *)(arena + 10820160); /* [256][16] */
         float *const summed_0 = (float *)(fast + 32);
-        float *const metric_policy_loss_0 = (float *)(arena + 1085824); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 1085888); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 1085376); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1085440); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1085504); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1084992); /* variable */
         float *const setting_entropy_coef_0 = (float *)(arena + 428928); /* variable */
         float *const setting_value_coef_0 = (float *)(arena + 429376); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 1084864); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 1085568); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9926, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9927, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9928, loops.ranks, 64);
@@ -2156,8 +2156,8 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 16384.0f);
             const TbVec sub_0 = (tb_splat(setting_value_coef_0[0]) * value_loss_0) - (tb_splat(all_gain_0[0]) / 16384.0f);
             const TbVec fnma_0 = tb_fnma(tb_splat(setting_entropy_coef_0[0]), entropy_0, sub_0);
-            const TbVec fma_0 = tb_fma(fnma_0, tb_splat(9.094947e-13f), tb_splat(alarm_1_0[0]));
-            alarm_1_0[0] = fma_0;
+            const TbVec fma_0 = tb_fma(fnma_0, tb_splat(9.094947e-13f), tb_splat(non_finite_1_0[0]));
+            non_finite_1_0[0] = fma_0;
         }
     } else if (task < 84) {
         float *const d_actor_weight_parts_0 = (float *)(arena + 11005504); /* [256][96] */
@@ -2211,8 +2211,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product0 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<118, 124, true>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<118, 124, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<118, 124, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<118, 124, true>, TB_ALONG_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 2, 1, 2, 120, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -2224,28 +2224,28 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec gram_0 = TB_PRODUCT_CELL(product, i);
                     cells_0[i] = gram_0;
                 }
-                batch.write<TbRows<32, 36, true>>(buffer_0, cells_0);
+                batch.write<TbBufferDescs<32, 36, true>>(buffer_0, cells_0);
             }
         }
     };
     const auto product1 = [](float *operand_0, float *buffer_0, float number_0, float number_1) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 2, 1, 2, 32, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
             TbProduct<32, 32, 32, TB_IN_TF32, Left, Right, Warps> product(turn);
             product.multiply(operand_0, operand_0, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 4) {
-                const auto read_0 = batch.read<TbRows<32, 36, true>>(operand_0);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36, true>>(operand_0);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec polynomial_0 = tb_fma(number_0, TB_PRODUCT_CELL(product, i), number_1 * read_0[i]);
                     cells_0[i] = polynomial_0;
                 }
-                batch.write<TbRows<32, 36, true>>(buffer_0, cells_0);
+                batch.write<TbBufferDescs<32, 36, true>>(buffer_0, cells_0);
             }
         }
     };
@@ -2253,21 +2253,21 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(operand_1);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<118, 124, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<118, 124, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 2, 4, 32, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
             TbProduct<32, 32, 118, TB_IN_TF32, Left, Right, Warps> product(turn);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 16) {
-                const auto read_0 = batch.read<TbRows<118, 124, true>>(operand_1);
+                const auto read_0 = batch.read<TbBufferDescs<118, 124, true>>(operand_1);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec fma_0 = tb_fma(number_0, read_0[i], TB_PRODUCT_CELL(product, i));
                     cells_0[i] = fma_0;
                 }
-                batch.write<TbRows<118, 124, true>>(buffer_0, cells_0);
+                batch.write<TbBufferDescs<118, 124, true>>(buffer_0, cells_0);
             }
         }
     };
@@ -2279,8 +2279,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_GLOBAL(buffer_2);
         TB_IS_GLOBAL(buffer_3);
         TB_IS_GLOBAL(buffer_4);
-        using Left = TbFactor<TbRows<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<118, 124, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<118, 124, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 2, 4, 32, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
         const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
@@ -2292,7 +2292,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             TbProduct<32, 32, 118, TB_IN_TF32, Left, Right, Warps> product(turn);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 16) {
-                const auto read_0 = batch.read<TbRows<118, 124, true>>(operand_1);
+                const auto read_0 = batch.read<TbBufferDescs<118, 124, true>>(operand_1);
                 const auto read_1 = batch.read(buffer_3);
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
@@ -2310,8 +2310,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product4 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 2, 1, 2, 96, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -2323,7 +2323,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec gram_0 = TB_PRODUCT_CELL(product, i);
                     cells_0[i] = gram_0;
                 }
-                batch.write<TbRows<32, 36, true>>(buffer_0, cells_0);
+                batch.write<TbBufferDescs<32, 36, true>>(buffer_0, cells_0);
             }
         }
     };
@@ -2331,21 +2331,21 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(operand_1);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 2, 3, 2, 32, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
             TbProduct<96, 32, 32, TB_IN_TF32, Left, Right, Warps> product(turn);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 12) {
-                const auto read_0 = batch.read<TbRows<32, 36, true>>(operand_0);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36, true>>(operand_0);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec fma_0 = tb_fma(number_0, read_0[i], TB_PRODUCT_CELL(product, i));
                     cells_0[i] = fma_0;
                 }
-                batch.write<TbRows<32, 36, true>>(buffer_0, cells_0);
+                batch.write<TbBufferDescs<32, 36, true>>(buffer_0, cells_0);
             }
         }
     };
@@ -2357,8 +2357,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_GLOBAL(buffer_2);
         TB_IS_GLOBAL(buffer_3);
         TB_IS_GLOBAL(buffer_4);
-        using Left = TbFactor<TbRows<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 2, 3, 2, 32, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
         const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
@@ -2371,7 +2371,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             TbProduct<96, 32, 32, TB_IN_TF32, Left, Right, Warps> product(turn);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 12) {
-                const auto read_0 = batch.read<TbRows<32, 36, true>>(operand_0);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36, true>>(operand_0);
                 const auto read_1 = batch.read(buffer_3);
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
@@ -2389,8 +2389,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product7 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 1, 1, 1, 32, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -2409,8 +2409,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product8 = [](float *operand_0, float *buffer_0, float number_0, float number_1) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<3, 3>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<3, 3>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 1, 1, 1, 8, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -2431,21 +2431,21 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(operand_1);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
             TbProduct<3, 3, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(operand_1);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_1);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec fma_0 = tb_fma(number_0, read_0[i], TB_PRODUCT_CELL(product, i));
                     cells_0[i] = fma_0;
                 }
-                batch.write<TbRows<32, 36>>(buffer_0, cells_0);
+                batch.write<TbBufferDescs<32, 36>>(buffer_0, cells_0);
             }
         }
     };
@@ -2457,8 +2457,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_GLOBAL(buffer_2);
         TB_IS_GLOBAL(buffer_3);
         TB_IS_GLOBAL(buffer_4);
-        using Left = TbFactor<TbRows<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
         const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
@@ -2470,7 +2470,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             TbProduct<3, 3, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(operand_1);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_1);
                 const auto read_1 = batch.read(buffer_3);
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
@@ -2488,8 +2488,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product11 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 1, 1, 1, 32, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -2508,8 +2508,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product12 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<1, 1>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<1, 1>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 1, 1, 1, 8, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -2529,21 +2529,21 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(operand_1);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
             TbProduct<1, 1, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(operand_1);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_1);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec fma_0 = tb_fma(number_0, read_0[i], TB_PRODUCT_CELL(product, i));
                     cells_0[i] = fma_0;
                 }
-                batch.write<TbRows<32, 36>>(buffer_0, cells_0);
+                batch.write<TbBufferDescs<32, 36>>(buffer_0, cells_0);
             }
         }
     };
@@ -2555,8 +2555,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_GLOBAL(buffer_2);
         TB_IS_GLOBAL(buffer_3);
         TB_IS_GLOBAL(buffer_4);
-        using Left = TbFactor<TbRows<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
         const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
@@ -2568,7 +2568,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             TbProduct<1, 1, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(operand_1);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_1);
                 const auto read_1 = batch.read(buffer_3);
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
@@ -2651,14 +2651,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_encoder_weight_m_0, cells_0);
-                batch.write<TbRows<118, 124>>(x_0, cells_1);
+                batch.write<TbBufferDescs<118, 124>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 2, 8, false, 0, 3776) {
-                const auto read_0 = batch.read<TbRows<118, 124>>(x_0);
+                const auto read_0 = batch.read<TbBufferDescs<118, 124>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -2667,7 +2667,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbRows<118, 124, true>>(mul_0, cells_0);
+                batch.write<TbBufferDescs<118, 124, true>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -2756,14 +2756,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_memory_1_gates_weight_m_0, cells_0);
-                batch.write<TbRows<32, 36>>(x_0, cells_1);
+                batch.write<TbBufferDescs<32, 36>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(x_0);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -2772,7 +2772,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbRows<32, 36, true>>(mul_0, cells_0);
+                batch.write<TbBufferDescs<32, 36, true>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -2861,14 +2861,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_memory_2_gates_weight_m_0, cells_0);
-                batch.write<TbRows<32, 36>>(x_0, cells_1);
+                batch.write<TbBufferDescs<32, 36>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(x_0);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -2877,7 +2877,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbRows<32, 36, true>>(mul_0, cells_0);
+                batch.write<TbBufferDescs<32, 36, true>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -2966,14 +2966,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_actor_weight_m_0, cells_0);
-                batch.write<TbRows<32, 36>>(x_0, cells_1);
+                batch.write<TbBufferDescs<32, 36>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(x_0);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -2982,7 +2982,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbRows<32, 36>>(mul_0, cells_0);
+                batch.write<TbBufferDescs<32, 36>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -3076,14 +3076,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_critic_weight_m_0, cells_0);
-                batch.write<TbRows<32, 36>>(x_0, cells_1);
+                batch.write<TbBufferDescs<32, 36>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(x_0);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -3092,7 +3092,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbRows<32, 36>>(mul_0, cells_0);
+                batch.write<TbBufferDescs<32, 36>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -3172,7 +3172,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 2) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_encoder_weight_0 = (float *)(arena + 1085056); /* variable */
+        float *const non_finite_encoder_weight_0 = (float *)(arena + 1085760); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 4, false, 0, 3776) {
@@ -3186,12 +3186,12 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         tb_barrier();
         TB_ONE_ELEMENT(f, 0) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_encoder_weight_0[0] = sum_1;
+            non_finite_encoder_weight_0[0] = sum_1;
         }
     } else if (task < 3) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 1085120); /* variable */
+        float *const non_finite_memory_1_gates_weight_0 = (float *)(arena + 1085824); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -3205,12 +3205,12 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         tb_barrier();
         TB_ONE_ELEMENT(f, 0) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_memory_1_gates_weight_0[0] = sum_1;
+            non_finite_memory_1_gates_weight_0[0] = sum_1;
         }
     } else if (task < 4) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 1085184); /* variable */
+        float *const non_finite_memory_2_gates_weight_0 = (float *)(arena + 1085888); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -3224,12 +3224,12 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         tb_barrier();
         TB_ONE_ELEMENT(f, 0) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_memory_2_gates_weight_0[0] = sum_1;
+            non_finite_memory_2_gates_weight_0[0] = sum_1;
         }
     } else if (task < 5) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_actor_weight_0 = (float *)(arena + 1084928); /* variable */
+        float *const non_finite_actor_weight_0 = (float *)(arena + 1085632); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
@@ -3243,12 +3243,12 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         tb_barrier();
         TB_ONE_ELEMENT(f, 0) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_actor_weight_0[0] = sum_1;
+            non_finite_actor_weight_0[0] = sum_1;
         }
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_critic_weight_0 = (float *)(arena + 1084992); /* variable */
+        float *const non_finite_critic_weight_0 = (float *)(arena + 1085696); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -3262,7 +3262,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         tb_barrier();
         TB_ONE_ELEMENT(f, 0) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_critic_weight_0[0] = sum_1;
+            non_finite_critic_weight_0[0] = sum_1;
         }
     }
     TB_KERNEL_END();
@@ -4872,14 +4872,14 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(96, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 1085824); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 1085888); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 1085376); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 1085248); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 1085312); /* variable */
-        float *const metric_explained_variance_0 = (float *)(arena + 1085568); /* variable */
-        float *const metric_learning_rate_0 = (float *)(arena + 1085632); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 1084864); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1085440); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1085504); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1084992); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1084864); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1084928); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1085184); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1085248); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 1085568); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             metric_policy_loss_0[0] = tb_splat(0.0f);
             metric_value_loss_0[0] = tb_splat(0.0f);
@@ -4888,7 +4888,7 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_clip_fraction_0[0] = tb_splat(0.0f);
             metric_explained_variance_0[0] = tb_splat(0.0f);
             metric_learning_rate_0[0] = tb_splat(0.0f);
-            alarm_1_0[0] = tb_splat(0.0f);
+            non_finite_1_0[0] = tb_splat(0.0f);
         }
     } else if (task < 2) {
         float *const all_ended_parts_0 = (float *)(arena + 10676800); /* [64][16] */
@@ -4896,8 +4896,8 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         float *const all_ended_0 = (float *)(fast + 0);
         float *const sum_parts_0 = (float *)(arena + 10680896); /* [64][16] */
         float *const sum_0 = (float *)(fast + 16);
-        float *const metric_episodes_0 = (float *)(arena + 1085504); /* variable */
-        float *const metric_env_score_0 = (float *)(arena + 1085440); /* variable */
+        float *const metric_episodes_0 = (float *)(arena + 1085120); /* variable */
+        float *const metric_env_score_0 = (float *)(arena + 1085056); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_shared(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
         tb_barrier();
@@ -4935,8 +4935,8 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         float *const all_total_0 = (float *)(fast + 64);
         float *const rollout_longest_0 = (float *)(arena + 424448); /* variable */
         float *const where_0 = (float *)(fast + 80);
-        float *const metric_mean_length_0 = (float *)(arena + 1085696); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 1085760); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 1085312); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 1085376); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(all_length_0, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 6, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_shared(all_waited_0, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 7, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_shared(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
@@ -5945,7 +5945,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(64, 0, 0);
     if (task < 1) {
-        float *const metric_learning_rate_0 = (float *)(arena + 1085632); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1085248); /* variable */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -6016,7 +6016,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const summed_parts_0 = (float *)(arena + 10820160); /* [128][16] */
         float *const message_0 = (float *)(arena + 16035392); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 1085248); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1084864); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -6027,7 +6027,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const summed_parts_0 = (float *)(arena + 10828352); /* [128][16] */
         float *const message_0 = (float *)(arena + 16035392); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 1085312); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1084928); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9921, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -6044,7 +6044,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const summed_2 = (float *)(fast + 32);
         float *const all_advantage_parts_0 = (float *)(arena + 10841664); /* [128][16] */
         float *const all_advantage_0 = (float *)(fast + 48);
-        float *const metric_explained_variance_0 = (float *)(arena + 1085568); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1085184); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_shared(summed_1, summed_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_shared(summed_2, summed_parts_2, 0, 1, 128, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
@@ -6068,12 +6068,12 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const all_miss_0 = (float *)(fast + 16);
         float *const summed_parts_0 = (float *)(arena + 10676800); /* [128][16] */
         float *const summed_0 = (float *)(fast + 32);
-        float *const metric_policy_loss_0 = (float *)(arena + 1085824); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 1085888); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 1085376); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1085440); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1085504); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1084992); /* variable */
         float *const setting_entropy_coef_0 = (float *)(arena + 428928); /* variable */
         float *const setting_value_coef_0 = (float *)(arena + 429376); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 1084864); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 1085568); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9926, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9927, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9928, loops.ranks, 64);
@@ -6097,8 +6097,8 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 16384.0f);
             const TbVec sub_0 = (tb_splat(setting_value_coef_0[0]) * value_loss_0) - (tb_splat(all_gain_0[0]) / 16384.0f);
             const TbVec fnma_0 = tb_fnma(tb_splat(setting_entropy_coef_0[0]), entropy_0, sub_0);
-            const TbVec fma_0 = tb_fma(fnma_0, tb_splat(9.094947e-13f), tb_splat(alarm_1_0[0]));
-            alarm_1_0[0] = fma_0;
+            const TbVec fma_0 = tb_fma(fnma_0, tb_splat(9.094947e-13f), tb_splat(non_finite_1_0[0]));
+            non_finite_1_0[0] = fma_0;
         }
     } else if (task < 84) {
         float *const d_actor_weight_parts_0 = (float *)(arena + 10907200); /* [128][96] */
@@ -6152,8 +6152,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product0 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<118, 124, true>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<118, 124, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<118, 124, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<118, 124, true>, TB_ALONG_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 4, 1, 1, 120, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -6165,28 +6165,28 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec gram_0 = TB_PRODUCT_CELL(product, i);
                     cells_0[i] = gram_0;
                 }
-                batch.write<TbRows<32, 36, true>>(buffer_0, cells_0);
+                batch.write<TbBufferDescs<32, 36, true>>(buffer_0, cells_0);
             }
         }
     };
     const auto product1 = [](float *operand_0, float *buffer_0, float number_0, float number_1) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 4, 1, 1, 32, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
             TbProduct<32, 32, 32, TB_IN_TF32, Left, Right, Warps> product(turn);
             product.multiply(operand_0, operand_0, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbRows<32, 36, true>>(operand_0);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36, true>>(operand_0);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec polynomial_0 = tb_fma(number_0, TB_PRODUCT_CELL(product, i), number_1 * read_0[i]);
                     cells_0[i] = polynomial_0;
                 }
-                batch.write<TbRows<32, 36, true>>(buffer_0, cells_0);
+                batch.write<TbBufferDescs<32, 36, true>>(buffer_0, cells_0);
             }
         }
     };
@@ -6194,21 +6194,21 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(operand_1);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<118, 124, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<118, 124, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 8, 2, 2, 32, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
             TbProduct<32, 32, 118, TB_IN_TF32, Left, Right, Warps> product(turn);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 8) {
-                const auto read_0 = batch.read<TbRows<118, 124, true>>(operand_1);
+                const auto read_0 = batch.read<TbBufferDescs<118, 124, true>>(operand_1);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec fma_0 = tb_fma(number_0, read_0[i], TB_PRODUCT_CELL(product, i));
                     cells_0[i] = fma_0;
                 }
-                batch.write<TbRows<118, 124, true>>(buffer_0, cells_0);
+                batch.write<TbBufferDescs<118, 124, true>>(buffer_0, cells_0);
             }
         }
     };
@@ -6220,8 +6220,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_GLOBAL(buffer_2);
         TB_IS_GLOBAL(buffer_3);
         TB_IS_GLOBAL(buffer_4);
-        using Left = TbFactor<TbRows<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<118, 124, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<118, 124, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 8, 2, 2, 32, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
         const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
@@ -6233,7 +6233,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             TbProduct<32, 32, 118, TB_IN_TF32, Left, Right, Warps> product(turn);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 8) {
-                const auto read_0 = batch.read<TbRows<118, 124, true>>(operand_1);
+                const auto read_0 = batch.read<TbBufferDescs<118, 124, true>>(operand_1);
                 const auto read_1 = batch.read(buffer_3);
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
@@ -6251,8 +6251,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product4 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 4, 1, 1, 96, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -6264,7 +6264,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec gram_0 = TB_PRODUCT_CELL(product, i);
                     cells_0[i] = gram_0;
                 }
-                batch.write<TbRows<32, 36, true>>(buffer_0, cells_0);
+                batch.write<TbBufferDescs<32, 36, true>>(buffer_0, cells_0);
             }
         }
     };
@@ -6272,21 +6272,21 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(operand_1);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 4, 3, 1, 32, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
             TbProduct<96, 32, 32, TB_IN_TF32, Left, Right, Warps> product(turn);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 6) {
-                const auto read_0 = batch.read<TbRows<32, 36, true>>(operand_0);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36, true>>(operand_0);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec fma_0 = tb_fma(number_0, read_0[i], TB_PRODUCT_CELL(product, i));
                     cells_0[i] = fma_0;
                 }
-                batch.write<TbRows<32, 36, true>>(buffer_0, cells_0);
+                batch.write<TbBufferDescs<32, 36, true>>(buffer_0, cells_0);
             }
         }
     };
@@ -6298,8 +6298,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_GLOBAL(buffer_2);
         TB_IS_GLOBAL(buffer_3);
         TB_IS_GLOBAL(buffer_4);
-        using Left = TbFactor<TbRows<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 4, 3, 1, 32, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
         const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
@@ -6312,7 +6312,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             TbProduct<96, 32, 32, TB_IN_TF32, Left, Right, Warps> product(turn);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 6) {
-                const auto read_0 = batch.read<TbRows<32, 36, true>>(operand_0);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36, true>>(operand_0);
                 const auto read_1 = batch.read(buffer_3);
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
@@ -6330,8 +6330,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product7 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 1, 1, 1, 32, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -6350,8 +6350,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product8 = [](float *operand_0, float *buffer_0, float number_0, float number_1) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<3, 3>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<3, 3>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 1, 1, 1, 8, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -6372,21 +6372,21 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(operand_1);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
             TbProduct<3, 3, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(operand_1);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_1);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec fma_0 = tb_fma(number_0, read_0[i], TB_PRODUCT_CELL(product, i));
                     cells_0[i] = fma_0;
                 }
-                batch.write<TbRows<32, 36>>(buffer_0, cells_0);
+                batch.write<TbBufferDescs<32, 36>>(buffer_0, cells_0);
             }
         }
     };
@@ -6398,8 +6398,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_GLOBAL(buffer_2);
         TB_IS_GLOBAL(buffer_3);
         TB_IS_GLOBAL(buffer_4);
-        using Left = TbFactor<TbRows<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
         const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
@@ -6411,7 +6411,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             TbProduct<3, 3, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(operand_1);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_1);
                 const auto read_1 = batch.read(buffer_3);
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
@@ -6429,8 +6429,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product11 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 1, 1, 1, 32, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -6449,8 +6449,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product12 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<1, 1>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<1, 1>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 1, 1, 1, 8, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -6470,21 +6470,21 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(operand_1);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
             TbProduct<1, 1, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(operand_1);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_1);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec fma_0 = tb_fma(number_0, read_0[i], TB_PRODUCT_CELL(product, i));
                     cells_0[i] = fma_0;
                 }
-                batch.write<TbRows<32, 36>>(buffer_0, cells_0);
+                batch.write<TbBufferDescs<32, 36>>(buffer_0, cells_0);
             }
         }
     };
@@ -6496,8 +6496,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_GLOBAL(buffer_2);
         TB_IS_GLOBAL(buffer_3);
         TB_IS_GLOBAL(buffer_4);
-        using Left = TbFactor<TbRows<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
         const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
@@ -6509,7 +6509,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             TbProduct<1, 1, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(operand_1);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_1);
                 const auto read_1 = batch.read(buffer_3);
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
@@ -6592,14 +6592,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_encoder_weight_m_0, cells_0);
-                batch.write<TbRows<118, 124>>(x_0, cells_1);
+                batch.write<TbBufferDescs<118, 124>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 2, 8, false, 0, 3776) {
-                const auto read_0 = batch.read<TbRows<118, 124>>(x_0);
+                const auto read_0 = batch.read<TbBufferDescs<118, 124>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -6608,7 +6608,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbRows<118, 124, true>>(mul_0, cells_0);
+                batch.write<TbBufferDescs<118, 124, true>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -6697,14 +6697,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_memory_1_gates_weight_m_0, cells_0);
-                batch.write<TbRows<32, 36>>(x_0, cells_1);
+                batch.write<TbBufferDescs<32, 36>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(x_0);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -6713,7 +6713,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbRows<32, 36, true>>(mul_0, cells_0);
+                batch.write<TbBufferDescs<32, 36, true>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -6802,14 +6802,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_memory_2_gates_weight_m_0, cells_0);
-                batch.write<TbRows<32, 36>>(x_0, cells_1);
+                batch.write<TbBufferDescs<32, 36>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(x_0);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -6818,7 +6818,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbRows<32, 36, true>>(mul_0, cells_0);
+                batch.write<TbBufferDescs<32, 36, true>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -6907,14 +6907,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_actor_weight_m_0, cells_0);
-                batch.write<TbRows<32, 36>>(x_0, cells_1);
+                batch.write<TbBufferDescs<32, 36>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(x_0);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -6923,7 +6923,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbRows<32, 36>>(mul_0, cells_0);
+                batch.write<TbBufferDescs<32, 36>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -7017,14 +7017,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_critic_weight_m_0, cells_0);
-                batch.write<TbRows<32, 36>>(x_0, cells_1);
+                batch.write<TbBufferDescs<32, 36>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(x_0);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -7033,7 +7033,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbRows<32, 36>>(mul_0, cells_0);
+                batch.write<TbBufferDescs<32, 36>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -7113,7 +7113,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 2) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_encoder_weight_0 = (float *)(arena + 1085056); /* variable */
+        float *const non_finite_encoder_weight_0 = (float *)(arena + 1085760); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 4, false, 0, 3776) {
@@ -7127,12 +7127,12 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         tb_barrier();
         TB_ONE_ELEMENT(f, 0) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_encoder_weight_0[0] = sum_1;
+            non_finite_encoder_weight_0[0] = sum_1;
         }
     } else if (task < 3) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 1085120); /* variable */
+        float *const non_finite_memory_1_gates_weight_0 = (float *)(arena + 1085824); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -7146,12 +7146,12 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         tb_barrier();
         TB_ONE_ELEMENT(f, 0) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_memory_1_gates_weight_0[0] = sum_1;
+            non_finite_memory_1_gates_weight_0[0] = sum_1;
         }
     } else if (task < 4) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 1085184); /* variable */
+        float *const non_finite_memory_2_gates_weight_0 = (float *)(arena + 1085888); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -7165,12 +7165,12 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         tb_barrier();
         TB_ONE_ELEMENT(f, 0) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_memory_2_gates_weight_0[0] = sum_1;
+            non_finite_memory_2_gates_weight_0[0] = sum_1;
         }
     } else if (task < 5) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_actor_weight_0 = (float *)(arena + 1084928); /* variable */
+        float *const non_finite_actor_weight_0 = (float *)(arena + 1085632); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
@@ -7184,12 +7184,12 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         tb_barrier();
         TB_ONE_ELEMENT(f, 0) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_actor_weight_0[0] = sum_1;
+            non_finite_actor_weight_0[0] = sum_1;
         }
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_critic_weight_0 = (float *)(arena + 1084992); /* variable */
+        float *const non_finite_critic_weight_0 = (float *)(arena + 1085696); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -7203,7 +7203,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         tb_barrier();
         TB_ONE_ELEMENT(f, 0) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_critic_weight_0[0] = sum_1;
+            non_finite_critic_weight_0[0] = sum_1;
         }
     }
     TB_KERNEL_END();
@@ -8421,14 +8421,14 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         tb_write(tile, rollout_episode_return_0, last_running_0, 1, 1, 0, 1);
         tb_write(tile, rollout_episode_low_return_0, last_where_1, 1, 1, 0, 1);
         tb_write(tile, rollout_latest_return_0, total_0, 1, 1, 0, 1);
-        tb_across(tile, all_length_parts_0 + (size_t)task * 16, all_length_0, 1, TB_LARGEST);
-        tb_across(tile, all_waited_parts_0 + (size_t)task * 16, all_waited_0, 1, TB_LARGEST);
-        tb_across(tile, sum_parts_0 + (size_t)task * 16, sum_0, 1, TB_SUM);
-        tb_across(tile, all_length_parts_1 + (size_t)task * 16, all_length_1, 1, TB_SUM);
-        tb_across(tile, all_total_parts_0 + (size_t)task * 16, all_total_0, 1, TB_SUM);
-        tb_across(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
-        tb_across(tile, sum_parts_1 + (size_t)task * 16, sum_1, 1, TB_SUM);
-        tb_across(tile, all_value_parts_0 + (size_t)task * 16, all_value_0, 1, TB_SUM);
+        tb_batch_reduce(tile, all_length_parts_0 + (size_t)task * 16, all_length_0, 1, TB_LARGEST);
+        tb_batch_reduce(tile, all_waited_parts_0 + (size_t)task * 16, all_waited_0, 1, TB_LARGEST);
+        tb_batch_reduce(tile, sum_parts_0 + (size_t)task * 16, sum_0, 1, TB_SUM);
+        tb_batch_reduce(tile, all_length_parts_1 + (size_t)task * 16, all_length_1, 1, TB_SUM);
+        tb_batch_reduce(tile, all_total_parts_0 + (size_t)task * 16, all_total_0, 1, TB_SUM);
+        tb_batch_reduce(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
+        tb_batch_reduce(tile, sum_parts_1 + (size_t)task * 16, sum_1, 1, TB_SUM);
+        tb_batch_reduce(tile, all_value_parts_0 + (size_t)task * 16, all_value_0, 1, TB_SUM);
         tb_barrier();
         tb_copy_environments(tile, tb_env_of_lane(env_state_0, tile.first), env_state_near_0);
         tb_barrier();
@@ -8490,14 +8490,14 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(96, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 1085824); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 1085888); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 1085376); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 1085248); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 1085312); /* variable */
-        float *const metric_explained_variance_0 = (float *)(arena + 1085568); /* variable */
-        float *const metric_learning_rate_0 = (float *)(arena + 1085632); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 1084864); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1085440); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1085504); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1084992); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1084864); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1084928); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1085184); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1085248); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 1085568); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             metric_policy_loss_0[0] = tb_splat(0.0f);
             metric_value_loss_0[0] = tb_splat(0.0f);
@@ -8506,7 +8506,7 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_clip_fraction_0[0] = tb_splat(0.0f);
             metric_explained_variance_0[0] = tb_splat(0.0f);
             metric_learning_rate_0[0] = tb_splat(0.0f);
-            alarm_1_0[0] = tb_splat(0.0f);
+            non_finite_1_0[0] = tb_splat(0.0f);
         }
     } else if (task < 2) {
         float *const all_ended_parts_0 = (float *)(arena + 18211392); /* [128][16] */
@@ -8514,8 +8514,8 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         float *const all_ended_0 = (float *)(fast + 0);
         float *const sum_parts_0 = (float *)(arena + 18219584); /* [128][16] */
         float *const sum_0 = (float *)(fast + 16);
-        float *const metric_episodes_0 = (float *)(arena + 1085504); /* variable */
-        float *const metric_env_score_0 = (float *)(arena + 1085440); /* variable */
+        float *const metric_episodes_0 = (float *)(arena + 1085120); /* variable */
+        float *const metric_env_score_0 = (float *)(arena + 1085056); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_shared(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
         tb_barrier();
@@ -8553,8 +8553,8 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         float *const all_total_0 = (float *)(fast + 64);
         float *const rollout_longest_0 = (float *)(arena + 424448); /* variable */
         float *const where_0 = (float *)(fast + 80);
-        float *const metric_mean_length_0 = (float *)(arena + 1085696); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 1085760); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 1085312); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 1085376); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(all_length_0, all_length_parts_0, 0, 1, 128, 16, TB_LARGEST, message_0 + 6, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_shared(all_waited_0, all_waited_parts_0, 0, 1, 128, 16, TB_LARGEST, message_0 + 7, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_shared(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
@@ -9342,15 +9342,15 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
             tb_barrier();
         }
     }
-    tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_0, 1, TB_SUM);
-    tb_across(tile, summed_parts_1 + (size_t)task * 16, summed_1, 1, TB_SUM);
-    tb_across(tile, summed_parts_2 + (size_t)task * 16, summed_2, 1, TB_SUM);
-    tb_across(tile, all_advantage_parts_0 + (size_t)task * 16, all_advantage_0, 1, TB_SUM);
-    tb_across(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
-    tb_across(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
-    tb_across(tile, summed_parts_3 + (size_t)task * 16, summed_3, 1, TB_SUM);
-    tb_across(tile, summed_parts_4 + (size_t)task * 16, summed_4, 1, TB_SUM);
-    tb_across(tile, summed_parts_5 + (size_t)task * 16, summed_5, 1, TB_SUM);
+    tb_batch_reduce(tile, summed_parts_0 + (size_t)task * 16, summed_0, 1, TB_SUM);
+    tb_batch_reduce(tile, summed_parts_1 + (size_t)task * 16, summed_1, 1, TB_SUM);
+    tb_batch_reduce(tile, summed_parts_2 + (size_t)task * 16, summed_2, 1, TB_SUM);
+    tb_batch_reduce(tile, all_advantage_parts_0 + (size_t)task * 16, all_advantage_0, 1, TB_SUM);
+    tb_batch_reduce(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
+    tb_batch_reduce(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
+    tb_batch_reduce(tile, summed_parts_3 + (size_t)task * 16, summed_3, 1, TB_SUM);
+    tb_batch_reduce(tile, summed_parts_4 + (size_t)task * 16, summed_4, 1, TB_SUM);
+    tb_batch_reduce(tile, summed_parts_5 + (size_t)task * 16, summed_5, 1, TB_SUM);
     tb_flush(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_critic_weight_parts_0_sums, 1, 32);
     tb_flush(tile, d_actor_weight_parts_0 + (size_t)task * 96, d_actor_weight_parts_0_sums, 3, 32);
     tb_flush(tile, d_memory_2_gates_weight_parts_0 + (size_t)task * 3072, d_memory_2_gates_weight_parts_0_sums, 96, 32);
@@ -9438,7 +9438,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(64, 0, 0);
     if (task < 1) {
-        float *const metric_learning_rate_0 = (float *)(arena + 1085632); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1085248); /* variable */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -9509,7 +9509,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const summed_parts_0 = (float *)(arena + 28604992); /* [256][16] */
         float *const message_0 = (float *)(arena + 28637760); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 1085248); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1084864); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -9520,7 +9520,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const summed_parts_0 = (float *)(arena + 28621376); /* [256][16] */
         float *const message_0 = (float *)(arena + 28637760); /* [10057] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 1085312); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1084928); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9921, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -9537,7 +9537,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const summed_2 = (float *)(fast + 32);
         float *const all_advantage_parts_0 = (float *)(arena + 28539456); /* [256][16] */
         float *const all_advantage_0 = (float *)(fast + 48);
-        float *const metric_explained_variance_0 = (float *)(arena + 1085568); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1085184); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_shared(summed_1, summed_parts_1, 0, 1, 256, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_shared(summed_2, summed_parts_2, 0, 1, 256, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
@@ -9561,12 +9561,12 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const all_miss_0 = (float *)(fast + 16);
         float *const summed_parts_0 = (float *)(arena + 28588608); /* [256][16] */
         float *const summed_0 = (float *)(fast + 32);
-        float *const metric_policy_loss_0 = (float *)(arena + 1085824); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 1085888); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 1085376); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1085440); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1085504); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1084992); /* variable */
         float *const setting_entropy_coef_0 = (float *)(arena + 428928); /* variable */
         float *const setting_value_coef_0 = (float *)(arena + 429376); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 1084864); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 1085568); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9926, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9927, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9928, loops.ranks, 64);
@@ -9590,8 +9590,8 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 16384.0f);
             const TbVec sub_0 = (tb_splat(setting_value_coef_0[0]) * value_loss_0) - (tb_splat(all_gain_0[0]) / 16384.0f);
             const TbVec fnma_0 = tb_fnma(tb_splat(setting_entropy_coef_0[0]), entropy_0, sub_0);
-            const TbVec fma_0 = tb_fma(fnma_0, tb_splat(9.094947e-13f), tb_splat(alarm_1_0[0]));
-            alarm_1_0[0] = fma_0;
+            const TbVec fma_0 = tb_fma(fnma_0, tb_splat(9.094947e-13f), tb_splat(non_finite_1_0[0]));
+            non_finite_1_0[0] = fma_0;
         }
     } else if (task < 84) {
         float *const d_actor_weight_parts_0 = (float *)(arena + 18266688); /* [256][96] */
@@ -9645,8 +9645,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product0 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<118, 124>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<118, 124>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<118, 124>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<118, 124>, TB_ALONG_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 4, 1, 1, 120, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -9658,28 +9658,28 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec gram_0 = TB_PRODUCT_CELL(product, i);
                     cells_0[i] = gram_0;
                 }
-                batch.write<TbRows<32, 36>>(buffer_0, cells_0);
+                batch.write<TbBufferDescs<32, 36>>(buffer_0, cells_0);
             }
         }
     };
     const auto product1 = [](float *operand_0, float *buffer_0, float number_0, float number_1) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 4, 1, 1, 32, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
             TbProduct<32, 32, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
             product.multiply(operand_0, operand_0, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(operand_0);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_0);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec polynomial_0 = tb_fma(number_0, TB_PRODUCT_CELL(product, i), number_1 * read_0[i]);
                     cells_0[i] = polynomial_0;
                 }
-                batch.write<TbRows<32, 36>>(buffer_0, cells_0);
+                batch.write<TbBufferDescs<32, 36>>(buffer_0, cells_0);
             }
         }
     };
@@ -9687,21 +9687,21 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(operand_1);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<118, 124>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<118, 124>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 8, 2, 2, 32, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
             TbProduct<32, 32, 118, TB_IN_FP32, Left, Right, Warps> product(turn);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 8) {
-                const auto read_0 = batch.read<TbRows<118, 124>>(operand_1);
+                const auto read_0 = batch.read<TbBufferDescs<118, 124>>(operand_1);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec fma_0 = tb_fma(number_0, read_0[i], TB_PRODUCT_CELL(product, i));
                     cells_0[i] = fma_0;
                 }
-                batch.write<TbRows<118, 124>>(buffer_0, cells_0);
+                batch.write<TbBufferDescs<118, 124>>(buffer_0, cells_0);
             }
         }
     };
@@ -9713,8 +9713,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_GLOBAL(buffer_2);
         TB_IS_GLOBAL(buffer_3);
         TB_IS_GLOBAL(buffer_4);
-        using Left = TbFactor<TbRows<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<118, 124>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<118, 124>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 8, 2, 2, 32, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
         const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
@@ -9726,7 +9726,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             TbProduct<32, 32, 118, TB_IN_FP32, Left, Right, Warps> product(turn);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 8) {
-                const auto read_0 = batch.read<TbRows<118, 124>>(operand_1);
+                const auto read_0 = batch.read<TbBufferDescs<118, 124>>(operand_1);
                 const auto read_1 = batch.read(buffer_3);
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
@@ -9744,8 +9744,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product4 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 4, 1, 1, 96, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -9757,7 +9757,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec gram_0 = TB_PRODUCT_CELL(product, i);
                     cells_0[i] = gram_0;
                 }
-                batch.write<TbRows<32, 36>>(buffer_0, cells_0);
+                batch.write<TbBufferDescs<32, 36>>(buffer_0, cells_0);
             }
         }
     };
@@ -9765,21 +9765,21 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(operand_1);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 4, 3, 1, 32, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
             TbProduct<96, 32, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 6) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(operand_0);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_0);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec fma_0 = tb_fma(number_0, read_0[i], TB_PRODUCT_CELL(product, i));
                     cells_0[i] = fma_0;
                 }
-                batch.write<TbRows<32, 36>>(buffer_0, cells_0);
+                batch.write<TbBufferDescs<32, 36>>(buffer_0, cells_0);
             }
         }
     };
@@ -9792,8 +9792,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_GLOBAL(buffer_3);
         TB_IS_GLOBAL(buffer_4);
         TB_IS_GLOBAL(buffer_5);
-        using Left = TbFactor<TbRows<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 4, 3, 1, 32, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
         const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
@@ -9806,7 +9806,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             TbProduct<96, 32, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 6) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(operand_0);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_0);
                 const auto read_1 = batch.read(buffer_3);
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
@@ -9827,8 +9827,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product7 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 1, 1, 1, 32, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -9847,8 +9847,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product8 = [](float *operand_0, float *buffer_0, float number_0, float number_1) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<3, 3>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<3, 3>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 1, 1, 1, 8, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -9869,21 +9869,21 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(operand_1);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
             TbProduct<3, 3, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(operand_1);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_1);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec fma_0 = tb_fma(number_0, read_0[i], TB_PRODUCT_CELL(product, i));
                     cells_0[i] = fma_0;
                 }
-                batch.write<TbRows<32, 36>>(buffer_0, cells_0);
+                batch.write<TbBufferDescs<32, 36>>(buffer_0, cells_0);
             }
         }
     };
@@ -9896,8 +9896,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_GLOBAL(buffer_3);
         TB_IS_GLOBAL(buffer_4);
         TB_IS_GLOBAL(buffer_5);
-        using Left = TbFactor<TbRows<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
         const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
@@ -9909,7 +9909,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             TbProduct<3, 3, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(operand_1);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_1);
                 const auto read_1 = batch.read(buffer_3);
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
@@ -9930,8 +9930,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product11 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 1, 1, 1, 32, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -9950,8 +9950,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product12 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<1, 1>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<1, 1>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 1, 1, 1, 8, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -9971,21 +9971,21 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(operand_1);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
             TbProduct<1, 1, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(operand_1);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_1);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec fma_0 = tb_fma(number_0, read_0[i], TB_PRODUCT_CELL(product, i));
                     cells_0[i] = fma_0;
                 }
-                batch.write<TbRows<32, 36>>(buffer_0, cells_0);
+                batch.write<TbBufferDescs<32, 36>>(buffer_0, cells_0);
             }
         }
     };
@@ -9998,8 +9998,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_GLOBAL(buffer_3);
         TB_IS_GLOBAL(buffer_4);
         TB_IS_GLOBAL(buffer_5);
-        using Left = TbFactor<TbRows<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbRows<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbBufferDescs<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
         const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
@@ -10011,7 +10011,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
             TbProduct<1, 1, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(operand_1);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_1);
                 const auto read_1 = batch.read(buffer_3);
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
@@ -10097,14 +10097,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_encoder_weight_m_0, cells_0);
-                batch.write<TbRows<118, 124>>(x_0, cells_1);
+                batch.write<TbBufferDescs<118, 124>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 2, 8, false, 0, 3776) {
-                const auto read_0 = batch.read<TbRows<118, 124>>(x_0);
+                const auto read_0 = batch.read<TbBufferDescs<118, 124>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -10113,7 +10113,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbRows<118, 124>>(mul_0, cells_0);
+                batch.write<TbBufferDescs<118, 124>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -10203,14 +10203,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_memory_1_gates_weight_m_0, cells_0);
-                batch.write<TbRows<32, 36>>(x_0, cells_1);
+                batch.write<TbBufferDescs<32, 36>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(x_0);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -10219,7 +10219,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbRows<32, 36>>(mul_0, cells_0);
+                batch.write<TbBufferDescs<32, 36>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -10309,14 +10309,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_memory_2_gates_weight_m_0, cells_0);
-                batch.write<TbRows<32, 36>>(x_0, cells_1);
+                batch.write<TbBufferDescs<32, 36>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(x_0);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -10325,7 +10325,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbRows<32, 36>>(mul_0, cells_0);
+                batch.write<TbBufferDescs<32, 36>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -10415,14 +10415,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_actor_weight_m_0, cells_0);
-                batch.write<TbRows<32, 36>>(x_0, cells_1);
+                batch.write<TbBufferDescs<32, 36>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(x_0);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -10431,7 +10431,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbRows<32, 36>>(mul_0, cells_0);
+                batch.write<TbBufferDescs<32, 36>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -10526,14 +10526,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_critic_weight_m_0, cells_0);
-                batch.write<TbRows<32, 36>>(x_0, cells_1);
+                batch.write<TbBufferDescs<32, 36>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
-                const auto read_0 = batch.read<TbRows<32, 36>>(x_0);
+                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -10542,7 +10542,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbRows<32, 36>>(mul_0, cells_0);
+                batch.write<TbBufferDescs<32, 36>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -10622,7 +10622,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 2) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_encoder_weight_0 = (float *)(arena + 1085056); /* variable */
+        float *const non_finite_encoder_weight_0 = (float *)(arena + 1085760); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 4, false, 0, 3776) {
@@ -10636,12 +10636,12 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         tb_barrier();
         TB_ONE_ELEMENT(f, 0) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_encoder_weight_0[0] = sum_1;
+            non_finite_encoder_weight_0[0] = sum_1;
         }
     } else if (task < 3) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_memory_1_gates_weight_0 = (float *)(arena + 1085120); /* variable */
+        float *const non_finite_memory_1_gates_weight_0 = (float *)(arena + 1085824); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -10655,12 +10655,12 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         tb_barrier();
         TB_ONE_ELEMENT(f, 0) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_memory_1_gates_weight_0[0] = sum_1;
+            non_finite_memory_1_gates_weight_0[0] = sum_1;
         }
     } else if (task < 4) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_memory_2_gates_weight_0 = (float *)(arena + 1085184); /* variable */
+        float *const non_finite_memory_2_gates_weight_0 = (float *)(arena + 1085888); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -10674,12 +10674,12 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         tb_barrier();
         TB_ONE_ELEMENT(f, 0) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_memory_2_gates_weight_0[0] = sum_1;
+            non_finite_memory_2_gates_weight_0[0] = sum_1;
         }
     } else if (task < 5) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_actor_weight_0 = (float *)(arena + 1084928); /* variable */
+        float *const non_finite_actor_weight_0 = (float *)(arena + 1085632); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
@@ -10693,12 +10693,12 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         tb_barrier();
         TB_ONE_ELEMENT(f, 0) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_actor_weight_0[0] = sum_1;
+            non_finite_actor_weight_0[0] = sum_1;
         }
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_critic_weight_0 = (float *)(arena + 1084992); /* variable */
+        float *const non_finite_critic_weight_0 = (float *)(arena + 1085696); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -10712,7 +10712,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         tb_barrier();
         TB_ONE_ELEMENT(f, 0) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_critic_weight_0[0] = sum_1;
+            non_finite_critic_weight_0[0] = sum_1;
         }
     }
     TB_KERNEL_END();

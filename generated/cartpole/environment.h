@@ -135,4 +135,4 @@ static void env_draw(const Env *env, Canvas *canvas) {
 #define TB_ENV_RULE_PITCH 0
 #define TB_ENV_PICTURE {480, 200, 50}
 #define TB_ENV_METRIC_COUNT 0
-#include <tabula/env_calls.h>
+#include <tabula/env/calls.h>

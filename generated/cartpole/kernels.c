@@ -1,5 +1,5 @@
 /* The CPU kernels that Tabula generated for the spec "cartpole". Edit the spec, not this file. */
-#include <tabula/cpu.h>
+#include <tabula/cpu/cpu.h>
 
 #include "environment.h"
 
@@ -479,13 +479,13 @@ TB_KERNEL(tb_train_2_rollout, 1) {
         tb_write(tile, rollout_episode_return_0, last_running_0, 1, 1, 0, 1);
         tb_write(tile, rollout_episode_low_return_0, last_where_1, 1, 1, 0, 1);
         tb_write(tile, rollout_latest_return_0, total_0, 1, 1, 0, 1);
-        tb_across(tile, all_length_parts_0 + (size_t)task * 16, all_length_0, 1, TB_LARGEST);
-        tb_across(tile, all_waited_parts_0 + (size_t)task * 16, all_waited_0, 1, TB_LARGEST);
-        tb_across(tile, sum_parts_0 + (size_t)task * 16, sum_0, 1, TB_SUM);
-        tb_across(tile, all_length_parts_1 + (size_t)task * 16, all_length_1, 1, TB_SUM);
-        tb_across(tile, all_total_parts_0 + (size_t)task * 16, all_total_0, 1, TB_SUM);
-        tb_across(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
-        tb_across(tile, all_value_parts_0 + (size_t)task * 16, all_value_0, 1, TB_SUM);
+        tb_batch_reduce(tile, all_length_parts_0 + (size_t)task * 16, all_length_0, 1, TB_LARGEST);
+        tb_batch_reduce(tile, all_waited_parts_0 + (size_t)task * 16, all_waited_0, 1, TB_LARGEST);
+        tb_batch_reduce(tile, sum_parts_0 + (size_t)task * 16, sum_0, 1, TB_SUM);
+        tb_batch_reduce(tile, all_length_parts_1 + (size_t)task * 16, all_length_1, 1, TB_SUM);
+        tb_batch_reduce(tile, all_total_parts_0 + (size_t)task * 16, all_total_0, 1, TB_SUM);
+        tb_batch_reduce(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
+        tb_batch_reduce(tile, all_value_parts_0 + (size_t)task * 16, all_value_0, 1, TB_SUM);
         tb_barrier();
     }
     TB_KERNEL_END();
@@ -540,14 +540,14 @@ TB_KERNEL(tb_train_2_subtotals_16, 1) {
 TB_KERNEL(tb_train_3_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 185664); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 185728); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 185280); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 185152); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 185216); /* variable */
-        float *const metric_explained_variance_0 = (float *)(arena + 185408); /* variable */
-        float *const metric_learning_rate_0 = (float *)(arena + 185472); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 184640); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 185152); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 185216); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 184768); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 184640); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 184704); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 184896); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 184960); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 185280); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
@@ -556,13 +556,13 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             metric_clip_fraction_0[0] = tb_first(tb_splat(0.0f));
             metric_explained_variance_0[0] = tb_first(tb_splat(0.0f));
             metric_learning_rate_0[0] = tb_first(tb_splat(0.0f));
-            alarm_1_0[0] = tb_first(tb_splat(0.0f));
+            non_finite_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
         float *const all_ended_parts_0 = (float *)(arena + 534272); /* [16][16] */
         float *const message_0 = (float *)(arena + 185856); /* [112] */
         float *const all_ended_0 = (float *)(arena + 186304);
-        float *const metric_episodes_0 = (float *)(arena + 185344); /* variable */
+        float *const metric_episodes_0 = (float *)(arena + 184832); /* variable */
         tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 16);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -594,8 +594,8 @@ TB_KERNEL(tb_train_3_tensors, 1) {
         float *const all_total_0 = (float *)(arena + 186752);
         float *const rollout_longest_0 = (float *)(arena + 84800); /* variable */
         float *const where_0 = (float *)(arena + 186816);
-        float *const metric_mean_length_0 = (float *)(arena + 185536); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 185600); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 185024); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 185088); /* variable */
         tb_combine_shared(all_length_0, all_length_parts_0, 0, 1, 16, 16, TB_LARGEST, message_0 + 80, loops.ranks, 16);
         tb_combine_shared(all_waited_0, all_waited_parts_0, 0, 1, 16, 16, TB_LARGEST, message_0 + 96, loops.ranks, 16);
         tb_combine_shared(sum_0, sum_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 32, loops.ranks, 16);
@@ -674,7 +674,7 @@ TB_KERNEL(tb_train_4_minibatch, 1) {
             tb_barrier();
         }
     }
-    tb_across(tile, all_advantage_parts_0 + (size_t)task * 16, all_advantage_0, 1, TB_SUM);
+    tb_batch_reduce(tile, all_advantage_parts_0 + (size_t)task * 16, all_advantage_0, 1, TB_SUM);
     tb_barrier();
     TB_KERNEL_END();
 }
@@ -772,8 +772,8 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
             tb_barrier();
         }
     }
-    tb_across(tile, all_centred_parts_0 + (size_t)task * 16, all_centred_0, 1, TB_SUM);
-    tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_0, 1, TB_SUM);
+    tb_batch_reduce(tile, all_centred_parts_0 + (size_t)task * 16, all_centred_0, 1, TB_SUM);
+    tb_batch_reduce(tile, summed_parts_0 + (size_t)task * 16, summed_0, 1, TB_SUM);
     tb_barrier();
     TB_KERNEL_END();
 }
@@ -1292,21 +1292,21 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
             tb_barrier();
         }
     }
-    tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_1, 1, TB_SUM);
-    tb_across(tile, summed_parts_1 + (size_t)task * 16, summed_2, 1, TB_SUM);
-    tb_across(tile, summed_parts_2 + (size_t)task * 16, summed_3, 1, TB_SUM);
-    tb_across(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
-    tb_across(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
-    tb_across(tile, summed_parts_3 + (size_t)task * 16, summed_4, 1, TB_SUM);
-    tb_across(tile, summed_parts_4 + (size_t)task * 16, summed_5, 1, TB_SUM);
-    tb_across(tile, summed_parts_5 + (size_t)task * 16, summed_6, 1, TB_SUM);
-    tb_across(tile, d_critic_bias_parts_0 + (size_t)task * 16, d_critic_bias_0, 1, TB_SUM);
+    tb_batch_reduce(tile, summed_parts_0 + (size_t)task * 16, summed_1, 1, TB_SUM);
+    tb_batch_reduce(tile, summed_parts_1 + (size_t)task * 16, summed_2, 1, TB_SUM);
+    tb_batch_reduce(tile, summed_parts_2 + (size_t)task * 16, summed_3, 1, TB_SUM);
+    tb_batch_reduce(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
+    tb_batch_reduce(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
+    tb_batch_reduce(tile, summed_parts_3 + (size_t)task * 16, summed_4, 1, TB_SUM);
+    tb_batch_reduce(tile, summed_parts_4 + (size_t)task * 16, summed_5, 1, TB_SUM);
+    tb_batch_reduce(tile, summed_parts_5 + (size_t)task * 16, summed_6, 1, TB_SUM);
+    tb_batch_reduce(tile, d_critic_bias_parts_0 + (size_t)task * 16, d_critic_bias_0, 1, TB_SUM);
     tb_flush(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_critic_weight_parts_0_sums, 1, 32);
-    tb_across(tile, d_actor_bias_parts_0 + (size_t)task * 16, d_actor_bias_0, 2, TB_SUM);
+    tb_batch_reduce(tile, d_actor_bias_parts_0 + (size_t)task * 16, d_actor_bias_0, 2, TB_SUM);
     tb_flush(tile, d_actor_weight_parts_0 + (size_t)task * 64, d_actor_weight_parts_0_sums, 2, 32);
-    tb_across(tile, d_body_2_1_gates_parts_1 + (size_t)task * 96, d_body_2_1_gates_0, 96, TB_SUM);
+    tb_batch_reduce(tile, d_body_2_1_gates_parts_1 + (size_t)task * 96, d_body_2_1_gates_0, 96, TB_SUM);
     tb_flush(tile, d_body_2_1_gates_parts_0 + (size_t)task * 384, d_body_2_1_gates_parts_0_sums, 4, 96);
-    tb_across(tile, d_body_1_bias_parts_0 + (size_t)task * 32, d_body_1_bias_0, 32, TB_SUM);
+    tb_batch_reduce(tile, d_body_1_bias_parts_0 + (size_t)task * 32, d_body_1_bias_0, 32, TB_SUM);
     tb_flush(tile, d_body_1_weight_parts_0 + (size_t)task * 128, d_body_1_weight_parts_0_sums, 32, 4);
     tb_barrier();
     TB_KERNEL_END();
@@ -1397,7 +1397,7 @@ TB_KERNEL(tb_train_8_subtotals_8, 1) {
 TB_KERNEL(tb_train_9_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const metric_learning_rate_0 = (float *)(arena + 185472); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 184960); /* variable */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
         float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
@@ -1414,7 +1414,7 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         float *const summed_parts_0 = (float *)(arena + 566144); /* [8][16] */
         float *const message_0 = (float *)(arena + 186496); /* [896] */
         float *const summed_0 = (float *)(arena + 185856);
-        float *const metric_approx_kl_0 = (float *)(arena + 185152); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 184640); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -1425,7 +1425,7 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         float *const summed_parts_0 = (float *)(arena + 566656); /* [8][16] */
         float *const message_0 = (float *)(arena + 186496); /* [896] */
         float *const summed_0 = (float *)(arena + 185984);
-        float *const metric_clip_fraction_0 = (float *)(arena + 185216); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 184704); /* variable */
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 16, loops.ranks, 8);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -1440,7 +1440,7 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         float *const summed_1 = (float *)(arena + 186112);
         float *const summed_parts_2 = (float *)(arena + 538496); /* [8][16] */
         float *const summed_2 = (float *)(arena + 186176);
-        float *const metric_explained_variance_0 = (float *)(arena + 185408); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 184896); /* variable */
         float *const all_advantage_0 = (float *)(arena + 185920);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 32, loops.ranks, 8);
         tb_combine_shared(summed_1, summed_parts_1, 0, 1, 8, 16, TB_SUM, message_0 + 48, loops.ranks, 8);
@@ -1464,10 +1464,10 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         float *const all_miss_0 = (float *)(arena + 186304);
         float *const summed_parts_0 = (float *)(arena + 565632); /* [8][16] */
         float *const summed_0 = (float *)(arena + 186368);
-        float *const metric_policy_loss_0 = (float *)(arena + 185664); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 185728); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 185280); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 184640); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 185152); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 185216); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 184768); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 185280); /* variable */
         tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 80, loops.ranks, 8);
         tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 96, loops.ranks, 8);
         tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 112, loops.ranks, 8);
@@ -1490,8 +1490,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             const TbVec entropy_0 = tb_splat(summed_0[0]) / 2048.0f;
             const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 2048.0f);
             const TbVec sub_0 = (0.5f * value_loss_0) - (tb_splat(all_gain_0[0]) / 2048.0f);
-            const TbVec fma_0 = tb_fma(tb_fnma(tb_splat(0.01f), entropy_0, sub_0), tb_splat(9.094947e-13f), tb_splat(alarm_1_0[0]));
-            alarm_1_0[0] = tb_first(fma_0);
+            const TbVec fma_0 = tb_fma(tb_fnma(tb_splat(0.01f), entropy_0, sub_0), tb_splat(9.094947e-13f), tb_splat(non_finite_1_0[0]));
+            non_finite_1_0[0] = tb_first(fma_0);
         }
     } else if (task < 6) {
         float *const d_critic_bias_parts_0 = (float *)(arena + 567168); /* [8][16] */
@@ -1988,15 +1988,15 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         }
     } else if (task < 2) {
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-        float *const alarm_critic_bias_0 = (float *)(arena + 185024); /* variable */
+        float *const non_finite_critic_bias_0 = (float *)(arena + 185664); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const TbVec mul_0 = tb_splat(critic_bias_0[0]) * 9.094947e-13f;
-            alarm_critic_bias_0[0] = tb_first(mul_0);
+            non_finite_critic_bias_0[0] = tb_first(mul_0);
         }
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const sum_0 = (float *)(arena + 185856);
-        float *const alarm_body_1_weight_0 = (float *)(arena + 184896); /* variable */
+        float *const non_finite_body_1_weight_0 = (float *)(arena + 185536); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 128) {
@@ -2007,12 +2007,12 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_body_1_weight_0[0] = tb_first(sum_1);
+            non_finite_body_1_weight_0[0] = tb_first(sum_1);
         }
     } else if (task < 4) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const sum_0 = (float *)(arena + 185920);
-        float *const alarm_body_1_bias_0 = (float *)(arena + 184832); /* variable */
+        float *const non_finite_body_1_bias_0 = (float *)(arena + 185472); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
@@ -2023,12 +2023,12 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_body_1_bias_0[0] = tb_first(sum_1);
+            non_finite_body_1_bias_0[0] = tb_first(sum_1);
         }
     } else if (task < 5) {
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const sum_0 = (float *)(arena + 185984);
-        float *const alarm_body_2_1_gates_weight_0 = (float *)(arena + 184960); /* variable */
+        float *const non_finite_body_2_1_gates_weight_0 = (float *)(arena + 185600); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -2039,12 +2039,12 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_body_2_1_gates_weight_0[0] = tb_first(sum_1);
+            non_finite_body_2_1_gates_weight_0[0] = tb_first(sum_1);
         }
     } else if (task < 6) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
         float *const sum_0 = (float *)(arena + 186048);
-        float *const alarm_actor_weight_0 = (float *)(arena + 184768); /* variable */
+        float *const non_finite_actor_weight_0 = (float *)(arena + 185408); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 64) {
@@ -2055,12 +2055,12 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_actor_weight_0[0] = tb_first(sum_1);
+            non_finite_actor_weight_0[0] = tb_first(sum_1);
         }
     } else if (task < 7) {
         float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
         float *const sum_0 = (float *)(arena + 186112);
-        float *const alarm_actor_bias_0 = (float *)(arena + 184704); /* variable */
+        float *const non_finite_actor_bias_0 = (float *)(arena + 185344); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 2) {
@@ -2071,12 +2071,12 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_actor_bias_0[0] = tb_first(sum_1);
+            non_finite_actor_bias_0[0] = tb_first(sum_1);
         }
     } else if (task < 8) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
         float *const sum_0 = (float *)(arena + 186176);
-        float *const alarm_critic_weight_0 = (float *)(arena + 185088); /* variable */
+        float *const non_finite_critic_weight_0 = (float *)(arena + 185728); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
@@ -2087,7 +2087,7 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_critic_weight_0[0] = tb_first(sum_1);
+            non_finite_critic_weight_0[0] = tb_first(sum_1);
         }
     }
     TB_KERNEL_END();

@@ -1,5 +1,5 @@
 /* The CUDA kernels that Tabula generated for the spec "cartpole". Edit the spec, not this file. */
-#include <tabula/cuda.h>
+#include <tabula/cuda/cuda.h>
 
 #include "environment.h"
 
@@ -22,8 +22,8 @@ TB_KERNEL(tb_train_1_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbRows<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbRows<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 1, 1, 1, 32, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -44,8 +44,8 @@ TB_KERNEL(tb_train_1_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<4, 4>, TB_ACROSS_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbRows<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbBufferDescs<4, 4>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 4, 1, 3, 32, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -902,14 +902,14 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(96, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 185664); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 185728); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 185280); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 185152); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 185216); /* variable */
-        float *const metric_explained_variance_0 = (float *)(arena + 185408); /* variable */
-        float *const metric_learning_rate_0 = (float *)(arena + 185472); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 184640); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 185152); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 185216); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 184768); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 184640); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 184704); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 184896); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 184960); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 185280); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             metric_policy_loss_0[0] = tb_splat(0.0f);
             metric_value_loss_0[0] = tb_splat(0.0f);
@@ -918,13 +918,13 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_clip_fraction_0[0] = tb_splat(0.0f);
             metric_explained_variance_0[0] = tb_splat(0.0f);
             metric_learning_rate_0[0] = tb_splat(0.0f);
-            alarm_1_0[0] = tb_splat(0.0f);
+            non_finite_1_0[0] = tb_splat(0.0f);
         }
     } else if (task < 2) {
         float *const all_ended_parts_0 = (float *)(arena + 487296); /* [16][16] */
         float *const message_0 = (float *)(arena + 185856); /* [7] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const metric_episodes_0 = (float *)(arena + 185344); /* variable */
+        float *const metric_episodes_0 = (float *)(arena + 184832); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 16);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -956,8 +956,8 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         float *const all_total_0 = (float *)(fast + 64);
         float *const rollout_longest_0 = (float *)(arena + 84800); /* variable */
         float *const where_0 = (float *)(fast + 80);
-        float *const metric_mean_length_0 = (float *)(arena + 185536); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 185600); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 185024); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 185088); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(all_length_0, all_length_parts_0, 0, 1, 16, 16, TB_LARGEST, message_0 + 5, loops.ranks, 16);
         if (tb_is_warp(1)) tb_combine_shared(all_waited_0, all_waited_parts_0, 0, 1, 16, 16, TB_LARGEST, message_0 + 6, loops.ranks, 16);
         if (tb_is_warp(2)) tb_combine_shared(sum_0, sum_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 2, loops.ranks, 16);
@@ -1036,7 +1036,7 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
             tb_barrier();
         }
     }
-    tb_across(tile, all_advantage_parts_0 + (size_t)task * 16, all_advantage_0, 1, TB_SUM);
+    tb_batch_reduce(tile, all_advantage_parts_0 + (size_t)task * 16, all_advantage_0, 1, TB_SUM);
     tb_barrier();
     TB_KERNEL_END();
 }
@@ -1206,8 +1206,8 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbRows<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbRows<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 1, 1, 1, 32, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -1228,8 +1228,8 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<4, 4>, TB_ACROSS_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbRows<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbBufferDescs<4, 4>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 4, 1, 3, 32, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -1990,7 +1990,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(48, 0, 0);
     if (task < 1) {
-        float *const metric_learning_rate_0 = (float *)(arena + 185472); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 184960); /* variable */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
         float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
@@ -2039,7 +2039,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const summed_parts_0 = (float *)(arena + 553856); /* [64][16] */
         float *const message_0 = (float *)(arena + 522112); /* [747] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 185152); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 184640); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 641, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -2050,7 +2050,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const summed_parts_0 = (float *)(arena + 557952); /* [64][16] */
         float *const message_0 = (float *)(arena + 522112); /* [747] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 185216); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 184704); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 642, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -2065,7 +2065,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const summed_1 = (float *)(fast + 16);
         float *const summed_parts_2 = (float *)(arena + 185984); /* [64][16] */
         float *const summed_2 = (float *)(fast + 32);
-        float *const metric_explained_variance_0 = (float *)(arena + 185408); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 184896); /* variable */
         float *const all_advantage_0 = (float *)(arena + 190080);
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 643, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_shared(summed_1, summed_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 644, loops.ranks, 64);
@@ -2089,10 +2089,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const all_miss_0 = (float *)(fast + 16);
         float *const summed_parts_0 = (float *)(arena + 549760); /* [64][16] */
         float *const summed_0 = (float *)(fast + 32);
-        float *const metric_policy_loss_0 = (float *)(arena + 185664); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 185728); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 185280); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 184640); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 185152); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 185216); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 184768); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 185280); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 646, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 647, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 648, loops.ranks, 64);
@@ -2115,8 +2115,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             const TbVec entropy_0 = tb_splat(summed_0[0]) / 2048.0f;
             const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 2048.0f);
             const TbVec sub_0 = (0.5f * value_loss_0) - (tb_splat(all_gain_0[0]) / 2048.0f);
-            const TbVec fma_0 = tb_fma(tb_fnma(tb_splat(0.01f), entropy_0, sub_0), tb_splat(9.094947e-13f), tb_splat(alarm_1_0[0]));
-            alarm_1_0[0] = fma_0;
+            const TbVec fma_0 = tb_fma(tb_fnma(tb_splat(0.01f), entropy_0, sub_0), tb_splat(9.094947e-13f), tb_splat(non_finite_1_0[0]));
+            non_finite_1_0[0] = fma_0;
         }
     } else if (task < 13) {
         float *const d_actor_weight_parts_0 = (float *)(arena + 578432); /* [64][64] */
@@ -2303,8 +2303,8 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbRows<96, 96>, TB_ALONG_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbRows<32, 32>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbBufferDescs<96, 96>, TB_ALONG_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ACROSS_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 1, 1, 1, 64, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -2325,8 +2325,8 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbRows<96, 96>, TB_ACROSS_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbRows<32, 32>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbBufferDescs<96, 96>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ACROSS_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 2, 1, 1, 16, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -2347,8 +2347,8 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbRows<32, 32>, TB_ACROSS_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbRows<96, 96>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbBufferDescs<32, 32>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbBufferDescs<96, 96>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 1, 1, 1, 64, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -2369,8 +2369,8 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbRows<96, 96>, TB_ACROSS_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbRows<4, 4>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbBufferDescs<96, 96>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbBufferDescs<4, 4>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 1, 1, 1, 16, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -2993,15 +2993,15 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         }
     } else if (task < 2) {
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-        float *const alarm_critic_bias_0 = (float *)(arena + 185024); /* variable */
+        float *const non_finite_critic_bias_0 = (float *)(arena + 185664); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             const TbVec mul_0 = tb_splat(critic_bias_0[0]) * 9.094947e-13f;
-            alarm_critic_bias_0[0] = mul_0;
+            non_finite_critic_bias_0[0] = mul_0;
         }
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_body_1_weight_0 = (float *)(arena + 184896); /* variable */
+        float *const non_finite_body_1_weight_0 = (float *)(arena + 185536); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 128) {
@@ -3015,12 +3015,12 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         tb_barrier();
         TB_ONE_ELEMENT(f, 0) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_body_1_weight_0[0] = sum_1;
+            non_finite_body_1_weight_0[0] = sum_1;
         }
     } else if (task < 4) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_body_1_bias_0 = (float *)(arena + 184832); /* variable */
+        float *const non_finite_body_1_bias_0 = (float *)(arena + 185472); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -3034,12 +3034,12 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         tb_barrier();
         TB_ONE_ELEMENT(f, 0) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_body_1_bias_0[0] = sum_1;
+            non_finite_body_1_bias_0[0] = sum_1;
         }
     } else if (task < 5) {
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_body_2_1_gates_weight_0 = (float *)(arena + 184960); /* variable */
+        float *const non_finite_body_2_1_gates_weight_0 = (float *)(arena + 185600); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -3053,12 +3053,12 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         tb_barrier();
         TB_ONE_ELEMENT(f, 0) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_body_2_1_gates_weight_0[0] = sum_1;
+            non_finite_body_2_1_gates_weight_0[0] = sum_1;
         }
     } else if (task < 6) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_actor_weight_0 = (float *)(arena + 184768); /* variable */
+        float *const non_finite_actor_weight_0 = (float *)(arena + 185408); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 64) {
@@ -3072,12 +3072,12 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         tb_barrier();
         TB_ONE_ELEMENT(f, 0) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_actor_weight_0[0] = sum_1;
+            non_finite_actor_weight_0[0] = sum_1;
         }
     } else if (task < 7) {
         float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_actor_bias_0 = (float *)(arena + 184704); /* variable */
+        float *const non_finite_actor_bias_0 = (float *)(arena + 185344); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 2) {
@@ -3091,12 +3091,12 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         tb_barrier();
         TB_ONE_ELEMENT(f, 0) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_actor_bias_0[0] = sum_1;
+            non_finite_actor_bias_0[0] = sum_1;
         }
     } else if (task < 8) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_critic_weight_0 = (float *)(arena + 185088); /* variable */
+        float *const non_finite_critic_weight_0 = (float *)(arena + 185728); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -3110,7 +3110,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         tb_barrier();
         TB_ONE_ELEMENT(f, 0) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_critic_weight_0[0] = sum_1;
+            non_finite_critic_weight_0[0] = sum_1;
         }
     }
     TB_KERNEL_END();
@@ -3198,8 +3198,8 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbRows<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbRows<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 1, 1, 1, 32, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -3220,8 +3220,8 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<4, 4>, TB_ACROSS_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbRows<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbBufferDescs<4, 4>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 4, 1, 3, 32, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -3827,8 +3827,8 @@ TB_KERNEL(tb_train_1_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbRows<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbRows<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 4, 1, 3, 32, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -3850,8 +3850,8 @@ TB_KERNEL(tb_train_1_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<4, 4>, TB_ACROSS_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbRows<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbBufferDescs<4, 4>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 4, 1, 3, 32, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -4339,13 +4339,13 @@ TB_KERNEL(tb_train_2_rollout, 256) {
         tb_write(tile, rollout_episode_return_0, last_running_0, 1, 1, 0, 1);
         tb_write(tile, rollout_episode_low_return_0, last_where_1, 1, 1, 0, 1);
         tb_write(tile, rollout_latest_return_0, total_0, 1, 1, 0, 1);
-        tb_across(tile, all_length_parts_0 + (size_t)task * 16, all_length_0, 1, TB_LARGEST);
-        tb_across(tile, all_waited_parts_0 + (size_t)task * 16, all_waited_0, 1, TB_LARGEST);
-        tb_across(tile, sum_parts_0 + (size_t)task * 16, sum_0, 1, TB_SUM);
-        tb_across(tile, all_length_parts_1 + (size_t)task * 16, all_length_1, 1, TB_SUM);
-        tb_across(tile, all_total_parts_0 + (size_t)task * 16, all_total_0, 1, TB_SUM);
-        tb_across(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
-        tb_across(tile, all_value_parts_0 + (size_t)task * 16, all_value_0, 1, TB_SUM);
+        tb_batch_reduce(tile, all_length_parts_0 + (size_t)task * 16, all_length_0, 1, TB_LARGEST);
+        tb_batch_reduce(tile, all_waited_parts_0 + (size_t)task * 16, all_waited_0, 1, TB_LARGEST);
+        tb_batch_reduce(tile, sum_parts_0 + (size_t)task * 16, sum_0, 1, TB_SUM);
+        tb_batch_reduce(tile, all_length_parts_1 + (size_t)task * 16, all_length_1, 1, TB_SUM);
+        tb_batch_reduce(tile, all_total_parts_0 + (size_t)task * 16, all_total_0, 1, TB_SUM);
+        tb_batch_reduce(tile, all_ended_parts_0 + (size_t)task * 16, all_ended_0, 1, TB_SUM);
+        tb_batch_reduce(tile, all_value_parts_0 + (size_t)task * 16, all_value_0, 1, TB_SUM);
         tb_barrier();
         tb_copy_environments(tile, tb_env_of_lane(env_state_0, tile.first), env_state_near_0);
         tb_barrier();
@@ -4403,14 +4403,14 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(96, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 185664); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 185728); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 185280); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 185152); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 185216); /* variable */
-        float *const metric_explained_variance_0 = (float *)(arena + 185408); /* variable */
-        float *const metric_learning_rate_0 = (float *)(arena + 185472); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 184640); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 185152); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 185216); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 184768); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 184640); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 184704); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 184896); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 184960); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 185280); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             metric_policy_loss_0[0] = tb_splat(0.0f);
             metric_value_loss_0[0] = tb_splat(0.0f);
@@ -4419,13 +4419,13 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_clip_fraction_0[0] = tb_splat(0.0f);
             metric_explained_variance_0[0] = tb_splat(0.0f);
             metric_learning_rate_0[0] = tb_splat(0.0f);
-            alarm_1_0[0] = tb_splat(0.0f);
+            non_finite_1_0[0] = tb_splat(0.0f);
         }
     } else if (task < 2) {
         float *const all_ended_parts_0 = (float *)(arena + 536448); /* [32][16] */
         float *const message_0 = (float *)(arena + 185856); /* [7] */
         float *const all_ended_0 = (float *)(fast + 0);
-        float *const metric_episodes_0 = (float *)(arena + 185344); /* variable */
+        float *const metric_episodes_0 = (float *)(arena + 184832); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 0, loops.ranks, 32);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -4457,8 +4457,8 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         float *const all_total_0 = (float *)(fast + 64);
         float *const rollout_longest_0 = (float *)(arena + 84800); /* variable */
         float *const where_0 = (float *)(fast + 80);
-        float *const metric_mean_length_0 = (float *)(arena + 185536); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 185600); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 185024); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 185088); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(all_length_0, all_length_parts_0, 0, 1, 32, 16, TB_LARGEST, message_0 + 5, loops.ranks, 32);
         if (tb_is_warp(1)) tb_combine_shared(all_waited_0, all_waited_parts_0, 0, 1, 32, 16, TB_LARGEST, message_0 + 6, loops.ranks, 32);
         if (tb_is_warp(2)) tb_combine_shared(sum_0, sum_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 2, loops.ranks, 32);
@@ -4537,7 +4537,7 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
             tb_barrier();
         }
     }
-    tb_across(tile, all_advantage_parts_0 + (size_t)task * 16, all_advantage_0, 1, TB_SUM);
+    tb_batch_reduce(tile, all_advantage_parts_0 + (size_t)task * 16, all_advantage_0, 1, TB_SUM);
     tb_barrier();
     TB_KERNEL_END();
 }
@@ -4635,8 +4635,8 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
             tb_barrier();
         }
     }
-    tb_across(tile, all_centred_parts_0 + (size_t)task * 16, all_centred_0, 1, TB_SUM);
-    tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_0, 1, TB_SUM);
+    tb_batch_reduce(tile, all_centred_parts_0 + (size_t)task * 16, all_centred_0, 1, TB_SUM);
+    tb_batch_reduce(tile, summed_parts_0 + (size_t)task * 16, summed_0, 1, TB_SUM);
     tb_barrier();
     TB_KERNEL_END();
 }
@@ -4675,8 +4675,8 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbRows<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbRows<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 4, 1, 3, 32, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -4698,8 +4698,8 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<4, 4>, TB_ACROSS_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbRows<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbBufferDescs<4, 4>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 4, 1, 3, 32, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -5252,21 +5252,21 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             tb_barrier();
         }
     }
-    tb_across(tile, summed_parts_0 + (size_t)task * 16, summed_1, 1, TB_SUM);
-    tb_across(tile, summed_parts_1 + (size_t)task * 16, summed_2, 1, TB_SUM);
-    tb_across(tile, summed_parts_2 + (size_t)task * 16, summed_3, 1, TB_SUM);
-    tb_across(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
-    tb_across(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
-    tb_across(tile, summed_parts_3 + (size_t)task * 16, summed_4, 1, TB_SUM);
-    tb_across(tile, summed_parts_4 + (size_t)task * 16, summed_5, 1, TB_SUM);
-    tb_across(tile, summed_parts_5 + (size_t)task * 16, summed_6, 1, TB_SUM);
-    tb_across(tile, d_critic_bias_parts_0 + (size_t)task * 16, d_critic_bias_0, 1, TB_SUM);
+    tb_batch_reduce(tile, summed_parts_0 + (size_t)task * 16, summed_1, 1, TB_SUM);
+    tb_batch_reduce(tile, summed_parts_1 + (size_t)task * 16, summed_2, 1, TB_SUM);
+    tb_batch_reduce(tile, summed_parts_2 + (size_t)task * 16, summed_3, 1, TB_SUM);
+    tb_batch_reduce(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
+    tb_batch_reduce(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
+    tb_batch_reduce(tile, summed_parts_3 + (size_t)task * 16, summed_4, 1, TB_SUM);
+    tb_batch_reduce(tile, summed_parts_4 + (size_t)task * 16, summed_5, 1, TB_SUM);
+    tb_batch_reduce(tile, summed_parts_5 + (size_t)task * 16, summed_6, 1, TB_SUM);
+    tb_batch_reduce(tile, d_critic_bias_parts_0 + (size_t)task * 16, d_critic_bias_0, 1, TB_SUM);
     tb_flush(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_critic_weight_parts_0_sums, 1, 32);
-    tb_across(tile, d_actor_bias_parts_0 + (size_t)task * 16, d_actor_bias_0, 2, TB_SUM);
+    tb_batch_reduce(tile, d_actor_bias_parts_0 + (size_t)task * 16, d_actor_bias_0, 2, TB_SUM);
     tb_flush(tile, d_actor_weight_parts_0 + (size_t)task * 64, d_actor_weight_parts_0_sums, 2, 32);
-    tb_across(tile, d_body_2_1_gates_parts_1 + (size_t)task * 96, d_body_2_1_gates_0, 96, TB_SUM);
+    tb_batch_reduce(tile, d_body_2_1_gates_parts_1 + (size_t)task * 96, d_body_2_1_gates_0, 96, TB_SUM);
     tb_flush(tile, d_body_2_1_gates_parts_0 + (size_t)task * 384, d_body_2_1_gates_parts_0_sums, 4, 96);
-    tb_across(tile, d_body_1_bias_parts_0 + (size_t)task * 32, d_body_1_bias_0, 32, TB_SUM);
+    tb_batch_reduce(tile, d_body_1_bias_parts_0 + (size_t)task * 32, d_body_1_bias_0, 32, TB_SUM);
     tb_flush(tile, d_body_1_weight_parts_0 + (size_t)task * 128, d_body_1_weight_parts_0_sums, 32, 4);
     tb_barrier();
     TB_KERNEL_END();
@@ -5358,7 +5358,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(48, 0, 0);
     if (task < 1) {
-        float *const metric_learning_rate_0 = (float *)(arena + 185472); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 184960); /* variable */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
         float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
@@ -5407,7 +5407,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const summed_parts_0 = (float *)(arena + 719104); /* [64][16] */
         float *const message_0 = (float *)(arena + 190144); /* [747] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 185152); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 184640); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 641, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -5418,7 +5418,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const summed_parts_0 = (float *)(arena + 723200); /* [64][16] */
         float *const message_0 = (float *)(arena + 190144); /* [747] */
         float *const summed_0 = (float *)(fast + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 185216); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 184704); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 642, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -5433,7 +5433,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const summed_1 = (float *)(fast + 16);
         float *const summed_parts_2 = (float *)(arena + 702720); /* [64][16] */
         float *const summed_2 = (float *)(fast + 32);
-        float *const metric_explained_variance_0 = (float *)(arena + 185408); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 184896); /* variable */
         float *const all_advantage_0 = (float *)(arena + 190080);
         if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 643, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_shared(summed_1, summed_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 644, loops.ranks, 64);
@@ -5457,10 +5457,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const all_miss_0 = (float *)(fast + 16);
         float *const summed_parts_0 = (float *)(arena + 715008); /* [64][16] */
         float *const summed_0 = (float *)(fast + 32);
-        float *const metric_policy_loss_0 = (float *)(arena + 185664); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 185728); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 185280); /* variable */
-        float *const alarm_1_0 = (float *)(arena + 184640); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 185152); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 185216); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 184768); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 185280); /* variable */
         if (tb_is_warp(0)) tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 646, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 647, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 648, loops.ranks, 64);
@@ -5483,8 +5483,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             const TbVec entropy_0 = tb_splat(summed_0[0]) / 2048.0f;
             const TbVec value_loss_0 = 0.5f * (tb_splat(all_miss_0[0]) / 2048.0f);
             const TbVec sub_0 = (0.5f * value_loss_0) - (tb_splat(all_gain_0[0]) / 2048.0f);
-            const TbVec fma_0 = tb_fma(tb_fnma(tb_splat(0.01f), entropy_0, sub_0), tb_splat(9.094947e-13f), tb_splat(alarm_1_0[0]));
-            alarm_1_0[0] = fma_0;
+            const TbVec fma_0 = tb_fma(tb_fnma(tb_splat(0.01f), entropy_0, sub_0), tb_splat(9.094947e-13f), tb_splat(non_finite_1_0[0]));
+            non_finite_1_0[0] = fma_0;
         }
     } else if (task < 13) {
         float *const d_actor_weight_parts_0 = (float *)(arena + 555264); /* [64][64] */
@@ -5671,8 +5671,8 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbRows<96, 96>, TB_ALONG_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbRows<32, 32>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbBufferDescs<96, 96>, TB_ALONG_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ACROSS_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 1, 1, 1, 64, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -5693,8 +5693,8 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbRows<96, 96>, TB_ACROSS_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbRows<32, 32>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbBufferDescs<96, 96>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ACROSS_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 2, 1, 1, 16, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -5715,8 +5715,8 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbRows<32, 32>, TB_ACROSS_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbRows<96, 96>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbBufferDescs<32, 32>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbBufferDescs<96, 96>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 1, 1, 1, 64, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -5737,8 +5737,8 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbRows<96, 96>, TB_ACROSS_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbRows<4, 4>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbBufferDescs<96, 96>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbBufferDescs<4, 4>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 1, 1, 1, 16, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -6361,15 +6361,15 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         }
     } else if (task < 2) {
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-        float *const alarm_critic_bias_0 = (float *)(arena + 185024); /* variable */
+        float *const non_finite_critic_bias_0 = (float *)(arena + 185664); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             const TbVec mul_0 = tb_splat(critic_bias_0[0]) * 9.094947e-13f;
-            alarm_critic_bias_0[0] = mul_0;
+            non_finite_critic_bias_0[0] = mul_0;
         }
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_body_1_weight_0 = (float *)(arena + 184896); /* variable */
+        float *const non_finite_body_1_weight_0 = (float *)(arena + 185536); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 128) {
@@ -6383,12 +6383,12 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         tb_barrier();
         TB_ONE_ELEMENT(f, 0) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_body_1_weight_0[0] = sum_1;
+            non_finite_body_1_weight_0[0] = sum_1;
         }
     } else if (task < 4) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_body_1_bias_0 = (float *)(arena + 184832); /* variable */
+        float *const non_finite_body_1_bias_0 = (float *)(arena + 185472); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -6402,12 +6402,12 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         tb_barrier();
         TB_ONE_ELEMENT(f, 0) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_body_1_bias_0[0] = sum_1;
+            non_finite_body_1_bias_0[0] = sum_1;
         }
     } else if (task < 5) {
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_body_2_1_gates_weight_0 = (float *)(arena + 184960); /* variable */
+        float *const non_finite_body_2_1_gates_weight_0 = (float *)(arena + 185600); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -6421,12 +6421,12 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         tb_barrier();
         TB_ONE_ELEMENT(f, 0) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_body_2_1_gates_weight_0[0] = sum_1;
+            non_finite_body_2_1_gates_weight_0[0] = sum_1;
         }
     } else if (task < 6) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_actor_weight_0 = (float *)(arena + 184768); /* variable */
+        float *const non_finite_actor_weight_0 = (float *)(arena + 185408); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 64) {
@@ -6440,12 +6440,12 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         tb_barrier();
         TB_ONE_ELEMENT(f, 0) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_actor_weight_0[0] = sum_1;
+            non_finite_actor_weight_0[0] = sum_1;
         }
     } else if (task < 7) {
         float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_actor_bias_0 = (float *)(arena + 184704); /* variable */
+        float *const non_finite_actor_bias_0 = (float *)(arena + 185344); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 2) {
@@ -6459,12 +6459,12 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         tb_barrier();
         TB_ONE_ELEMENT(f, 0) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_actor_bias_0[0] = sum_1;
+            non_finite_actor_bias_0[0] = sum_1;
         }
     } else if (task < 8) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
         float *const sum_0 = (float *)(fast + 0);
-        float *const alarm_critic_weight_0 = (float *)(arena + 185088); /* variable */
+        float *const non_finite_critic_weight_0 = (float *)(arena + 185728); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -6478,7 +6478,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         tb_barrier();
         TB_ONE_ELEMENT(f, 0) {
             const TbVec sum_1 = tb_splat(sum_0[0]);
-            alarm_critic_weight_0[0] = sum_1;
+            non_finite_critic_weight_0[0] = sum_1;
         }
     }
     TB_KERNEL_END();
@@ -6566,8 +6566,8 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbRows<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbRows<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 4, 1, 3, 32, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
@@ -6589,8 +6589,8 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbRows<4, 4>, TB_ACROSS_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbRows<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbBufferDescs<4, 4>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 4, 1, 3, 32, 2>;
         TB_ROLLED
         for (int turn = 0; turn < 1; turn++) {
