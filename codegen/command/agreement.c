@@ -23,7 +23,7 @@ struct TbRounding {
 
 TbRounding *tb_rounding_new(const TbProgram *program) {
     TbRounding *rounding = TB_NEW(TbRounding, 1);
-    *rounding = (TbRounding){program, TB_NEW(bool *, program->row_count), TB_NEW(double, program->row_count)};
+    *rounding = (TbRounding){program, TB_NEW(bool *, program->buffer_count), TB_NEW(double, program->buffer_count)};
     return rounding;
 }
 
@@ -47,7 +47,7 @@ static double difference(const TbTensor *a, const TbTensor *b, size_t index) {
 const char *tb_write_nudged(const TbProgram *program, const TbTensorFile *start, int draw) {
     unsigned short random[3] = {1, 2, (unsigned short)draw};
     TbTensors tensors = {0};
-    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++) {
+    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++) {
         if (row->role != TB_ROLE_PARAMETER && !row->travel) continue;
         TbTensor tensor = *tb_tensors_find(start, row->name);
         float *values = TB_NEW(float, float_count(row));
@@ -65,7 +65,7 @@ const char *tb_write_nudged(const TbProgram *program, const TbTensorFile *start,
 
 /* A nudge may tip the choice of an action. All else then differs too, and the weights say nothing about rounding. */
 static bool only_weights_moved(const TbProgram *program, const TbTensorFile *plain, const TbTensorFile *nudged) {
-    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++) {
+    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++) {
         if (row->kind != TB_STATE || holds_weights(row)) continue;
         const TbTensor *a = tb_tensors_find(plain, row->name), *b = tb_tensors_find(nudged, row->name);
         for (size_t i = 0; i < float_count(row); i++)
@@ -77,8 +77,8 @@ static bool only_weights_moved(const TbProgram *program, const TbTensorFile *pla
 void tb_rounding_add(TbRounding *rounding, const TbTensorFile *plain, const TbTensorFile *nudged) {
     const TbProgram *program = rounding->program;
     if (!only_weights_moved(program, plain, nudged)) return;
-    for (int index = 0; index < program->row_count; index++) {
-        const TbBufferDesc *row = &program->rows[index];
+    for (int index = 0; index < program->buffer_count; index++) {
+        const TbBufferDesc *row = &program->buffers[index];
         if (row->kind != TB_STATE || !holds_weights(row)) continue;
         if (!rounding->magnified[index]) rounding->magnified[index] = TB_NEW(bool, float_count(row));
         const TbTensor *a = tb_tensors_find(plain, row->name), *b = tb_tensors_find(nudged, row->name);
@@ -91,7 +91,7 @@ void tb_rounding_add(TbRounding *rounding, const TbTensorFile *plain, const TbTe
 
 /* The largest difference in a row that magnified rounding does not account for. */
 static double unexplained(const TbRounding *rounding, int index, const TbTensor *a, const TbTensor *b, int *explained) {
-    const TbBufferDesc *row = &rounding->program->rows[index];
+    const TbBufferDesc *row = &rounding->program->buffers[index];
     if (row->dtype != TB_F32) return memcmp(a->data, b->data, row->bytes) == 0 ? 0 : INFINITY;
     double largest = 0;
     for (size_t i = 0; i < float_count(row); i++) {
@@ -111,8 +111,8 @@ TbAgreement tb_agreement(const TbRounding *rounding, const TbTensorFile *a, cons
     double worst = 0;
     int explained = 0;
     bool others_differ = false;
-    for (int index = 0; index < program->row_count; index++) {
-        const TbBufferDesc *row = &program->rows[index];
+    for (int index = 0; index < program->buffer_count; index++) {
+        const TbBufferDesc *row = &program->buffers[index];
         if (row->kind != TB_STATE) continue;
         double found =
             unexplained(rounding, index, tb_tensors_find(a, row->name), tb_tensors_find(b, row->name), &explained);

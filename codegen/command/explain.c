@@ -53,7 +53,7 @@ static Usage usage_in_log(const char *log, const char *kernel) {
 
 static Usage *measure_usage(const TbProgram *program, const TbPlan *plan, int arch) {
     Usage *usage = TB_NEW(Usage, plan->kernel_count);
-    if (plan->target != TB_CUDA) return usage;
+    if (plan->processor != TB_CUDA) return usage;
     TbNvrtcOutput output;
     TbError error;
     TbStatus status = tb_nvrtc_compile_kernels(program->cuda_files, program->cuda_file_count, arch, plan->precision,
@@ -75,7 +75,7 @@ static void estimate(const TbTarget *target, const TbPlan *plan, const TbMachine
         const TbKernel *kernel = &plan->kernels[i];
         usage[i].seconds = tb_kernel_seconds(planned->kernels.items[i], target);
         usage[i].choice = planned->kernels.items[i]->choice;
-        usage[i].floor_seconds = plan->target == TB_CUDA ? tb_floor_seconds(target, kernel) : NAN;
+        usage[i].floor_seconds = plan->processor == TB_CUDA ? tb_floor_seconds(target, kernel) : NAN;
         usage[i].occupancy = usage[i].registers ? tb_occupancy(target, kernel->threads, (int)usage[i].registers,
                                                                shared_bytes(kernel, usage[i]))
                                                 : NAN;
@@ -101,7 +101,7 @@ static void print_kernel(const TbPlan *plan, int index, int64_t launches, Usage 
     printf("  %-*s %8" PRId64 " %7d %8s %10s %10s %14.1f", width, kernel->name, launches, kernel->tasks,
            tb_show_count(kernel->flops).text, tb_show_bytes(kernel->bytes).text,
            tb_show_bytes(kernel->sample_bytes).text, usage.seconds * 1e6);
-    if (plan->target == TB_CUDA)
+    if (plan->processor == TB_CUDA)
         printf(" %7d %10s %9s %7s %7s %9s", kernel->threads, tb_show_bytes((double)shared_bytes(kernel, usage)).text,
                usage.registers ? tb_format("%ld", usage.registers) : "?",
                usage.registers ? tb_show_bytes((double)usage.spill_bytes).text : "?",
@@ -113,7 +113,7 @@ static void print_kernel(const TbPlan *plan, int index, int64_t launches, Usage 
 }
 
 static void print_entry(const TbPlan *plan, TbEntry entry, const Usage *usage) {
-    bool on_gpu = plan->target == TB_CUDA;
+    bool on_gpu = plan->processor == TB_CUDA;
     int width = (int)strlen(tb_entry_name(TB_ENTRY_EVALUATE_START));
     for (int i = 0; i < plan->kernel_count; i++) width = tb_larger(width, (int)strlen(plan->kernels[i].name));
     printf("\n%-*s %8s %7s %8s %10s %10s %14s%s\n", width + 2, tb_entry_name(entry), "launches",
@@ -136,7 +136,7 @@ static json_t *kernels_json(const TbPlan *plan, const Usage *usage) {
     json_t *kernels = json_array();
     for (int i = 0; i < plan->kernel_count; i++) {
         const TbKernel *kernel = &plan->kernels[i];
-        if (kernel->subtotals) continue;
+        if (kernel->partial_sums) continue;
         json_t *item = json_object();
         tb_json_set(item, "name", tb_json_text(kernel->name));
         tb_json_set(item, "launches", json_integer(tb_plan_launches(plan, TB_ENTRY_TRAIN, i)));
@@ -187,7 +187,7 @@ static json_t *phases_json(TbPhases phases) {
 static int64_t count_nodes(const TbPlan *plan) {
     enum { TURN_NODES = 3 };
     int64_t nodes = tb_plan_launches(plan, TB_ENTRY_TRAIN, -1);
-    for (int i = 0; i < plan->kernel_count && plan->target == TB_CUDA; i++) {
+    for (int i = 0; i < plan->kernel_count && plan->processor == TB_CUDA; i++) {
         const TbKernel *kernel = &plan->kernels[i];
         if (kernel->host.steps && tb_is_due(kernel->every, 1))
             nodes += tb_plan_launches(plan, TB_ENTRY_TRAIN, i) * (TURN_NODES * ((int64_t)kernel->host.steps + 1) - 1);
@@ -211,13 +211,13 @@ void tb_explain(const TbOptions *options) {
     estimate(&machine, plan, planned, usage);
     double sps = (double)program.steps_per_iteration / tb_plan_seconds(planned, NULL, &machine);
 
-    const char *target = device.target == TB_CPU ? "cpu" : tb_format("sm_%d", device.arch);
+    const char *target = device.processor == TB_CPU ? "cpu" : tb_format("sm_%d", device.arch);
     int64_t nodes = count_nodes(plan);
     printf("%s for %s in %s: an iteration is %" PRId64 " steps and %" PRId64 " %s\n", program.name, target,
            tb_precision_name(plan->precision), program.steps_per_iteration, nodes,
-           device.target == TB_CPU ? "launches" : "graph nodes");
+           device.processor == TB_CPU ? "launches" : "graph nodes");
     printf("A kernel's FLOPs and traffic are for one launch, by the plan's own count.\n");
-    if (device.target == TB_CUDA && program.host_env)
+    if (device.processor == TB_CUDA && program.host_env)
         printf("A rollout on the host is one launch below. The nodes count each of its turns, for one buffer.\n");
     print_estimate(&machine, &program, sps);
     for (TbEntry entry = 0; entry < TB_ENTRY_COUNT; entry++)

@@ -68,8 +68,8 @@ static TbKernel kernel_of(const TbKernelPlan *kernel, const TbTarget *target) {
         .bytes = kernel->bytes,
         .sample_bytes = kernel->sample_bytes,
         .reason = kernel->reason,
-        .shares = kernel->shares,
-        .subtotals = kernel->subtotals,
+        .ranges = kernel->shares,
+        .partial_sums = kernel->subtotals,
         .exchanges = exchanges_of(kernel),
         .exchange_count = kernel->exchanges.count,
         .host = host_calls_of(kernel),
@@ -105,12 +105,12 @@ static TbPlan plan_of(const TbMachinePlan *plan, const TbGraph *graph, TbNanSour
         if (kernel->block->entry == TB_ENTRY_TRAIN)
             list_nan_sources(&kernels.items[kernel_at], kernel, graph, nan_sources);
     TbPlan table = {
-        .target = plan->machine.processor,
+        .processor = plan->machine.processor,
         .precision = plan->machine.precision,
         .min_arch = plan->machine.min_arch,
         .ranks = plan->machine.ranks,
-        .rows = plan->rows.items,
-        .row_count = plan->rows.count,
+        .buffers = plan->rows.items,
+        .buffer_count = plan->rows.count,
         .arena_bytes = plan->arena_bytes,
         .workspace_bytes = plan->workspace_bytes,
         .kernels = kernels.items,
@@ -136,7 +136,7 @@ static void add_settings(TbProgram *program, const TbGraph *graph) {
     TB_EACH(hyper, graph->hypers) {
         if (hyper == graph->steps_hyper) program->steps_setting = settings.count;
         TB_PUSH(settings, hyper->setting);
-        settings.items[settings.count - 1].row = hyper->var ? hyper->var->row : -1;
+        settings.items[settings.count - 1].buffer = hyper->var ? hyper->var->row : -1;
     }
     program->settings = settings.items;
     program->setting_count = settings.count;
@@ -190,8 +190,8 @@ TbProgram tb_make_program(const char *spec, const TbGraph *graph, TbMachinePlans
                 (TbMetric){sum->name, sum->var->row, sum->count, sum->counts ? sum->counts->row : 0, sum->tag});
     TbProgram program = {
         .name = stem(spec),
-        .rows = graph->table.items,
-        .row_count = graph->table.count,
+        .buffers = graph->table.items,
+        .buffer_count = graph->table.count,
         .state_bytes = graph->state_bytes,
         .shared_bytes = graph->shared_bytes,
         .metrics = metrics.items,

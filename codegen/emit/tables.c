@@ -59,7 +59,7 @@ static const char *role_name(TbRole role) {
         NAME(TB_ROLE_STAGED_ACTIONS);
     }
 #undef NAME
-    tb_bug("a row has the unknown role %d", role);
+    tb_bug("a buffer has the unknown role %d", role);
 }
 
 static const char *name_of(const Printer *printer, const void *items, int count) {
@@ -76,23 +76,24 @@ static bool open_array(Printer *printer, const char *type, const char *name, con
     return true;
 }
 
-static void print_rows(Printer *printer, const char *name, const TbBufferDesc *rows, int count) {
-    if (!open_array(printer, "TbBufferDesc", name, rows, count)) return;
+static void print_buffers(Printer *printer, const char *name, const TbBufferDesc *buffers, int count) {
+    if (!open_array(printer, "TbBufferDesc", name, buffers, count)) return;
     TbText *text = &printer->text;
-    for (const TbBufferDesc *row = rows; row < rows + count; row++) {
-        tb_print(text, "    {.name = %s, .kind = TB_%s", tb_quoted(row->name), tb_upper(tb_kind_name(row->kind)));
-        if (row->role != TB_ROLE_NONE) tb_print(text, ", .role = %s", role_name(row->role));
-        if (row->per_env) tb_print(text, ", .per_env = true");
-        if (row->line) tb_print(text, ", .line = %d", row->line);
-        if (row->copy_of) tb_print(text, ", .copy_of = %s", tb_quoted(row->copy_of));
-        if (row->raw_place) tb_print(text, ", .raw_place = %" PRId64, row->raw_place);
-        if (row->travel) tb_print(text, ", .travel = TB_POLICY_%s", row->travel == TB_POLICY_READS ? "READS" : "KEEPS");
-        if (row->meant) tb_print(text, ", .meant = %u", row->meant);
-        tb_print(text, ",\n     .dtype = TB_%s", tb_dtype_name(row->dtype));
-        if (row->rank) tb_print(text, ", .rank = %d, .shape = {", row->rank);
-        for (int axis = 0; axis < row->rank; axis++)
-            tb_print(text, "%" PRId64 "%s", row->shape[axis], axis + 1 < row->rank ? ", " : "}");
-        tb_print(text, ", .offset = %zu, .bytes = %zu},\n", row->offset, row->bytes);
+    for (const TbBufferDesc *buffer = buffers; buffer < buffers + count; buffer++) {
+        tb_print(text, "    {.name = %s, .kind = TB_%s", tb_quoted(buffer->name), tb_upper(tb_kind_name(buffer->kind)));
+        if (buffer->role != TB_ROLE_NONE) tb_print(text, ", .role = %s", role_name(buffer->role));
+        if (buffer->per_env) tb_print(text, ", .per_env = true");
+        if (buffer->line) tb_print(text, ", .line = %d", buffer->line);
+        if (buffer->copy_of) tb_print(text, ", .copy_of = %s", tb_quoted(buffer->copy_of));
+        if (buffer->raw_place) tb_print(text, ", .raw_place = %" PRId64, buffer->raw_place);
+        if (buffer->travel)
+            tb_print(text, ", .travel = TB_POLICY_%s", buffer->travel == TB_POLICY_READS ? "READS" : "KEEPS");
+        if (buffer->meant) tb_print(text, ", .meant = %u", buffer->meant);
+        tb_print(text, ",\n     .dtype = TB_%s", tb_dtype_name(buffer->dtype));
+        if (buffer->rank) tb_print(text, ", .rank = %d, .shape = {", buffer->rank);
+        for (int axis = 0; axis < buffer->rank; axis++)
+            tb_print(text, "%" PRId64 "%s", buffer->shape[axis], axis + 1 < buffer->rank ? ", " : "}");
+        tb_print(text, ", .offset = %zu, .bytes = %zu},\n", buffer->offset, buffer->bytes);
     }
     tb_print(text, "};\n");
 }
@@ -105,9 +106,9 @@ static void print_settings(Printer *printer, const TbSetting *settings, int coun
     if (!open_array(printer, "TbSetting", "settings", settings, count)) return;
     for (const TbSetting *setting = settings; setting < settings + count; setting++) {
         bool is_text = setting->type == TB_SETTING_STRING;
-        tb_print(&printer->text, "    {.name = %s, .type = TB_SETTING_%s, .%s = %s, .row = %d},\n",
+        tb_print(&printer->text, "    {.name = %s, .type = TB_SETTING_%s, .%s = %s, .buffer = %d},\n",
                  tb_quoted(setting->name), types[setting->type], is_text ? "text" : "number",
-                 is_text ? tb_quoted(setting->text) : number(setting->number), setting->row);
+                 is_text ? tb_quoted(setting->text) : number(setting->number), setting->buffer);
     }
     tb_print(&printer->text, "};\n");
 }
@@ -140,9 +141,9 @@ static void print_limits(Printer *printer, const TbLimit *limits, int count) {
 static void print_metrics(Printer *printer, const TbMetric *metrics, int count) {
     if (!open_array(printer, "TbMetric", "metrics", metrics, count)) return;
     for (const TbMetric *metric = metrics; metric < metrics + count; metric++)
-        tb_print(&printer->text, "    {.name = %s, .tag = %s, .row = %d, .count = %" PRId64 "%s},\n",
-                 tb_quoted(metric->name), tb_quoted(metric->tag), metric->row, metric->count,
-                 metric->counts ? tb_format(", .counts = %d", metric->counts) : "");
+        tb_print(&printer->text, "    {.name = %s, .tag = %s, .buffer = %d, .count = %" PRId64 "%s},\n",
+                 tb_quoted(metric->name), tb_quoted(metric->tag), metric->buffer, metric->count,
+                 metric->count_buffer ? tb_format(", .count_buffer = %d", metric->count_buffer) : "");
     tb_print(&printer->text, "};\n");
 }
 
@@ -163,7 +164,7 @@ static const char *calls_text(TbHostCalls calls) {
 static void print_kernels(Printer *printer, const char *name, const TbPlan *plan) {
     TbText *text = &printer->text;
     const TbKernel *kernels = plan->kernels, *end = kernels + plan->kernel_count;
-    bool on_cpu = plan->target == TB_CPU;
+    bool on_cpu = plan->processor == TB_CPU;
     for (const TbKernel *kernel = kernels; kernel < end; kernel++)
         print_exchanges(printer, tb_format("%s_%d_exchanges", name, (int)(kernel - kernels)), kernel);
     if (on_cpu) tb_print(text, "\n");
@@ -180,8 +181,8 @@ static void print_kernels(Printer *printer, const char *name, const TbPlan *plan
         if (kernel->every) tb_print(text, ", .every = %d", kernel->every);
         tb_print(text, ", .flops = %s, .bytes = %s", number(kernel->flops), number(kernel->bytes));
         if (kernel->sample_bytes > 0) tb_print(text, ", .sample_bytes = %s", number(kernel->sample_bytes));
-        if (kernel->shares) tb_print(text, ", .shares = %d", kernel->shares);
-        if (kernel->subtotals) tb_print(text, ", .subtotals = true");
+        if (kernel->ranges) tb_print(text, ", .ranges = %d", kernel->ranges);
+        if (kernel->partial_sums) tb_print(text, ", .partial_sums = true");
         if (kernel->exchange_count)
             tb_print(text, ",\n     .exchanges = %s, .exchange_count = %d",
                      name_of(printer, kernel->exchanges, kernel->exchange_count), kernel->exchange_count);
@@ -211,15 +212,15 @@ static void print_launches(TbText *text, const TbPlan *plan, const TbLaunch *lau
 }
 
 static void print_plan_arrays(Printer *printer, const TbProgram *program, const TbPlan *plan) {
-    const char *prefix = plan->target == TB_CPU ? "cpu" : tb_format("sm%d", plan->min_arch);
+    const char *prefix = plan->processor == TB_CPU ? "cpu" : tb_format("sm%d", plan->min_arch);
     prefix = tb_format("%s_%s", prefix, tb_precision_name(plan->precision));
     int twins = 0;
     for (const TbPlan *other = program->plans; other < plan; other++)
-        twins +=
-            other->target == plan->target && other->precision == plan->precision && other->min_arch == plan->min_arch;
+        twins += other->processor == plan->processor && other->precision == plan->precision &&
+                 other->min_arch == plan->min_arch;
     if (twins) prefix = tb_format("%s_%d", prefix, twins + 1);
 
-    print_rows(printer, tb_format("%s_rows", prefix), plan->rows, plan->row_count);
+    print_buffers(printer, tb_format("%s_buffers", prefix), plan->buffers, plan->buffer_count);
     print_kernels(printer, tb_format("%s_kernels", prefix), plan);
     for (TbEntry entry = 0; entry < TB_ENTRY_COUNT; entry++) {
         const TbLaunchList *schedule = &plan->entries[entry];
@@ -232,11 +233,12 @@ static void print_plan_arrays(Printer *printer, const TbProgram *program, const 
 
 static void print_plan(Printer *printer, const TbPlan *plan) {
     TbText *text = &printer->text;
-    tb_print(text, "    {\n        .target = TB_%s, .precision = TB_PRECISION_%s, .min_arch = %d,\n",
-             tb_upper(tb_target_name(plan->target)), tb_upper(tb_precision_name(plan->precision)), plan->min_arch);
+    tb_print(text, "    {\n        .processor = TB_%s, .precision = TB_PRECISION_%s, .min_arch = %d,\n",
+             tb_upper(tb_processor_name(plan->processor)), tb_upper(tb_precision_name(plan->precision)),
+             plan->min_arch);
     if (plan->ranks > 1) tb_print(text, "        .ranks = %d,\n", plan->ranks);
-    tb_print(text, "        .rows = %s, .row_count = %d,\n", name_of(printer, plan->rows, plan->row_count),
-             plan->row_count);
+    tb_print(text, "        .buffers = %s, .buffer_count = %d,\n", name_of(printer, plan->buffers, plan->buffer_count),
+             plan->buffer_count);
     tb_print(text, "        .arena_bytes = %zu, .workspace_bytes = %zu,\n", plan->arena_bytes, plan->workspace_bytes);
     tb_print(text, "        .kernels = %s, .kernel_count = %d,\n", name_of(printer, plan->kernels, plan->kernel_count),
              plan->kernel_count);
@@ -276,9 +278,9 @@ const char *tb_print_tables(const TbProgram *program) {
     TbText *text = &printer.text;
     tb_print(
         text,
-        "/* Generated by Tabula: the state table, the kernels and their schedules. See tabula/program.h. */\n"
+        "/* Generated by Tabula: the buffers, the kernels and their launch lists. See tabula/program.h. */\n"
         "#include <math.h>\n\n#include <tabula/limits.h>\n#include <tabula/maps.h>\n#include <tabula/program.h>\n");
-    print_rows(&printer, "rows", program->rows, program->row_count);
+    print_buffers(&printer, "buffers", program->buffers, program->buffer_count);
     print_settings(&printer, program->settings, program->setting_count);
     print_limits(&printer, program->limits, program->limit_count);
     print_metrics(&printer, program->metrics, program->metric_count);
@@ -286,11 +288,11 @@ const char *tb_print_tables(const TbProgram *program) {
     /* The CPU's come first, so that an array it shares with another plan has the functions. */
     for (TbProcessor target = TB_CPU; target <= TB_CUDA; target++)
         for (int i = 0; i < program->plan_count; i++)
-            if (program->plans[i].target == target) print_plan_arrays(&printer, program, &program->plans[i]);
+            if (program->plans[i].processor == target) print_plan_arrays(&printer, program, &program->plans[i]);
     tb_print(text, "\nstatic const TbPlan plans[] = {\n");
     for (int i = 0; i < program->plan_count; i++) print_plan(&printer, &program->plans[i]);
     tb_print(text, "};\n\nconst TbProgram tb_program = {\n    .name = %s,\n", tb_quoted(program->name));
-    tb_print(text, "    .rows = rows, .row_count = %d,\n", program->row_count);
+    tb_print(text, "    .buffers = buffers, .buffer_count = %d,\n", program->buffer_count);
     tb_print(text, "    .state_bytes = %zu, .shared_bytes = %zu,\n", program->state_bytes, program->shared_bytes);
     tb_print(text, "    .settings = %s, .setting_count = %d,\n",
              name_of(&printer, program->settings, program->setting_count), program->setting_count);

@@ -23,7 +23,7 @@ static bool is_fixed(const TbTracer *tracer, const char *name) {
 }
 
 static TbSetting read_default(lua_State *lua, const char *name, TbLocation location) {
-    TbSetting setting = {.name = name, .row = -1};
+    TbSetting setting = {.name = name, .buffer = -1};
     if (lua_type(lua, 2) == LUA_TNUMBER) {
         setting.type = lua_isinteger(lua, 2) ? TB_SETTING_INTEGER : TB_SETTING_FLOAT;
         setting.number = lua_tonumber(lua, 2);

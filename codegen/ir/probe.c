@@ -20,7 +20,7 @@ static TbHyper *find_step(const TbGraph *graph, const TbVar *parameter) {
 
 static TbHyper *add_setting(TbGraph *graph, const char *name, TbSettingType type) {
     TbHyper *hyper = TB_NEW(TbHyper, 1);
-    hyper->setting = (TbSetting){.name = name, .type = type, .row = -1};
+    hyper->setting = (TbSetting){.name = name, .type = type, .buffer = -1};
     TB_PUSH(graph->hypers, hyper);
     return hyper;
 }

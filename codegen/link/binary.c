@@ -293,7 +293,7 @@ TbWords tb_binary_words(const TbCompiled *compiled, const char *command, const T
     TB_PUSH(words, command);
     for (int i = 0; i < options->override_count; i++) {
         const TbSetting *setting = tb_setting_for(&compiled->program, options->overrides[i]);
-        if (!setting || setting->row >= 0) TB_PUSH(words, options->overrides[i]);
+        if (!setting || setting->buffer >= 0) TB_PUSH(words, options->overrides[i]);
     }
     for (int i = 0; i < options->passed_on_count; i++) TB_PUSH(words, options->passed_on[i]);
     return words;

@@ -104,7 +104,7 @@ static TbStatus play(const Check *check, Disturbance between, TbSession *session
 static TbStatus compare(const Check *check, const Trial *trial, const Outcome *outcome, TbError *error) {
     const TbProgram *program = check->program;
     const Outcome *plain = &check->plain;
-    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++)
+    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++)
         if (row->kind == TB_STATE && memcmp(outcome->state + row->offset, plain->state + row->offset, row->bytes) != 0)
             return TB_ERROR(error, TB_CHECK_FAILED, "'%s' differs with %s", row->name, trial->label);
     for (int i = 0; i <= 2 * HALF; i++)
@@ -166,8 +166,8 @@ static TbStatus run_plain(Check *check, TbError *error) {
     check->options.warmup = 0;
     check->options.all_phases = true;
     TB_TRY(tb_command_open(&session, check->program, &check->options, error));
-    check->options.device = session.plan->target == TB_CPU ? TB_DEVICE_CPU : TB_DEVICE_CUDA;
-    printf("checking %s on %s (%s, %s)\n", check->program->name, tb_target_name(session.plan->target),
+    check->options.device = session.plan->processor == TB_CPU ? TB_DEVICE_CPU : TB_DEVICE_CUDA;
+    printf("checking %s on %s (%s, %s)\n", check->program->name, tb_processor_name(session.plan->processor),
            session.device_name, tb_precision_name(session.plan->precision));
     fflush(stdout);
     return tb_session_close(&session, play(check, NOTHING, &session, check->options, &check->plain, error), error);

@@ -124,7 +124,7 @@ static TbStatus command_eval(const TbProgram *program, const TbOptions *options,
     double env_metrics[program->env_metric_count + 1];
     memset(env_metrics, 0, sizeof env_metrics);
     TB_TRY(tb_command_open(&session, program, &wanted, error));
-    const char *device = tb_target_name(session.plan->target);
+    const char *device = tb_processor_name(session.plan->processor);
     TB_TRY(tb_session_close(&session, load_and_evaluate(&session, options, env_metrics, &result, error), error));
     print_evaluation(program, options, result, env_metrics, device);
     return TB_OK;

@@ -92,7 +92,7 @@ static TbStatus probe_gradients(Probe *probe, TbError *error) {
 static TbStatus probe_claims(Probe *probe, TbError *error) {
     TbSession *session = &probe->session;
     double tolerance = session->plan->precision == TB_PRECISION_BF16 ? 1e-2 : 1e-5;
-    probe->lacks_fp32 = session->plan->target == TB_CPU && session->plan->precision != TB_PRECISION_FP32;
+    probe->lacks_fp32 = session->plan->processor == TB_CPU && session->plan->precision != TB_PRECISION_FP32;
     TB_TRY(tb_session_iterate(session, 2, error));
     for (int i = 0; i < probe->program->metric_count; i++) {
         const TbMetric *claim = &probe->program->metrics[i];

@@ -18,7 +18,7 @@ static const double LEAST_LINE_SECONDS = 10, MOST_LINE_SECONDS = 600;
 
 static void print_heading(const TbSession *session, const char *folder) {
     tb_put_printable(session->program->name, stdout);
-    printf(" on %s (%s, ", tb_target_name(session->plan->target), session->device_name);
+    printf(" on %s (%s, ", tb_processor_name(session->plan->processor), session->device_name);
     if (tb_rank().count > 1) printf("%d ranks, ", tb_rank().count);
     if (session->threads) printf("%d thread%s, ", session->threads, session->threads == 1 ? "" : "s");
     printf("%s): %s steps in %" PRId64 " iterations, into ", tb_precision_name(session->plan->precision),

@@ -192,7 +192,7 @@ static json_t *summarise(const Training *training, uint64_t hash) {
     tb_json_set(summary, "score_s", tb_json_number(training->judge.seconds));
     tb_json_set(summary, "log_s", tb_json_number(training->seconds_logging));
     tb_json_set(summary, "mean_return", tb_json_number(tb_mean_return(session)));
-    tb_json_set(summary, "device", json_string(tb_target_name(session->plan->target)));
+    tb_json_set(summary, "device", json_string(tb_processor_name(session->plan->processor)));
     tb_json_set(summary, "device_name", tb_json_text(session->device_name));
     tb_json_set(summary, "arch", json_string(session->arch));
     tb_json_set(summary, "precision", json_string(tb_precision_name(session->plan->precision)));

@@ -202,7 +202,7 @@ static int default_threads(const TbPlan *plan) {
     int widest = 1, cpus = tb_own_cpus();
     for (int i = 0; i < plan->kernel_count; i++) {
         int tasks = tb_tasks_for(&plan->kernels[i], TB_ALL_ENVS);
-        if (tasks > widest && !plan->kernels[i].subtotals) widest = tasks;
+        if (tasks > widest && !plan->kernels[i].partial_sums) widest = tasks;
     }
     return widest < cpus ? widest : cpus;
 }
@@ -219,7 +219,7 @@ TbStatus tb_cpu_find(const TbProgram *program, TbPrecision precision, int thread
                                             .collect = cpu_collect,
                                             .close = cpu_close};
     const TbPlan *plan = NULL;
-    TB_TRY(tb_plan_choose(program, (TbCapability){.target = TB_CPU}, precision, &plan, error));
+    TB_TRY(tb_plan_choose(program, (TbCapability){.processor = TB_CPU}, precision, &plan, error));
     TB_TRY(tb_cpu_require(program->cpu_features, error));
     Cpu *cpu = calloc(1, sizeof *cpu);
     if (!cpu) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");

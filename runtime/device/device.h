@@ -92,7 +92,7 @@ TbStatus tb_cuda_find(const TbProgram *program, TbPrecision precision, TbDevice 
 
 /* How many tasks this rank runs. */
 static inline int tb_tasks_for(const TbKernel *kernel, int64_t envs) {
-    if (tb_is_divided(kernel) && !kernel->subtotals) return kernel->tasks / tb_rank().count;
+    if (tb_is_divided(kernel) && !kernel->partial_sums) return kernel->tasks / tb_rank().count;
     if (envs == TB_ALL_ENVS || kernel->rows_per_task == 0) return kernel->tasks;
     int64_t needed = (envs + kernel->rows_per_task - 1) / kernel->rows_per_task;
     return needed < kernel->tasks ? (int)needed : kernel->tasks;

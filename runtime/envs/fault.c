@@ -15,13 +15,13 @@ TbStatus tb_fault_explain(const TbProgram *program, TbFault fault, const char *a
         [TB_FAULT_NO_ACTION] = {"no legal action", "env_mask must allow a choice in each head of an agent that acts"},
         [TB_FAULT_OBSERVATION] = {"a NaN or infinite observation", "env_observe must write finite numbers"},
         [TB_FAULT_REWARD] = {"a NaN or infinite reward", "env_step must write finite numbers"},
-        [TB_FAULT_LAST_OBSERVATION] = {"a NaN or infinite observation", "env_observe must write finite numbers"},
+        [TB_FAULT_FINAL_OBSERVATION] = {"a NaN or infinite observation", "env_observe must write finite numbers"},
     };
     char agent[32] = "";
     if (program->agents > 1) snprintf(agent, sizeof agent, " agent %d", fault.agent);
     bool has_hooks = !program->host_env || program->backend->has_hooks;
     return TB_ERROR(error, TB_BAD_INPUT, "environment %d gave%s %s %s step %" PRIu64 " of %s%s%s", fault.env, agent,
-                    causes[fault.cause].what, fault.cause == TB_FAULT_LAST_OBSERVATION ? "after" : "at", fault.step,
+                    causes[fault.cause].what, fault.cause == TB_FAULT_FINAL_OBSERVATION ? "after" : "at", fault.step,
                     activity, has_hooks ? ": " : "", has_hooks ? causes[fault.cause].advice : "");
 }
 

@@ -8,12 +8,12 @@
 
 /* A share of the seats begins a new task. */
 static int first_seat_of(const TbKernel *kernel, int seats, int task) {
-    int shares = kernel->shares > 1 ? kernel->shares : 1, each = kernel->tasks / shares;
+    int shares = kernel->ranges > 1 ? kernel->ranges : 1, each = kernel->tasks / shares;
     return task / each * (seats / shares) + task % each * kernel->rows_per_task;
 }
 
 static int task_at(const TbKernel *kernel, int seats, int seat) {
-    int shares = kernel->shares > 1 ? kernel->shares : 1, each = seats / shares;
+    int shares = kernel->ranges > 1 ? kernel->ranges : 1, each = seats / shares;
     return seat / each * (kernel->tasks / shares) + seat % each / kernel->rows_per_task;
 }
 
@@ -58,7 +58,7 @@ TbStatus tb_vector_env_plan(TbVectorEnv *vector_env, const TbProgram *program, c
         if (rank.count > 1 && !tb_is_divided(kernel))
             return TB_ERROR(error, TB_BAD_INPUT,
                             "these environments on the host are too few for %d ranks; use up to %d", rank.count,
-                            kernel->shares);
+                            kernel->ranges);
     for (int env = 1; env < count; env++)
         if ((!buffers || (int64_t)env * buffers >= (int64_t)count * (made + 1)) && can_cut(vector_env, rollouts, env))
             cuts[++made] = env;

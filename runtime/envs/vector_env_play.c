@@ -106,7 +106,7 @@ static TbStatus deliver(Turn *turn, int seat, TbError *error) {
     bool ended = truncated && arrays->over[seat / turn->shape->agents];
     if (ended) write_rules(turn, arrays->last, seat, last + layout.rules);
     if (ended && !write_observation(turn, arrays->last, seat, last + layout.obs))
-        return blame(turn, seat, TB_FAULT_LAST_OBSERVATION, error);
+        return blame(turn, seat, TB_FAULT_FINAL_OBSERVATION, error);
     if (!write_rules(turn, arrays->now, seat, record + layout.rules))
         return blame(turn, seat, TB_FAULT_NO_ACTION, error);
     if (!write_observation(turn, arrays->now, seat, record + layout.obs))

@@ -19,9 +19,9 @@ enum { FORMAT_VERSION = 2, DIGITS = 16, DIGITS_AT = sizeof(uint64_t) + sizeof OP
 
 /* Walks the state rows from the widest type to the narrowest, which leaves each tensor aligned. Start `place` at 0. */
 static const TbBufferDesc *next_saved_row(const TbProgram *program, int *place) {
-    while (*place < 4 * program->row_count) {
-        size_t width = (size_t)8 >> (*place / program->row_count);
-        const TbBufferDesc *row = &program->rows[(*place)++ % program->row_count];
+    while (*place < 4 * program->buffer_count) {
+        size_t width = (size_t)8 >> (*place / program->buffer_count);
+        const TbBufferDesc *row = &program->buffers[(*place)++ % program->buffer_count];
         if (row->kind == TB_STATE && tb_dtype_bytes(row->dtype) == width) return row;
     }
     return NULL;
@@ -30,7 +30,7 @@ static const TbBufferDesc *next_saved_row(const TbProgram *program, int *place) 
 /* The names of what --init must take, so that another spec can tell them from an optimizer's rows. */
 static json_t *policy_names(const TbProgram *program) {
     json_t *names = json_array();
-    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++)
+    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++)
         if (row->role == TB_ROLE_PARAMETER || row->travel == TB_POLICY_READS)
             json_array_append_new(names, tb_json_text(row->name));
     char *text = tb_json_dump(names, JSON_COMPACT);

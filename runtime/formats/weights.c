@@ -20,7 +20,7 @@ static size_t raw_offset(const TbBufferDesc *row) { return (size_t)(row->raw_pla
 
 static RawSizes raw_sizes(const TbProgram *program) {
     RawSizes sizes = {0};
-    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++) {
+    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++) {
         if (!row->raw_place) continue;
         sizes.count++;
         sizes.tensors += row->bytes;
@@ -33,7 +33,7 @@ static TbStatus refuse_size(const TbProgram *program, const char *path, size_t s
     tb_error_set(error,
                  "%s has %zu bytes, and this network needs %zu, so they differ in some size. The network has:", path,
                  size, raw_sizes(program).tensors);
-    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++)
+    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++)
         if (row->raw_place)
             tb_error_set(error, "%s\n  %s %s", error->message, row->name, tb_show_shape(row->shape, row->rank).text);
     return TB_BAD_INPUT;
@@ -46,7 +46,7 @@ static TbStatus name_floats(TbTensorFile *file, const TbProgram *program, const 
     file->tensors = calloc((size_t)sizes.count + sizes.whole / sizeof(TbTensor) + 1, sizeof(TbTensor));
     if (!file->tensors) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
     const char *floats = memcpy(file->tensors + sizes.count, bytes, size);
-    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++) {
+    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++) {
         if (!row->raw_place) continue;
         TbTensor *tensor = &file->tensors[file->tensor_count++];
         *tensor = (TbTensor){row->name, "F32", row->rank, .data = floats + raw_offset(row), .bytes = row->bytes};

@@ -18,7 +18,7 @@ const char *tb_kind_name(TbKind kind) {
     return (const char *[]){[TB_STATE] = "state", [TB_DERIVED] = "derived", [TB_SCRATCH] = "scratch"}[kind];
 }
 
-const char *tb_target_name(TbProcessor target) { return target == TB_CPU ? "cpu" : "cuda"; }
+const char *tb_processor_name(TbProcessor target) { return target == TB_CPU ? "cpu" : "cuda"; }
 
 const char *tb_precision_name(TbPrecision precision) {
     if (precision == TB_PRECISION_AUTO) return "auto";
@@ -46,8 +46,8 @@ TbShapeText tb_show_shape(const int64_t *shape, int rank) {
 }
 
 const TbBufferDesc *tb_buffer_with_role(const TbProgram *program, TbRole role) {
-    for (int i = 0; i < program->row_count; i++)
-        if (program->rows[i].role == role) return &program->rows[i];
+    for (int i = 0; i < program->buffer_count; i++)
+        if (program->buffers[i].role == role) return &program->buffers[i];
     return NULL;
 }
 
@@ -58,13 +58,13 @@ int tb_metric_index(const TbProgram *program, const char *name) {
 }
 
 const TbBufferDesc *tb_buffer_at(const TbProgram *program, const TbPlan *plan, int index) {
-    if (index < program->row_count) return &program->rows[index];
-    index -= program->row_count;
-    return index < plan->row_count ? &plan->rows[index] : NULL;
+    if (index < program->buffer_count) return &program->buffers[index];
+    index -= program->buffer_count;
+    return index < plan->buffer_count ? &plan->buffers[index] : NULL;
 }
 
 static bool fits(const TbPlan *plan, TbCapability device) {
-    if (device.target == TB_CPU) return true;
+    if (device.processor == TB_CPU) return true;
     for (int i = 0; i < plan->kernel_count; i++)
         if (plan->kernels[i].shared_bytes > device.shared_bytes) return false;
     return plan->min_arch <= device.arch;
@@ -75,7 +75,7 @@ TbStatus tb_plan_choose(const TbProgram *program, TbCapability device, TbPrecisi
     const TbPlan *humblest = NULL;
     for (int i = 0; i < program->plan_count; i++) {
         const TbPlan *candidate = &program->plans[i];
-        if (candidate->target != device.target) continue;
+        if (candidate->processor != device.processor) continue;
         if (precision != TB_PRECISION_AUTO && candidate->precision != precision) continue;
         humblest = candidate;
         if (!fits(candidate, device)) continue;
@@ -85,7 +85,7 @@ TbStatus tb_plan_choose(const TbProgram *program, TbCapability device, TbPrecisi
     const char *wanted = tb_precision_name(precision);
     if (!humblest)
         return TB_ERROR(error, TB_BAD_INPUT, "this binary has no %s plan for --precision %s, which is chosen at build",
-                        tb_target_name(device.target), wanted);
+                        tb_processor_name(device.processor), wanted);
     if (humblest->min_arch > device.arch)
         return TB_ERROR(error, TB_NO_RESOURCE, "the %s plan needs sm_%d or later, and this GPU is sm_%d",
                         tb_precision_name(humblest->precision), humblest->min_arch, device.arch);
@@ -93,7 +93,7 @@ TbStatus tb_plan_choose(const TbProgram *program, TbCapability device, TbPrecisi
                     tb_show_bytes((double)device.shared_bytes).text, device.arch);
 }
 
-bool tb_is_divided(const TbKernel *kernel) { return tb_rank().count > 1 && tb_rank().count <= kernel->shares; }
+bool tb_is_divided(const TbKernel *kernel) { return tb_rank().count > 1 && tb_rank().count <= kernel->ranges; }
 
 typedef struct {
     const TbPlan *plan;
@@ -108,8 +108,8 @@ static TbStatus walk_launches(const Walk *walk, const TbLaunch *launches, int co
         if (launch->kernel >= 0) {
             const TbKernel *kernel = &walk->plan->kernels[launch->kernel];
             bool divided = tb_is_divided(kernel);
-            loops.first_task = divided && !kernel->subtotals ? kernel->tasks / loops.ranks * loops.rank : 0;
-            if (kernel->tasks > 0 && tb_is_due(kernel->every, walk->iteration) && (divided || !kernel->subtotals))
+            loops.first_task = divided && !kernel->partial_sums ? kernel->tasks / loops.ranks * loops.rank : 0;
+            if (kernel->tasks > 0 && tb_is_due(kernel->every, walk->iteration) && (divided || !kernel->partial_sums))
                 TB_TRY(walk->visit(walk->context, launch->kernel, loops));
             continue;
         }
@@ -181,8 +181,8 @@ json_t *tb_json_buffers(const TbProgram *program, const TbPlan *plan) {
 
 uint64_t tb_state_hash(const TbProgram *program, const char *state) {
     uint64_t hash = 0;
-    for (int i = 0; i < program->row_count; i++) {
-        const TbBufferDesc *row = &program->rows[i];
+    for (int i = 0; i < program->buffer_count; i++) {
+        const TbBufferDesc *row = &program->buffers[i];
         if (row->kind != TB_STATE) continue;
         uint64_t chain[] = {hash, XXH3_64bits(state + row->offset, row->bytes)};
         hash = XXH3_64bits(chain, sizeof chain);

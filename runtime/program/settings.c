@@ -53,7 +53,7 @@ TbStatus tb_settings_override(const TbProgram *program, const char *const *overr
     for (int i = 0; i < count; i++) {
         const TbSetting *setting = tb_setting_for(program, overrides[i]);
         if (!setting) return refuse_unknown(program, overrides[i], error);
-        if (setting->row < 0)
+        if (setting->buffer < 0)
             return TB_ERROR(error, TB_BAD_INPUT, "'%s' was fixed when this binary was built: build again with %s",
                             setting->name, overrides[i]);
         const char *text = strchr(overrides[i], '=');

@@ -36,7 +36,7 @@ const char *tb_unmeant(const TbBufferDesc *row, const float *values) {
 bool tb_state_check(const TbProgram *program, const char *state, TbError *which) {
     enum { MOST_NAMED = 4 };
     int spoilt = 0;
-    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++) {
+    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++) {
         const char *bad = row->kind == TB_STATE ? tb_unmeant(row, (const float *)(state + row->offset)) : NULL;
         if (!bad) continue;
         if (spoilt < MOST_NAMED)
@@ -51,7 +51,7 @@ bool tb_state_check(const TbProgram *program, const char *state, TbError *which)
 bool tb_flag_check(const TbProgram *program, const char *posted, size_t first, TbError *which) {
     const TbBufferDesc *loss = NULL, *parameter = NULL;
     int parameters = 0;
-    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++) {
+    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++) {
         if (row->role != TB_ROLE_NON_FINITE || !tb_non_finite((const float *)(posted + (row->offset - first)), 1))
             continue;
         if (tb_is_loss_flag(row))

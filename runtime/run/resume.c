@@ -39,7 +39,7 @@ static TbStatus change_inputs(TbSession *session, const TbOptions *options, cons
     if (options->steps || (sets_steps >= 0 && values[sets_steps] != saved[sets_steps]))
         TB_TRY(change_length(session, options->steps, changes, error));
     for (int i = 0; i < program->setting_count; i++) {
-        if (values[i] == saved[i] || program->settings[i].row < 0) continue;
+        if (values[i] == saved[i] || program->settings[i].buffer < 0) continue;
         note_change(changes, program->settings[i].name, tb_json_number(saved[i]), tb_json_number(values[i]));
         if (tb_is_lead())
             fprintf(stderr, "tabula: %s is now %s, not %s\n", program->settings[i].name, tb_show_exact(values[i]).text,

@@ -144,7 +144,7 @@ static TbStatus write_source(const char *folder, const TbFile *file, int64_t ite
 }
 
 static void describe_process(json_t *record, const TbSession *session) {
-    tb_json_set(record, "device", json_string(tb_target_name(session->plan->target)));
+    tb_json_set(record, "device", json_string(tb_processor_name(session->plan->processor)));
     tb_json_set(record, "device_name", tb_json_text(session->device_name));
     tb_json_set(record, "precision", json_string(tb_precision_name(session->plan->precision)));
     json_object_del(record, "threads");

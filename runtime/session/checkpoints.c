@@ -42,13 +42,14 @@ static bool is_rivals(const TbBufferDesc *row) {
 
 static void compare_rows(const TbProgram *program, const TbCheckpoint *checkpoint, int *count, TbError *error) {
     const TbTensorFile *file = &checkpoint->file;
-    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++)
+    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++)
         if (row->kind == TB_STATE && !is_rivals(row) && !tb_checkpoint_predates(checkpoint, row->name, row->role))
             compare_row(row, row->name, file, count, error);
     for (int i = 0; i < file->tensor_count; i++) {
         bool known = false;
-        for (int k = 0; k < program->row_count && !known; k++)
-            known = program->rows[k].kind == TB_STATE && strcmp(program->rows[k].name, file->tensors[i].name) == 0;
+        for (int k = 0; k < program->buffer_count && !known; k++)
+            known =
+                program->buffers[k].kind == TB_STATE && strcmp(program->buffers[k].name, file->tensors[i].name) == 0;
         if (!known) DIFFER("%s is only in the file", file->tensors[i].name);
     }
 }
@@ -61,7 +62,7 @@ static void compare_settings(const TbSession *session, const json_t *saved, int 
         const json_t *there = json_object_get(saved, setting->name), *here = json_object_get(own, setting->name);
         bool same = json_is_number(there) && json_is_number(here) ? json_number_value(there) == json_number_value(here)
                                                                   : json_equal(there, here);
-        if (setting->row >= 0 || !there || same) continue;
+        if (setting->buffer >= 0 || !there || same) continue;
         char *old = json_dumps(there, JSON_ENCODE_ANY), *new = json_dumps(here, JSON_ENCODE_ANY);
         DIFFER("the setting %s is %s in the file, and %s here", setting->name, old ? old : "?", new ? new : "?");
         free(old);
@@ -115,7 +116,7 @@ static TbStatus share_inputs(TbSession *session, TbError *error) {
 static TbStatus make_ground(TbSession *session, const TbCheckpoint *checkpoint, char **state, TbError *error) {
     const TbProgram *program = session->program;
     bool lacks_rows = false;
-    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++)
+    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++)
         lacks_rows |= row->kind == TB_STATE && tb_checkpoint_predates(checkpoint, row->name, row->role);
     tb_ranks_broadcast(&lacks_rows, sizeof lacks_rows);
     if (lacks_rows) return tb_session_initial_state(session, state, error);
@@ -131,7 +132,7 @@ TbStatus tb_session_load(TbSession *session, const char *path, TbError *error) {
     if (status == TB_OK) status = share_inputs(session, error);
     if (status == TB_OK) status = make_ground(session, &checkpoint, &state, error);
     if (status == TB_OK) {
-        for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++) {
+        for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++) {
             const TbTensor *tensor = tb_tensors_find(&checkpoint.file, row->name);
             if (tensor) memcpy(state + row->offset, tensor->data, row->bytes);
         }
@@ -180,7 +181,7 @@ static TbStatus take_rival_row(TbSession *session, const TbBufferDesc *row, cons
         return tb_session_write(session, row->name, &(float){(float)json_number_value(value)}, sizeof(float), error);
     if (strcmp(name, tb_buffer_with_role(program, TB_ROLE_ITERATIONS)->name) == 0)
         return tb_session_write(session, row->name, &checkpoint->iterations, sizeof checkpoint->iterations, error);
-    for (const TbBufferDesc *own = program->rows; own < program->rows + program->row_count; own++)
+    for (const TbBufferDesc *own = program->buffers; own < program->buffers + program->buffer_count; own++)
         if (own->kind == TB_STATE && strcmp(own->name, name) == 0 && own->bytes == row->bytes &&
             tb_checkpoint_predates(checkpoint, name, own->role))
             return tb_session_write(session, row->name, ground + own->offset, row->bytes, error);
@@ -195,7 +196,7 @@ static TbStatus take_rival(TbSession *session, const TbCheckpoint *checkpoint, c
     TbError differences;
     int count = 0;
     tb_error_set(&differences, "%s does not have the policy of its spec:", path);
-    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++) {
+    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++) {
         TbStatus status =
             row->role == TB_ROLE_RIVAL ? take_rival_row(session, row, checkpoint, ground, &count, &differences) : TB_OK;
         if (status != TB_OK) return TB_ERROR(error, status, "%s", differences.message);

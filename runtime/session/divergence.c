@@ -62,11 +62,11 @@ static int first_writer(const TbPlan *plan, int row) {
 /* An earlier iteration may have spoilt a variable that no alarm watches, such as a normaliser's. */
 static TbStatus search_state(const Search *search) {
     const TbProgram *program = search->session->program;
-    for (int i = 0; i < program->row_count; i++) {
+    for (int i = 0; i < program->buffer_count; i++) {
         const char *bad = NULL;
-        if (program->rows[i].kind != TB_STATE || first_writer(search->session->plan, i) < 0) continue;
-        TB_TRY(examine(search, &program->rows[i], &bad));
-        if (bad) return accuse(search, &program->rows[i], bad, "as the iteration begins");
+        if (program->buffers[i].kind != TB_STATE || first_writer(search->session->plan, i) < 0) continue;
+        TB_TRY(examine(search, &program->buffers[i], &bad));
+        if (bad) return accuse(search, &program->buffers[i], bad, "as the iteration begins");
     }
     return TB_OK;
 }
@@ -75,9 +75,9 @@ static TbStatus search_state(const Search *search) {
 static TbStatus clear_scratch_variables(const Search *search) {
     const TbProgram *program = search->session->program;
     TbDevice *device = search->session->device;
-    for (int i = 0; i < program->row_count; i++)
-        if (program->rows[i].kind == TB_SCRATCH && first_writer(search->session->plan, i) >= 0)
-            TB_TRY(device->methods->fill(device, tb_buffer_span(&program->rows[i]), 0, search->error));
+    for (int i = 0; i < program->buffer_count; i++)
+        if (program->buffers[i].kind == TB_SCRATCH && first_writer(search->session->plan, i) >= 0)
+            TB_TRY(device->methods->fill(device, tb_buffer_span(&program->buffers[i]), 0, search->error));
     return TB_OK;
 }
 
@@ -89,7 +89,7 @@ static TbStatus search_launch(void *context, int index, TbLoops loops) {
     const int *nan_sources = kernel->nan_sources, *end = nan_sources + kernel->nan_source_count;
     /* Padding, and whatever else a kernel leaves unwritten, holds the bytes of earlier scratch. */
     for (const int *row = nan_sources; row < end; row++)
-        if (*row >= session->program->row_count && first_writer(session->plan, *row) == index)
+        if (*row >= session->program->buffer_count && first_writer(session->plan, *row) == index)
             TB_TRY(device->methods->fill(device, tb_buffer_span(tb_buffer_at(session->program, session->plan, *row)), 0,
                                          search->error));
     TB_TRY(device->methods->launch(device, index, loops, search->error));

@@ -58,7 +58,8 @@ static TbStatus check_indices(const Evaluation *evaluation, TbError *error) {
     const TbProgram *program = evaluation->session->program;
     TbDevice *device = evaluation->session->device;
     TbStatus status = TB_OK;
-    for (const TbBufferDesc *row = program->rows; status == TB_OK && row < program->rows + program->row_count; row++) {
+    for (const TbBufferDesc *row = program->buffers; status == TB_OK && row < program->buffers + program->buffer_count;
+         row++) {
         if (row->role != TB_ROLE_EVAL_INDEX) continue;
         TbSpan span = played_span(evaluation, row);
         float *values = malloc(span.bytes);
@@ -108,8 +109,8 @@ static TbStatus play(Evaluation *evaluation, TbError *error) {
     TbDevice *device = evaluation->session->device;
     const TbDeviceMethods *methods = device->methods;
     TbEpisodeStats *stats = &evaluation->stats;
-    for (int i = 0; i < program->row_count; i++) {
-        const TbBufferDesc *row = &program->rows[i];
+    for (int i = 0; i < program->buffer_count; i++) {
+        const TbBufferDesc *row = &program->buffers[i];
         if (row->kind == TB_STATE && row->per_env) TB_TRY(methods->fill(device, tb_padded_span(row), 0, error));
     }
     TB_TRY(set_input(evaluation->session, TB_ROLE_GREEDY, evaluation->options.greedy, error));
@@ -155,7 +156,7 @@ static TbStatus put_in_saved(Evaluation *evaluation, TbError *error) {
     TbSession *session = evaluation->session;
     const TbProgram *program = session->program;
     tb_checkpoint_inputs(evaluation->saved, program, &session->inputs);
-    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++) {
+    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++) {
         const TbTensor *tensor = tb_tensors_find(&evaluation->saved->file, row->name);
         if (tensor) TB_TRY(session->device->methods->write(session->device, tb_buffer_span(row), tensor->data, error));
     }

@@ -10,7 +10,7 @@ enum { FEWEST_GPU_BUFFERS = 2, MOST_GPU_BUFFERS = 4 };
 
 /* A CPU's threads take a task at a time, unless they would only wait for it. */
 static int usual_buffers(const TbDevice *device, int threads) {
-    if (device->plan->target == TB_CPU) return device->program->backend->waits ? device->threads : 0;
+    if (device->plan->processor == TB_CPU) return device->program->backend->waits ? device->threads : 0;
     return threads < FEWEST_GPU_BUFFERS ? FEWEST_GPU_BUFFERS : threads < MOST_GPU_BUFFERS ? threads : MOST_GPU_BUFFERS;
 }
 
@@ -60,7 +60,7 @@ TbStatus tb_host_envs_restore(TbSession *session, const char *state, TbError *er
             status = program->backend->load(vector_env->self, state + saved_span(vector_env).offset, error);
         return tb_ranks_agree(tb_call_result(status), error);
     }
-    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++)
+    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++)
         if (row->role == TB_ROLE_EPISODE) TB_TRY(device->methods->fill(device, tb_padded_span(row), 0, error));
     return tb_host_envs_begin(session, error);
 }

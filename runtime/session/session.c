@@ -33,7 +33,7 @@ static TbStatus read_iteration(TbSession *session, TbError *error) {
 
 static TbSpan metrics_span(const TbProgram *program) {
     size_t start = SIZE_MAX, end = 0;
-    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++) {
+    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++) {
         if (!tb_is_read_back(row->role)) continue;
         if (row->offset < start) start = row->offset;
         if (row->offset + row->bytes > end) end = row->offset + row->bytes;
@@ -49,8 +49,8 @@ TbStatus tb_session_write_inputs(TbSession *session, TbError *error) {
     TB_TRY(write_row(session, tb_buffer_with_role(program, TB_ROLE_ITERATIONS), &inputs->iterations, error));
     for (int i = 0; i < program->setting_count; i++) {
         float value = (float)inputs->settings[i];
-        int row = program->settings[i].row;
-        if (row >= 0) TB_TRY(write_row(session, &program->rows[row], &value, error));
+        int row = program->settings[i].buffer;
+        if (row >= 0) TB_TRY(write_row(session, &program->buffers[row], &value, error));
     }
     return TB_OK;
 }
@@ -91,8 +91,9 @@ static TbStatus initialise(TbSession *session, TbError *error) {
     const TbProgram *program = session->program;
     TB_TRY(fill(session, (TbSpan){0, program->state_bytes}, 0, error));
     TB_TRY(fill(session, metrics_span(program), 0, error));
-    for (int i = 0; i < program->row_count; i++)
-        if (program->rows[i].kind == TB_DERIVED) TB_TRY(fill(session, tb_padded_span(&program->rows[i]), 0, error));
+    for (int i = 0; i < program->buffer_count; i++)
+        if (program->buffers[i].kind == TB_DERIVED)
+            TB_TRY(fill(session, tb_padded_span(&program->buffers[i]), 0, error));
     TB_TRY(tb_session_write_inputs(session, error));
     TB_TRY(run(session, TB_ENTRY_INIT, error));
     return read_iteration(session, error);
@@ -195,15 +196,16 @@ TbStatus tb_session_collect(TbSession *session, TbError *error) {
     if (fault_row) memcpy(&fault, posted + (fault_row->offset - first), sizeof fault);
     if (fault_row) tb_ranks_largest(&fault, 1);
     TB_TRY(tb_fault_check(program, fault, "the run", error));
-    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++)
+    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++)
         if (row->role == TB_ROLE_INDEX)
             TB_TRY(tb_index_check(program, row, (const float *)(posted + (row->offset - first)), 1,
                                   session->iteration + 1, error));
     for (int i = 0; i < program->metric_count; i++) {
         const TbMetric *metric = &program->metrics[i];
         float total = 0, tally = 0;
-        memcpy(&total, posted + (program->rows[metric->row].offset - first), sizeof total);
-        if (metric->counts) memcpy(&tally, posted + (program->rows[metric->counts].offset - first), sizeof tally);
+        memcpy(&total, posted + (program->buffers[metric->buffer].offset - first), sizeof total);
+        if (metric->count_buffer)
+            memcpy(&tally, posted + (program->buffers[metric->count_buffer].offset - first), sizeof tally);
         session->metrics[i] = total / ((double)metric->count + tally);
     }
     session->diverged = tb_flag_check(program, posted, first, &session->divergence);
@@ -243,9 +245,9 @@ TbStatus tb_session_inspect(TbSession *session, TbError *error) {
 
 TbStatus tb_session_poison(TbSession *session, TbError *error) {
     const TbProgram *program = session->program;
-    for (int i = 0; i < program->row_count; i++)
-        if (program->rows[i].kind == TB_SCRATCH && program->rows[i].role != TB_ROLE_FAULT)
-            TB_TRY(fill(session, tb_padded_span(&program->rows[i]), 0xff, error));
+    for (int i = 0; i < program->buffer_count; i++)
+        if (program->buffers[i].kind == TB_SCRATCH && program->buffers[i].role != TB_ROLE_FAULT)
+            TB_TRY(fill(session, tb_padded_span(&program->buffers[i]), 0xff, error));
     return fill(session, (TbSpan){program->shared_bytes, session->device->bytes - program->shared_bytes}, 0xff, error);
 }
 

@@ -25,7 +25,7 @@ static uint64_t identify_device(const TbSession *session) {
     TbKey key = {0};
     int64_t facts[] = {plan - session->program->plans, plan->precision};
     tb_key_add(&key, facts, sizeof facts);
-    if (plan->target == TB_CPU) tb_key_add_text(&key, session->program->cpu_features);
+    if (plan->processor == TB_CPU) tb_key_add_text(&key, session->program->cpu_features);
     return digest(key);
 }
 
@@ -58,7 +58,7 @@ TbStatus tb_check_sharing(const TbSession *session, TbError *error) {
 
 TbStatus tb_gather_state(const TbProgram *program, char *state, TbError *error) {
     if (tb_rank().count == 1) return TB_OK;
-    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++)
+    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++)
         if (row->kind == TB_STATE && row->per_env) tb_ranks_gather(state + row->offset, row->bytes);
     if (tb_ranks_match(tb_state_hash(program, state))) return TB_OK;
     return TB_ERROR(error, TB_NO_RESOURCE, "the ranks' weights have drifted apart, so their devices must differ");
@@ -71,10 +71,10 @@ void tb_mention_repeated_work(const TbSession *session) {
         const TbKernel *kernel = &plan->kernels[i];
         double flops = kernel->flops * (double)tb_plan_launches(plan, TB_ENTRY_TRAIN, i);
         all += flops;
-        repeated += kernel->shares > 0 && !tb_is_divided(kernel) ? flops : 0;
+        repeated += kernel->ranges > 0 && !tb_is_divided(kernel) ? flops : 0;
     }
     if (repeated > MOST_REPEATED * all)
         fprintf(stderr, "tabula: %.0f%% of the arithmetic has too few tiles for %d ranks, so each does all of it%s\n",
                 100 * repeated / all, tb_rank().count,
-                plan->target == TB_CUDA && plan->ranks <= 1 ? "; build with --ranks to plan for them" : "");
+                plan->processor == TB_CUDA && plan->ranks <= 1 ? "; build with --ranks to plan for them" : "");
 }

@@ -41,7 +41,7 @@ static bool is_needed(const TbBufferDesc *row) {
 }
 
 static const TbBufferDesc *state_row(const TbProgram *program, const char *name) {
-    for (const TbBufferDesc *row = program->rows; name && row < program->rows + program->row_count; row++)
+    for (const TbBufferDesc *row = program->buffers; name && row < program->buffers + program->buffer_count; row++)
         if (row->kind == TB_STATE && strcmp(row->name, name) == 0) return row;
     return NULL;
 }
@@ -115,7 +115,7 @@ static void match_row(WarmStart *start, const TbBufferDesc *row, const char *nam
     start->used[tensor - start->file->tensors] = true;
     TbShapeText shape = tb_show_shape(row->shape, row->rank), given = tb_show_shape(tensor->shape, tensor->rank);
     if (strcmp(shape.text, given.text) == 0 && tb_weights_read(tensor, NULL, row->bytes / sizeof(float)))
-        start->sources[row - start->program->rows] = tensor;
+        start->sources[row - start->program->buffers] = tensor;
     else if (is_needed(row))
         MISS(start, "%s is %s %s of %zu bytes in the file, and F32 %s here", row->name, tensor->dtype, given.text,
              tensor->bytes, shape.text);
@@ -131,7 +131,8 @@ static bool is_of_policy(const WarmStart *start, const char *name) {
     }
     const TbBufferDesc *own = state_row(start->program, name);
     if (start->policy || own) return !start->policy && is_needed(own);
-    for (const TbBufferDesc *row = start->program->rows; row < start->program->rows + start->program->row_count; row++)
+    for (const TbBufferDesc *row = start->program->buffers;
+         row < start->program->buffers + start->program->buffer_count; row++)
         if (is_needed(row) && strncmp(row->name, name, strcspn(name, ".") + 1) == 0) return true;
     return false;
 }
@@ -140,11 +141,11 @@ static bool is_of_policy(const WarmStart *start, const char *name) {
 static bool match(WarmStart *start, bool from_zero) {
     const TbProgram *program = start->program;
     const TbTensorFile *file = start->file;
-    memset(start->sources, 0, sizeof(TbTensor *) * (size_t)program->row_count);
+    memset(start->sources, 0, sizeof(TbTensor *) * (size_t)program->buffer_count);
     memset(start->used, 0, (size_t)file->tensor_count);
     *start->misses.message = '\0';
     start->miss_count = 0;
-    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++) {
+    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++) {
         if (!is_needed(row) && !row->travel) continue;
         TbPath name = their_name(start, row, from_zero);
         if (*name.text) match_row(start, row, name.text);
@@ -172,7 +173,8 @@ static TbStatus refuse(const WarmStart *start, const char *path, TbError *error)
     for (const TbTensor *tensor = start->file->tensors; tensor < start->file->tensors + start->file->tensor_count;
          tensor++)
         if (is_of_policy(start, tensor->name)) list_name(&theirs, tensor->name, tensor->shape, tensor->rank);
-    for (const TbBufferDesc *row = start->program->rows; row < start->program->rows + start->program->row_count; row++)
+    for (const TbBufferDesc *row = start->program->buffers;
+         row < start->program->buffers + start->program->buffer_count; row++)
         if (is_needed(row)) list_name(&own, row->name, row->shape, row->rank);
     return TB_ERROR(error, TB_BAD_INPUT,
                     "%s does not fit this spec's policy:%.*s%s\n  the file has: %s\n  the spec has: %s\n"
@@ -185,8 +187,8 @@ static TbStatus refuse(const WarmStart *start, const char *path, TbError *error)
 static TbStatus choose_counting(WarmStart *start, const char *path, TbError *error) {
     for (const Part *part = start->parts; part < start->parts + start->part_count && *part->own; part++) {
         bool holds_any = false;
-        for (int i = 0; i < start->program->row_count; i++)
-            holds_any |= is_needed(&start->program->rows[i]) && under(start->program->rows[i].name, part->own);
+        for (int i = 0; i < start->program->buffer_count; i++)
+            holds_any |= is_needed(&start->program->buffers[i]) && under(start->program->buffers[i].name, part->own);
         if (!holds_any) MISS(start, "the spec has no part named %s", part->own);
     }
     if (start->miss_count) return refuse(start, path, error);
@@ -202,17 +204,17 @@ static TbStatus choose_counting(WarmStart *start, const char *path, TbError *err
 static void refresh_copy(const WarmStart *start, const TbBufferDesc *copy, char *state) {
     const TbProgram *program = start->program;
     const TbBufferDesc *source = copy;
-    for (int links = 0; source && !start->sources[source - program->rows] && links < program->row_count; links++)
+    for (int links = 0; source && !start->sources[source - program->buffers] && links < program->buffer_count; links++)
         source = state_row(program, source->copy_of);
-    if (source && source != copy && start->sources[source - program->rows] && source->bytes == copy->bytes)
+    if (source && source != copy && start->sources[source - program->buffers] && source->bytes == copy->bytes)
         memcpy(state + copy->offset, state + source->offset, copy->bytes);
 }
 
 static TbStatus take(const WarmStart *start, const char *path, char *state, TbError *error) {
     const TbProgram *program = start->program;
     int parameters = 0, taken = 0, others = 0;
-    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++) {
-        const TbTensor *tensor = start->sources[row - program->rows];
+    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++) {
+        const TbTensor *tensor = start->sources[row - program->buffers];
         parameters += row->role == TB_ROLE_PARAMETER;
         if (!tensor) continue;
         ++*(row->role == TB_ROLE_PARAMETER ? &taken : &others);
@@ -221,7 +223,7 @@ static TbStatus take(const WarmStart *start, const char *path, char *state, TbEr
         const char *bad = tb_unmeant(row, values);
         if (bad) return TB_ERROR(error, TB_BAD_INPUT, "'%s' holds %s in %s", row->name, bad, path);
     }
-    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++)
+    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++)
         if (row->kind == TB_STATE && row->copy_of) refresh_copy(start, row, state);
     fprintf(stderr, "tabula: took %d of %d parameters from %s", taken, parameters, path);
     if (others) fprintf(stderr, ", and %d other variable%s of the policy", others, others == 1 ? "" : "s");
@@ -259,7 +261,7 @@ static TbStatus read_policy(const TbProgram *program, const char *path, const ch
                        .is_raw = !file.header,
                        .policy = listed ? json_loads(listed, 0, NULL) : NULL,
                        .parts = calloc(parts ? strlen(parts) + 1 : 1, sizeof(Part)),
-                       .sources = calloc((size_t)program->row_count, sizeof(TbTensor *)),
+                       .sources = calloc((size_t)program->buffer_count, sizeof(TbTensor *)),
                        .used = calloc((size_t)file.tensor_count + 1, sizeof(bool))};
     TbStatus status = start.parts && start.sources && start.used && (list || !parts)
                           ? split_parts(&start, list, error)

@@ -5,7 +5,7 @@
 
 static const TbBufferDesc ROWS[] = {{.name = "bias", .role = TB_ROLE_PARAMETER, .bytes = 3 * sizeof(float)},
                                     {.name = "moment", .bytes = sizeof(float)}};
-static const TbProgram PROGRAM = {.rows = ROWS, .row_count = TB_COUNT(ROWS)};
+static const TbProgram PROGRAM = {.buffers = ROWS, .buffer_count = TB_COUNT(ROWS)};
 
 static const TbTensorFile *state_of(float first, float second, float third, float moment) {
     float *values = TB_NEW(float, 4);

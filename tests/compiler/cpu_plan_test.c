@@ -8,7 +8,7 @@ static const TbPlan *yardstick_plan(const char *override) {
     TbCompileOptions options = {
         .trace = {.spec = "specs/yardstick.lua", .root = ".", .overrides = &override, .override_count = 1}};
     const TbPlan *plan = tb_compile(&options).program.plans;
-    while (plan->target != TB_CPU) plan++;
+    while (plan->processor != TB_CPU) plan++;
     return plan;
 }
 

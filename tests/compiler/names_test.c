@@ -20,10 +20,10 @@ static TbCompiled compile(const char *spec, const char *words) {
 }
 
 static const TbBufferDesc *row_named(const TbProgram *program, const char *name) {
-    for (int i = 0; i < program->row_count; i++)
-        if (strcmp(program->rows[i].name, name) == 0) return &program->rows[i];
+    for (int i = 0; i < program->buffer_count; i++)
+        if (strcmp(program->buffers[i].name, name) == 0) return &program->buffers[i];
     fail_msg("there is no row '%s'", name);
-    return program->rows;
+    return program->buffers;
 }
 
 static const TbSetting *setting_named(const TbProgram *program, const char *name) {
@@ -37,7 +37,7 @@ static const TbSetting *setting_named(const TbProgram *program, const char *name
 static const char *state_names(const char *spec) {
     TbProgram program = compile(spec, "").program;
     TbText names = {0};
-    for (const TbBufferDesc *row = program.rows; row < program.rows + program.row_count; row++) {
+    for (const TbBufferDesc *row = program.buffers; row < program.buffers + program.buffer_count; row++) {
         bool built_in = strncmp(row->name, "run.", 4) == 0 || strncmp(row->name, "rollout.", 8) == 0;
         if (row->kind == TB_STATE && !built_in) tb_print(&names, "%s%s", names.size ? " " : "", row->name);
     }
@@ -96,9 +96,9 @@ static const char SETTINGS[] = "hp = Hyper{ count = 4, rate = 0.5, share = 0.5, 
 static void only_floats_that_size_nothing_stay_open(void **state) {
     (void)state;
     TbProgram program = compile(SETTINGS, "").program;
-    assert_true(setting_named(&program, "rate")->row >= 0);
+    assert_true(setting_named(&program, "rate")->buffer >= 0);
     static const char *const fixed[] = {"count", "share", "on", "word"};
-    for (int i = 0; i < TB_COUNT(fixed); i++) assert_int_equal(setting_named(&program, fixed[i])->row, -1);
+    for (int i = 0; i < TB_COUNT(fixed); i++) assert_int_equal(setting_named(&program, fixed[i])->buffer, -1);
     assert_int_equal(row_named(&program, "shared")->shape[0], 4);
 }
 
@@ -108,7 +108,7 @@ static void an_override_keeps_its_defaults_kind(void **state) {
     assert_int_equal(setting_named(&program, "count")->type, TB_SETTING_INTEGER);
     assert_int_equal(row_named(&program, "sized")->shape[0], 1000);
     assert_int_equal(setting_named(&program, "rate")->type, TB_SETTING_FLOAT);
-    assert_true(setting_named(&program, "rate")->row >= 0);
+    assert_true(setting_named(&program, "rate")->buffer >= 0);
     assert_int_equal(row_named(&program, "shared")->shape[0], 2);
     assert_int_equal(setting_named(&program, "on")->type, TB_SETTING_BOOLEAN);
     tb_assert_near(setting_named(&program, "on")->number, 0, 0);

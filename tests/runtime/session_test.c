@@ -65,7 +65,7 @@ static void the_hash_covers_state_rows_and_nothing_else(void **state) {
     uint64_t of_zeros = tb_state_hash(&toy, bytes);
     for (size_t offset = 0; offset < toy.state_bytes; offset++) {
         bool in_row = false;
-        for (int i = 0; i < toy.row_count; i++) in_row |= offset - toy.rows[i].offset < toy.rows[i].bytes;
+        for (int i = 0; i < toy.buffer_count; i++) in_row |= offset - toy.buffers[i].offset < toy.buffers[i].bytes;
         bytes[offset] = 1;
         assert_int_equal(tb_state_hash(&toy, bytes) != of_zeros, in_row);
         bytes[offset] = 0;

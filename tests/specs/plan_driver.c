@@ -13,7 +13,7 @@ static void run(const TbPlan *plan, char *arena, const TbLaunch *launches, int c
     for (const TbLaunch *launch = launches; launch < launches + count; launch++) {
         if (launch->kernel >= 0) {
             const TbKernel *kernel = &plan->kernels[launch->kernel];
-            for (int task = 0; task < kernel->tasks && !kernel->subtotals; task++)
+            for (int task = 0; task < kernel->tasks && !kernel->partial_sums; task++)
                 kernel->function(arena, arena + plan->arena_bytes, task, loops);
             continue;
         }
@@ -25,19 +25,19 @@ static void run(const TbPlan *plan, char *arena, const TbLaunch *launches, int c
 
 static void write_inputs(char *arena) {
     const TbProgram *program = &tb_program;
-    for (const TbBufferDesc *row = program->rows; row < program->rows + program->row_count; row++) {
+    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++) {
         int64_t *count = (int64_t *)(arena + row->offset);
         if (row->role == TB_ROLE_SEED) *count = 1;
         if (row->role == TB_ROLE_ITERATIONS) *count = (int64_t)ceil(program->steps / program->steps_per_iteration);
     }
     for (int i = 0; i < program->setting_count; i++) {
         const TbSetting *setting = &program->settings[i];
-        if (setting->row >= 0) *(float *)(arena + program->rows[setting->row].offset) = (float)setting->number;
+        if (setting->buffer >= 0) *(float *)(arena + program->buffers[setting->buffer].offset) = (float)setting->number;
     }
 }
 
 static bool write_state(const char *folder, const char *arena) {
-    for (const TbBufferDesc *row = tb_program.rows; row < tb_program.rows + tb_program.row_count; row++) {
+    for (const TbBufferDesc *row = tb_program.buffers; row < tb_program.buffers + tb_program.buffer_count; row++) {
         if (row->kind != TB_STATE) continue;
         char path[4096];
         snprintf(path, sizeof path, "%s/%s", folder, row->name);
@@ -52,7 +52,7 @@ static bool write_state(const char *folder, const char *arena) {
 int main(int count, char **arguments) {
     if (count != 2) return 2;
     const TbPlan *plan = tb_program.plans;
-    while (plan->target != TB_CPU) plan++;
+    while (plan->processor != TB_CPU) plan++;
     size_t bytes = (plan->arena_bytes + plan->workspace_bytes + TB_ALIGN) / TB_ALIGN * TB_ALIGN;
     char *arena = aligned_alloc(TB_ALIGN, bytes);
     if (!arena) return 3;

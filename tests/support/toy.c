@@ -33,10 +33,10 @@ static const TbBufferDesc SCRATCH_ROWS[] = {
     {PLACE(leftover), .kind = TB_SCRATCH},
 };
 static const TbSetting SETTINGS[] = {
-    {.name = "envs", .type = TB_SETTING_INTEGER, .number = TOY_ENVS, .row = -1},
-    {.name = "fault", .row = FAULT_ROW},
-    {.name = "label", .type = TB_SETTING_STRING, .text = "a \"toy\"", .row = -1},
-    {.name = "rate", .number = 0.5, .row = RATE_ROW},
+    {.name = "envs", .type = TB_SETTING_INTEGER, .number = TOY_ENVS, .buffer = -1},
+    {.name = "fault", .buffer = FAULT_ROW},
+    {.name = "label", .type = TB_SETTING_STRING, .text = "a \"toy\"", .buffer = -1},
+    {.name = "rate", .number = 0.5, .buffer = RATE_ROW},
 };
 /* The last has a name that the log itself uses. */
 static const TbMetric METRICS[] = {{"mean_return", RETURN_ROW, 1, 0, "charts/episodic_return"},
@@ -68,11 +68,11 @@ static int64_t count_in(const char *variable, int64_t otherwise) {
 }
 
 static TbPlan make_plan(TbProcessor target, TbPrecision precision, int min_arch) {
-    return (TbPlan){.target = target,
+    return (TbPlan){.processor = target,
                     .precision = precision,
                     .min_arch = min_arch,
-                    .rows = SCRATCH_ROWS,
-                    .row_count = TB_COUNT(SCRATCH_ROWS),
+                    .buffers = SCRATCH_ROWS,
+                    .buffer_count = TB_COUNT(SCRATCH_ROWS),
                     .arena_bytes = sizeof(ToyArena) + (size_t)count_in("TOY_SPARE_BYTES", 0),
                     .workspace_bytes = target == TB_CPU ? TOY_TILE * sizeof(float) : 0,
                     .kernels = KERNELS,
@@ -90,8 +90,8 @@ TbProgram tb_toy_program(void) {
     TbMetric *metrics = memcpy(TB_NEW(TbMetric, TB_COUNT(METRICS)), METRICS, sizeof METRICS);
     if (getenv("TOY_LOSS_TAG")) metrics[1].tag = getenv("TOY_LOSS_TAG");
     return (TbProgram){.name = "toy",
-                       .rows = ROWS,
-                       .row_count = TB_COUNT(ROWS),
+                       .buffers = ROWS,
+                       .buffer_count = TB_COUNT(ROWS),
                        .state_bytes = offsetof(ToyArena, iterations),
                        .shared_bytes = offsetof(ToyArena, partial),
                        .settings = SETTINGS,

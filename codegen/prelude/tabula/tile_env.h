@@ -9,7 +9,7 @@
 
 #ifdef __CUDACC_RTC__
 /* As in <tabula/program.h>, which NVRTC cannot read. */
-typedef enum { TB_FAULT_NO_ACTION, TB_FAULT_OBSERVATION, TB_FAULT_REWARD, TB_FAULT_LAST_OBSERVATION } TbFaultCause;
+typedef enum { TB_FAULT_NO_ACTION, TB_FAULT_OBSERVATION, TB_FAULT_REWARD, TB_FAULT_FINAL_OBSERVATION } TbFaultCause;
 enum { TB_FAULT_AGENT_BIT = 2, TB_FAULT_ENV_BIT = 6, TB_FAULT_STEP_BIT = 30 };
 #else
 #include <tabula/env_call.h>
@@ -78,7 +78,7 @@ TB_INLINE void tb_rules(TbTile tile, float *out, char *envs, const float *last, 
 
 TB_INLINE void tb_blame_observation(TbTile tile, int r, const float *last, int64_t *fault, uint64_t step) {
     if (r < tile.valid && (!last || last[r] != 0))
-        tb_record_fault(fault, step, tile.first + r, last ? TB_FAULT_LAST_OBSERVATION : TB_FAULT_OBSERVATION);
+        tb_record_fault(fault, step, tile.first + r, last ? TB_FAULT_FINAL_OBSERVATION : TB_FAULT_OBSERVATION);
 }
 
 /* A GPU tests an observation while it is in registers, and a CPU tests a vector of them at once. */

@@ -11,7 +11,7 @@
 const char *tb_dtype_name(TbDtype dtype); /* as safetensors spells it: "F32" */
 size_t tb_dtype_bytes(TbDtype dtype);
 const char *tb_kind_name(TbKind kind);
-const char *tb_target_name(TbProcessor target);
+const char *tb_processor_name(TbProcessor processor);
 const char *tb_precision_name(TbPrecision precision);
 const char *tb_entry_name(TbEntry entry);
 
@@ -37,7 +37,7 @@ const TbBufferDesc *tb_buffer_at(const TbProgram *program, const TbPlan *plan, i
 
 /* What a device offers. */
 typedef struct {
-    TbProcessor target;
+    TbProcessor processor;
     int arch;            /* 90 for sm_90 */
     size_t shared_bytes; /* the most for one block */
 } TbCapability;

@@ -1,12 +1,13 @@
-/* What the compiler hands to the runtime: the state table, the kernels and the order to launch them in.
+/* What the compiler hands to the runtime: the table of buffers, the kernels and the order to launch them in.
  *
- * Kernels touch one allocation, the arena, and every byte of it belongs to a row:
+ * Kernels touch one allocation, the arena, and every byte of it belongs to a buffer:
  *
  *     0          state_bytes          shared_bytes              plan->arena_bytes
  *     | state    | inputs | outputs   | the plan's scratch      | one workspace for each CPU thread
- *     `------ program->rows ----------'`------ plan->rows ------'
+ *     `------ program->buffers -------'`----- plan->buffers ----'
  *
- * Rows start on multiples of TB_ALIGN. Kernels may write the padding after a row, so it is never hashed or saved. */
+ * Buffers start on multiples of TB_ALIGN. Kernels may write the padding after one, so it is never hashed or saved.
+ * A row is always a row of the batch. What the flag --buffers counts is called a group of environments in the code. */
 #ifndef TABULA_PROGRAM_H
 #define TABULA_PROGRAM_H
 
@@ -23,10 +24,10 @@ typedef enum { TB_PRECISION_AUTO, TB_PRECISION_FP32, TB_PRECISION_BF16 } TbPreci
 typedef enum {
     TB_STATE,   /* carried from one iteration to the next; restored after warmup, saved and hashed */
     TB_DERIVED, /* a function of the run's settings, which the runtime writes and kernels only read */
-    TB_SCRATCH, /* written before it is read within one entry; rows of this kind may overlap */
+    TB_SCRATCH, /* written before it is read within one entry; buffers of this kind may overlap */
 } TbKind;
 
-/* What a row means to the runtime. A program has one row of each role from ITERATION to GREEDY. */
+/* What a buffer means to the runtime. A program has one buffer of each role from ITERATION to GREEDY. */
 typedef enum {
     TB_ROLE_NONE,
     TB_ROLE_PARAMETER,
@@ -35,9 +36,9 @@ typedef enum {
     TB_ROLE_SEED,        /* input, I64 */
     TB_ROLE_GREEDY,      /* input, F32: 1 makes TB_ENTRY_EVALUATE take the likeliest action */
     TB_ROLE_VERSUS,      /* input, F32, where there are several agents: a TbVersus */
-    TB_ROLE_RIVAL,       /* input: what a rival's run has in the row whose name follows TB_RIVAL_PREFIX in this one's */
+    TB_ROLE_RIVAL,       /* input: the buffer of a rival's run whose name follows TB_RIVAL_PREFIX in this one's */
     TB_ROLE_SETTING,     /* input, F32: see TbSetting */
-    TB_ROLE_METRIC,      /* output of TB_ENTRY_TRAIN, F32: see TbMetric. These rows are adjacent */
+    TB_ROLE_METRIC,      /* output of TB_ENTRY_TRAIN, F32: see TbMetric. These are adjacent */
     TB_ROLE_FAULT,       /* output of any entry, I64, next to the metrics: see TbFaultCause. The runtime zeroes it */
     TB_ROLE_NON_FINITE,  /* output of TB_ENTRY_TRAIN, F32, among the metrics: see TB_FLAG_PREFIX */
     TB_ROLE_INDEX,       /* likewise: see TB_INDEX_PREFIX */
@@ -57,28 +58,28 @@ typedef enum {
 typedef enum { TB_VERSUS_ITSELF, TB_VERSUS_RIVAL, TB_VERSUS_RANDOM } TbVersus;
 #define TB_RIVAL_PREFIX "evaluate.versus."
 
-/* An alarm is finite unless a loss, or a parameter that the iteration leaves, is not. After this prefix, its name has
- * the loss's number, from 1, or the parameter's name. */
+/* A non-finite flag is finite unless a loss, or a parameter that the iteration leaves, is not. After this prefix, its
+ * name has the loss's number, from 1, or the parameter's name. */
 #define TB_FLAG_PREFIX "non_finite#"
 
-/* An index row has the largest index that was out of range at its line, or minus infinity. After this prefix, its name
- * has a number, a colon, and the rule in words. */
+/* An index buffer has the largest index that was out of range at its line, or minus infinity. After this prefix, its
+ * name has a number, a colon, and the rule in words. */
 #define TB_INDEX_PREFIX "index#"
 
-/* The fault row is 0 until an environment gives something unusable. Then it is the complement of the least
+/* The fault word is 0 until an environment gives something unusable. Then it is the complement of the least
  *
  *     bit 63            30              6        2        0
  *         | step         | environment  | agent  | cause  |
  *
  * among the faults so far. Steps are the environment's own, from the start of the run or of an evaluation. */
-typedef enum { TB_FAULT_NO_ACTION, TB_FAULT_OBSERVATION, TB_FAULT_REWARD, TB_FAULT_LAST_OBSERVATION } TbFaultCause;
+typedef enum { TB_FAULT_NO_ACTION, TB_FAULT_OBSERVATION, TB_FAULT_REWARD, TB_FAULT_FINAL_OBSERVATION } TbFaultCause;
 enum { TB_FAULT_AGENT_BIT = 2, TB_FAULT_ENV_BIT = 6, TB_FAULT_STEP_BIT = 30 };
 
-/* How a state row that is no parameter belongs to the policy, and so goes with its weights into another run. */
+/* How a state buffer that is no parameter belongs to the policy, and so goes with its weights into another run. */
 typedef enum {
     TB_STAYS,
     TB_POLICY_READS, /* as it does a normaliser's mean */
-    TB_POLICY_KEEPS, /* it only goes into updating such a row, as the normaliser's count does */
+    TB_POLICY_KEEPS, /* it only goes into updating such a buffer, as the normaliser's count does */
 } TbTravel;
 
 /* The floats that are not finite, as bits of a set. */
@@ -94,10 +95,10 @@ typedef struct {
     size_t offset, bytes;
     bool per_env;        /* the first axis goes through the environments, or their seats, in global order */
     int line;            /* of the spec, where it was made; 0 if that is unknown */
-    const char *copy_of; /* the row whose first value it starts with, if any */
+    const char *copy_of; /* the buffer whose first value it starts with, if any */
     int64_t raw_place;   /* its first float in a raw file of weights, counted from 1; 0 if it is not in one */
     TbTravel travel;
-    unsigned meant; /* the set that the spec puts in a state row on purpose. Any other means that the run diverged */
+    unsigned meant; /* the set that the spec puts in the state on purpose. Any other means that the run diverged */
 } TbBufferDesc;
 
 typedef enum { TB_SETTING_FLOAT, TB_SETTING_INTEGER, TB_SETTING_BOOLEAN, TB_SETTING_STRING } TbSettingType;
@@ -108,21 +109,21 @@ typedef struct {
     TbSettingType type;
     double number;    /* the value, unless it is a string */
     const char *text; /* the value of a string */
-    int row;          /* index in program->rows of a run-time float; -1 when the build fixed the value */
+    int buffer;       /* index in program->buffers of a run-time float; -1 when the build fixed the value */
 } TbSetting;
 
-/* The value to log is the row's value over the number of its terms. NaN means that there is none this iteration. */
+/* The value to log is the buffer's value over the number of its terms. NaN means that there is none this iteration. */
 typedef struct {
     const char *name;
-    int row;
-    int64_t count;   /* the terms that every iteration adds */
-    int counts;      /* if not 0, the row that counts those that phases add */
-    const char *tag; /* its name in TensorBoard, whose part before a slash is its group on the dashboard */
+    int buffer;
+    int64_t count;    /* the terms that every iteration adds */
+    int count_buffer; /* if not 0, the buffer that counts those that phases add */
+    const char *tag;  /* its name in TensorBoard, whose part before a slash is its group on the dashboard */
 } TbMetric;
 
 #define TB_MEAN_RETURN "mean_return"
 
-/* Where a launch is: in which turns of the enclosing TbLaunch loops, outermost first, and on which rank. */
+/* Where a launch is: at which indices of the enclosing TbLaunch loops, outermost first, and on which rank. */
 typedef struct {
     int32_t index[TB_LOOP_DEPTH];
     int32_t rank, ranks;
@@ -132,11 +133,11 @@ typedef struct {
 typedef enum { TB_EXCHANGE_SUM, TB_EXCHANGE_LARGEST, TB_EXCHANGE_GATHER } TbExchangeKind;
 
 /* What ranks pass each other after a launch, in place. The first two reduce floats. A gather is of rows that each rank
- * has its share of, for a later kernel that cannot be divided among so many. */
+ * has a range of, for a later kernel that cannot be divided among so many. */
 typedef struct {
     TbExchangeKind kind;
     size_t offset, bytes;
-    int fewest_ranks; /* that need it. Neither do more than the kernel's `shares` */
+    int fewest_ranks; /* that need it. Neither do more than the kernel's `ranges` */
 } TbExchange;
 
 /* What a kernel asks of environments on the host. Streams are those of their random numbers. */
@@ -161,14 +162,14 @@ typedef struct {
     double sample_bytes; /* the part of `bytes` that grows with the batch, for each row and step */
     const char *reason;  /* why it is not part of the kernel before it */
 
-    /* Up to `shares` ranks each run an equal range of the tasks, which touches only that range of the rows. Any more
-     * ranks each run them all. A kernel of subtotals is instead run whole, and only by 2 to `shares` ranks. */
-    int shares;
-    bool subtotals;
+    /* Up to `ranges` ranks each run an equal range of the tasks, which touches only that range of the rows. Any more
+     * ranks each run them all. A kernel of partial sums is instead run whole, and only by 2 to `ranges` ranks. */
+    int ranges;
+    bool partial_sums;
     const TbExchange *exchanges;
     int exchange_count;
 
-    /* The F32 rows that it writes and that could set off an alarm: in its order, and as tb_buffer_at counts them. */
+    /* The F32 buffers that it writes and that could raise a non-finite flag: in its order, indexed for tb_buffer_at. */
     const int *nan_sources;
     int nan_source_count;
 
@@ -184,7 +185,7 @@ typedef struct {
 typedef enum {
     TB_ENTRY_INIT,           /* writes the state, which the runtime has zeroed, from the inputs */
     TB_ENTRY_TRAIN,          /* one iteration */
-    TB_ENTRY_EVALUATE_START, /* starts fresh episodes, once the runtime has zeroed each per-environment state row */
+    TB_ENTRY_EVALUATE_START, /* starts fresh episodes, once the runtime has zeroed each per-environment buffer */
     TB_ENTRY_EVALUATE,       /* plays `horizon` steps without learning; it changes state, so restore it afterwards */
     TB_ENTRY_COUNT,
 } TbEntry;
@@ -196,14 +197,14 @@ typedef struct {
 
 /* One way to run the program on a class of devices. CUDA source is compiled with TB_PLAN defined as its index. */
 typedef struct {
-    TbProcessor target;
+    TbProcessor processor;
     TbPrecision precision; /* never AUTO. CUDA source is compiled with TB_BF16 defined as 0 or 1 to match */
     int min_arch;          /* 80 for sm_80 and later; 0 on the CPU */
     int ranks;             /* if more than 1, it trains on exactly so many, and its scratch is one rank's */
-    const TbBufferDesc *rows;
-    int row_count;
+    const TbBufferDesc *buffers;
+    int buffer_count;
     size_t arena_bytes;
-    size_t workspace_bytes; /* for each CPU thread; 0 on CUDA, where workspaces are among the rows */
+    size_t workspace_bytes; /* for each CPU thread; 0 on CUDA, where workspaces are among the buffers */
     const TbKernel *kernels;
     int kernel_count;
     TbLaunchList entries[TB_ENTRY_COUNT];
@@ -240,8 +241,8 @@ typedef struct TbEnvBackend TbEnvBackend; /* in <tabula/backend.h> */
 
 typedef struct {
     const char *name; /* of the spec's file, without folder or extension */
-    const TbBufferDesc *rows;
-    int row_count;
+    const TbBufferDesc *buffers;
+    int buffer_count;
     size_t state_bytes, shared_bytes;
     const TbSetting *settings;
     int setting_count;
@@ -258,7 +259,7 @@ typedef struct {
     int agents;                  /* seats in each environment; 0 when the spec has none */
     bool has_rival_spec;         /* TB_VERSUS_RIVAL plays by a spec of its own, and not by this one */
     int most_ranks;              /* a power of two, and any smaller one can share the run too */
-    const TbPlan *plans;         /* the best first, for each target; take the first that the device can run */
+    const TbPlan *plans;         /* the best first, for each processor; take the first that the device can run */
     int plan_count;
     const char *tuned_for;      /* if not NULL, the only device that it trains on: "cpu", or such as "sm_90" */
     const char *not_for_gpu;    /* if not NULL, why no GPU may run it, after the file and line to blame */

@@ -15,7 +15,7 @@ TB_INLINE void tb_observe_pieces(const At &at, Operand operand, int r, int first
     TB_EACH(f, TB_ENV_OBS_SIZE)
         if (f / 8 >= first && f / 8 < end) poison[f % 4] = fmaf(row[f], 0.0f, poison[f % 4]);
     if (poison[0] + poison[1] + poison[2] + poison[3] != 0 && (!last || last[r] != 0))
-        tb_record_fault(fault, step, at.first + r, last ? TB_FAULT_LAST_OBSERVATION : TB_FAULT_OBSERVATION);
+        tb_record_fault(fault, step, at.first + r, last ? TB_FAULT_FINAL_OBSERVATION : TB_FAULT_OBSERVATION);
 }
 
 /* With one part, each lane's own thread observes. Otherwise the block's last warps take a part each, and leave the
