@@ -66,7 +66,8 @@ char *tb_read_text(const char *path);
 /* " (did you mean 'x'?)" for the candidate nearest to `name`, or "" when none is near. */
 const char *tb_suggest(const char *name, const char *const *candidates, int count);
 
-/* A place in a file that the user wrote. `file` is NULL when there is none, and `line` is 0 for the whole file. */
+/* A source location in a file that the user wrote. `file` is NULL when there is none, and `line` is 0 for the whole
+ * file. */
 typedef struct {
     const char *file;
     int line;

@@ -1,4 +1,4 @@
-/* Compares two checkpoints row by row, allowing for what rounding has been seen to do. */
+/* Compares two checkpoints buffer by buffer, allowing for what rounding has been seen to do. */
 #include "agreement.h"
 
 #include <math.h>
@@ -12,13 +12,13 @@
 static const double TOLERANCE = 1e-4;
 
 /* A nudge is a few units in the last place. A weight that it moves by far more is one whose rounding is magnified, and
- * may differ by a multiple of the most that any in its row moved. */
+ * may differ by a multiple of the most that any in its buffer moved. */
 static const double NUDGE = 0x1p-22, MAGNIFIED = 2e-6, MARGIN = 8;
 
 struct TbRounding {
     const TbProgram *program;
-    bool **magnified; /* by row, and then by element; NULL for a row that has none */
-    double *largest;  /* by row */
+    bool **magnified; /* by buffer, and then by element; NULL for a buffer that has none */
+    double *largest;  /* by buffer */
 };
 
 TbRounding *tb_rounding_new(const TbProgram *program) {
@@ -27,8 +27,10 @@ TbRounding *tb_rounding_new(const TbProgram *program) {
     return rounding;
 }
 
-static bool holds_weights(const TbBufferDesc *row) { return row->role == TB_ROLE_PARAMETER || row->copy_of; }
-static size_t float_count(const TbBufferDesc *row) { return row->dtype == TB_F32 ? row->bytes / sizeof(float) : 0; }
+static bool holds_weights(const TbBufferDesc *buffer) { return buffer->role == TB_ROLE_PARAMETER || buffer->copy_of; }
+static size_t float_count(const TbBufferDesc *buffer) {
+    return buffer->dtype == TB_F32 ? buffer->bytes / sizeof(float) : 0;
+}
 
 static float element(const TbTensor *tensor, size_t index) {
     float value = 0;
@@ -47,12 +49,12 @@ static double difference(const TbTensor *a, const TbTensor *b, size_t index) {
 const char *tb_write_nudged(const TbProgram *program, const TbTensorFile *start, int draw) {
     unsigned short random[3] = {1, 2, (unsigned short)draw};
     TbTensors tensors = {0};
-    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++) {
-        if (row->role != TB_ROLE_PARAMETER && !row->travel) continue;
-        TbTensor tensor = *tb_tensors_find(start, row->name);
-        float *values = TB_NEW(float, float_count(row));
-        for (size_t i = 0; i < float_count(row); i++)
-            values[i] = (float)(element(&tensor, i) * (1 + (row->travel ? 0 : NUDGE * (2 * erand48(random) - 1))));
+    TB_EACH_BUFFER(buffer, program) {
+        if (buffer->role != TB_ROLE_PARAMETER && !buffer->travel) continue;
+        TbTensor tensor = *tb_tensors_find(start, buffer->name);
+        float *values = TB_NEW(float, float_count(buffer));
+        for (size_t i = 0; i < float_count(buffer); i++)
+            values[i] = (float)(element(&tensor, i) * (1 + (buffer->travel ? 0 : NUDGE * (2 * erand48(random) - 1))));
         tensor.data = (const char *)values;
         TB_PUSH(tensors, tensor);
     }
@@ -65,10 +67,10 @@ const char *tb_write_nudged(const TbProgram *program, const TbTensorFile *start,
 
 /* A nudge may tip the choice of an action. All else then differs too, and the weights say nothing about rounding. */
 static bool only_weights_moved(const TbProgram *program, const TbTensorFile *plain, const TbTensorFile *nudged) {
-    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++) {
-        if (row->kind != TB_STATE || holds_weights(row)) continue;
-        const TbTensor *a = tb_tensors_find(plain, row->name), *b = tb_tensors_find(nudged, row->name);
-        for (size_t i = 0; i < float_count(row); i++)
+    TB_EACH_BUFFER(buffer, program) {
+        if (buffer->kind != TB_STATE || holds_weights(buffer)) continue;
+        const TbTensor *a = tb_tensors_find(plain, buffer->name), *b = tb_tensors_find(nudged, buffer->name);
+        for (size_t i = 0; i < float_count(buffer); i++)
             if (difference(a, b, i) > TOLERANCE) return false;
     }
     return true;
@@ -78,23 +80,23 @@ void tb_rounding_add(TbRounding *rounding, const TbTensorFile *plain, const TbTe
     const TbProgram *program = rounding->program;
     if (!only_weights_moved(program, plain, nudged)) return;
     for (int index = 0; index < program->buffer_count; index++) {
-        const TbBufferDesc *row = &program->buffers[index];
-        if (row->kind != TB_STATE || !holds_weights(row)) continue;
-        if (!rounding->magnified[index]) rounding->magnified[index] = TB_NEW(bool, float_count(row));
-        const TbTensor *a = tb_tensors_find(plain, row->name), *b = tb_tensors_find(nudged, row->name);
-        for (size_t i = 0; i < float_count(row); i++) {
+        const TbBufferDesc *buffer = &program->buffers[index];
+        if (buffer->kind != TB_STATE || !holds_weights(buffer)) continue;
+        if (!rounding->magnified[index]) rounding->magnified[index] = TB_NEW(bool, float_count(buffer));
+        const TbTensor *a = tb_tensors_find(plain, buffer->name), *b = tb_tensors_find(nudged, buffer->name);
+        for (size_t i = 0; i < float_count(buffer); i++) {
             rounding->magnified[index][i] |= difference(a, b, i) > MAGNIFIED;
             rounding->largest[index] = fmax(rounding->largest[index], difference(a, b, i));
         }
     }
 }
 
-/* The largest difference in a row that magnified rounding does not account for. */
+/* The largest difference in a buffer that magnified rounding does not account for. */
 static double unexplained(const TbRounding *rounding, int index, const TbTensor *a, const TbTensor *b, int *explained) {
-    const TbBufferDesc *row = &rounding->program->buffers[index];
-    if (row->dtype != TB_F32) return memcmp(a->data, b->data, row->bytes) == 0 ? 0 : INFINITY;
+    const TbBufferDesc *buffer = &rounding->program->buffers[index];
+    if (buffer->dtype != TB_F32) return memcmp(a->data, b->data, buffer->bytes) == 0 ? 0 : INFINITY;
     double largest = 0;
-    for (size_t i = 0; i < float_count(row); i++) {
+    for (size_t i = 0; i < float_count(buffer); i++) {
         double found = difference(a, b, i);
         bool is_magnified = rounding->magnified[index] && rounding->magnified[index][i];
         if (found > TOLERANCE && is_magnified && found <= MARGIN * rounding->largest[index])
@@ -112,15 +114,15 @@ TbAgreement tb_agreement(const TbRounding *rounding, const TbTensorFile *a, cons
     int explained = 0;
     bool others_differ = false;
     for (int index = 0; index < program->buffer_count; index++) {
-        const TbBufferDesc *row = &program->buffers[index];
-        if (row->kind != TB_STATE) continue;
-        double found =
-            unexplained(rounding, index, tb_tensors_find(a, row->name), tb_tensors_find(b, row->name), &explained);
-        others_differ |= found > TOLERANCE && !holds_weights(row);
+        const TbBufferDesc *buffer = &program->buffers[index];
+        if (buffer->kind != TB_STATE) continue;
+        double found = unexplained(rounding, index, tb_tensors_find(a, buffer->name), tb_tensors_find(b, buffer->name),
+                                   &explained);
+        others_differ |= found > TOLERANCE && !holds_weights(buffer);
         if (found <= worst) continue;
         worst = found;
-        detail = isinf(worst) ? tb_format("'%s' differs", row->name)
-                              : tb_format("the largest difference is %.2g, in '%s'", worst, row->name);
+        detail = isinf(worst) ? tb_format("'%s' differs", buffer->name)
+                              : tb_format("the largest difference is %.2g, in '%s'", worst, buffer->name);
     }
     if (explained) detail = tb_format("%s, besides %d weights that rounding alone moves as far", detail, explained);
     return (TbAgreement){worst <= TOLERANCE, worst > TOLERANCE && !others_differ, detail};

@@ -77,8 +77,8 @@ static TbCompiled compile(const TbCompileOptions *wanted) {
 
 /* A picture may be added to a run folder's env.h. That header then makes the recording, and no score. Its binary goes
  * by the sources of the `original`, or it would refuse the checkpoint. */
-static void recording_with_edited_header(const TbOptions *options, TbCompileOptions wanted, const TbProgram *original,
-                                         const char *checkpoint, const char *header) {
+static void record_with_edited_header(const TbOptions *options, TbCompileOptions wanted, const TbProgram *original,
+                                      const char *checkpoint, const char *header) {
     wanted.trace.environment = header;
     wanted.dump = NULL;
     TbCompiled compiled = compile(&wanted);
@@ -105,6 +105,6 @@ void tb_evaluate(const TbOptions *options) {
     if (is_edited)
         fprintf(stderr, "tabula: %s has been edited, so it serves only for --gif, and the scores are from %s\n", header,
                 wanted.trace.environment);
-    if (is_edited && options->gif) recording_with_edited_header(options, wanted, &compiled.program, checkpoint, header);
+    if (is_edited && options->gif) record_with_edited_header(options, wanted, &compiled.program, checkpoint, header);
     tb_become(words_for(options, &compiled, checkpoint, !is_edited));
 }

@@ -183,14 +183,14 @@ static json_t *phases_json(TbPhases phases) {
     return list;
 }
 
-/* On a GPU, each turn of a rollout on the host is a graph of a copy in, the kernel and a copy out. */
+/* On a GPU, each step of a rollout on the host is a graph of a copy in, the kernel and a copy out. */
 static int64_t count_nodes(const TbPlan *plan) {
-    enum { TURN_NODES = 3 };
+    enum { STEP_NODES = 3 };
     int64_t nodes = tb_plan_launches(plan, TB_ENTRY_TRAIN, -1);
     for (int i = 0; i < plan->kernel_count && plan->processor == TB_CUDA; i++) {
         const TbKernel *kernel = &plan->kernels[i];
         if (kernel->host.steps && tb_is_due(kernel->every, 1))
-            nodes += tb_plan_launches(plan, TB_ENTRY_TRAIN, i) * (TURN_NODES * ((int64_t)kernel->host.steps + 1) - 1);
+            nodes += tb_plan_launches(plan, TB_ENTRY_TRAIN, i) * (STEP_NODES * ((int64_t)kernel->host.steps + 1) - 1);
     }
     return nodes;
 }
@@ -218,7 +218,7 @@ void tb_explain(const TbOptions *options) {
            device.processor == TB_CPU ? "launches" : "graph nodes");
     printf("A kernel's FLOPs and traffic are for one launch, by the plan's own count.\n");
     if (device.processor == TB_CUDA && program.host_env)
-        printf("A rollout on the host is one launch below. The nodes count each of its turns, for one buffer.\n");
+        printf("A rollout on the host is one launch below. The nodes count each of its steps, for one buffer.\n");
     print_estimate(&machine, &program, sps);
     for (TbEntry entry = 0; entry < TB_ENTRY_COUNT; entry++)
         if (plan->entries[entry].count) print_entry(plan, entry, usage);

@@ -10,7 +10,7 @@ enum { DEEPEST_FORMULA = 8, NUMBERS_A_LINE = 6 };
 
 typedef struct {
     const char *array; /* that has its elements, if any does yet */
-    bool held;         /* in the work array, from `offset` */
+    bool materialised; /* in the work array, from `offset` */
     int offset, depth;
     int last_use; /* the id of the last node that reads it */
 } Value;
@@ -132,18 +132,18 @@ static const char *element(Header *header, const TbNode *node, const char *index
 static bool is_input(const TbNode *node) { return node->op == TB_OP_LOAD || node->op == TB_OP_RANDOM; }
 
 /* A view or a lookup may read an element many times. The old states are read until the end, so new ones wait apart. */
-static void choose_held(Header *header) {
+static void choose_materialised(Header *header) {
     const TbPolicy *policy = header->policy;
     TB_EACH(node, policy->steps) {
         Value *value = &header->values[node->id];
         for (int i = 0; i < node->args.count && !is_input(node); i++) {
             const TbNode *arg = tb_source_arg(node, i);
             Value *used = &header->values[arg->id];
-            used->held |= policy->nodes[arg->id].varies && arg->op == TB_OP_MAP && node->op == TB_OP_VIEW;
-            value->depth = tb_larger(value->depth, used->held ? 1 : used->depth + 1);
+            used->materialised |= policy->nodes[arg->id].varies && arg->op == TB_OP_MAP && node->op == TB_OP_VIEW;
+            value->depth = tb_larger(value->depth, used->materialised ? 1 : used->depth + 1);
         }
         bool is_formula = node->op == TB_OP_VIEW || (node->op == TB_OP_MAP && policy->nodes[node->id].uses == 1);
-        value->held = !is_input(node) && (!is_formula || value->depth >= DEEPEST_FORMULA);
+        value->materialised = !is_input(node) && (!is_formula || value->depth >= DEEPEST_FORMULA);
     }
     TB_EACH(port, policy->outputs) header->values[port.node->id].last_use = INT32_MAX;
     for (int at = policy->steps.count - 1; at >= 0; at--) {
@@ -151,7 +151,7 @@ static void choose_held(Header *header) {
         const Value *value = &header->values[node->id];
         for (int i = 0; i < node->args.count && !is_input(node); i++) {
             Value *used = &header->values[tb_source_arg(node, i)->id];
-            used->last_use = tb_larger(used->last_use, value->held ? node->id : value->last_use);
+            used->last_use = tb_larger(used->last_use, value->materialised ? node->id : value->last_use);
         }
     }
 }
@@ -214,7 +214,7 @@ static void print_lookup(Header *header, const TbNode *node, const char *out) {
              node->k, element(header, tb_source_arg(node, 1), tb_format("(long)row * %d + i %% %d", node->n, node->n)));
 }
 
-static void print_held(Header *header, TbNode *node) {
+static void print_materialised(Header *header, TbNode *node) {
     Value *value = &header->values[node->id];
     const char *out = tb_format("%s_%d", tb_node_label(node), node->id);
     value->offset = find_room(header, tb_size(node), node->id);
@@ -238,13 +238,13 @@ static void print_held(Header *header, TbNode *node) {
 
 static void print_body(Header *header) {
     const TbPolicy *policy = header->policy;
-    choose_held(header);
+    choose_materialised(header);
     TB_EACH(node, policy->steps) {
         int input = policy->nodes[node->id].input;
         if (is_input(node))
             header->values[node->id].array =
                 tb_format("%s%s", policy->inputs.items[input].state ? "state->" : "", port_name(policy->inputs, input));
-        if (header->values[node->id].held) print_held(header, node);
+        if (header->values[node->id].materialised) print_materialised(header, node);
     }
     if (policy->states) tb_print(&header->body, "    %s_state next;\n", header->name);
     TB_EACH(port, policy->outputs) {

@@ -1,4 +1,4 @@
-/* Deals out cores and GPUs. */
+/* Divides the cores and GPUs. */
 #include "slots.h"
 
 #include <stdlib.h>

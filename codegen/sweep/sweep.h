@@ -68,7 +68,7 @@ TbStudy tb_study_look(const char *folder, json_t *terms);
 TbWords tb_trial_settings(const TbStudy *study, const TbTrial *trial);
 TbWords tb_trial_overrides(const TbStudy *study, const TbTrial *trial);
 
-/* schedule.c: runs trials until as many as are wanted have ended. Gives the signal that stopped it sooner, or 0. */
+/* scheduler.c: runs trials until as many as are wanted have ended. Gives the signal that stopped it sooner, or 0. */
 int tb_study_run(TbStudy *study);
 
 /* report.c */

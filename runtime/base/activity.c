@@ -23,19 +23,19 @@ static struct {
     sem_t ended;
 } activity;
 
-static void draw(int turn) {
+static void draw(int tick) {
     static const char *const dots[] = {"⠋", "⠙", "⠸", "⠴", "⠦", "⠇"}, *const strokes[] = {"|", "/", "-", "\\"};
     TbTerminal terminal = tb_terminal_of(STDERR_FILENO);
     if (!terminal.live || terminal.columns < 4) return;
     char line[sizeof activity.text + 64];
     snprintf(line, sizeof line, "%s %s", tb_show_seconds(tb_now() - activity.began).text, activity.text);
-    fprintf(stderr, "\r%s %.*s\033[K", terminal.unicode ? dots[turn % 6] : strokes[turn % 4], terminal.columns - 3,
+    fprintf(stderr, "\r%s %.*s\033[K", terminal.unicode ? dots[tick % 6] : strokes[tick % 4], terminal.columns - 3,
             line);
 }
 
 static void *spin(void *unused) {
-    for (int turn = 0;; turn++) {
-        draw(turn);
+    for (int tick = 0;; tick++) {
+        draw(tick);
         struct timespec until;
         clock_gettime(CLOCK_REALTIME, &until);
         until.tv_sec += (until.tv_nsec + TURN_NANOSECONDS) / NANOSECONDS;

@@ -104,9 +104,10 @@ static TbStatus play(const Check *check, Disturbance between, TbSession *session
 static TbStatus compare(const Check *check, const Trial *trial, const Outcome *outcome, TbError *error) {
     const TbProgram *program = check->program;
     const Outcome *plain = &check->plain;
-    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++)
-        if (row->kind == TB_STATE && memcmp(outcome->state + row->offset, plain->state + row->offset, row->bytes) != 0)
-            return TB_ERROR(error, TB_CHECK_FAILED, "'%s' differs with %s", row->name, trial->label);
+    TB_EACH_BUFFER(buffer, program)
+        if (buffer->kind == TB_STATE &&
+            memcmp(outcome->state + buffer->offset, plain->state + buffer->offset, buffer->bytes) != 0)
+            return TB_ERROR(error, TB_CHECK_FAILED, "'%s' differs with %s", buffer->name, trial->label);
     for (int i = 0; i <= 2 * HALF; i++)
         if (outcome->hashes[i] != plain->hashes[i])
             return TB_ERROR(error, TB_CHECK_FAILED, "the state after %d iterations differs with %s", i, trial->label);
@@ -139,8 +140,8 @@ static TbStatus run_trial(const Check *check, const Trial *trial, TbError *error
 
 static bool applies(const Check *check, const Property *property) {
     if (check->options.device == TB_DEVICE_CPU ? property->cuda_only : property->cpu_only) return false;
-    const TbEnvShape *hosted = check->program->host_env;
-    if (property->trials[0].between == RESTART && hosted && !hosted->saved_bytes) return false;
+    const TbEnvShape *on_host = check->program->host_env;
+    if (property->trials[0].between == RESTART && on_host && !on_host->saved_bytes) return false;
     return property->trials[0].between != EVALUATE || tb_buffer_with_role(check->program, TB_ROLE_EVAL_REWARD);
 }
 

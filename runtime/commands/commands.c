@@ -48,7 +48,7 @@ static TbStatus make_gif(TbSession *session, TbEvaluationOptions wanted, const T
     return status;
 }
 
-/* Weights mean what their own spec makes of them. An edit can change that, and leave every row as it was. */
+/* Weights mean what their own spec makes of them. An edit can change that, and leave every buffer as it was. */
 static TbStatus refuse_other_source(const TbProgram *program, const char *path, TbError *error) {
     TbCheckpoint checkpoint;
     TB_TRY(tb_checkpoint_open(&checkpoint, path, error));

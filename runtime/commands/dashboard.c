@@ -187,8 +187,8 @@ static void put_pace(Page *page, const TbDashboard *dashboard) {
 
 static void put_device(Page *page, const TbDashboard *dashboard) {
     const TbSession *session = dashboard->session;
-    const char *target = tb_processor_name(session->plan->processor);
-    put_label(page, target, (int)strlen(target));
+    const char *processor = tb_processor_name(session->plan->processor);
+    put_label(page, processor, (int)strlen(processor));
     if (session->plan->processor == TB_CUDA)
         put_fact(page, tb_show_bytes((double)session->plan->arena_bytes).text, " on the GPU");
     put_fact(page, tb_show_bytes(dashboard->host_bytes).text, " of RAM");

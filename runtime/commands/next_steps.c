@@ -52,7 +52,7 @@ static void put_commands(FILE *stream, const TbInvocation *invocation, const TbS
     if (has_policy) fprintf(stream, "  score    %s eval %s%c", program, folder, 0);
     const TbEnvBackend *backend = session->program->backend;
     if (has_policy && backend && backend->draws)
-        fprintf(stream, "  recording     %s eval %s --gif policy.gif%c", program, folder, 0);
+        fprintf(stream, "  watch    %s eval %s --gif policy.gif%c", program, folder, 0);
     if (!by_tabula) return;
     if (session->iteration > 0) fprintf(stream, "  plot     %s report %s -o report.html%c", program, folder, 0);
     fprintf(stream, "  export   %s export %s -o policy.%s%c", program, folder, has_policy ? "onnx" : "safetensors", 0);

@@ -44,7 +44,7 @@ typedef struct {
     bool log_failed;
     bool save_is_due;
     bool lacks_score;  /* that --score asks for, since a signal came first */
-    bool found_spoilt; /* by an inspection, and no alarm */
+    bool found_spoilt; /* by an inspection, and no non-finite flag */
 } Training;
 
 static double step_rate(const Training *training) {

@@ -17,8 +17,8 @@ typedef struct {
     TbDevice device;
     char *mapping, *arena;
     size_t first_workspace, workspace_stride;
-    TbSpan posted;
-    TbThreadPool *pool;
+    TbSpan readback;
+    TbThreadPool *thread_pool;
 } Cpu;
 
 typedef struct {
@@ -37,12 +37,12 @@ int tb_own_cpus(void) {
     return cpus > 1 ? cpus : 1;
 }
 
-static TbStatus cpu_start(TbDevice *device, TbSpan posted, TbError *error) {
+static TbStatus cpu_start(TbDevice *device, TbSpan readback, TbError *error) {
     Cpu *cpu = (Cpu *)device;
-    cpu->posted = posted;
+    cpu->readback = readback;
     /* Linux would grant too much and kill the run later. Warming up and evaluating need a second copy of the state. */
     double needed = (double)device->bytes + (double)device->program->state_bytes, available = tb_host_memory();
-    /* A rank touches only its share of most scratch. */
+    /* A rank touches only its own range of most scratch. */
     needed -= (double)(device->plan->arena_bytes - device->program->shared_bytes) * (1 - 1.0 / tb_rank().count);
     needed *= tb_rank().local_count;
     if (needed > available)
@@ -58,7 +58,7 @@ static TbStatus cpu_start(TbDevice *device, TbSpan posted, TbError *error) {
     cpu->arena = mapping + (round_up((uintptr_t)mapping, HUGE_PAGE_BYTES) - (uintptr_t)mapping);
     device->memory = cpu->arena;
     madvise(cpu->arena, device->bytes, MADV_HUGEPAGE);
-    return tb_thread_pool_open(device->threads, device->threads <= tb_own_cpus(), &cpu->pool, error);
+    return tb_thread_pool_open(device->threads, device->threads <= tb_own_cpus(), &cpu->thread_pool, error);
 }
 
 static TbStatus cpu_write(TbDevice *device, TbSpan span, const void *bytes, TbError *error) {
@@ -91,29 +91,29 @@ typedef struct {
     int thread;
 } Player;
 
-static TbStatus run_turn(const TbPlay *play, bool with_last, TbError *error) {
-    (void)with_last, (void)error;
+static TbStatus launch_step(const TbPlay *play, bool with_final, TbError *error) {
+    (void)with_final, (void)error;
     Player *player = play->context;
-    player->launch.loops.first_task = play->share.first_task;
-    for (int task = 0; task < play->share.tasks; task++) run_task(&player->launch, task, player->thread);
+    player->launch.loops.first_task = play->range.first_task;
+    for (int task = 0; task < play->range.tasks; task++) run_task(&player->launch, task, player->thread);
     return TB_OK;
 }
 
-static float *box_of(const Cpu *cpu, TbRole role) {
+static float *staged(const Cpu *cpu, TbRole role) {
     return (float *)(cpu->arena + tb_buffer_with_role(cpu->device.program, role)->offset);
 }
 
-/* One thread takes a buffer through its whole rollout, so its tiles and environments stay in that core's cache. */
-static TbStatus play_buffer(void *context, int buffer, int thread, TbError *error) {
+/* One thread takes a group through its whole rollout, so its tiles and environments stay in that core's cache. */
+static TbStatus play_group(void *context, int group, int thread, TbError *error) {
     Player player = {*(Launch *)context, thread};
     Cpu *cpu = player.launch.cpu;
     TbVectorEnv *vector_env = tb_vector_env_of(&cpu->device, player.launch.run.entry);
     TbPlay play = {.vector_env = vector_env,
                    .kernel = player.launch.kernel,
-                   .share = tb_buffer_share(vector_env, player.launch.kernel, buffer),
-                   .mail = {box_of(cpu, TB_ROLE_STAGED_OBS), box_of(cpu, TB_ROLE_STAGED_FINAL_OBS),
-                            box_of(cpu, TB_ROLE_STAGED_ACTIONS)},
-                   .launch = run_turn,
+                   .range = tb_group_range(vector_env, player.launch.kernel, group),
+                   .staging = {staged(cpu, TB_ROLE_STAGED_OBS), staged(cpu, TB_ROLE_STAGED_FINAL_OBS),
+                               staged(cpu, TB_ROLE_STAGED_ACTIONS)},
+                   .launch = launch_step,
                    .context = &player};
     return tb_vector_env_play(&play, error);
 }
@@ -134,11 +134,11 @@ static TbStatus launch_kernel(void *context, int index, TbLoops loops) {
     const TbKernel *kernel = launch->kernel = &cpu->device.plan->kernels[index];
     launch->loops = loops;
     if (kernel->host.steps)
-        TB_TRY(tb_each_buffer(cpu->pool,
-                              tb_buffers_for(tb_vector_env_of(&cpu->device, launch->run.entry), launch->run.envs),
-                              play_buffer, launch, launch->error));
+        TB_TRY(tb_each_group(cpu->thread_pool,
+                             tb_groups_for(tb_vector_env_of(&cpu->device, launch->run.entry), launch->run.envs),
+                             play_group, launch, launch->error));
     else
-        tb_thread_pool_run(cpu->pool, run_task, launch, tb_tasks_for(kernel, launch->run.envs));
+        tb_thread_pool_run(cpu->thread_pool, run_task, launch, tb_tasks_for(kernel, launch->run.envs));
     if (kernel->exchange_count && tb_is_divided(kernel)) exchange(cpu->arena, kernel);
     return TB_OK;
 }
@@ -166,7 +166,7 @@ static TbStatus cpu_time(TbDevice *device, TbRun run, double *seconds, TbError *
 }
 
 /* With one iteration under way at most, the arena itself is the copy. */
-static TbStatus cpu_post(TbDevice *device, int slot, TbError *error) {
+static TbStatus cpu_read_back(TbDevice *device, int slot, TbError *error) {
     (void)device, (void)slot, (void)error;
     return TB_OK;
 }
@@ -174,14 +174,14 @@ static TbStatus cpu_post(TbDevice *device, int slot, TbError *error) {
 static TbStatus cpu_collect(TbDevice *device, int slot, const char **bytes, TbError *error) {
     (void)slot, (void)error;
     const Cpu *cpu = (Cpu *)device;
-    *bytes = cpu->arena + cpu->posted.offset;
+    *bytes = cpu->arena + cpu->readback.offset;
     return TB_OK;
 }
 
 static TbStatus cpu_close(TbDevice *device, TbError *error) {
     (void)error;
     Cpu *cpu = (Cpu *)device;
-    tb_thread_pool_close(cpu->pool);
+    tb_thread_pool_close(cpu->thread_pool);
     if (cpu->mapping) munmap(cpu->mapping, device->bytes + HUGE_PAGE_BYTES);
     free(cpu);
     return TB_OK;
@@ -215,7 +215,7 @@ TbStatus tb_cpu_find(const TbProgram *program, TbPrecision precision, int thread
                                             .run = cpu_run,
                                             .launch = cpu_launch,
                                             .time = cpu_time,
-                                            .post = cpu_post,
+                                            .read_back = cpu_read_back,
                                             .collect = cpu_collect,
                                             .close = cpu_close};
     const TbPlan *plan = NULL;

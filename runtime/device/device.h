@@ -17,10 +17,10 @@ typedef struct {
     size_t offset, bytes;
 } TbSpan;
 
-static inline TbSpan tb_buffer_span(const TbBufferDesc *row) { return (TbSpan){row->offset, row->bytes}; }
+static inline TbSpan tb_buffer_span(const TbBufferDesc *buffer) { return (TbSpan){buffer->offset, buffer->bytes}; }
 
-static inline TbSpan tb_padded_span(const TbBufferDesc *row) {
-    return (TbSpan){row->offset, (row->bytes + TB_ALIGN - 1) / TB_ALIGN * TB_ALIGN};
+static inline TbSpan tb_padded_span(const TbBufferDesc *buffer) {
+    return (TbSpan){buffer->offset, (buffer->bytes + TB_ALIGN - 1) / TB_ALIGN * TB_ALIGN};
 }
 
 /* One run of an entry: the kernels that are due in `iteration`, and their tasks that touch the first `envs`
@@ -33,8 +33,8 @@ typedef struct {
 #define TB_WHOLE(entry) ((TbRun){(entry), TB_ALL_ENVS, TB_ALL_PHASES})
 
 typedef struct {
-    /* Takes what the plan needs: memory, threads, modules. `posted` is the span that `post` copies. */
-    TbStatus (*start)(TbDevice *device, TbSpan posted, TbError *error);
+    /* Takes what the plan needs: memory, threads, modules. `readback` is the span that `read_back` copies. */
+    TbStatus (*start)(TbDevice *device, TbSpan readback, TbError *error);
 
     /* Collective, once every rank has started: links their devices. NULL where MPI is the link. */
     TbStatus (*connect)(TbDevice *device, TbError *error);
@@ -56,9 +56,9 @@ typedef struct {
     /* Records an entry, without running it, for `run` to replay. NULL where there is nothing to gain. */
     TbStatus (*capture)(TbDevice *device, TbEntry entry, TbError *error);
 
-    /* `post` asks for a copy of the posted span as it will be after the work so far, into one of `depth` slots.
+    /* `read_back` asks for a copy of that span as it will be after the work so far, into one of `depth` slots.
      * `collect` waits for that copy alone. Its bytes last until the next `run`. */
-    TbStatus (*post)(TbDevice *device, int slot, TbError *error);
+    TbStatus (*read_back)(TbDevice *device, int slot, TbError *error);
     TbStatus (*collect)(TbDevice *device, int slot, const char **bytes, TbError *error);
 
     /* Releases everything, however far `start` got, and frees the device. */
@@ -83,7 +83,7 @@ static inline TbVectorEnv *tb_vector_env_of(TbDevice *device, TbEntry entry) {
     return entry == TB_ENTRY_TRAIN ? &device->training : &device->evaluating;
 }
 
-/* This rank's share of the machine's CPUs. */
+/* This rank's part of the machine's CPUs. */
 int tb_own_cpus(void);
 
 /* Each finds its device and chooses a plan, but takes nothing yet. `threads` is 0 for as many as pay. */

@@ -246,7 +246,7 @@ TbStatus tb_env_trial(TbEnvTrial *trial, TbError *error) {
                            .count = trial->envs,
                            .threads = 1,
                            .cuts = cuts,
-                           .buffers = 1,
+                           .groups = 1,
                            .checking = !trial->timing,
                            .blank = trial->blank},
                  .seats = (size_t)trial->envs * (size_t)shape->agents,

@@ -1,4 +1,4 @@
-/* The checkpoint format: safetensors, with a tensor for each state row and a header that starts
+/* The checkpoint format: safetensors, with a tensor for each state buffer and a header that starts
  *
  *     {"__metadata__":{"checksum":"<16 hex digits>","format":"tabula","format_version":"2","seed":...
  *
@@ -17,22 +17,23 @@
 static const char OPENING[] = "{\"__metadata__\":{\"checksum\":\"";
 enum { FORMAT_VERSION = 2, DIGITS = 16, DIGITS_AT = sizeof(uint64_t) + sizeof OPENING - 1 };
 
-/* Walks the state rows from the widest type to the narrowest, which leaves each tensor aligned. Start `place` at 0. */
-static const TbBufferDesc *next_saved_row(const TbProgram *program, int *place) {
+/* Walks the state buffers from the widest type to the narrowest, which leaves each tensor aligned. Start `place` at 0.
+ */
+static const TbBufferDesc *next_saved_buffer(const TbProgram *program, int *place) {
     while (*place < 4 * program->buffer_count) {
         size_t width = (size_t)8 >> (*place / program->buffer_count);
-        const TbBufferDesc *row = &program->buffers[(*place)++ % program->buffer_count];
-        if (row->kind == TB_STATE && tb_dtype_bytes(row->dtype) == width) return row;
+        const TbBufferDesc *buffer = &program->buffers[(*place)++ % program->buffer_count];
+        if (buffer->kind == TB_STATE && tb_dtype_bytes(buffer->dtype) == width) return buffer;
     }
     return NULL;
 }
 
-/* The names of what --init must take, so that another spec can tell them from an optimizer's rows. */
+/* The names of what --init must take, so that another spec can tell them from an optimizer's buffers. */
 static json_t *policy_names(const TbProgram *program) {
     json_t *names = json_array();
-    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++)
-        if (row->role == TB_ROLE_PARAMETER || row->travel == TB_POLICY_READS)
-            json_array_append_new(names, tb_json_text(row->name));
+    TB_EACH_BUFFER(buffer, program)
+        if (buffer->role == TB_ROLE_PARAMETER || buffer->travel == TB_POLICY_READS)
+            json_array_append_new(names, tb_json_text(buffer->name));
     char *text = tb_json_dump(names, JSON_COMPACT);
     json_t *string = json_string(text);
     free(text);
@@ -57,10 +58,11 @@ static char *header_text(const TbProgram *program, TbCheckpointNotes notes) {
     size_t offset = 0;
     bool whole =
         header && (!notes.unlogged || json_object_set_new(metadata, "unlogged", json_string(notes.unlogged)) == 0);
-    const TbBufferDesc *row = NULL;
-    for (int place = 0; (row = next_saved_row(program, &place)); offset += row->bytes) {
-        json_t *entry = tb_tensor_entry(tb_dtype_name(row->dtype), row->shape, row->rank, offset, row->bytes);
-        whole &= json_object_set_new(header, row->name, entry) == 0;
+    const TbBufferDesc *buffer = NULL;
+    for (int place = 0; (buffer = next_saved_buffer(program, &place)); offset += buffer->bytes) {
+        json_t *entry =
+            tb_tensor_entry(tb_dtype_name(buffer->dtype), buffer->shape, buffer->rank, offset, buffer->bytes);
+        whole &= json_object_set_new(header, buffer->name, entry) == 0;
     }
     char *text = whole ? json_dumps(header, JSON_COMPACT) : NULL;
     json_decref(header);
@@ -83,9 +85,9 @@ static TbStatus write_file(const TbProgram *program, const char *header, const c
     XXH3_64bits_reset(checksum);
     put(header + unsummed, length - unsummed, draft.stream, checksum);
     put("       ", padded - length, draft.stream, checksum);
-    const TbBufferDesc *row = NULL;
-    for (int place = 0; (row = next_saved_row(program, &place));)
-        put(state + row->offset, row->bytes, draft.stream, checksum);
+    const TbBufferDesc *buffer = NULL;
+    for (int place = 0; (buffer = next_saved_buffer(program, &place));)
+        put(state + buffer->offset, buffer->bytes, draft.stream, checksum);
     if (fseek(draft.stream, DIGITS_AT, SEEK_SET) == 0)
         fprintf(draft.stream, "%016" PRIx64, XXH3_64bits_digest(checksum));
     return tb_draft_commit(&draft, error);

@@ -16,15 +16,15 @@ typedef struct {
     int count;
 } RawSizes;
 
-static size_t raw_offset(const TbBufferDesc *row) { return (size_t)(row->raw_place - 1) * sizeof(float); }
+static size_t raw_offset(const TbBufferDesc *buffer) { return (size_t)(buffer->raw_place - 1) * sizeof(float); }
 
 static RawSizes raw_sizes(const TbProgram *program) {
     RawSizes sizes = {0};
-    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++) {
-        if (!row->raw_place) continue;
+    TB_EACH_BUFFER(buffer, program) {
+        if (!buffer->raw_place) continue;
         sizes.count++;
-        sizes.tensors += row->bytes;
-        if (raw_offset(row) + row->bytes > sizes.whole) sizes.whole = raw_offset(row) + row->bytes;
+        sizes.tensors += buffer->bytes;
+        if (raw_offset(buffer) + buffer->bytes > sizes.whole) sizes.whole = raw_offset(buffer) + buffer->bytes;
     }
     return sizes;
 }
@@ -33,9 +33,10 @@ static TbStatus refuse_size(const TbProgram *program, const char *path, size_t s
     tb_error_set(error,
                  "%s has %zu bytes, and this network needs %zu, so they differ in some size. The network has:", path,
                  size, raw_sizes(program).tensors);
-    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++)
-        if (row->raw_place)
-            tb_error_set(error, "%s\n  %s %s", error->message, row->name, tb_show_shape(row->shape, row->rank).text);
+    TB_EACH_BUFFER(buffer, program)
+        if (buffer->raw_place)
+            tb_error_set(error, "%s\n  %s %s", error->message, buffer->name,
+                         tb_show_shape(buffer->shape, buffer->rank).text);
     return TB_BAD_INPUT;
 }
 
@@ -46,11 +47,12 @@ static TbStatus name_floats(TbTensorFile *file, const TbProgram *program, const 
     file->tensors = calloc((size_t)sizes.count + sizes.whole / sizeof(TbTensor) + 1, sizeof(TbTensor));
     if (!file->tensors) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
     const char *floats = memcpy(file->tensors + sizes.count, bytes, size);
-    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++) {
-        if (!row->raw_place) continue;
+    TB_EACH_BUFFER(buffer, program) {
+        if (!buffer->raw_place) continue;
         TbTensor *tensor = &file->tensors[file->tensor_count++];
-        *tensor = (TbTensor){row->name, "F32", row->rank, .data = floats + raw_offset(row), .bytes = row->bytes};
-        memcpy(tensor->shape, row->shape, sizeof tensor->shape);
+        *tensor =
+            (TbTensor){buffer->name, "F32", buffer->rank, .data = floats + raw_offset(buffer), .bytes = buffer->bytes};
+        memcpy(tensor->shape, buffer->shape, sizeof tensor->shape);
     }
     return TB_OK;
 }

@@ -5,7 +5,7 @@
 #include <tabula/safetensors.h>
 
 /* A Tabula checkpoint must also pass its own checks. A file whose name ends in ".bin", and that is not safetensors, is
- * bare floats, which the program's rows name. Close the file with tb_tensors_close, unless this fails. */
+ * bare floats, which the program's buffers name. Close the file with tb_tensors_close, unless this fails. */
 TbStatus tb_weights_open(TbTensorFile *file, const char *path, const TbProgram *program, TbError *error);
 
 /* Converts a tensor of F16, BF16, F32 or F64. It is false for any other, or if its bytes are not `count` elements.

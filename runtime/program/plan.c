@@ -1,4 +1,4 @@
-/* Looks things up in a program's tables, and walks its schedules. */
+/* Looks things up in a program's tables, and walks its launch lists. */
 #include <tabula/plan.h>
 
 #include <inttypes.h>
@@ -18,7 +18,7 @@ const char *tb_kind_name(TbKind kind) {
     return (const char *[]){[TB_STATE] = "state", [TB_DERIVED] = "derived", [TB_SCRATCH] = "scratch"}[kind];
 }
 
-const char *tb_processor_name(TbProcessor target) { return target == TB_CPU ? "cpu" : "cuda"; }
+const char *tb_processor_name(TbProcessor processor) { return processor == TB_CPU ? "cpu" : "cuda"; }
 
 const char *tb_precision_name(TbPrecision precision) {
     if (precision == TB_PRECISION_AUTO) return "auto";
@@ -121,43 +121,42 @@ static TbStatus walk_launches(const Walk *walk, const TbLaunch *launches, int co
     return TB_OK;
 }
 
-TbStatus tb_plan_walk(const TbPlan *plan, TbLaunchList schedule, int64_t iteration, TbVisitLaunch *visit,
-                      void *context) {
+TbStatus tb_plan_walk(const TbPlan *plan, TbLaunchList list, int64_t iteration, TbVisitLaunch *visit, void *context) {
     TbLoops loops = {.rank = tb_rank().index, .ranks = tb_rank().count};
-    return walk_launches(&(Walk){plan, iteration, visit, context}, schedule.launches, schedule.count, 0, loops);
+    return walk_launches(&(Walk){plan, iteration, visit, context}, list.launches, list.count, 0, loops);
 }
 
 typedef struct {
     int kernel;
     int64_t launches;
-} Tally;
+} Counter;
 
-static TbStatus tally_launch(void *context, int kernel, TbLoops loops) {
+static TbStatus count_launch(void *context, int kernel, TbLoops loops) {
     (void)loops;
-    Tally *tally = context;
-    tally->launches += tally->kernel < 0 || tally->kernel == kernel;
+    Counter *counter = context;
+    counter->launches += counter->kernel < 0 || counter->kernel == kernel;
     return TB_OK;
 }
 
 int64_t tb_plan_launches(const TbPlan *plan, TbEntry entry, int kernel) {
-    Tally tally = {.kernel = kernel};
-    tb_plan_walk(plan, plan->entries[entry], kernel < 0 ? 1 : TB_ALL_PHASES, tally_launch, &tally);
-    return tally.launches;
+    Counter counter = {.kernel = kernel};
+    tb_plan_walk(plan, plan->entries[entry], kernel < 0 ? 1 : TB_ALL_PHASES, count_launch, &counter);
+    return counter.launches;
 }
 
 void tb_print_buffers(FILE *stream, const TbProgram *program, const TbPlan *plan) {
     int width = 4;
-    const TbBufferDesc *row = NULL;
-    for (int i = 0; (row = tb_buffer_at(program, plan, i)); i++)
-        if ((int)strlen(row->name) > width) width = (int)strlen(row->name);
+    const TbBufferDesc *buffer = NULL;
+    for (int i = 0; (buffer = tb_buffer_at(program, plan, i)); i++)
+        if ((int)strlen(buffer->name) > width) width = (int)strlen(buffer->name);
     fprintf(stream, "%-*s  %-7s  %-5s  %-20s %12s %12s\n", width, "name", "kind", "dtype", "shape", "offset", "bytes");
     size_t parameters = 0;
-    for (int i = 0; (row = tb_buffer_at(program, plan, i)); i++) {
-        bool trained = row->role == TB_ROLE_PARAMETER;
-        if (trained) parameters += row->bytes / tb_dtype_bytes(row->dtype);
-        fprintf(stream, "%-*s  %-7s  %-5s  %-20s %12zu %12zu%s%s\n", width, row->name, tb_kind_name(row->kind),
-                tb_dtype_name(row->dtype), tb_show_shape(row->shape, row->rank).text, row->offset, row->bytes,
-                trained ? "  parameter" : "", row->per_env ? "  per environment" : "");
+    for (int i = 0; (buffer = tb_buffer_at(program, plan, i)); i++) {
+        bool trained = buffer->role == TB_ROLE_PARAMETER;
+        if (trained) parameters += buffer->bytes / tb_dtype_bytes(buffer->dtype);
+        fprintf(stream, "%-*s  %-7s  %-5s  %-20s %12zu %12zu%s%s\n", width, buffer->name, tb_kind_name(buffer->kind),
+                tb_dtype_name(buffer->dtype), tb_show_shape(buffer->shape, buffer->rank).text, buffer->offset,
+                buffer->bytes, trained ? "  parameter" : "", buffer->per_env ? "  per environment" : "");
     }
     fprintf(stream, "\n%zu parameters; %s of state in an arena of %s", parameters,
             tb_show_bytes((double)program->state_bytes).text, tb_show_bytes((double)plan->arena_bytes).text);
@@ -166,25 +165,26 @@ void tb_print_buffers(FILE *stream, const TbProgram *program, const TbPlan *plan
 }
 
 json_t *tb_json_buffers(const TbProgram *program, const TbPlan *plan) {
-    json_t *rows = json_array();
-    const TbBufferDesc *row = NULL;
-    for (int i = 0; (row = tb_buffer_at(program, plan, i)); i++) {
+    json_t *buffers = json_array();
+    const TbBufferDesc *buffer = NULL;
+    for (int i = 0; (buffer = tb_buffer_at(program, plan, i)); i++) {
         json_t *shape = json_array();
-        for (int axis = 0; axis < row->rank; axis++) json_array_append_new(shape, json_integer(row->shape[axis]));
-        json_array_append_new(rows, json_pack("{so ss ss so sI sI sb sb}", "name", tb_json_text(row->name), "kind",
-                                              tb_kind_name(row->kind), "dtype", tb_dtype_name(row->dtype), "shape",
-                                              shape, "offset", (json_int_t)row->offset, "bytes", (json_int_t)row->bytes,
-                                              "parameter", row->role == TB_ROLE_PARAMETER, "per_env", row->per_env));
+        for (int axis = 0; axis < buffer->rank; axis++) json_array_append_new(shape, json_integer(buffer->shape[axis]));
+        json_array_append_new(buffers,
+                              json_pack("{so ss ss so sI sI sb sb}", "name", tb_json_text(buffer->name), "kind",
+                                        tb_kind_name(buffer->kind), "dtype", tb_dtype_name(buffer->dtype), "shape",
+                                        shape, "offset", (json_int_t)buffer->offset, "bytes", (json_int_t)buffer->bytes,
+                                        "parameter", buffer->role == TB_ROLE_PARAMETER, "per_env", buffer->per_env));
     }
-    return rows;
+    return buffers;
 }
 
 uint64_t tb_state_hash(const TbProgram *program, const char *state) {
     uint64_t hash = 0;
     for (int i = 0; i < program->buffer_count; i++) {
-        const TbBufferDesc *row = &program->buffers[i];
-        if (row->kind != TB_STATE) continue;
-        uint64_t chain[] = {hash, XXH3_64bits(state + row->offset, row->bytes)};
+        const TbBufferDesc *buffer = &program->buffers[i];
+        if (buffer->kind != TB_STATE) continue;
+        uint64_t chain[] = {hash, XXH3_64bits(state + buffer->offset, buffer->bytes)};
         hash = XXH3_64bits(chain, sizeof chain);
     }
     return hash;

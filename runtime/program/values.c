@@ -6,7 +6,9 @@
 #include <stdio.h>
 #include <string.h>
 
-TbStatus tb_index_check(const TbProgram *program, const TbBufferDesc *row, const float *values, size_t count,
+#include <tabula/plan.h>
+
+TbStatus tb_index_check(const TbProgram *program, const TbBufferDesc *buffer, const float *values, size_t count,
                         int64_t iteration, TbError *error) {
     float worst = -INFINITY;
     for (size_t i = 0; i < count; i++) worst = fmaxf(worst, values[i]);
@@ -14,8 +16,8 @@ TbStatus tb_index_check(const TbProgram *program, const TbBufferDesc *row, const
     char index[48] = "an index that is not finite", when[48] = "the evaluation";
     if (isfinite(worst)) snprintf(index, sizeof index, "the index %.8g", worst);
     if (iteration) snprintf(when, sizeof when, "iteration %" PRId64, iteration);
-    return TB_ERROR(error, TB_BAD_INPUT, "%s.lua:%d: %s is out of range in %s%s", program->name, row->line, index, when,
-                    strchr(row->name, ':'));
+    return TB_ERROR(error, TB_BAD_INPUT, "%s.lua:%d: %s is out of range in %s%s", program->name, buffer->line, index,
+                    when, strchr(buffer->name, ':'));
 }
 
 const char *tb_non_finite(const float *values, size_t count) {
@@ -24,11 +26,11 @@ const char *tb_non_finite(const float *values, size_t count) {
     return NULL;
 }
 
-const char *tb_unmeant(const TbBufferDesc *row, const float *values) {
-    for (size_t i = 0; row->dtype == TB_F32 && i < row->bytes / sizeof(float); i++) {
+const char *tb_unmeant(const TbBufferDesc *buffer, const float *values) {
+    for (size_t i = 0; buffer->dtype == TB_F32 && i < buffer->bytes / sizeof(float); i++) {
         if (isfinite(values[i])) continue;
         unsigned kind = isnan(values[i]) ? TB_NAN : values[i] < 0 ? TB_MINUS_INFINITY : TB_PLUS_INFINITY;
-        if (!(row->meant & kind)) return tb_non_finite(values + i, 1);
+        if (!(buffer->meant & kind)) return tb_non_finite(values + i, 1);
     }
     return NULL;
 }
@@ -36,28 +38,30 @@ const char *tb_unmeant(const TbBufferDesc *row, const float *values) {
 bool tb_state_check(const TbProgram *program, const char *state, TbError *which) {
     enum { MOST_NAMED = 4 };
     int spoilt = 0;
-    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++) {
-        const char *bad = row->kind == TB_STATE ? tb_unmeant(row, (const float *)(state + row->offset)) : NULL;
+    TB_EACH_BUFFER(buffer, program) {
+        const char *bad = buffer->kind == TB_STATE ? tb_unmeant(buffer, (const float *)(state + buffer->offset)) : NULL;
         if (!bad) continue;
         if (spoilt < MOST_NAMED)
-            tb_error_set(which, "%s%s'%s' holds %s", spoilt ? which->message : "", spoilt ? ", and " : "", row->name,
+            tb_error_set(which, "%s%s'%s' holds %s", spoilt ? which->message : "", spoilt ? ", and " : "", buffer->name,
                          bad);
-        if (spoilt++ < MOST_NAMED && row->line) tb_error_set(which, "%s (spec line %d)", which->message, row->line);
+        if (spoilt++ < MOST_NAMED && buffer->line)
+            tb_error_set(which, "%s (spec line %d)", which->message, buffer->line);
     }
     if (spoilt > MOST_NAMED) tb_error_set(which, "%s, like %d more", which->message, spoilt - MOST_NAMED);
     return spoilt > 0;
 }
 
-bool tb_flag_check(const TbProgram *program, const char *posted, size_t first, TbError *which) {
+bool tb_flag_check(const TbProgram *program, const char *readback, size_t first, TbError *which) {
     const TbBufferDesc *loss = NULL, *parameter = NULL;
     int parameters = 0;
-    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++) {
-        if (row->role != TB_ROLE_NON_FINITE || !tb_non_finite((const float *)(posted + (row->offset - first)), 1))
+    TB_EACH_BUFFER(buffer, program) {
+        if (buffer->role != TB_ROLE_NON_FINITE ||
+            !tb_non_finite((const float *)(readback + (buffer->offset - first)), 1))
             continue;
-        if (tb_is_loss_flag(row))
-            loss = loss ? loss : row;
+        if (tb_is_loss_flag(buffer))
+            loss = loss ? loss : buffer;
         else if (parameters++ == 0)
-            parameter = row;
+            parameter = buffer;
     }
     if (!loss && !parameter) return false;
     *which->message = '\0';
@@ -70,8 +74,8 @@ bool tb_flag_check(const TbProgram *program, const char *posted, size_t first, T
     return true;
 }
 
-bool tb_is_loss_flag(const TbBufferDesc *row) {
-    if (row->role != TB_ROLE_NON_FINITE) return false;
-    const char *subject = row->name + strlen(TB_FLAG_PREFIX);
+bool tb_is_loss_flag(const TbBufferDesc *buffer) {
+    if (buffer->role != TB_ROLE_NON_FINITE) return false;
+    const char *subject = buffer->name + strlen(TB_FLAG_PREFIX);
     return !subject[strspn(subject, "0123456789")];
 }

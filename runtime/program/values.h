@@ -5,22 +5,23 @@
 #include <tabula/program.h>
 #include <tabula/status.h>
 
-/* Fails if any of these values of an index row is an index. `iteration` is 0 in an evaluation. */
-TbStatus tb_index_check(const TbProgram *program, const TbBufferDesc *row, const float *values, size_t count,
+/* Fails if any of these values of an index buffer is an index. `iteration` is 0 in an evaluation. */
+TbStatus tb_index_check(const TbProgram *program, const TbBufferDesc *buffer, const float *values, size_t count,
                         int64_t iteration, TbError *error);
 
 /* "NaN" or "an infinity" for the first of `count` values that is not finite, or NULL if they all are. */
 const char *tb_non_finite(const float *values, size_t count);
 
-/* Like tb_non_finite, for the values of a row, passing over those that are meant. */
-const char *tb_unmeant(const TbBufferDesc *row, const float *values);
+/* Like tb_non_finite, for the values of a buffer, passing over those that are meant. */
+const char *tb_unmeant(const TbBufferDesc *buffer, const float *values);
 
-/* Whether a state row holds a NaN or an infinity that the spec does not mean it to. If so it says which. */
+/* Whether a state buffer holds a NaN or an infinity that the spec does not mean it to. If so it says which. */
 bool tb_state_check(const TbProgram *program, const char *state, TbError *which);
 
-/* Whether an alarm is set off in `posted`, a copy of the arena from the offset `first`. If so it says which. */
-bool tb_flag_check(const TbProgram *program, const char *posted, size_t first, TbError *which);
+/* Whether a non-finite flag is raised in `readback`, a copy of the arena from the offset `first`. If so it says which.
+ */
+bool tb_flag_check(const TbProgram *program, const char *readback, size_t first, TbError *which);
 
-bool tb_is_loss_flag(const TbBufferDesc *row);
+bool tb_is_loss_flag(const TbBufferDesc *buffer);
 
 #endif

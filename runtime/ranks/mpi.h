@@ -25,10 +25,10 @@ enum { TB_MPI_THREAD_FUNNELED = 1 };
     X(Ibarrier, (TbMpiHandle, TbMpiHandle *))                                                                        \
     X(Test, (TbMpiHandle *, int *, void *))
 
-#define TB_MPI_HANDLES(X)              \
-    X(vector_env, ompi_mpi_comm_world) \
-    X(byte, ompi_mpi_byte)             \
-    X(word, ompi_mpi_uint64_t)         \
+#define TB_MPI_HANDLES(X)            \
+    X(everyone, ompi_mpi_comm_world) \
+    X(byte, ompi_mpi_byte)           \
+    X(word, ompi_mpi_uint64_t)       \
     X(largest, ompi_mpi_op_max)
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */

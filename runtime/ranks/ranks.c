@@ -102,9 +102,9 @@ TbStatus tb_ranks_join(int most, TbError *error) {
     setenv("OMPI_MCA_mpi_yield_when_idle", "1",
            false); /* a waiting rank may share its core with the one it waits for */
     mpi.Init_thread(NULL, NULL, TB_MPI_THREAD_FUNNELED, &provided);
-    mpi.Comm_rank(mpi.vector_env, &self.index);
-    mpi.Comm_size(mpi.vector_env, &self.count);
-    mpi.Comm_dup(mpi.vector_env, &farewell);
+    mpi.Comm_rank(mpi.everyone, &self.index);
+    mpi.Comm_size(mpi.everyone, &self.count);
+    mpi.Comm_dup(mpi.everyone, &farewell);
     if (self.count != launched)
         return refuse_launcher(launched, "a launcher with a PMIx of its own",
                                "use the mpirun that came with libmpi.so.40", error);
@@ -147,9 +147,9 @@ TbStatus tb_ranks_leave(TbStatus status, TbError *error) {
     limit.lifted = true;
     if (farewell && !all_leave_within(status == TB_OK ? INFINITY : FAREWELL_SECONDS)) {
         fprintf(stderr, "tabula: rank %d: %s\n", self.index, error->message);
-        mpi.Abort(mpi.vector_env, (int)status);
+        mpi.Abort(mpi.everyone, (int)status);
     }
-    mpi.vector_env = farewell;
+    mpi.everyone = farewell;
     TbError own = status == TB_OK ? (TbError){0} : *error;
     status = tb_ranks_agree(status, error);
     if (status != TB_OK && tb_is_lead()) fprintf(stderr, "tabula: %s\n", error->message);
@@ -161,24 +161,24 @@ TbStatus tb_ranks_leave(TbStatus status, TbError *error) {
 }
 
 void tb_ranks_largest(uint64_t *values, int count) {
-    if (self.count > 1) mpi.Allreduce(TB_MPI_IN_PLACE, values, count, mpi.word, mpi.largest, mpi.vector_env);
+    if (self.count > 1) mpi.Allreduce(TB_MPI_IN_PLACE, values, count, mpi.word, mpi.largest, mpi.everyone);
 }
 
 static void broadcast_from(int root, char *bytes, size_t size) {
     for (size_t piece = 0; self.count > 1 && size > 0; bytes += piece, size -= piece) {
         piece = size < MOST_MESSAGE_BYTES ? size : MOST_MESSAGE_BYTES;
-        mpi.Bcast(bytes, (int)piece, mpi.byte, root, mpi.vector_env);
+        mpi.Bcast(bytes, (int)piece, mpi.byte, root, mpi.everyone);
     }
 }
 
 void tb_ranks_broadcast(void *bytes, size_t size) { broadcast_from(0, bytes, size); }
 
 void tb_ranks_gather(void *bytes, size_t size) {
-    size_t share = size / (size_t)self.count;
+    size_t each = size / (size_t)self.count;
     if (self.count > 1 && size <= MOST_MESSAGE_BYTES)
-        mpi.Allgather(TB_MPI_IN_PLACE, 0, mpi.byte, bytes, (int)share, mpi.byte, mpi.vector_env);
+        mpi.Allgather(TB_MPI_IN_PLACE, 0, mpi.byte, bytes, (int)each, mpi.byte, mpi.everyone);
     else
-        for (int root = 0; root < self.count; root++) broadcast_from(root, (char *)bytes + share * (size_t)root, share);
+        for (int root = 0; root < self.count; root++) broadcast_from(root, (char *)bytes + each * (size_t)root, each);
 }
 
 TbStatus tb_ranks_agree(TbStatus status, TbError *error) {
@@ -204,7 +204,7 @@ typedef struct {
 
 static void trade(int partner, Floats given, Floats taken) {
     mpi.Sendrecv(given.at, given.count * (int)sizeof(float), mpi.byte, partner, 0, taken.at,
-                 taken.count * (int)sizeof(float), mpi.byte, partner, 0, mpi.vector_env, NULL);
+                 taken.count * (int)sizeof(float), mpi.byte, partner, 0, mpi.everyone, NULL);
 }
 
 /* As kernels do it, which flush subnormal numbers. `a` comes from the lower ranks. */

@@ -110,7 +110,7 @@ typedef struct {
     char *last;    /* the record of the latest iteration, to be freed; or NULL */
 } Remains;
 
-static TbStatus survey(const TbLog *log, int64_t iteration, Remains *remains, TbError *error) {
+static TbStatus find_remains(const TbLog *log, int64_t iteration, Remains *remains, TbError *error) {
     *remains = (Remains){.is_start = true};
     TbRecords records;
     TbStatus status = begin_pass(log, &records, error);
@@ -146,7 +146,7 @@ static TbStatus rewrite(TbLog *log, int64_t iteration, TbError *error) {
 /* Drops the records after `iteration`, and leaves the rest one to a line. */
 static TbStatus cut_back(TbLog *log, int64_t iteration, TbLogEnd *end, TbError *error) {
     Remains remains;
-    TbStatus status = survey(log, iteration, &remains, error);
+    TbStatus status = find_remains(log, iteration, &remains, error);
     if (remains.last) *end = end_at(log, remains.last, strlen(remains.last));
     free(remains.last);
     TB_TRY(status);

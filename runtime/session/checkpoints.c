@@ -16,16 +16,16 @@ enum { MOST_LISTED = 12 };
 #define DIFFER(format, ...) \
     (++*count <= MOST_LISTED ? tb_error_set(error, "%s\n  " format, error->message, __VA_ARGS__) : (void)0)
 
-static void compare_row(const TbBufferDesc *row, const char *name, const TbTensorFile *file, int *count,
-                        TbError *error) {
+static void compare_buffer(const TbBufferDesc *buffer, const char *name, const TbTensorFile *file, int *count,
+                           TbError *error) {
     const TbTensor *tensor = tb_tensors_find(file, name);
     if (!tensor) {
         DIFFER("%s is missing from the file", name);
         return;
     }
-    const char *dtype = tb_dtype_name(row->dtype);
-    TbShapeText shape = tb_show_shape(row->shape, row->rank), saved = tb_show_shape(tensor->shape, tensor->rank);
-    if (strcmp(dtype, tensor->dtype) != 0 || strcmp(shape.text, saved.text) != 0 || tensor->bytes != row->bytes)
+    const char *dtype = tb_dtype_name(buffer->dtype);
+    TbShapeText shape = tb_show_shape(buffer->shape, buffer->rank), saved = tb_show_shape(tensor->shape, tensor->rank);
+    if (strcmp(dtype, tensor->dtype) != 0 || strcmp(shape.text, saved.text) != 0 || tensor->bytes != buffer->bytes)
         DIFFER("%s is %s %s in the file, and %s %s here", name, tensor->dtype, saved.text, dtype, shape.text);
 }
 
@@ -36,15 +36,16 @@ static TbStatus refuse_differences(const TbError *differences, int count, TbErro
 }
 
 /* As state, that is a rival's memory, which starts afresh in each evaluation. */
-static bool is_rivals(const TbBufferDesc *row) {
-    return strncmp(row->name, TB_RIVAL_PREFIX, strlen(TB_RIVAL_PREFIX)) == 0;
+static bool is_rivals(const TbBufferDesc *buffer) {
+    return strncmp(buffer->name, TB_RIVAL_PREFIX, strlen(TB_RIVAL_PREFIX)) == 0;
 }
 
-static void compare_rows(const TbProgram *program, const TbCheckpoint *checkpoint, int *count, TbError *error) {
+static void compare_buffers(const TbProgram *program, const TbCheckpoint *checkpoint, int *count, TbError *error) {
     const TbTensorFile *file = &checkpoint->file;
-    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++)
-        if (row->kind == TB_STATE && !is_rivals(row) && !tb_checkpoint_predates(checkpoint, row->name, row->role))
-            compare_row(row, row->name, file, count, error);
+    TB_EACH_BUFFER(buffer, program)
+        if (buffer->kind == TB_STATE && !is_rivals(buffer) &&
+            !tb_checkpoint_predates(checkpoint, buffer->name, buffer->role))
+            compare_buffer(buffer, buffer->name, file, count, error);
     for (int i = 0; i < file->tensor_count; i++) {
         bool known = false;
         for (int k = 0; k < program->buffer_count && !known; k++)
@@ -75,7 +76,7 @@ TbStatus tb_session_fits(const TbSession *session, const TbCheckpoint *checkpoin
     TbError differences;
     int count = 0;
     tb_error_set(&differences, "%s is from another spec, or other settings:", path);
-    compare_rows(session->program, checkpoint, &count, &differences);
+    compare_buffers(session->program, checkpoint, &count, &differences);
     compare_settings(session, checkpoint->settings, &count, &differences);
     return refuse_differences(&differences, count, error);
 }
@@ -112,14 +113,14 @@ static TbStatus share_inputs(TbSession *session, TbError *error) {
     return tb_session_write_inputs(session, error);
 }
 
-/* What the checkpoint's rows go on top of. An initial value may depend on the seed and the settings. */
+/* What the checkpoint's buffers go on top of. An initial value may depend on the seed and the settings. */
 static TbStatus make_ground(TbSession *session, const TbCheckpoint *checkpoint, char **state, TbError *error) {
     const TbProgram *program = session->program;
-    bool lacks_rows = false;
-    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++)
-        lacks_rows |= row->kind == TB_STATE && tb_checkpoint_predates(checkpoint, row->name, row->role);
-    tb_ranks_broadcast(&lacks_rows, sizeof lacks_rows);
-    if (lacks_rows) return tb_session_initial_state(session, state, error);
+    bool lacks_buffers = false;
+    TB_EACH_BUFFER(buffer, program)
+        lacks_buffers |= buffer->kind == TB_STATE && tb_checkpoint_predates(checkpoint, buffer->name, buffer->role);
+    tb_ranks_broadcast(&lacks_buffers, sizeof lacks_buffers);
+    if (lacks_buffers) return tb_session_initial_state(session, state, error);
     *state = calloc(1, program->state_bytes);
     return tb_ranks_agree(*state ? TB_OK : TB_ERROR(error, TB_NO_RESOURCE, "out of memory"), error);
 }
@@ -132,9 +133,9 @@ TbStatus tb_session_load(TbSession *session, const char *path, TbError *error) {
     if (status == TB_OK) status = share_inputs(session, error);
     if (status == TB_OK) status = make_ground(session, &checkpoint, &state, error);
     if (status == TB_OK) {
-        for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++) {
-            const TbTensor *tensor = tb_tensors_find(&checkpoint.file, row->name);
-            if (tensor) memcpy(state + row->offset, tensor->data, row->bytes);
+        TB_EACH_BUFFER(buffer, program) {
+            const TbTensor *tensor = tb_tensors_find(&checkpoint.file, buffer->name);
+            if (tensor) memcpy(state + buffer->offset, tensor->data, buffer->bytes);
         }
         tb_ranks_broadcast(state, program->state_bytes);
         status = tb_session_restore(session, state, error);
@@ -161,30 +162,30 @@ static TbStatus check_rival(const TbSession *session, const TbCheckpoint *checkp
     return TB_ERROR(error, TB_BAD_INPUT, "%s\n  it was made by another spec.lua", differences.message);
 }
 
-/* `ground` has this program's initial values, for the rows of the library that a checkpoint predates. */
-static TbStatus take_rival_row(TbSession *session, const TbBufferDesc *row, const TbCheckpoint *checkpoint,
-                               const char *ground, int *count, TbError *error) {
+/* `ground` has this program's initial values, for the buffers of the library that a checkpoint predates. */
+static TbStatus take_rival_buffer(TbSession *session, const TbBufferDesc *buffer, const TbCheckpoint *checkpoint,
+                                  const char *ground, int *count, TbError *error) {
     static const char setting[] = "setting.";
     const TbProgram *program = session->program;
-    const char *name = row->name + strlen(TB_RIVAL_PREFIX);
+    const char *name = buffer->name + strlen(TB_RIVAL_PREFIX);
     if (tb_tensors_find(&checkpoint->file, name)) {
         int before = *count;
-        compare_row(row, name, &checkpoint->file, count, error);
+        compare_buffer(buffer, name, &checkpoint->file, count, error);
         return *count > before ? TB_OK
-                               : tb_session_write(session, row->name, tb_tensors_find(&checkpoint->file, name)->data,
-                                                  row->bytes, error);
+                               : tb_session_write(session, buffer->name, tb_tensors_find(&checkpoint->file, name)->data,
+                                                  buffer->bytes, error);
     }
     const json_t *value = strncmp(name, setting, strlen(setting)) == 0
                               ? json_object_get(checkpoint->settings, name + strlen(setting))
                               : NULL;
     if (json_is_number(value))
-        return tb_session_write(session, row->name, &(float){(float)json_number_value(value)}, sizeof(float), error);
+        return tb_session_write(session, buffer->name, &(float){(float)json_number_value(value)}, sizeof(float), error);
     if (strcmp(name, tb_buffer_with_role(program, TB_ROLE_ITERATIONS)->name) == 0)
-        return tb_session_write(session, row->name, &checkpoint->iterations, sizeof checkpoint->iterations, error);
-    for (const TbBufferDesc *own = program->buffers; own < program->buffers + program->buffer_count; own++)
-        if (own->kind == TB_STATE && strcmp(own->name, name) == 0 && own->bytes == row->bytes &&
+        return tb_session_write(session, buffer->name, &checkpoint->iterations, sizeof checkpoint->iterations, error);
+    TB_EACH_BUFFER(own, program)
+        if (own->kind == TB_STATE && strcmp(own->name, name) == 0 && own->bytes == buffer->bytes &&
             tb_checkpoint_predates(checkpoint, name, own->role))
-            return tb_session_write(session, row->name, ground + own->offset, row->bytes, error);
+            return tb_session_write(session, buffer->name, ground + own->offset, buffer->bytes, error);
     DIFFER("%s is missing from the file", name);
     return TB_OK;
 }
@@ -196,9 +197,10 @@ static TbStatus take_rival(TbSession *session, const TbCheckpoint *checkpoint, c
     TbError differences;
     int count = 0;
     tb_error_set(&differences, "%s does not have the policy of its spec:", path);
-    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++) {
-        TbStatus status =
-            row->role == TB_ROLE_RIVAL ? take_rival_row(session, row, checkpoint, ground, &count, &differences) : TB_OK;
+    TB_EACH_BUFFER(buffer, program) {
+        TbStatus status = buffer->role == TB_ROLE_RIVAL
+                              ? take_rival_buffer(session, buffer, checkpoint, ground, &count, &differences)
+                              : TB_OK;
         if (status != TB_OK) return TB_ERROR(error, status, "%s", differences.message);
     }
     return refuse_differences(&differences, count, error);

@@ -1,6 +1,6 @@
 /* Finds where a run went wrong: replays it to the iteration that diverged, and then takes that one a launch at a time,
- * searching each kernel's nan_sources. Runs repeat exactly, so training itself need not look. Ranks search in step,
- * each in its own rows. */
+ * searching the buffers that each kernel writes. Runs repeat exactly, so training itself need not look. Ranks search in
+ * step, each in its own rows. */
 #include "divergence.h"
 
 #include <inttypes.h>
@@ -23,13 +23,13 @@ typedef struct {
 } Search;
 
 /* Collective. Sets `*bad` as tb_non_finite gives it, for the first rank that has a bad value. */
-static TbStatus examine(const Search *search, const TbBufferDesc *row, const char **bad) {
+static TbStatus examine(const Search *search, const TbBufferDesc *buffer, const char **bad) {
     TbDevice *device = search->session->device;
-    float *values = malloc(row->bytes + 1);
-    TbStatus status = values ? device->methods->read(device, tb_buffer_span(row), values, search->error)
+    float *values = malloc(buffer->bytes + 1);
+    TbStatus status = values ? device->methods->read(device, tb_buffer_span(buffer), values, search->error)
                              : TB_ERROR(search->error, TB_NO_RESOURCE, "out of memory");
     float first = 0;
-    for (size_t i = 0; values && status == TB_OK && isfinite(first) && i < row->bytes / sizeof(float); i++)
+    for (size_t i = 0; values && status == TB_OK && isfinite(first) && i < buffer->bytes / sizeof(float); i++)
         first = values[i];
     free(values);
     TB_TRY(tb_ranks_agree(status, search->error));
@@ -39,27 +39,27 @@ static TbStatus examine(const Search *search, const TbBufferDesc *row, const cha
     return TB_OK;
 }
 
-static TbStatus accuse(const Search *search, const TbBufferDesc *row, const char *bad, const char *when) {
-    if (tb_is_loss_flag(row))
+static TbStatus accuse(const Search *search, const TbBufferDesc *buffer, const char *bad, const char *when) {
+    if (tb_is_loss_flag(buffer))
         return TB_ERROR(search->error, TB_DIVERGED,
-                        "the first bad buffer is the loss of spec line %d, which holds %s %s", row->line, bad, when);
+                        "the first bad buffer is the loss of spec line %d, which holds %s %s", buffer->line, bad, when);
     return TB_ERROR(search->error, TB_DIVERGED, "the first bad buffer is '%s' of spec line %d, which holds %s %s",
-                    row->name, row->line, bad, when);
+                    buffer->name, buffer->line, bad, when);
 }
 
-static bool writes(const TbKernel *kernel, int row) {
+static bool writes(const TbKernel *kernel, int source) {
     for (int i = 0; i < kernel->nan_source_count; i++)
-        if (kernel->nan_sources[i] == row) return true;
+        if (kernel->nan_sources[i] == source) return true;
     return false;
 }
 
-static int first_writer(const TbPlan *plan, int row) {
+static int first_writer(const TbPlan *plan, int source) {
     for (int i = 0; i < plan->kernel_count; i++)
-        if (writes(&plan->kernels[i], row)) return i;
+        if (writes(&plan->kernels[i], source)) return i;
     return -1;
 }
 
-/* An earlier iteration may have spoilt a variable that no alarm watches, such as a normaliser's. */
+/* An earlier iteration may have spoilt a variable that no non-finite flag watches, such as a normaliser's. */
 static TbStatus search_state(const Search *search) {
     const TbProgram *program = search->session->program;
     for (int i = 0; i < program->buffer_count; i++) {
@@ -88,20 +88,20 @@ static TbStatus search_launch(void *context, int index, TbLoops loops) {
     const TbKernel *kernel = &session->plan->kernels[index];
     const int *nan_sources = kernel->nan_sources, *end = nan_sources + kernel->nan_source_count;
     /* Padding, and whatever else a kernel leaves unwritten, holds the bytes of earlier scratch. */
-    for (const int *row = nan_sources; row < end; row++)
-        if (*row >= session->program->buffer_count && first_writer(session->plan, *row) == index)
-            TB_TRY(device->methods->fill(device, tb_buffer_span(tb_buffer_at(session->program, session->plan, *row)), 0,
-                                         search->error));
+    for (const int *source = nan_sources; source < end; source++)
+        if (*source >= session->program->buffer_count && first_writer(session->plan, *source) == index)
+            TB_TRY(device->methods->fill(device, tb_buffer_span(tb_buffer_at(session->program, session->plan, *source)),
+                                         0, search->error));
     TB_TRY(device->methods->launch(device, index, loops, search->error));
     search->launches[index]++;
     for (const int *nan_source = nan_sources; nan_source < end; nan_source++) {
-        const TbBufferDesc *row = tb_buffer_at(session->program, session->plan, *nan_source);
+        const TbBufferDesc *buffer = tb_buffer_at(session->program, session->plan, *nan_source);
         const char *bad = NULL;
-        TB_TRY(examine(search, row, &bad));
+        TB_TRY(examine(search, buffer, &bad));
         if (!bad) continue;
         char when[128];
         snprintf(when, sizeof when, "after launch %d of %s", search->launches[index], kernel->name);
-        return accuse(search, row, bad, when);
+        return accuse(search, buffer, bad, when);
     }
     return TB_OK;
 }
@@ -143,26 +143,26 @@ static TbStatus replay_to_spoilt_state(TbSession *session, const char *checkpoin
             return TB_ERROR(error, TB_DIVERGED, "it began in iteration %" PRId64 ", after which %s", session->iteration,
                             session->divergence.message);
     }
-    return TB_ERROR(error, TB_CHECK_FAILED, "this time every row was finite");
+    return TB_ERROR(error, TB_CHECK_FAILED, "this time every buffer was finite");
 }
 
-TbStatus tb_explain_divergence(TbSession *session, bool by_alarm, const char *checkpoint, int64_t saved,
+TbStatus tb_explain_divergence(TbSession *session, bool by_flag, const char *checkpoint, int64_t saved,
                                TbError *error) {
     int64_t iteration = session->iteration;
-    TbError alarm = session->divergence, cause;
+    TbError symptom = session->divergence, cause;
     if (tb_is_lead())
         fprintf(stderr, "tabula: iteration %" PRId64 " diverged; replaying from iteration %" PRId64 " to find where\n",
                 iteration, saved + 1);
     bool repeats = !tb_loses_episodes(session->program, saved);
-    if ((by_alarm ? replay : replay_to_spoilt_state)(session, checkpoint, iteration, &cause) != TB_DIVERGED)
+    if ((by_flag ? replay : replay_to_spoilt_state)(session, checkpoint, iteration, &cause) != TB_DIVERGED)
         tb_error_set(&cause, "the replay found no first bad buffer: %s", cause.message);
     if (!repeats)
         tb_error_set(&cause, "%s\n  the environment cannot save its state, so that replay had other episodes",
                      cause.message);
-    if (by_alarm)
-        tb_error_set(error, "training diverged in iteration %" PRId64 ": %s", iteration, alarm.message);
+    if (by_flag)
+        tb_error_set(error, "training diverged in iteration %" PRId64 ": %s", iteration, symptom.message);
     else
-        tb_error_set(error, "training diverged: %s after iteration %" PRId64, alarm.message, iteration);
+        tb_error_set(error, "training diverged: %s after iteration %" PRId64, symptom.message, iteration);
     return TB_ERROR(error, TB_DIVERGED,
                     "%s\n  %s\n  %s has the state after iteration %" PRId64 ", from which --resume %s", error->message,
                     cause.message, checkpoint, saved,

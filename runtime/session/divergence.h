@@ -4,10 +4,9 @@
 
 #include <tabula/session.h>
 
-/* Gives TB_DIVERGED and its message, for a session whose `diverged` was set by an alarm, or else by tb_session_inspect.
- * To name what went wrong first it replays the run from `checkpoint`, which was saved after iteration `saved`, so
- * afterwards the session can only be closed. */
-TbStatus tb_explain_divergence(TbSession *session, bool by_alarm, const char *checkpoint, int64_t saved,
-                               TbError *error);
+/* Gives TB_DIVERGED and its message, for a session whose `diverged` was set by a non-finite flag, or else by
+ * tb_session_inspect. To name what went wrong first it replays the run from `checkpoint`, which was saved after
+ * iteration `saved`, so afterwards the session can only be closed. */
+TbStatus tb_explain_divergence(TbSession *session, bool by_flag, const char *checkpoint, int64_t saved, TbError *error);
 
 #endif

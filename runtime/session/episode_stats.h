@@ -13,8 +13,8 @@ typedef struct {
     int64_t playing; /* seats, in whole environments. None from this index on has an episode left */
     TbSeatStats *seats;
 
-    /* The caller fills these for the seats that are playing, from the rows of <tabula/program.h>. */
-    float *rewards, *dones, *logs; /* the last is NULL if the program has no such row */
+    /* The caller fills these for the seats that are playing, from the buffers of <tabula/program.h>. */
+    float *rewards, *dones, *logs; /* the last is NULL if the program has no such buffer */
 
     int64_t played; /* steps, by a seat that still plays */
     bool hurried;

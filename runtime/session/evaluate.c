@@ -1,4 +1,4 @@
-/* Plays fresh episodes with the current weights, and tallies or records them on the host. */
+/* Plays fresh episodes with the current weights, and counts or records them on the host. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,8 +17,8 @@ static const double SECONDS_AFTER_SIGNAL = 1;
 typedef struct {
     TbSession *session;
     TbEvaluationOptions options;
-    TbRecording *recording; /* if not NULL, it says when to stop, and nothing is counted */
-    TbResimulation replay;  /* for the recording of a fused environment */
+    TbRecording *recording;      /* if not NULL, it says when to stop, and nothing is counted */
+    TbResimulation resimulation; /* for the recording of a fused environment */
     TbEpisodeStats stats;
     const TbCheckpoint *saved; /* if not NULL, what to play in place of the session's state */
     double began, signalled_at;
@@ -27,45 +27,45 @@ typedef struct {
 /* Whole tasks of every kernel, so that none reads rows that an earlier one skipped. */
 static int64_t envs_to_launch(const Evaluation *evaluation, TbEntry entry) {
     const TbPlan *plan = evaluation->session->plan;
-    const TbLaunchList *schedule = &plan->entries[entry];
+    const TbLaunchList *list = &plan->entries[entry];
     const TbVectorEnv *vector_env = &evaluation->session->device->evaluating;
     int64_t envs = evaluation->stats.playing;
     int64_t all = tb_buffer_with_role(evaluation->session->program, TB_ROLE_EVAL_REWARD)->shape[0];
     for (int64_t before = 0; envs != before && envs < all;) {
         before = envs;
-        if (vector_env->is_open) envs = tb_seats_of_buffers_for(vector_env, envs);
-        for (int i = 0; i < schedule->count; i++) {
-            int kernel = schedule->launches[i].kernel, unit = kernel < 0 ? 0 : plan->kernels[kernel].rows_per_task;
+        if (vector_env->is_open) envs = tb_seats_of_groups_for(vector_env, envs);
+        for (int i = 0; i < list->count; i++) {
+            int kernel = list->launches[i].kernel, unit = kernel < 0 ? 0 : plan->kernels[kernel].rows_per_task;
             if (unit) envs = (envs + unit - 1) / unit * unit;
         }
     }
     return envs < all ? envs : TB_ALL_ENVS;
 }
 
-/* The part of a row that the playing seats have. */
-static TbSpan played_span(const Evaluation *evaluation, const TbBufferDesc *row) {
-    return (TbSpan){row->offset, row->bytes / (size_t)row->shape[0] * (size_t)evaluation->stats.playing};
+/* The part of a buffer that the playing seats have. */
+static TbSpan played_span(const Evaluation *evaluation, const TbBufferDesc *buffer) {
+    return (TbSpan){buffer->offset, buffer->bytes / (size_t)buffer->shape[0] * (size_t)evaluation->stats.playing};
 }
 
-/* Does nothing if there is no such row. */
+/* Does nothing if there is no such buffer. */
 static TbStatus read_played(const Evaluation *evaluation, TbRole role, float *into, TbError *error) {
-    const TbBufferDesc *row = tb_buffer_with_role(evaluation->session->program, role);
+    const TbBufferDesc *buffer = tb_buffer_with_role(evaluation->session->program, role);
     TbDevice *device = evaluation->session->device;
-    return row ? device->methods->read(device, played_span(evaluation, row), into, error) : TB_OK;
+    return buffer ? device->methods->read(device, played_span(evaluation, buffer), into, error) : TB_OK;
 }
 
 static TbStatus check_indices(const Evaluation *evaluation, TbError *error) {
     const TbProgram *program = evaluation->session->program;
     TbDevice *device = evaluation->session->device;
     TbStatus status = TB_OK;
-    for (const TbBufferDesc *row = program->buffers; status == TB_OK && row < program->buffers + program->buffer_count;
-         row++) {
-        if (row->role != TB_ROLE_EVAL_INDEX) continue;
-        TbSpan span = played_span(evaluation, row);
+    for (const TbBufferDesc *buffer = program->buffers;
+         status == TB_OK && buffer < program->buffers + program->buffer_count; buffer++) {
+        if (buffer->role != TB_ROLE_EVAL_INDEX) continue;
+        TbSpan span = played_span(evaluation, buffer);
         float *values = malloc(span.bytes);
         status = values ? device->methods->read(device, span, values, error)
                         : TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
-        if (status == TB_OK) status = tb_index_check(program, row, values, span.bytes / sizeof *values, 0, error);
+        if (status == TB_OK) status = tb_index_check(program, buffer, values, span.bytes / sizeof *values, 0, error);
         free(values);
     }
     return status;
@@ -73,23 +73,24 @@ static TbStatus check_indices(const Evaluation *evaluation, TbError *error) {
 
 static TbStatus follow_recording(Evaluation *evaluation, TbError *error) {
     if (evaluation->session->program->resimulated_env)
-        TB_TRY(tb_resimulation_follow(&evaluation->replay, evaluation->stats.rewards, evaluation->stats.dones, error));
+        TB_TRY(tb_resimulation_follow(&evaluation->resimulation, evaluation->stats.rewards, evaluation->stats.dones,
+                                      error));
     if (tb_recording_is_over(evaluation->recording)) evaluation->stats.playing = 0;
     return TB_OK;
 }
 
 static TbStatus set_input(TbSession *session, TbRole role, float value, TbError *error) {
-    const TbBufferDesc *row = tb_buffer_with_role(session->program, role);
-    return row ? session->device->methods->write(session->device, tb_buffer_span(row), &value, error) : TB_OK;
+    const TbBufferDesc *buffer = tb_buffer_with_role(session->program, role);
+    return buffer ? session->device->methods->write(session->device, tb_buffer_span(buffer), &value, error) : TB_OK;
 }
 
 /* A fault is cleared once it is told, like all else that evaluation leaves. */
 static TbStatus check_fault(TbSession *session, TbError *error) {
-    const TbBufferDesc *row = tb_buffer_with_role(session->program, TB_ROLE_FAULT);
+    const TbBufferDesc *buffer = tb_buffer_with_role(session->program, TB_ROLE_FAULT);
     TbDevice *device = session->device;
     uint64_t fault = 0;
-    if (row) TB_TRY(device->methods->read(device, tb_buffer_span(row), &fault, error));
-    if (fault) TB_TRY(device->methods->fill(device, tb_buffer_span(row), 0, error));
+    if (buffer) TB_TRY(device->methods->read(device, tb_buffer_span(buffer), &fault, error));
+    if (fault) TB_TRY(device->methods->fill(device, tb_buffer_span(buffer), 0, error));
     return tb_fault_check(session->program, fault, "the evaluation", error);
 }
 
@@ -110,14 +111,15 @@ static TbStatus play(Evaluation *evaluation, TbError *error) {
     const TbDeviceMethods *methods = device->methods;
     TbEpisodeStats *stats = &evaluation->stats;
     for (int i = 0; i < program->buffer_count; i++) {
-        const TbBufferDesc *row = &program->buffers[i];
-        if (row->kind == TB_STATE && row->per_env) TB_TRY(methods->fill(device, tb_padded_span(row), 0, error));
+        const TbBufferDesc *buffer = &program->buffers[i];
+        if (buffer->kind == TB_STATE && buffer->per_env)
+            TB_TRY(methods->fill(device, tb_padded_span(buffer), 0, error));
     }
     TB_TRY(set_input(evaluation->session, TB_ROLE_GREEDY, evaluation->options.greedy, error));
     TB_TRY(set_input(evaluation->session, TB_ROLE_VERSUS, (float)evaluation->options.versus, error));
     device->evaluating.setup.recording = evaluation->recording;
     if (program->resimulated_env && evaluation->recording)
-        TB_TRY(tb_resimulation_open(&evaluation->replay, evaluation->session, evaluation->recording, error));
+        TB_TRY(tb_resimulation_open(&evaluation->resimulation, evaluation->session, evaluation->recording, error));
     if (program->host_env) TB_TRY(tb_vector_env_begin(&device->evaluating, TB_ENTRY_EVALUATE_START, 0, error));
     TB_TRY(methods->run(device, TB_WHOLE(TB_ENTRY_EVALUATE_START), error));
     evaluation->began = tb_now();
@@ -141,7 +143,7 @@ static TbStatus play_and_restore(Evaluation *evaluation, TbError *error) {
     const char *activity = tb_watch_activity("the evaluation");
     TbStatus status = play(evaluation, error);
     tb_watch_activity(activity);
-    tb_resimulation_close(&evaluation->replay);
+    tb_resimulation_close(&evaluation->resimulation);
     tb_vector_env_close(&evaluation->session->device->evaluating);
     if (status != TB_NO_RESOURCE) {
         TbStatus restored = tb_session_rewind(evaluation->session, state, error);
@@ -156,9 +158,10 @@ static TbStatus put_in_saved(Evaluation *evaluation, TbError *error) {
     TbSession *session = evaluation->session;
     const TbProgram *program = session->program;
     tb_checkpoint_inputs(evaluation->saved, program, &session->inputs);
-    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++) {
-        const TbTensor *tensor = tb_tensors_find(&evaluation->saved->file, row->name);
-        if (tensor) TB_TRY(session->device->methods->write(session->device, tb_buffer_span(row), tensor->data, error));
+    TB_EACH_BUFFER(buffer, program) {
+        const TbTensor *tensor = tb_tensors_find(&evaluation->saved->file, buffer->name);
+        if (tensor)
+            TB_TRY(session->device->methods->write(session->device, tb_buffer_span(buffer), tensor->data, error));
     }
     return tb_session_write_inputs(session, error);
 }

@@ -5,63 +5,62 @@
 
 #include "device/device.h"
 
-/* A GPU runs one buffer's policy while the others step. */
-enum { FEWEST_GPU_BUFFERS = 2, MOST_GPU_BUFFERS = 4 };
+/* A GPU runs one group's policy while the others step. */
+enum { FEWEST_GPU_GROUPS = 2, MOST_GPU_GROUPS = 4 };
 
 /* A CPU's threads take a task at a time, unless they would only wait for it. */
-static int usual_buffers(const TbDevice *device, int threads) {
+static int usual_groups(const TbDevice *device, int threads) {
     if (device->plan->processor == TB_CPU) return device->program->backend->waits ? device->threads : 0;
-    return threads < FEWEST_GPU_BUFFERS ? FEWEST_GPU_BUFFERS : threads < MOST_GPU_BUFFERS ? threads : MOST_GPU_BUFFERS;
+    return threads < FEWEST_GPU_GROUPS ? FEWEST_GPU_GROUPS : threads < MOST_GPU_GROUPS ? threads : MOST_GPU_GROUPS;
 }
 
 TbStatus tb_host_envs_plan(TbSession *session, const TbSessionOptions *options, TbError *error) {
     TbDevice *device = session->device;
     if (!session->program->host_env) return TB_OK;
     int threads = options->threads ? options->threads : tb_own_cpus();
-    int buffers = options->buffers ? options->buffers : usual_buffers(device, threads);
+    int groups = options->env_groups ? options->env_groups : usual_groups(device, threads);
     TB_TRY(
-        tb_vector_env_plan(&device->training, session->program, device->plan, TB_ENTRY_TRAIN, buffers, threads, error));
-    return tb_vector_env_plan(&device->evaluating, session->program, device->plan, TB_ENTRY_EVALUATE, buffers, threads,
+        tb_vector_env_plan(&device->training, session->program, device->plan, TB_ENTRY_TRAIN, groups, threads, error));
+    return tb_vector_env_plan(&device->evaluating, session->program, device->plan, TB_ENTRY_EVALUATE, groups, threads,
                               error);
 }
 
 TbStatus tb_host_envs_begin(TbSession *session, TbError *error) {
-    TbVectorEnv *vector_env = &session->device->training;
+    TbVectorEnv *vector = &session->device->training;
     if (!session->program->host_env) return TB_OK;
-    return tb_ranks_agree(tb_vector_env_begin(vector_env, TB_ENTRY_INIT, (uint64_t)session->iteration, error), error);
+    return tb_ranks_agree(tb_vector_env_begin(vector, TB_ENTRY_INIT, (uint64_t)session->iteration, error), error);
 }
 
 /* Of this rank's environments, in the state. */
-static TbSpan saved_span(const TbVectorEnv *vector_env) {
-    size_t each = vector_env->setup.shape->saved_bytes;
-    size_t start = tb_buffer_with_role(vector_env->program, TB_ROLE_SAVED_ENVS)->offset;
-    return (TbSpan){start + each * (size_t)vector_env->setup.first, each * (size_t)vector_env->setup.count};
+static TbSpan saved_span(const TbVectorEnv *vector) {
+    size_t each = vector->setup.shape->saved_bytes;
+    size_t start = tb_buffer_with_role(vector->program, TB_ROLE_SAVED_ENVS)->offset;
+    return (TbSpan){start + each * (size_t)vector->setup.first, each * (size_t)vector->setup.count};
 }
 
 TbStatus tb_host_envs_save(TbSession *session, char *state, TbError *error) {
-    const TbVectorEnv *vector_env = &session->device->training;
-    if (!vector_env->is_open || !vector_env->setup.shape->saved_bytes) return TB_OK;
-    TbSpan span = saved_span(vector_env);
+    const TbVectorEnv *vector = &session->device->training;
+    if (!vector->is_open || !vector->setup.shape->saved_bytes) return TB_OK;
+    TbSpan span = saved_span(vector);
     memset(state + span.offset, 0, span.bytes);
-    tb_vector_env_call(vector_env, TB_CALL_SAVE);
-    return tb_ranks_agree(
-        tb_call_result(vector_env->program->backend->save(vector_env->self, state + span.offset, error)), error);
+    tb_vector_env_call(vector, TB_CALL_SAVE);
+    return tb_ranks_agree(tb_call_result(vector->program->backend->save(vector->self, state + span.offset, error)),
+                          error);
 }
 
 TbStatus tb_host_envs_restore(TbSession *session, const char *state, TbError *error) {
     TbDevice *device = session->device;
-    TbVectorEnv *vector_env = &device->training;
+    TbVectorEnv *vector = &device->training;
     const TbProgram *program = session->program;
     if (!program->host_env || session->only_evaluates) return TB_OK;
     if (program->host_env->saved_bytes) {
-        TbStatus status = vector_env->is_open ? TB_OK : tb_vector_env_open(vector_env, error);
-        tb_vector_env_call(vector_env, TB_CALL_LOAD);
-        if (status == TB_OK)
-            status = program->backend->load(vector_env->self, state + saved_span(vector_env).offset, error);
+        TbStatus status = vector->is_open ? TB_OK : tb_vector_env_open(vector, error);
+        tb_vector_env_call(vector, TB_CALL_LOAD);
+        if (status == TB_OK) status = program->backend->load(vector->self, state + saved_span(vector).offset, error);
         return tb_ranks_agree(tb_call_result(status), error);
     }
-    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++)
-        if (row->role == TB_ROLE_EPISODE) TB_TRY(device->methods->fill(device, tb_padded_span(row), 0, error));
+    TB_EACH_BUFFER(buffer, program)
+        if (buffer->role == TB_ROLE_EPISODE) TB_TRY(device->methods->fill(device, tb_padded_span(buffer), 0, error));
     return tb_host_envs_begin(session, error);
 }
 

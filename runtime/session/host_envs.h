@@ -4,7 +4,7 @@
 
 #include <tabula/session.h>
 
-/* Divides the environments into buffers, before the device starts. */
+/* Divides the environments into groups, before the device starts. */
 TbStatus tb_host_envs_plan(TbSession *session, const TbSessionOptions *options, TbError *error);
 
 /* Collective: creates the environments that train, and resets them. */

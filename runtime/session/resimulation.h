@@ -15,11 +15,11 @@ typedef struct {
 } TbResimulation;
 
 /* Resets the copy as TB_ENTRY_EVALUATE_START does. Close it whatever the status. */
-TbStatus tb_resimulation_open(TbResimulation *replay, TbSession *session, TbRecording *recording, TbError *error);
-void tb_resimulation_close(TbResimulation *replay);
+TbStatus tb_resimulation_open(TbResimulation *copy, TbSession *session, TbRecording *recording, TbError *error);
+void tb_resimulation_close(TbResimulation *copy);
 
 /* Takes the steps that TB_ENTRY_EVALUATE just took, and fails unless they give its rewards and ends, which are both
  * [agents, horizon]. */
-TbStatus tb_resimulation_follow(TbResimulation *replay, const float *rewards, const float *dones, TbError *error);
+TbStatus tb_resimulation_follow(TbResimulation *copy, const float *rewards, const float *dones, TbError *error);
 
 #endif

@@ -14,8 +14,8 @@
 #include "program/values.h"
 #include "sharing.h"
 
-static TbStatus write_row(TbSession *session, const TbBufferDesc *row, const void *bytes, TbError *error) {
-    return session->device->methods->write(session->device, tb_buffer_span(row), bytes, error);
+static TbStatus write_buffer(TbSession *session, const TbBufferDesc *buffer, const void *bytes, TbError *error) {
+    return session->device->methods->write(session->device, tb_buffer_span(buffer), bytes, error);
 }
 
 static TbStatus fill(TbSession *session, TbSpan span, unsigned char byte, TbError *error) {
@@ -27,16 +27,16 @@ static TbStatus run(TbSession *session, TbEntry entry, TbError *error) {
 }
 
 static TbStatus read_iteration(TbSession *session, TbError *error) {
-    const TbBufferDesc *row = tb_buffer_with_role(session->program, TB_ROLE_ITERATION);
-    return session->device->methods->read(session->device, tb_buffer_span(row), &session->iteration, error);
+    const TbBufferDesc *buffer = tb_buffer_with_role(session->program, TB_ROLE_ITERATION);
+    return session->device->methods->read(session->device, tb_buffer_span(buffer), &session->iteration, error);
 }
 
 static TbSpan metrics_span(const TbProgram *program) {
     size_t start = SIZE_MAX, end = 0;
-    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++) {
-        if (!tb_is_read_back(row->role)) continue;
-        if (row->offset < start) start = row->offset;
-        if (row->offset + row->bytes > end) end = row->offset + row->bytes;
+    TB_EACH_BUFFER(buffer, program) {
+        if (!tb_is_read_back(buffer->role)) continue;
+        if (buffer->offset < start) start = buffer->offset;
+        if (buffer->offset + buffer->bytes > end) end = buffer->offset + buffer->bytes;
     }
     return end ? (TbSpan){start, end - start} : (TbSpan){0};
 }
@@ -45,12 +45,12 @@ TbStatus tb_session_write_inputs(TbSession *session, TbError *error) {
     const TbProgram *program = session->program;
     const TbInputs *inputs = &session->inputs;
     session->device->training.seed = session->device->evaluating.seed = (uint64_t)inputs->seed;
-    TB_TRY(write_row(session, tb_buffer_with_role(program, TB_ROLE_SEED), &inputs->seed, error));
-    TB_TRY(write_row(session, tb_buffer_with_role(program, TB_ROLE_ITERATIONS), &inputs->iterations, error));
+    TB_TRY(write_buffer(session, tb_buffer_with_role(program, TB_ROLE_SEED), &inputs->seed, error));
+    TB_TRY(write_buffer(session, tb_buffer_with_role(program, TB_ROLE_ITERATIONS), &inputs->iterations, error));
     for (int i = 0; i < program->setting_count; i++) {
         float value = (float)inputs->settings[i];
-        int row = program->settings[i].buffer;
-        if (row >= 0) TB_TRY(write_row(session, &program->buffers[row], &value, error));
+        int buffer = program->settings[i].buffer;
+        if (buffer >= 0) TB_TRY(write_buffer(session, &program->buffers[buffer], &value, error));
     }
     return TB_OK;
 }
@@ -179,8 +179,8 @@ TbStatus tb_session_launch(TbSession *session, TbError *error) {
     if (session->all_phases) next.iteration = TB_ALL_PHASES;
     TB_TRY(session->kernel_seconds ? device->methods->time(device, next, session->kernel_seconds, error)
                                    : device->methods->run(device, next, error));
-    TB_TRY(
-        device->methods->post(device, (int)((uint64_t)(session->iteration + session->pending) % device->depth), error));
+    TB_TRY(device->methods->read_back(device, (int)((uint64_t)(session->iteration + session->pending) % device->depth),
+                                      error));
     session->pending++;
     return TB_OK;
 }
@@ -188,27 +188,27 @@ TbStatus tb_session_launch(TbSession *session, TbError *error) {
 TbStatus tb_session_collect(TbSession *session, TbError *error) {
     const TbProgram *program = session->program;
     TbDevice *device = session->device;
-    const char *posted = NULL;
-    TB_TRY(device->methods->collect(device, (int)((uint64_t)session->iteration % device->depth), &posted, error));
+    const char *readback = NULL;
+    TB_TRY(device->methods->collect(device, (int)((uint64_t)session->iteration % device->depth), &readback, error));
     size_t first = metrics_span(program).offset;
-    const TbBufferDesc *fault_row = tb_buffer_with_role(program, TB_ROLE_FAULT);
+    const TbBufferDesc *fault_buffer = tb_buffer_with_role(program, TB_ROLE_FAULT);
     uint64_t fault = 0;
-    if (fault_row) memcpy(&fault, posted + (fault_row->offset - first), sizeof fault);
-    if (fault_row) tb_ranks_largest(&fault, 1);
+    if (fault_buffer) memcpy(&fault, readback + (fault_buffer->offset - first), sizeof fault);
+    if (fault_buffer) tb_ranks_largest(&fault, 1);
     TB_TRY(tb_fault_check(program, fault, "the run", error));
-    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++)
-        if (row->role == TB_ROLE_INDEX)
-            TB_TRY(tb_index_check(program, row, (const float *)(posted + (row->offset - first)), 1,
+    TB_EACH_BUFFER(buffer, program)
+        if (buffer->role == TB_ROLE_INDEX)
+            TB_TRY(tb_index_check(program, buffer, (const float *)(readback + (buffer->offset - first)), 1,
                                   session->iteration + 1, error));
     for (int i = 0; i < program->metric_count; i++) {
         const TbMetric *metric = &program->metrics[i];
-        float total = 0, tally = 0;
-        memcpy(&total, posted + (program->buffers[metric->buffer].offset - first), sizeof total);
+        float total = 0, count = 0;
+        memcpy(&total, readback + (program->buffers[metric->buffer].offset - first), sizeof total);
         if (metric->count_buffer)
-            memcpy(&tally, posted + (program->buffers[metric->count_buffer].offset - first), sizeof tally);
-        session->metrics[i] = total / ((double)metric->count + tally);
+            memcpy(&count, readback + (program->buffers[metric->count_buffer].offset - first), sizeof count);
+        session->metrics[i] = total / ((double)metric->count + count);
     }
-    session->diverged = tb_flag_check(program, posted, first, &session->divergence);
+    session->diverged = tb_flag_check(program, readback, first, &session->divergence);
     session->makers = session->own_makers;
     session->pending--;
     session->iteration++;
@@ -251,26 +251,26 @@ TbStatus tb_session_poison(TbSession *session, TbError *error) {
     return fill(session, (TbSpan){program->shared_bytes, session->device->bytes - program->shared_bytes}, 0xff, error);
 }
 
-static TbStatus find_row(const TbSession *session, const char *name, size_t size, const TbBufferDesc **row,
-                         TbError *error) {
-    for (int i = 0; (*row = tb_buffer_at(session->program, session->plan, i)); i++) {
-        if (strcmp((*row)->name, name) != 0) continue;
-        if ((*row)->bytes == size) return TB_OK;
-        return TB_ERROR(error, TB_BAD_INPUT, "the row '%s' has %zu bytes, not %zu", name, (*row)->bytes, size);
+static TbStatus find_buffer(const TbSession *session, const char *name, size_t size, const TbBufferDesc **buffer,
+                            TbError *error) {
+    for (int i = 0; (*buffer = tb_buffer_at(session->program, session->plan, i)); i++) {
+        if (strcmp((*buffer)->name, name) != 0) continue;
+        if ((*buffer)->bytes == size) return TB_OK;
+        return TB_ERROR(error, TB_BAD_INPUT, "the buffer '%s' has %zu bytes, not %zu", name, (*buffer)->bytes, size);
     }
-    return TB_ERROR(error, TB_BAD_INPUT, "there is no row named '%s'", name);
+    return TB_ERROR(error, TB_BAD_INPUT, "there is no buffer named '%s'", name);
 }
 
 TbStatus tb_session_read(TbSession *session, const char *name, void *bytes, size_t size, TbError *error) {
-    const TbBufferDesc *row = NULL;
-    TB_TRY(find_row(session, name, size, &row, error));
-    return session->device->methods->read(session->device, tb_buffer_span(row), bytes, error);
+    const TbBufferDesc *buffer = NULL;
+    TB_TRY(find_buffer(session, name, size, &buffer, error));
+    return session->device->methods->read(session->device, tb_buffer_span(buffer), bytes, error);
 }
 
 TbStatus tb_session_write(TbSession *session, const char *name, const void *bytes, size_t size, TbError *error) {
-    const TbBufferDesc *row = NULL;
-    TB_TRY(find_row(session, name, size, &row, error));
-    TB_TRY(write_row(session, row, bytes, error));
+    const TbBufferDesc *buffer = NULL;
+    TB_TRY(find_buffer(session, name, size, &buffer, error));
+    TB_TRY(write_buffer(session, buffer, bytes, error));
     return read_iteration(session, error);
 }
 

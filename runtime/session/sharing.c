@@ -58,8 +58,8 @@ TbStatus tb_check_sharing(const TbSession *session, TbError *error) {
 
 TbStatus tb_gather_state(const TbProgram *program, char *state, TbError *error) {
     if (tb_rank().count == 1) return TB_OK;
-    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++)
-        if (row->kind == TB_STATE && row->per_env) tb_ranks_gather(state + row->offset, row->bytes);
+    TB_EACH_BUFFER(buffer, program)
+        if (buffer->kind == TB_STATE && buffer->per_env) tb_ranks_gather(state + buffer->offset, buffer->bytes);
     if (tb_ranks_match(tb_state_hash(program, state))) return TB_OK;
     return TB_ERROR(error, TB_NO_RESOURCE, "the ranks' weights have drifted apart, so their devices must differ");
 }

@@ -13,7 +13,8 @@
 
 enum { LONGEST_LIST = 1200 };
 
-/* The rows under one name, such as "body" or "body.1", and the name that the file has for them. An empty name is all.
+/* The buffers under one name, such as "body" or "body.1", and the name that the file has for them. An empty name is
+ * all.
  */
 typedef struct {
     const char *own, *theirs;
@@ -30,19 +31,20 @@ typedef struct {
     bool has_zero; /* in a name, so the file counts its layers from 0, as PyTorch does */
 
     /* What one way of counting gives. */
-    const TbTensor **sources; /* for each row; NULL if it is not taken */
+    const TbTensor **sources; /* for each buffer; NULL if it is not taken */
     bool *used;               /* for each tensor */
     TbError misses;           /* a line for each thing that did not match */
     int miss_count;
 } WarmStart;
 
-static bool is_needed(const TbBufferDesc *row) {
-    return row->role == TB_ROLE_PARAMETER || row->travel == TB_POLICY_READS;
+static bool is_needed(const TbBufferDesc *buffer) {
+    return buffer->role == TB_ROLE_PARAMETER || buffer->travel == TB_POLICY_READS;
 }
 
-static const TbBufferDesc *state_row(const TbProgram *program, const char *name) {
-    for (const TbBufferDesc *row = program->buffers; name && row < program->buffers + program->buffer_count; row++)
-        if (row->kind == TB_STATE && strcmp(row->name, name) == 0) return row;
+static const TbBufferDesc *state_buffer(const TbProgram *program, const char *name) {
+    for (const TbBufferDesc *buffer = program->buffers; name && buffer < program->buffers + program->buffer_count;
+         buffer++)
+        if (buffer->kind == TB_STATE && strcmp(buffer->name, name) == 0) return buffer;
     return NULL;
 }
 
@@ -74,13 +76,13 @@ static TbPath their_part(const WarmStart *start, Part part, bool from_zero) {
                                                             : tb_path("%s", part.theirs);
 }
 
-/* The file's name for a row, by the longest part that holds it; an empty one if none does. */
-static TbPath their_name(const WarmStart *start, const TbBufferDesc *row, bool from_zero) {
+/* The file's name for a buffer, by the longest part that holds it; an empty one if none does. */
+static TbPath their_name(const WarmStart *start, const TbBufferDesc *buffer, bool from_zero) {
     const Part *holder = NULL;
     for (const Part *part = start->parts; part < start->parts + start->part_count; part++)
-        if (under(row->name, part->own) && (!holder || strlen(part->own) > strlen(holder->own))) holder = part;
+        if (under(buffer->name, part->own) && (!holder || strlen(part->own) > strlen(holder->own))) holder = part;
     if (!holder) return (TbPath){""};
-    const char *rest = under(row->name, holder->own);
+    const char *rest = under(buffer->name, holder->own);
     TbPath head = their_part(start, *holder, from_zero),
            tail = from_zero ? counted_from_zero(rest) : tb_path("%s", rest);
     return tb_path("%s%s%s", head.text, *head.text && *tail.text ? "." : "", tail.text);
@@ -97,27 +99,27 @@ static bool has_layer_of(const TbTensorFile *file, const char *name) {
     return false;
 }
 
-/* A copy starts from its original. The spec itself says what a raw file holds. And a layer may have gained a row since
- * a checkpoint of format 1. */
-static bool may_be_missing(const WarmStart *start, const TbBufferDesc *row, const char *name) {
+/* A copy starts from its original. The spec itself says what a raw file holds. And a layer may have gained a buffer
+ * since a checkpoint of format 1. */
+static bool may_be_missing(const WarmStart *start, const TbBufferDesc *buffer, const char *name) {
     const char *version = tb_tensors_metadata(start->file, "format_version");
-    const TbBufferDesc *original = state_row(start->program, row->copy_of);
-    if (!is_needed(row) || start->is_raw || (original && is_needed(original))) return true;
-    return row->role != TB_ROLE_PARAMETER && version && strcmp(version, "1") == 0 && has_layer_of(start->file, name);
+    const TbBufferDesc *original = state_buffer(start->program, buffer->copy_of);
+    if (!is_needed(buffer) || start->is_raw || (original && is_needed(original))) return true;
+    return buffer->role != TB_ROLE_PARAMETER && version && strcmp(version, "1") == 0 && has_layer_of(start->file, name);
 }
 
-static void match_row(WarmStart *start, const TbBufferDesc *row, const char *name) {
+static void match_buffer(WarmStart *start, const TbBufferDesc *buffer, const char *name) {
     const TbTensor *tensor = tb_tensors_find(start->file, name);
     if (!tensor) {
-        if (!may_be_missing(start, row, name)) MISS(start, "%s is missing from the file", row->name);
+        if (!may_be_missing(start, buffer, name)) MISS(start, "%s is missing from the file", buffer->name);
         return;
     }
     start->used[tensor - start->file->tensors] = true;
-    TbShapeText shape = tb_show_shape(row->shape, row->rank), given = tb_show_shape(tensor->shape, tensor->rank);
-    if (strcmp(shape.text, given.text) == 0 && tb_weights_read(tensor, NULL, row->bytes / sizeof(float)))
-        start->sources[row - start->program->buffers] = tensor;
-    else if (is_needed(row))
-        MISS(start, "%s is %s %s of %zu bytes in the file, and F32 %s here", row->name, tensor->dtype, given.text,
+    TbShapeText shape = tb_show_shape(buffer->shape, buffer->rank), given = tb_show_shape(tensor->shape, tensor->rank);
+    if (strcmp(shape.text, given.text) == 0 && tb_weights_read(tensor, NULL, buffer->bytes / sizeof(float)))
+        start->sources[buffer - start->program->buffers] = tensor;
+    else if (is_needed(buffer))
+        MISS(start, "%s is %s %s of %zu bytes in the file, and F32 %s here", buffer->name, tensor->dtype, given.text,
              tensor->bytes, shape.text);
 }
 
@@ -129,11 +131,10 @@ static bool is_of_policy(const WarmStart *start, const char *name) {
         const char *listed = json_string_value(json_array_get(start->policy, i));
         if (listed && strcmp(listed, name) == 0) return true;
     }
-    const TbBufferDesc *own = state_row(start->program, name);
+    const TbBufferDesc *own = state_buffer(start->program, name);
     if (start->policy || own) return !start->policy && is_needed(own);
-    for (const TbBufferDesc *row = start->program->buffers;
-         row < start->program->buffers + start->program->buffer_count; row++)
-        if (is_needed(row) && strncmp(row->name, name, strcspn(name, ".") + 1) == 0) return true;
+    TB_EACH_BUFFER(buffer, start->program)
+        if (is_needed(buffer) && strncmp(buffer->name, name, strcspn(name, ".") + 1) == 0) return true;
     return false;
 }
 
@@ -145,10 +146,10 @@ static bool match(WarmStart *start, bool from_zero) {
     memset(start->used, 0, (size_t)file->tensor_count);
     *start->misses.message = '\0';
     start->miss_count = 0;
-    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++) {
-        if (!is_needed(row) && !row->travel) continue;
-        TbPath name = their_name(start, row, from_zero);
-        if (*name.text) match_row(start, row, name.text);
+    TB_EACH_BUFFER(buffer, program) {
+        if (!is_needed(buffer) && !buffer->travel) continue;
+        TbPath name = their_name(start, buffer, from_zero);
+        if (*name.text) match_buffer(start, buffer, name.text);
     }
     for (int i = 0; i < file->tensor_count; i++) {
         const char *name = file->tensors[i].name;
@@ -173,9 +174,8 @@ static TbStatus refuse(const WarmStart *start, const char *path, TbError *error)
     for (const TbTensor *tensor = start->file->tensors; tensor < start->file->tensors + start->file->tensor_count;
          tensor++)
         if (is_of_policy(start, tensor->name)) list_name(&theirs, tensor->name, tensor->shape, tensor->rank);
-    for (const TbBufferDesc *row = start->program->buffers;
-         row < start->program->buffers + start->program->buffer_count; row++)
-        if (is_needed(row)) list_name(&own, row->name, row->shape, row->rank);
+    TB_EACH_BUFFER(buffer, start->program)
+        if (is_needed(buffer)) list_name(&own, buffer->name, buffer->shape, buffer->rank);
     return TB_ERROR(error, TB_BAD_INPUT,
                     "%s does not fit this spec's policy:%.*s%s\n  the file has: %s\n  the spec has: %s\n"
                     "  to take a part, name it, as in --init-parts body, or body=features if the file calls it that",
@@ -205,7 +205,7 @@ static void refresh_copy(const WarmStart *start, const TbBufferDesc *copy, char 
     const TbProgram *program = start->program;
     const TbBufferDesc *source = copy;
     for (int links = 0; source && !start->sources[source - program->buffers] && links < program->buffer_count; links++)
-        source = state_row(program, source->copy_of);
+        source = state_buffer(program, source->copy_of);
     if (source && source != copy && start->sources[source - program->buffers] && source->bytes == copy->bytes)
         memcpy(state + copy->offset, state + source->offset, copy->bytes);
 }
@@ -213,18 +213,18 @@ static void refresh_copy(const WarmStart *start, const TbBufferDesc *copy, char 
 static TbStatus take(const WarmStart *start, const char *path, char *state, TbError *error) {
     const TbProgram *program = start->program;
     int parameters = 0, taken = 0, others = 0;
-    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++) {
-        const TbTensor *tensor = start->sources[row - program->buffers];
-        parameters += row->role == TB_ROLE_PARAMETER;
+    TB_EACH_BUFFER(buffer, program) {
+        const TbTensor *tensor = start->sources[buffer - program->buffers];
+        parameters += buffer->role == TB_ROLE_PARAMETER;
         if (!tensor) continue;
-        ++*(row->role == TB_ROLE_PARAMETER ? &taken : &others);
-        float *values = (float *)(state + row->offset);
-        tb_weights_read(tensor, values, row->bytes / sizeof(float));
-        const char *bad = tb_unmeant(row, values);
-        if (bad) return TB_ERROR(error, TB_BAD_INPUT, "'%s' holds %s in %s", row->name, bad, path);
+        ++*(buffer->role == TB_ROLE_PARAMETER ? &taken : &others);
+        float *values = (float *)(state + buffer->offset);
+        tb_weights_read(tensor, values, buffer->bytes / sizeof(float));
+        const char *bad = tb_unmeant(buffer, values);
+        if (bad) return TB_ERROR(error, TB_BAD_INPUT, "'%s' holds %s in %s", buffer->name, bad, path);
     }
-    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++)
-        if (row->kind == TB_STATE && row->copy_of) refresh_copy(start, row, state);
+    TB_EACH_BUFFER(buffer, program)
+        if (buffer->kind == TB_STATE && buffer->copy_of) refresh_copy(start, buffer, state);
     fprintf(stderr, "tabula: took %d of %d parameters from %s", taken, parameters, path);
     if (others) fprintf(stderr, ", and %d other variable%s of the policy", others, others == 1 ? "" : "s");
     fputc('\n', stderr);

@@ -7,9 +7,9 @@
 #include <tabula/number.h>
 #include <tabula/nvrtc.h>
 
-#include "buffers.h"
 #include "device/device.h"
 #include "driver.h"
+#include "env_groups.h"
 #include "nccl.h"
 
 /* The next iteration is queued before the host waits for this one's metrics, so the GPU never waits for the host. */
@@ -40,10 +40,10 @@ typedef struct {
     TbDevice device;
     TbDriver driver;
     int card, arch;
-    TbSpan posted;
-    Steps queued;              /* those that the GPU may not have finished */
-    uint64_t posted_at[DEPTH]; /* where they ended when each slot was posted */
-    uint64_t evaluated;        /* the steps of the latest evaluation */
+    TbSpan readback;
+    Steps queued;                  /* those that the GPU may not have finished */
+    uint64_t readback_ends[DEPTH]; /* where they ended when each slot's copy was queued */
+    uint64_t evaluated;            /* the steps of the latest evaluation */
 
     /* Each of these is zero until it is taken. */
     TbCuContext context;
@@ -52,7 +52,7 @@ typedef struct {
     TbCuModule module;
     TbNccl *nccl;
     TbCuFunction *functions;
-    TbCudaBuffers *buffers;
+    TbCudaGroups *groups;
     Stretch *stretches[TB_ENTRY_COUNT];
     void *slots[DEPTH]; /* pinned */
     TbCuEvent copied[DEPTH];
@@ -129,22 +129,22 @@ static TbStatus reserve_stacks(Cuda *cuda, TbError *error) {
     return TB_OK;
 }
 
-static TbStatus cuda_start(TbDevice *device, TbSpan posted, TbError *error) {
+static TbStatus cuda_start(TbDevice *device, TbSpan readback, TbError *error) {
     Cuda *cuda = (Cuda *)device;
-    cuda->posted = posted;
+    cuda->readback = readback;
     TB_TRY(CALL(DevicePrimaryCtxRetain, &cuda->context, cuda->card));
     TB_TRY(CALL(CtxSetCurrent, cuda->context));
     TB_TRY(allocate_arena(cuda, error));
     TB_TRY(CALL(StreamCreate, &cuda->stream, TB_CU_STREAM_NON_BLOCKING));
     for (int slot = 0; slot < DEPTH; slot++) {
-        if (posted.bytes) TB_TRY(CALL(MemHostAlloc, &cuda->slots[slot], posted.bytes, 0));
+        if (readback.bytes) TB_TRY(CALL(MemHostAlloc, &cuda->slots[slot], readback.bytes, 0));
         TB_TRY(CALL(EventCreate, &cuda->copied[slot], TB_CU_EVENT_DISABLE_TIMING));
     }
     TB_TRY(load_module(cuda, error));
     TB_TRY(resolve_functions(cuda, error));
     TB_TRY(reserve_stacks(cuda, error));
     TbCudaParts parts = {device, &cuda->driver, cuda->context, cuda->arena, cuda->functions};
-    return device->program->host_env ? tb_cuda_buffers_open(parts, &cuda->buffers, error) : TB_OK;
+    return device->program->host_env ? tb_cuda_groups_open(parts, &cuda->groups, error) : TB_OK;
 }
 
 static TbStatus cuda_connect(TbDevice *device, TbError *error) { return tb_nccl_open(&((Cuda *)device)->nccl, error); }
@@ -228,12 +228,12 @@ static TbStatus cuda_fill(TbDevice *device, TbSpan span, unsigned char byte, TbE
     return end_call(CALL(MemsetD8Async, cuda->arena + span.offset, byte, span.bytes, cuda->stream), error);
 }
 
-/* The buffers have their own streams, so the work before must be done first, and theirs is when this returns. */
+/* The groups have their own streams, so the work before must be done first, and theirs is when this returns. */
 static TbStatus play_rollout(const Launch *launch, int kernel, TbLoops loops) {
     Cuda *cuda = launch->cuda;
     TB_TRY(wait_for_all(cuda, launch->error));
-    return tb_cuda_buffers_play(cuda->buffers, tb_vector_env_of(&cuda->device, launch->run.entry), kernel, loops,
-                                launch->run.envs, launch->error);
+    return tb_cuda_groups_play(cuda->groups, tb_vector_env_of(&cuda->device, launch->run.entry), kernel, loops,
+                               launch->run.envs, launch->error);
 }
 
 static TbStatus launch_kernel(void *context, int index, TbLoops loops) {
@@ -346,8 +346,8 @@ static TbStatus record_kernel(void *context, int index, TbLoops loops) {
         *stretch = (Stretch){.every = kernel->every, .kernel = index, .loops = loops};
         recorder->end = &stretch->next;
         if (kernel->host.steps)
-            return tb_cuda_buffers_capture(cuda->buffers, tb_vector_env_of(&cuda->device, recorder->launch.run.entry),
-                                           index, loops, error);
+            return tb_cuda_groups_capture(cuda->groups, tb_vector_env_of(&cuda->device, recorder->launch.run.entry),
+                                          index, loops, error);
         TB_TRY(CALL(StreamBeginCapture, cuda->stream, TB_CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
         recorder->open = stretch;
     }
@@ -364,10 +364,10 @@ static TbStatus cuda_capture(TbDevice *device, TbEntry entry, TbError *error) {
                     tb_entry_name(entry), error->message);
 }
 
-static TbStatus cuda_post(TbDevice *device, int slot, TbError *error) {
+static TbStatus cuda_read_back(TbDevice *device, int slot, TbError *error) {
     Cuda *cuda = (Cuda *)device;
-    TbSpan span = cuda->posted;
-    cuda->posted_at[slot] = cuda->queued.end;
+    TbSpan span = cuda->readback;
+    cuda->readback_ends[slot] = cuda->queued.end;
     begin_call(cuda, cuda->queued.end);
     TbStatus status = TB_OK;
     if (span.bytes)
@@ -378,7 +378,7 @@ static TbStatus cuda_post(TbDevice *device, int slot, TbError *error) {
 static TbStatus cuda_collect(TbDevice *device, int slot, const char **bytes, TbError *error) {
     Cuda *cuda = (Cuda *)device;
     *bytes = cuda->slots[slot];
-    return wait_for(cuda, cuda->copied[slot], cuda->posted_at[slot], error);
+    return wait_for(cuda, cuda->copied[slot], cuda->readback_ends[slot], error);
 }
 
 /* Goes on after a failure, and reports the first. */
@@ -388,7 +388,7 @@ static TbStatus cuda_close(TbDevice *device, TbError *error) {
 #define RELEASE(taken, name, handle) TB_RELEASE(releases, taken, name, handle)
     bool abandons = cuda->nccl && device->failed;
     RELEASE(cuda->stream && !abandons, StreamSynchronize, cuda->stream);
-    tb_cuda_buffers_close(cuda->buffers, &releases);
+    tb_cuda_groups_close(cuda->groups, &releases);
     for (int entry = 0; entry < TB_ENTRY_COUNT; entry++)
         for (Stretch *stretch = cuda->stretches[entry], *next = NULL; stretch; stretch = next) {
             next = stretch->next;
@@ -458,7 +458,7 @@ TbStatus tb_cuda_find(const TbProgram *program, TbPrecision precision, TbDevice 
                                             .launch = cuda_launch,
                                             .time = cuda_time,
                                             .capture = cuda_capture,
-                                            .post = cuda_post,
+                                            .read_back = cuda_read_back,
                                             .collect = cuda_collect,
                                             .close = cuda_close};
     Cuda *cuda = calloc(1, sizeof *cuda);

@@ -76,9 +76,9 @@ TbStatus tb_nccl_open(TbNccl **opened, TbError *error) {
 
 static TbStatus queue(TbNccl *nccl, TbExchange exchange, TbCuPointer arena, TbCuStream stream, TbError *error) {
     TbCuPointer at = arena + exchange.offset;
-    size_t share = exchange.bytes / (size_t)tb_rank().count;
+    size_t each = exchange.bytes / (size_t)tb_rank().count;
     if (exchange.kind == TB_EXCHANGE_GATHER)
-        return CALL(AllGather, at + share * (size_t)tb_rank().index, at, share, BYTE, nccl->comm, stream);
+        return CALL(AllGather, at + each * (size_t)tb_rank().index, at, each, BYTE, nccl->comm, stream);
     return CALL(AllReduce, at, at, exchange.bytes / sizeof(float), FLOAT,
                 exchange.kind == TB_EXCHANGE_SUM ? SUM : LARGEST, nccl->comm, stream);
 }

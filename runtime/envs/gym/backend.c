@@ -132,16 +132,16 @@ static TbStatus hire(Crew *crew, const TbGym *gym, TbEnvRange range, TbError *er
                          crew->setup->first + range.first, range.count, offsets, recorded ? end : 0);
 }
 
-/* A buffer has its share of the threads as workers, and at least one. */
+/* A group has its part of the threads as workers, and at least one. */
 TbStatus tb_gym_open(const TbGym *gym, const TbEnvSetup *setup, void **self, TbError *error) {
-    Crew *crew = *self = calloc(1, sizeof *crew + sizeof(Worker) * (size_t)(setup->threads + setup->buffers));
+    Crew *crew = *self = calloc(1, sizeof *crew + sizeof(Worker) * (size_t)(setup->threads + setup->groups));
     if (!crew) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory for the environments");
     crew->setup = setup;
     list_arrays(crew);
-    for (int buffer = 0; buffer < setup->buffers; buffer++) {
-        int64_t first = setup->cuts[buffer], end = setup->cuts[buffer + 1], envs = end - first;
-        int64_t share = end * setup->threads / setup->count - first * setup->threads / setup->count;
-        int64_t workers = share < 1 ? 1 : share < envs ? share : envs;
+    for (int group = 0; group < setup->groups; group++) {
+        int64_t first = setup->cuts[group], end = setup->cuts[group + 1], envs = end - first;
+        int64_t threads = end * setup->threads / setup->count - first * setup->threads / setup->count;
+        int64_t workers = threads < 1 ? 1 : threads < envs ? threads : envs;
         for (int64_t i = 0; i < workers; i++) {
             int from = (int)(first + envs * i / workers), to = (int)(first + envs * (i + 1) / workers);
             TB_TRY(hire(crew, gym, (TbEnvRange){from, to - from}, error));

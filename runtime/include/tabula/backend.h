@@ -49,9 +49,9 @@ typedef struct {
     int first, count; /* these environments, among all the run's */
     int threads;      /* the CPUs that it may keep busy */
 
-    /* Buffer i is environments [cuts[i], cuts[i + 1]), counted as in `arrays`. */
+    /* Group i is environments [cuts[i], cuts[i + 1]), counted as in `arrays`. */
     const int *cuts;
-    int buffers;
+    int groups;
 
     /* For `tabula check`. A backend may then watch memory of its own, and fail with TB_CHECK_FAILED when an environment
      * writes out of bounds. One that clears an observation before it is written fills it with `blank`. */
@@ -92,7 +92,7 @@ struct TbEnvBackend {
 
     void (*close)(void *self);
 
-    /* Whether `step` only waits for other processes. Its range is then always one whole buffer. */
+    /* Whether `step` only waits for other processes. Its range is then always one whole group. */
     bool waits;
 
     bool draws;           /* whether it may have a picture. If it finds none for a recording, `open` or `reset` fails */

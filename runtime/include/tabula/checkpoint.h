@@ -8,7 +8,7 @@
 #include <tabula/sources.h>
 
 typedef struct {
-    TbTensorFile file; /* a tensor for each state row */
+    TbTensorFile file; /* a tensor for each state buffer */
     int64_t version;   /* of the format */
     int64_t seed, iterations;
     TbMakers makers;
@@ -43,8 +43,8 @@ bool tb_checkpoints_match(const TbCheckpoint *a, const TbCheckpoint *b); /* by t
 /* The name of a file in which the program differs from what made the checkpoint at `path`, or NULL. */
 const char *tb_checkpoint_other_source(const TbCheckpoint *checkpoint, const char *path, const TbProgram *program);
 
-/* Whether the file lacks a state row because it is from before the library had that row, which then starts from its
- * initial value. Only a file of format 1 can be, and never for a parameter. */
+/* Whether the file lacks a state buffer because it is from before the library had that buffer, which then starts from
+ * its initial value. Only a file of format 1 can be, and never for a parameter. */
 bool tb_checkpoint_predates(const TbCheckpoint *checkpoint, const char *name, TbRole role);
 
 /* The checkpoint that a user means by RUN: a run folder's latest, or else the file itself. */

@@ -54,7 +54,8 @@ typedef struct {
     int override_count;
 
     int device, precision; /* a TbDeviceChoice and a TbPrecision */
-    int64_t seed, threads, buffers, ranks, steps, warmup, stop_after, checkpoint_every, episodes, max_length;
+    int64_t seed, threads, env_groups /* --buffers */, ranks, steps, warmup, stop_after, checkpoint_every, episodes,
+        max_length;
     const char *out, *arch, *cpu, *dump, *format, *plan;
     const char *versus;
     const char *gif;

@@ -21,18 +21,23 @@ typedef struct {
 
 TbShapeText tb_show_shape(const int64_t *shape, int rank); /* [64, 4] */
 
-/* The host gets the rows of these roles after each iteration, in one copy. */
+/* The host gets the buffers of these roles after each iteration, in one copy. */
 static inline bool tb_is_read_back(TbRole role) {
     return role == TB_ROLE_METRIC || role == TB_ROLE_FAULT || role == TB_ROLE_NON_FINITE || role == TB_ROLE_INDEX;
 }
 
-/* The program's first row with this role, or NULL. */
+/* Declares `buffer`, and runs the next statement for each of the program's. */
+#define TB_EACH_BUFFER(buffer, program)                                                                              \
+    for (const TbBufferDesc *(buffer) = (program)->buffers; (buffer) < (program)->buffers + (program)->buffer_count; \
+         (buffer)++)
+
+/* The program's first buffer with this role, or NULL. */
 const TbBufferDesc *tb_buffer_with_role(const TbProgram *program, TbRole role);
 
 /* Of the program's metric with this name, or -1. */
 int tb_metric_index(const TbProgram *program, const char *name);
 
-/* Row `index` of the program's rows followed by the plan's, or NULL past the end. */
+/* Buffer `index` of the program's buffers followed by the plan's, or NULL past the end. */
 const TbBufferDesc *tb_buffer_at(const TbProgram *program, const TbPlan *plan, int index);
 
 /* What a device offers. */
@@ -51,24 +56,23 @@ enum { TB_ALL_PHASES = 0 };
 
 static inline bool tb_is_due(int every, int64_t iteration) { return every == 0 || iteration % every == 0; }
 
-/* Whether the ranks of this run each take a share of the kernel, or of the sums that it makes subtotals of. */
+/* Whether the ranks of this run each take a range of the kernel, or of the terms of its partial sums. */
 bool tb_is_divided(const TbKernel *kernel);
 
 /* Calls `visit` for each launch that is due on this rank, in order and with its loops unrolled, until one fails. */
 typedef TbStatus TbVisitLaunch(void *context, int kernel, TbLoops loops);
-TbStatus tb_plan_walk(const TbPlan *plan, TbLaunchList schedule, int64_t iteration, TbVisitLaunch *visit,
-                      void *context);
+TbStatus tb_plan_walk(const TbPlan *plan, TbLaunchList list, int64_t iteration, TbVisitLaunch *visit, void *context);
 
 /* How often a run of an entry in which `kernel` is due launches it. For -1, all the launches of the first iteration. */
 int64_t tb_plan_launches(const TbPlan *plan, TbEntry entry, int kernel);
 
-/* Prints every row of the arena, and the totals. */
+/* Prints every buffer of the arena, and the totals. */
 void tb_print_buffers(FILE *stream, const TbProgram *program, const TbPlan *plan);
 
-/* A list of the program's rows and the plan's. */
+/* A list of the program's buffers and the plan's. */
 json_t *tb_json_buffers(const TbProgram *program, const TbPlan *plan);
 
-/* The hash covers the state rows in the table's order, and not their padding. */
+/* The hash covers the state buffers in the table's order, and not their padding. */
 uint64_t tb_state_hash(const TbProgram *program, const char *state);
 
 #endif

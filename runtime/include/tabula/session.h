@@ -1,7 +1,7 @@
 /* A program running on a device. Every command of a training binary is built on this.
  *
- * Ranks all make the same calls. Each has its own share of the rows that are per environment, and the same other state.
- * A snapshot, a view and a hash are of the whole; tb_session_read is not.
+ * Ranks all make the same calls. Each has its own range of each buffer that is per environment, and the same other
+ * state. A snapshot, a view and a hash are of the whole; tb_session_read is not.
  *
  * After a call fails with TB_NO_RESOURCE, only tb_session_close is safe. */
 #ifndef TABULA_SESSION_H
@@ -20,9 +20,9 @@ enum { TB_USUAL_WARMUP = -1 };
 typedef struct {
     TbDeviceChoice device;
     TbPrecision precision;
-    int threads; /* 0 for as many as the machine allows */
-    int buffers; /* of environments on the host; 0 for what suits the device */
-    int warmup;  /* iterations to run, and then undo, before capturing */
+    int threads;    /* 0 for as many as the machine allows */
+    int env_groups; /* in which environments on the host step; 0 for what suits the device */
+    int warmup;     /* iterations to run, and then undo, before capturing */
     bool no_graphs;
     bool all_phases; /* run every phase in every iteration, as warmup does, so that a short check reaches them */
     bool only_evaluates;
@@ -83,13 +83,14 @@ TbStatus tb_session_collect(TbSession *session, TbError *error);
 double tb_mean_return(const TbSession *session);
 void tb_set_mean_return(TbSession *session, double value); /* for a session that has loaded that iteration */
 
-/* Alarms watch only losses and parameters. This reads every state row, and sets `diverged` if one has gone wrong. */
+/* Non-finite flags watch only losses and parameters. This reads every state buffer, and sets `diverged` if one has gone
+ * wrong. */
 TbStatus tb_session_inspect(TbSession *session, TbError *error);
 
 /* Fills all scratch with bytes that are NaN as floats and -1 as integers. That must change no result. */
 TbStatus tb_session_poison(TbSession *session, TbError *error);
 
-/* Copy a whole row, whose size must be `size`. */
+/* Copy a whole buffer, whose size must be `size`. */
 TbStatus tb_session_read(TbSession *session, const char *name, void *bytes, size_t size, TbError *error);
 TbStatus tb_session_write(TbSession *session, const char *name, const void *bytes, size_t size, TbError *error);
 
@@ -119,15 +120,15 @@ TbStatus tb_session_save(TbSession *session, const char *path, TbError *error);
 TbStatus tb_state_save(const TbSession *session, const char *state, const char *path, const char *unlogged,
                        TbError *error);
 
-/* Refuses a checkpoint whose rows or fixed settings are not the program's, and lists the differences. */
+/* Refuses a checkpoint whose buffers or fixed settings are not the program's, and lists the differences. */
 TbStatus tb_session_fits(const TbSession *session, const TbCheckpoint *checkpoint, const char *path, TbError *error);
 
 /* Takes the state and the inputs from a checkpoint. A file that is refused changes nothing. */
 TbStatus tb_session_load(TbSession *session, const char *path, TbError *error);
 
-/* Takes the parameters, and the rows that travel with them, from a file of weights, also for the rows that start as
- * their copies. `parts` is as for --init-parts, or NULL for all. It fails, and changes nothing, unless the file and the
- * program have the same names and shapes in what is to be taken. */
+/* Takes the parameters, and the buffers that travel with them, from a file of weights, also for the buffers that start
+ * as their copies. `parts` is as for --init-parts, or NULL for all. It fails, and changes nothing, unless the file and
+ * the program have the same names and shapes in what is to be taken. */
 TbStatus tb_session_load_parameters(TbSession *session, const char *path, const char *parts, TbError *error);
 
 /* Takes the variables and floats that the policy reads from a checkpoint, for TB_VERSUS_RIVAL. */
@@ -156,8 +157,8 @@ typedef struct {
     int64_t cut, longest; /* how many were cut, and the length of the longest episode */
 } TbEvaluation;
 
-/* Plays fresh episodes, and leaves the state as it was. Each environment plays a share that is fixed beforehand, since
- * taking the first episodes to finish would favour short ones. */
+/* Plays fresh episodes, and leaves the state as it was. Each environment plays a number of them that is fixed
+ * beforehand, since taking the first episodes to finish would favour short ones. */
 TbStatus tb_session_evaluate(TbSession *session, TbEvaluationOptions options, TbEvaluation *result, TbError *error);
 
 /* The same for a checkpoint that fits, with its own inputs. It is for one rank alone. If the evaluation fails and the

@@ -1,12 +1,12 @@
-/* The records through which kernels and environments on the host talk: one for each seat, made of 4-byte words.
+/* The staging buffers, through which kernels and environments on the host talk. Each has a record of 4-byte words for
+ * each seat:
  *
- *     inbox     | turn | result of the step before | rules | observation |
- *     last box  |      |                           | rules | observation |   of the state that step led to, unreset
- *     outbox    | the step's count, 2 words | action |
+ *     observations        | t | result of the step before | rules | observation |
+ *     final observations  |   |                           | rules | observation |  where that step led, before a reset
+ *     actions             | the step's count, 2 words | action |
  *
- * A rollout of n steps is launched n + 1 times. Launch `turn` finishes step turn - 1 and chooses the actions of step
- * `turn`. Results and rules are floats, as in codegen/env/environment.h, and an observation is floats or packed bytes.
- */
+ * A rollout of n steps is launched n + 1 times. Launch t finishes step t - 1 and chooses the actions of step t. Results
+ * and rules are floats, as in codegen/env/environment.h, and an observation is floats or packed bytes. */
 #ifndef TABULA_STAGING_H
 #define TABULA_STAGING_H
 

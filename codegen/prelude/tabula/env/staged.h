@@ -10,8 +10,8 @@
 template <typename Each> TB_INLINE void tb_spread(TbTile tile, int count, Each each) {
     const unsigned thread = tb_thread(tile.threads);
 #pragma unroll 4
-    for (int turn = 0; turn < tb_parts(count, tile.threads); turn++)
-        if (const unsigned i = turn * tile.threads + thread; i < count) each(i);
+    for (int part = 0; part < tb_parts(count, tile.threads); part++)
+        if (const unsigned i = part * tile.threads + thread; i < count) each(i);
 }
 
 /* `write(r, row)` fills the row of each valid lane, and `read(r, element)` gives what the tile gets. */

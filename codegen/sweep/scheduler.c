@@ -34,17 +34,17 @@ typedef struct {
     int stopped_by;
     double stopped_at;
     bool insisted;
-} Schedule;
+} Scheduler;
 
-static void await_signal(Schedule *schedule, const sigset_t *signals, double seconds) {
+static void await_signal(Scheduler *scheduler, const sigset_t *signals, double seconds) {
     int number = sigtimedwait(signals, NULL, &(struct timespec){(time_t)seconds, (long)(fmod(seconds, 1) * 1e9)});
     if (number <= 0 || number == SIGCHLD) return;
-    if (schedule->stopped_by) {
-        schedule->insisted |= number != SIGHUP && tb_now() - schedule->stopped_at >= INSIST_AFTER_SECONDS;
+    if (scheduler->stopped_by) {
+        scheduler->insisted |= number != SIGHUP && tb_now() - scheduler->stopped_at >= INSIST_AFTER_SECONDS;
         return;
     }
-    schedule->stopped_by = number;
-    schedule->stopped_at = tb_now();
+    scheduler->stopped_by = number;
+    scheduler->stopped_at = tb_now();
 }
 
 /* A pruned trial ranks below any that got further. */
@@ -99,19 +99,19 @@ static void judge(const TbStudy *study, Job *job) {
     }
 }
 
-static void watch(const Schedule *schedule, Job *job) {
-    if (prunes(schedule->study) && !job->poor && job->rungs_passed < TB_RUNGS) {
+static void watch(const Scheduler *scheduler, Job *job) {
+    if (prunes(scheduler->study) && !job->poor && job->rungs_passed < TB_RUNGS) {
         tb_curve_advance(&job->curve);
-        judge(schedule->study, job);
+        judge(scheduler->study, job);
     }
-    double now = tb_now(), limit = schedule->study->options->trial_timeout;
-    if (!job->asked_at && (job->poor || schedule->stopped_by)) {
+    double now = tb_now(), limit = scheduler->study->options->trial_timeout;
+    if (!job->asked_at && (job->poor || scheduler->stopped_by)) {
         job->asked_at = now;
         tb_worker_stop(&job->worker);
     }
     bool overdue = limit && now - job->began >= limit;
     job->late |= overdue && !job->asked_at;
-    if (overdue || schedule->insisted || (job->asked_at && now - job->asked_at >= SECONDS_TO_SAVE))
+    if (overdue || scheduler->insisted || (job->asked_at && now - job->asked_at >= SECONDS_TO_SAVE))
         tb_worker_kill(&job->worker);
 }
 
@@ -153,15 +153,15 @@ static void succeed(const TbStudy *study, const Job *job) {
     json_decref(summary);
 }
 
-static void conclude(Schedule *schedule, Job *job) {
-    const TbStudy *study = schedule->study;
+static void conclude(Scheduler *scheduler, Job *job) {
+    const TbStudy *study = scheduler->study;
     TbTrial *trial = job->trial;
     sigset_t requests = tb_stop_requests();
     int number = ending_signal(&job->worker);
     bool on_request = number && sigismember(&requests, number) == 1, finished = job->worker.status == 0;
-    if (on_request && !job->asked_at && !schedule->stopped_by)
-        await_signal(schedule, &requests, SECONDS_FOR_OWN_SIGNAL);
-    bool stopped = (on_request || number == SIGKILL) && !job->late && (job->asked_at || schedule->stopped_by);
+    if (on_request && !job->asked_at && !scheduler->stopped_by)
+        await_signal(scheduler, &requests, SECONDS_FOR_OWN_SIGNAL);
+    bool stopped = (on_request || number == SIGKILL) && !job->late && (job->asked_at || scheduler->stopped_by);
 
     /* Afresh, since a resumed run rewrites lines. */
     job->curve = tb_curve_start(job->curve.folder, study->metric, study->is_played);
@@ -190,14 +190,14 @@ static void conclude(Schedule *schedule, Job *job) {
 }
 
 /* Gives whether any trial is running. */
-static bool tend(Schedule *schedule) {
+static bool tend(Scheduler *scheduler) {
     bool busy = false;
-    tb_study_follow(schedule->study);
-    for (Job *job = schedule->jobs; job < schedule->jobs + schedule->job_count; job++) {
-        if (job->trial && tb_worker_ended(&job->worker)) conclude(schedule, job);
-        TbTrial *next = job->trial || schedule->stopped_by ? NULL : next_trial(schedule->study);
-        if (next) start(schedule->study, job, next);
-        if (job->trial) watch(schedule, job);
+    tb_study_follow(scheduler->study);
+    for (Job *job = scheduler->jobs; job < scheduler->jobs + scheduler->job_count; job++) {
+        if (job->trial && tb_worker_ended(&job->worker)) conclude(scheduler, job);
+        TbTrial *next = job->trial || scheduler->stopped_by ? NULL : next_trial(scheduler->study);
+        if (next) start(scheduler->study, job, next);
+        if (job->trial) watch(scheduler, job);
         busy |= job->trial != NULL;
     }
     return busy;
@@ -216,9 +216,9 @@ int tb_study_run(TbStudy *study) {
     if (left == 0) return 0;
     printf("%s: %d %s%s to run, %d at a time, into %s\n", study->options->operand, left, study->noun,
            left == 1 ? "" : "s", jobs, study->folder);
-    Schedule schedule = {.study = study, .jobs = TB_NEW(Job, jobs), .job_count = jobs};
+    Scheduler scheduler = {.study = study, .jobs = TB_NEW(Job, jobs), .job_count = jobs};
     const TbSlot *slots = tb_share_machine(study->options, jobs);
-    for (int i = 0; i < jobs; i++) schedule.jobs[i].slot = slots[i];
-    while (tend(&schedule)) await_signal(&schedule, &signals, SECONDS_BETWEEN_LOOKS);
-    return trials_left(study) ? schedule.stopped_by : 0;
+    for (int i = 0; i < jobs; i++) scheduler.jobs[i].slot = slots[i];
+    while (tend(&scheduler)) await_signal(&scheduler, &signals, SECONDS_BETWEEN_LOOKS);
+    return trials_left(study) ? scheduler.stopped_by : 0;
 }
