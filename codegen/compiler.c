@@ -88,9 +88,9 @@ static TbMachinePlans make_plans(const TbCompileOptions *options, const TbGraph 
     for (TbClass machines = 0; machines < TB_CLASS_COUNT; machines++) {
         TbTarget target = tb_class_target(machines);
         bool gpu = target.processor == TB_CUDA;
-        if (!is_wanted(options, target) || (!gpu && tuned && tuned->machine.processor == TB_CPU)) continue;
-        if (gpu && plan && plan->machine.precision == target.precision &&
-            tb_most_fast_bytes(plan) < target.fast_bytes - target.reserved_bytes)
+        if (!is_wanted(options, target) || (!gpu && tuned && tuned->target.processor == TB_CPU)) continue;
+        if (gpu && plan && plan->target.precision == target.precision &&
+            tb_most_shared_bytes(plan) < target.shared_bytes - target.reserved_bytes)
             continue;
         if (gpu) target.ranks = options->ranks;
         plan = tb_plan_as(graph, target, !options->no_fuse, &wanted);

@@ -198,7 +198,7 @@ static int64_t count_nodes(const TbPlan *plan) {
 void tb_explain(const TbOptions *options) {
     TbCompileOptions wanted = tb_compile_options(options);
     TbTarget machine = target_for(options, &wanted);
-    TbCapability device = {machine.processor, machine.arch, machine.fast_bytes};
+    TbCapability device = {machine.processor, machine.arch, machine.shared_bytes};
     wanted.needs_gpu = machine.processor == TB_CUDA;
     TbCompiled compiled = tb_compile_to_run(&wanted);
     TbProgram program = compiled.program;

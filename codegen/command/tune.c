@@ -73,7 +73,7 @@ static double iteration_seconds(json_t *summary, const TbMachinePlan *plan) {
 static const TbMachinePlan *plan_for(const TbCompiled *compiled, const TbPlanFile *file) {
     TbTarget target = tb_plan_file_target(file);
     int at = 0;
-    while (compiled->plans[at]->machine.processor != target.processor) at++;
+    while (compiled->plans[at]->target.processor != target.processor) at++;
     return compiled->plans[at];
 }
 
@@ -146,8 +146,8 @@ static Changes find_changes(const TbSchedule *own) {
 
 /* The planner's own CPU plan is for any number of cores, and the ones in hand may do better with another. */
 static void add_plan_for_these_cores(Tuner *tuner, const Trial *own) {
-    TbTarget target = tb_target_in_hand(own->plan->machine, tuner->options);
-    if (target.multiprocessors == own->plan->machine.multiprocessors) return;
+    TbTarget target = tb_target_in_hand(own->plan->target, tuner->options);
+    if (target.multiprocessors == own->plan->target.multiprocessors) return;
     TbSchedule schedule = tb_plan(own->compiled.graph, target, true)->schedule;
     bool differs = false;
     TB_EACH(choice, schedule.choices)

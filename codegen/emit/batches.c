@@ -5,8 +5,8 @@
 static const char *yes_no(bool value) { return value ? "true" : "false"; }
 
 static const char *layout_text(const TbBuffer *buffer, int columns) {
-    if (!buffer->layout.columns) return tb_format("TbBufferDescs<%d, %d>", columns, columns);
-    return tb_format("TbBufferDescs<%d, %d%s>", buffer->layout.columns, buffer->layout.pitch,
+    if (!buffer->layout.columns) return tb_format("TbMatrixLayout<%d, %d>", columns, columns);
+    return tb_format("TbMatrixLayout<%d, %d%s>", buffer->layout.columns, buffer->layout.pitch,
                      buffer->layout.nudged ? ", true" : "");
 }
 
@@ -15,11 +15,11 @@ static const char *layout_argument(const TbBuffer *buffer) {
 }
 
 static void read_batch(TbPrinter *printer, const TbStep *step) {
-    TB_EACH(term, step->terms) {
-        if (!term->buffer || !term->varies || !tb_in_order(term->view, term->buffer)) continue;
-        term->quad = tb_new_name(printer, term, "read");
-        tb_line(printer, "const auto %s = batch.read%s(%s);", term->quad, layout_argument(term->buffer),
-                tb_buffer_name(printer, term->buffer));
+    TB_EACH(expr, step->exprs) {
+        if (!expr->buffer || !expr->varies || !tb_in_order(expr->view, expr->buffer)) continue;
+        expr->quad = tb_new_name(printer, expr, "read");
+        tb_line(printer, "const auto %s = batch.read%s(%s);", expr->quad, layout_argument(expr->buffer),
+                tb_buffer_name(printer, expr->buffer));
     }
 }
 
@@ -28,7 +28,7 @@ static void write_batch(TbPrinter *printer, const TbBuffer *buffer, const char *
     const TbNode *matmul = buffer->packs;
     if (matmul)
         tb_line(printer, "batch.pack<%d, %d, %s, %d, %d>(%s, %s);", matmul->k, matmul->n, yes_no(matmul->transposed[1]),
-                buffer->k_period, buffer->n_period, name, cells);
+                buffer->k_slice, buffer->n_slice, name, cells);
     else
         tb_line(printer, "batch.write%s(%s, %s);", layout_argument(buffer), name, cells);
 }
@@ -38,9 +38,9 @@ static const char *element_text(TbPrinter *printer, TbOutput output) {
                      output.buffer->features == 1 ? "0" : tb_index_text(output.view));
 }
 
-static void define_terms(TbPrinter *printer, const TbStep *step, bool varying) {
-    TB_EACH(term, step->terms)
-        if (term->varies == varying) tb_define_term(printer, step, term);
+static void define_exprs(TbPrinter *printer, const TbStep *step, bool varying) {
+    TB_EACH(expr, step->exprs)
+        if (expr->varies == varying) tb_define_expr(printer, step, expr);
 }
 
 /* What an output has in order waits for the end of the batch, and the rest is written cell by cell. */
@@ -51,12 +51,12 @@ static void finish_batch(TbPrinter *printer, const TbStep *step) {
         if (cells[output_at]) tb_line(printer, "TB_CELLS_OF(batch) %s;", cells[output_at]);
     }
     tb_line(printer, "TB_EACH_CELL(batch, i, f) {");
-    define_terms(printer, step, true);
+    define_exprs(printer, step, true);
     TB_EACH(output, step->outputs)
         if (cells[output_at])
-            tb_line(printer, "%s[i] = %s;", cells[output_at], output.term->name);
+            tb_line(printer, "%s[i] = %s;", cells[output_at], output.expr->name);
         else
-            tb_line(printer, "if (batch.has(i)) %s = %s;", element_text(printer, output), output.term->name);
+            tb_line(printer, "if (batch.has(i)) %s = %s;", element_text(printer, output), output.expr->name);
     if (tb_is_total(step))
         tb_line(printer, "if (batch.has(i)) total = tb_reduce_pair(total, %s, %s);", step->scalars[0]->name,
                 tb_reduction_text(step->node));
@@ -70,25 +70,26 @@ static void finish_batch(TbPrinter *printer, const TbStep *step) {
 void tb_emit_batches(TbPrinter *printer, const TbStep *step, const char *range) {
     int piece = tb_smaller(step->piece, step->size);
     TbBatch batch = tb_loop_batch(tb_loop_work(step, printer->target), piece);
-    int span = TB_TENSOR_THREADS * batch.run * batch.runs;
+    int span = TB_JOB_THREADS * batch.run * batch.runs;
     tb_line(printer, "{");
-    if (piece > span) define_terms(printer, step, false);
+    if (piece > span) define_exprs(printer, step, false);
     if (tb_is_total(step)) tb_line(printer, "float total = tb_no_terms(%s);", tb_reduction_text(step->node));
     tb_line(printer, "TB_BATCHES(batch, %d, %d, %s, %s) {", batch.run, batch.runs,
             yes_no(piece % span == 0 && step->size % span == 0), range);
     read_batch(printer, step);
-    if (piece <= span) define_terms(printer, step, false);
+    if (piece <= span) define_exprs(printer, step, false);
     finish_batch(printer, step);
     if (tb_is_total(step))
         tb_line(printer, "tb_total(%s%s, total, %s);", tb_buffer_name(printer, step->out),
-                step->slice ? tb_format(" + (task - %d)", printer->first_task) : "", tb_reduction_text(step->node));
+                step->part_terms ? tb_format(" + (task - %d)", printer->first_task) : "",
+                tb_reduction_text(step->node));
     tb_line(printer, "}");
 }
 
 void tb_emit_number(TbPrinter *printer, const TbStep *step, int warp) {
     tb_line(printer, "TB_ONE_ELEMENT(f, %d) {", warp);
-    TB_EACH(term, step->terms) tb_define_term(printer, step, term);
-    TB_EACH(output, step->outputs) tb_line(printer, "%s = %s;", element_text(printer, output), output.term->name);
+    TB_EACH(expr, step->exprs) tb_define_expr(printer, step, expr);
+    TB_EACH(output, step->outputs) tb_line(printer, "%s = %s;", element_text(printer, output), output.expr->name);
     tb_line(printer, "}");
 }
 
@@ -109,11 +110,11 @@ static void print_product(TbPrinter *printer, const TbStep *step) {
     tb_line(printer, "using Right = %s;", operand_text(step, &work, 1));
     tb_line(printer, "using Warps = TbWarps<%d, %d, %d, %d, %d, %d>;", warps.down, warps.across, warps.tall, warps.wide,
             warps.chunk, warps.stages);
-    define_terms(printer, step, false);
+    define_exprs(printer, step, false);
     tb_line(printer, "TB_ROLLED");
-    tb_line(printer, "for (int turn = 0; turn < %d; turn++) {", step->piece);
+    tb_line(printer, "for (int round = 0; round < %d; round++) {", step->piece);
     tb_line(printer, "TbProduct<%d, %d, %d, %s, Left, Right, Warps> product(%s);", work.m, work.k, work.n,
-            work.tf32 ? "TB_IN_TF32" : "TB_IN_FP32", step->piece < step->size ? "tile" : "turn");
+            work.tf32 ? "TB_IN_TF32" : "TB_IN_FP32", step->piece < step->size ? "tile" : "round");
     tb_line(printer, "product.multiply(%s, %s, %s);", tb_buffer_name(printer, step->in[0]),
             tb_buffer_name(printer, step->in[1]), step->staging ? tb_buffer_name(printer, step->staging) : "nullptr");
     if (step->staging && step->piece == step->size) tb_line(printer, "tb_barrier();"); /* the ring may be used again */
@@ -146,14 +147,14 @@ TbProductCode tb_product_code(const TbPrinter *outer, const TbStep *step) {
         code.arguments.items[buffer_at].buffer = buffer;
         tb_line(&printer, "TB_IS_%s(%s);", buffer->space == TB_IN_ARENA ? "GLOBAL" : "SHARED", name);
     }
-    bool reads_turn = false;
-    TB_EACH(term, step->terms) {
-        reads_turn |= term->node->op == TB_OP_INDEX;
-        if (term->buffer || term->node->op != TB_OP_CONST || term->node->dtype != TB_F32) continue;
-        term->quad = tb_new_name(&printer, term, "number");
-        add_parameter(&code, &parameters, tb_format("float %s", term->quad), tb_literal(term->node->number));
+    bool reads_index = false;
+    TB_EACH(expr, step->exprs) {
+        reads_index |= expr->node->op == TB_OP_INDEX;
+        if (expr->buffer || expr->node->op != TB_OP_CONST || expr->node->dtype != TB_F32) continue;
+        expr->quad = tb_new_name(&printer, expr, "number");
+        add_parameter(&code, &parameters, tb_format("float %s", expr->quad), tb_literal(expr->node->number));
     }
-    if (reads_turn) add_parameter(&code, &parameters, "TbLoops loops", "loops");
+    if (reads_index) add_parameter(&code, &parameters, "TbLoops loops", "loops");
     if (step->piece < step->size)
         add_parameter(&code, &parameters, "int tile", tb_format("task - %d", outer->first_task));
     print_product(&printer, step);

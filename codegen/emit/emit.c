@@ -1,4 +1,4 @@
-/* Prints kernels: their buffers, tiles, sweeps, jobs and barriers. */
+/* Prints kernels: their buffers, tiles, time passes, jobs and barriers. */
 #include "fragments.h"
 
 /* A level with nothing but skipped steps needs no barrier, unless it is the one that reads the guard. */
@@ -31,8 +31,8 @@ static void emit_steps(TbPrinter *printer, TbSteps steps) {
     }
 }
 
-/* Inside the sweep, a buffer that keeps every step goes by a second name, for this step's part. */
-static void emit_step_of_sweep(TbPrinter *printer, TbSteps steps) {
+/* Inside the time pass, a buffer that keeps every step goes by a second name, for this step's part. */
+static void emit_time_step(TbPrinter *printer, TbSteps steps) {
     int names = printer->names.count;
     TbBuffers buffers = tb_section_buffers(&(TbSection){.steps = steps});
     TB_EACH(buffer, buffers) {
@@ -47,7 +47,7 @@ static void emit_step_of_sweep(TbPrinter *printer, TbSteps steps) {
 
 /* It ends the branch of the first launch, and begins that of the last. Between, a launch finishes one step, and takes
  * the next as far as its actions. */
-static void emit_paused_sweep(TbPrinter *printer, const TbSection *section) {
+static void emit_paused_pass(TbPrinter *printer, const TbSection *section) {
     const TbStep *pause = printer->kernel->pause;
     TbSteps before = {0}, after = {0};
     TB_EACH(step, section->steps) TB_PUSH(*(step->level < pause->level ? &before : &after), step);
@@ -56,16 +56,16 @@ static void emit_paused_sweep(TbPrinter *printer, const TbSection *section) {
     send.out = NULL;
     TB_PUSH(before, &send);
     tb_line(printer, "} else {");
-    tb_line(printer, "const int t = turn - 1;");
-    emit_step_of_sweep(printer, after);
+    tb_line(printer, "const int t = launch - 1;");
+    emit_time_step(printer, after);
     tb_line(printer, "}");
-    tb_line(printer, "if (turn < %d) {", section->length);
-    tb_line(printer, "const int t = turn;");
-    emit_step_of_sweep(printer, before);
+    tb_line(printer, "if (launch < %d) {", section->length);
+    tb_line(printer, "const int t = launch;");
+    emit_time_step(printer, before);
     tb_line(printer, "} else {");
 }
 
-static void emit_sweep(TbPrinter *printer, const TbSection *section) {
+static void emit_time_pass(TbPrinter *printer, const TbSection *section) {
     const TbKernelPlan *kernel = printer->kernel;
     int stride = kernel->along_time ? kernel->lanes : 1, span = tb_padded_span(kernel);
     tb_line(printer, "TB_ROLLED");
@@ -75,7 +75,7 @@ static void emit_sweep(TbPrinter *printer, const TbSection *section) {
         tb_line(printer, "for (int t = start + %d; t >= start + %d; t -= %d) {", span - stride, span - section->length,
                 stride);
     if (span > kernel->span) tb_line(printer, "const TbTile tile = tb_chunk(segment, %d - t);", kernel->span);
-    emit_step_of_sweep(printer, section->steps);
+    emit_time_step(printer, section->steps);
     tb_line(printer, "}");
 }
 
@@ -85,9 +85,9 @@ static void emit_sections(TbPrinter *printer, TbScope scope) {
         bool pauses = false;
         TB_EACH(step, section->steps) pauses |= step == printer->kernel->pause;
         if (pauses)
-            emit_paused_sweep(printer, section);
+            emit_paused_pass(printer, section);
         else if (section->direction)
-            emit_sweep(printer, section);
+            emit_time_pass(printer, section);
         else
             emit_steps(printer, section->steps);
     }
@@ -99,24 +99,25 @@ static void declare_all(TbPrinter *printer, TbMemorySpace space) {
         if (buffer->space == space) tb_declare(printer, buffer);
 }
 
-static void open_turn(TbPrinter *printer, const TbKernelPlan *kernel) {
+static void open_launch(TbPrinter *printer, const TbKernelPlan *kernel) {
     if (kernel->workspace)
-        tb_line(printer, "char *const slow = arena + %zu + (size_t)index * %zu;", kernel->workspace->offset,
-                kernel->slow_bytes);
-    declare_all(printer, TB_IN_SLOW);
-    const TbVar *inbox = printer->graph->staged_obs;
-    tb_line(printer, "const int turn = tb_turn(tile, %s, %d);", tb_staging_text(inbox, 0), inbox->shape.size[0]);
-    tb_line(printer, "if (turn == 0) {");
+        tb_line(printer, "char *const workspace = arena + %zu + (size_t)index * %zu;", kernel->workspace->offset,
+                kernel->workspace_bytes);
+    declare_all(printer, TB_IN_WORKSPACE);
+    const TbVar *staged = printer->graph->staged_obs;
+    tb_line(printer, "const int launch = tb_launch_index(tile, %s, %d);", tb_staging_text(staged, 0),
+            staged->shape.size[0]);
+    tb_line(printer, "if (launch == 0) {");
 }
 
 static void declare_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
     tb_line(printer, "enum { LANES = %d };", kernel->lanes);
-    tb_line(printer, "TB_TASK_MEMORY(%zu, %zu, %zu);", kernel->fast_bytes,
-            kernel->workspace ? kernel->workspace->offset : 0, kernel->slow_bytes);
+    tb_line(printer, "TB_TASK_MEMORY(%zu, %zu, %zu);", kernel->shared_bytes,
+            kernel->workspace ? kernel->workspace->offset : 0, kernel->workspace_bytes);
     declare_all(printer, TB_IN_ARENA);
     if (kernel->fragments) return;
-    declare_all(printer, TB_IN_FAST);
-    if (!kernel->pause) declare_all(printer, TB_IN_SLOW);
+    declare_all(printer, TB_IN_SHARED);
+    if (!kernel->pause) declare_all(printer, TB_IN_WORKSPACE);
     TB_EACH(section, kernel->sections)
         TB_EACH(step, section->steps)
             if (step->kind == TB_STEP_SCATTER_ADD)
@@ -127,12 +128,12 @@ static void declare_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
                         tb_part_text(printer, step->out), step->node->m, step->node->n);
 }
 
-/* Opens the loop over the task's tiles. A share's last task may have fewer than the others. */
+/* Opens the loop over the task's tiles. The last task of a rank's range may have fewer than the others. */
 static void open_tiles(TbPrinter *printer, const TbKernelPlan *kernel) {
-    int each = kernel->tiles_per_task, tiles = kernel->tiles / kernel->shares, tasks = (int)tb_ceil_div(tiles, each);
-    const char *first = tb_format("%s * %d", tb_share_text(kernel), each), *last = tb_format("%d", kernel->tiles);
-    if (kernel->shares > 1 && tiles % each) {
-        const char *task = tb_share_text(kernel);
+    int each = kernel->tiles_per_task, tiles = kernel->tiles / kernel->ranges, tasks = (int)tb_ceil_div(tiles, each);
+    const char *first = tb_format("%s * %d", tb_row_task_text(kernel), each), *last = tb_format("%d", kernel->tiles);
+    if (kernel->ranges > 1 && tiles % each) {
+        const char *task = tb_row_task_text(kernel);
         first = tb_format("%s / %d * %d + %s %% %d * %d", task, tasks, tiles, task, tasks, each);
         last = tb_format("(%s / %d + 1) * %d", task, tasks, tiles);
     }
@@ -146,10 +147,10 @@ static const char *tile_text(const TbKernelPlan *kernel) {
     const TbDomain *domain = kernel->domain;
     const char *opens = tb_opens_text(domain);
     if (kernel->along_time) return tb_format("tb_segment_tile(LANES, THREADS, index, %s)", opens);
-    int spans = domain->steps / kernel->span, rows = domain->rows / kernel->shares;
+    int spans = domain->steps / kernel->span, rows = domain->rows / kernel->ranges;
     const char *index = spans > 1 ? tb_format("index / %d", spans) : "index";
     opens = domain->parts ? tb_format("nth == 0 && %s", opens) : "nth == 0";
-    if (kernel->rows == kernel->lanes && (kernel->shares == 1 || rows % kernel->rows == 0))
+    if (kernel->rows == kernel->lanes && (kernel->ranges == 1 || rows % kernel->rows == 0))
         return tb_format("tb_row_tile(LANES, THREADS, %s * LANES, %d, %s)", index, domain->rows, opens);
     return tb_format("tb_short_tile(LANES, THREADS, %s, %d, %d, %s)", index, kernel->rows, rows, opens);
 }
@@ -170,7 +171,7 @@ static void emit_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
     tb_line(printer, "const TbTile tile = %s%s;", tile_text(kernel),
             tb_padded_span(kernel) > kernel->span ? ", segment = tile" : "");
     tb_line(printer, "const int start = %s;", spans > 1 ? tb_format("index %% %d * %d", spans, kernel->span) : "0");
-    if (kernel->pause) open_turn(printer, kernel);
+    if (kernel->pause) open_launch(printer, kernel);
     emit_sections(printer, TB_FOR_EACH_TILE);
     if (kernel->pause) tb_line(printer, "}");
     tb_line(printer, "}");
@@ -192,13 +193,13 @@ static void emit_kernel(TbPrinter *printer, const TbKernelPlan *kernel, const Tb
     tb_line(printer, "}");
 }
 
-const char *tb_emit(const TbGraph *graph, TbMachinePlans plans, TbProcessor target, const char *spec_name) {
+const char *tb_emit(const TbGraph *graph, TbMachinePlans plans, TbProcessor processor, const char *spec_name) {
     TbPrinter printer = {.graph = graph};
-    bool cpu = target == TB_CPU;
+    bool cpu = processor == TB_CPU;
     tb_line(&printer, "/* The %s kernels that Tabula generated for the spec \"%s\". Edit the spec, not this file. */",
             cpu ? "CPU" : "CUDA", tb_identifier(spec_name));
     TB_EACH(plan, plans)
-        if (cpu && plan->machine.processor == target && plan->machine.precision == TB_PRECISION_BF16)
+        if (cpu && plan->target.processor == processor && plan->target.precision == TB_PRECISION_BF16)
             tb_line(&printer, "#define TB_BF16 1");
     tb_line(&printer, "#include <tabula/%s>", cpu ? "cpu/cpu.h" : "cuda/cuda.h");
     if (tb_is_hosted(graph))
@@ -206,13 +207,13 @@ const char *tb_emit(const TbGraph *graph, TbMachinePlans plans, TbProcessor targ
     else if (graph->environment)
         tb_line(&printer, "\n#include \"environment.h\"\n\n#include <tabula/tile_env.h>");
     TB_EACH(plan, plans) {
-        if (plan->machine.processor != target) continue;
-        if (!cpu) tb_line(&printer, "\n#if TB_PLAN == %d /* %s */", plan_at, tb_class_name(&plan->machine));
-        printer.activations = tb_has_tensor_cores(&plan->machine)
-                                  ? tb_find_activations(tb_graph_for(graph, plan->machine.precision))
+        if (plan->target.processor != processor) continue;
+        if (!cpu) tb_line(&printer, "\n#if TB_PLAN == %d /* %s */", plan_at, tb_class_name(&plan->target));
+        printer.activations = tb_has_tensor_cores(&plan->target)
+                                  ? tb_find_activations(tb_graph_for(graph, plan->target.precision))
                                   : NULL;
         if (printer.activations) tb_line(&printer, "#include <tabula/cuda/fragment.h>");
-        TB_EACH(kernel, plan->kernels) emit_kernel(&printer, kernel, &plan->machine);
+        TB_EACH(kernel, plan->kernels) emit_kernel(&printer, kernel, &plan->target);
         if (!cpu) tb_line(&printer, "\n#endif");
     }
     return tb_string(&printer.out);

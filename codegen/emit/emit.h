@@ -1,10 +1,11 @@
-/* The printer. One text serves both targets, since both preludes offer the primitives of <tabula/tile.h>. */
+/* The printer. One text serves both processors, since both preludes offer the primitives of <tabula/tile.h>. */
 #ifndef TABULA_EMIT_EMIT_H
 #define TABULA_EMIT_EMIT_H
 
 #include "plan/plan.h"
 
-/* The source of the kernels of all the target's plans. In CUDA source, TB_PLAN chooses one by its index in `plans`. */
-const char *tb_emit(const TbGraph *graph, TbMachinePlans plans, TbProcessor target, const char *spec_name);
+/* The source of the kernels of all the processor's plans. In CUDA source, TB_PLAN chooses one by its index in `plans`.
+ */
+const char *tb_emit(const TbGraph *graph, TbMachinePlans plans, TbProcessor processor, const char *spec_name);
 
 #endif

@@ -9,12 +9,12 @@ const char *tb_owned_name(TbPrinter *printer, const void *owner, const char *lab
 
 const char *tb_cell_name(TbPrinter *printer, const TbCell *cell) {
     if (!cell) return "TB_NONE";
-    return cell->home == TB_HOME_ARENA ? tb_buffer_name(printer, cell->buffer)
-                                       : tb_owned_name(printer, cell, cell->label);
+    return cell->home == TB_IN_ARENA ? tb_buffer_name(printer, cell->buffer)
+                                     : tb_owned_name(printer, cell, cell->label);
 }
 
 const char *tb_cell_type(const TbCell *operand) {
-    return tb_format("TbOperandTile<%d, %d>", operand->period, operand->stripes);
+    return tb_format("TbOperandTile<%d, %d>", operand->slice_width, operand->slices);
 }
 
 const char *tb_integer_name(TbPrinter *printer, const TbNode *node) {
@@ -26,9 +26,9 @@ const char *tb_own_place(const TbCell *cell) {
     return cell->steps ? tb_format(", %zu, t", cell->bytes / sizeof(float) / (size_t)cell->steps) : "";
 }
 
-static int first_feature(const TbOperation *operation) { return operation->stripe * operation->layout->period; }
+static int first_feature(const TbOperation *operation) { return operation->slice * operation->layout->slice_width; }
 
-/* A function from a feature of the stripe to `result`, in which `f` is the feature in memory. */
+/* A function from a feature of the slice to `result`, in which `f` is the feature in memory. */
 static const char *by_feature(const TbOperation *operation, const char *result) {
     TbText steps = {0};
     int first = first_feature(operation);
@@ -42,25 +42,26 @@ static const char *by_feature(const TbOperation *operation, const char *result) 
     return tb_format("[=](int f) { %sreturn %s; }", tb_string(&steps), result);
 }
 
-static const char *picks_text(TbPrinter *printer, const TbCell *picks) {
-    int tiles = printer->kernel->fragments->picked_tiles;
-    const char *name = tb_cell_name(printer, picks);
+static const char *samples_text(TbPrinter *printer, const TbCell *samples) {
+    int tiles = printer->kernel->fragments->sampled_tiles;
+    const char *name = tb_cell_name(printer, samples);
     return tiles > 1 ? tb_format("%s + nth %% %d * Block::ROWS", name, tiles) : name;
 }
 
 static const char *array_type(const TbBuffer *array, const TbNode *node, bool rounded) {
-    const char *format = !tb_has_halves(array->layout)                       ? "TB_FLOATS"
-                         : rounded || array->layout.kind == TB_LAYOUT_HALVED ? "TB_HALVES"
-                                                                             : "TB_SPLIT";
+    const char *format = !tb_has_bf16(array->layout)                       ? "TB_AS_FP32"
+                         : rounded || array->layout.kind == TB_LAYOUT_BF16 ? "TB_AS_BF16"
+                                                                           : "TB_AS_SPLIT";
     return tb_format("TbArray<%s, %d, %d, %s>", format, tb_size(node), array->layout.pitch,
                      node->timed ? "true" : "false");
 }
 
 const char *tb_array_text(TbPrinter *printer, const TbOperation *operation) {
-    const TbCell *picks = operation->from[0] && operation->from[0]->kind == TB_CELL_PICKS ? operation->from[0] : NULL;
+    const TbCell *samples =
+        operation->from[0] && operation->from[0]->kind == TB_CELL_SAMPLES ? operation->from[0] : NULL;
     return tb_format("%s(%s%s)", array_type(operation->buffer, operation->node, operation->rounded),
                      tb_buffer_name(printer, operation->buffer),
-                     picks ? tb_format(", %s", picks_text(printer, picks)) : "");
+                     samples ? tb_format(", %s", samples_text(printer, samples)) : "");
 }
 
 const char *tb_stream_text(TbPrinter *printer, const TbOperation *stream, const char *at) {
@@ -78,7 +79,7 @@ static const char *all_environments(TbPrinter *printer, const TbCell *cell) {
 static const char *environment_call(TbPrinter *printer, const TbOperation *operation) {
     const TbNode *node = operation->node;
     const TbCell *cell = operation->from[1];
-    const char *envs = cell->home == TB_HOME_ARENA ? all_environments(printer, cell) : tb_cell_name(printer, cell);
+    const char *envs = cell->home == TB_IN_ARENA ? all_environments(printer, cell) : tb_cell_name(printer, cell);
     const char *start =
         tb_format("%s, %s, %s", tb_cell_name(printer, operation->to), envs, tb_cell_name(printer, operation->from[0]));
     const char *fault = tb_format("(int64_t *)(arena + %zu)", printer->graph->fault->offset);
@@ -106,7 +107,7 @@ static const char *copy_call(TbPrinter *printer, const TbOperation *operation) {
                    : tb_format("tb_write_operand(at, %s, %s)", tb_array_text(printer, operation), near);
 }
 
-static const char *tensor_call(TbPrinter *printer, const TbOperation *operation, const char *name) {
+static const char *parameter_call(TbPrinter *printer, const TbOperation *operation, const char *name) {
     const char *element =
         operation->buffer ? tb_format("%s[f]", tb_buffer_name(printer, operation->buffer)) : "(float)f";
     if (operation->from[0])
@@ -126,20 +127,21 @@ static const char *value_call(TbPrinter *printer, const TbOperation *operation, 
     const char *from = tb_cell_name(printer, operation->from[0]);
     switch (operation->kind) {
     case TB_DO_POSITION: return tb_format("tb_%s(at, %s)", operation->node->op == TB_OP_ROW ? "rows" : "steps", name);
-    case TB_DO_TENSOR: return tensor_call(printer, operation, name);
-    case TB_DO_PICK: return tb_format("tb_picked(at, %s, %s)", name, picks_text(printer, operation->from[0]));
+    case TB_DO_PARAMETER: return parameter_call(printer, operation, name);
+    case TB_DO_SAMPLE: return tb_format("tb_sampled(at, %s, %s)", name, samples_text(printer, operation->from[0]));
     case TB_DO_READ:
         return tb_format("tb_read(%s, %s, %s, %d)", reading_place(printer, operation), name,
                          tb_array_text(printer, operation), first_feature(operation));
     case TB_DO_RESTORE: return tb_format("tb_restore(at, %s, %s%s)", name, from, tb_own_place(operation->from[0]));
     case TB_DO_MULTIPLY: {
-        bool fetched = operation->from[1]->home == TB_HOME_SHARED;
-        if (operation->from[1]->kind == TB_CELL_HELD)
-            return tb_format("tb_multiply_held(at, %s, %s, %s)", name, from, tb_cell_name(printer, operation->from[1]));
+        bool fetched = operation->from[1]->home == TB_IN_SHARED;
+        if (operation->from[1]->kind == TB_CELL_STATIONARY)
+            return tb_format("tb_multiply_stationary(at, %s, %s, %s)", name, from,
+                             tb_cell_name(printer, operation->from[1]));
         return tb_format("tb_multiply<%s>(at, %s, %s, %s)",
-                         !fetched            ? "TB_IN_PLACE"
-                         : operation->turned ? "TB_FETCHED_TURNED"
-                                             : "TB_FETCHED",
+                         !fetched                ? "TB_IN_PLACE"
+                         : operation->transposed ? "TB_FETCHED_TRANSPOSED"
+                                                 : "TB_FETCHED",
                          name, from,
                          fetched ? tb_cell_name(printer, operation->from[1])
                                  : tb_buffer_name(printer, operation->buffer));
@@ -165,13 +167,13 @@ static const char *effect_call(TbPrinter *printer, const TbOperation *operation,
         if (operation->layout->kind == TB_BY_LANE) return NULL;
         return tb_format("tb_pack_fragment<%s>(at, %s, %d, %s)",
                          operation->to->summed || printer->kernel->fragments->half_empty ? "true" : "false", to,
-                         operation->stripe, value);
+                         operation->slice, value);
     case TB_DO_SAVE: return tb_format("tb_save(at, %s, %s%s)", to, value, tb_own_place(operation->to));
     case TB_DO_WRITE:
         return tb_format("tb_write(at, %s, %d, %s)", tb_array_text(printer, operation), first_feature(operation),
                          value);
     case TB_DO_SUM:
-        return tb_format("tb_add_samples(at, %s, %d, %s, %s)", to, operation->stripe, value, tb_reduction_text(node));
+        return tb_format("tb_add_samples(at, %s, %d, %s, %s)", to, operation->slice, value, tb_reduction_text(node));
     case TB_DO_FILL:
         return tb_format("tb_fill(at, %s, %zu, %s)", to, operation->to->bytes / sizeof(float),
                          tb_literal(operation->number));
@@ -184,7 +186,7 @@ static const char *effect_call(TbPrinter *printer, const TbOperation *operation,
         if (operation->from[0]->kind != TB_CELL_SUMS) return NULL;
         return tb_format(
             "tb_flush_samples<%s, %d>(at, %d, %s, %s, %s, %s)", tb_register_layout_text(operation->from[0]->layout),
-            operation->from[0]->stripes, operation->stripe, tb_part_text(printer, operation->buffer),
+            operation->from[0]->slices, operation->slice, tb_part_text(printer, operation->buffer),
             tb_cell_name(printer, operation->from[0]), tb_reduction_text(node), tb_opens_text(printer->kernel->domain));
     default: return NULL;
     }

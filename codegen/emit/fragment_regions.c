@@ -10,7 +10,7 @@ typedef struct {
 } Body;
 
 static bool waits_in(const TbInstruction *value, bool registers) {
-    return value->cell && (value->cell->home == TB_HOME_REGISTERS) == registers;
+    return value->cell && (value->cell->home == TB_IN_REGISTERS) == registers;
 }
 
 static void name_value(Body *body, TbInstruction *value) {
@@ -20,14 +20,14 @@ static void name_value(Body *body, TbInstruction *value) {
 static void declare(Body *body, TbInstruction *value) {
     if (waits_in(value, true)) return;
     name_value(body, value);
-    int stripes = value->operation->results.count;
-    tb_line(body->printer, "float %s%s[%d];", value->name, stripes ? tb_format("[%d]", stripes) : "",
+    int slices = value->operation->results.count;
+    tb_line(body->printer, "float %s%s[%d];", value->name, slices ? tb_format("[%d]", slices) : "",
             body->region->layout->slots);
 }
 
 static void put_away(Body *body, const TbInstruction *value) {
     if (waits_in(value, false))
-        tb_line(body->printer, "tb_save%s(at, %s, %s);", value->cell->halved ? "_bf16" : "",
+        tb_line(body->printer, "tb_save%s(at, %s, %s);", value->cell->bf16 ? "_bf16" : "",
                 tb_cell_name(body->printer, value->cell), value->name);
 }
 
@@ -42,7 +42,7 @@ static void fetch_arguments(Body *body, const TbInstruction *instruction) {
     TB_EACH(arg, instruction->args) {
         if (!is_absent(body, arg)) continue;
         declare(body, arg);
-        tb_line(body->printer, "tb_restore%s(at, %s, %s);", arg->cell->halved ? "_bf16" : "", arg->name,
+        tb_line(body->printer, "tb_restore%s(at, %s, %s);", arg->cell->bf16 ? "_bf16" : "", arg->name,
                 tb_cell_name(body->printer, arg->cell));
         TB_PUSH(body->fetched, arg);
     }
@@ -66,8 +66,8 @@ static const char *map_text(const TbPrinter *printer, const TbNode *node, TbMap 
 
 static bool goes_by_slot(const TbInstruction *instruction) {
     const TbOperation *operation = instruction->operation;
-    if (operation->kind == TB_DO_RESTORE) return operation->from[0]->home == TB_HOME_REGISTERS;
-    if (operation->kind == TB_DO_SAVE) return operation->to->home == TB_HOME_REGISTERS;
+    if (operation->kind == TB_DO_RESTORE) return operation->from[0]->home == TB_IN_REGISTERS;
+    if (operation->kind == TB_DO_SAVE) return operation->to->home == TB_IN_REGISTERS;
     return operation->kind == TB_DO_MAP || operation->kind == TB_DO_CONST || operation->kind == TB_DO_TAKE ||
            operation->kind == TB_DO_RANDOM;
 }
@@ -92,7 +92,7 @@ static const char *slot_text(Body *body, Loop loop, const TbInstruction *instruc
                                               : tb_format("%s[i]", arg->name);
     switch (operation->kind) {
     case TB_DO_CONST: return tb_literal(operation->number);
-    case TB_DO_TAKE: return tb_format("%s[%d][i]", instruction->args.items[0]->name, operation->stripe);
+    case TB_DO_TAKE: return tb_format("%s[%d][i]", instruction->args.items[0]->name, operation->slice);
     case TB_DO_RESTORE: return tb_format("%s[i]", tb_cell_name(body->printer, operation->from[0]));
     case TB_DO_SAVE: return args[0];
     case TB_DO_RANDOM:
@@ -205,7 +205,7 @@ static void print_patch(Body *body, const TbOperation *operation) {
     bool adds = operation->kind == TB_DO_OUTER;
     const TbCell *cell = adds ? operation->to : operation->from[0];
     const char *home = tb_cell_name(printer, cell), *sums = home;
-    if (cell->home != TB_HOME_REGISTERS) {
+    if (cell->home != TB_IN_REGISTERS) {
         sums = tb_new_name(printer, NULL, "patch");
         tb_line(printer, "float %s[%d];", sums, cell->layout->slots);
         tb_line(printer, "tb_restore(at, %s, %s);", sums, home);
@@ -223,9 +223,9 @@ static void print_patch(Body *body, const TbOperation *operation) {
 static void print_instruction(Body *body, TbInstruction *instruction) {
     const TbOperation *operation = instruction->operation;
     if (!tb_has_effect(operation)) declare(body, instruction);
-    for (int stripe = 0; stripe < operation->results.count; stripe++)
-        tb_line(body->printer, "TB_EACH(i, %d) %s[%d][i] = %s;", operation->layout->slots, instruction->name, stripe,
-                instruction->args.count ? tb_format("%s[i]", instruction->args.items[stripe]->name) : "0.0f");
+    for (int slice = 0; slice < operation->results.count; slice++)
+        tb_line(body->printer, "TB_EACH(i, %d) %s[%d][i] = %s;", operation->layout->slots, instruction->name, slice,
+                instruction->args.count ? tb_format("%s[i]", instruction->args.items[slice]->name) : "0.0f");
     if (operation->kind == TB_DO_STREAM &&
         body->printer->kernel->fragments->passes.items[operation->pass]->opens != instruction)
         tb_line(body->printer, "%s.start();", tb_stream_text(body->printer, operation, "at"));
@@ -251,8 +251,8 @@ void tb_emit_region(TbPrinter *printer, const TbRegion *region, bool for_all) {
         name_value(&body, value);
         tb_line(printer, "float %s[%d] = {};", value->name, layout->slots);
     }
-    if (layout->panels > 1) tb_line(printer, "TB_ROLLED");
-    if (layout->panels > 1)
+    if (layout->rounds > 1) tb_line(printer, "TB_ROLLED");
+    if (layout->rounds > 1)
         tb_line(printer, "for (%s at(tile, t); at.active(); at.next()) {", type);
     else
         tb_line(printer, "if (const %s at(tile, t); %s) {", type, for_all ? "true" : "at.active()");

@@ -2,21 +2,21 @@
 #include "fragments.h"
 
 static void declare_cell(TbPrinter *printer, const TbCell *cell) {
-    if (cell->kind == TB_CELL_HELD) return;
-    const char *place = tb_format("%s + %zu", cell->home == TB_HOME_SHARED ? "fast" : "slow", cell->offset);
+    if (cell->kind == TB_CELL_STATIONARY) return;
+    const char *place = tb_format("%s + %zu", cell->home == TB_IN_SHARED ? "shared" : "workspace", cell->offset);
     const char *type = cell->kind == TB_CELL_ENVIRONMENTS || cell->kind == TB_CELL_STAGING || cell->kind == TB_CELL_RING
                            ? "char"
                            : "float";
-    if (cell->kind == TB_CELL_PICKS && cell->node->k == TB_PICKED_ROW) type = "int";
-    if (cell->home == TB_HOME_REGISTERS && cell->visits)
+    if (cell->kind == TB_CELL_SAMPLES && cell->node->k == TB_SAMPLE_INDEX) type = "int";
+    if (cell->home == TB_IN_REGISTERS && cell->visits)
         tb_line(printer, "float %s[%d] = {};", tb_cell_name(printer, cell), cell->layout->slots);
     else if (cell->kind == TB_CELL_OPERAND)
         tb_line(printer, "const %s %s = {%s};", tb_cell_type(cell), tb_cell_name(printer, cell), place);
-    else if (cell->home == TB_HOME_SHARED || cell->home == TB_HOME_WORKSPACE)
+    else if (cell->home == TB_IN_SHARED || cell->home == TB_IN_WORKSPACE)
         tb_line(printer, "%s *const %s = (%s *)(%s);", type, tb_cell_name(printer, cell), type, place);
 }
 
-static void declare_integer(TbPrinter *printer, TbTerm integer) {
+static void declare_integer(TbPrinter *printer, TbExpr integer) {
     const TbNode *node = integer.node;
     if (node->op == TB_OP_CONST) return;
     const char *name = tb_integer_name(printer, node);
@@ -34,7 +34,7 @@ static void declare_integer(TbPrinter *printer, TbTerm integer) {
 
 static void declare_block(TbPrinter *printer, const TbKernelPlan *kernel) {
     TbBlockShape block = kernel->fragments->block;
-    int rows = kernel->domain->rows / kernel->shares;
+    int rows = kernel->domain->rows / kernel->ranges;
     bool ragged = rows % kernel->rows || (!block.along_time && kernel->rows < kernel->lanes);
     tb_line(printer, "using Block = TbBlock<%d, %d, %d, %d, %s, %s%s>;", block.warps, block.groups, block.chunk,
             kernel->domain->steps, block.along_time ? "TB_ALONG_TIME" : "TB_ALONG_ROWS", ragged ? "true" : "false",
@@ -80,7 +80,7 @@ static void emit_prefetches(TbPrinter *printer, const TbPass *pass) {
             tb_line(
                 printer,
                 "if (const int next = nth + 1, nth = next, index = first + nth; t == 0 && nth < tiles && nth %% %d) {",
-                printer->kernel->fragments->picked_tiles);
+                printer->kernel->fragments->sampled_tiles);
         tb_line(printer, "tb_prefetch(Block(tile_at(index), 0), %d, %s);", arrays.count,
                 tb_array_text(printer, operation));
         TB_PUSH(arrays, operation->buffer);
@@ -97,8 +97,8 @@ static void emit_phases(TbPrinter *printer, const TbPass *pass) {
         if (phase->guard && phase->guard != open)
             tb_line(printer, "if (__syncthreads_or(%s)) {", tb_owned_name(printer, phase->guard, "vote"));
         open = phase->guard;
-        if (phase_at == pass->phases.count / 2 && phase_at && !printer->kernel->period && printer->kernel->along_time &&
-            printer->kernel->tiles_per_task > 1)
+        if (phase_at == pass->phases.count / 2 && phase_at && !printer->kernel->slice_width &&
+            printer->kernel->along_time && printer->kernel->tiles_per_task > 1)
             emit_prefetches(printer, pass);
         emit_phase(printer, phase);
     }
@@ -106,13 +106,14 @@ static void emit_phases(TbPrinter *printer, const TbPass *pass) {
     if (open) tb_line(printer, "}");
 }
 
-static void hold_weights(TbPrinter *printer, const TbPass *pass) {
+static void load_stationary_weights(TbPrinter *printer, const TbPass *pass) {
     TB_EACH(product, pass->operations) {
-        const TbCell *held = product->from[1];
-        if (!held || held->kind != TB_CELL_HELD || held->writers.items[0] != product) continue;
-        const char *layout = tb_register_layout_text(held->layout);
-        tb_line(printer, "const TbHeldWeights<%s, %d, %s::DEPTH> %s({tile, 0}, %s);", layout, product->results.count,
-                tb_cell_type(product->from[0]), tb_cell_name(printer, held), tb_buffer_name(printer, held->buffer));
+        const TbCell *stationary = product->from[1];
+        if (!stationary || stationary->kind != TB_CELL_STATIONARY || stationary->writers.items[0] != product) continue;
+        const char *layout = tb_register_layout_text(stationary->layout);
+        tb_line(printer, "const TbStationaryWeights<%s, %d, %s::DEPTH> %s({tile, 0}, %s);", layout,
+                product->results.count, tb_cell_type(product->from[0]), tb_cell_name(printer, stationary),
+                tb_buffer_name(printer, stationary->buffer));
     }
 }
 
@@ -132,7 +133,7 @@ static void emit_pass(TbPrinter *printer, const TbPass *pass) {
     const TbRegion *lanes = repeats ? only_lanes(pass) : NULL;
     tb_line(printer, "{");
     declare_integers(printer);
-    hold_weights(printer, pass);
+    load_stationary_weights(printer, pass);
     if (lanes) tb_line(printer, "if (%s(tile, 0).active()) {", tb_register_layout_text(lanes->layout));
     if (repeats) tb_line(printer, lanes ? "TB_UNROLLED_BY_4" : "TB_ROLLED");
     if (repeats && pass->direction > 0)
@@ -153,31 +154,31 @@ static void emit_pass(TbPrinter *printer, const TbPass *pass) {
     if (!(repeats && pass->wraps) && pass->scope == TB_FOR_EACH_TILE) tb_line(printer, "tb_barrier();");
 }
 
-/* A part of a minibatch takes its turn at each run of the whole one's rows. */
-static const char *pick_text(TbPrinter *printer, const TbCell *picks) {
-    static const char *const facts[] = {"TB_PICKED_ROW", "TB_PICK_ODDS", "TB_PICKED_FIRST"};
-    const TbNode *node = picks->node;
+/* A part of a minibatch has a run of rows from each of the whole one's splits. */
+static const char *sampler_call(TbPrinter *printer, const TbCell *samples) {
+    static const char *const facts[] = {"TB_SAMPLE_INDEX", "TB_SAMPLE_ODDS", "TB_SAMPLE_IS_FIRST"};
+    const TbNode *node = samples->node;
     const TbDomain *domain = node->domain;
-    const char *array = picks->buffer ? tb_buffer_name(printer, picks->buffer) : "TB_NONE", *row = "row";
-    if (picks->buffer && picks->buffer->node == node) return tb_format("%s[row]", array);
+    const char *array = samples->buffer ? tb_buffer_name(printer, samples->buffer) : "TB_NONE", *row = "row";
+    if (samples->buffer && samples->buffer->node == node) return tb_format("%s[row]", array);
     int run = domain->rows / domain->splits;
     if (domain->parts)
         row = tb_format("(row / %d * %d + loops.index[%d]) * %d + row %% %d", run, domain->parts->count,
                         domain->parts->depth, run, run);
     const char *key = tb_format("(uint64_t)%s, 0x%08xu, (uint64_t)%s", tb_integer_name(printer, tb_arg(node, 0)),
                                 node->stream, tb_integer_name(printer, tb_arg(node, 1)));
-    return tb_format("tb_pick({%s}, %s, %s)", tb_draw_text(node, array, key, tb_integer_name(printer, tb_arg(node, 2))),
-                     row, facts[node->k]);
+    return tb_format("tb_sample({%s}, %s, %s)",
+                     tb_sampler_text(node, array, key, tb_integer_name(printer, tb_arg(node, 2))), row, facts[node->k]);
 }
 
 static void emit_draws(TbPrinter *printer, const TbFragmentKernel *kernel) {
     bool any = false;
     TB_EACH(cell, kernel->cells) {
-        if (cell->kind != TB_CELL_PICKS || !cell->first) continue;
-        if (!any) tb_line(printer, "if (nth %% %d == 0) {", kernel->picked_tiles);
+        if (cell->kind != TB_CELL_SAMPLES || !cell->first) continue;
+        if (!any) tb_line(printer, "if (nth %% %d == 0) {", kernel->sampled_tiles);
         if (!any) declare_integers(printer);
         tb_line(printer, "tb_draw<Block, %d>(%s, tile_at, index, first + tiles, [=](int row) { return %s; });",
-                kernel->picked_tiles, tb_cell_name(printer, cell), pick_text(printer, cell));
+                kernel->sampled_tiles, tb_cell_name(printer, cell), sampler_call(printer, cell));
         any = true;
     }
     if (any) tb_line(printer, "tb_barrier();");
@@ -202,14 +203,15 @@ static void fetch_columns(TbPrinter *printer) {
 
 void tb_emit_fragments(TbPrinter *printer, void (*open_tiles)(TbPrinter *, const TbKernelPlan *)) {
     const TbKernelPlan *kernel = printer->kernel;
-    if (kernel->period)
-        tb_line(printer,
-                "const int share = task / %d; /* whose tasks are neighbours, so the cache serves all but the first */",
-                kernel->across);
+    if (kernel->slice_width)
+        tb_line(
+            printer,
+            "const int row_task = task / %d; /* whose tasks are neighbours, so the cache serves all but the first */",
+            kernel->across);
     declare_block(printer, kernel);
     tb_line(printer, "const TbTile tile = tile_at(0);");
     TB_EACH(cell, kernel->fragments->cells)
-        if (cell->kind == TB_CELL_WEIGHTS && cell->first && cell->home == TB_HOME_SHARED)
+        if (cell->kind == TB_CELL_WEIGHTS && cell->first && cell->home == TB_IN_SHARED)
             tb_line(printer, "tb_fetch_weights<Block, %zu>(%s, %s);", cell->bytes, tb_cell_name(printer, cell),
                     tb_buffer_name(printer, cell->buffer));
     fetch_columns(printer);

@@ -1,4 +1,4 @@
-/* Prints the jobs of a tensor kernel. */
+/* Prints the jobs of a parameter kernel. */
 #include <string.h>
 
 #include "printer.h"
@@ -57,7 +57,7 @@ static void emit_gpu_step(TbPrinter *printer, const TbStep *step, Products produ
     } else if (tb_takes_one_warp(step) && step->kind == TB_STEP_LOOP) {
         tb_emit_number(printer, step, (*warps)++);
     } else if (tb_takes_one_warp(step)) {
-        tb_line(printer, "if (tb_is_warp(%d)) %s;", (*warps)++, tb_tensor_call(printer, step, range));
+        tb_line(printer, "if (tb_is_warp(%d)) %s;", (*warps)++, tb_parameter_call(printer, step, range));
     } else if (step->kind == TB_STEP_LOOP || tb_is_total(step)) {
         tb_emit_batches(printer, step, range);
     } else {
@@ -130,7 +130,7 @@ static void emit_waves(TbPrinter *printer, Products products) {
 
 void tb_emit_jobs(TbPrinter *printer, const TbKernelPlan *kernel, const TbTarget *target) {
     printer->target = target;
-    if (kernel->fast_bytes) tb_line(printer, "TB_TASK_MEMORY(%zu, 0, 0);", kernel->fast_bytes);
+    if (kernel->shared_bytes) tb_line(printer, "TB_TASK_MEMORY(%zu, 0, 0);", kernel->shared_bytes);
     Products products = define_products(printer);
     if (tb_sums_gradients(kernel))
         emit_gradients(printer, kernel);

@@ -31,35 +31,35 @@ const char *tb_integer_formula(const TbNode *node, const char *a, const char *b)
                                    : tb_format("(%s %s %s)", a, infix(node), b);
 }
 
-const char *tb_integer_text(TbPrinter *printer, const TbTerm *term) {
-    if (term->buffer) return tb_format("%s[0]", tb_buffer_name(printer, term->buffer));
-    if (term->node->op == TB_OP_CONST) return tb_format("%.0fLL", term->node->number);
-    if (term->node->op == TB_OP_INDEX) return tb_format("(int64_t)loops.index[%d]", term->node->loop->depth);
-    if (term->name) return term->name;
-    return tb_integer_formula(term->node, tb_integer_text(printer, term->args[0]),
-                              tb_integer_text(printer, term->args[1]));
+const char *tb_integer_text(TbPrinter *printer, const TbExpr *expr) {
+    if (expr->buffer) return tb_format("%s[0]", tb_buffer_name(printer, expr->buffer));
+    if (expr->node->op == TB_OP_CONST) return tb_format("%.0fLL", expr->node->number);
+    if (expr->node->op == TB_OP_INDEX) return tb_format("(int64_t)loops.index[%d]", expr->node->loop->depth);
+    if (expr->name) return expr->name;
+    return tb_integer_formula(expr->node, tb_integer_text(printer, expr->args[0]),
+                              tb_integer_text(printer, expr->args[1]));
 }
 
 static const char *index_in(const TbBuffer *buffer, const TbView *view) {
     return buffer->features == 1 ? "0" : tb_index_text(view);
 }
 
-static const char *read_text(Body body, const TbTerm *term) {
-    const char *name = tb_buffer_name(body.printer, term->buffer), *index = index_in(term->buffer, term->view);
-    if (term->quad && (body.walk == SCAN || body.walk == ELEMENTS)) return tb_format("%s[i]", term->quad);
-    if (tb_is_tile(body.printer, term->buffer)) return tb_format("TB_CELL(%s, %s)", name, index);
-    if (body.walk == RUNS && term->varies) return tb_format("TB_RUN(%s, %s)", name, index);
-    if (!term->varies) return tb_format("tb_splat(%s[%s])", name, index);
+static const char *read_text(Body body, const TbExpr *expr) {
+    const char *name = tb_buffer_name(body.printer, expr->buffer), *index = index_in(expr->buffer, expr->view);
+    if (expr->quad && (body.walk == SCAN || body.walk == ELEMENTS)) return tb_format("%s[i]", expr->quad);
+    if (tb_is_tile(body.printer, expr->buffer)) return tb_format("TB_CELL(%s, %s)", name, index);
+    if (body.walk == RUNS && expr->varies) return tb_format("TB_RUN(%s, %s)", name, index);
+    if (!expr->varies) return tb_format("tb_splat(%s[%s])", name, index);
     return tb_format("%s(%s[%s])", body.walk == SCAN ? "TB_BY_FEATURE" : "tb_splat", name, index);
 }
 
-static bool is_literal(const TbTerm *term) { return !term->buffer && term->node->op == TB_OP_CONST && !term->quad; }
+static bool is_literal(const TbExpr *expr) { return !expr->buffer && expr->node->op == TB_OP_CONST && !expr->quad; }
 
 /* Beside a vector a number can stand bare. */
-static const char *operand_text(const TbTerm *term, const TbTerm *other) {
-    if (is_literal(term) && !is_literal(other)) return tb_literal(term->node->number);
-    const char *text = term->name;
-    bool compound = !term->buffer && infix(term->node) && strchr(text, ' ');
+static const char *operand_text(const TbExpr *expr, const TbExpr *other) {
+    if (is_literal(expr) && !is_literal(other)) return tb_literal(expr->node->number);
+    const char *text = expr->name;
+    bool compound = !expr->buffer && infix(expr->node) && strchr(text, ' ');
     return compound ? tb_format("(%s)", text) : text;
 }
 
@@ -68,79 +68,79 @@ static const char *time_text(Body body) {
     return body.printer->kernel->along_time ? "tb_count_from(t + r)" : "tb_splat(t)";
 }
 
-static const char *random_text(Body body, const TbTerm *term) {
-    const char *turn = tb_integer_text(body.printer, term->args[1]);
-    if (term->node->timed) turn = tb_format("%s * %d", turn, term->node->domain->steps);
-    return tb_format("tb_random(%s, 0x%08xu, %s, %s, %s, %s)", tb_integer_text(body.printer, term->args[0]),
-                     term->node->stream, turn, term->node->timed ? time_text(body) : "tb_splat(0)", term->args[2]->name,
-                     term->args[3]->name);
+static const char *random_text(Body body, const TbExpr *expr) {
+    const char *counter = tb_integer_text(body.printer, expr->args[1]);
+    if (expr->node->timed) counter = tb_format("%s * %d", counter, expr->node->domain->steps);
+    return tb_format("tb_random(%s, 0x%08xu, %s, %s, %s, %s)", tb_integer_text(body.printer, expr->args[0]),
+                     expr->node->stream, counter, expr->node->timed ? time_text(body) : "tb_splat(0)",
+                     expr->args[2]->name, expr->args[3]->name);
 }
 
-static const char *call_text(const char *function, const TbTerm *term) {
+static const char *call_text(const char *function, const TbExpr *expr) {
     TbText text = {0};
-    for (int i = 0; i < term->node->args.count; i++) tb_print(&text, "%s%s", i ? ", " : "", term->args[i]->name);
+    for (int i = 0; i < expr->node->args.count; i++) tb_print(&text, "%s%s", i ? ", " : "", expr->args[i]->name);
     return tb_format("tb_%s(%s)", function, text.data);
 }
 
-static const char *value_text(Body body, const TbTerm *term) {
-    const TbNode *node = term->node;
-    if (node->dtype == TB_I64) return tb_integer_text(body.printer, term);
-    if (term->buffer) return read_text(body, term);
+static const char *value_text(Body body, const TbExpr *expr) {
+    const TbNode *node = expr->node;
+    if (node->dtype == TB_I64) return tb_integer_text(body.printer, expr);
+    if (expr->buffer) return read_text(body, expr);
     switch (node->op) {
-    case TB_OP_CONST: return term->quad ? term->quad : tb_format("tb_splat(%s)", tb_literal(node->number));
+    case TB_OP_CONST: return expr->quad ? expr->quad : tb_format("tb_splat(%s)", tb_literal(node->number));
     case TB_OP_MATMUL: return "TB_PRODUCT_CELL(product, i)";
     case TB_OP_IOTA:
-        if (body.walk == SCAN) return tb_format("TB_BY_FEATURE(%s)", tb_index_text(term->view));
-        return tb_format("%s(%s)", body.walk == RUNS && term->varies ? "tb_count_from" : "tb_splat",
-                         tb_index_text(term->view));
+        if (body.walk == SCAN) return tb_format("TB_BY_FEATURE(%s)", tb_index_text(expr->view));
+        return tb_format("%s(%s)", body.walk == RUNS && expr->varies ? "tb_count_from" : "tb_splat",
+                         tb_index_text(expr->view));
     case TB_OP_ROW: return body.printer->kernel->along_time ? "tb_splat(tile.first)" : "tb_count_from(tile.first + r)";
     case TB_OP_TIME: return time_text(body);
-    case TB_OP_RANDOM: return random_text(body, term);
-    case TB_OP_GUARD: return tb_format("tb_where(%s, %s, tb_splat(0))", term->args[0]->name, term->args[1]->name);
+    case TB_OP_RANDOM: return random_text(body, expr);
+    case TB_OP_GUARD: return tb_format("tb_where(%s, %s, tb_splat(0))", expr->args[0]->name, expr->args[1]->name);
     default: break;
     }
     if (node->map == TB_MAP_FLOAT)
-        return tb_format("tb_splat((float)%s)", tb_integer_text(body.printer, term->args[0]));
+        return tb_format("tb_splat((float)%s)", tb_integer_text(body.printer, expr->args[0]));
     const char *function = tb_function_name(body.printer, node);
-    if (!infix(node) || strcmp(function, tb_maps[node->map].name) != 0) return call_text(function, term);
-    return tb_format("%s %s %s", operand_text(term->args[0], term->args[1]), infix(node),
-                     operand_text(term->args[1], term->args[0]));
+    if (!infix(node) || strcmp(function, tb_maps[node->map].name) != 0) return call_text(function, expr);
+    return tb_format("%s %s %s", operand_text(expr->args[0], expr->args[1]), infix(node),
+                     operand_text(expr->args[1], expr->args[0]));
 }
 
 /* A short value that is used once, and that the user did not name, is written where it is used. What a loop writes is
  * always named, so all its reads come before any of its writes. */
-static bool needs_name(Body body, const TbTerm *term, const char *text) {
+static bool needs_name(Body body, const TbExpr *expr, const char *text) {
     int uses = 0;
-    TB_EACH(user, body.step->terms)
+    TB_EACH(user, body.step->exprs)
         for (int i = 0; i < TB_COUNT(user->args); i++)
-            if (user->args[i] == term) uses += !body.printer->kernel->domain && user->varies != term->varies ? 2 : 1;
-    TB_EACH(output, body.step->outputs) uses += 2 * (output.term == term);
-    TB_EACH(carry, body.step->carries) uses += 2 * (carry.source == term);
-    if (!term->buffer && term->node->op == TB_OP_CONST) return false;
-    return uses > 1 || strlen(text) > LONGEST_INLINE || (term->node->name && !term->buffer);
+            if (user->args[i] == expr) uses += !body.printer->kernel->domain && user->varies != expr->varies ? 2 : 1;
+    TB_EACH(output, body.step->outputs) uses += 2 * (output.expr == expr);
+    TB_EACH(carry, body.step->carries) uses += 2 * (carry.source == expr);
+    if (!expr->buffer && expr->node->op == TB_OP_CONST) return false;
+    return uses > 1 || strlen(text) > LONGEST_INLINE || (expr->node->name && !expr->buffer);
 }
 
-static void define(Body body, TbTerm *term) {
-    term->name = NULL;
-    const char *text = value_text(body, term);
-    if (!needs_name(body, term, text)) {
-        term->name = text;
+static void define(Body body, TbExpr *expr) {
+    expr->name = NULL;
+    const char *text = value_text(body, expr);
+    if (!needs_name(body, expr, text)) {
+        expr->name = text;
         return;
     }
-    term->name = tb_new_name(body.printer, term, tb_node_label(term->node));
-    tb_line(body.printer, "const %s %s = %s;", term->node->dtype == TB_I64 ? "int64_t" : "TbVec", term->name, text);
+    expr->name = tb_new_name(body.printer, expr, tb_node_label(expr->node));
+    tb_line(body.printer, "const %s %s = %s;", expr->node->dtype == TB_I64 ? "int64_t" : "TbVec", expr->name, text);
 }
 
 /* Whether a segment's last chunk has lanes that are no step. */
 static bool is_padded(Body body) { return tb_padded_span(body.printer->kernel) > body.printer->kernel->span; }
 
-void tb_define_term(TbPrinter *printer, const TbStep *step, TbTerm *term) {
-    define((Body){printer, step, ELEMENTS}, term);
+void tb_define_expr(TbPrinter *printer, const TbStep *step, TbExpr *expr) {
+    define((Body){printer, step, ELEMENTS}, expr);
 }
 
 static void write_output(Body body, TbOutput output) {
     const char *name = tb_buffer_name(body.printer, output.buffer), *index = index_in(output.buffer, output.view);
-    const char *value = output.term->name;
+    const char *value = output.expr->name;
     if (body.walk == ELEMENTS) {
         tb_line(body.printer, output.buffer->dtype == TB_I64 ? "%s[%s] = %s;" : "%s[%s] = tb_first(%s);", name, index,
                 value);
@@ -159,36 +159,36 @@ static void write_output(Body body, TbOutput output) {
 static Walk choose_walk(const TbPrinter *printer, const TbStep *step) {
     if (printer->kernel->domain) return CELLS;
     bool runs = step->size > 1 && (step->kind == TB_STEP_LOOP || tb_size(step->node) == 1);
-    TB_EACH(term, step->terms) runs &= !term->varies || tb_in_order(term->view, term->buffer);
+    TB_EACH(expr, step->exprs) runs &= !expr->varies || tb_in_order(expr->view, expr->buffer);
     TB_EACH(output, step->outputs) runs &= tb_in_order(output.view, output.buffer);
     return runs ? RUNS : ELEMENTS;
 }
 
 /* What does not change with a tensor's index is computed before its loop. A loop of one element keeps everything, since
  * on a GPU the other threads must not read a scalar that it is overwriting. */
-static bool is_hoisted(Body body, const TbTerm *term) {
-    return !body.printer->kernel->domain && body.step->size > 1 && !term->varies;
+static bool is_hoisted(Body body, const TbExpr *expr) {
+    return !body.printer->kernel->domain && body.step->size > 1 && !expr->varies;
 }
 
-/* Whether all of a task's threads reduce a tensor, or their slice of it, to one number. */
+/* Whether all of a task's threads reduce a tensor, or their part of it, to one number. */
 static bool is_total(Body body) {
     const TbStep *step = body.step;
-    return tb_is_total(step) && (body.walk == RUNS || step->slice);
+    return tb_is_total(step) && (body.walk == RUNS || step->part_terms);
 }
 
 static bool open_scope(Body body) {
     bool any = false;
-    TB_EACH(term, body.step->terms) any |= is_hoisted(body, term) && !is_literal(term);
+    TB_EACH(expr, body.step->exprs) any |= is_hoisted(body, expr) && !is_literal(expr);
     any |= is_total(body);
     if (any) tb_line(body.printer, "{");
-    TB_EACH(term, body.step->terms)
-        if (is_hoisted(body, term)) define(body, term);
+    TB_EACH(expr, body.step->exprs)
+        if (is_hoisted(body, expr)) define(body, expr);
     return any;
 }
 
 static void print_body(Body body) {
-    TB_EACH(term, body.step->terms)
-        if (!is_hoisted(body, term)) define(body, term);
+    TB_EACH(expr, body.step->exprs)
+        if (!is_hoisted(body, expr)) define(body, expr);
     TB_EACH(output, body.step->outputs) write_output(body, output);
 }
 
@@ -227,9 +227,9 @@ static void print_total(Body body) {
     const TbStep *step = body.step;
     const char *out = tb_buffer_name(printer, step->out), *range = tb_format("0, %d", step->size);
     const char *identity = identity_text(step->node);
-    if (step->slice) {
+    if (step->part_terms) {
         tb_line(printer, "const int part = task - %d;", printer->first_task);
-        range = tb_format("part * %d, tb_least((part + 1) * %d, %d)", step->slice, step->slice, step->size);
+        range = tb_format("part * %d, tb_least((part + 1) * %d, %d)", step->part_terms, step->part_terms, step->size);
         out = tb_format("%s + part * %d", out, step->out->features);
     }
     tb_line(printer, "TbVec total = tb_splat(%s);", identity);
@@ -240,14 +240,14 @@ static void print_total(Body body) {
             tb_reduction_text(step->node));
 }
 
-/* Each result, or each slice of one, is reduced in order by one thread. */
+/* Each result, or each part of one, is reduced in order by one thread. */
 static void print_results(Body body) {
     TbPrinter *printer = body.printer;
     const TbStep *step = body.step;
     const TbNode *node = step->node;
-    int results = tb_size(node), parts = step->slice ? (int)tb_ceil_div(node->k, step->slice) : 1;
+    int results = tb_size(node), parts = step->part_terms ? (int)tb_ceil_div(node->k, step->part_terms) : 1;
     const char *out = tb_buffer_name(printer, step->out), *terms = tb_format("k = 0; k < %d", node->k), *place = "i";
-    if (step->slice) {
+    if (step->part_terms) {
         const char *start = tb_format("(task - %d) * %d", printer->first_task, step->piece);
         tb_line(printer, "TB_ELEMENTS(%s, %s, tb_least(%s + %d, %d)) {", parts > 1 ? "cell" : "i", start, start,
                 step->piece, parts * results);
@@ -256,7 +256,8 @@ static void print_results(Body body) {
     }
     if (parts > 1) {
         tb_line(printer, "const int part = cell / %d, i = cell %% %d;", results, results);
-        terms = tb_format("k = part * %d; k < tb_least((part + 1) * %d, %d)", step->slice, step->slice, node->k);
+        terms =
+            tb_format("k = part * %d; k < tb_least((part + 1) * %d, %d)", step->part_terms, step->part_terms, node->k);
         place = tb_format("part * %d + i", step->out->features);
     }
     tb_line(printer, "TbVec total = tb_splat(%s);", identity_text(node));
@@ -278,7 +279,7 @@ void tb_emit_reduce(TbPrinter *printer, const TbStep *step) {
     if (scoped) tb_line(printer, "}");
 }
 
-static bool is_carried(const TbTerm *term) { return !term->buffer && term->node->op == TB_OP_SHIFT; }
+static bool is_carried(const TbExpr *expr) { return !expr->buffer && expr->node->op == TB_OP_SHIFT; }
 
 /* The carry at the start of this chunk, or at its end. */
 static const char *slot_text(TbPrinter *printer, const TbStep *step, TbCarry carry, bool at_end) {
@@ -297,20 +298,20 @@ void tb_emit_scan(TbPrinter *printer, const TbStep *step) {
                 slot_text(printer, step, carry, direction < 0));
     }
     tb_line(printer, "TB_IN_ORDER(r, LANES, 4, %d) {", direction);
-    TB_EACH(term, step->terms) {
-        if (!term->buffer || !tb_is_tile(printer, term->buffer)) continue;
-        term->quad = tb_new_name(printer, term, "steps");
-        tb_line(printer, "TB_READ_QUAD(%s, %s, %s, %s);", term->quad, tb_buffer_name(printer, term->buffer),
-                index_in(term->buffer, term->view), term->varies ? "true" : "false");
+    TB_EACH(expr, step->exprs) {
+        if (!expr->buffer || !tb_is_tile(printer, expr->buffer)) continue;
+        expr->quad = tb_new_name(printer, expr, "steps");
+        tb_line(printer, "TB_READ_QUAD(%s, %s, %s, %s);", expr->quad, tb_buffer_name(printer, expr->buffer),
+                index_in(expr->buffer, expr->view), expr->varies ? "true" : "false");
     }
-    TB_EACH(output, step->outputs) tb_line(printer, "TbQuad %s_steps;", output.term->quad);
+    TB_EACH(output, step->outputs) tb_line(printer, "TbQuad %s_steps;", output.expr->quad);
     tb_line(printer, "TB_IN_ORDER(i, 4, 1, %d) {", direction);
-    TB_EACH(term, step->terms) {
-        if (is_carried(term)) term->name = tb_new_name(printer, term, tb_node_label(term->node));
-        if (is_carried(term))
-            tb_line(printer, "const TbVec %s = %s;", term->name, term->quad);
+    TB_EACH(expr, step->exprs) {
+        if (is_carried(expr)) expr->name = tb_new_name(printer, expr, tb_node_label(expr->node));
+        if (is_carried(expr))
+            tb_line(printer, "const TbVec %s = %s;", expr->name, expr->quad);
         else
-            define(body, term);
+            define(body, expr);
     }
     TB_EACH(carry, step->carries) {
         tb_line(printer, "%s_steps[i] = %s;", carry.shift->quad, carry.shift->name);
@@ -319,7 +320,7 @@ void tb_emit_scan(TbPrinter *printer, const TbStep *step) {
     }
     tb_line(printer, "}");
     TB_EACH(output, step->outputs)
-        tb_line(printer, "TB_WRITE_QUAD(%s, %s_steps);", tb_buffer_name(printer, output.buffer), output.term->quad);
+        tb_line(printer, "TB_WRITE_QUAD(%s, %s_steps);", tb_buffer_name(printer, output.buffer), output.expr->quad);
     tb_line(printer, "}");
     TB_EACH(carry, step->carries)
         tb_line(printer, "TB_SET_FEATURE(%s, %s);", slot_text(printer, step, carry, direction > 0), carry.shift->quad);

@@ -3,7 +3,7 @@
 #define TABULA_EMIT_PRINTER_H
 
 #include "emit.h"
-#include "plan/tensor_cost.h"
+#include "plan/parameter_cost.h"
 
 typedef struct {
     const void *owner;
@@ -16,7 +16,7 @@ typedef struct {
     const TbGraph *graph;
     const TbKernelPlan *kernel;
     const bool *activations; /* by node id, in a plan that has quick functions for them */
-    const TbTarget *target;  /* of a tensor kernel */
+    const TbTarget *target;  /* of a parameter kernel */
     int first_task;          /* of the job being printed */
     TB_LIST(TbName) names;   /* in scope */
 } TbPrinter;
@@ -25,7 +25,7 @@ typedef struct {
 void tb_line(TbPrinter *printer, const char *format, ...) TB_PRINTF(2);
 const char *tb_new_name(TbPrinter *printer, const void *owner, const char *label);
 const char *tb_buffer_name(TbPrinter *printer, const TbBuffer *buffer);
-const char *tb_share_text(const TbKernelPlan *kernel); /* which share of the tiles the task has */
+const char *tb_row_task_text(const TbKernelPlan *kernel); /* its number among those that divide the rows */
 const char *tb_opens_text(const TbDomain *domain); /* whether the launch begins its sums, or adds to earlier parts' */
 const char *tb_part_text(TbPrinter *printer, const TbBuffer *partials); /* the task's own part */
 bool tb_is_tile(const TbPrinter *printer, const TbBuffer *buffer);
@@ -38,19 +38,19 @@ const char *tb_index_text(const TbView *view);
 const bool *tb_find_activations(const TbGraph *graph);
 const char *tb_function_name(const TbPrinter *printer, const TbNode *map); /* without its tb_ */
 
-/* loops.c. `range` is the first and the last-plus-one element of a tensor kernel's task. */
+/* loops.c. `range` is the first and the last-plus-one element of a parameter kernel's task. */
 void tb_emit_loop(TbPrinter *printer, const TbStep *step, const char *range);
 void tb_emit_scan(TbPrinter *printer, const TbStep *step);
 void tb_emit_reduce(TbPrinter *printer, const TbStep *step);
-void tb_define_term(TbPrinter *printer, const TbStep *step, TbTerm *term); /* for one element of a tensor */
+void tb_define_expr(TbPrinter *printer, const TbStep *step, TbExpr *expr); /* for one element of a tensor */
 const char *tb_integer_formula(const TbNode *node, const char *a, const char *b);
-const char *tb_draw_text(const TbNode *shuffle, const char *array, const char *key,
-                         const char *turn); /* a TbDeal's fields */
-const char *tb_integer_text(TbPrinter *printer, const TbTerm *term);
+const char *tb_sampler_text(const TbNode *shuffle, const char *array, const char *key,
+                            const char *counter); /* a TbSampler's fields */
+const char *tb_integer_text(TbPrinter *printer, const TbExpr *expr);
 
 /* steps.c */
 void tb_emit_step(TbPrinter *printer, const TbStep *step, const char *range);
-const char *tb_staging_text(const TbVar *box, int word); /* that word of its first record */
+const char *tb_staging_text(const TbVar *staged, int word); /* that word of its first record */
 
 /* jobs.c */
 void tb_emit_jobs(TbPrinter *printer, const TbKernelPlan *kernel, const TbTarget *target);
@@ -71,6 +71,6 @@ void tb_emit_number(TbPrinter *printer, const TbStep *step, int warp); /* a loop
 TbProductCode tb_product_code(const TbPrinter *outer, const TbStep *step);
 
 /* tensor_steps.c */
-const char *tb_tensor_call(TbPrinter *printer, const TbStep *step, const char *range);
+const char *tb_parameter_call(TbPrinter *printer, const TbStep *step, const char *range);
 
 #endif

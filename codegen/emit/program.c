@@ -55,21 +55,21 @@ static void add_resimulation(TbProgram *program, const TbGraph *graph) {
 }
 
 static TbKernel kernel_of(const TbKernelPlan *kernel, const TbTarget *target) {
-    bool own_environments = kernel->domain && kernel->block->entry != TB_ENTRY_TRAIN && !kernel->period;
+    bool own_environments = kernel->domain && kernel->block->entry != TB_ENTRY_TRAIN && !kernel->slice_width;
     const TbLoop *phase = tb_phase_of(kernel->block->loop);
     return (TbKernel){
         .name = kernel->name,
         .tasks = kernel->tasks,
         .threads = kernel->threads,
-        .shared_bytes = target->scratchpad ? kernel->fast_bytes : 0,
+        .shared_bytes = target->scratchpad ? kernel->shared_bytes : 0,
         .rows_per_task = own_environments || kernel->pause ? kernel->rows * kernel->tiles_per_task : 0,
         .every = phase ? phase->every : 0,
         .flops = kernel->flops,
         .bytes = kernel->bytes,
         .sample_bytes = kernel->sample_bytes,
         .reason = kernel->reason,
-        .ranges = kernel->shares,
-        .partial_sums = kernel->subtotals,
+        .ranges = kernel->ranges,
+        .partial_sums = kernel->partial_sums,
         .exchanges = exchanges_of(kernel),
         .exchange_count = kernel->exchanges.count,
         .host = host_calls_of(kernel),
@@ -77,40 +77,40 @@ static TbKernel kernel_of(const TbKernelPlan *kernel, const TbTarget *target) {
 }
 
 static bool is_nan_source(const TbBuffer *buffer, TbNanSources nan_sources) {
-    if (buffer->space != TB_IN_ARENA || buffer->dtype != TB_F32 || tb_has_halves(buffer->layout)) return false;
+    if (buffer->space != TB_IN_ARENA || buffer->dtype != TB_F32 || tb_has_bf16(buffer->layout)) return false;
     return buffer->var ? nan_sources.vars[buffer->var->id] : buffer->node && nan_sources.nodes[buffer->node->id];
 }
 
 static void list_nan_sources(TbKernel *table, const TbKernelPlan *kernel, const TbGraph *graph,
                              TbNanSources nan_sources) {
     TbBuffers listed = {0};
-    TB_LIST(int) rows = {0};
+    TB_LIST(int) indices = {0};
     TB_EACH(section, kernel->sections)
         TB_EACH(step, section->steps) {
             TbAccess access = tb_step_access(step);
             TB_EACH(buffer, access.writes) {
                 if (!is_nan_source(buffer, nan_sources) || tb_has_buffer(listed, buffer)) continue;
                 TB_PUSH(listed, buffer);
-                TB_PUSH(rows, buffer->var ? buffer->var->row : graph->table.count + buffer->row);
+                TB_PUSH(indices, buffer->var ? buffer->var->buffer : graph->table.count + buffer->index);
             }
         }
-    table->nan_sources = rows.items;
-    table->nan_source_count = rows.count;
+    table->nan_sources = indices.items;
+    table->nan_source_count = indices.count;
 }
 
 static TbPlan plan_of(const TbMachinePlan *plan, const TbGraph *graph, TbNanSources nan_sources) {
     TB_LIST(TbKernel) kernels = {0};
-    TB_EACH(kernel, plan->kernels) TB_PUSH(kernels, kernel_of(kernel, &plan->machine));
+    TB_EACH(kernel, plan->kernels) TB_PUSH(kernels, kernel_of(kernel, &plan->target));
     TB_EACH(kernel, plan->kernels)
         if (kernel->block->entry == TB_ENTRY_TRAIN)
             list_nan_sources(&kernels.items[kernel_at], kernel, graph, nan_sources);
     TbPlan table = {
-        .processor = plan->machine.processor,
-        .precision = plan->machine.precision,
-        .min_arch = plan->machine.min_arch,
-        .ranks = plan->machine.ranks,
-        .buffers = plan->rows.items,
-        .buffer_count = plan->rows.count,
+        .processor = plan->target.processor,
+        .precision = plan->target.precision,
+        .min_arch = plan->target.min_arch,
+        .ranks = plan->target.ranks,
+        .buffers = plan->buffers.items,
+        .buffer_count = plan->buffers.count,
         .arena_bytes = plan->arena_bytes,
         .workspace_bytes = plan->workspace_bytes,
         .kernels = kernels.items,
@@ -124,7 +124,7 @@ static TbPlan plan_of(const TbMachinePlan *plan, const TbGraph *graph, TbNanSour
 static void add_plans(TbProgram *program, const TbGraph *graph, TbMachinePlans plans) {
     TB_LIST(TbPlan) tables = {0};
     TB_EACH(plan, plans)
-        TB_PUSH(tables, plan_of(plan, graph, tb_find_nan_sources(tb_graph_for(graph, plan->machine.precision))));
+        TB_PUSH(tables, plan_of(plan, graph, tb_find_nan_sources(tb_graph_for(graph, plan->target.precision))));
     program->plans = tables.items;
     program->plan_count = tables.count;
 }
@@ -136,7 +136,7 @@ static void add_settings(TbProgram *program, const TbGraph *graph) {
     TB_EACH(hyper, graph->hypers) {
         if (hyper == graph->steps_hyper) program->steps_setting = settings.count;
         TB_PUSH(settings, hyper->setting);
-        settings.items[settings.count - 1].buffer = hyper->var ? hyper->var->row : -1;
+        settings.items[settings.count - 1].buffer = hyper->var ? hyper->var->buffer : -1;
     }
     program->settings = settings.items;
     program->setting_count = settings.count;
@@ -187,7 +187,7 @@ TbProgram tb_make_program(const char *spec, const TbGraph *graph, TbMachinePlans
     TB_LIST(TbMetric) metrics = {0};
     TB_EACH(sum, graph->metrics)
         TB_PUSH(metrics,
-                (TbMetric){sum->name, sum->var->row, sum->count, sum->counts ? sum->counts->row : 0, sum->tag});
+                (TbMetric){sum->name, sum->var->buffer, sum->count, sum->counts ? sum->counts->buffer : 0, sum->tag});
     TbProgram program = {
         .name = stem(spec),
         .buffers = graph->table.items,

@@ -22,19 +22,20 @@ static const char *array_layout(Call call, const TbBuffer *array) {
 }
 
 static const char *format_of(const TbBuffer *array) {
-    return array->layout.kind == TB_LAYOUT_SPLIT ? "_split" : tb_has_halves(array->layout) ? "_bf16" : "";
+    return array->layout.kind == TB_LAYOUT_SPLIT ? "_split" : tb_has_bf16(array->layout) ? "_bf16" : "";
 }
 
 /* How often the step has run before, from the counter of its block. */
-static const char *count(Call call, const TbTerm *counter) {
-    const char *turn = tb_integer_text(call.printer, counter);
-    return call.node->timed ? tb_format("%s * %d + t", turn, call.node->domain->steps) : turn;
+static const char *count(Call call, const TbExpr *counter) {
+    const char *text = tb_integer_text(call.printer, counter);
+    return call.node->timed ? tb_format("%s * %d + t", text, call.node->domain->steps) : text;
 }
 
 /* The seed, stream and count of a step's random numbers. */
 static const char *key(Call call) {
-    const char *turn = count(call, call.step->scalars[1]);
-    return tb_format("%s, 0x%08xu, %s", tb_integer_text(call.printer, call.step->scalars[0]), call.node->stream, turn);
+    const char *counter = count(call, call.step->scalars[1]);
+    return tb_format("%s, 0x%08xu, %s", tb_integer_text(call.printer, call.step->scalars[0]), call.node->stream,
+                     counter);
 }
 
 /* Where the tile's environments begin. */
@@ -42,8 +43,8 @@ static const char *environments(const TbBuffer *buffer, const char *name) {
     return buffer->var ? tb_format("tb_env_of_lane(%s, tile.first)", name) : name;
 }
 
-const char *tb_staging_text(const TbVar *box, int word) {
-    return tb_format("(float *)(arena + %zu)%s", box->offset, word ? tb_format(" + %d", word) : "");
+const char *tb_staging_text(const TbVar *staged, int word) {
+    return tb_format("(float *)(arena + %zu)%s", staged->offset, word ? tb_format(" + %d", word) : "");
 }
 
 static const char *staging_call(Call call) {
@@ -79,25 +80,25 @@ static const char *environment_call(Call call) {
     }
 }
 
-const char *tb_draw_text(const TbNode *shuffle, const char *array, const char *key, const char *turn) {
+const char *tb_sampler_text(const TbNode *shuffle, const char *array, const char *key, const char *counter) {
     const TbDomain *domain = shuffle->domain;
     const char *slots =
         shuffle->n ? tb_format("%d, (int)%s[0] * %d", shuffle->n * tb_slot_size(domain), array, tb_slot_size(domain))
                    : "1, 1";
-    return tb_format("%s, %s, %s, %d, %d, %s", shuffle->n ? "TB_NONE" : array, key, turn,
-                     tb_whole_rows(domain) / domain->shards, tb_held(domain), slots);
+    return tb_format("%s, %s, %s, %d, %d, %s", shuffle->n ? "TB_NONE" : array, key, counter,
+                     tb_whole_rows(domain) / domain->shards, tb_population(domain), slots);
 }
 
 static const char *shuffle_call(Call call) {
-    static const char *const facts[] = {"TB_PICKED_ROW", "TB_PICK_ODDS", "TB_PICKED_FIRST"};
+    static const char *const facts[] = {"TB_SAMPLE_INDEX", "TB_SAMPLE_ODDS", "TB_SAMPLE_IS_FIRST"};
     const TbDomain *domain = call.node->domain;
     const TbLoop *parts = domain->parts;
     const char *part =
         parts ? tb_format("%d, %d, loops.index[%d]", domain->rows / domain->splits, parts->count, parts->depth)
               : "1, 1, 0";
-    const char *turn = tb_integer_text(call.printer, call.step->scalars[2]);
-    return tb_format("tb_shuffle(tile, %s, %s, %s, %s)", call.out, tb_draw_text(call.node, call.a, key(call), turn),
-                     part, facts[call.node->k]);
+    const char *counter = tb_integer_text(call.printer, call.step->scalars[2]);
+    return tb_format("tb_shuffle(tile, %s, %s, %s, %s)", call.out,
+                     tb_sampler_text(call.node, call.a, key(call), counter), part, facts[call.node->k]);
 }
 
 static const char *axes_text(TbView view) {
@@ -160,7 +161,7 @@ static const char *tile_call(Call call) {
         return tb_format("tb_matmul%s(tile, %s, %s, %s, %d, %d, %d, %s)", node->windows[0] ? "_windows" : "", call.out,
                          node->windows[0] ? windows_text(call, 0, node->k) : call.a, call.b, node->m, node->k,
                          call.size / node->m,
-                         step->turned                      ? "TB_FETCHED_TURNED"
+                         step->transposed                  ? "TB_FETCHED_TRANSPOSED"
                          : tb_is_flat(step->in[1]->layout) ? "TB_FETCHED"
                                                            : "TB_IN_PLACE");
     case TB_STEP_WEIGHT_GRAD: return weight_grad_call(call);
@@ -203,7 +204,7 @@ static void emit_call(TbPrinter *printer, const TbStep *step, const char *range)
     if (step->kind == TB_STEP_GRADIENT)
         tb_line(printer, "%s;", gradient_call(call, range));
     else if (!kernel->domain)
-        tb_line(printer, "%s;", tb_tensor_call(printer, step, range));
+        tb_line(printer, "%s;", tb_parameter_call(printer, step, range));
     else
         tb_line(printer, "%s;",
                 tb_calls_environment(step->node) && !moves_values ? environment_call(call) : tile_call(call));

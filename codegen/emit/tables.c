@@ -286,9 +286,9 @@ const char *tb_print_tables(const TbProgram *program) {
     print_metrics(&printer, program->metrics, program->metric_count);
     if (shape_on_host(program)) print_host_env(text, shape_on_host(program));
     /* The CPU's come first, so that an array it shares with another plan has the functions. */
-    for (TbProcessor target = TB_CPU; target <= TB_CUDA; target++)
+    for (TbProcessor processor = TB_CPU; processor <= TB_CUDA; processor++)
         for (int i = 0; i < program->plan_count; i++)
-            if (program->plans[i].processor == target) print_plan_arrays(&printer, program, &program->plans[i]);
+            if (program->plans[i].processor == processor) print_plan_arrays(&printer, program, &program->plans[i]);
     tb_print(text, "\nstatic const TbPlan plans[] = {\n");
     for (int i = 0; i < program->plan_count; i++) print_plan(&printer, &program->plans[i]);
     tb_print(text, "};\n\nconst TbProgram tb_program = {\n    .name = %s,\n", tb_quoted(program->name));

@@ -31,14 +31,14 @@ const char *tb_buffer_name(TbPrinter *printer, const TbBuffer *buffer) {
     return tb_new_name(printer, buffer, buffer->label);
 }
 
-const char *tb_share_text(const TbKernelPlan *kernel) { return kernel->period ? "share" : "task"; }
+const char *tb_row_task_text(const TbKernelPlan *kernel) { return kernel->slice_width ? "row_task" : "task"; }
 
 const char *tb_opens_text(const TbDomain *domain) {
     return domain->parts ? tb_format("(loops.index[%d] == 0)", domain->parts->depth) : "true";
 }
 
 const char *tb_part_text(TbPrinter *printer, const TbBuffer *partials) {
-    return tb_format("%s + (size_t)%s * %d", tb_buffer_name(printer, partials), tb_share_text(printer->kernel),
+    return tb_format("%s + (size_t)%s * %d", tb_buffer_name(printer, partials), tb_row_task_text(printer->kernel),
                      partials->features);
 }
 
@@ -92,7 +92,8 @@ const char *tb_reduction_text(const TbNode *node) { return node->map == TB_MAP_M
 
 void tb_declare(TbPrinter *printer, const TbBuffer *buffer) {
     static const char *const types[] = {[TB_F32] = "float", [TB_I64] = "int64_t", [TB_U8] = "char"};
-    static const char *const bases[] = {[TB_IN_ARENA] = "arena", [TB_IN_FAST] = "fast", [TB_IN_SLOW] = "slow"};
+    static const char *const bases[] = {
+        [TB_IN_ARENA] = "arena", [TB_IN_SHARED] = "shared", [TB_IN_WORKSPACE] = "workspace"};
     TbText shape = {0};
     for (int axis = 0; axis < buffer->rank; axis++) tb_print(&shape, "[%lld]", (long long)buffer->shape[axis]);
     if (buffer->per_step) tb_print(&shape, "[%d]", printer->kernel->span);

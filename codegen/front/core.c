@@ -117,9 +117,9 @@ static int core_minibatch(lua_State *lua) {
 
 static int core_picks(lua_State *lua) {
     static const char *const facts[] = {
-        [TB_PICKED_ROW] = "row", [TB_PICK_ODDS] = "odds", [TB_PICKED_FIRST] = "first", NULL};
+        [TB_SAMPLE_INDEX] = "row", [TB_SAMPLE_ODDS] = "odds", [TB_SAMPLE_IS_FIRST] = "first", NULL};
     return tb_give(lua,
-                   tb_about_picks(tb_graph_of(lua), lua_touserdata(lua, 1), luaL_checkoption(lua, 2, NULL, facts)));
+                   tb_sample_fact(tb_graph_of(lua), lua_touserdata(lua, 1), luaL_checkoption(lua, 2, NULL, facts)));
 }
 
 static int core_accumulate(lua_State *lua) {

@@ -49,10 +49,10 @@ static int count_loops(Split *split) {
 static TbNode *whole_row(TbGraph *graph, TbNode *row) {
     const TbDomain *part = row->domain;
     int run = part->rows / part->splits;
-    TbNode *turn = tb_node(graph, (TbNode){.op = TB_OP_INDEX, .dtype = TB_I64, .loop = part->parts}, NULL, 0);
+    TbNode *index = tb_node(graph, (TbNode){.op = TB_OP_INDEX, .dtype = TB_I64, .loop = part->parts}, NULL, 0);
     TbNode *length = tb_const(graph, run, TB_SCALAR), *others = tb_const(graph, part->parts->count - 1, TB_SCALAR);
     TbNode *split = TB_MAP(graph, FLOOR, TB_MAP(graph, DIV, row, length));
-    TbNode *skipped = TB_MAP(graph, ADD, TB_MAP(graph, MUL, split, others), tb_float(graph, turn));
+    TbNode *skipped = TB_MAP(graph, ADD, TB_MAP(graph, MUL, split, others), tb_float(graph, index));
     return TB_MAP(graph, ADD, row, TB_MAP(graph, MUL, skipped, length));
 }
 
@@ -125,7 +125,7 @@ static void add_loop(Split *split, const TbStores *stores, int loops_after, int 
 void tb_accumulate(TbGraph *graph, const TbDomain *minibatch, int parts) {
     TbBlock *block = graph->block;
     TbLocation location = graph->location;
-    if (minibatch->pick->block != block)
+    if (minibatch->sampler->block != block)
         tb_fail(location, "a loop with `accumulate` cannot hold another loop or a rollout, or use an Archive");
     tb_settle_index_checks(graph);
     int count = graph->nodes.count;

@@ -28,9 +28,9 @@ static uint32_t next_stream(TbGraph *graph, const char *name) {
 /* How many times the body of `loop`, or the entry for NULL, has run before in the whole run. */
 static TbNode *counter(TbGraph *graph, TbLoop *loop) {
     if (loop) {
-        TbNode *turn = tb_node(graph, (TbNode){.op = TB_OP_INDEX, .dtype = TB_I64, .loop = loop}, NULL, 0);
+        TbNode *index = tb_node(graph, (TbNode){.op = TB_OP_INDEX, .dtype = TB_I64, .loop = loop}, NULL, 0);
         return TB_MAP(graph, ADD, TB_MAP(graph, MUL, counter(graph, loop->parent), tb_integer(graph, loop->count)),
-                      turn);
+                      index);
     }
     if (graph->block->entry == TB_ENTRY_TRAIN) return tb_load(graph, graph->iteration, NULL);
     if (graph->block->entry == TB_ENTRY_EVALUATE) return tb_load(graph, graph->round, NULL);
@@ -61,7 +61,7 @@ TbDomain *tb_minibatch(TbGraph *graph, TbDraw draw) {
     if ((int64_t)parent->rows * tb_slot_size(domain) > TB_MAX_SIZE)
         tb_fail(graph->location, "single steps can be drawn from at most %d", TB_MAX_SIZE);
     TbNode *priority = draw.priority;
-    while (priority && domain->shards > 1 && tb_held(domain) < FEWEST_TO_DRAW_FROM) domain->shards /= 2;
+    while (priority && domain->shards > 1 && tb_population(domain) < FEWEST_TO_DRAW_FROM) domain->shards /= 2;
     domain->splits = domain->shards;
     if (priority && (priority->domain != parent || priority->timed != draw.of_steps || tb_size(priority) != 1))
         tb_fail(graph->location, "a priority must be one number for each step of the batch");
@@ -69,14 +69,14 @@ TbDomain *tb_minibatch(TbGraph *graph, TbDraw draw) {
     TbNode *last = priority ? priority : draw.filled;
     if (last && !priority) shuffle.n = parent->slots;
     TbNode *args[] = {tb_load(graph, graph->seed, NULL), counter(graph, draw.index->loop->parent), draw.index, last};
-    domain->pick = tb_node(graph, shuffle, args, last ? 4 : 3);
+    domain->sampler = tb_node(graph, shuffle, args, last ? 4 : 3);
     return domain;
 }
 
-TbNode *tb_about_picks(TbGraph *graph, const TbDomain *minibatch, TbPickFact fact) {
-    TbNode asked = *tb_usable(graph, minibatch->pick);
+TbNode *tb_sample_fact(TbGraph *graph, const TbDomain *minibatch, TbSampleFact fact) {
+    TbNode asked = *tb_usable(graph, minibatch->sampler);
     asked.k = fact;
-    return fact == TB_PICKED_ROW ? minibatch->pick : tb_node(graph, asked, asked.args.items, asked.args.count);
+    return fact == TB_SAMPLE_INDEX ? minibatch->sampler : tb_node(graph, asked, asked.args.items, asked.args.count);
 }
 
 TbNode *tb_position(TbGraph *graph, TbOp row_or_time, TbDomain *domain) {
@@ -138,7 +138,7 @@ TbNode *tb_gather(TbGraph *graph, TbNode *x, TbDomain *minibatch) {
                 x->domain->name);
     if (minibatch->of_steps) x = tb_spread(graph, x, x->domain, true);
     TbNode gather = {.op = TB_OP_GATHER, .shape = x->shape, .domain = minibatch, .timed = x->timed};
-    return tb_node(graph, gather, TB_ARGS(x, tb_usable(graph, minibatch->pick)));
+    return tb_node(graph, gather, TB_ARGS(x, tb_usable(graph, minibatch->sampler)));
 }
 
 TbNode *tb_guard(TbGraph *graph, TbNode *condition, TbNode *x) {
@@ -152,7 +152,7 @@ TbNode *tb_random(TbGraph *graph, const char *name, TbShape shape, TbDomain *dom
                 "random numbers can be drawn only inside `train` or an initialiser, which is a function "
                 "such as `randn` or `uniform(-1, 1)`");
     TbNode *row = tb_const(graph, 0, TB_SCALAR);
-    if (domain) row = domain->pick ? tb_usable(graph, domain->pick) : tb_position(graph, TB_OP_ROW, domain);
+    if (domain) row = domain->sampler ? tb_usable(graph, domain->sampler) : tb_position(graph, TB_OP_ROW, domain);
     TbNode random = {.op = TB_OP_RANDOM, .shape = shape, .domain = domain, .timed = domain != NULL};
     return keyed(graph, random, name, tb_broadcast(graph, row, shape), tb_iota(graph, shape));
 }
@@ -195,7 +195,7 @@ TbNode *tb_step(TbGraph *graph, TbVar *state, TbNode *action, TbNode *after) {
     if (tb_phase_of(graph->block->loop))
         tb_fail(graph->location, "a rollout cannot run inside `every`, since all iterations take equally many steps");
     if (graph->block->entry == TB_ENTRY_TRAIN)
-        graph->steps_per_iteration += tb_loop_turns(graph->block->loop) * domain->rows * domain->steps;
+        graph->steps_per_iteration += tb_trip_count(graph->block->loop) * domain->rows * domain->steps;
     TbNode step = {.op = TB_OP_STEP, .shape = {1, {tb_env_result_count(graph->environment)}}, .var = state};
     action = tb_spread(graph, action, after->domain, true);
     TB_PUSH(graph->actions, action);

@@ -1,7 +1,7 @@
 /* The program around the nodes: its entries, blocks, loops and phases. */
 #include "ir.h"
 
-enum { MOST_TURNS = 1 << 20, MOST_BLOCKS = 10000 };
+enum { MOST_TRIPS = 1 << 20, MOST_BLOCKS = 10000 };
 
 static void begin_block(TbGraph *graph, TbEntry entry, TbLoop *loop) {
     tb_settle_index_checks(graph);
@@ -22,8 +22,8 @@ void tb_block_cut(TbGraph *graph) { begin_block(graph, graph->block->entry, grap
 
 static void expect_loop(const TbGraph *graph, const TbLoop *loop) {
     if (graph->block->loop != loop)
-        tb_fail(graph->block->loop->location, "this loop is traced once and runs all its turns, so `break`, `goto` and "
-                                              "`return` cannot leave it");
+        tb_fail(graph->block->loop->location,
+                "this loop is traced once and always runs to its end, so `break`, `goto` and `return` cannot leave it");
 }
 
 /* Each entry that repeats counts its calls, and its random draws follow that count. */
@@ -44,9 +44,9 @@ TbNode *tb_loop_begin(TbGraph *graph, int count) {
     TbLoop *parent = graph->block->loop, *loop = TB_NEW(TbLoop, 1);
     *loop = (TbLoop){count, parent ? parent->depth + 1 : 0, 0, parent, graph->location, true};
     if (loop->depth == TB_LOOP_DEPTH) tb_fail(graph->location, "traced loops nest at most %d deep", TB_LOOP_DEPTH);
-    if (tb_loop_turns(loop) > MOST_TURNS)
+    if (tb_trip_count(loop) > MOST_TRIPS)
         tb_fail(graph->location, "this loop would run %lld times an iteration, and the limit is %d",
-                (long long)tb_loop_turns(loop), MOST_TURNS);
+                (long long)tb_trip_count(loop), MOST_TRIPS);
     begin_block(graph, graph->block->entry, loop);
     return tb_node(graph, (TbNode){.op = TB_OP_INDEX, .dtype = TB_I64, .loop = loop}, NULL, 0);
 }
@@ -55,9 +55,9 @@ TbNode *tb_phase_begin(TbGraph *graph, int every) {
     if (graph->block && graph->block->loop)
         tb_fail(graph->location, "a phase cannot begin inside the loop or phase of line %d",
                 graph->block->loop->location.line);
-    TbNode *turn = tb_loop_begin(graph, 1);
-    turn->loop->every = every;
-    return turn;
+    TbNode *index = tb_loop_begin(graph, 1);
+    index->loop->every = every;
+    return index;
 }
 
 void tb_loop_end(TbGraph *graph, TbLoop *loop) {

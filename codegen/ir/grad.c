@@ -1,7 +1,8 @@
 /* Reverse-mode differentiation. Each rule builds more graph, so gradients are fused like anything else.
  *
- * The sweep visits nodes by falling id, which is against their dependencies except through a shift. So the opposite of
- * each shift is opened first and credited to the shift's source, and closed when the sweep reaches the shift.
+ * The backward pass visits nodes by falling id, which is against their dependencies except through a shift. So the
+ * opposite of each shift is opened first and credited to the shift's source, and closed when the backward pass reaches
+ * the shift.
  *
  * An adjoint may lack implicit axes of its node. It then has the same value in each row and step.
  *
@@ -19,7 +20,7 @@ typedef struct {
     TbNodes *credits; /* by id: the terms of each node's adjoint */
     const TbRange *ranges;
     bool *always_used; /* by id: some way from it to the loss passes through no branch */
-} Sweep;
+} Backward;
 
 static bool is_parameter(const TbNode *node) {
     return node->var && node->var->role == TB_ROLE_PARAMETER && !node->var->frozen;
@@ -109,22 +110,22 @@ static bool is_disjoint(const TbView *view, int size) {
     return tb_shape_size(view->shape) <= size && tb_view_claim(view, TB_NEW(bool, size));
 }
 
-/* The fewest layers, each of `size` elements, among which `view` can be dealt so that it overlaps in none. Some of its
- * axes then count the layers, as those of a window do. Gives that view of the layers, and their number. */
+/* The fewest layers, each of `size` elements, among which `view` can be divided so that it overlaps in none. Some of
+ * its axes then count the layers, as those of a window do. Gives that view of the layers, and their number. */
 static TbView layered(TbView view, int size, int *layers) {
     TbView best = view;
     *layers = INT_MAX;
     for (unsigned chosen = 0; chosen < 1U << view.shape.rank && *layers > 1; chosen++) {
-        TbView within = view, dealt = view;
+        TbView within = view, apart = view;
         int count = 1;
         for (int axis = 0; axis < view.shape.rank; axis++) {
             if (!(chosen >> axis & 1)) continue;
             within.shape.size[axis] = 1;
-            if ((int64_t)count * size <= TB_MAX_SIZE) dealt.stride[axis] += count * size; /* else it is refused */
+            if ((int64_t)count * size <= TB_MAX_SIZE) apart.stride[axis] += count * size; /* else it is refused */
             count *= view.shape.size[axis];
         }
         if (count >= *layers || !is_disjoint(&within, size)) continue;
-        best = dealt;
+        best = apart;
         *layers = count;
     }
     return best;
@@ -223,8 +224,8 @@ static bool chooses(const TbNode *y) {
 }
 
 /* Whether the rule multiplies the adjoint by something that may not be finite. */
-static bool has_unsafe_slope(const Sweep *sweep, const TbNode *y, int index) {
-    const TbRange *ranges = sweep->ranges;
+static bool has_unsafe_slope(const Backward *backward, const TbNode *y, int index) {
+    const TbRange *ranges = backward->ranges;
     if (y->op == TB_OP_MATMUL) return ranges[tb_arg(y, !index)->id].unsafe;
     if (y->op != TB_OP_MAP) return ranges[y->id].unsafe;
     switch (y->map) {
@@ -242,18 +243,18 @@ static bool has_unsafe_slope(const Sweep *sweep, const TbNode *y, int index) {
     }
 }
 
-static void credit(Sweep *sweep, TbNode *y, int index, TbNode *dy) {
-    TbGraph *graph = sweep->graph;
+static void credit(Backward *backward, TbNode *y, int index, TbNode *dy) {
+    TbGraph *graph = backward->graph;
     TbNode *x = tb_arg(y, index);
     graph->adjoint = x;
-    bool wary = !sweep->always_used[y->id] && has_unsafe_slope(sweep, y, index);
-    sweep->always_used[x->id] |= sweep->always_used[y->id] && !chooses(y);
+    bool wary = !backward->always_used[y->id] && has_unsafe_slope(backward, y, index);
+    backward->always_used[x->id] |= backward->always_used[y->id] && !chooses(y);
     TbNode *owed = tb_reshape(graph, rule(graph, y, index, dy, wary), x->shape);
     bool summed = y->op == TB_OP_MATMUL || y->op == TB_OP_LOOKUP;
     if (y->domain && !x->domain && !summed)
         owed = tb_batch_reduce(graph, TB_MAP_ADD, tb_spread(graph, owed, y->domain, y->timed));
     if (y->timed && x->domain && !x->timed) tb_bug("a value with rows but no steps depends on a parameter");
-    TB_PUSH(sweep->credits[x->id], owed);
+    TB_PUSH(backward->credits[x->id], owed);
 }
 
 /* Joins that touch different elements become one, so the gradient of a `chunk` is written once with no zeros. */
@@ -284,31 +285,31 @@ static TbNode *total(TbGraph *graph, TbNodes terms) {
 TbGradients tb_gradients(TbGraph *graph, TbNode *loss) {
     int count = graph->nodes.count;
     TbLocation location = graph->location;
-    Sweep sweep = {graph, tb_active_nodes(graph, loss), TB_NEW(TbNodes, count), tb_find_ranges(graph),
-                   TB_NEW(bool, count)};
-    sweep.always_used[loss->id] = true;
+    Backward backward = {graph, tb_active_nodes(graph, loss), TB_NEW(TbNodes, count), tb_find_ranges(graph),
+                         TB_NEW(bool, count)};
+    backward.always_used[loss->id] = true;
     TbNode **opposite = TB_NEW(TbNode *, count);
     for (int id = 0; id < count; id++) {
         TbNode *shift = graph->nodes.items[id];
-        if (!sweep.active[id] || shift->op != TB_OP_SHIFT || !sweep.active[tb_arg(shift, 1)->id]) continue;
+        if (!backward.active[id] || shift->op != TB_OP_SHIFT || !backward.active[tb_arg(shift, 1)->id]) continue;
         graph->location = shift->location;
         graph->adjoint = tb_arg(shift, 1);
         opposite[id] = tb_shift_open(graph, tb_const(graph, 0, shift->shape), shift->domain, -shift->direction);
-        TB_PUSH(sweep.credits[tb_arg(shift, 1)->id], opposite[id]);
+        TB_PUSH(backward.credits[tb_arg(shift, 1)->id], opposite[id]);
     }
 
     TbNodes *by_var = TB_NEW(TbNodes, graph->vars.count);
-    TB_PUSH(sweep.credits[loss->id], tb_const(graph, 1, loss->shape));
+    TB_PUSH(backward.credits[loss->id], tb_const(graph, 1, loss->shape));
     for (int id = count - 1; id >= 0; id--) {
         TbNode *y = graph->nodes.items[id];
-        if (!sweep.active[id]) continue;
+        if (!backward.active[id]) continue;
         graph->location = y->location;
         graph->adjoint = y;
-        TbNode *dy = total(graph, sweep.credits[id]);
+        TbNode *dy = total(graph, backward.credits[id]);
         if (is_parameter(y)) TB_PUSH(by_var[y->var->id], dy);
         if (opposite[id]) tb_shift_close(graph, opposite[id], dy);
         for (int i = 0; i < (y->op == TB_OP_SHIFT ? 1 : y->args.count); i++)
-            if (passes_gradient(y, i) && sweep.active[tb_arg(y, i)->id]) credit(&sweep, y, i, dy);
+            if (passes_gradient(y, i) && backward.active[tb_arg(y, i)->id]) credit(&backward, y, i, dy);
     }
     graph->location = location;
     graph->adjoint = NULL;

@@ -98,8 +98,8 @@ TbNode *tb_node(TbGraph *graph, TbNode node, TbNode *const *args, int arg_count)
     for (TbNode *known = *head; known; known = known->next_in_bucket)
         if (same_node(known, &node)) return known;
     if (graph->nodes.count == TB_MAX_NODES)
-        tb_fail(graph->location, "the spec unrolls to more than %d operations; a Lua loop is traced once for each turn",
-                TB_MAX_NODES);
+        tb_fail(graph->location,
+                "the spec unrolls to more than %d operations; a Lua loop is traced anew each time round", TB_MAX_NODES);
 
     TbNode *made = TB_NEW(TbNode, 1);
     *made = node;
@@ -119,8 +119,8 @@ TbNode *tb_node(TbGraph *graph, TbNode node, TbNode *const *args, int arg_count)
 void tb_check_chain(const TbNode *node) {
     if (node->chain > TB_MAX_CHAIN)
         tb_fail(node->location,
-                "this is the end of a chain of more than %d operations, gradients included; a Lua loop is traced once "
-                "for each turn",
+                "this is the end of a chain of more than %d operations, gradients included; a Lua loop is traced anew "
+                "each time round",
                 TB_MAX_CHAIN);
 }
 
@@ -185,7 +185,7 @@ TbVar *tb_temporary(TbGraph *graph, TbShape shape) {
     return var;
 }
 
-int64_t tb_loop_turns(const TbLoop *loop) { return loop ? loop->count * tb_loop_turns(loop->parent) : 1; }
+int64_t tb_trip_count(const TbLoop *loop) { return loop ? loop->count * tb_trip_count(loop->parent) : 1; }
 
 TbStore *tb_store_of(TbBlock *block, const TbVar *var) {
     for (int i = 0; block && i < block->stores.count; i++)

@@ -1,5 +1,5 @@
 /* Stops a run whose results depend on an index that is out of range. Such an index gives zeros, and the largest of
- * them goes to a row that the host looks at.
+ * them goes to a buffer that the host looks at.
  *
  * A check waits for its block's end, when it is known which of the indexed values are masked away. */
 #include <math.h>

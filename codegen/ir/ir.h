@@ -26,9 +26,9 @@ typedef struct TbDomain {
     int id, rows, steps;
     const char *name;
     struct TbDomain *parent; /* of a minibatch */
-    TbNode *pick;            /* of a minibatch: its SHUFFLE */
+    TbNode *sampler;         /* of a minibatch: its SHUFFLE */
     int shards;              /* of a minibatch: equal ranges of the parent, which each give it equally many rows */
-    struct TbLoop *parts;    /* of a part of a minibatch: the loop whose turn says which part */
+    struct TbLoop *parts;    /* of a part of a minibatch: the loop whose index says which part */
     int slots;               /* if not 0, so many neighbouring rows belong together, and the last may be empty */
     bool of_steps;           /* of a minibatch: each row is one step of the parent, whose steps are numbered through */
     int splits;              /* the most ranks that can each take an equal range of its rows: a power of two */
@@ -48,13 +48,13 @@ typedef struct TbVar {
     const struct TbVar *copy_of; /* the variable that is its initialiser */
     int64_t raw_place;           /* as in TbBufferDesc */
     TbKind kind;                 /* decided by tb_state_table, like the two below */
-    int row;                     /* its index in the table */
+    int buffer;                  /* its index in the table */
     size_t offset;               /* in the arena */
 } TbVar;
 
 typedef struct TbLoop {
     int count, depth; /* the outermost has depth 0 */
-    int every;        /* of a phase, which is an outermost loop of one turn: the iterations from one run to the next */
+    int every; /* of a phase, which is an outermost loop that runs once: the iterations from one run to the next */
     struct TbLoop *parent;
     TbLocation location;
     bool open;
@@ -182,7 +182,7 @@ typedef struct TbGraph {
 } TbGraph;
 
 /* What a SHUFFLE gives, by its `k`, as in <tabula/draws.h>. */
-typedef enum { TB_PICKED_ROW, TB_PICK_ODDS, TB_PICKED_FIRST } TbPickFact;
+typedef enum { TB_SAMPLE_INDEX, TB_SAMPLE_ODDS, TB_SAMPLE_IS_FIRST } TbSampleFact;
 
 /* What an OBSERVE gives, by its `k`: the result of tb_env_observe or of tb_env_rules. */
 typedef enum { TB_SEE_OBSERVATION, TB_SEE_RULES } TbSight;
@@ -197,7 +197,7 @@ static inline int tb_whole_rows(const TbDomain *domain) {
 
 /* What a minibatch draws from in one shard, and how many neighbours of those make one slot. */
 static inline int tb_slot_size(const TbDomain *minibatch) { return minibatch->of_steps ? minibatch->parent->steps : 1; }
-static inline int tb_held(const TbDomain *minibatch) {
+static inline int tb_population(const TbDomain *minibatch) {
     return minibatch->parent->rows / minibatch->shards * tb_slot_size(minibatch);
 }
 
@@ -229,7 +229,7 @@ TbVar *tb_var(TbGraph *graph, TbDtype dtype, TbShape shape, TbRole role);
 void tb_set_environment(TbGraph *graph, const TbEnvironment *environment);
 TbVar *tb_temporary(TbGraph *graph, TbShape shape);
 void tb_check_chain(const TbNode *node);   /* refuses one that ends too long a path */
-int64_t tb_loop_turns(const TbLoop *loop); /* how often its body runs in one entry; 1 for NULL */
+int64_t tb_trip_count(const TbLoop *loop); /* how often its body runs in one entry; 1 for NULL */
 TbNode *tb_load(TbGraph *graph, TbVar *var, TbDomain *domain);
 TbStore *tb_store_of(TbBlock *block, const TbVar *var); /* or NULL */
 
@@ -303,7 +303,7 @@ typedef struct {
     TbNode *filled;   /* or else, if the parent has slots, how many of each */
 } TbDraw;
 TbDomain *tb_minibatch(TbGraph *graph, TbDraw draw);
-TbNode *tb_about_picks(TbGraph *graph, const TbDomain *minibatch, TbPickFact fact);
+TbNode *tb_sample_fact(TbGraph *graph, const TbDomain *minibatch, TbSampleFact fact);
 TbNode *tb_position(TbGraph *graph, TbOp row_or_time, TbDomain *domain);
 TbNode *tb_spread(TbGraph *graph, TbNode *x, TbDomain *domain, bool timed);
 TbNode *tb_batch_reduce(TbGraph *graph, TbMap map, TbNode *x);
@@ -328,8 +328,8 @@ typedef TbStores TbGradients;
 TbGradients tb_gradients(TbGraph *graph, TbNode *loss); /* one for each parameter reached, oldest first */
 bool *tb_active_nodes(TbGraph *graph, TbNode *loss);    /* by id: on a differentiable path from a parameter to it */
 
-/* non_finite.c. Parameters get theirs once they have names. Suspects, by id, are the values that lead to an alarm and
- * are not infinite by design. */
+/* non_finite.c. Parameters get theirs once they have names. The candidate sources of a NaN, by id, are the values that
+ * lead to a flag and are not infinite by design. */
 void tb_flag_loss(TbGraph *graph, TbNode *loss);
 void tb_flag_parameters(TbGraph *graph);
 typedef struct {
@@ -355,14 +355,14 @@ typedef TB_LIST(TbPhase) TbPhases;
 TbPhases tb_find_phases(const TbGraph *graph, bool warn);
 const TbLoop *tb_phase_of(const TbLoop *loop); /* the phase around it, or NULL */
 
-int tb_most_ranks(const TbGraph *graph);         /* that can share a run */
-size_t tb_buffer_bytes(const TbBufferDesc *row); /* from its type and shape */
+int tb_most_ranks(const TbGraph *graph);          /* that can share a run */
+size_t tb_buffer_bytes(const TbBufferDesc *desc); /* from its type and shape */
 
 /* print.c */
 const char *tb_identifier(const char *name);
 const char *tb_node_label(const TbNode *node);             /* a C identifier made of the user's names */
 typedef enum { TB_PRINT_FORWARD, TB_PRINT_ALL } TbPrinted; /* the first leaves out what differentiation added */
 void tb_print_graph(TbText *out, const TbGraph *graph, TbPrinted printed);
-void tb_describe_buffers(TbText *out, const TbBufferDesc *rows, int count);
+void tb_describe_buffers(TbText *out, const TbBufferDesc *buffers, int count);
 
 #endif

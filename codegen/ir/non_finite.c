@@ -1,5 +1,5 @@
-/* Alarms tell the host that a loss or a parameter is no longer finite, at no cost but a few bytes beside the metrics.
- * Suspects are the values that it then searches for the cause. */
+/* Non-finite flags tell the host that a loss or a parameter is no longer finite, at no cost but a few bytes beside
+ * the metrics. It then searches the candidate sources of a NaN for the cause. */
 #include "infinities.h"
 
 /* No sum of finite floats overflows once they are this much smaller, and a NaN or an infinity stays what it was. */
@@ -10,8 +10,8 @@ static TbNode *shrunk(TbGraph *graph, TbNode *x) { return TB_MAP(graph, MUL, x, 
 void tb_flag_loss(TbGraph *graph, TbNode *loss) {
     int losses = 0;
     TB_EACH(var, graph->vars) losses += var->role == TB_ROLE_NON_FINITE;
-    TbVar *alarm = tb_readback_var(graph, tb_format("%s%d", TB_FLAG_PREFIX, losses + 1), TB_ROLE_NON_FINITE, 0);
-    tb_store(graph, alarm, TB_MAP(graph, ADD, tb_load(graph, alarm, NULL), shrunk(graph, loss)));
+    TbVar *flag_var = tb_readback_var(graph, tb_format("%s%d", TB_FLAG_PREFIX, losses + 1), TB_ROLE_NON_FINITE, 0);
+    tb_store(graph, flag_var, TB_MAP(graph, ADD, tb_load(graph, flag_var, NULL), shrunk(graph, loss)));
 }
 
 /* They join the kernel that ends the iteration. An update never makes a parameter finite again, so once is enough. */
@@ -27,10 +27,10 @@ void tb_flag_parameters(TbGraph *graph) {
         TbVar *parameter = graph->vars.items[id];
         if (parameter->role != TB_ROLE_PARAMETER || !changes[id]) continue;
         graph->location = parameter->location;
-        TbVar *alarm = tb_var(graph, TB_F32, TB_SCALAR, TB_ROLE_NON_FINITE);
-        alarm->name = tb_format("%s%s", TB_FLAG_PREFIX, parameter->name);
+        TbVar *flag_var = tb_var(graph, TB_F32, TB_SCALAR, TB_ROLE_NON_FINITE);
+        flag_var->name = tb_format("%s%s", TB_FLAG_PREFIX, parameter->name);
         TbNode *terms = shrunk(graph, tb_load(graph, parameter, NULL));
-        tb_store(graph, alarm, tb_reduce(graph, TB_MAP_ADD, terms, 1, tb_size(terms), TB_SCALAR));
+        tb_store(graph, flag_var, tb_reduce(graph, TB_MAP_ADD, terms, 1, tb_size(terms), TB_SCALAR));
     }
     graph->block = NULL;
     graph->location = location;
@@ -42,7 +42,7 @@ static bool mark(bool *flag, bool wanted) {
     return changed;
 }
 
-/* One pass backwards, from the alarms. */
+/* One pass backwards, from the flags. */
 static bool spread_causes(const TbBlock *block, TbNanSources causes) {
     bool changed = false;
     TB_EACH(store, block->stores) {

@@ -10,7 +10,7 @@
     X(IOTA, iota)     /* each element's own flat index */                                                              \
     X(ROW, row)       /* the row's index in its domain */                                                              \
     X(TIME, time)     /* the step's index in its segment */                                                            \
-    X(INDEX, index)   /* the turn that `loop` is on; I64 */                                                            \
+    X(INDEX, index)   /* the index of `loop`; I64 */                                                                   \
     X(LOAD, load)     /* `var` as it was when the block began */                                                       \
     X(MAP, map)       /* `map` of arguments with the node's own shape */                                               \
     X(RANDOM, random) /* uniform in (0, 1): Philox of seed a, `stream`, counter b and time, row c, element d */        \

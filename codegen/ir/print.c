@@ -87,12 +87,12 @@ void tb_print_graph(TbText *out, const TbGraph *graph, TbPrinted printed) {
     TB_EACH(block, graph->blocks) print_block(out, block, printed);
 }
 
-void tb_describe_buffers(TbText *out, const TbBufferDesc *rows, int count) {
-    for (const TbBufferDesc *row = rows; row < rows + count; row++) {
+void tb_describe_buffers(TbText *out, const TbBufferDesc *buffers, int count) {
+    for (const TbBufferDesc *desc = buffers; desc < buffers + count; desc++) {
         TbText shape = {0};
-        for (int axis = 0; axis < row->rank; axis++)
-            tb_print(&shape, "%s%lld", axis ? ", " : "", (long long)row->shape[axis]);
-        tb_print(out, "  %10zu  %-7s  %-44s %s[%s]\n", row->offset, tb_kind_name(row->kind), row->name,
-                 tb_dtype_name(row->dtype), tb_string(&shape));
+        for (int axis = 0; axis < desc->rank; axis++)
+            tb_print(&shape, "%s%lld", axis ? ", " : "", (long long)desc->shape[axis]);
+        tb_print(out, "  %10zu  %-7s  %-44s %s[%s]\n", desc->offset, tb_kind_name(desc->kind), desc->name,
+                 tb_dtype_name(desc->dtype), tb_string(&shape));
     }
 }

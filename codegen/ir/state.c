@@ -1,5 +1,5 @@
-/* Decides which variables are state, and lays out the rows that all plans share. It runs before any optimisation, so a
- * better compiler never changes a checkpoint. */
+/* Decides which variables are state, and lays out the buffers that all plans share. It runs before any optimisation, so
+ * a better compiler never changes a checkpoint. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -69,29 +69,29 @@ static TbKind kind_of(const TbGraph *graph, const TbVar *var, Use use) {
 static int table_order(const void *left, const void *right) {
     const TbVar *a = *(TbVar *const *)left, *b = *(TbVar *const *)right;
     if (a->kind != b->kind) return (int)a->kind - (int)b->kind;
-    int posted = tb_is_read_back(a->role) - tb_is_read_back(b->role);
-    return posted ? posted : strcmp(a->name, b->name);
+    int read_back = tb_is_read_back(a->role) - tb_is_read_back(b->role);
+    return read_back ? read_back : strcmp(a->name, b->name);
 }
 
-size_t tb_buffer_bytes(const TbBufferDesc *row) {
-    double bytes = (double)tb_dtype_bytes(row->dtype);
-    for (int axis = 0; axis < row->rank; axis++) bytes *= (double)row->shape[axis];
-    if (bytes > 0x1p50) tb_fail((TbLocation){0}, "'%s' would need %.3g bytes, which no machine has", row->name, bytes);
+size_t tb_buffer_bytes(const TbBufferDesc *desc) {
+    double bytes = (double)tb_dtype_bytes(desc->dtype);
+    for (int axis = 0; axis < desc->rank; axis++) bytes *= (double)desc->shape[axis];
+    if (bytes > 0x1p50) tb_fail((TbLocation){0}, "'%s' would need %.3g bytes, which no machine has", desc->name, bytes);
     return (size_t)bytes;
 }
 
-static TbBufferDesc row_of(const TbVar *var) {
-    TbBufferDesc row = {
+static TbBufferDesc describe(const TbVar *var) {
+    TbBufferDesc desc = {
         .name = var->name, .kind = var->kind, .role = var->role, .dtype = var->dtype, .offset = var->offset};
-    row.per_env = var->rows > 0;
-    row.line = var->location.line;
-    row.copy_of = var->copy_of ? var->copy_of->name : NULL;
-    row.raw_place = var->raw_place;
-    if (var->rows) row.shape[row.rank++] = var->rows;
-    if (var->steps) row.shape[row.rank++] = var->steps;
-    for (int axis = 0; axis < var->shape.rank; axis++) row.shape[row.rank++] = var->shape.size[axis];
-    row.bytes = tb_buffer_bytes(&row);
-    return row;
+    desc.per_env = var->rows > 0;
+    desc.line = var->location.line;
+    desc.copy_of = var->copy_of ? var->copy_of->name : NULL;
+    desc.raw_place = var->raw_place;
+    if (var->rows) desc.shape[desc.rank++] = var->rows;
+    if (var->steps) desc.shape[desc.rank++] = var->steps;
+    for (int axis = 0; axis < var->shape.rank; axis++) desc.shape[desc.rank++] = var->shape.size[axis];
+    desc.bytes = tb_buffer_bytes(&desc);
+    return desc;
 }
 
 void tb_state_table(TbGraph *graph) {
@@ -110,13 +110,13 @@ void tb_state_table(TbGraph *graph) {
     const TbTravel *travel = tb_find_travel(graph);
     TbMeant meant = tb_find_meant(graph);
     TB_EACH(var, vars) {
-        var->row = graph->table.count;
+        var->buffer = graph->table.count;
         var->offset = graph->shared_bytes;
-        TbBufferDesc row = row_of(var);
-        if (var->kind == TB_STATE) row.travel = travel[var->id];
-        if (var->kind == TB_STATE && var->role != TB_ROLE_PARAMETER) row.meant = meant.vars[var->id];
-        TB_PUSH(graph->table, row);
-        graph->shared_bytes += (size_t)tb_round_up((int64_t)row.bytes, TB_ALIGN);
+        TbBufferDesc desc = describe(var);
+        if (var->kind == TB_STATE) desc.travel = travel[var->id];
+        if (var->kind == TB_STATE && var->role != TB_ROLE_PARAMETER) desc.meant = meant.vars[var->id];
+        TB_PUSH(graph->table, desc);
+        graph->shared_bytes += (size_t)tb_round_up((int64_t)desc.bytes, TB_ALIGN);
         if (var->kind == TB_STATE) graph->state_bytes = graph->shared_bytes;
     }
 }

@@ -79,9 +79,9 @@ TbMetricSum *tb_metric(TbGraph *graph, const char *name, TbNode *value, TbNode *
         TB_PUSH(graph->metrics, sum);
     }
     if (counts) value = TB_MAP(graph, WHERE, counts, value, tb_const(graph, 0, TB_SCALAR));
-    (tb_loop_turns(graph->block->loop) > MANY_TERMS ? add_exactly : add_to)(graph, sum->var, value);
+    (tb_trip_count(graph->block->loop) > MANY_TERMS ? add_exactly : add_to)(graph, sum->var, value);
     if (!counts && !tb_phase_of(graph->block->loop)) {
-        sum->count += tb_loop_turns(graph->block->loop);
+        sum->count += tb_trip_count(graph->block->loop);
         return sum;
     }
     if (!sum->counts) sum->counts = tb_readback_var(graph, tb_format("count.%s", name), TB_ROLE_METRIC, 0);

@@ -29,10 +29,10 @@ TbBuffer *tb_array_of(TbPlanner *planner, const TbNode *node) {
     int rank = 0;
     if (node->domain) shape[rank++] = node->domain->rows;
     if (node->domain && node->timed) shape[rank++] = node->domain->steps;
-    const TbTarget *target = &planner->plan->machine;
-    bool halved = planner->fuse && !planner->needs_fp32[node->id] && tb_fills_sectors(target, tb_size(node));
+    const TbTarget *target = &planner->plan->target;
+    bool bf16 = planner->fuse && !planner->needs_fp32[node->id] && tb_fills_sectors(target, tb_size(node));
     TbLayout layout = {.pitch = tb_size(node)};
-    if (node->domain) layout = tb_array_layout(target, tb_size(node), halved ? TB_LAYOUT_HALVED : TB_LAYOUT_PLAIN);
+    if (node->domain) layout = tb_array_layout(target, tb_size(node), bf16 ? TB_LAYOUT_BF16 : TB_LAYOUT_PLAIN);
     TbShape features = layout.pitch == tb_size(node) ? node->shape : (TbShape){1, {layout.pitch}};
     for (int axis = 0; axis < features.rank; axis++) shape[rank++] = features.size[axis];
     *array = tb_arena_buffer(tb_node_label(node), node->dtype, rank, shape);
@@ -58,7 +58,7 @@ void tb_undo_trial(TbPlanner *planner) {
     planner->on_trial = false;
 }
 
-/* Whether a variable's rows stay as `load` finds them for the rest of the entry, so that no reader needs a copy. */
+/* Whether a variable stays as `load` finds it for the rest of the entry, so that no reader needs a copy. */
 static bool stays_in_place(const TbGraph *graph, const TbNode *load) {
     TB_EACH(block, graph->blocks)
         TB_EACH(store, block->stores)
@@ -78,13 +78,13 @@ TbBuffer *tb_rounded_array_of(TbPlanner *planner, const TbNode *node) {
     return planner->arrays[node->id];
 }
 
-/* Once all its readers are known, an array that some want in bf16 is halved, or split if others want it whole. */
+/* Once all its readers are known, an array that some want in bf16 is stored so, or split if others want it whole. */
 void tb_choose_array_formats(TbPlanner *planner) {
     TB_EACH(node, planner->graph->nodes) {
         TbBuffer *array = planner->arrays[node->id];
-        if (!array || !array->read_rounded || array->layout.kind == TB_LAYOUT_HALVED) continue;
-        TbLayoutKind kind = array->read_exactly ? TB_LAYOUT_SPLIT : TB_LAYOUT_HALVED;
-        array->layout = tb_array_layout(&planner->plan->machine, array->features, kind);
+        if (!array || !array->read_rounded || array->layout.kind == TB_LAYOUT_BF16) continue;
+        TbLayoutKind kind = array->read_exactly ? TB_LAYOUT_SPLIT : TB_LAYOUT_BF16;
+        array->layout = tb_array_layout(&planner->plan->target, array->features, kind);
         array->rank = 2 + node->timed;
         array->shape[array->rank - 1] = array->layout.pitch;
     }
@@ -104,18 +104,18 @@ TbBuffer *tb_partials_of(TbPlanner *planner, const TbNode *node) {
 TbBuffer *tb_variable_buffer(TbPlanner *planner, const TbVar *var) {
     TbBuffer **buffer = &planner->variables[var->id];
     if (!*buffer) {
-        const TbBufferDesc *row = &planner->graph->table.items[var->row];
-        *buffer = tb_arena_buffer(tb_identifier(var->name), var->dtype, row->rank, row->shape);
+        const TbBufferDesc *desc = &planner->graph->table.items[var->buffer];
+        *buffer = tb_arena_buffer(tb_identifier(var->name), var->dtype, desc->rank, desc->shape);
         (*buffer)->var = var;
         (*buffer)->features = (*buffer)->layout.pitch = (int)tb_shape_size(var->shape);
-        (*buffer)->offset = row->offset;
-        (*buffer)->bytes = row->bytes;
+        (*buffer)->offset = desc->offset;
+        (*buffer)->bytes = desc->bytes;
     }
     return *buffer;
 }
 
 /* A block's stores come last, so it reads variables in place. A later block gets a copy of what it read. */
-TbBuffer *tb_tensor_source(TbPlanner *planner, const TbNode *node, const TbBlock *reader) {
+TbBuffer *tb_parameter_source(TbPlanner *planner, const TbNode *node, const TbBlock *reader) {
     bool in_place = node->op == TB_OP_LOAD && (node->block == reader || node->var->kind == TB_DERIVED);
     return in_place ? tb_variable_buffer(planner, node->var) : tb_array_of(planner, node);
 }

@@ -1,16 +1,16 @@
 /* Writes the bodies of a section's loops. A value gets a buffer only when a step other than its own reads it. */
 #include "lower.h"
 
-/* The same, but a tensor that is in memory already is read where it is. */
+/* As tb_result, but a value that is in memory already is read where it is. */
 TbBuffer *tb_operand(TbLowering *lowering, const TbNode *node) {
     TbBuffer *source = tb_facts(lowering, node)->source;
     return source && source->space == TB_IN_ARENA ? source : tb_result(lowering, node);
 }
 
-static TbTerm *add_term(TbStep *step, TbTerm term) {
-    TbTerm *added = TB_NEW(TbTerm, 1);
-    *added = term;
-    TB_PUSH(step->terms, added);
+static TbExpr *add_expr(TbStep *step, TbExpr expr) {
+    TbExpr *added = TB_NEW(TbExpr, 1);
+    *added = expr;
+    TB_PUSH(step->exprs, added);
     return added;
 }
 
@@ -20,30 +20,30 @@ static bool moves(const TbView *view) {
     return any;
 }
 
-static TbTerm *read_term(TbStep *step, const TbNode *node, TbBuffer *buffer, const TbView *view) {
+static TbExpr *read_expr(TbStep *step, const TbNode *node, TbBuffer *buffer, const TbView *view) {
     bool varies = view ? moves(view) : tb_size(node) > 1;
-    return add_term(step, (TbTerm){.node = node, .buffer = buffer, .view = view, .varies = varies});
+    return add_expr(step, (TbExpr){.node = node, .buffer = buffer, .view = view, .varies = varies});
 }
 
-static TbTerm *view_term(TbLowering *lowering, TbStep *step, const TbNode *node) {
+static TbExpr *view_expr(TbLowering *lowering, TbStep *step, const TbNode *node) {
     const TbNode *arg = tb_arg(node, 0);
-    if (arg->op == TB_OP_CONST || (tb_is_free(lowering, arg) && tb_size(arg) == 1)) return tb_term(lowering, step, arg);
+    if (arg->op == TB_OP_CONST || (tb_is_free(lowering, arg) && tb_size(arg) == 1)) return tb_expr(lowering, step, arg);
     if (arg->op == TB_OP_IOTA)
-        return add_term(step, (TbTerm){.node = arg, .view = node->views, .varies = moves(node->views)});
-    return read_term(step, node->name || node->adjoint ? node : arg, tb_operand(lowering, arg), node->views);
+        return add_expr(step, (TbExpr){.node = arg, .view = node->views, .varies = moves(node->views)});
+    return read_expr(step, node->name || node->adjoint ? node : arg, tb_operand(lowering, arg), node->views);
 }
 
-static TbTerm *compute(TbLowering *lowering, TbStep *step, const TbNode *node) {
+static TbExpr *compute(TbLowering *lowering, TbStep *step, const TbNode *node) {
     TbBuffer *source = tb_facts(lowering, node)->source;
-    if (source) return read_term(step, node, source, NULL);
-    if (node->op == TB_OP_VIEW) return view_term(lowering, step, node);
-    if (node->op == TB_OP_MAP && node->map == TB_MAP_COPY) return tb_term(lowering, step, tb_arg(node, 0));
-    TbTerm term = {.node = node, .varies = node->op == TB_OP_IOTA};
+    if (source) return read_expr(step, node, source, NULL);
+    if (node->op == TB_OP_VIEW) return view_expr(lowering, step, node);
+    if (node->op == TB_OP_MAP && node->map == TB_MAP_COPY) return tb_expr(lowering, step, tb_arg(node, 0));
+    TbExpr expr = {.node = node, .varies = node->op == TB_OP_IOTA};
     for (int i = 0; i < node->args.count; i++) {
-        term.args[i] = tb_term(lowering, step, tb_arg(node, i));
-        term.varies |= term.args[i]->varies;
+        expr.args[i] = tb_expr(lowering, step, tb_arg(node, i));
+        expr.varies |= expr.args[i]->varies;
     }
-    return add_term(step, term);
+    return add_expr(step, expr);
 }
 
 /* Whether a CPU takes longer to compute it than to read it from its second-level cache. */
@@ -55,7 +55,7 @@ static bool is_slow(const TbNode *node) {
 }
 
 /* Whether an earlier loop of this section computed it on the way, and should hand it over. Along time the forward and
- * backward passes are one section, and fast memory cannot hold every activation from the one until the other. */
+ * backward passes are one section, and shared memory cannot hold every activation from the one until the other. */
 static bool passed_by(const TbLowering *lowering, const TbStep *step, const TbNode *node) {
     enum { NARROW = 8, NEAR = 2 };
     const TbFacts *facts = tb_facts(lowering, node);
@@ -63,34 +63,34 @@ static bool passed_by(const TbLowering *lowering, const TbStep *step, const TbNo
     if (facts->step->guard && facts->step->guard != step->guard) return false;
     if (!lowering->tiling.along_time || step->kind == TB_STEP_SCAN || node->adjoint || tb_size(node) <= NARROW)
         return true;
-    if (!lowering->planner->plan->machine.scratchpad && is_slow(node)) return true;
-    return !lowering->tiling.frugal && step->level - facts->step->level <= NEAR;
+    if (!lowering->planner->plan->target.scratchpad && is_slow(node)) return true;
+    return !lowering->tiling.rematerialise && step->level - facts->step->level <= NEAR;
 }
 
 /* A scan has its own copy of its time loop's nodes. It writes only the shifts, from which other loops get the rest. */
-static TbTerm *scan_term(TbLowering *lowering, TbStep *step, const TbNode *node) {
+static TbExpr *scan_expr(TbLowering *lowering, TbStep *step, const TbNode *node) {
     if (node->op != TB_OP_SHIFT) return compute(lowering, step, node);
-    TbTerm *term = add_term(step, (TbTerm){.node = node, .varies = true});
-    TB_PUSH(step->outputs, (TbOutput){term, tb_facts(lowering, node)->buffer, NULL, TB_MAP_COPY});
-    return term;
+    TbExpr *expr = add_expr(step, (TbExpr){.node = node, .varies = true});
+    TB_PUSH(step->outputs, (TbOutput){expr, tb_facts(lowering, node)->buffer, NULL, TB_MAP_COPY});
+    return expr;
 }
 
-static TbTerm *remember(TbFacts *facts, const TbStep *step, TbTerm *term) {
+static TbExpr *remember(TbFacts *facts, const TbStep *step, TbExpr *expr) {
     facts->memo_step = step;
-    return facts->memo = term;
+    return facts->memo = expr;
 }
 
-TbTerm *tb_term(TbLowering *lowering, TbStep *step, const TbNode *node) {
+TbExpr *tb_expr(TbLowering *lowering, TbStep *step, const TbNode *node) {
     TbFacts *facts = tb_facts(lowering, node);
     if (facts->memo_step == step) return facts->memo;
     if (step->kind == TB_STEP_SCAN && node->group == step->node->group)
-        return remember(facts, step, scan_term(lowering, step, node));
+        return remember(facts, step, scan_expr(lowering, step, node));
     bool is_free = tb_is_free(lowering, node), own = facts->step == step;
-    if (!is_free && !own && (facts->held || passed_by(lowering, step, node)))
-        return remember(facts, step, read_term(step, node, tb_result(lowering, node), NULL));
+    if (!is_free && !own && (facts->materialised || passed_by(lowering, step, node)))
+        return remember(facts, step, read_expr(step, node, tb_result(lowering, node), NULL));
 
-    TbTerm *term = remember(facts, step, compute(lowering, step, node));
-    bool worth_keeping = !is_free && !facts->held && term->args[0] && term->node == node;
+    TbExpr *expr = remember(facts, step, compute(lowering, step, node));
+    bool worth_keeping = !is_free && !facts->materialised && expr->args[0] && expr->node == node;
     bool newest = !facts->step || facts->computed_in != lowering->position || facts->step->level < step->level;
     if (worth_keeping && newest && step->kind != TB_STEP_SCAN) {
         facts->step = step;
@@ -98,9 +98,9 @@ TbTerm *tb_term(TbLowering *lowering, TbStep *step, const TbNode *node) {
         facts->buffer = NULL;
         own = true;
     }
-    if (own) facts->term = term;
-    if (own && facts->buffer) TB_PUSH(step->outputs, (TbOutput){term, facts->buffer, NULL, TB_MAP_COPY});
-    return term;
+    if (own) facts->expr = expr;
+    if (own && facts->buffer) TB_PUSH(step->outputs, (TbOutput){expr, facts->buffer, NULL, TB_MAP_COPY});
+    return expr;
 }
 
 static void sort_by_level(TbSteps steps) {
@@ -113,11 +113,11 @@ static void sort_by_level(TbSteps steps) {
 }
 
 /* `connect` gives each step that is not a loop its buffers. */
-void tb_build_terms(TbLowering *lowering, void (*connect)(TbLowering *, TbStep *)) {
+void tb_build_exprs(TbLowering *lowering, void (*connect)(TbLowering *, TbStep *)) {
     sort_by_level(lowering->steps);
     TB_EACH(step, lowering->steps) {
         if (step->kind == TB_STEP_REDUCE)
-            step->scalars[0] = tb_term(lowering, step, tb_arg(step->node, 0));
+            step->scalars[0] = tb_expr(lowering, step, tb_arg(step->node, 0));
         else if (step->kind != TB_STEP_LOOP)
             connect(lowering, step);
         TB_EACH(item, lowering->items) {
@@ -125,7 +125,7 @@ void tb_build_terms(TbLowering *lowering, void (*connect)(TbLowering *, TbStep *
             bool makes_guard = item.root->op == TB_OP_GUARD &&
                                item.output.buffer == tb_facts(lowering, item.root)->buffer &&
                                !tb_is_elementwise(lowering, item.root);
-            item.output.term = makes_guard ? compute(lowering, step, item.root) : tb_term(lowering, step, item.root);
+            item.output.expr = makes_guard ? compute(lowering, step, item.root) : tb_expr(lowering, step, item.root);
             if (item.output.buffer) TB_PUSH(step->outputs, item.output);
         }
     }
@@ -137,51 +137,51 @@ int tb_final_level(const TbLowering *lowering) {
 
 /* Whether `loop` can overwrite `target` as it goes: no other step still needs it, nor this one at another index. */
 static bool can_overwrite(const TbLowering *lowering, const TbStep *loop, const TbBuffer *target) {
-    TB_EACH(term, loop->terms)
-        if (term->buffer == target && term->view) return false;
+    TB_EACH(expr, loop->exprs)
+        if (expr->buffer == target && expr->view) return false;
     TB_EACH(step, lowering->steps)
         if (step != loop && step->level >= loop->level && tb_has_buffer(tb_step_access(step).reads, target))
             return false;
     return !loop->guard && loop->size == target->features;
 }
 
-/* Rows share one last loop for each size. Tensors do not, so that their jobs stay apart. */
+/* Rows share one last loop for each size. Parameter math does not, so that its jobs stay apart. */
 static TbStep *final_loop(TbLowering *lowering, const TbNode *node, int final_level) {
     TB_EACH(step, lowering->steps)
         if (lowering->domain && step->level == final_level && step->size == tb_size(node)) return step;
     return tb_add_step(lowering, TB_STEP_LOOP, node, final_level);
 }
 
-/* A carry means nothing outside its sweep, so a shift that a later section uses is copied, by a loop that reads it
- * anyway if there is one. It is held from now on. */
+/* A carry means nothing outside its time pass, so a shift that a later section uses is copied, by a loop that reads it
+ * anyway if there is one. It is materialised from now on. */
 void tb_keep_carry(TbLowering *lowering, const TbNode *shift, int final_level) {
     TbFacts *facts = tb_facts(lowering, shift);
-    facts->held = true;
+    facts->materialised = true;
     TbOutput output = {NULL, tb_new_buffer(lowering, shift), NULL, TB_MAP_COPY};
     TbStep *reader = NULL;
     TB_EACH(step, lowering->steps)
-        TB_EACH(term, step->terms) {
-            if (term->buffer != facts->source || step->guard) continue;
+        TB_EACH(expr, step->exprs) {
+            if (expr->buffer != facts->source || step->guard) continue;
             reader = step;
-            output.term = term;
+            output.expr = expr;
         }
     if (!reader) {
         reader = final_loop(lowering, shift, final_level);
-        output.term = read_term(reader, shift, facts->source, NULL);
+        output.expr = read_expr(reader, shift, facts->source, NULL);
     }
     TB_PUSH(reader->outputs, output);
 }
 
-/* Puts the held `value` in a variable or a carry, after all that read the old one. */
+/* Puts the materialised `value` in a variable or a carry, after all that read the old one. */
 void tb_overwrite(TbLowering *lowering, TbBuffer *target, const TbNode *value, int final_level) {
     const TbFacts *facts = tb_facts(lowering, value);
-    if (facts->term && facts->computed_in == lowering->position && can_overwrite(lowering, facts->step, target)) {
-        TB_PUSH(facts->step->outputs, (TbOutput){facts->term, target, NULL, TB_MAP_COPY});
+    if (facts->expr && facts->computed_in == lowering->position && can_overwrite(lowering, facts->step, target)) {
+        TB_PUSH(facts->step->outputs, (TbOutput){facts->expr, target, NULL, TB_MAP_COPY});
         return;
     }
     TbStep *step = final_loop(lowering, value, final_level);
     /* Another kernel's array is safe to read late, but a variable or a carry may be overwritten at this very level. */
     bool in_array = facts->source && facts->source->space == TB_IN_ARENA && !facts->source->var;
-    TbTerm *term = read_term(step, value, in_array ? facts->source : tb_result(lowering, value), NULL);
-    TB_PUSH(step->outputs, (TbOutput){term, target, NULL, TB_MAP_COPY});
+    TbExpr *expr = read_expr(step, value, in_array ? facts->source : tb_result(lowering, value), NULL);
+    TB_PUSH(step->outputs, (TbOutput){expr, target, NULL, TB_MAP_COPY});
 }

@@ -1,8 +1,9 @@
-/* Decides what is held in memory, and gives each piece of work a level and a loop.
+/* Decides what is materialised, and gives each piece of work a level and a loop.
  *
- * Elementwise nodes are not work of their own: each loop that needs one computes it from held values. So a backward
- * sweep recomputes activations from the matmul results that the forward sweep kept. The pieces of work, or items, are
- * the held elementwise nodes and the writes into joins, carries and sums. Items of one size and level share a loop. */
+ * Elementwise nodes are not work of their own: each loop that needs one computes it from materialised values. So a
+ * backward time pass recomputes activations from the matmul results that the forward time pass kept. The pieces of
+ * work, or items, are the materialised elementwise nodes and the writes into joins, carries and sums. Items of one size
+ * and level share a loop. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,7 +37,7 @@ static bool is_leaf(const TbLowering *lowering, const TbNode *node) {
            (!node->args.count && node->op != TB_OP_LOAD && !tb_facts(lowering, node)->outside);
 }
 
-/* Whether a loop can have it as a term. */
+/* Whether a loop can have it as an expression. */
 bool tb_is_elementwise(const TbLowering *lowering, const TbNode *node) {
     if (is_leaf(lowering, node)) return true;
     if (tb_facts(lowering, node)->outside) return false;
@@ -44,8 +45,9 @@ bool tb_is_elementwise(const TbLowering *lowering, const TbNode *node) {
            (node->op == TB_OP_GUARD && !tb_guard_of(lowering, node));
 }
 
-/* Whether any loop can have it, at any index, without waiting for a loop that holds it. Among tensors that includes
- * scalar formulas, which would otherwise tie every job that needs a norm or a rate to the one that computed it. */
+/* Whether any loop can have it, at any index, without waiting for a loop that stores it. In parameter math that
+ * includes scalar formulas, which would otherwise tie every job that needs a norm or a rate to the one that computed
+ * it. */
 bool tb_is_free(const TbLowering *lowering, const TbNode *node) {
     if (node->op == TB_OP_SHIFT || !tb_is_elementwise(lowering, node)) return false;
     return is_leaf(lowering, node) || node->dtype == TB_I64 || (!lowering->domain && tb_size(node) == 1);
@@ -57,10 +59,11 @@ static int find_cluster(TbLowering *lowering, int id) {
     return id;
 }
 
-/* Whether loops that share it can stay apart. A spread scalar that is held comes from one loop, as any tensor does. */
+/* Whether loops that share it can stay apart. A spread scalar that is materialised comes from one loop, as any tensor
+ * does. */
 static bool ties_no_loops(const TbLowering *lowering, const TbNode *node) {
     if (node->op == TB_OP_CONST || tb_size(node) == 1) return true;
-    bool has_own_loop = tb_facts(lowering, node)->held && !tb_is_free(lowering, node);
+    bool has_own_loop = tb_facts(lowering, node)->materialised && !tb_is_free(lowering, node);
     return node->op == TB_OP_VIEW && tb_size(tb_arg(node, 0)) == 1 && !has_own_loop;
 }
 
@@ -73,18 +76,18 @@ static void find_clusters(TbLowering *lowering) {
     }
 }
 
-void tb_hold_shared(TbLowering *lowering) {
+void tb_choose_materialised(TbLowering *lowering) {
     TB_EACH(node, lowering->members) {
         TbFacts *facts = tb_facts(lowering, node);
         bool costly = node->op == TB_OP_RANDOM || (!lowering->planner->fuse && node->op == TB_OP_MAP);
-        facts->held |= !tb_is_elementwise(lowering, node) || (costly && !tb_is_free(lowering, node));
+        facts->materialised |= !tb_is_elementwise(lowering, node) || (costly && !tb_is_free(lowering, node));
         if (facts->outside || facts->source) continue;
         TB_EACH(arg, node->args) {
             if (!tb_facts(lowering, arg)->member) continue;
             bool hoisted = node->timed && !arg->timed && arg->op == TB_OP_MAP;
             bool enters_guard = tb_guard_of(lowering, node) != tb_guard_of(lowering, arg) && arg->timed;
             if ((node->op == TB_OP_VIEW || hoisted || enters_guard) && !tb_is_free(lowering, arg))
-                tb_facts(lowering, arg)->held = true;
+                tb_facts(lowering, arg)->materialised = true;
         }
     }
     find_clusters(lowering);
@@ -106,9 +109,9 @@ static Levels levels_to_compute(TbLowering *lowering, const TbNode *node);
 static Levels levels_to_use(TbLowering *lowering, const TbNode *node) {
     TbFacts *facts = tb_facts(lowering, node);
     if (tb_is_free(lowering, node)) return levels_to_compute(lowering, node);
-    if (facts->held && facts->position != lowering->position) return (Levels){0, 0};
+    if (facts->materialised && facts->position != lowering->position) return (Levels){0, 0};
     if (facts->levels_in != lowering->position + 1) {
-        if (facts->held) tb_bug("%%%d is used before it is scheduled", node->id);
+        if (facts->materialised) tb_bug("%%%d is used before it is scheduled", node->id);
         return levels_to_compute(lowering, node);
     }
     return (Levels){facts->joined, facts->apart};
@@ -148,7 +151,7 @@ int tb_level_within(TbLowering *lowering, const TbNode *node) { return levels_to
 /* The first level at which a step can read the node's buffer. */
 int tb_level_after(TbLowering *lowering, const TbNode *node) {
     const TbFacts *facts = tb_facts(lowering, node);
-    if (facts->held && facts->position == lowering->position && tb_is_free(lowering, node))
+    if (facts->materialised && facts->position == lowering->position && tb_is_free(lowering, node))
         return facts->step->level + 1;
     return levels_to_use(lowering, node).apart;
 }
@@ -216,10 +219,10 @@ int tb_add_fill(TbLowering *lowering, const TbNode *like, TbBuffer *buffer, doub
     TbStep *step = loop_for(lowering, like, guard, 0);
     TbNode *constant = TB_NEW(TbNode, 1);
     *constant = (TbNode){.op = TB_OP_CONST, .shape = like->shape, .number = number, .location = like->location};
-    TbTerm *term = TB_NEW(TbTerm, 1);
-    term->node = constant;
-    TB_PUSH(step->terms, term);
-    TB_PUSH(step->outputs, (TbOutput){term, buffer, NULL, TB_MAP_COPY});
+    TbExpr *expr = TB_NEW(TbExpr, 1);
+    expr->node = constant;
+    TB_PUSH(step->exprs, expr);
+    TB_PUSH(step->outputs, (TbOutput){expr, buffer, NULL, TB_MAP_COPY});
     return step->level + 1;
 }
 
@@ -247,7 +250,7 @@ static void schedule_guard(TbLowering *lowering, const TbNode *node) {
     tb_set_ready(lowering, node, step->level + 1);
 }
 
-/* Schedules a held node that is the same for rows and for tensors. False for any other. */
+/* Schedules a materialised node that is the same for rows and for parameter math. False for any other. */
 bool tb_schedule_features(TbLowering *lowering, const TbNode *node) {
     if (tb_is_elementwise(lowering, node))
         schedule_elementwise(lowering, node);
@@ -271,10 +274,10 @@ TbBuffer *tb_new_buffer(TbLowering *lowering, const TbNode *node) {
     TbBuffer *buffer = lowering->domain ? TB_NEW(TbBuffer, 1) : tb_array_of(lowering->planner, node);
     if (lowering->domain)
         *buffer = (TbBuffer){.label = tb_node_label(node),
-                             .space = TB_IN_FAST,
+                             .space = TB_IN_SHARED,
                              .features = tb_size(node),
                              .timed = node->timed,
-                             .section = facts->held ? facts->position : lowering->position};
+                             .section = facts->materialised ? facts->position : lowering->position};
     return facts->buffer = buffer;
 }
 
@@ -284,7 +287,7 @@ TbBuffer *tb_result(TbLowering *lowering, const TbNode *node) {
     TbBuffer *buffer = facts->buffer;
     if (!buffer) {
         buffer = tb_new_buffer(lowering, node);
-        if (facts->term) TB_PUSH(facts->step->outputs, (TbOutput){facts->term, buffer, NULL, TB_MAP_COPY});
+        if (facts->expr) TB_PUSH(facts->step->outputs, (TbOutput){facts->expr, buffer, NULL, TB_MAP_COPY});
     }
     if (lowering->domain) buffer->per_step |= buffer->timed && buffer->section != lowering->position;
     return buffer;

@@ -18,7 +18,7 @@ typedef struct {
 
 /* Those that cover the result soonest. */
 static Tiles tiles_for(const TbNode *node, int side, const TbTarget *target) {
-    size_t room = target->fast_bytes < MOST_RING_BYTES ? target->fast_bytes : MOST_RING_BYTES;
+    size_t room = target->shared_bytes < MOST_RING_BYTES ? target->shared_bytes : MOST_RING_BYTES;
     Tiles best = {node, .count = 1, .pace = INFINITY};
     for (int tall = TB_SLAB_FEATURES; tall <= side; tall += TB_SLAB_FEATURES)
         for (int wide = TB_SLAB_FEATURES; wide <= side; wide += TB_SLAB_FEATURES) {
@@ -35,7 +35,7 @@ static TbSection *job_for(TbPlanner *planner, Tiles tiles, int parts_wanted) {
     const TbNode *node = tiles.node;
     const TbDomain *domain = tb_arg(node, 0)->domain;
     int64_t samples = (int64_t)domain->rows * domain->steps;
-    int ranks = planner->plan->machine.ranks;
+    int ranks = planner->plan->target.ranks;
     int64_t piece = tb_round_up(tb_ceil_div(samples / ranks, parts_wanted), TB_SLAB_SAMPLES);
     if (ranks > 1 && piece > samples / ranks) piece = samples / ranks;
     while (ranks > 1 && samples / ranks % piece) piece++;
@@ -61,7 +61,7 @@ static TbSection *job_for(TbPlanner *planner, Tiles tiles, int parts_wanted) {
 TbNodes tb_large_gradients(const TbPlanner *planner, const TbBlock *block, int stage) {
     TbNodes nodes = {0};
     TB_EACH(node, block->nodes)
-        if (planner->period[node->id] == TB_ALL_ROWS && planner->stage[node->id] == stage) TB_PUSH(nodes, node);
+        if (planner->slice_width[node->id] == TB_ALL_ROWS && planner->stage[node->id] == stage) TB_PUSH(nodes, node);
     return nodes;
 }
 
@@ -69,17 +69,17 @@ static void add_job(TbKernelPlan *kernel, TbSection *job) {
     const TbStep *step = job->steps.items[0];
     TB_PUSH(kernel->sections, job);
     kernel->tasks += job->tasks;
-    kernel->shares = step->size % step->piece ? 1 : tb_halvings(step->size / step->piece, kernel->shares);
-    if (step->staging->bytes > kernel->fast_bytes) kernel->fast_bytes = step->staging->bytes;
+    kernel->ranges = step->size % step->piece ? 1 : tb_halvings(step->size / step->piece, kernel->ranges);
+    if (step->staging->bytes > kernel->shared_bytes) kernel->shared_bytes = step->staging->bytes;
 }
 
 /* Tasks start in order, so the heaviest tiles go first. */
 TbKernelPlan *tb_lower_gradients(TbPlanner *planner, TbNodes nodes, TbGradientSplit split) {
     const TbBlock *block = nodes.items[0]->block;
     TbKernelPlan *kernel = TB_NEW(TbKernelPlan, 1);
-    *kernel = (TbKernelPlan){.block = block, .threads = TB_GRADIENT_THREADS, .shares = tb_most_shares(planner, block)};
+    *kernel = (TbKernelPlan){.block = block, .threads = TB_GRADIENT_THREADS, .ranges = tb_most_ranges(planner, block)};
     TB_LIST(Tiles) all = {0};
-    TB_EACH(node, nodes) TB_PUSH(all, tiles_for(node, split.side, &planner->plan->machine));
+    TB_EACH(node, nodes) TB_PUSH(all, tiles_for(node, split.side, &planner->plan->target));
     double heaviest = 0;
     TB_EACH(tiles, all) heaviest = fmax(heaviest, tiles.pace);
     TB_EACH(tiles, all)

@@ -1,5 +1,6 @@
-/* Lays out the matrices that a GPU's tensor steps pass to each other, and places those that stay in shared memory. */
-#include "tensors.h"
+/* Lays out the matrices that a GPU's parameter steps pass to each other, and places those that stay in shared memory.
+ */
+#include "parameters.h"
 
 /* ---- Layouts ---- */
 
@@ -14,23 +15,23 @@ static bool suits_layout(const TbStep *step, const TbBuffer *buffer, int columns
     bool suits = step->out != buffer;
     for (int i = 0; i < 2; i++)
         suits &= step->in[i] != buffer || (step->kind == TB_STEP_MATMUL && operand_columns(step, i) == columns);
-    TB_EACH(term, step->terms) suits &= term->buffer != buffer || (batched && tb_in_order(term->view, buffer));
+    TB_EACH(expr, step->exprs) suits &= expr->buffer != buffer || (batched && tb_in_order(expr->view, buffer));
     TB_EACH(output, step->outputs) suits &= output.buffer != buffer || (batched && tb_in_order(output.view, buffer));
     return suits;
 }
 
 /* In shared memory, rows lie an odd number of quads apart, which spreads them over the banks. */
-static int fast_pitch(int columns) { return (int)(tb_ceil_div(columns, 4) | 1) * 4; }
+static int shared_pitch(int columns) { return (int)(tb_ceil_div(columns, 4) | 1) * 4; }
 
 /* In the arena, a long row begins a cache line, and a short one a sector. */
 void tb_move_buffer(TbBuffer *buffer, TbMemorySpace space) {
     enum { LINE = 32, SECTOR = 8 };
     int columns = buffer->layout.columns;
     buffer->space = space;
-    buffer->bytes = space == TB_IN_FAST ? tb_fast_bytes_of(buffer) : 0;
+    buffer->bytes = space == TB_IN_SHARED ? tb_shared_bytes_of(buffer) : 0;
     if (!columns) return;
     buffer->layout.pitch =
-        space == TB_IN_FAST ? fast_pitch(columns) : (int)tb_round_up(columns, columns > 2 * LINE ? LINE : SECTOR);
+        space == TB_IN_SHARED ? shared_pitch(columns) : (int)tb_round_up(columns, columns > 2 * LINE ? LINE : SECTOR);
     buffer->rank = 2;
     buffer->shape[0] = buffer->features / columns;
     buffer->shape[1] = buffer->layout.pitch;
@@ -56,14 +57,14 @@ void tb_lay_out_matrices(TbSteps steps, const TbTarget *target) {
             lay_out(steps, step->in[i], operand_columns(step, i), target);
     for (int i = steps.count - 1; i >= 0; i--)
         TB_EACH(output, steps.items[i]->outputs)
-            TB_EACH(term, steps.items[i]->terms)
-                if (term->buffer && term->buffer->features == output.buffer->features)
-                    lay_out(steps, term->buffer, output.buffer->layout.columns, target);
+            TB_EACH(expr, steps.items[i]->exprs)
+                if (expr->buffer && expr->buffer->features == output.buffer->features)
+                    lay_out(steps, expr->buffer, output.buffer->layout.columns, target);
 }
 
-size_t tb_fast_bytes_of(const TbBuffer *buffer) {
+size_t tb_shared_bytes_of(const TbBuffer *buffer) {
     int columns = buffer->layout.columns;
-    int64_t floats = columns ? (int64_t)buffer->features / columns * fast_pitch(columns) : buffer->features;
+    int64_t floats = columns ? (int64_t)buffer->features / columns * shared_pitch(columns) : buffer->features;
     return sizeof(float) * (size_t)tb_round_up(floats, 4);
 }
 
@@ -103,7 +104,7 @@ static Lives find_lives(const TbSection *job, TbBuffers kept) {
     TB_EACH(step, job->steps) {
         TbBuffer *named[] = {step->in[0], step->in[1], step->out};
         for (int i = 0; i < TB_COUNT(named); i++) touch(life_of(lives, named[i]), step);
-        TB_EACH(term, step->terms) touch(life_of(lives, term->buffer), step);
+        TB_EACH(expr, step->exprs) touch(life_of(lives, expr->buffer), step);
         TB_EACH(output, step->outputs) touch(life_of(lives, output.buffer), step);
     }
     return lives;
@@ -115,7 +116,7 @@ static bool can_replace(const TbStep *step, const Life *old, TbOutput output) {
     bool can = old->ender == step && old->first < step->level && buffer->features == output.buffer->features &&
                buffer->features > 1 && buffer->layout.columns == output.buffer->layout.columns &&
                tb_in_order(output.view, output.buffer) && (step->kind != TB_STEP_REDUCE || tb_is_total(step));
-    TB_EACH(term, step->terms) can &= term->buffer != buffer || tb_in_order(term->view, buffer);
+    TB_EACH(expr, step->exprs) can &= expr->buffer != buffer || tb_in_order(expr->view, buffer);
     TB_EACH(other, step->outputs) can &= other.buffer != buffer;
     return can && step->in[0] != buffer && step->in[1] != buffer;
 }
@@ -157,7 +158,7 @@ static Life *largest_waiting(Lives lives) {
 }
 
 size_t tb_place_job_buffers(TbSection *job, TbBuffers kept, size_t start) {
-    TB_EACH(buffer, kept) tb_move_buffer(buffer, TB_IN_FAST);
+    TB_EACH(buffer, kept) tb_move_buffer(buffer, TB_IN_SHARED);
     Lives lives = find_lives(job, kept);
     TB_EACH(step, job->steps) hand_over(step, lives);
     size_t end = start;

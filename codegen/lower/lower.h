@@ -9,8 +9,8 @@
 typedef struct {
     int lanes;
     bool along_time;
-    bool resident; /* a task copies its weights to fast memory */
-    bool frugal;   /* loops compute activations again, even when a loop just before had them */
+    bool resident;      /* a task copies its weights to shared memory */
+    bool rematerialise; /* loops compute activations again, even when a loop just before had them */
 
     int span; /* the steps of a tile whose lanes are rows; 0 for all */
     TbFragmentTiling fragments;
@@ -20,18 +20,19 @@ typedef TB_LIST(TbTiling) TbTilings;
 /* What the kernel being lowered knows about a node. */
 typedef struct TbFacts {
     bool member;
-    bool outside; /* computed by another kernel */
-    bool held;    /* computed once, in section `position`. Any other node is computed again by each loop that uses it */
-    bool may_round; /* to bf16, if it is read from an array */
+    bool outside;      /* computed by another kernel */
+    bool materialised; /* computed once, in section `position`. Any other node is computed again by each loop that uses
+                          it */
+    bool may_round;    /* to bf16, if it is read from an array */
     int position;
     int needed_until; /* the last section that uses it */
     TbBuffer *source; /* where a leaf is read from: a variable, another kernel's result, or a shift's carry */
     TbBuffer *buffer; /* where it is written, once some other step needs it */
     TbStep *step;     /* the step that computes it in section `computed_in` */
-    TbTerm *term;
+    TbExpr *expr;
     int computed_in;
-    const TbStep *memo_step; /* its term in the step being built */
-    TbTerm *memo;
+    const TbStep *memo_step; /* its expression in the step being built */
+    TbExpr *memo;
     int levels_in;     /* 1 + the section that the next two are for */
     int joined, apart; /* the first level at which its own loop, and any other step, can have it */
     int cluster;       /* a union-find link between tensors that meet elementwise */
@@ -45,7 +46,7 @@ TbBuffer *tb_rounded_array_of(TbPlanner *planner, const TbNode *node);
 void tb_choose_array_formats(TbPlanner *planner);
 TbBuffer *tb_partials_of(TbPlanner *planner, const TbNode *node);
 TbBuffer *tb_variable_buffer(TbPlanner *planner, const TbVar *var);
-TbBuffer *tb_tensor_source(TbPlanner *planner, const TbNode *node, const TbBlock *reader);
+TbBuffer *tb_parameter_source(TbPlanner *planner, const TbNode *node, const TbBlock *reader);
 
 /* The arrays and packs that are asked for between these two are forgotten. */
 void tb_begin_trial(TbPlanner *planner);
@@ -84,9 +85,9 @@ typedef struct {
     TbPlanner *planner;
     const TbBlock *block;
     int stage;
-    const TbDomain *domain;       /* NULL for tensor math */
-    int period, repeated_stripes; /* of a column kernel; the stripes of other kernels' matmuls that it does again */
-    TbNodes members;              /* by rising id */
+    const TbDomain *domain;           /* NULL for parameter math */
+    int slice_width, repeated_slices; /* of a column kernel; the slices of other kernels' matmuls that it does again */
+    TbNodes members;                  /* by rising id */
     TbTiling tiling;
     TbExports exports;
     TbUnits units; /* the members again, by group and in order of dependence */
@@ -109,7 +110,7 @@ void tb_end_lowering(TbLowering *lowering);
 const TbNode *tb_guard_of(const TbLowering *lowering, const TbNode *node);
 bool tb_is_elementwise(const TbLowering *lowering, const TbNode *node);
 bool tb_is_free(const TbLowering *lowering, const TbNode *node);
-void tb_hold_shared(TbLowering *lowering);
+void tb_choose_materialised(TbLowering *lowering);
 void tb_begin_section(TbLowering *lowering, int position);
 bool tb_schedule_features(TbLowering *lowering, const TbNode *node);
 void tb_add_item(TbLowering *lowering, const TbNode *root, TbOutput output, const TbNode *guard, int least_level);
@@ -123,8 +124,8 @@ int tb_level_after(TbLowering *lowering, const TbNode *node);
 TbBuffer *tb_new_buffer(TbLowering *lowering, const TbNode *node);
 TbBuffer *tb_operand(TbLowering *lowering, const TbNode *node);
 TbBuffer *tb_result(TbLowering *lowering, const TbNode *node);
-TbTerm *tb_term(TbLowering *lowering, TbStep *step, const TbNode *node);
-void tb_build_terms(TbLowering *lowering, void (*connect)(TbLowering *, TbStep *));
+TbExpr *tb_expr(TbLowering *lowering, TbStep *step, const TbNode *node);
+void tb_build_exprs(TbLowering *lowering, void (*connect)(TbLowering *, TbStep *));
 void tb_keep_carry(TbLowering *lowering, const TbNode *shift, int final_level);
 void tb_overwrite(TbLowering *lowering, TbBuffer *target, const TbNode *value, int final_level);
 int tb_final_level(const TbLowering *lowering);
@@ -153,7 +154,7 @@ TbSection *tb_end_section(const TbLowering *lowering, TbKernelPlan *kernel, TbSc
 void tb_add_fetches(TbLowering *lowering, TbKernelPlan *kernel);
 
 /* time_passes.c and segments.c: a kernel's sections, with rows in the lanes or with steps in them */
-void tb_lower_sweeps(TbLowering *lowering, TbKernelPlan *kernel, int last);
+void tb_lower_time_passes(TbLowering *lowering, TbKernelPlan *kernel, int last);
 bool tb_steps_are_independent(const TbLowering *lowering);
 void tb_lower_segments(TbLowering *lowering, TbKernelPlan *kernel, int last);
 bool tb_can_run_along_time(const TbLowering *lowering, bool in_registers);

@@ -1,5 +1,5 @@
-/* Finds what a row kernel computes, and in which section. Positions number the sections: 1, 5, 9... are sweeps
- * forwards, 3, 7... are sweeps backwards, and the even ones run once, between them. */
+/* Finds what a row kernel computes, and in which section. Positions number the sections: 1, 5, 9... are time passes
+ * forwards, 3, 7... are time passes backwards, and the even ones run once, between them. */
 #include "lower.h"
 
 static const TbDomain *domain_of(const TbNode *node) {
@@ -8,7 +8,7 @@ static const TbDomain *domain_of(const TbNode *node) {
 
 static bool at_home(const TbLowering *lowering, const TbNode *node) {
     return node->block == lowering->block && lowering->planner->stage[node->id] == lowering->stage &&
-           domain_of(node) == lowering->domain && lowering->planner->period[node->id] == lowering->period;
+           domain_of(node) == lowering->domain && lowering->planner->slice_width[node->id] == lowering->slice_width;
 }
 
 static bool spreads_number(const TbLowering *lowering, const TbNode *node) {
@@ -16,19 +16,19 @@ static bool spreads_number(const TbLowering *lowering, const TbNode *node) {
            !node->group->direction;
 }
 
-enum { MOST_STRIPES = 8 }; /* of the streamed products that a thread has registers for at once */
+enum { MOST_SLICES = 8 }; /* of the streamed products that a thread has registers for at once */
 
 /* Whether a column kernel computes a node that has another home. Matmuls are taken while there are registers. */
 static bool repeats_in_columns(TbLowering *lowering, const TbNode *node) {
     const TbPlanner *planner = lowering->planner;
     if (node->block != lowering->block) return false;
-    if (node->op == TB_OP_VIEW && tb_keeps_columns(node, lowering->period)) return true;
-    if (planner->period[node->id] != lowering->period || planner->kept[node->id]) return false;
+    if (node->op == TB_OP_VIEW && tb_keeps_columns(node, lowering->slice_width)) return true;
+    if (planner->slice_width[node->id] != lowering->slice_width || planner->kept[node->id]) return false;
     if (!tb_is_streamed(planner, node)) return true;
-    int own = tb_stripes_at(planner, lowering->block, lowering->stage, lowering->domain, lowering->period);
-    int repeated = lowering->repeated_stripes + node->n / lowering->period;
-    if (own + repeated > MOST_STRIPES) return false;
-    lowering->repeated_stripes = repeated;
+    int own = tb_slices_at(planner, lowering->block, lowering->stage, lowering->domain, lowering->slice_width);
+    int repeated = lowering->repeated_slices + node->n / lowering->slice_width;
+    if (own + repeated > MOST_SLICES) return false;
+    lowering->repeated_slices = repeated;
     return true;
 }
 
@@ -36,7 +36,7 @@ static bool computes_here(TbLowering *lowering, const TbNode *node) {
     if (at_home(lowering, node)) return true;
     if (node->op == TB_OP_LOAD || tb_crosses_rows(node)) return false;
     if (!node->args.count || node->op == TB_OP_GATHER) return true;
-    if (lowering->period && (node->domain || node->op == TB_OP_VIEW)) return repeats_in_columns(lowering, node);
+    if (lowering->slice_width && (node->domain || node->op == TB_OP_VIEW)) return repeats_in_columns(lowering, node);
     if (node->domain) return node->op == TB_OP_SHUFFLE || (lowering->planner->fuse && spreads_number(lowering, node));
     bool scalar_formula = lowering->planner->fuse && node->op == TB_OP_MAP && tb_size(node) == 1;
     return node->block == lowering->block && (scalar_formula || node->op == TB_OP_VIEW);
@@ -50,7 +50,7 @@ bool tb_reads_arena(const TbPlanner *planner, const TbNode *node, int index) {
     return (node->op == TB_OP_GATHER && index == 0) || (node->op == TB_OP_SHUFFLE && index == 3);
 }
 
-/* Whether the step for `node` takes the argument as a whole tile, not as a term of a loop. */
+/* Whether the step for `node` takes the argument as a whole tile, not as an expression of a loop. */
 bool tb_reads_tile(const TbNode *node, int index) {
     if (tb_calls_environment(node)) return tb_arg(node, index)->dtype == TB_F32;
     return node->op == TB_OP_MATMUL || node->op == TB_OP_WEIGHT_GRAD || node->op == TB_OP_GATHER ||
@@ -59,7 +59,7 @@ bool tb_reads_tile(const TbNode *node, int index) {
 
 /* A variable's rows are stored once its old ones have been read. */
 static bool makes_store(const TbLowering *lowering, TbStore store) {
-    if (store.value->domain != lowering->domain || lowering->period) return false;
+    if (store.value->domain != lowering->domain || lowering->slice_width) return false;
     int stage = lowering->planner->stage[store.value->id];
     TB_EACH(node, lowering->block->nodes)
         if (node->op == TB_OP_LOAD && node->var == store.var)
@@ -69,7 +69,7 @@ static bool makes_store(const TbLowering *lowering, TbStore store) {
 
 static void add_export(TbLowering *lowering, TbNode *node, TbBuffer *array) {
     tb_add_member(lowering, node);
-    tb_facts(lowering, node)->held = true;
+    tb_facts(lowering, node)->materialised = true;
     TB_PUSH(lowering->exports, (TbExport){node, array});
 }
 
@@ -88,24 +88,24 @@ static void find_members(TbLowering *lowering) {
     TB_EACH(node, lowering->members) {
         TbFacts *facts = tb_facts(lowering, node);
         facts->outside = !computes_here(lowering, node);
-        if (facts->outside && !node->domain) facts->source = tb_tensor_source(planner, node, lowering->block);
+        if (facts->outside && !node->domain) facts->source = tb_parameter_source(planner, node, lowering->block);
         for (int i = 0; i < node->args.count && !facts->outside; i++) {
             if (tb_reads_arena(lowering->planner, node, i)) continue;
             tb_add_member(lowering, tb_arg(node, i));
-            /* A carry is written from a held source, and a scan starts from a held edge. */
+            /* A carry is written from a materialised source, and a scan starts from a materialised edge. */
             bool shifted = node->op == TB_OP_SHIFT && i == !lowering->tiling.along_time;
-            tb_facts(lowering, tb_arg(node, i))->held |= shifted || tb_reads_tile(node, i);
+            tb_facts(lowering, tb_arg(node, i))->materialised |= shifted || tb_reads_tile(node, i);
         }
         if (tb_is_own(lowering, node, TB_OP_SHIFT) && !lowering->tiling.along_time) {
             facts->source = TB_NEW(TbBuffer, 1);
             *facts->source = (TbBuffer){.label = tb_format("%s_carry", tb_node_label(tb_arg(node, 1))),
-                                        .space = TB_IN_FAST,
+                                        .space = TB_IN_SHARED,
                                         .features = tb_size(node),
                                         .carries = true};
         }
         if (!facts->outside && tb_guard_of(lowering, node)) {
             tb_add_member(lowering, node->guard);
-            tb_facts(lowering, node->guard)->held = true;
+            tb_facts(lowering, node->guard)->materialised = true;
         }
     }
 }
@@ -119,10 +119,10 @@ static int position_gap(const TbPlanner *planner, const TbNode *node, int index)
 static TbUnit unit_of(const TbLowering *lowering, TbNodes nodes) {
     const TbNode *node = nodes.items[0];
     bool outside = tb_facts(lowering, node)->outside;
-    bool sweeps =
+    bool timed =
         node->timed || (!outside && (tb_crosses_rows(node) || node->op == TB_OP_LAST) && tb_arg(node, 0)->timed);
     int direction = outside || !node->group ? 0 : node->group->direction;
-    TbUnit unit = {nodes, direction ? 4 : 2, direction < 0 ? 3 : sweeps, !outside && node->op == TB_OP_LAST, 0};
+    TbUnit unit = {nodes, direction ? 4 : 2, direction < 0 ? 3 : timed, !outside && node->op == TB_OP_LAST, 0};
     TB_EACH(member, nodes)
         TB_EACH(export, lowering->exports) unit.eager |= export.node == member;
     return unit;
@@ -148,7 +148,7 @@ static int find_positions(TbLowering *lowering) {
     return last;
 }
 
-/* A node that is not held is computed wherever its users are. */
+/* A node that is not materialised is computed wherever its users are. */
 static void find_last_uses(TbLowering *lowering) {
     for (int at = lowering->members.count - 1; at >= 0; at--) {
         const TbNode *node = lowering->members.items[at];
@@ -157,7 +157,8 @@ static void find_last_uses(TbLowering *lowering) {
         TB_EACH(arg, node->args) {
             TbFacts *used = tb_facts(lowering, arg);
             if (used->member)
-                used->needed_until = tb_larger(used->needed_until, facts->held ? facts->position : facts->needed_until);
+                used->needed_until =
+                    tb_larger(used->needed_until, facts->materialised ? facts->position : facts->needed_until);
         }
     }
 }
@@ -166,7 +167,7 @@ int tb_find_row_members(TbLowering *lowering) {
     find_members(lowering);
     if (!lowering->members.count) return -1;
     tb_sort_members(lowering);
-    tb_hold_shared(lowering);
+    tb_choose_materialised(lowering);
     int last = find_positions(lowering);
     find_last_uses(lowering);
     return last;

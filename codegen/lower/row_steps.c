@@ -1,7 +1,7 @@
 /* The steps of row kernels, whichever way their tiles are laid out. */
 #include <math.h>
 
-#include "tensors.h"
+#include "parameters.h"
 
 /* Environments that take more than this in a tile stay in global memory. */
 enum { MOST_FETCHED_ENVIRONMENT_BYTES = 8 * 1024 };
@@ -14,7 +14,7 @@ static int level_of_operands(TbLowering *lowering, const TbNode *node) {
     return level;
 }
 
-/* Schedules a held node. With rows in the lanes, a contraction waits for the last section. */
+/* Schedules a materialised node. With rows in the lanes, a sum over rows waits for the last section. */
 void tb_schedule_rows(TbLowering *lowering, const TbNode *node) {
     static const TbStepKind kinds[TB_OP_COUNT] = {
         [TB_OP_LOAD] = TB_STEP_READ,       [TB_OP_GATHER] = TB_STEP_READ,  [TB_OP_MATMUL] = TB_STEP_MATMUL,
@@ -74,7 +74,7 @@ int tb_packing_stage(const TbLowering *lowering, const TbNode *matmul) {
 TbBuffer *tb_drawn_by(const TbLowering *lowering, const TbNode *shuffle) {
     const TbNode *last = tb_arg(shuffle, 3);
     return last->domain ? tb_exact_array_of(lowering->planner, last)
-                        : tb_tensor_source(lowering->planner, last, lowering->block);
+                        : tb_parameter_source(lowering->planner, last, lowering->block);
 }
 
 /* One resident copy of a matrix serves its product and the transposed one. */
@@ -82,10 +82,10 @@ static void connect_weights(TbLowering *lowering, TbStep *step) {
     const TbNode *node = step->node;
     TB_EACH(known, lowering->fetches) {
         const TbNode *other = known.node;
-        step->turned = other->op == TB_OP_MATMUL && tb_arg(other, 1) == tb_arg(node, 1) && other->k == node->n &&
-                       other->transposed[1] != node->transposed[1];
+        step->transposed = other->op == TB_OP_MATMUL && tb_arg(other, 1) == tb_arg(node, 1) && other->k == node->n &&
+                           other->transposed[1] != node->transposed[1];
         step->in[1] = known.copy;
-        if (step->turned) return;
+        if (step->transposed) return;
     }
     TbBuffer *packed = tb_packed(lowering->planner, node, tb_packing_stage(lowering, node));
     size_t bytes = sizeof(float) * (size_t)(packed->shape[0] * packed->shape[1]);
@@ -97,14 +97,14 @@ static TbBuffer *environments(TbLowering *lowering, const TbNode *node) {
     TbBuffer *all = tb_variable_buffer(lowering->planner, node->var);
     size_t bytes =
         (size_t)all->features * (size_t)(lowering->tiling.lanes / lowering->planner->graph->environment->agents);
-    bool fetched = lowering->planner->plan->machine.scratchpad && lowering->domain->steps > 1 &&
+    bool fetched = lowering->planner->plan->target.scratchpad && lowering->domain->steps > 1 &&
                    bytes <= MOST_FETCHED_ENVIRONMENT_BYTES;
     return fetched ? fetch(lowering, node, all, bytes) : all;
 }
 
 static TbBuffer *staged_rows(const TbLowering *lowering, const TbNode *observe) {
     int pitch = tb_env_staged_pitch(lowering->planner->graph->environment, observe->k == TB_SEE_RULES);
-    if (!pitch || !lowering->planner->plan->machine.scratchpad) return NULL;
+    if (!pitch || !lowering->planner->plan->target.scratchpad) return NULL;
     TbBuffer *rows = tb_flat_buffer("staging", TB_U8, (size_t)pitch * (size_t)lowering->tiling.lanes);
     rows->timed = observe->timed;
     return rows;
@@ -125,7 +125,7 @@ void tb_connect_rows(TbLowering *lowering, TbStep *step) {
         return;
     case TB_STEP_LOOKUP:
         step->in[0] = tb_result(lowering, tb_arg(node, 0));
-        step->in[1] = tb_tensor_source(lowering->planner, tb_arg(node, 1), lowering->block);
+        step->in[1] = tb_parameter_source(lowering->planner, tb_arg(node, 1), lowering->block);
         return;
     case TB_STEP_MATMUL:
         step->in[0] = tb_result(lowering, tb_arg(node, 0));
@@ -133,7 +133,7 @@ void tb_connect_rows(TbLowering *lowering, TbStep *step) {
         return;
     default:
         for (int i = 0; i < node->args.count && tb_arg(node, i)->dtype == TB_I64; i++)
-            step->scalars[i] = tb_term(lowering, step, tb_arg(node, i));
+            step->scalars[i] = tb_expr(lowering, step, tb_arg(node, i));
         if (node->op == TB_OP_SHUFFLE && node->args.count > 3) step->in[0] = tb_drawn_by(lowering, node);
         if (node->op == TB_OP_OBSERVE) step->staging = staged_rows(lowering, node);
         if (tb_calls_environment(node)) step->in[0] = environments(lowering, node);

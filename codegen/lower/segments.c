@@ -1,8 +1,9 @@
 /* The sections of a kernel whose lanes are a chunk of one segment's steps. All but the time loops themselves is batched
- * over the chunk, and each time loop is a scan along the lanes, which can run either way within any sweep.
+ * over the chunk, and each time loop is a scan along the lanes, which can run either way within any time pass.
  *
- * So a sweep computes all that its results need, earlier sweeps' work included, starting from the carries that those
- * left between chunks. Nothing else passes from sweep to sweep, and if a segment is one chunk, one sweep does it all.
+ * So a time pass computes all that its results need, earlier time passes' work included, starting from the carries that
+ * those left between chunks. Nothing else passes from time pass to time pass, and if a segment is one chunk, one time
+ * pass does it all.
  */
 #include "lower.h"
 
@@ -34,17 +35,17 @@ static bool is_result(const TbLowering *lowering, const TbNode *node) {
     return tb_crosses_rows(node) && !tb_facts(lowering, node)->outside;
 }
 
-static bool in_sweeps(const TbLowering *lowering, const TbNode *node) {
+static bool in_time_passes(const TbLowering *lowering, const TbNode *node) {
     return node->timed || is_result(lowering, node);
 }
 
-/* Moves `node`, and all with steps that it needs, into the current sweep. */
+/* Moves `node`, and all with steps that it needs, into the current time pass. */
 static void bring(TbLowering *lowering, const TbNode *node) {
     TbFacts *facts = tb_facts(lowering, node);
-    if (!in_sweeps(lowering, node) || facts->position == lowering->position) return;
+    if (!in_time_passes(lowering, node) || facts->position == lowering->position) return;
     facts->position = lowering->position;
     facts->step = NULL;
-    facts->term = NULL;
+    facts->expr = NULL;
     if (node->timed) facts->buffer = NULL;
     for (int i = 0; i < node->args.count && !facts->outside; i++)
         if (!tb_reads_arena(lowering->planner, node, i)) bring(lowering, tb_arg(node, i));
@@ -58,7 +59,7 @@ static void schedule_scan(TbLowering *lowering, TbNodes group, const Segments *s
         for (int i = node->op == TB_OP_SHIFT; i < node->args.count; i++) {
             TbNode *arg = tb_arg(node, i);
             if (arg->group == node->group) continue;
-            bool computed = arg->op == TB_OP_MAP && arg->timed && !tb_facts(lowering, arg)->held;
+            bool computed = arg->op == TB_OP_MAP && arg->timed && !tb_facts(lowering, arg)->materialised;
             if (computed) TB_PUSH(inputs, arg);
             level = tb_larger(level, computed ? tb_level_within(lowering, arg) + 1 : tb_level_after(lowering, arg));
         }
@@ -82,17 +83,17 @@ static void connect(TbLowering *lowering, TbStep *step) {
     TbCarry *carry = step->carries.items;
     TB_EACH(node, step->node->group->nodes) {
         if (node->op != TB_OP_SHIFT) continue;
-        carry->shift = tb_term(lowering, step, node);
-        carry++->source = tb_term(lowering, step, tb_arg(node, 1));
+        carry->shift = tb_expr(lowering, step, node);
+        carry++->source = tb_expr(lowering, step, tb_arg(node, 1));
     }
 }
 
-static void schedule_held(TbLowering *lowering, const Segments *segments) {
+static void schedule_materialised(TbLowering *lowering, const Segments *segments) {
     TB_EACH(unit, lowering->units) {
         if (tb_facts(lowering, unit.nodes.items[0])->position != lowering->position) continue;
         if (is_scanned(lowering, unit.nodes.items[0])) schedule_scan(lowering, unit.nodes, segments);
         TB_EACH(node, unit.nodes)
-            if (tb_facts(lowering, node)->held && !tb_is_own(lowering, node, TB_OP_SHIFT))
+            if (tb_facts(lowering, node)->materialised && !tb_is_own(lowering, node, TB_OP_SHIFT))
                 tb_schedule_rows(lowering, node);
     }
 }
@@ -102,9 +103,9 @@ static void build_start(TbLowering *lowering, Segments *segments, int chunks) {
     tb_begin_section(lowering, 0);
     TB_EACH(node, lowering->members) {
         segments->home[node->id] = tb_facts(lowering, node)->position;
-        tb_facts(lowering, node)->position = in_sweeps(lowering, node) ? -1 : 0;
+        tb_facts(lowering, node)->position = in_time_passes(lowering, node) ? -1 : 0;
     }
-    schedule_held(lowering, segments);
+    schedule_materialised(lowering, segments);
     TB_EACH(node, lowering->members) {
         if (!tb_is_own(lowering, node, TB_OP_SHIFT)) continue;
         TbBuffer *slots = tb_flat_buffer(tb_format("%s_carries", tb_node_label(tb_arg(node, 1))), TB_F32,
@@ -112,12 +113,12 @@ static void build_start(TbLowering *lowering, Segments *segments, int chunks) {
         segments->slots[node->id] = slots;
         tb_add_step(lowering, TB_STEP_EDGE, node, tb_level_after(lowering, tb_arg(node, 0)))->out = slots;
     }
-    tb_build_terms(lowering, connect);
+    tb_build_exprs(lowering, connect);
 }
 
-/* A sweep without results only prepares carries. The next one goes the other way, so it does this one's last chunk
- * first, and that chunk need not be done twice. Gives the steps that the sweep must cover. */
-static int build_sweep(TbLowering *lowering, const Segments *segments, int position, int span) {
+/* A time pass without results only prepares carries. The next one goes the other way, so it does this one's last chunk
+ * first, and that chunk need not be done twice. Gives the steps that the time pass must cover. */
+static int build_time_pass(TbLowering *lowering, const Segments *segments, int position, int span) {
     bool whole = span == lowering->tiling.lanes, has_results = false;
     tb_begin_section(lowering, position);
     TB_EACH(node, lowering->members) {
@@ -125,10 +126,10 @@ static int build_sweep(TbLowering *lowering, const Segments *segments, int posit
         has_results |= due && is_result(lowering, node);
         if (due && (is_result(lowering, node) || is_scanned(lowering, node))) bring(lowering, node);
     }
-    schedule_held(lowering, segments);
+    schedule_materialised(lowering, segments);
     TB_EACH(export, lowering->exports)
         if (whole || segments->home[export.node->id] == position) tb_schedule_write(lowering, export);
-    tb_build_terms(lowering, connect);
+    tb_build_exprs(lowering, connect);
     return has_results ? span : span - lowering->tiling.lanes;
 }
 
@@ -140,7 +141,7 @@ void tb_lower_segments(TbLowering *lowering, TbKernelPlan *kernel, int last) {
     build_start(lowering, &segments, chunks);
     tb_end_section(lowering, kernel, TB_FOR_EACH_TILE);
     for (int position = 1; position < (chunks > 1 ? last : 2); position += 2) {
-        int length = build_sweep(lowering, &segments, position, span);
+        int length = build_time_pass(lowering, &segments, position, span);
         tb_end_section(lowering, kernel, TB_FOR_EACH_TILE)->length = length;
     }
 

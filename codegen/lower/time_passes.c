@@ -1,5 +1,5 @@
-/* The sections of a kernel whose lanes are rows. A sweep takes one step at a time, so it suits any time loop, and it
- * keeps for every step what later sections need. */
+/* The sections of a kernel whose lanes are rows. A time pass takes one step at a time, so it suits any time loop, and
+ * it keeps for every step what later sections need. */
 #include "lower.h"
 
 static void pass_carries(TbLowering *lowering) {
@@ -9,7 +9,7 @@ static void pass_carries(TbLowering *lowering) {
         if (tb_is_own(lowering, node, TB_OP_SHIFT) && tb_facts(lowering, node)->position == lowering->position)
             TB_PUSH(shifts, node);
     TB_EACH(shift, shifts)
-        if (tb_facts(lowering, shift)->needed_until > lowering->position && !tb_facts(lowering, shift)->held)
+        if (tb_facts(lowering, shift)->needed_until > lowering->position && !tb_facts(lowering, shift)->materialised)
             tb_keep_carry(lowering, shift, final_level);
     TB_EACH(shift, shifts) tb_overwrite(lowering, tb_facts(lowering, shift)->source, tb_arg(shift, 1), final_level);
 }
@@ -17,7 +17,7 @@ static void pass_carries(TbLowering *lowering) {
 static void build_section(TbLowering *lowering) {
     int position = lowering->position;
     TB_EACH(node, lowering->members)
-        if (tb_facts(lowering, node)->held && tb_facts(lowering, node)->position == position)
+        if (tb_facts(lowering, node)->materialised && tb_facts(lowering, node)->position == position)
             tb_schedule_rows(lowering, node);
     TB_EACH(node, lowering->members) {
         const TbFacts *facts = tb_facts(lowering, node);
@@ -27,7 +27,7 @@ static void build_section(TbLowering *lowering) {
     TB_EACH(export, lowering->exports)
         if (export.node->timed && tb_facts(lowering, export.node)->position == position)
             tb_schedule_write(lowering, export);
-    tb_build_terms(lowering, tb_connect_rows);
+    tb_build_exprs(lowering, tb_connect_rows);
     pass_carries(lowering);
 }
 
@@ -39,10 +39,10 @@ static void build_last_section(TbLowering *lowering) {
         TbStep *step = tb_add_step(lowering, tb_summing_step(node), node, 0);
         step->out = tb_partials_of(lowering->planner, node);
     }
-    tb_build_terms(lowering, tb_connect_rows);
+    tb_build_exprs(lowering, tb_connect_rows);
 }
 
-void tb_lower_sweeps(TbLowering *lowering, TbKernelPlan *kernel, int last) {
+void tb_lower_time_passes(TbLowering *lowering, TbKernelPlan *kernel, int last) {
     tb_start_sums(lowering);
     tb_end_section(lowering, kernel, TB_FOR_EACH_TILE);
     for (int position = 0; position <= last; position++) {

@@ -4,7 +4,7 @@
 
 #include "plan/cost.h"
 
-/* A matrix that a row kernel wants arranged by the tensor stage before it. */
+/* A matrix that a row kernel wants arranged by the parameter stage before it. */
 typedef struct {
     const TbNode *matmul;
     int stage;
@@ -33,8 +33,8 @@ typedef struct {
     const TbCuts *cuts; /* by block id */
     const TbSchedule *wanted;
     int most_ranks;
-    int *stage;          /* by node id. Even stages are tensor math and odd ones are row kernels */
-    int *period;         /* by node id: of its column kernel, or 0 in any other */
+    int *stage;          /* by node id. Even stages are parameter math and odd ones are row kernels */
+    int *slice_width;    /* by node id: of its column kernel, or 0 in any other */
     bool *apart;         /* by node id: what uses it goes to a later kernel, unless that is apart too */
     bool *kept;          /* by node id: other column kernels read it, and do not compute it again */
     int *last_stage;     /* by block id: the even stage that makes its stores */
@@ -75,10 +75,10 @@ bool tb_has_large_gradient(const TbBlock *block);
 void tb_find_wide_kernels(TbPlanner *planner, const TbBlock *block, TbUnits units, TbGap *gap);
 bool tb_recurs_through_matmul(const TbGroup *group);               /* and not through the environment */
 bool tb_is_streamed(const TbPlanner *planner, const TbNode *node); /* its operands come straight from arrays */
-bool tb_keeps_columns(const TbNode *view, int period);
-int tb_stripes_at(const TbPlanner *planner, const TbBlock *block, int stage, const TbDomain *domain, int period);
+bool tb_keeps_columns(const TbNode *view, int slice_width);
+int tb_slices_at(const TbPlanner *planner, const TbBlock *block, int stage, const TbDomain *domain, int slice_width);
 
-static inline int tb_most_shares(const TbPlanner *planner, const TbBlock *block) {
+static inline int tb_most_ranges(const TbPlanner *planner, const TbBlock *block) {
     return block->entry == TB_ENTRY_TRAIN ? planner->most_ranks : 1;
 }
 

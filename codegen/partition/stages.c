@@ -1,5 +1,5 @@
-/* Cuts each block into stages: tensor math, row kernels, tensor math, and so on. Rows move to a later stage only to
- * read a result that crosses rows, to gather from other rows, or between the layers of a wide network. */
+/* Cuts each block into stages: parameter math, row kernels, parameter math, and so on. Rows move to a later stage only
+ * to read a result that crosses rows, to gather from other rows, or between the layers of a wide network. */
 #include "partition.h"
 
 /* Unfused, a group has a stage of its own, with room before it for packing and after it for combining. */
@@ -10,7 +10,8 @@ static bool runs_on_rows(const TbNode *node) { return node->domain || tb_crosses
 static int stage_gap(const TbPlanner *planner, const TbNode *node, int index) {
     const TbNode *arg = tb_arg(node, index);
     if (arg->block != node->block) return -1;
-    bool changes_kernel = planner->period[arg->id] != planner->period[node->id] || tb_is_streamed(planner, node) ||
+    bool changes_kernel = planner->slice_width[arg->id] != planner->slice_width[node->id] ||
+                          tb_is_streamed(planner, node) ||
                           (planner->apart[arg->id] && !planner->apart[node->id] && node->op != TB_OP_BATCH_REDUCE &&
                            node->op != TB_OP_LAST);
     return tb_crosses_rows(arg) || (arg->domain && changes_kernel) ||

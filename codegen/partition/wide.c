@@ -2,10 +2,10 @@
  *
  * A large matmul begins a column kernel, and whatever follows it feature by feature joins it. When its result is cut
  * into equal slices, as gates are, a task takes the same columns of each, and the slices' length is the kernel's
- * period. Large weight gradients share one kernel at the end, and the rest goes to ordinary row kernels. */
+ * slice width. Large weight gradients share one kernel at the end, and the rest goes to ordinary row kernels. */
 #include "partition.h"
 
-enum { MOST_STRIPES = 4 }; /* that begin in one kernel */
+enum { MOST_SLICES = 4 }; /* that begin in one kernel */
 
 static int divisor(int a, int b) { return b ? divisor(b, a % b) : a; }
 
@@ -15,13 +15,14 @@ static bool is_slice(const TbView *view) {
     return tb_view_is_identity(&moved, tb_shape_size(view->shape));
 }
 
-static bool is_aligned(const TbView *view, int period) {
-    return is_slice(view) && view->offset % period == 0 && tb_shape_size(view->shape) % period == 0;
+static bool is_aligned(const TbView *view, int slice_width) {
+    return is_slice(view) && view->offset % slice_width == 0 && tb_shape_size(view->shape) % slice_width == 0;
 }
 
-bool tb_keeps_columns(const TbNode *view, int period) {
+bool tb_keeps_columns(const TbNode *view, int slice_width) {
     int whole = tb_size(tb_arg(view, 0));
-    return whole == 1 ? tb_size(view) % period == 0 : whole % period == 0 && is_aligned(view->views, period);
+    return whole == 1 ? tb_size(view) % slice_width == 0
+                      : whole % slice_width == 0 && is_aligned(view->views, slice_width);
 }
 
 /* By node id: the greatest length that divides every slice taken of it, or of what is mapped from it. 0 for none. */
@@ -36,12 +37,13 @@ static int *find_cuts(const TbGraph *graph, const TbBlock *block) {
     return cuts;
 }
 
-/* The period of the kernel that `node` may begin, or 0. A shallow matmul's operand must never be taken for stripes. */
-static int own_period(const TbNode *node, const int *cuts) {
+/* The slice width of the kernel that `node` may begin, or 0. A shallow matmul's operand must never be taken for slices.
+ */
+static int own_width(const TbNode *node, const int *cuts) {
     if (node->op != TB_OP_MATMUL || !node->timed || node->m > 1 || node->guard || node->group->direction) return 0;
     if (node->domain->steps == 1) return 0;
-    int period = divisor(node->n, cuts[node->id]);
-    if (period > TB_SHALLOW && node->n / period <= MOST_STRIPES) return period;
+    int slice_width = divisor(node->n, cuts[node->id]);
+    if (slice_width > TB_SHALLOW && node->n / slice_width <= MOST_SLICES) return slice_width;
     return node->n > TB_SHALLOW ? node->n : 0;
 }
 
@@ -66,51 +68,51 @@ static bool is_stored_in_variable(const TbNode *node) {
     return false;
 }
 
-static bool can_follow(const TbNode *node, int period) {
-    if (tb_size(node) % period || node->guard || is_stored_in_variable(node)) return false;
+static bool can_follow(const TbNode *node, int slice_width) {
+    if (tb_size(node) % slice_width || node->guard || is_stored_in_variable(node)) return false;
     if (node->op == TB_OP_BATCH_REDUCE) return tb_arg(node, 0)->timed;
     if (!node->timed) return false;
     if (node->op == TB_OP_MAP || node->op == TB_OP_SHIFT) return true;
     if (node->group->direction) return false;
     bool aligned = node->op == TB_OP_JOIN;
-    for (int i = 0; aligned && i < node->args.count; i++) aligned = is_aligned(&node->views[i], period);
-    return aligned || (node->op == TB_OP_VIEW && tb_keeps_columns(node, period));
+    for (int i = 0; aligned && i < node->args.count; i++) aligned = is_aligned(&node->views[i], slice_width);
+    return aligned || (node->op == TB_OP_VIEW && tb_keeps_columns(node, slice_width));
 }
 
-/* The period of the one kernel that has the group's latest arguments, if the group can join it. */
-static int followed_period(const TbPlanner *planner, const TbGroup *group) {
-    int latest = -1, period = 0;
+/* The slice width of the one kernel that has the group's latest arguments, if the group can join it. */
+static int followed_width(const TbPlanner *planner, const TbGroup *group) {
+    int latest = -1, slice_width = 0;
     TB_EACH(node, group->nodes)
         TB_EACH(arg, node->args) {
             if (arg->block != node->block || arg->group == group) continue;
             int stage = planner->stage[arg->id] + tb_crosses_rows(arg);
-            int own = arg->domain ? planner->period[arg->id] : 0;
-            if (stage > latest || (stage == latest && own != period)) period = stage > latest ? own : 0;
+            int own = arg->domain ? planner->slice_width[arg->id] : 0;
+            if (stage > latest || (stage == latest && own != slice_width)) slice_width = stage > latest ? own : 0;
             latest = tb_larger(latest, stage);
         }
     TB_EACH(node, group->nodes)
-        if (period && !can_follow(node, period)) period = 0;
-    return period;
+        if (slice_width && !can_follow(node, slice_width)) slice_width = 0;
+    return slice_width;
 }
 
 bool tb_is_streamed(const TbPlanner *planner, const TbNode *node) {
-    int period = planner->period[node->id];
-    return period == TB_ALL_ROWS || (period && node->op == TB_OP_MATMUL && node->k > TB_SHALLOW);
+    int slice_width = planner->slice_width[node->id];
+    return slice_width == TB_ALL_ROWS || (slice_width && node->op == TB_OP_MATMUL && node->k > TB_SHALLOW);
 }
 
-/* The stripes of the streamed matmuls that a kernel has so far. */
-int tb_stripes_at(const TbPlanner *planner, const TbBlock *block, int stage, const TbDomain *domain, int period) {
-    int stripes = 0;
+/* The slices of the streamed matmuls that a kernel has so far. */
+int tb_slices_at(const TbPlanner *planner, const TbBlock *block, int stage, const TbDomain *domain, int slice_width) {
+    int slices = 0;
     TB_EACH(node, block->nodes)
-        if (node->domain == domain && planner->stage[node->id] == stage && planner->period[node->id] == period &&
-            tb_is_streamed(planner, node))
-            stripes += node->n / period;
-    return stripes;
+        if (node->domain == domain && planner->stage[node->id] == stage &&
+            planner->slice_width[node->id] == slice_width && tb_is_streamed(planner, node))
+            slices += node->n / slice_width;
+    return slices;
 }
 
 static bool in_same_kernel(const TbPlanner *planner, const TbNode *a, const TbNode *b) {
     return a->block == b->block && planner->stage[a->id] == planner->stage[b->id] &&
-           planner->period[a->id] == planner->period[b->id];
+           planner->slice_width[a->id] == planner->slice_width[b->id];
 }
 
 /* A gradient's kernel computes a layer's gates again from its input, which costs less than writing and reading them.
@@ -162,19 +164,21 @@ void tb_find_wide_kernels(TbPlanner *planner, const TbBlock *block, TbUnits unit
     bool by_layers = planner->cuts[block->id] >= TB_CUTS_LAYERS;
     for (TbUnit *unit = units.items; unit < units.items + units.count; unit++) {
         const TbNode *first = unit->nodes.items[0];
-        int period = !by_layers || is_stored_in_variable(first) ? 0 : own_period(first, cuts);
-        if (joins_large_gradients(planner, first)) period = TB_ALL_ROWS;
-        if (!period && by_layers) period = followed_period(planner, first->group);
-        TB_EACH(node, unit->nodes) planner->period[node->id] = period;
-        bool apart = period > 0 ? planner->cuts[block->id] == TB_CUTS_PRODUCTS && sums_gradient_products(planner, first)
-                                : by_layers && tb_recurs_through_matmul(first->group);
+        int slice_width = !by_layers || is_stored_in_variable(first) ? 0 : own_width(first, cuts);
+        if (joins_large_gradients(planner, first)) slice_width = TB_ALL_ROWS;
+        if (!slice_width && by_layers) slice_width = followed_width(planner, first->group);
+        TB_EACH(node, unit->nodes) planner->slice_width[node->id] = slice_width;
+        bool apart = slice_width > 0
+                         ? planner->cuts[block->id] == TB_CUTS_PRODUCTS && sums_gradient_products(planner, first)
+                         : by_layers && tb_recurs_through_matmul(first->group);
         TB_EACH(node, unit->nodes) planner->apart[node->id] = apart;
         unit->least = tb_earliest_place(planner, *unit, gap, planner->stage);
-        while (period > 0 && tb_is_streamed(planner, first) &&
-               tb_stripes_at(planner, block, unit->least, first->domain, period) + first->n / period > MOST_STRIPES)
+        while (slice_width > 0 && tb_is_streamed(planner, first) &&
+               tb_slices_at(planner, block, unit->least, first->domain, slice_width) + first->n / slice_width >
+                   MOST_SLICES)
             unit->least += 2;
         TB_EACH(node, unit->nodes) planner->stage[node->id] = unit->least;
-        unit->eager |= period > 0 || (!period && tb_crosses_rows(first));
+        unit->eager |= slice_width > 0 || (!slice_width && tb_crosses_rows(first));
     }
     if (by_layers) choose_what_to_keep(planner, block);
 }

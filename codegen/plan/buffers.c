@@ -12,8 +12,8 @@ TbBuffer *tb_arena_buffer(const char *label, TbDtype dtype, int rank, const int6
 
 TbBuffer *tb_flat_buffer(const char *label, TbDtype dtype, size_t bytes) {
     TbBuffer *buffer = TB_NEW(TbBuffer, 1);
-    *buffer =
-        (TbBuffer){.label = label, .space = TB_IN_FAST, .dtype = dtype, .layout.kind = TB_LAYOUT_FLAT, .bytes = bytes};
+    *buffer = (TbBuffer){
+        .label = label, .space = TB_IN_SHARED, .dtype = dtype, .layout.kind = TB_LAYOUT_FLAT, .bytes = bytes};
     return buffer;
 }
 
@@ -31,7 +31,7 @@ TbAccess tb_step_access(const TbStep *step) {
     TbAccess access = {0};
     add_once(&access.reads, step->guard);
     for (int i = 0; i < TB_COUNT(step->in); i++) add_once(&access.reads, step->in[i]);
-    TB_EACH(term, step->terms) add_once(&access.reads, term->buffer);
+    TB_EACH(expr, step->exprs) add_once(&access.reads, expr->buffer);
     TB_EACH(carry, step->carries) {
         add_once(&access.reads, carry.slots);
         add_once(&access.writes, carry.slots);

@@ -40,13 +40,13 @@ static void check_apart(const TbKernelPlan *kernel, TbAccess writer, TbAccess ot
 
 typedef struct {
     const TbSection *section;
-    int wave, level; /* a wave of a tensor kernel waits for those before it */
+    int wave, level; /* a wave of a parameter kernel waits for those before it */
     TbAccess access;
 } Use;
 
 typedef TB_LIST(Use) Uses;
 
-/* What a sweep writes at each step and does not keep has only one step's value for any other section. */
+/* What a time pass writes at each step and does not keep has only one step's value for any other section. */
 static void check_steps_meant(const TbKernelPlan *kernel, const TbSection *section, const TbStep *step, Uses uses) {
     TbAccess access = tb_step_access(step);
     TB_EACH(buffer, access.reads)
@@ -54,7 +54,7 @@ static void check_steps_meant(const TbKernelPlan *kernel, const TbSection *secti
             bool fleeting = (buffer->timed || buffer->carries) && !buffer->per_step;
             if (fleeting && use.section != section && use.section->direction &&
                 tb_has_buffer(use.access.writes, buffer))
-                tb_bug("%s reads %s after its sweep", kernel->name, buffer->label);
+                tb_bug("%s reads %s after its time pass", kernel->name, buffer->label);
         }
 }
 
@@ -66,7 +66,7 @@ static void check_kernel(const TbKernelPlan *kernel, TbBuffers *intact) {
         TB_EACH(step, section->steps) TB_PUSH(uses, (Use){section, wave, step->level, tb_step_access(step)});
         TB_EACH(step, section->steps) check_steps_meant(kernel, section, step, uses);
     }
-    /* Second passes find what one tile, or one step of a sweep, destroys for the next. */
+    /* Second passes find what one tile, or one step of a time pass, destroys for the next. */
     static const TbScope order[] = {TB_FOR_EACH_TILE, TB_BEFORE_TILES, TB_FOR_EACH_TILE, TB_FOR_EACH_TILE,
                                     TB_AFTER_TILES};
     for (int i = kernel->domain != NULL; i < (kernel->domain ? TB_COUNT(order) : 1); i++)
@@ -91,7 +91,7 @@ static void check_launches(const TbMachinePlan *plan, const TbLaunch *launches, 
             follow(kernel, workspace, intact);
             check_kernel(kernel, intact);
         }
-        for (int turn = 0; turn < tb_smaller(launches[i].count, 2); turn++)
+        for (int trip = 0; trip < tb_smaller(launches[i].count, 2); trip++)
             check_launches(plan, launches + i + 1, launches[i].length, intact);
     }
 }

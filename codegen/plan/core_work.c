@@ -8,7 +8,7 @@ enum {
     STRIP = 16,             /* lanes, or columns of a weight gradient, that a product takes at once */
     DEEPEST = 128,          /* terms that a weight gradient sums before it adds to its part */
     RANDOM_CYCLES = 22,
-    PICK_CYCLES = 950, /* for one row of a minibatch */
+    SAMPLER_CYCLES = 950, /* for one row of a minibatch */
     CALL_CYCLES = 20,
 };
 
@@ -21,7 +21,7 @@ typedef struct {
 
 static double parts(double size, double part) { return ceil(size / part); }
 
-/* The share of so many bytes in use that a cache of that size loses between two uses. */
+/* The fraction of so many bytes in use that a cache of that size loses between two uses. */
 static double missed(double bytes, double cache) {
     return bytes > cache / 2 ? fmin(1, 1.2 * (1 - cache / 2 / bytes)) : 0;
 }
@@ -38,8 +38,8 @@ static double fetch_cycles(Site site, double bytes) {
 
 static double tile_fetch_cycles(Site site, const TbBuffer *buffer) {
     if (!buffer || buffer->space == TB_IN_ARENA) return 0;
-    return fetch_cycles(site, (double)site.kernel->fast_bytes +
-                                  (buffer->space == TB_IN_SLOW ? (double)site.kernel->slow_bytes : 0));
+    return fetch_cycles(site, (double)site.kernel->shared_bytes +
+                                  (buffer->space == TB_IN_WORKSPACE ? (double)site.kernel->workspace_bytes : 0));
 }
 
 /* For one vector. */
@@ -56,10 +56,10 @@ static double map_cycles(Site site, const TbNode *node) {
 /* One vector of a loop's body, each of whose accesses takes `access` cycles in the first-level cache. */
 static double body_cycles(Site site, double access) {
     double arithmetic = 0.5, memory = 0;
-    TB_EACH(term, site.step->terms) {
-        if (!term->buffer) arithmetic += map_cycles(site, term->node);
-        if (term->buffer) arithmetic += access;
-        if (term->buffer && term->varies) memory += tile_fetch_cycles(site, term->buffer);
+    TB_EACH(expr, site.step->exprs) {
+        if (!expr->buffer) arithmetic += map_cycles(site, expr->node);
+        if (expr->buffer) arithmetic += access;
+        if (expr->buffer && expr->varies) memory += tile_fetch_cycles(site, expr->buffer);
     }
     TB_EACH(output, site.step->outputs) {
         arithmetic += 2 * access;
@@ -100,7 +100,7 @@ static double matmul_cycles(Site site) {
     return products + 0.5 * operands + 0.3 * weights;
 }
 
-/* One operand is turned, and the part is read and written once for every DEEPEST terms. */
+/* One operand is transposed, and the part is read and written once for every DEEPEST terms. */
 static double weight_grad_cycles(Site site) {
     const TbKernelPlan *kernel = site.kernel;
     const TbNode *node = site.step->node;
@@ -121,16 +121,16 @@ static double weight_grad_cycles(Site site) {
     return terms * strips * (outputs_cycles(site, outputs) + 2.0 * STRIP / lanes) + operands + passes * cells * adding;
 }
 
-/* Rows of an array are turned into lanes four features at a time, and the rest one float at a time. */
+/* Rows of an array are transposed into lanes four features at a time, and the rest one float at a time. */
 static double copy_cycles(Site site, const TbBuffer *array) {
     const TbKernelPlan *kernel = site.kernel;
     int size = site.step->size;
     bool runs = kernel->along_time && site.step->kind == TB_STEP_READ && (size == 1 || !site.step->node->timed);
-    double turning = runs ? size * site.vectors : kernel->lanes * (3 + (size - size % 4) * 0.35 + size % 4 * 1.5);
+    double transposing = runs ? size * site.vectors : kernel->lanes * (3 + (size - size % 4) * 0.35 + size % 4 * 1.5);
     double lines = kernel->along_time ? parts(size * kernel->lanes, 16) : kernel->lanes * fmax(size / 16.0, 0.25);
     double far = fetch_cycles(site, fmax(tb_arena_bytes(array) / site.target->multiprocessors,
                                          2.0 * (double)site.target->multiprocessor_bytes));
-    return CALL_CYCLES + turning + 2 * lines * far;
+    return CALL_CYCLES + transposing + 2 * lines * far;
 }
 
 static double step_cycles(Site site) {
@@ -150,7 +150,7 @@ static double step_cycles(Site site) {
         return 2.0 * step->node->k * (step->node->n + 2) * lanes * (kernel->along_time ? 1 : kernel->span);
     case TB_STEP_BATCH_REDUCE: return 3 * size * lanes;
     case TB_STEP_EDGE: return size;
-    case TB_STEP_SHUFFLE: return (double)PICK_CYCLES * kernel->rows;
+    case TB_STEP_SHUFFLE: return (double)SAMPLER_CYCLES * kernel->rows;
     default:
         return tb_calls_environment(step->node) ? kernel->rows * (0.7 * tb_environment_operations(step) + size) : 0;
     }

@@ -9,11 +9,11 @@ double tb_step_flops(const TbStep *step) {
     const TbNode *node = step->node;
     if (tb_multiplies(step)) return 2.0 * node->m * node->k * node->n;
     if (step->kind == TB_STEP_COMBINE) return (double)step->size * (double)step->in[0]->shape[0];
-    if (step->kind == TB_STEP_SUBTOTAL) return (double)step->size * (double)step->in[0]->shape[0] / step->shares;
+    if (step->kind == TB_STEP_PARTIAL_SUM) return (double)step->size * (double)step->in[0]->shape[0] / step->ranges;
     double flops = step->kind == TB_STEP_REDUCE ? step->size : 0;
-    TB_EACH(term, step->terms)
-        if (!term->buffer && term->node->op == TB_OP_MAP)
-            flops += tb_maps[term->node->map].flops * (term->varies ? step->size : 1);
+    TB_EACH(expr, step->exprs)
+        if (!expr->buffer && expr->node->op == TB_OP_MAP)
+            flops += tb_maps[expr->node->map].flops * (expr->varies ? step->size : 1);
     return flops;
 }
 
@@ -54,9 +54,9 @@ typedef TB_LIST(Traffic) Traffics;
 
 /* Until its format is chosen, an array that only some want in bf16 counts as it will then. */
 static double row_bytes(const TbStep *step, const TbBuffer *buffer, bool writes) {
-    bool halves = buffer->read_rounded && buffer->layout.kind != TB_LAYOUT_HALVED &&
-                  (step->rounded || (writes && !buffer->read_exactly));
-    return sizeof(float) * (double)buffer->layout.pitch / (halves ? 2 : 1);
+    bool bf16 = buffer->read_rounded && buffer->layout.kind != TB_LAYOUT_BF16 &&
+                (step->rounded || (writes && !buffer->read_exactly));
+    return sizeof(float) * (double)buffer->layout.pitch / (bf16 ? 2 : 1);
 }
 
 static void note_traffic(Traffics *traffics, const TbStep *step, TbBuffers buffers, bool writes, double runs) {
@@ -74,19 +74,19 @@ static void note_traffic(Traffics *traffics, const TbStep *step, TbBuffers buffe
     }
 }
 
-static double slow_bytes(TbAccess access) {
+static double workspace_bytes(TbAccess access) {
     double bytes = 0;
     TB_EACH(buffer, access.reads)
-        bytes += buffer->space == TB_IN_SLOW ? sizeof(float) * (double)buffer->layout.pitch : 0;
+        bytes += buffer->space == TB_IN_WORKSPACE ? sizeof(float) * (double)buffer->layout.pitch : 0;
     TB_EACH(buffer, access.writes)
-        if (buffer->space == TB_IN_SLOW && !tb_has_buffer(access.reads, buffer))
+        if (buffer->space == TB_IN_WORKSPACE && !tb_has_buffer(access.reads, buffer))
             bytes += sizeof(float) * (double)buffer->layout.pitch;
     return bytes;
 }
 
-static double fragments_slow_bytes(const TbKernelPlan *kernel) {
+static double fragments_workspace_bytes(const TbKernelPlan *kernel) {
     double tiles = samples_of(kernel->domain) / kernel->rows / kernel->span;
-    return kernel->fragments->each_tile.workspace_bytes * tiles * (kernel->period ? kernel->across : 1);
+    return kernel->fragments->each_tile.workspace_bytes * tiles * (kernel->slice_width ? kernel->across : 1);
 }
 
 /* A GPU's workspace counts each time that a step touches it, and a CPU's not at all. */
@@ -98,11 +98,11 @@ void tb_count_cost(TbKernelPlan *kernel, const TbTarget *target) {
             double runs = runs_of(kernel, section, step);
             kernel->flops += runs * tb_step_flops(step);
             TbAccess access = tb_step_access(step);
-            if (target->scratchpad && !kernel->fragments) kernel->bytes += runs * slow_bytes(access);
+            if (target->scratchpad && !kernel->fragments) kernel->bytes += runs * workspace_bytes(access);
             note_traffic(&traffics[0], step, access.reads, false, runs);
             note_traffic(&traffics[1], step, access.writes, true, runs);
         }
-    if (kernel->fragments) kernel->bytes += fragments_slow_bytes(kernel);
+    if (kernel->fragments) kernel->bytes += fragments_workspace_bytes(kernel);
     if (kernel->domain) kernel->sample_bytes = kernel->bytes / samples_of(kernel->domain);
     for (int writes = 0; writes < 2; writes++)
         TB_EACH(traffic, traffics[writes]) {

@@ -14,7 +14,7 @@ double tb_busiest_pipe(TbWork work, const TbTarget *target); /* its cycles, on o
 double tb_overlapped(double a, double b); /* two things side by side, which hide most of the shorter */
 double tb_traffic_seconds(double bytes, const TbTarget *target);
 
-/* What one task of a row kernel does. Its tiles may not have been dealt to tasks yet. */
+/* What one task of a row kernel does. Its tiles may not have been assigned to tasks yet. */
 typedef struct {
     TbWork each_tile, once;
     int registers; /* of a thread */

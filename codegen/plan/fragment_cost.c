@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     const TbFragmentKernel *kernel;
     const TbTarget *target;
-    double filled; /* the share of the lanes that have rows */
+    double filled; /* the fraction of the lanes that have rows */
 } Model;
 
 static Warp map_work(const TbOperation *operation) {
@@ -54,26 +54,27 @@ static Warp scan_work(Model model, const TbOperation *operation) {
     return (Warp){.instructions = runs * body * layout->slots + 5 * rounds * columns,
                   .wavefronts = 2 * rounds * columns,
                   .wait =
-                      rounds * model.target->latency.fast + runs * run * body * model.target->latency.arithmetic / 2};
+                      rounds * model.target->latency.shared + runs * run * body * model.target->latency.arithmetic / 2};
 }
 
 static Warp product_work(Model model, const TbOperation *operation) {
     const TbCell *operand = operation->from[0];
-    double steps = tb_operand_steps(operand->period, operand->stripes),
+    double steps = tb_operand_steps(operand->slice_width, operand->slices),
            tall = (double)model.kernel->block.chunk / TB_MMA_ROWS;
     double tiles = operation->results.count * operation->layout->width;
-    bool resident = operation->from[1]->home != TB_HOME_ARENA, held = operation->from[1]->kind == TB_CELL_HELD;
+    bool resident = operation->from[1]->home != TB_IN_ARENA,
+         stationary = operation->from[1]->kind == TB_CELL_STATIONARY;
     const TbLatencies *latency = &model.target->latency;
-    double turn = 2 * fmax(latency->product, tall * tiles * model.target->mma_cycles);
+    double round = 2 * fmax(latency->product, tall * tiles * model.target->mma_cycles);
     return (Warp){.instructions = steps * (tall * tiles + tall +
-                                           tiles * (held       ? 0
+                                           tiles * (stationary ? 0
                                                     : resident ? 0.5
                                                                : 2)),
                   .products = steps * tall * tiles,
-                  .wavefronts = steps * (4 * tall + (held ? 0 : 2 * tiles)),
+                  .wavefronts = steps * (4 * tall + (stationary ? 0 : 2 * tiles)),
                   .cached_bytes = resident ? 0 : steps * tiles * 2 * LINE_BYTES,
-                  .wait = latency->fast + latency->product +
-                          (resident ? 0 : latency->cache + steps / 2 * fmax(latency->cache / 2 - turn, 0))};
+                  .wait = latency->shared + latency->product +
+                          (resident ? 0 : latency->cache + steps / 2 * fmax(latency->cache / 2 - round, 0))};
 }
 
 static Warp stream_work(Model model, const TbOperation *operation) {
@@ -87,7 +88,7 @@ static Warp stream_work(Model model, const TbOperation *operation) {
                   .products = steps * tall * tiles,
                   .wavefronts = steps * (4 * tall + 2 * tiles) + lines,
                   .cached_bytes = lines * LINE_BYTES,
-                  .wait = 2 * latency->memory + chunks * (latency->barrier + 2 * latency->fast + latency->product)};
+                  .wait = 2 * latency->memory + chunks * (latency->barrier + 2 * latency->shared + latency->product)};
 }
 
 static Warp outer_work(Model model, const TbOperation *operation) {
@@ -96,14 +97,14 @@ static Warp outer_work(Model model, const TbOperation *operation) {
     return (Warp){.instructions = steps * (layout->tall * layout->width + layout->tall + layout->width / 2.0),
                   .products = steps * layout->tall * layout->width,
                   .wavefronts = steps * (4 * layout->tall + 2 * layout->width),
-                  .wait = model.target->latency.fast};
+                  .wait = model.target->latency.shared};
 }
 
 static Warp own_work(Model model, const TbCell *cell, bool reads) {
-    double slots = cell->layout->slots / (cell->halved ? 2.0 : 1);
-    if (cell->home == TB_HOME_REGISTERS) return (Warp){0};
-    bool far = cell->home == TB_HOME_WORKSPACE;
-    return (Warp){.instructions = ceil(slots / 4) + (cell->halved ? 1.5 * slots : 0),
+    double slots = cell->layout->slots / (cell->bf16 ? 2.0 : 1);
+    if (cell->home == TB_IN_REGISTERS) return (Warp){0};
+    bool far = cell->home == TB_IN_WORKSPACE;
+    return (Warp){.instructions = ceil(slots / 4) + (cell->bf16 ? 1.5 * slots : 0),
                   .wavefronts = slots,
                   .cached_bytes = far ? slots * LINE_BYTES : 0,
                   .workspace_bytes = far ? slots * LINE_BYTES : 0,
@@ -115,7 +116,7 @@ static Warp call_work(Model model, const TbOperation *operation) {
     double count = node->op == TB_OP_STEP ? STEP_INSTRUCTIONS : RESET_INSTRUCTIONS;
     if (node->op == TB_OP_OBSERVE) count += OBSERVATION_INSTRUCTIONS * tb_size(node) / fmax(operation->stages, 1);
     return (Warp){.instructions = count,
-                  .wait = operation->from[1]->home == TB_HOME_ARENA ? model.target->latency.cache : 0};
+                  .wait = operation->from[1]->home == TB_IN_ARENA ? model.target->latency.cache : 0};
 }
 
 /* All the block's threads share a copy. */
@@ -176,7 +177,7 @@ static Warp work_of(Model model, const TbOperation *operation) {
     }
     case TB_DO_REDUCE:
     case TB_DO_SUM: return (Warp){.instructions = 4 + slots + 10 * layout->width, .wavefronts = 2 + 8 * layout->width};
-    case TB_DO_TENSOR: return (Warp){.instructions = fmax(layout->width, 1) * 2};
+    case TB_DO_PARAMETER: return (Warp){.instructions = fmax(layout->width, 1) * 2};
     default: return (Warp){0};
     }
 }
@@ -219,13 +220,13 @@ static double cycles_of(Model model, Warp work, int warps) {
 }
 
 static bool arrives_meanwhile(const TbInstruction *read) {
-    return read->operation->ahead && read->users.items[0]->operation->to->home == TB_HOME_REGISTERS;
+    return read->operation->ahead && read->users.items[0]->operation->to->home == TB_IN_REGISTERS;
 }
 
 static void count_region(Model model, const TbRegion *region, double times, TbWork *total) {
     const TbRegisterLayout *layout = region->layout;
     int warps = tb_working_warps(model.kernel->block, layout);
-    Warp products = {0}, rest = {.instructions = REGION_INSTRUCTIONS, .wait = model.target->latency.fast};
+    Warp products = {0}, rest = {.instructions = REGION_INSTRUCTIONS, .wait = model.target->latency.shared};
     bool reads = false;
     TB_EACH(instruction, region->instructions) {
         Warp work = instruction_work(model, instruction);
@@ -235,7 +236,7 @@ static void count_region(Model model, const TbRegion *region, double times, TbWo
     if (reads) rest.wait += model.kernel->block.along_time ? model.target->latency.cache : model.target->latency.memory;
     if (layout->kind == TB_BY_LANE)
         rest.wait += rest.instructions * model.target->latency.arithmetic / 2 / layout->slots;
-    total->cycles += times * layout->panels * (cycles_of(model, products, warps) + cycles_of(model, rest, warps));
+    total->cycles += times * layout->rounds * (cycles_of(model, products, warps) + cycles_of(model, rest, warps));
 
     add_warp(&rest, products);
     double all = layout->kind == TB_BY_FRAGMENT ? layout->blocks * model.kernel->block.groups
@@ -269,12 +270,12 @@ void tb_count_fragment_work(TbKernelPlan *plan, const TbTarget *target) {
     TB_EACH(pass, kernel->passes)
         count_pass(model, pass, pass->scope == TB_FOR_EACH_TILE ? &kernel->each_tile : &kernel->once);
     TB_EACH(cell, kernel->cells) {
-        if (cell->kind == TB_CELL_PICKS) {
-            TbWork *work = kernel->picked_tiles > 1 ? &kernel->once : &kernel->each_tile;
+        if (cell->kind == TB_CELL_SAMPLES) {
+            TbWork *work = kernel->sampled_tiles > 1 ? &kernel->once : &kernel->each_tile;
             work->instructions += DRAW_INSTRUCTIONS;
             work->cycles += DRAW_INSTRUCTIONS * target->latency.arithmetic;
         }
-        if (cell->kind != TB_CELL_WEIGHTS || !cell->first || cell->home != TB_HOME_SHARED) continue;
+        if (cell->kind != TB_CELL_WEIGHTS || !cell->first || cell->home != TB_IN_SHARED) continue;
         kernel->once.cached_bytes += (double)cell->bytes;
         kernel->once.cycles += (double)cell->bytes / target->port_bytes + target->latency.cache;
     }

@@ -18,7 +18,7 @@ TbInstructions tb_pass_instructions(const TbPass *pass) {
     return all;
 }
 
-/* Elementwise work is only counted, and the stripes of one tensor share a line. */
+/* Elementwise work is only counted, and the slices of one tensor share a line. */
 static void print_region(TbText *out, const TbRegion *region) {
     int maps = 0;
     const TbOperation *before = NULL;
@@ -51,7 +51,7 @@ void tb_print_fragments(TbText *out, const TbFragmentKernel *kernel) {
             TB_EACH(region, phase->regions) print_region(out, region);
         }
     }
-    for (TbHome home = TB_HOME_SHARED; home <= TB_HOME_WORKSPACE; home++) {
+    for (TbMemorySpace home = TB_IN_SHARED; home <= TB_IN_WORKSPACE; home++) {
         TbText labels = {0};
         TB_EACH(cell, kernel->cells)
             if (cell->home == home && cell->first && cell->kind == TB_CELL_OWN && cell->layout->kind != TB_BY_LANE)

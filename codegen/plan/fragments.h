@@ -1,7 +1,7 @@
 /* A row kernel whose values are in registers.
  *
- * A tensor is cut into stripes: one feature each if it is narrow, and otherwise the slices that meet elementwise, as
- * gates do. A stripe is a value in a register layout, so slicing and joining move nothing.
+ * A tensor is cut into slices: one feature each if it is narrow, and otherwise the equal parts that meet elementwise,
+ * as a cell's gates do. A slice is a value in a register layout, so slicing and joining move nothing.
  *
  * A task takes each tile through passes, and a pass takes a step, or a chunk of steps, at a time. A pass is a list of
  * phases with a barrier between them, a phase has a region for each layout that works in it, and a region is a list
@@ -16,7 +16,7 @@
 typedef struct {
     int warps;      /* 0 for a kernel of tiles */
     int groups;     /* the warps lie so many across the lanes, and the rest down the features */
-    int width;      /* the most tiles of 8 features that a warp has of a stripe at once */
+    int width;      /* the most tiles of 8 features that a warp has of a slice at once */
     int rows;       /* of a tile, if they are fewer than its lanes so that there are more tiles; otherwise 0 */
     int recomputed; /* the quarters of the forward pass whose activations the backward pass computes again */
     bool ahead;     /* a step reads the next one's arrays */
@@ -33,10 +33,10 @@ typedef enum {
     TB_CELL_SCALAR,
     TB_CELL_SUMS,    /* of a reduction over samples */
     TB_CELL_CARRIES, /* a recurrence's state between chunks */
-    TB_CELL_PICKS,   /* what a minibatch's draw says of the rows of the next few tiles */
+    TB_CELL_SAMPLES, /* what a minibatch's draw says of the rows of the next few tiles */
     TB_CELL_WEIGHTS,
-    TB_CELL_HELD,    /* a warp's part of them, for one pass */
-    TB_CELL_COLUMNS, /* a task's part of them, for a stream */
+    TB_CELL_STATIONARY, /* a warp's part of them, for one pass */
+    TB_CELL_COLUMNS,    /* a task's part of them, for a stream */
     TB_CELL_ENVIRONMENTS,
     TB_CELL_STAGING, /* that one instruction passes its data through */
     TB_CELL_RING,    /* that streams do */
@@ -44,19 +44,17 @@ typedef enum {
 
 enum { TB_CELL_ALIGN = 16 };
 
-typedef enum { TB_HOME_SHARED, TB_HOME_REGISTERS, TB_HOME_WORKSPACE, TB_HOME_ARENA } TbHome;
-
 /* Memory that a task uses. */
 typedef struct {
     TbCellKind kind;
-    TbHome home;
+    TbMemorySpace home;
     const char *label;
     const TbNode *node;
     const TbRegisterLayout *layout; /* of a thread's own, or of what is summed */
-    int period, stripes;            /* of an operand; sums have stripes too */
+    int slice_width, slices;        /* of an operand; sums have slices too */
     int steps;                      /* that it keeps a value of each of, or 0 */
     int slots;                      /* that it takes, if it is in registers */
-    bool halved;                    /* in memory, a thread's own is bf16 */
+    bool bf16;                      /* in memory, a thread's own is bf16 */
     bool summed;                    /* a weight gradient sums over its lanes */
     bool changes;                   /* it is written again after it is read */
     TbBuffer *buffer;               /* what it is a copy of, or the priorities of a draw */
@@ -67,34 +65,34 @@ typedef struct {
 } TbCell;
 
 /* X(NAME, name, whether it is done for its effect). Arguments are values in the operation's own layout. */
-#define TB_OPERATIONS(X)                                                                                        \
-    X(CONST, const, false)       /* `number` */                                                                 \
-    X(MAP, map, false)           /* `map` of the arguments */                                                   \
-    X(POSITION, position, false) /* the row or the step, as `node` says */                                      \
-    X(RANDOM, random, false)     /* `node`, from the step, the row and the element */                           \
-    X(TENSOR, tensor, false)     /* elements of `buffer` or the scalar from[0], or their indices */             \
-    X(PICK, pick, false)         /* the row's entry in from[0] */                                               \
-    X(READ, read, false)         /* array `buffer`, at the rows in from[0] if there is one */                   \
-    X(LOAD, load, false)         /* features of tile from[0]; each a reduction of `terms`, if there are any */  \
-    X(RESTORE, restore, false)   /* own cell from[0] */                                                         \
-    X(MULTIPLY, multiply, false) /* any arguments + operand from[0] times weights from[1], by stripe */         \
-    X(STREAM, stream, false)     /* the same for `array`, through from[2]; so is `buffer`, unless in from[1] */ \
-    X(TAKE, take, false)         /* a stripe of that */                                                         \
-    X(SCAN, scan, false)         /* shift `node`, from its edge and its loop's `inputs`, with carries `to` */   \
-    X(DEMAND, demand, true)      /* nothing, but that its argument is computed as early as it can be */         \
-    X(STORE, store, true)        /* features of a tile, or a scalar */                                          \
-    X(REDUCE, reduce, true)      /* a feature of a tile for each warp */                                        \
-    X(PACK, pack, true)          /* a stripe of an operand, or all the features of a narrow one */              \
-    X(SAVE, save, true)          /* an own cell */                                                              \
-    X(WRITE, write, true)        /* array `buffer` */                                                           \
-    X(SUM, sum, true)            /* adds the samples to sums */                                                 \
-    X(OUTER, outer, true)        /* adds the product of operands from[0] and from[1] to an own cell */          \
-    X(FLUSH, flush, true)        /* the task's part of `buffer`, from sums or such a cell */                    \
-    X(FILL, fill, true)          /* with `number` */                                                            \
-    X(FETCH, fetch, true)        /* an operand or the environments, from `buffer` */                            \
-    X(RETURN, return, true)      /* the reverse */                                                              \
-    X(CALL, call, true)          /* `node`, on environments from[1] with tile from[0], through any from[2] */   \
-    X(VOTE, vote, true)          /* whether any lane meets the condition `node` */
+#define TB_OPERATIONS(X)                                                                                          \
+    X(CONST, const, false)         /* `number` */                                                                 \
+    X(MAP, map, false)             /* `map` of the arguments */                                                   \
+    X(POSITION, position, false)   /* the row or the step, as `node` says */                                      \
+    X(RANDOM, random, false)       /* `node`, from the step, the row and the element */                           \
+    X(PARAMETER, parameter, false) /* elements of `buffer` or the scalar from[0], or their indices */             \
+    X(SAMPLE, sample, false)       /* the row's entry in from[0] */                                               \
+    X(READ, read, false)           /* array `buffer`, at the rows in from[0] if there is one */                   \
+    X(LOAD, load, false)           /* features of tile from[0]; each a reduction of `terms`, if there are any */  \
+    X(RESTORE, restore, false)     /* own cell from[0] */                                                         \
+    X(MULTIPLY, multiply, false)   /* any arguments + operand from[0] times weights from[1], by slice */          \
+    X(STREAM, stream, false)       /* the same for `array`, through from[2]; so is `buffer`, unless in from[1] */ \
+    X(TAKE, take, false)           /* a slice of that */                                                          \
+    X(SCAN, scan, false)           /* shift `node`, from its edge and its loop's `inputs`, with carries `to` */   \
+    X(DEMAND, demand, true)        /* nothing, but that its argument is computed as early as it can be */         \
+    X(STORE, store, true)          /* features of a tile, or a scalar */                                          \
+    X(REDUCE, reduce, true)        /* a feature of a tile for each warp */                                        \
+    X(PACK, pack, true)            /* a slice of an operand, or all the features of a narrow one */               \
+    X(SAVE, save, true)            /* an own cell */                                                              \
+    X(WRITE, write, true)          /* array `buffer` */                                                           \
+    X(SUM, sum, true)              /* adds the samples to sums */                                                 \
+    X(OUTER, outer, true)          /* adds the product of operands from[0] and from[1] to an own cell */          \
+    X(FLUSH, flush, true)          /* the task's part of `buffer`, from sums or such a cell */                    \
+    X(FILL, fill, true)            /* with `number` */                                                            \
+    X(FETCH, fetch, true)          /* an operand or the environments, from `buffer` */                            \
+    X(RETURN, return, true)        /* the reverse */                                                              \
+    X(CALL, call, true)            /* `node`, on environments from[1] with tile from[0], through any from[2] */   \
+    X(VOTE, vote, true)            /* whether any lane meets the condition `node` */
 
 #define TB_OPERATION_ENUM(NAME, name, effect) TB_DO_##NAME,
 typedef enum { TB_OPERATIONS(TB_OPERATION_ENUM) } TbOperationKind;
@@ -107,7 +105,7 @@ struct TbOperation {
     TbOperationKind kind;
     const TbNode *node, *guard;
     const TbRegisterLayout *layout;
-    int pass, stripe;
+    int pass, slice;
     TbOperations args, after, results;
     TbCell *from[3], *to;
     TbBuffer *buffer, *array;
@@ -119,11 +117,11 @@ struct TbOperation {
     bool rounded;      /* it needs its array only in bf16 */
     TbNodes inputs;
     TbRecurrence recurrence;
-    bool passes_on; /* a scan writes its carries */
-    bool noise;     /* it depends on random numbers alone */
-    bool scanned;   /* it depends on a scan */
-    bool anchor;    /* it is never computed again */
-    bool turned;    /* its weights were packed for the transposed product */
+    bool passes_on;  /* a scan writes its carries */
+    bool noise;      /* it depends on random numbers alone */
+    bool scanned;    /* it depends on a scan */
+    bool anchor;     /* it is never computed again */
+    bool transposed; /* its weights were packed for the transposed product */
     TbCell *saved;
     int ahead; /* a read is for the next step in this direction, or for the first if its pass has no steps */
 
@@ -187,9 +185,9 @@ typedef struct TbFragmentKernel {
     TB_LIST(const TbRegisterLayout *) layouts;
     TB_LIST(TbCell *) cells;
     TB_LIST(TbPass *) passes;
-    TB_LIST(TbTerm) integers; /* that it needs, each after its arguments */
+    TB_LIST(TbExpr) integers; /* that it needs, each after its arguments */
     bool half_empty;          /* a fragment's lower eight rows never have a sample, so they take no registers */
-    int picked_tiles;         /* that one draw serves */
+    int sampled_tiles;        /* that one draw serves */
     TbWork each_tile, once;
     int registers; /* of a thread, by estimate */
 } TbFragmentKernel;

@@ -34,7 +34,7 @@ typedef struct {
 typedef TB_LIST(Group) Groups;
 
 /* Each task goes to the first that is idle. Gives the time when the last is done. */
-static double deal(Groups *groups, int tasks, double cycles) {
+static double assign(Groups *groups, int tasks, double cycles) {
     double end = 0;
     while (tasks > 0) {
         Group *first = groups->items;
@@ -50,11 +50,11 @@ static double deal(Groups *groups, int tasks, double cycles) {
 }
 
 double tb_gradients_seconds(const TbKernelPlan *kernel, const TbTarget *target) {
-    int ranks = kernel->shares >= target->ranks ? tb_larger(target->ranks, 1) : 1;
+    int ranks = kernel->ranges >= target->ranks ? tb_larger(target->ranks, 1) : 1;
     Groups groups = {0};
     TB_PUSH(groups, (Group){tb_usual_multiprocessors(target), 0});
     double cycles = 0;
     TB_EACH(job, kernel->sections)
-        cycles = fmax(cycles, deal(&groups, job->tasks / ranks, task_cycles(job->steps.items[0], target)));
+        cycles = fmax(cycles, assign(&groups, job->tasks / ranks, task_cycles(job->steps.items[0], target)));
     return target->launch_seconds + fmax(cycles / target->clock, tb_traffic_seconds(kernel->bytes / ranks, target));
 }

@@ -33,8 +33,8 @@ static void settle(TbBuffer *buffer, TbBuffers *placed, size_t *extent) {
     if (end_of(buffer) > *extent) *extent = end_of(buffer);
 }
 
-/* A buffer that outlives a step is in use for the whole of any sweep that touches it, and one that is filled before the
- * tiles is in use for all of them. Gives the first moment after the kernel's pause, or 0. */
+/* A buffer that outlives a step is in use for the whole of any time pass that touches it, and one that is filled before
+ * the tiles is in use for all of them. Gives the first moment after the kernel's pause, or 0. */
 static int find_task_lifetimes(const TbKernelPlan *kernel) {
     int start = 1, pause = 0;
     TB_EACH(section, kernel->sections) {
@@ -85,19 +85,19 @@ static void size_tile_buffers(const TbKernelPlan *kernel, const TbTarget *target
 bool tb_place_tile_buffers(TbKernelPlan *kernel, const TbTarget *target) {
     int pause = find_task_lifetimes(kernel);
     size_tile_buffers(kernel, target);
-    TbBuffers buffers = own_buffers(kernel), fast = {0}, slow = {0};
+    TbBuffers buffers = own_buffers(kernel), shared = {0}, workspace = {0};
     bool all_fit = true;
     TB_EACH(buffer, buffers) {
-        fit(buffer, fast, 0);
+        fit(buffer, shared, 0);
         bool lasts = buffer->per_step || (buffer->first < pause && buffer->last >= pause);
-        if (!lasts && end_of(buffer) <= target->fast_bytes) {
-            settle(buffer, &fast, &kernel->fast_bytes);
+        if (!lasts && end_of(buffer) <= target->shared_bytes) {
+            settle(buffer, &shared, &kernel->shared_bytes);
             continue;
         }
         all_fit &= lasts;
-        buffer->space = TB_IN_SLOW;
-        fit(buffer, slow, 0);
-        settle(buffer, &slow, &kernel->slow_bytes);
+        buffer->space = TB_IN_WORKSPACE;
+        fit(buffer, workspace, 0);
+        settle(buffer, &workspace, &kernel->workspace_bytes);
     }
     return all_fit;
 }
@@ -117,7 +117,7 @@ static int needed_until(const TbMachinePlan *plan, const TbBuffer *buffer, int r
     return reader;
 }
 
-/* Sums that gather over the turns of a loop must last from the loop's first kernel. */
+/* Sums that gather over the trips of a loop must last from the loop's first kernel. */
 static int needed_from(const TbMachinePlan *plan, int writer, int reader) {
     const TbLoop *made_in = plan->kernels.items[writer - 1]->block->loop;
     if (is_within(plan->kernels.items[reader - 1]->block->loop, made_in)) return writer;
@@ -141,38 +141,38 @@ static TbBuffers find_arena_lifetimes(const TbMachinePlan *plan) {
     return scratch;
 }
 
-static TbBufferDesc row_of(const TbMachinePlan *plan, TbBuffer *buffer) {
+static TbBufferDesc describe(const TbMachinePlan *plan, TbBuffer *buffer) {
     const char *name = tb_format("%s.%s", plan->kernels.items[buffer->first - 1]->name, buffer->label);
-    TbBufferDesc row = {.name = name, .kind = TB_SCRATCH, .dtype = buffer->dtype, .rank = buffer->rank};
-    memcpy(row.shape, buffer->shape, sizeof row.shape);
-    if (buffer->divided) row.shape[0] /= plan->machine.ranks;
-    row.line = buffer->node ? buffer->node->location.line : 0;
+    TbBufferDesc desc = {.name = name, .kind = TB_SCRATCH, .dtype = buffer->dtype, .rank = buffer->rank};
+    memcpy(desc.shape, buffer->shape, sizeof desc.shape);
+    if (buffer->divided) desc.shape[0] /= plan->target.ranks;
+    desc.line = buffer->node ? buffer->node->location.line : 0;
     int twins = 0;
-    TB_EACH(other, plan->rows) {
+    TB_EACH(other, plan->buffers) {
         size_t length = strcspn(other.name, "#");
         twins += length == strlen(name) && strncmp(other.name, name, length) == 0;
     }
-    if (twins) row.name = tb_format("%s#%d", name, twins + 1);
-    row.bytes = buffer->bytes = tb_buffer_bytes(&row);
-    return row;
+    if (twins) desc.name = tb_format("%s#%d", name, twins + 1);
+    desc.bytes = buffer->bytes = tb_buffer_bytes(&desc);
+    return desc;
 }
 
 void tb_place_arena_buffers(TbMachinePlan *plan, size_t start) {
     TbBuffers scratch = find_arena_lifetimes(plan), placed = {0};
     plan->arena_bytes = start;
     TB_EACH(buffer, scratch) {
-        TbBufferDesc row = row_of(plan, buffer);
+        TbBufferDesc desc = describe(plan, buffer);
         fit(buffer, placed, start);
         settle(buffer, &placed, &plan->arena_bytes);
-        row.offset = buffer->offset;
-        buffer->row = plan->rows.count;
-        TB_PUSH(plan->rows, row);
+        desc.offset = buffer->offset;
+        buffer->index = plan->buffers.count;
+        TB_PUSH(plan->buffers, desc);
     }
 }
 
-size_t tb_most_fast_bytes(const TbMachinePlan *plan) {
+size_t tb_most_shared_bytes(const TbMachinePlan *plan) {
     size_t most = 0;
     TB_EACH(kernel, plan->kernels)
-        if (kernel->fast_bytes > most) most = kernel->fast_bytes;
+        if (kernel->shared_bytes > most) most = kernel->shared_bytes;
     return most;
 }

@@ -1,22 +1,22 @@
 /* A plan: the kernels that run a graph on one class of machine, with their loops, barriers and memory.
  *
- * A row kernel takes a tile of rows through sections. A section is a sweep over time, forwards or backwards, or runs
- * once between sweeps. A tile's values are laid out as [feature][row]; what a later section needs of every step is kept
- * as [step][feature][row]. Weight gradients are left for a last section, where each is one matmul over all the steps.
- * Between kernels, values are plain [row][step][feature] arrays.
+ * A row kernel takes a tile of rows through sections. A section is a time pass, which goes through the steps forwards
+ * or backwards, or else it runs once between those. A tile's values are laid out as [feature][row]; what a later
+ * section needs of every step is kept as [step][feature][row]. Weight gradients are left for a last section, where each
+ * is one matmul over all the steps. Between kernels, values are plain [row][step][feature] arrays.
  *
  * A tile's lanes are rows, at one step. When all its recurrences are elementwise they may instead run along time: the
- * tile is one segment, a sweep takes a chunk of steps at once, and only the recurrences themselves go step by step.
- * Such a sweep keeps nothing but the carries between chunks, and a later one computes again what it needs.
+ * tile is one segment, a time pass takes a chunk of steps at once, and only the recurrences themselves go step by step.
+ * Such a time pass keeps nothing but the carries between chunks, and a later one computes again what it needs.
  *
  * A GPU may keep a row kernel's values in registers instead: see fragments.h. A column kernel is such a kernel for one
- * layer of a wide network. Its values are stripes of `period` features that never mix columns, so a task takes only
- * some columns of each stripe.
+ * layer of a wide network. Its values are slices of `slice_width` features that never mix columns, so a task takes only
+ * some columns of each slice.
  *
  * With environments on the host, a rollout's kernel pauses at each step, and the next launch goes on from there. What
- * a tile needs across the pause is in its slow memory, which is then its own.
+ * a tile needs across the pause is in its workspace, which is then its own.
  *
- * A tensor kernel does the math that has no rows. Its sections are independent jobs, and each task runs one of them,
+ * A parameter kernel does the math that has no rows. Its sections are independent jobs, and each task runs one of them,
  * or one piece of a job that is too large for a task.
  *
  * A section is a list of steps by rising level. Steps of one level are independent, and a barrier ends each level. */
@@ -31,15 +31,15 @@ enum {
     TB_GPU_THREADS = 256,
     TB_FEWEST_STEPS = 16, /* in a chunk along time */
     TB_SHALLOW = 32,      /* a matmul with no more terms than this is not worth streaming */
-    TB_ALL_ROWS = -1,     /* the period of a large weight gradient */
+    TB_ALL_ROWS = -1,     /* the slice width of a large weight gradient */
 };
 
 typedef enum { TB_FOR_EACH_TILE, TB_BEFORE_TILES, TB_AFTER_TILES } TbScope;
 
 typedef struct {
     TbScope scope;
-    int direction; /* 1 or -1 for a sweep, and 0 to run once */
-    int length;    /* the steps that a sweep covers, from its own end of the tile */
+    int direction; /* 1 or -1 for a time pass, and 0 to run once */
+    int length;    /* the steps that a time pass covers, from its own end of the tile */
     TbSteps steps;
     int tasks; /* of a job */
 } TbSection;
@@ -57,37 +57,37 @@ typedef struct {
     const char *reason; /* why it is not part of the kernel before it */
     const char *choice; /* the words of a row kernel's choice in the schedule */
     const TbBlock *block;
-    const TbDomain *domain; /* NULL for a tensor kernel */
+    const TbDomain *domain; /* NULL for a parameter kernel */
     TB_LIST(TbSection *) sections;
     int tasks, threads;
     bool along_time;
     int rows;        /* of a tile: 1 along time, and otherwise its lanes, or as many as hold whole environments */
     int lanes, span; /* a tile is `span` steps of those rows */
     int tiles, tiles_per_task; /* a task takes its tiles in order, and sums across them */
-    int period;                /* of a column kernel, and otherwise 0 */
-    int columns, across;       /* of each stripe, that its task has; and the tasks that share a tile so */
-    int shares;                /* as in TbKernel. Each share of the rows begins a new tile, and a new task */
-    bool subtotals;
+    int slice_width;           /* of a column kernel, and otherwise 0 */
+    int columns, across;       /* of each slice, that its task has; and the tasks that share a tile so */
+    int ranges;                /* as in TbKernel. Each range of the rows begins a new tile, and a new task */
+    bool partial_sums;
     struct TbFragmentKernel
         *fragments; /* if its values are in registers. Its sections then list only what it does to the arena */
     TB_LIST(TbPassed) exchanges;
-    size_t fast_bytes, slow_bytes;
+    size_t shared_bytes, workspace_bytes;
     const TbStep *pause; /* the STEP of environments on the host, at which one launch ends and the next goes on */
-    TbBuffer *workspace; /* the slow memory: of each block on a GPU, or with a pause of each tile on any machine */
+    TbBuffer *workspace; /* of each block on a GPU, or with a pause of each tile on any machine */
     double flops, bytes;
     double sample_bytes; /* the part of `bytes` that grows with the batch, for each row and step */
 } TbKernelPlan;
 
 typedef struct TbMachinePlan {
-    TbTarget machine;
+    TbTarget target;
     TbSchedule schedule;
     TB_LIST(TbKernelPlan *) kernels; /* in the order of their first launch */
     TB_LIST(TbLaunch) launches[TB_ENTRY_COUNT];
-    TB_LIST(TbBufferDesc) rows;
+    TB_LIST(TbBufferDesc) buffers; /* its scratch in the arena */
     size_t arena_bytes, workspace_bytes;
 } TbMachinePlan;
 
-size_t tb_most_fast_bytes(const TbMachinePlan *plan);
+size_t tb_most_shared_bytes(const TbMachinePlan *plan);
 
 typedef TB_LIST(const TbMachinePlan *) TbMachinePlans;
 
@@ -126,7 +126,8 @@ void tb_describe_kernel(TbText *out, const TbKernelPlan *kernel, const TbTarget 
 void tb_print_plan(TbText *out, const TbMachinePlan *plan);
 
 /* memory.c */
-bool tb_place_tile_buffers(TbKernelPlan *kernel, const TbTarget *target); /* false if some did not fit in fast memory */
+bool tb_place_tile_buffers(TbKernelPlan *kernel,
+                           const TbTarget *target); /* false if some did not fit in shared memory */
 void tb_place_arena_buffers(TbMachinePlan *plan, size_t start);
 
 #endif

@@ -8,8 +8,8 @@ static int next_line(const TbKernelPlan *kernel, int after) {
     int next = 0;
     TB_EACH(section, kernel->sections)
         TB_EACH(step, section->steps)
-            for (int i = -1; i < step->terms.count; i++) {
-                const TbNode *node = i < 0 ? step->node : step->terms.items[i]->node;
+            for (int i = -1; i < step->exprs.count; i++) {
+                const TbNode *node = i < 0 ? step->node : step->exprs.items[i]->node;
                 if (node->op != TB_OP_CONST && node->location.line > after && (!next || node->location.line < next))
                     next = node->location.line;
             }
@@ -47,18 +47,18 @@ void tb_describe_kernel(TbText *out, const TbKernelPlan *kernel, const TbTarget 
                  kernel->span + 1);
     tb_print(out, "%sTasks: %d", prefix, kernel->tasks);
     if (target->block_threads > 1) tb_print(out, ", each a block of %d threads", kernel->threads);
-    if (kernel->shares > 1)
-        tb_print(out, ", %s up to %d ranks", kernel->subtotals ? "run by each of" : "divided among", kernel->shares);
+    if (kernel->ranges > 1)
+        tb_print(out, ", %s up to %d ranks", kernel->partial_sums ? "run by each of" : "divided among", kernel->ranges);
     if (kernel->choice) tb_print(out, "\n%sSchedule: %s", prefix, kernel->choice);
     if (kernel->domain) {
         tb_print(out, "\n%sTiles: %d, each %s of a %s of %d by %d", prefix, kernel->tiles,
                  kernel->along_time ? segments_text(kernel)
                                     : tb_format("%d rows by %d steps", kernel->rows, kernel->span),
                  kernel->domain->name, kernel->domain->rows, kernel->domain->steps);
-        if (kernel->period)
-            tb_print(out, "\n%sColumns: %d of every %d in a task", prefix, kernel->columns, kernel->period);
-        tb_print(out, "\n%sA task's memory: %s fast, %s slow", prefix, amount((double)kernel->fast_bytes, "B"),
-                 amount((double)kernel->slow_bytes, "B"));
+        if (kernel->slice_width)
+            tb_print(out, "\n%sColumns: %d of every %d in a task", prefix, kernel->columns, kernel->slice_width);
+        tb_print(out, "\n%sA task's memory: %s shared, %s of workspace", prefix,
+                 amount((double)kernel->shared_bytes, "B"), amount((double)kernel->workspace_bytes, "B"));
     }
     tb_print(out, "\n%sCost: %s, %s, an estimated %.3g us\n", prefix, amount(kernel->flops, "FLOP"),
              amount(kernel->bytes, "B"), 1e6 * tb_kernel_seconds(kernel, target));
@@ -91,7 +91,8 @@ static void print_section(TbText *out, const TbKernelPlan *kernel, const TbSecti
     else if (!section->direction)
         tb_print(out, "  %s\n", scopes[section->scope]);
     else
-        tb_print(out, "  sweep %s over %d steps\n", section->direction > 0 ? "forwards" : "backwards", section->length);
+        tb_print(out, "  time pass %s over %d steps\n", section->direction > 0 ? "forwards" : "backwards",
+                 section->length);
     int level = INT32_MIN, shown = 0;
     TB_EACH(step, section->steps) {
         shown += step->level != level;
@@ -120,8 +121,8 @@ static void print_choice(TbText *out, TbChoice choice) {
 }
 
 void tb_print_plan(TbText *out, const TbMachinePlan *plan) {
-    tb_print(out, "== The plan for %s ==\n\nChosen for the ", tb_class_name(&plan->machine));
-    tb_print_target(out, &plan->machine);
+    tb_print(out, "== The plan for %s ==\n\nChosen for the ", tb_class_name(&plan->target));
+    tb_print_target(out, &plan->target);
     tb_print(out, "\n\n");
     for (int at = plan->schedule.choices.count - 1; at >= 0; at--) print_choice(out, plan->schedule.choices.items[at]);
     tb_print(out, "\n");
@@ -131,12 +132,12 @@ void tb_print_plan(TbText *out, const TbMachinePlan *plan) {
     }
     TB_EACH(kernel, plan->kernels) {
         tb_print(out, "\n%s\n", kernel->name);
-        tb_describe_kernel(out, kernel, &plan->machine, "  ");
+        tb_describe_kernel(out, kernel, &plan->target, "  ");
         if (kernel->fragments)
             tb_print_fragments(out, kernel->fragments);
         else
             TB_EACH(section, kernel->sections) print_section(out, kernel, section);
     }
     tb_print(out, "\nScratch, in an arena of %s\n", amount((double)plan->arena_bytes, "B"));
-    tb_describe_buffers(out, plan->rows.items, plan->rows.count);
+    tb_describe_buffers(out, plan->buffers.items, plan->buffers.count);
 }

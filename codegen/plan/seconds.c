@@ -3,14 +3,14 @@
 
 #include "cost.h"
 #include "gradients.h"
-#include "tensor_cost.h"
+#include "parameter_cost.h"
 
-/* A guard after the environment's step is on how an episode ended, and is taken to hold once in a sweep. One before it
- * is on who plays, and is taken to hold half the time. */
+/* A guard after the environment's step is on how an episode ended, and is taken to hold once in a time pass. One before
+ * it is on who plays, and is taken to hold half the time. */
 static TbWork section_work(const TbKernelPlan *kernel, const TbSection *section, const TbTarget *target) {
-    double turns = !section->direction ? 1 : section->length / (kernel->along_time ? (double)kernel->lanes : 1);
+    double trips = !section->direction ? 1 : section->length / (kernel->along_time ? (double)kernel->lanes : 1);
     TbWork total = {0};
-    double guarded_turns = turns / 2;
+    double guarded_trips = trips / 2;
     TbStep **steps = section->steps.items;
     for (int start = 0, end; start < section->steps.count; start = end) {
         for (end = start; end < section->steps.count && steps[end]->level == steps[start]->level;) end++;
@@ -18,9 +18,9 @@ static TbWork section_work(const TbKernelPlan *kernel, const TbSection *section,
             for (last = first; last < end && !steps[last]->guard == !steps[first]->guard;) last++;
             TbSteps level = {steps + first, last - first};
             TbWork work = (target->scratchpad ? tb_warp_work : tb_core_work)(kernel, level, target);
-            tb_add_work(&total, work, steps[first]->guard ? guarded_turns : turns);
+            tb_add_work(&total, work, steps[first]->guard ? guarded_trips : trips);
             TB_EACH(step, level)
-                if (step->kind == TB_STEP_STEP) guarded_turns = 1;
+                if (step->kind == TB_STEP_STEP) guarded_trips = 1;
         }
     }
     return total;
@@ -45,8 +45,8 @@ static double wave_cycles(TbWork task, int64_t together, const TbTarget *target)
 
 static double tasks_seconds(const TbKernelPlan *kernel, TbWork task, int registers, double bytes,
                             const TbTarget *target) {
-    int ranks = kernel->shares >= target->ranks ? tb_larger(target->ranks, 1) : 1, tasks = kernel->tasks / ranks;
-    int resident = tb_larger(tb_resident_tasks(target, kernel->threads, registers, kernel->fast_bytes), 1);
+    int ranks = kernel->ranges >= target->ranks ? tb_larger(target->ranks, 1) : 1, tasks = kernel->tasks / ranks;
+    int resident = tb_larger(tb_resident_tasks(target, kernel->threads, registers, kernel->shared_bytes), 1);
     int64_t each = tb_ceil_div(tasks, tb_usual_multiprocessors(target)), waves = each / resident;
     double cycles = (double)waves * wave_cycles(task, resident, target) + wave_cycles(task, each % resident, target);
     double traffic =
@@ -64,19 +64,19 @@ double tb_launch_seconds(const TbKernelPlan *kernel, TbTaskWork work, double byt
 double tb_kernel_seconds(const TbKernelPlan *kernel, const TbTarget *target) {
     if (kernel->domain) return tb_launch_seconds(kernel, tb_task_work(kernel, target), kernel->bytes, target);
     if (tb_sums_gradients(kernel)) return tb_gradients_seconds(kernel, target);
-    return target->launch_seconds + tb_tensor_seconds(kernel, target);
+    return target->launch_seconds + tb_parameter_seconds(kernel, target);
 }
 
 double tb_block_runs(const TbBlock *block) {
     const TbLoop *phase = tb_phase_of(block->loop);
-    return (double)tb_loop_turns(block->loop) / (phase ? phase->every : 1);
+    return (double)tb_trip_count(block->loop) / (phase ? phase->every : 1);
 }
 
 double tb_plan_seconds(const TbMachinePlan *plan, const TbBlock *block, const TbTarget *target) {
     double seconds = 0;
     TB_EACH(kernel, plan->kernels) {
         bool counts = block ? kernel->block == block : kernel->block->entry == TB_ENTRY_TRAIN;
-        if (counts && (!kernel->subtotals || (target->ranks > 1 && target->ranks <= kernel->shares)))
+        if (counts && (!kernel->partial_sums || (target->ranks > 1 && target->ranks <= kernel->ranges)))
             seconds += tb_block_runs(kernel->block) * tb_kernel_seconds(kernel, target);
     }
     return seconds;

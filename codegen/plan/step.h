@@ -4,18 +4,18 @@
 
 #include "buffer.h"
 
-/* One line of a loop's body: `node` at the loop's index, computed from earlier terms or read from `buffer`. */
-typedef struct TbTerm {
+/* One line of a loop's body: `node` at the loop's index, computed from earlier expressions or read from `buffer`. */
+typedef struct TbExpr {
     const TbNode *node;
-    struct TbTerm *args[4];
+    struct TbExpr *args[4];
     TbBuffer *buffer;
     const TbView *view;      /* between the loop's index and the buffer's, or an IOTA's; NULL when they are the same */
     bool varies;             /* with the loop's index */
     const char *name, *quad; /* the printer's */
-} TbTerm;
+} TbExpr;
 
 typedef struct {
-    TbTerm *term;
+    TbExpr *expr;
     TbBuffer *buffer;
     const TbView *view;
     TbMap combine; /* COPY, or how it joins what the buffer holds */
@@ -30,11 +30,11 @@ typedef struct {
 
 /* X(NAME, name). `in` and `out` are the step's buffers, and `node` gives sizes. */
 #define TB_STEPS(X)                                                                                                   \
-    X(LOOP, loop)      /* terms and outputs, for each of `size` elements */                                           \
-    X(REDUCE, reduce)  /* the same, and out = the node's reduction of the term in scalars[0] */                       \
+    X(LOOP, loop)      /* `exprs` and outputs, for each of `size` elements */                                         \
+    X(REDUCE, reduce)  /* the same, and out = the node's reduction of scalars[0] */                                   \
     X(SCAN, scan)      /* the same, step by step along the lanes, for the time loop that `node` is in */              \
     X(EDGE, edge)      /* the first of the carries in out = tile in[0] */                                             \
-    X(FETCH, fetch)    /* out, in fast memory = packed weights or the tile's environments, in[0] */                   \
+    X(FETCH, fetch)    /* out, in shared memory = packed weights or the tile's environments, in[0] */                 \
     X(RETURN, return ) /* the tile's environments in out = in[0] */                                                   \
     X(FLUSH, flush)    /* the task's part of out = what WEIGHT_GRAD steps have summed for it in registers */          \
     X(READ, read)      /* tile out = array in[0], at the rows in tile in[1] if there is one */                        \
@@ -48,7 +48,7 @@ typedef struct {
     X(GRADIENT, gradient) /* the parts in out = array in[0] times array in[1], over a piece of the samples each */    \
     X(BATCH_REDUCE, batch_reduce) /* the task's part of out gains the reduction of in[0] over the tile's rows */      \
     X(COMBINE, combine)           /* out = the reduction of the tasks' parts in in[0], or what ranks left in in[1] */ \
-    X(SUBTOTAL, subtotal)         /* out, from `place` on = the same for this rank's tasks alone */                   \
+    X(PARTIAL_SUM, partial_sum)   /* out, from `place` on = the same for this rank's tasks alone */                   \
     X(AWAIT, await)     /* waits until `size` tasks of its own launch have ended, by the counters in in[0] */         \
     X(SHUFFLE, shuffle) /* out = the minibatch's rows, by scalars and any priorities in[0] */                         \
     X(OBSERVE, observe) /* out = what the node sees of environments in[0]; in[1] is its argument c */                 \
@@ -61,7 +61,7 @@ typedef enum { TB_STEPS(TB_STEP_ENUM) } TbStepKind;
 
 /* One shift of a SCAN. `slots` has its value at each boundary between chunks, and at both ends. */
 typedef struct {
-    TbTerm *shift, *source;
+    TbExpr *shift, *source;
     TbBuffer *slots;
 } TbCarry;
 
@@ -69,23 +69,23 @@ typedef struct {
     TbStepKind kind;
     const TbNode *node;
     int size, level;
-    TB_LIST(TbTerm *) terms; /* each after its arguments */
+    TB_LIST(TbExpr *) exprs; /* each after its arguments */
     TB_LIST(TbOutput) outputs;
     TB_LIST(TbCarry) carries;
-    TbTerm *scalars[3];
-    bool turned;  /* of a MATMUL: in[1] was packed for the transposed product */
-    bool rounded; /* it needs its arrays only in bf16 */
+    TbExpr *scalars[3];
+    bool transposed; /* of a MATMUL: in[1] was packed for the transposed product */
+    bool rounded;    /* it needs its arrays only in bf16 */
     TbBuffer *in[2], *out;
-    TbBuffer *staging; /* fast memory that its operands pass through */
+    TbBuffer *staging; /* shared memory that its operands pass through */
     TbBuffer *guard;   /* it is skipped in a tile where no row has this set */
-    int piece;         /* in a tensor kernel: how much of `size` one task takes */
-    int slice; /* of a REDUCE over many tasks: the terms of each part in `out`. With several results, `piece` counts
-                  those */
+    int piece;         /* in a parameter kernel: how much of `size` one task takes */
+    int part_terms;    /* of a REDUCE over many tasks: the terms of each part in `out`. With several results, `piece`
+                     counts    those */
     int tall, wide;    /* of a GRADIENT: the tile of its result that a task sums */
-    int shares, place; /* of a sum that up to `shares` ranks exchange: where it is in their message, in floats */
+    int ranges, place; /* of a sum that up to `ranges` ranks exchange: where it is in their message, in floats */
 
-    /* A GPU's tensor MATMUL has terms and outputs in place of `out`, and one term is the product itself. Its `size` and
-     * `piece` count tiles. */
+    /* A GPU's parameter MATMUL has `exprs` and outputs in place of `out`, one of them the product itself. Its `size`
+     * and `piece` count tiles. */
     TbWarps warps;
 } TbStep;
 

@@ -1,5 +1,5 @@
 /* What the steps of a tile cost a GPU's block. Each is so many jobs, which its warps take in turn, as the primitives in
- * <tabula/cuda/cuda.h> deal them. A level overlaps its busiest pipe with one warp's way through its jobs. */
+ * <tabula/cuda/cuda.h> assign them. A level overlaps its busiest pipe with one warp's way through its jobs. */
 #include <math.h>
 
 #include "cost.h"
@@ -32,11 +32,11 @@ static double parts(double size, double part) { return ceil(size / part); }
 
 /* Adds `count` accesses of `wavefronts` each, and gives their latency. */
 static double touch(Site site, TbWork *work, const TbBuffer *buffer, double count, double wavefronts) {
-    bool slow = buffer && buffer->space == TB_IN_SLOW;
-    work->instructions += count * (slow ? 4 : 2.2);
+    bool far = buffer && buffer->space == TB_IN_WORKSPACE;
+    work->instructions += count * (far ? 4 : 2.2);
     work->wavefronts += count * wavefronts;
-    if (slow) work->cached_bytes += count * wavefronts * WAVEFRONT_BYTES;
-    return slow ? site.target->latency.cache : site.target->latency.fast;
+    if (far) work->cached_bytes += count * wavefronts * WAVEFRONT_BYTES;
+    return far ? site.target->latency.cache : site.target->latency.shared;
 }
 
 static TbWork map_work(const TbNode *node) {
@@ -53,11 +53,11 @@ static TbWork map_work(const TbNode *node) {
 /* One cell of a loop's body, or with `width` 4, one of four that are read and written together. */
 static TbWork cell_work(Site site, double width) {
     TbWork work = {0};
-    TB_EACH(term, site.step->terms) {
-        if (term->buffer)
-            work.cycles = fmax(work.cycles, touch(site, &work, term->buffer, 1 / width, width) / width);
+    TB_EACH(expr, site.step->exprs) {
+        if (expr->buffer)
+            work.cycles = fmax(work.cycles, touch(site, &work, expr->buffer, 1 / width, width) / width);
         else
-            tb_add_work(&work, map_work(term->node), 1);
+            tb_add_work(&work, map_work(expr->node), 1);
     }
     TB_EACH(output, site.step->outputs)
         touch(site, &work, output.buffer, (output.combine == TB_MAP_COPY ? 1 : 2) / width, width);
@@ -74,13 +74,13 @@ static Jobs cells_jobs(Site site, double threads, double cells, double width, do
     return jobs;
 }
 
-/* The latency of weights that are read in place, and the share of them that comes from the second-level cache. */
-static double missed_share(Site site) {
+/* The fraction of the weights that are read in place that comes from the second-level cache. */
+static double missed_fraction(Site site) {
     double bytes = 0;
     TB_EACH(section, site.kernel->sections)
         TB_EACH(step, section->steps)
             if (step->kind == TB_STEP_MATMUL && !step->guard) bytes += tb_arena_bytes(step->in[1]);
-    double room = NEAR_BYTES + fmax(0, (double)site.target->multiprocessor_bytes - (double)site.kernel->fast_bytes);
+    double room = NEAR_BYTES + fmax(0, (double)site.target->multiprocessor_bytes - (double)site.kernel->shared_bytes);
     return bytes > room;
 }
 
@@ -88,10 +88,10 @@ static Jobs matmul_jobs(Site site) {
     const TbStep *step = site.step;
     const TbLatencies *latency = &site.target->latency;
     int m = step->node->m, k = step->node->k, n = step->size / m;
-    double missed = step->in[1]->space == TB_IN_ARENA ? missed_share(site) : 0;
-    double weights = missed > 0 ? latency->cache : latency->fast, addressing = step->node->windows[0] ? 6
-                                                                               : k % 16               ? 3.5
-                                                                                                      : 1.5;
+    double missed = step->in[1]->space == TB_IN_ARENA ? missed_fraction(site) : 0;
+    double weights = missed > 0 ? latency->cache : latency->shared, addressing = step->node->windows[0] ? 6
+                                                                                 : k % 16               ? 3.5
+                                                                                                        : 1.5;
     if (!tb_has_tensor_cores(site.target)) {
         Jobs jobs = {parts(m * parts(n, 4) * site.lanes, TB_WARP),
                      .each = {10 + k * (5 + addressing), .wavefronts = k}};
@@ -101,8 +101,8 @@ static Jobs matmul_jobs(Site site) {
         return jobs;
     }
     double depth = parts(k, 16), panels = parts(n, 16), groups = site.lanes / 8.0;
-    double share = parts(m * panels * groups, site.warps), wide = share >= 4 && groups > 1 ? 2 : 1;
-    double tall = fmin(fmin(3, panels), floor(share / wide)), loads = step->in[1]->space == TB_IN_ARENA ? 14 : 2;
+    double each = parts(m * panels * groups, site.warps), wide = each >= 4 && groups > 1 ? 2 : 1;
+    double tall = fmin(fmin(3, panels), floor(each / wide)), loads = step->in[1]->space == TB_IN_ARENA ? 14 : 2;
     Jobs jobs = {m * parts(panels, tall) * groups / wide,
                  .each = {30 + 8 * tall * wide + depth * (wide * (2 + 4 * addressing) + tall * (loads + wide)),
                           depth * tall * wide, .wavefronts = depth * tall * 4,
@@ -141,14 +141,14 @@ static Jobs weight_grad_jobs(Site site) {
     Jobs jobs = {kept ? site.warps : parts(node->m, 16 * patch.tall) * parts(node->n, 8 * patch.wide),
                  .each.instructions = 12};
     double terms = (double)node->k * site.lanes * (kept || !tb_arg(node, 0)->timed ? 1 : site.kernel->span);
-    double turns = parts(terms, cores ? 16 : 4), blocks = patch.tall * patch.wide;
+    double rounds = parts(terms, cores ? 16 : 4), blocks = patch.tall * patch.wide;
     double loads[] = {2 * patch.tall * parts(patch.wide, 4), patch.wide * (cores ? 1 : 2)};
-    TbWork turn = {4 + blocks * (cores ? 1 : 16), .products = cores ? blocks : 0};
+    TbWork round = {4 + blocks * (cores ? 1 : 16), .products = cores ? blocks : 0};
     for (int i = 0; i < 2; i++) {
-        turn.instructions += loads[i] * ((cores ? 6 : 2) + (node->windows[i] ? 8 : 0));
-        turn.cycles = fmax(turn.cycles, touch(site, &turn, site.step->in[i], loads[i], cores ? 4 : 2));
+        round.instructions += loads[i] * ((cores ? 6 : 2) + (node->windows[i] ? 8 : 0));
+        round.cycles = fmax(round.cycles, touch(site, &round, site.step->in[i], loads[i], cores ? 4 : 2));
     }
-    tb_add_work(&jobs.each, turn, turns);
+    tb_add_work(&jobs.each, round, rounds);
     if (!kept) store_patch(site, &jobs.each, patch, false);
     return jobs;
 }
@@ -156,7 +156,7 @@ static Jobs weight_grad_jobs(Site site) {
 /* Between a tile and an array. A thread has four loads under way, and waits for no store. */
 static Jobs copy_jobs(Site site, const TbBuffer *array, const TbBuffer *tile, bool reads) {
     int size = site.step->size;
-    double width = !array || !(array->layout.kind == TB_LAYOUT_HALVED || array->read_rounded) ? 1 : size % 16 ? 2 : 8;
+    double width = !array || !(array->layout.kind == TB_LAYOUT_BF16 || array->read_rounded) ? 1 : size % 16 ? 2 : 8;
     Jobs jobs = {parts(parts(size, width) * site.lanes, TB_WARP), .each = {12 + 4 * width, .wavefronts = 4}};
     jobs.each.cached_bytes =
         size < 8 && !site.kernel->along_time
@@ -174,7 +174,7 @@ static Jobs environment_jobs(Site site) {
     const TbStep *step = site.step;
     Jobs jobs = {1, .each.instructions = tb_environment_operations(step) / (step->staging ? 3 : 1)};
     double latency =
-        step->in[0] && step->in[0]->space == TB_IN_FAST ? site.target->latency.fast : site.target->latency.cache;
+        step->in[0] && step->in[0]->space == TB_IN_SHARED ? site.target->latency.shared : site.target->latency.cache;
     jobs.each.cycles = 2 * latency + (step->kind == TB_STEP_STEP ? jobs.each.instructions * STALL : 0);
     touch(site, &jobs.each, step->out,
           step->staging ? step->size / (double)site.kernel->threads * site.lanes : step->size, 1);
@@ -200,12 +200,13 @@ static Jobs jobs_of(Site site) {
     case TB_STEP_FLUSH: store_patch(site, &jobs.each, kept_patch(node, site.warps), false); return jobs;
     case TB_STEP_FETCH:
     case TB_STEP_RETURN: return (Jobs){parts(size, 512), {8, .wavefronts = 4, .cached_bytes = 512}, latency->cache};
-    case TB_STEP_EDGE: return (Jobs){parts(size, TB_WARP), .each = {12, .wavefronts = 5, .cycles = latency->fast}};
+    case TB_STEP_EDGE: return (Jobs){parts(size, TB_WARP), .each = {12, .wavefronts = 5, .cycles = latency->shared}};
     case TB_STEP_BATCH_REDUCE:
-        return (Jobs){parts(size, TB_WARP), .each = {5 * lanes, .wavefronts = lanes, .cycles = lanes * latency->fast}};
+        return (Jobs){parts(size, TB_WARP),
+                      .each = {5 * lanes, .wavefronts = lanes, .cycles = lanes * latency->shared}};
     case TB_STEP_SHUFFLE: return (Jobs){parts(lanes, TB_WARP), .each.instructions = 10 * RANDOM_INSTRUCTIONS};
     case TB_STEP_SCATTER_ADD:
-        tb_add_work(&jobs.each, (TbWork){25, .wavefronts = 2, .cycles = latency->fast + latency->cache / site.warps},
+        tb_add_work(&jobs.each, (TbWork){25, .wavefronts = 2, .cycles = latency->shared + latency->cache / site.warps},
                     parts(node->n, kernel->threads) * node->k * lanes * (kernel->along_time ? 1 : kernel->span));
         return jobs;
     default: return environment_jobs(site);

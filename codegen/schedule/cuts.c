@@ -26,7 +26,7 @@ static Opens find_open_blocks(const TbGraph *graph, const TbSchedule *wanted) {
 
 static void weigh(Open *open, TbCuts cuts, const TbMachinePlan *plan) {
     if (!tb_words_agree(CUT_WORDS[cuts], open->wanted)) return;
-    double seconds = tb_plan_seconds(plan, open->block, &plan->machine);
+    double seconds = tb_plan_seconds(plan, open->block, &plan->target);
     if (tb_offer(&open->choice, (TbCandidate){CUT_WORDS[cuts], seconds})) open->best = cuts;
 }
 
@@ -41,11 +41,11 @@ static void settle_other_blocks(TbSchedule *known, const TbMachinePlan *plan, Op
     }
 }
 
-TbMachinePlan *tb_plan_as(const TbGraph *graph, TbTarget machine, bool fuse, const TbSchedule *wanted) {
-    graph = tb_graph_for(graph, machine.precision);
+TbMachinePlan *tb_plan_as(const TbGraph *graph, TbTarget target, bool fuse, const TbSchedule *wanted) {
+    graph = tb_graph_for(graph, target.precision);
     TbCuts *all_cuts = TB_NEW(TbCuts, graph->blocks.count);
-    Opens opens = fuse && tb_has_tensor_cores(&machine) ? find_open_blocks(graph, wanted) : (Opens){0};
-    if (!opens.count) return tb_plan_with_cuts(graph, machine, fuse, all_cuts, wanted);
+    Opens opens = fuse && tb_has_tensor_cores(&target) ? find_open_blocks(graph, wanted) : (Opens){0};
+    if (!opens.count) return tb_plan_with_cuts(graph, target, fuse, all_cuts, wanted);
 
     TbSchedule known = {.preferred = wanted->preferred};
     TB_EACH(choice, wanted->choices) TB_PUSH(known.choices, choice);
@@ -57,7 +57,7 @@ TbMachinePlan *tb_plan_as(const TbGraph *graph, TbTarget machine, bool fuse, con
             needed |= tb_words_agree(CUT_WORDS[cuts], open.wanted);
         }
         if (!needed) continue;
-        plans[cuts] = tb_plan_with_cuts(graph, machine, fuse, all_cuts, &known);
+        plans[cuts] = tb_plan_with_cuts(graph, target, fuse, all_cuts, &known);
         for (int i = 0; i < opens.count; i++) weigh(&opens.items[i], cuts, plans[cuts]);
         settle_other_blocks(&known, plans[cuts], opens);
     }
@@ -67,11 +67,11 @@ TbMachinePlan *tb_plan_as(const TbGraph *graph, TbTarget machine, bool fuse, con
         all_cuts[open.block->id] = open.best;
         if (open.best != opens.items[0].best) plan = NULL;
     }
-    if (!plan) plan = tb_plan_with_cuts(graph, machine, fuse, all_cuts, &known);
+    if (!plan) plan = tb_plan_with_cuts(graph, target, fuse, all_cuts, &known);
     TB_EACH(open, opens) TB_PUSH(plan->schedule.choices, open.choice);
     return plan;
 }
 
-TbMachinePlan *tb_plan(const TbGraph *graph, TbTarget machine, bool fuse) {
-    return tb_plan_as(graph, machine, fuse, &(TbSchedule){0});
+TbMachinePlan *tb_plan(const TbGraph *graph, TbTarget target, bool fuse) {
+    return tb_plan_as(graph, target, fuse, &(TbSchedule){0});
 }

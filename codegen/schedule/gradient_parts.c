@@ -7,7 +7,7 @@ enum { MOST_PARTS = 512, MOST_WAVES = 4, MOST_TAIL = 16 };
 
 /* With the time that a later kernel takes to read the parts. */
 static double seconds_of(TbPlanner *planner, TbNodes nodes, TbGradientSplit split) {
-    const TbTarget *target = &planner->plan->machine;
+    const TbTarget *target = &planner->plan->target;
     TbKernelPlan *kernel = tb_lower_gradients(planner, nodes, split);
     tb_count_cost(kernel, target);
     double bytes = 0;
@@ -23,7 +23,7 @@ static int tasks_of(TbPlanner *planner, TbNodes nodes, TbGradientSplit split) {
 
 /* Parts are powers of two, which ranks can divide, or just fill some waves. */
 static void add_splits(Splits *splits, TbPlanner *planner, TbNodes nodes, int side) {
-    const TbTarget *target = &planner->plan->machine;
+    const TbTarget *target = &planner->plan->target;
     int tasks = tasks_of(planner, nodes, (TbGradientSplit){side, 1, 1});
     bool has_tail = tasks_of(planner, nodes, (TbGradientSplit){side, 1, 2}) > tasks;
     for (int tail = 1; tail <= (has_tail ? MOST_TAIL : 1); tail *= 4)

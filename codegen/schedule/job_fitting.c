@@ -2,12 +2,12 @@
 #include <math.h>
 #include <string.h>
 
-#include "tensors.h"
+#include "parameters.h"
 
 enum {
-    RESERVED_BYTES = 128,                     /* that the prelude declares for a total and a ticket, */
-    COMBINING_BYTES = 16 * TB_TENSOR_THREADS, /* and to combine quads */
-    MOST_BLOCKS = 24,                         /* of 16 x 8 sums, in a warp's registers */
+    RESERVED_BYTES = 128,                  /* that the prelude declares for a total and a ticket, */
+    COMBINING_BYTES = 16 * TB_JOB_THREADS, /* and to combine quads */
+    MOST_BLOCKS = 24,                      /* of 16 x 8 sums, in a warp's registers */
     MOST_FP32_BLOCKS = 16,
 };
 
@@ -16,7 +16,7 @@ enum {
 typedef struct {
     TbProductWork work;
     int room;            /* bytes, for its staging */
-    int multiprocessors; /* its share of the card, or 0 if one task takes every tile */
+    int multiprocessors; /* its part of the card, or 0 if one task takes every tile */
 } Request;
 
 typedef struct TbWarpChoice {
@@ -32,9 +32,9 @@ static void try_warps(Choice *best, TbWarps warps, const TbTarget *target) {
     TbTaskCost cost = tb_tile_cost(&request->work, warps, target);
     double tiles = tb_product_tiles(&request->work, warps), cycles = tiles * cost.alone;
     if (request->multiprocessors) {
-        double turns = ceil(tiles / request->multiprocessors),
-               share = (double)request->multiprocessors / target->multiprocessors;
-        cycles = fmax(turns * cost.alone, tiles * cost.bytes / (share * target->cache_bandwidth) * target->clock);
+        double rounds = ceil(tiles / request->multiprocessors),
+               fraction = (double)request->multiprocessors / target->multiprocessors;
+        cycles = fmax(rounds * cost.alone, tiles * cost.bytes / (fraction * target->cache_bandwidth) * target->clock);
     }
     if (cycles < best->cycles) *best = (Choice){*request, warps, cycles};
 }
@@ -64,8 +64,8 @@ static const Choice *choose_warps(TbFitter *fitter, Request request) {
     *best = (Choice){.request = request, .cycles = INFINITY};
     TB_PUSH(fitter->choices, best);
     int most = request.work.tf32 ? MOST_BLOCKS : MOST_FP32_BLOCKS, m = request.work.m, n = request.work.n;
-    for (int down = 1; down * TB_WARP <= TB_TENSOR_THREADS && down / 2 * 16 < m; down *= 2)
-        for (int across = 1; down * across * TB_WARP <= TB_TENSOR_THREADS && across / 2 * 8 < n; across *= 2)
+    for (int down = 1; down * TB_WARP <= TB_JOB_THREADS && down / 2 * 16 < m; down *= 2)
+        for (int across = 1; down * across * TB_WARP <= TB_JOB_THREADS && across / 2 * 8 < n; across *= 2)
             for (int tall = 1; tall <= 6 && (tall - 1) * down * 16 < m; tall++)
                 for (int wide = 1; wide <= 8 && tall * wide <= most && (wide - 1) * across * 8 < n; wide++)
                     try_chunks(best, (TbWarps){down, across, tall, wide, 0, 2}, fitter->target);
@@ -80,9 +80,9 @@ static Request request_of(const TbFitter *fitter, const TbStep *step, size_t roo
 
 double tb_lone_cycles(TbFitter *fitter, const TbStep *step) {
     TbStep whole = *step;
-    whole.piece = step->slice ? step->piece : step->size;
+    whole.piece = step->part_terms ? step->piece : step->size;
     if (step->kind != TB_STEP_MATMUL) return tb_step_cost(&whole, fitter->target).alone;
-    return choose_warps(fitter, request_of(fitter, step, fitter->target->fast_bytes, 0))->cycles;
+    return choose_warps(fitter, request_of(fitter, step, fitter->target->shared_bytes, 0))->cycles;
 }
 
 /* ---- Jobs ---- */
@@ -101,7 +101,7 @@ static size_t fit(Fitting fitting, size_t most) {
     TbBuffers kept = {0};
     TB_EACH(buffer, fitting.own) {
         tb_move_buffer(buffer, TB_IN_ARENA);
-        if (tb_fast_bytes_of(buffer) <= most) TB_PUSH(kept, buffer);
+        if (tb_shared_bytes_of(buffer) <= most) TB_PUSH(kept, buffer);
     }
     TbBuffer *staging = tb_flat_buffer("staging", TB_F32, 0);
     size_t end = tb_place_job_buffers(fitting.job, kept, fitting.start);
@@ -129,9 +129,9 @@ static size_t fit_job(Fitting fitting) {
     while ((end = fit(fitting, most)) == SIZE_MAX) {
         size_t largest = 0;
         TB_EACH(buffer, fitting.own)
-            if (tb_fast_bytes_of(buffer) <= most && tb_fast_bytes_of(buffer) > largest)
-                largest = tb_fast_bytes_of(buffer);
-        if (!largest) tb_bug("a tensor job does not fit in shared memory");
+            if (tb_shared_bytes_of(buffer) <= most && tb_shared_bytes_of(buffer) > largest)
+                largest = tb_shared_bytes_of(buffer);
+        if (!largest) tb_bug("a job does not fit in shared memory");
         most = largest - 1;
     }
     return end;
@@ -147,7 +147,7 @@ static bool is_spread_product(const TbSection *job) {
 }
 
 /* Products that run side by side share the card. Each has one multiprocessor, and of the rest a part by its size. */
-static int share_of(const TbKernelPlan *kernel, const TbSection *job, const TbTarget *target) {
+static int multiprocessors_of(const TbKernelPlan *kernel, const TbSection *job, const TbTarget *target) {
     if (!is_spread_product(job)) return 0;
     double flops = 0, spare = target->multiprocessors;
     TB_EACH(other, kernel->sections) {
@@ -182,19 +182,19 @@ static void find_owners(TbKernelPlans kernels) {
 void tb_fit_kernels(TbFitter *fitter, TbKernelPlans kernels, size_t start) {
     find_owners(kernels);
     TB_EACH(kernel, kernels) {
-        int *shares = TB_NEW(int, kernel->sections.count);
-        TB_EACH(job, kernel->sections) shares[job_at] = share_of(kernel, job, fitter->target);
-        size_t most = fitter->target->fast_bytes - declared_bytes(kernels, kernel_at);
+        int *multiprocessors = TB_NEW(int, kernel->sections.count);
+        TB_EACH(job, kernel->sections) multiprocessors[job_at] = multiprocessors_of(kernel, job, fitter->target);
+        size_t most = fitter->target->shared_bytes - declared_bytes(kernels, kernel_at);
         size_t first = kernel->sections.items[0]->tasks ? 0 : start;
         kernel->tasks = 0;
         TB_EACH(job, kernel->sections) {
-            Fitting fitting = {fitter, job, {0}, first, most, shares[job_at]};
+            Fitting fitting = {fitter, job, {0}, first, most, multiprocessors[job_at]};
             TbBuffers buffers = buffers_of(job);
             TB_EACH(buffer, buffers)
                 if (fitter->fuse && buffer->transient && buffer->section > 0 && buffer->dtype == TB_F32)
                     TB_PUSH(fitting.own, buffer);
             size_t end = fit_job(fitting);
-            if (end > kernel->fast_bytes) kernel->fast_bytes = end;
+            if (end > kernel->shared_bytes) kernel->shared_bytes = end;
             kernel->tasks += job->tasks;
         }
     }

@@ -2,18 +2,18 @@
 #include "schedule.h"
 
 static void lower_row_stage(TbPlanner *planner, const TbBlock *block, int stage, TbStages *stages) {
-    TB_LIST(int) periods = {0};
-    TB_PUSH(periods, 0);
+    TB_LIST(int) slice_widths = {0};
+    TB_PUSH(slice_widths, 0);
     TB_EACH(node, block->nodes) {
-        int period = planner->period[node->id];
-        bool is_new = period > 0 && planner->stage[node->id] == stage;
-        TB_EACH(known, periods) is_new &= known != period;
-        if (is_new) TB_PUSH(periods, period);
+        int slice_width = planner->slice_width[node->id];
+        bool is_new = slice_width > 0 && planner->stage[node->id] == stage;
+        TB_EACH(known, slice_widths) is_new &= known != slice_width;
+        if (is_new) TB_PUSH(slice_widths, slice_width);
     }
     TB_PUSH(*stages, (TbStage){block, tb_choose_gradients(planner, block, stage), {0}});
     TB_EACH(domain, planner->graph->domains)
-        TB_EACH(period, periods)
-            TB_PUSH(*stages, (TbStage){block, tb_lower_rows(planner, block, stage, domain, period), {0}});
+        TB_EACH(slice_width, slice_widths)
+            TB_PUSH(*stages, (TbStage){block, tb_lower_rows(planner, block, stage, domain, slice_width), {0}});
 }
 
 /* Later stages go first, so each knows what it has to write for the others. */
@@ -23,7 +23,7 @@ static TbStages lower_backwards(TbPlanner *planner) {
         const TbBlock *block = planner->graph->blocks.items[index];
         for (int stage = planner->last_stage[index]; stage >= 0; stage--) {
             if (stage % 2 == 0)
-                TB_PUSH(stages, (TbStage){block, NULL, tb_lower_tensors(planner, block, stage)});
+                TB_PUSH(stages, (TbStage){block, NULL, tb_lower_parameters(planner, block, stage)});
             else
                 lower_row_stage(planner, block, stage, &stages);
         }
@@ -53,22 +53,22 @@ static void name_kernels(const TbMachinePlan *plan) {
     TB_EACH(kernel, plan->kernels) {
         TbEntry entry = kernel->block->entry;
         const char *what = kernel->domain ? kernel->domain->name : "tensors";
-        if (kernel->subtotals) {
-            kernel->name = tb_format("tb_%s_%d_subtotals_%d", tb_entry_name(entry), counts[entry], kernel->shares);
+        if (kernel->partial_sums) {
+            kernel->name = tb_format("tb_%s_%d_subtotals_%d", tb_entry_name(entry), counts[entry], kernel->ranges);
             continue;
         }
-        if (kernel->period) what = "columns";
+        if (kernel->slice_width) what = "columns";
         if (tb_sums_gradients(kernel)) what = "gradients";
         kernel->name = tb_format("tb_%s_%d_%s", tb_entry_name(entry), ++counts[entry], what);
     }
 }
 
-TbMachinePlan *tb_plan_with_cuts(const TbGraph *graph, TbTarget machine, bool fuse, const TbCuts *cuts,
+TbMachinePlan *tb_plan_with_cuts(const TbGraph *graph, TbTarget target, bool fuse, const TbCuts *cuts,
                                  const TbSchedule *wanted) {
     int nodes = graph->nodes.count;
     TbMachinePlan *plan = TB_NEW(TbMachinePlan, 1);
-    plan->machine = machine;
-    plan->machine.ranks = tb_larger(machine.ranks, 1);
+    plan->target = target;
+    plan->target.ranks = tb_larger(target.ranks, 1);
     TbPlanner planner = {
         .graph = graph,
         .plan = plan,
@@ -77,14 +77,14 @@ TbMachinePlan *tb_plan_with_cuts(const TbGraph *graph, TbTarget machine, bool fu
         .wanted = wanted,
         .most_ranks = tb_most_ranks(graph),
         .stage = TB_NEW(int, nodes),
-        .period = TB_NEW(int, nodes),
+        .slice_width = TB_NEW(int, nodes),
         .apart = TB_NEW(bool, nodes),
         .kept = TB_NEW(bool, nodes),
         .last_stage = TB_NEW(int, graph->blocks.count),
         .arrays = TB_NEW(TbBuffer *, nodes),
         .partials = TB_NEW(TbBuffer *, nodes),
         .variables = TB_NEW(TbBuffer *, graph->vars.count),
-        .needs_fp32 = tb_find_fp32_uses(graph, machine.precision),
+        .needs_fp32 = tb_find_fp32_uses(graph, target.precision),
         .positions = TB_NEW(int, nodes),
         .facts = TB_NEW(TbFacts, nodes),
     };
@@ -107,9 +107,9 @@ TbMachinePlan *tb_plan_with_cuts(const TbGraph *graph, TbTarget machine, bool fu
 
     tb_place_arena_buffers(plan, graph->shared_bytes);
     TB_EACH(kernel, plan->kernels) {
-        tb_count_cost(kernel, &machine);
-        size_t workspace = kernel->fast_bytes + (kernel->workspace ? 0 : kernel->slow_bytes);
-        if (!machine.scratchpad && workspace > plan->workspace_bytes) plan->workspace_bytes = workspace;
+        tb_count_cost(kernel, &target);
+        size_t workspace = kernel->shared_bytes + (kernel->workspace ? 0 : kernel->workspace_bytes);
+        if (!target.scratchpad && workspace > plan->workspace_bytes) plan->workspace_bytes = workspace;
     }
     return plan;
 }

@@ -60,8 +60,8 @@ const char *tb_plan_file_text(const TbGraph *graph, const char *spec, const char
     }
     char *text = tb_json_dump(json_pack("{si so ss so ss ss si so}", "format", FORMAT, "spec", tb_json_text(spec),
                                         "graph", graph_hash(graph), "settings", fixed_settings(graph), "device", device,
-                                        "precision", tb_precision_name(plan->machine.precision), "ranks",
-                                        plan->machine.ranks, "choices", choices),
+                                        "precision", tb_precision_name(plan->target.precision), "ranks",
+                                        plan->target.ranks, "choices", choices),
                               JSON_INDENT(2));
     if (!text) tb_bug("a plan cannot be written as JSON");
     const char *kept = tb_format("%s\n", text);

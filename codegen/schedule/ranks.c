@@ -1,13 +1,14 @@
 /* What ranks exchange. Each has an equal range of every domain's rows, and all the values that have none.
  *
- * So a sum over rows needs a kernel of subtotals, whose results the ranks reduce, and nothing else passes between them
- * unless a kernel has too few tasks to divide. Then every rank runs it whole, and the rows that it reads are gathered
- * first. Which of the two happens depends on the number of ranks, so the plan has both, and the runtime chooses. */
+ * So a sum over rows needs a kernel of partial sums, whose results the ranks reduce, and nothing else passes between
+ * them unless a kernel has too few tasks to divide. Then every rank runs it whole, and the rows that it reads are
+ * gathered first. Which of the two happens depends on the number of ranks, so the plan has both, and the runtime
+ * chooses. */
 #include "schedule.h"
 
 enum { PIECE_PARTS = 32768, PIECE_UNIT = 256 };
 
-static int shares_of(const TbKernelPlan *kernel) { return tb_larger(kernel->shares, 1); }
+static int ranges_of(const TbKernelPlan *kernel) { return tb_larger(kernel->ranges, 1); }
 
 static TbSteps steps_of(const TbKernelPlan *kernel) {
     TbSteps steps = {0};
@@ -16,12 +17,12 @@ static TbSteps steps_of(const TbKernelPlan *kernel) {
     return steps;
 }
 
-/* The shares of the kernel that made the parts, or 0 if it is not before kernel `before`. */
-static int shares_of_parts(const TbMachinePlan *plan, const TbBuffer *parts, int before) {
+/* The ranges of the kernel that made the parts, or 0 if it is not before kernel `before`. */
+static int ranges_of_parts(const TbMachinePlan *plan, const TbBuffer *parts, int before) {
     while (before-- > 0)
         TB_EACH(section, plan->kernels.items[before]->sections)
             TB_EACH(step, section->steps)
-                if (step->out == parts) return shares_of(plan->kernels.items[before]);
+                if (step->out == parts) return ranges_of(plan->kernels.items[before]);
     return 0;
 }
 
@@ -33,8 +34,8 @@ static TbSteps find_waiting(const TbMachinePlan *plan, int index) {
         TbSteps steps = steps_of(plan->kernels.items[at]);
         TB_EACH(step, steps) {
             if (step->kind != TB_STEP_COMBINE || step->node->op == TB_OP_REDUCE || step->in[1]) continue;
-            step->shares = shares_of_parts(plan, step->in[0], index);
-            if (step->shares > 1) TB_PUSH(waiting, step);
+            step->ranges = ranges_of_parts(plan, step->in[0], index);
+            if (step->ranges > 1) TB_PUSH(waiting, step);
         }
         if (!waiting.count) break;
     }
@@ -42,18 +43,18 @@ static TbSteps find_waiting(const TbMachinePlan *plan, int index) {
 }
 
 /* A CPU writes whole vectors. A GPU would leave any padding unwritten, so it has none. */
-static void add_subtotal(TbKernelPlan *kernel, TbStep *combine, TbBuffer *message, const TbTarget *target) {
+static void add_partial_sum(TbKernelPlan *kernel, TbStep *combine, TbBuffer *message, const TbTarget *target) {
     combine->in[1] = message;
     combine->place = (int)message->shape[0];
     message->shape[0] += tb_round_up(combine->size, target->store_floats);
     TbStep *step = TB_NEW(TbStep, 1);
-    *step = (TbStep){.kind = TB_STEP_SUBTOTAL,
+    *step = (TbStep){.kind = TB_STEP_PARTIAL_SUM,
                      .node = combine->node,
                      .size = combine->size,
                      .piece = (int)tb_round_up(tb_ceil_div(PIECE_PARTS, combine->in[0]->shape[0]), PIECE_UNIT),
                      .in = {combine->in[0]},
                      .out = message,
-                     .shares = combine->shares,
+                     .ranges = combine->ranges,
                      .place = combine->place};
     TbSection *job = TB_NEW(TbSection, 1);
     job->tasks = (int)tb_ceil_div(step->size, step->piece);
@@ -63,32 +64,33 @@ static void add_subtotal(TbKernelPlan *kernel, TbStep *combine, TbBuffer *messag
 }
 
 /* One message holds the sums and then the maxima, so each kind takes one exchange. */
-static TbKernelPlan *make_subtotals(const TbKernelPlan *reader, TbSteps waiting, int shares, const TbTarget *target) {
+static TbKernelPlan *make_partial_sums(const TbKernelPlan *reader, TbSteps waiting, int ranges,
+                                       const TbTarget *target) {
     TbKernelPlan *kernel = TB_NEW(TbKernelPlan, 1);
     *kernel = (TbKernelPlan){.reason = "ranks exchange its results",
                              .block = reader->block,
                              .threads = reader->threads,
-                             .shares = shares,
-                             .subtotals = true};
+                             .ranges = ranges,
+                             .partial_sums = true};
     TbBuffer *message = tb_arena_buffer("message", TB_F32, 1, (int64_t[]){0});
     for (TbExchangeKind kind = TB_EXCHANGE_SUM; kind <= TB_EXCHANGE_LARGEST; kind++) {
         size_t start = sizeof(float) * (size_t)message->shape[0];
         TB_EACH(step, waiting)
-            if (step->shares == shares && (step->node->map == TB_MAP_MAX) == (kind == TB_EXCHANGE_LARGEST))
-                add_subtotal(kernel, step, message, target);
+            if (step->ranges == ranges && (step->node->map == TB_MAP_MAX) == (kind == TB_EXCHANGE_LARGEST))
+                add_partial_sum(kernel, step, message, target);
         size_t bytes = sizeof(float) * (size_t)message->shape[0] - start;
         if (bytes) TB_PUSH(kernel->exchanges, (TbPassed){kind, message, start, bytes, 2});
     }
     return kernel->tasks ? kernel : NULL;
 }
 
-static void add_subtotals(TbMachinePlan *plan) {
+static void add_partial_sums(TbMachinePlan *plan) {
     TbMachinePlan with = {0};
     TB_EACH(kernel, plan->kernels) {
         TbSteps waiting = find_waiting(plan, kernel_at);
-        for (int shares = 2; waiting.count && shares <= TB_MAX_SHARDS; shares *= 2) {
-            TbKernelPlan *subtotals = make_subtotals(kernel, waiting, shares, &plan->machine);
-            if (subtotals) TB_PUSH(with.kernels, subtotals);
+        for (int ranges = 2; waiting.count && ranges <= TB_MAX_SHARDS; ranges *= 2) {
+            TbKernelPlan *partial_sums = make_partial_sums(kernel, waiting, ranges, &plan->target);
+            if (partial_sums) TB_PUSH(with.kernels, partial_sums);
         }
         TB_PUSH(with.kernels, kernel);
     }
@@ -111,36 +113,36 @@ static TbAccess access_of(const TbKernelPlan *kernel) {
 }
 
 /* The most ranks for which every kernel of `train` that reads the buffer is divided. */
-static int readers_shares(const TbMachinePlan *plan, Accesses accesses, const TbBuffer *buffer) {
-    int shares = TB_MAX_SHARDS;
+static int readers_ranges(const TbMachinePlan *plan, Accesses accesses, const TbBuffer *buffer) {
+    int ranges = TB_MAX_SHARDS;
     TB_EACH(kernel, plan->kernels)
         if (kernel->block->entry == TB_ENTRY_TRAIN && tb_has_buffer(accesses.items[kernel_at].reads, buffer))
-            shares = tb_smaller(shares, shares_of(kernel));
-    return shares;
+            ranges = tb_smaller(ranges, ranges_of(kernel));
+    return ranges;
 }
 
-/* Whether each rank needs only its own share of the scratch: rows, or the parts of a sum. */
+/* Whether each rank needs only its own range of the scratch: rows, or the parts of a sum. */
 static bool can_divide(const TbMachinePlan *plan, Accesses accesses, const TbBuffer *buffer) {
     TB_EACH(kernel, plan->kernels) {
         TbAccess access = accesses.items[kernel_at];
         bool touches = tb_has_buffer(access.writes, buffer) || (buffer->domain && tb_has_buffer(access.reads, buffer));
-        if (touches && (kernel->subtotals || shares_of(kernel) < plan->machine.ranks)) return false;
+        if (touches && (kernel->partial_sums || ranges_of(kernel) < plan->target.ranks)) return false;
     }
-    return plan->machine.ranks > 1 && !buffer->var;
+    return plan->target.ranks > 1 && !buffer->var;
 }
 
 void tb_add_exchanges(TbMachinePlan *plan) {
-    add_subtotals(plan);
+    add_partial_sums(plan);
     Accesses accesses = {0};
     TB_EACH(kernel, plan->kernels) TB_PUSH(accesses, access_of(kernel));
     TB_EACH(kernel, plan->kernels) {
-        if (kernel->workspace) kernel->workspace->divided = kernel->shares >= plan->machine.ranks && !kernel->pause;
+        if (kernel->workspace) kernel->workspace->divided = kernel->ranges >= plan->target.ranks && !kernel->pause;
         TB_EACH(buffer, accesses.items[kernel_at].writes) {
             buffer->divided = can_divide(plan, accesses, buffer);
             bool has_rows = buffer->domain || (buffer->var && buffer->var->rows);
-            int shares = has_rows ? readers_shares(plan, accesses, buffer) : TB_MAX_SHARDS;
-            if (shares < kernel->shares && !buffer->divided)
-                TB_PUSH(kernel->exchanges, (TbPassed){TB_EXCHANGE_GATHER, buffer, .fewest_ranks = 2 * shares});
+            int ranges = has_rows ? readers_ranges(plan, accesses, buffer) : TB_MAX_SHARDS;
+            if (ranges < kernel->ranges && !buffer->divided)
+                TB_PUSH(kernel->exchanges, (TbPassed){TB_EXCHANGE_GATHER, buffer, .fewest_ranks = 2 * ranges});
         }
     }
 }

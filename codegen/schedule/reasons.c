@@ -61,7 +61,7 @@ static const char *reason_for(const TbKernelPlan *kernel, const TbKernelPlan *be
 void tb_explain_cuts(const TbMachinePlan *plan, bool fuse) {
     const TbKernelPlan *before = NULL;
     TB_EACH(kernel, plan->kernels) {
-        if (kernel->subtotals) continue;
+        if (kernel->partial_sums) continue;
         kernel->reason = reason_for(kernel, before, fuse);
         before = kernel;
     }

@@ -1,7 +1,7 @@
-/* A loop's turn often begins with tensor math, such as packing the weights, and ends with more, such as updating them.
- * The first can instead run once before the loop, and then at the end of each turn, where it shares a launch. It reads
- * the same variables there as the next turn would have, and writes only scratch, so no result changes. */
-#include "tensors.h"
+/* A loop's body often begins with parameter math, such as packing the weights, and ends with more, such as updating
+ * them. The first can instead run once before the loop, and then at the end of each trip, where it shares a launch. It
+ * reads the same variables there as the next trip would have, and writes only scratch, so no result changes. */
+#include "parameters.h"
 
 static bool is_within(const TbLoop *inner, const TbLoop *outer) {
     while (inner && inner != outer) inner = inner->parent;
@@ -11,8 +11,8 @@ static bool is_within(const TbLoop *inner, const TbLoop *outer) {
 static bool can_move(TbSteps steps) {
     TB_EACH(step, steps) {
         if (step->kind == TB_STEP_COMBINE && step->node->op != TB_OP_REDUCE) return false;
-        TB_EACH(term, step->terms)
-            if (term->node->op == TB_OP_INDEX) return false;
+        TB_EACH(expr, step->exprs)
+            if (expr->node->op == TB_OP_INDEX) return false;
         TB_EACH(output, step->outputs)
             if (output.buffer->var) return false;
     }
@@ -66,8 +66,8 @@ static void rotate(const TbPlanner *planner, TbStages stages, TbStage *first) {
     if (last == first || last->block->loop != loop || !can_move(first->steps)) return;
     TbSteps earlier = joined(before->steps, first->steps), later = joined(last->steps, (TbSteps){0});
     add_outdated(&later, first->steps, changed);
-    /* It runs once more than it did, and saves about a launch in each turn. Most often that settles it. */
-    double once = tb_stage_seconds(planner, first->steps), saved = planner->plan->machine.launch_seconds;
+    /* It runs once more than it did, and saves about a launch on each trip. Most often that settles it. */
+    double once = tb_stage_seconds(planner, first->steps), saved = planner->plan->target.launch_seconds;
     if (loop->count * saved <= once)
         saved = once + tb_stage_seconds(planner, last->steps) - tb_stage_seconds(planner, later);
     if (loop->count * saved <= once) return;
@@ -78,7 +78,7 @@ static void rotate(const TbPlanner *planner, TbStages stages, TbStage *first) {
 
 /* An inner loop goes before the one around it, which may then move the same steps again. */
 void tb_rotate_loops(const TbPlanner *planner, TbStages stages) {
-    if (!planner->fuse || !planner->plan->machine.scratchpad) return;
+    if (!planner->fuse || !planner->plan->target.scratchpad) return;
     for (TbStage *stage = stages.items; stage + 1 < stages.items + stages.count; stage++) {
         const TbBlock *block = stage->block, *before = stage[1].block;
         bool begins_loop = block->loop && before->entry == block->entry && before->loop == block->loop->parent;

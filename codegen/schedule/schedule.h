@@ -2,16 +2,16 @@
 #ifndef TABULA_SCHEDULE_SCHEDULE_H
 #define TABULA_SCHEDULE_SCHEDULE_H
 
-#include "tensors.h"
+#include "parameters.h"
 
 /* cuts.c. The graph has been through tb_find_loops. Without `fuse`, each node or time loop gets a kernel of its own. */
-TbMachinePlan *tb_plan(const TbGraph *graph, TbTarget machine, bool fuse);
+TbMachinePlan *tb_plan(const TbGraph *graph, TbTarget target, bool fuse);
 
 /* The same, but each choice is the cheapest that agrees with `wanted`, if any does. */
-TbMachinePlan *tb_plan_as(const TbGraph *graph, TbTarget machine, bool fuse, const TbSchedule *wanted);
+TbMachinePlan *tb_plan_as(const TbGraph *graph, TbTarget target, bool fuse, const TbSchedule *wanted);
 
 /* plan.c: `cuts` is by block id */
-TbMachinePlan *tb_plan_with_cuts(const TbGraph *graph, TbTarget machine, bool fuse, const TbCuts *cuts,
+TbMachinePlan *tb_plan_with_cuts(const TbGraph *graph, TbTarget target, bool fuse, const TbCuts *cuts,
                                  const TbSchedule *wanted);
 
 /* tilings.c */
@@ -22,10 +22,11 @@ int tb_rows_together(const TbLowering *lowering); /* that must share a tile */
 bool tb_pauses(const TbLowering *lowering);
 
 /* tasks.c: lists the kernel's threads and tasks that agree with `wanted`, and gives it the first, which is the best */
-TbCandidates tb_deal_tiles(const TbPlanner *planner, TbKernelPlan *kernel, const char *wanted);
+TbCandidates tb_assign_tiles(const TbPlanner *planner, TbKernelPlan *kernel, const char *wanted);
 
 /* tiles.c: NULL when the stage has nothing to do */
-TbKernelPlan *tb_lower_rows(TbPlanner *planner, const TbBlock *block, int stage, const TbDomain *domain, int period);
+TbKernelPlan *tb_lower_rows(TbPlanner *planner, const TbBlock *block, int stage, const TbDomain *domain,
+                            int slice_width);
 
 /* gradient_parts.c: NULL when the stage has no large weight gradient */
 TbKernelPlan *tb_choose_gradients(TbPlanner *planner, const TbBlock *block, int stage);

@@ -6,24 +6,24 @@
 enum {
     FEWEST_TASKS = 8,      /* that a limit on memory leaves */
     MOST_TASKS = 256,      /* on one rank, if each has memory of its own in the arena */
-    PADDING_SHARE = 16,    /* to let more ranks divide a kernel, its tiles may grow by one in so many */
+    PADDING_RATIO = 16,    /* to let more ranks divide a kernel, its tiles may grow by one in so many */
     SPARE_REGISTERS = 104, /* that a thread needs beside the sums that it keeps */
 };
 
-/* One plan serves every CPU, so this share of its cost is on the most cores that it could use. */
-static const double LARGEST_CPU_SHARE = 0.05;
+/* One plan serves every CPU, so this fraction of its cost is on the most cores that it could use. */
+static const double LARGEST_CPU_WEIGHT = 0.05;
 
 /* More tasks suit more ranks, so they are taken where they cost no more than this. */
 static const double ROOM_FOR_TASKS = 1.0045;
 
-static int64_t count_tiles(const TbKernelPlan *kernel, int shares) {
-    return shares * tb_ceil_div(kernel->domain->rows / shares, kernel->rows) * (kernel->domain->steps / kernel->span);
+static int64_t count_tiles(const TbKernelPlan *kernel, int ranges) {
+    return ranges * tb_ceil_div(kernel->domain->rows / ranges, kernel->rows) * (kernel->domain->steps / kernel->span);
 }
 
 /* As many as cost one rank next to nothing, and at any cost the ranks that the plan is for. */
-static int choose_shares(const TbKernelPlan *kernel, int most, int fewest) {
+static int choose_ranges(const TbKernelPlan *kernel, int most, int fewest) {
     int64_t tiles = count_tiles(kernel, 1);
-    while (most > tb_larger(fewest, 1) && count_tiles(kernel, most) > tiles + tiles / PADDING_SHARE) most /= 2;
+    while (most > tb_larger(fewest, 1) && count_tiles(kernel, most) > tiles + tiles / PADDING_RATIO) most /= 2;
     return most;
 }
 
@@ -41,56 +41,56 @@ static TbBuffers partials_of(const TbKernelPlan *kernel) {
 typedef struct {
     TbKernelPlan *kernel;
     const TbTarget *target;
-    int most_shares;
+    int most_ranges;
     TbBuffers partials;
     double partial_bytes; /* of one task */
     double other_bytes;   /* the kernel's traffic without those */
-} Dealer;
+} Assigner;
 
 /* Each task has its own partial sums, and on a GPU its own workspace. */
-static int most_tasks(const Dealer *dealer) {
-    const TbKernelPlan *kernel = dealer->kernel;
-    const TbTarget *target = dealer->target;
+static int most_tasks(const Assigner *assigner) {
+    const TbKernelPlan *kernel = assigner->kernel;
+    const TbTarget *target = assigner->target;
     double samples = (double)kernel->domain->rows * kernel->domain->steps;
-    double bytes = dealer->partial_bytes + (target->scratchpad ? (double)kernel->slow_bytes : 0);
+    double bytes = assigner->partial_bytes + (target->scratchpad ? (double)kernel->workspace_bytes : 0);
     int most = MOST_TASKS;
     while (most > FEWEST_TASKS && most * bytes > target->task_bytes + samples * target->sample_bytes) most /= 2;
     return bytes > 0 ? most * target->ranks : INT32_MAX;
 }
 
-/* Deals the tiles to at most so many tasks, and gives how many of those have partial sums. */
-static int deal(const Dealer *dealer, int most) {
-    TbKernelPlan *kernel = dealer->kernel;
-    int shares = tb_halvings(most < INT32_MAX ? most : dealer->most_shares, dealer->most_shares);
-    shares = kernel->shares = choose_shares(kernel, shares, dealer->target->ranks);
-    kernel->tiles = (int)count_tiles(kernel, shares);
-    kernel->tiles_per_task = (int)tb_ceil_div(kernel->tiles / shares, most / shares);
-    int summing = kernel->tasks = shares * (int)tb_ceil_div(kernel->tiles / shares, kernel->tiles_per_task);
-    if (kernel->period) kernel->tasks *= kernel->across;
+/* Assigns the tiles to at most so many tasks, and gives how many of those have partial sums. */
+static int assign(const Assigner *assigner, int most) {
+    TbKernelPlan *kernel = assigner->kernel;
+    int ranges = tb_halvings(most < INT32_MAX ? most : assigner->most_ranges, assigner->most_ranges);
+    ranges = kernel->ranges = choose_ranges(kernel, ranges, assigner->target->ranks);
+    kernel->tiles = (int)count_tiles(kernel, ranges);
+    kernel->tiles_per_task = (int)tb_ceil_div(kernel->tiles / ranges, most / ranges);
+    int summing = kernel->tasks = ranges * (int)tb_ceil_div(kernel->tiles / ranges, kernel->tiles_per_task);
+    if (kernel->slice_width) kernel->tasks *= kernel->across;
     return summing;
 }
 
 /* With the time that a later kernel takes to read the partial sums. They lie too far apart for a CPU's prefetcher. */
-static double seconds_with(const Dealer *dealer, TbTaskWork work, int most) {
-    const TbTarget *target = dealer->target;
-    double partial_bytes = deal(dealer, most) * dealer->partial_bytes;
-    double seconds = tb_launch_seconds(dealer->kernel, work, dealer->other_bytes + partial_bytes, target);
+static double seconds_with(const Assigner *assigner, TbTaskWork work, int most) {
+    const TbTarget *target = assigner->target;
+    double partial_bytes = assign(assigner, most) * assigner->partial_bytes;
+    double seconds = tb_launch_seconds(assigner->kernel, work, assigner->other_bytes + partial_bytes, target);
     double reading = tb_traffic_seconds(partial_bytes / target->ranks, target);
     if (target->processor == TB_CPU) {
         TbTarget largest = tb_with_cores(*target, MOST_TASKS);
-        seconds += LARGEST_CPU_SHARE * (tb_launch_seconds(dealer->kernel, work, 0, &largest) - seconds);
+        seconds += LARGEST_CPU_WEIGHT * (tb_launch_seconds(assigner->kernel, work, 0, &largest) - seconds);
         reading = partial_bytes / target->memory_bandwidth;
     }
-    return tb_block_runs(dealer->kernel->block) * (seconds + reading);
+    return tb_block_runs(assigner->kernel->block) * (seconds + reading);
 }
 
 typedef TB_LIST(int) Counts;
 
 /* From the most to the fewest. Where tasks are found by their rows, they are as small as they can be. */
-static Counts task_counts(const Dealer *dealer) {
-    const TbKernelPlan *kernel = dealer->kernel;
+static Counts task_counts(const Assigner *assigner) {
+    const TbKernelPlan *kernel = assigner->kernel;
     Counts counts = {0};
-    int most = most_tasks(dealer), ranks = dealer->target->ranks;
+    int most = most_tasks(assigner), ranks = assigner->target->ranks;
     TB_PUSH(counts, most);
     if (kernel->pause || kernel->block->entry != TB_ENTRY_TRAIN) return counts;
     for (int count = 4 * MOST_TASKS * ranks; count >= FEWEST_TASKS * ranks; count /= 2)
@@ -107,26 +107,26 @@ static Counts thread_counts(const TbKernelPlan *kernel, const TbTarget *target) 
     return counts;
 }
 
-static Dealer dealer_for(const TbPlanner *planner, TbKernelPlan *kernel) {
-    Dealer dealer = {kernel, &planner->plan->machine, tb_most_shares(planner, kernel->block),
-                     .partials = partials_of(kernel)};
+static Assigner assigner_for(const TbPlanner *planner, TbKernelPlan *kernel) {
+    Assigner assigner = {kernel, &planner->plan->target, tb_most_ranges(planner, kernel->block),
+                         .partials = partials_of(kernel)};
     const TbDomain *domain = kernel->domain;
-    if (count_tiles(kernel, dealer.most_shares) > INT32_MAX)
+    if (count_tiles(kernel, assigner.most_ranges) > INT32_MAX)
         tb_fail(kernel->sections.items[0]->steps.items[0]->node->location,
                 "%d rows of %d steps are too many for one %s", domain->rows, domain->steps, domain->name);
-    TB_EACH(buffer, dealer.partials) {
-        dealer.partial_bytes += sizeof(float) * (double)buffer->features;
+    TB_EACH(buffer, assigner.partials) {
+        assigner.partial_bytes += sizeof(float) * (double)buffer->features;
         buffer->shape[0] = 0;
     }
-    tb_count_cost(kernel, dealer.target);
-    dealer.other_bytes = kernel->bytes;
-    return dealer;
+    tb_count_cost(kernel, assigner.target);
+    assigner.other_bytes = kernel->bytes;
+    return assigner;
 }
 
-TbCandidates tb_deal_tiles(const TbPlanner *planner, TbKernelPlan *kernel, const char *wanted) {
-    Dealer dealer = dealer_for(planner, kernel);
-    const TbTarget *target = dealer.target;
-    Counts all_threads = thread_counts(kernel, target), all_tasks = task_counts(&dealer);
+TbCandidates tb_assign_tiles(const TbPlanner *planner, TbKernelPlan *kernel, const char *wanted) {
+    Assigner assigner = assigner_for(planner, kernel);
+    const TbTarget *target = assigner.target;
+    Counts all_threads = thread_counts(kernel, target), all_tasks = task_counts(&assigner);
     TbCandidates candidates = {0};
     int best_threads = 0, best_tasks = 0;
     TB_EACH(threads, all_threads) {
@@ -135,7 +135,7 @@ TbCandidates tb_deal_tiles(const TbPlanner *planner, TbKernelPlan *kernel, const
         if (keeps_sums && tb_summing_registers(kernel) + SPARE_REGISTERS > target->thread_registers) continue;
         TbTaskWork work = tb_task_work(kernel, target);
         TB_EACH(most, all_tasks) {
-            double seconds = seconds_with(&dealer, work, most);
+            double seconds = seconds_with(&assigner, work, most);
             const char *words = tb_format("threads=%d tasks=%d", threads, kernel->tasks);
             if (!tb_words_agree(words, wanted)) continue;
             TB_PUSH(candidates, (TbCandidate){words, seconds});
@@ -148,7 +148,7 @@ TbCandidates tb_deal_tiles(const TbPlanner *planner, TbKernelPlan *kernel, const
     }
     if (!candidates.count) return candidates;
     kernel->threads = best_threads;
-    int summing = deal(&dealer, best_tasks);
-    TB_EACH(buffer, dealer.partials) buffer->shape[0] = summing;
+    int summing = assign(&assigner, best_tasks);
+    TB_EACH(buffer, assigner.partials) buffer->shape[0] = summing;
     return candidates;
 }

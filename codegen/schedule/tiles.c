@@ -8,9 +8,9 @@ static const TbStep *find_step(const TbKernelPlan *kernel) {
     tb_bug("a rollout's kernel does not step");
 }
 
-/* Tile buffers that do not fit go to slow memory, but copies that exist only to be in fast memory cannot. */
+/* Tile buffers that do not fit go to the workspace, but copies that exist only to be in shared memory cannot. */
 static bool place_buffers(TbKernelPlan *kernel, const TbLowering *lowering) {
-    return tb_place_tile_buffers(kernel, &lowering->planner->plan->machine) || !lowering->tiling.resident;
+    return tb_place_tile_buffers(kernel, &lowering->planner->plan->target) || !lowering->tiling.resident;
 }
 
 /* NULL if it does not fit the target. */
@@ -32,24 +32,24 @@ static TbKernelPlan *lower(TbLowering lowering) {
     if (kernel->along_time)
         tb_lower_segments(&lowering, kernel, last);
     else
-        tb_lower_sweeps(&lowering, kernel, last);
+        tb_lower_time_passes(&lowering, kernel, last);
     tb_add_fetches(&lowering, kernel);
     if (tb_pauses(&lowering)) kernel->pause = find_step(kernel);
     tb_end_lowering(&lowering);
     return place_buffers(kernel, &lowering) ? kernel : NULL;
 }
 
-/* The cheapest way to deal a tiling's tiles, with no words if there is none. It leaves the planner as it was. */
+/* The cheapest way to assign a tiling's tiles, with no words if there is none. It leaves the planner as it was. */
 static TbCandidate try_tiling(TbLowering lowering, const char *wanted) {
     TbPlanner *planner = lowering.planner;
     const char *words = tb_tiling_words(lowering.tiling);
     if (!tb_words_agree(words, wanted)) return (TbCandidate){0};
     tb_begin_trial(planner);
     TbKernelPlan *kernel = lower(lowering);
-    TbCandidates deals = kernel ? tb_deal_tiles(planner, kernel, wanted) : (TbCandidates){0};
+    TbCandidates assignments = kernel ? tb_assign_tiles(planner, kernel, wanted) : (TbCandidates){0};
     tb_undo_trial(planner);
-    if (!deals.count) return (TbCandidate){0};
-    return (TbCandidate){tb_format("%s %s", words, deals.items[0].words), deals.items[0].seconds};
+    if (!assignments.count) return (TbCandidate){0};
+    return (TbCandidate){tb_format("%s %s", words, assignments.items[0].words), assignments.items[0].seconds};
 }
 
 /* Gives its index, or -1 if no tiling has the wanted words. */
@@ -66,11 +66,13 @@ static int cheapest_tiling(TbLowering lowering, TbTilings tilings, const char *w
 static const char *kernel_name(const TbLowering *lowering) {
     return tb_format("%s.%d %s %d%s", tb_block_name(lowering->planner->graph, lowering->block), lowering->stage,
                      lowering->domain->name, lowering->domain->id,
-                     lowering->period ? tb_format(" columns %d", lowering->period) : "");
+                     lowering->slice_width ? tb_format(" columns %d", lowering->slice_width) : "");
 }
 
-TbKernelPlan *tb_lower_rows(TbPlanner *planner, const TbBlock *block, int stage, const TbDomain *domain, int period) {
-    TbLowering fresh = {.planner = planner, .block = block, .stage = stage, .domain = domain, .period = period};
+TbKernelPlan *tb_lower_rows(TbPlanner *planner, const TbBlock *block, int stage, const TbDomain *domain,
+                            int slice_width) {
+    TbLowering fresh = {
+        .planner = planner, .block = block, .stage = stage, .domain = domain, .slice_width = slice_width};
     TbLowering survey = fresh;
     if (tb_find_row_members(&survey) < 0) return NULL;
     TbTilings tilings = tb_tilings(&survey);
@@ -86,15 +88,16 @@ TbKernelPlan *tb_lower_rows(TbPlanner *planner, const TbBlock *block, int stage,
 
     fresh.tiling = tilings.items[index];
     TbKernelPlan *kernel = lower(fresh);
-    TbCandidates deals = tb_deal_tiles(planner, kernel, wanted);
+    TbCandidates assignments = tb_assign_tiles(planner, kernel, wanted);
     const char *words = tb_tiling_words(fresh.tiling);
-    TB_EACH(deal, deals)
-        if (deal_at) TB_PUSH(choice.others, (TbCandidate){tb_format("%s %s", words, deal.words), deal.seconds});
+    TB_EACH(assignment, assignments)
+        if (assignment_at)
+            TB_PUSH(choice.others, (TbCandidate){tb_format("%s %s", words, assignment.words), assignment.seconds});
     kernel->choice = choice.words;
     TB_PUSH(planner->plan->schedule.choices, choice);
 
-    int64_t shape[] = {kernel->pause ? kernel->tiles : kernel->tasks, (int64_t)kernel->slow_bytes};
-    if ((planner->plan->machine.scratchpad || kernel->pause) && kernel->slow_bytes)
+    int64_t shape[] = {kernel->pause ? kernel->tiles : kernel->tasks, (int64_t)kernel->workspace_bytes};
+    if ((planner->plan->target.scratchpad || kernel->pause) && kernel->workspace_bytes)
         kernel->workspace = tb_arena_buffer("workspace", TB_U8, 2, shape);
     return kernel;
 }

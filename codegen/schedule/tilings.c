@@ -32,14 +32,14 @@ static bool may_divide_time(const TbLowering *survey) {
     return timed && survey->block->entry == TB_ENTRY_TRAIN && survey->domain->steps > 1;
 }
 
-/* A tiling with its weights in place, and if they can be copied to fast memory, with that too. */
+/* A tiling with its weights in place, and if they can be copied to shared memory, with that too. */
 static void add_tiling(TbTilings *tilings, const TbLowering *survey, TbTiling tiling) {
     const TbPlanner *planner = survey->planner;
     bool multiplies = false;
     TB_EACH(node, survey->members) multiplies |= tb_is_own(survey, node, TB_OP_MATMUL);
     TB_PUSH(*tilings, tiling);
     tiling.resident = true;
-    if (multiplies && planner->fuse && tb_has_tensor_cores(&planner->plan->machine) && !tb_pauses(survey))
+    if (multiplies && planner->fuse && tb_has_tensor_cores(&planner->plan->target) && !tb_pauses(survey))
         TB_PUSH(*tilings, tiling);
 }
 
@@ -49,7 +49,7 @@ static int longest_divisor(int steps, int most) {
 }
 
 static void add_rows(TbTilings *tilings, const TbLowering *survey) {
-    const TbTarget *target = &survey->planner->plan->machine;
+    const TbTarget *target = &survey->planner->plan->target;
     int steps = survey->domain->steps, spans[] = {steps, steps, steps};
     if (may_divide_time(survey) && tb_steps_are_independent(survey))
         for (int i = 0; i < 2; i++) spans[i] = longest_divisor(steps, i ? LONG_SPAN : SHORT_SPAN);
@@ -62,20 +62,20 @@ static void add_rows(TbTilings *tilings, const TbLowering *survey) {
 /* A segment's last chunk is padded. A GPU's chunks are powers of two, and a CPU's divide the steps as evenly as whole
  * vectors can. */
 static void add_segments(TbTilings *tilings, const TbLowering *survey) {
-    const TbTarget *target = &survey->planner->plan->machine;
+    const TbTarget *target = &survey->planner->plan->target;
     int steps = survey->domain->steps, unit = TB_FEWEST_STEPS;
     for (int lanes = unit; lanes <= target->most_steps; lanes += target->scratchpad ? lanes : unit) {
         bool even = lanes == tb_round_up(tb_ceil_div(steps, tb_ceil_div(steps, lanes)), unit);
         if (target->scratchpad ? lanes > unit && lanes / 2 >= steps : !even) continue;
-        for (int frugal = 0; frugal <= target->scratchpad; frugal++)
-            add_tiling(tilings, survey, (TbTiling){.lanes = lanes, .along_time = true, .frugal = frugal});
+        for (int rematerialise = 0; rematerialise <= target->scratchpad; rematerialise++)
+            add_tiling(tilings, survey, (TbTiling){.lanes = lanes, .along_time = true, .rematerialise = rematerialise});
     }
 }
 
 TbTilings tb_tilings(const TbLowering *survey) {
-    if (survey->period) return tb_fragment_tilings(survey);
+    if (survey->slice_width) return tb_fragment_tilings(survey);
     const TbPlanner *planner = survey->planner;
-    TbTilings tilings = tb_has_tensor_cores(&planner->plan->machine) ? tb_fragment_tilings(survey) : (TbTilings){0};
+    TbTilings tilings = tb_has_tensor_cores(&planner->plan->target) ? tb_fragment_tilings(survey) : (TbTilings){0};
     add_rows(&tilings, survey);
     if (planner->fuse && may_divide_time(survey) && tb_can_run_along_time(survey, false))
         add_segments(&tilings, survey);
@@ -88,7 +88,7 @@ const char *tb_tiling_words(TbTiling tiling) {
     tb_print(&text, "values=%s axis=%s lanes=%d weights=%s", fragments.warps ? "registers" : "tiles",
              tiling.along_time ? "time" : "rows", tiling.lanes, tiling.resident ? "resident" : "streamed");
     if (tiling.span) tb_print(&text, " span=%d", tiling.span);
-    if (tiling.along_time) tb_print(&text, " frugal=%d", tiling.frugal);
+    if (tiling.along_time) tb_print(&text, " rematerialise=%d", tiling.rematerialise);
     if (fragments.warps)
         tb_print(&text, " warps=%d groups=%d width=%d rows=%d recomputed=%d", fragments.warps, fragments.groups,
                  fragments.width, fragments.rows, fragments.recomputed);
@@ -105,7 +105,7 @@ static const char *const KEYS[][2] = {{"cuts", "whole|gradients|layers|products"
                                       {"span", NULL},
                                       {"side", NULL},
                                       {"tail", NULL},
-                                      {"frugal", NULL},
+                                      {"rematerialise", NULL},
                                       {"threads", NULL},
                                       {"tasks", NULL},
                                       {"parts", NULL},

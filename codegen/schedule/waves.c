@@ -1,6 +1,6 @@
-/* Lets a GPU's tensor kernels share a launch, as waves of its tasks. Each wave begins with a job that all its tasks
+/* Lets a GPU's parameter kernels share a launch, as waves of its tasks. Each wave begins with a job that all its tasks
  * run, and that waits until every earlier task has ended. */
-#include "tensors.h"
+#include "parameters.h"
 
 static TbSection *job_of(TbStep *step, int tasks) {
     TbSection *job = TB_NEW(TbSection, 1);
@@ -13,10 +13,11 @@ static TbKernelPlan *with_counters_cleared(const TbKernelPlan *kernel, TbBuffer 
     TbNode *zeros = TB_NEW(TbNode, 1);
     *zeros = (TbNode){.op = TB_OP_CONST, .shape = {1, {counters->features}}};
     TbStep *step = tb_copying_loop(zeros, NULL, counters);
-    step->terms.items[0]->varies = false;
+    step->exprs.items[0]->varies = false;
     step->piece = step->size;
     TbKernelPlan *copy = TB_NEW(TbKernelPlan, 1);
-    *copy = (TbKernelPlan){.tasks = kernel->tasks + 1, .threads = kernel->threads, .fast_bytes = kernel->fast_bytes};
+    *copy =
+        (TbKernelPlan){.tasks = kernel->tasks + 1, .threads = kernel->threads, .shared_bytes = kernel->shared_bytes};
     TB_EACH(job, kernel->sections) TB_PUSH(copy->sections, job);
     TB_PUSH(copy->sections, job_of(step, 1));
     return copy;
@@ -36,14 +37,14 @@ static void add_wave(TbKernelPlan *all, const TbKernelPlan *kernel, TbBuffer *co
             TB_EACH(step, job->steps) TB_PUSH(first->steps, step);
     }
     all->tasks += kernel->tasks;
-    if (kernel->fast_bytes > all->fast_bytes) all->fast_bytes = kernel->fast_bytes;
+    if (kernel->shared_bytes > all->shared_bytes) all->shared_bytes = kernel->shared_bytes;
 }
 
 TbKernelPlans tb_in_two_launches(TbKernelPlans kernels) {
     TbBuffer *counters = tb_arena_buffer("task_counts", TB_F32, 1, (int64_t[]){2});
     counters->features = 2;
     TbKernelPlan *rest = TB_NEW(TbKernelPlan, 1);
-    rest->threads = TB_TENSOR_THREADS;
+    rest->threads = TB_JOB_THREADS;
     for (int i = 1; i < kernels.count; i++) add_wave(rest, kernels.items[i], counters);
     TbKernelPlans two = {0};
     TB_PUSH(two, with_counters_cleared(kernels.items[0], counters));

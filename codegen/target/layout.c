@@ -26,7 +26,7 @@ const char *tb_layout_text(TbLayout layout, int features, int lanes) {
         return tb_format("%s%s", padded ? tb_format(" in [%d][%d]", layout.pitch, layout.lane_pitch) : "",
                          layout.permuted ? ", permuted" : "");
     }
-    if (tb_has_halves(layout))
+    if (tb_has_bf16(layout))
         return tb_format(", %d features in bf16%s", features,
                          layout.kind == TB_LAYOUT_SPLIT ? " and their low bits" : "");
     return layout.pitch > features ? tb_format(", %d features", features) : "";

@@ -6,10 +6,10 @@
 #include "target.h"
 
 typedef enum {
-    TB_LAYOUT_PLAIN,  /* a word for each feature */
-    TB_LAYOUT_HALVED, /* bf16, two features to a word */
-    TB_LAYOUT_SPLIT,  /* bf16, and half a pitch on their low bits, so that a reader can take either precision */
-    TB_LAYOUT_FLAT,   /* a task's own bytes, which only the steps that use them understand */
+    TB_LAYOUT_PLAIN, /* a word for each feature */
+    TB_LAYOUT_BF16,  /* bf16, two features to a word */
+    TB_LAYOUT_SPLIT, /* bf16, and half a pitch on their low bits, so that a reader can take either precision */
+    TB_LAYOUT_FLAT,  /* a task's own bytes, which only the steps that use them understand */
 } TbLayoutKind;
 
 /* An array is [row][step][pitch] words, and a tile is [pitch][lane_pitch]. */
@@ -18,8 +18,8 @@ typedef struct {
     int pitch;
     int lane_pitch; /* 0 for an array */
     bool permuted;  /* a tile's cells are, against bank conflicts: see tb_cell in <tabula/cuda/cuda.h> */
-    int columns;    /* of a matrix that one stage of tensor math keeps to itself: its rows are `pitch` apart */
-    bool nudged;    /* such a matrix is as tensor cores take it: see TbBufferDescs in <tabula/cuda/batches.h> */
+    int columns;    /* of a matrix that one stage of parameter math keeps to itself: its rows are `pitch` apart */
+    bool nudged;    /* such a matrix is as tensor cores take it: see TbMatrixLayout in <tabula/cuda/batches.h> */
 } TbLayout;
 
 /* Whether an array with so many features is padded at all. Only then is bf16 worth having in it unasked. */
@@ -29,8 +29,8 @@ TbLayout tb_array_layout(const TbTarget *target, int features, TbLayoutKind kind
 TbLayout tb_tile_layout(const TbTarget *target, int features, int lanes);
 
 static inline bool tb_is_flat(TbLayout layout) { return layout.kind == TB_LAYOUT_FLAT; }
-static inline bool tb_has_halves(TbLayout layout) {
-    return layout.kind == TB_LAYOUT_HALVED || layout.kind == TB_LAYOUT_SPLIT;
+static inline bool tb_has_bf16(TbLayout layout) {
+    return layout.kind == TB_LAYOUT_BF16 || layout.kind == TB_LAYOUT_SPLIT;
 }
 
 /* What sets it apart from plain floats with no padding, or "". */

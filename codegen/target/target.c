@@ -44,7 +44,7 @@ static const TbTarget CPU = {
     .block_threads = 1,
     .resident_threads = 1,
     .resident_tasks = 1,
-    .fast_bytes = SIZE_MAX,
+    .shared_bytes = SIZE_MAX,
     .multiprocessor_bytes = 512 * KIB,
     .cache_bytes = 32 * MIB,
     .lane_unit = 16,
@@ -60,7 +60,7 @@ static const TbTarget CPU = {
     .memory_bandwidth = 8 * 15e9,
     .port_bytes = 32,
     .launch_seconds = 1e-6,
-    .latency = {.arithmetic = 4, .product = 4, .fast = 4, .cache = 50, .memory = 350},
+    .latency = {.arithmetic = 4, .product = 4, .shared = 4, .cache = 50, .memory = 350},
 };
 
 static TbTarget target_of(const Card *card) {
@@ -79,10 +79,10 @@ static TbTarget target_of(const Card *card) {
         .thread_registers = 255,
         .resident_threads = card->threads,
         .resident_tasks = card->blocks,
-        .fast_bytes = (size_t)card->block_shared * KIB,
+        .shared_bytes = (size_t)card->block_shared * KIB,
         .multiprocessor_bytes = (size_t)card->shared * KIB,
         .reserved_bytes = (size_t)(card->shared - card->block_shared) * KIB,
-        .fast_unit = card->arch < 80 ? 256 : 128,
+        .shared_unit = card->arch < 80 ? 256 : 128,
         .cache_bytes = (size_t)card->cache * MIB,
         .scratchpad = true,
         .lane_unit = 8,
@@ -100,7 +100,7 @@ static TbTarget target_of(const Card *card) {
         .memory_bandwidth = card->memory_bandwidth * 1e9,
         .port_bytes = 64,
         .launch_seconds = 2e-6,
-        .latency = {.arithmetic = 4, .product = 33, .fast = 29, .cache = 280, .memory = 540, .barrier = 30},
+        .latency = {.arithmetic = 4, .product = 33, .shared = 29, .cache = 280, .memory = 540, .barrier = 30},
     };
 }
 
@@ -131,7 +131,7 @@ TbTarget tb_class_target(TbClass machines) {
     target.precision = machines == TB_FP32_CARDS || machines == TB_FP32_CPUS ? TB_PRECISION_FP32 : TB_PRECISION_BF16;
     if (machines == TB_FP32_CARDS) {
         target.min_arch = CARDS[0].arch;
-        target.fast_bytes = target_of(&CARDS[0]).fast_bytes;
+        target.shared_bytes = target_of(&CARDS[0]).shared_bytes;
     }
     return target;
 }
@@ -139,7 +139,7 @@ TbTarget tb_class_target(TbClass machines) {
 const char *tb_class_name(const TbTarget *target) {
     const char *precision = tb_precision_name(target->precision);
     if (!target->scratchpad) return tb_format("the CPU in %s", precision);
-    return tb_format("CUDA in %s with %zu KiB of shared memory", precision, target->fast_bytes / KIB);
+    return tb_format("CUDA in %s with %zu KiB of shared memory", precision, target->shared_bytes / KIB);
 }
 
 void tb_print_target(TbText *out, const TbTarget *target) {
@@ -163,7 +163,7 @@ int tb_usual_multiprocessors(const TbTarget *target) {
 }
 
 /* Each scheduler has its part of the registers, and a warp takes its own from one part, in whole units. */
-int tb_resident_tasks(const TbTarget *target, int threads, int registers, size_t fast_bytes) {
+int tb_resident_tasks(const TbTarget *target, int threads, int registers, size_t shared_bytes) {
     if (!target->scratchpad) return target->resident_tasks;
     int warps = (int)tb_ceil_div(threads, TB_WARP);
     int tasks = tb_smaller(target->resident_tasks, target->resident_threads / TB_WARP / warps);
@@ -171,12 +171,12 @@ int tb_resident_tasks(const TbTarget *target, int threads, int registers, size_t
     int warp_registers = (int)tb_round_up((int64_t)registers * TB_WARP, REGISTER_UNIT);
     tasks = tb_smaller(tasks, target->registers / target->schedulers / warp_registers * target->schedulers / warps);
 
-    int64_t bytes = tb_round_up((int64_t)(fast_bytes + target->reserved_bytes), (int64_t)target->fast_unit);
+    int64_t bytes = tb_round_up((int64_t)(shared_bytes + target->reserved_bytes), (int64_t)target->shared_unit);
     return bytes ? tb_smaller(tasks, (int)((int64_t)target->multiprocessor_bytes / bytes)) : tasks;
 }
 
-double tb_occupancy(const TbTarget *target, int threads, int registers, size_t fast_bytes) {
-    int64_t resident = tb_resident_tasks(target, threads, registers, fast_bytes) * tb_round_up(threads, TB_WARP);
+double tb_occupancy(const TbTarget *target, int threads, int registers, size_t shared_bytes) {
+    int64_t resident = tb_resident_tasks(target, threads, registers, shared_bytes) * tb_round_up(threads, TB_WARP);
     return (double)resident / target->resident_threads;
 }
 

@@ -11,7 +11,7 @@ enum { TB_WARP = 32 };
 
 /* The cycles until a result can be used. */
 typedef struct {
-    double arithmetic, product, fast, cache, memory, barrier;
+    double arithmetic, product, shared, cache, memory, barrier;
 } TbLatencies;
 
 typedef struct {
@@ -30,13 +30,14 @@ typedef struct {
     int block_threads;                    /* the most that a task has */
     int registers, thread_registers;      /* of a multiprocessor, and the most for one thread */
     int resident_threads, resident_tasks; /* that a multiprocessor holds */
-    size_t fast_bytes;                    /* the shared memory that a task may have */
+    size_t shared_bytes;                  /* the shared memory that a task may have */
     size_t multiprocessor_bytes;          /* its shared memory, or a core's own cache */
-    size_t reserved_bytes, fast_unit;     /* the driver adds the first to each task's, and rounds up to the second */
+    size_t reserved_bytes, shared_unit;   /* the driver adds the first to each task's, and rounds up to the second */
     size_t cache_bytes;                   /* of the cache that all multiprocessors share */
 
     /* How values lie in memory. */
-    bool scratchpad; /* fast memory is no cache, so a task copies in what it reads often; slow memory is the arena's */
+    bool scratchpad; /* shared memory is no cache, so a task copies in what it reads often. Workspaces are in the arena
+                      */
     int lane_unit;   /* a tile's lanes are a multiple of this */
     int most_rows, most_steps;       /* in its lanes */
     int sector_floats;               /* the features of each row and step of an array begin on a multiple of this */
@@ -78,9 +79,9 @@ static inline bool tb_has_tensor_cores(const TbTarget *target) {
 /* The cards of a class have a few multiprocessors more or fewer, so this leaves out a few over a round number. */
 int tb_usual_multiprocessors(const TbTarget *target);
 
-/* How many tasks of this size a multiprocessor holds at once, and the share of its threads that they are. */
-int tb_resident_tasks(const TbTarget *target, int threads, int registers, size_t fast_bytes);
-double tb_occupancy(const TbTarget *target, int threads, int registers, size_t fast_bytes);
+/* How many tasks of this size a multiprocessor holds at once, and the fraction of its threads that they are. */
+int tb_resident_tasks(const TbTarget *target, int threads, int registers, size_t shared_bytes);
+double tb_occupancy(const TbTarget *target, int threads, int registers, size_t shared_bytes);
 
 double tb_peak_flops(const TbTarget *target);
 

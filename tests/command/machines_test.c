@@ -135,7 +135,7 @@ static double toolkit_occupancy(const TbTarget *card, int threads, int registers
                                 .sharedMemPerBlock = 48 << 10,
                                 .sharedMemPerMultiprocessor = card->multiprocessor_bytes,
                                 .numSms = card->multiprocessors,
-                                .sharedMemPerBlockOptin = card->fast_bytes,
+                                .sharedMemPerBlockOptin = card->shared_bytes,
                                 .reservedSharedMemPerBlock = card->arch >= 80 ? 1024 : 0};
     cudaOccFuncAttributes function = {.maxThreadsPerBlock = 1024,
                                       .numRegs = registers,
@@ -156,7 +156,7 @@ static void occupancy_agrees_with_the_toolkit(void **state) {
         const TbTarget typical = tb_card(archs[i]), *card = &typical;
         for (int threads = 32; threads <= 1024; threads += 96)
             for (int registers = 8; registers <= 255; registers += 13)
-                for (size_t bytes = 0; bytes <= card->fast_bytes; bytes += 3301)
+                for (size_t bytes = 0; bytes <= card->shared_bytes; bytes += 3301)
                     tb_assert_near(tb_occupancy(card, threads, registers, bytes),
                                    toolkit_occupancy(card, threads, registers, bytes), 1e-12);
     }

@@ -55,7 +55,7 @@ static void the_spec_reaches_the_hard_cases(void **state) {
         tails += step->piece < step->size;
     }
     assert_true(tallest && widest && several && tails);
-    assert_true(kernel_for(TB_SMALL_CARDS)->fast_bytes <= (size_t)99 * 1024);
+    assert_true(kernel_for(TB_SMALL_CARDS)->shared_bytes <= (size_t)99 * 1024);
 }
 
 int main(void) {

@@ -2,7 +2,7 @@
 #include "base/process.h"
 #include "oracle/oracle.h"
 #include "plan/cost.h"
-#include "plan/tensor_cost.h"
+#include "plan/parameter_cost.h"
 #include "schedule/schedule.h"
 #include "support/graph.h"
 #include "support/harness.h"
@@ -59,7 +59,7 @@ static int finishing_loops(const TbMachinePlan *plan) {
     int count = 0;
     TB_EACH(kernel, plan->kernels)
         TB_EACH(job, kernel->sections)
-            TB_EACH(step, job->steps) count += step->kind == TB_STEP_MATMUL && step->terms.count > 1;
+            TB_EACH(step, job->steps) count += step->kind == TB_STEP_MATMUL && step->exprs.count > 1;
     return count;
 }
 
@@ -279,7 +279,7 @@ static void no_task_of_a_wide_optimizer_has_much_to_do(void **state) {
         assert_int_equal(tiled, machines[i].processor == TB_CUDA ? 30 : 0);
         assert_int_equal(finishing_loops(plan), tiled); /* two of every three, and ten of the small matrix's */
         assert_int_equal(longest_job, 15);              /* all the small matrix's */
-        assert_true(tb_most_fast_bytes(plan) <= machines[i].fast_bytes);
+        assert_true(tb_most_shared_bytes(plan) <= machines[i].shared_bytes);
     }
 }
 

@@ -275,7 +275,7 @@ static void many_more(void **state) {
 }
 
 typedef struct {
-    int several_tiles, ragged_tile, slow_memory, pieces, time_split, both_directions, nested_loops, two_rollouts;
+    int several_tiles, ragged_tile, workspace, pieces, time_split, both_directions, nested_loops, two_rollouts;
     int coupled_scans, chunks;
     int windows[2], deposits[2]; /* with rows in the lanes, and along time */
 } Stress;
@@ -297,7 +297,7 @@ static void count_stress(Stress *stress, const TbMachinePlan *plan) {
         if (!kernel->domain) continue;
         stress->several_tiles += kernel->tiles_per_task > 1;
         stress->ragged_tile += !kernel->along_time && kernel->domain->rows % kernel->lanes != 0;
-        stress->slow_memory += kernel->slow_bytes > 0;
+        stress->workspace += kernel->workspace_bytes > 0;
         stress->time_split += kernel->span < kernel->domain->steps;
         stress->both_directions += forwards && backwards;
         stress->nested_loops += kernel->block->loop && kernel->block->loop->parent;
@@ -327,7 +327,7 @@ static void the_ordinary_programs_reach_the_hard_cases(void **state) {
     survey(stress, LAYERS, BY_ROWS);
     survey(stress, SCANNED_LAYERS, NULL);
     for (const Stress *seen = stress; seen < stress + 2; seen++) {
-        assert_true(seen->several_tiles && seen->ragged_tile && seen->slow_memory && seen->pieces);
+        assert_true(seen->several_tiles && seen->ragged_tile && seen->workspace && seen->pieces);
         assert_true(seen->time_split && seen->both_directions && seen->nested_loops && seen->two_rollouts);
         assert_true(seen->coupled_scans && seen->chunks);
         assert_true(seen->windows[0] && seen->windows[1] && seen->deposits[0] && seen->deposits[1]);

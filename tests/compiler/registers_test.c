@@ -85,16 +85,16 @@ static void gradients_agree_with_the_interpreter(void **state) {
 }
 
 typedef struct {
-    int operations[TB_DO_VOTE + 1], recurrences[TB_GENERAL + 1], panels, carries, recomputed, saved_steps, held, halved,
-        turned, ahead, half_empty;
+    int operations[TB_DO_VOTE + 1], recurrences[TB_GENERAL + 1], rounds, carries, recomputed, saved_steps, stationary,
+        bf16, transposed, ahead, half_empty;
 } Reach;
 
 static void survey(Reach *reach, const TbFragmentKernel *kernel) {
-    TB_EACH(layout, kernel->layouts) reach->panels += layout->panels > 1;
+    TB_EACH(layout, kernel->layouts) reach->rounds += layout->rounds > 1;
     TB_EACH(cell, kernel->cells) {
         reach->saved_steps += cell->steps > 0;
-        reach->held += cell->kind == TB_CELL_HELD && cell->home == TB_HOME_REGISTERS;
-        reach->halved += cell->halved && cell->home != TB_HOME_REGISTERS;
+        reach->stationary += cell->kind == TB_CELL_STATIONARY && cell->home == TB_IN_REGISTERS;
+        reach->bf16 += cell->bf16 && cell->home != TB_IN_REGISTERS;
     }
     TB_EACH(pass, kernel->passes) {
         TbInstructions instructions = tb_pass_instructions(pass);
@@ -105,7 +105,7 @@ static void survey(Reach *reach, const TbFragmentKernel *kernel) {
             reach->ahead += operation->ahead < 0;
             reach->half_empty += kernel->half_empty && operation->kind == TB_DO_MULTIPLY;
             reach->carries += operation->passes_on;
-            reach->turned += operation->turned && operation->from[1]->home == TB_HOME_SHARED;
+            reach->transposed += operation->transposed && operation->from[1]->home == TB_IN_SHARED;
             reach->recomputed += operation->kind == TB_DO_MULTIPLY && operation->latest != instruction;
         }
     }
@@ -129,8 +129,8 @@ static void the_ordinary_programs_reach_the_hard_cases(void **state) {
                                             TB_DO_VOTE,  TB_DO_RETURN, TB_DO_RANDOM};
     for (int i = 0; i < TB_COUNT(kinds); i++) assert_true(reach.operations[kinds[i]]);
     assert_true(reach.recurrences[TB_AFFINE] && reach.recurrences[TB_GENERAL] && reach.carries);
-    assert_true(reach.panels && reach.recomputed && reach.saved_steps);
-    assert_true(reach.held && reach.halved && reach.turned);
+    assert_true(reach.rounds && reach.recomputed && reach.saved_steps);
+    assert_true(reach.stationary && reach.bf16 && reach.transposed);
     assert_true(reach.ahead && reach.half_empty);
 }
 
@@ -153,7 +153,7 @@ static void breakout_stays_on_chip_with_few_barriers(void **state) {
     Kernels kernels = row_kernels(
         plan_of(BREAKOUT, "envs=4096 horizon=64 hidden=64 minibatch=65536 minibatches=5", TB_LARGE_CARDS, NULL));
     assert_int_equal(kernels.count, 2);
-    TB_EACH(kernel, kernels) assert_int_equal(kernel->slow_bytes, 0);
+    TB_EACH(kernel, kernels) assert_int_equal(kernel->workspace_bytes, 0);
     assert_true(kernels.items[0]->fragments->each_tile.barriers <= 7 * 64);
     assert_true(kernels.items[1]->fragments->each_tile.barriers <= 16);
 }
@@ -179,7 +179,7 @@ static void many_programs_can_be_planned(void **state) {
         TbClass machines = program % 2 ? TB_SMALL_CARDS : TB_LARGE_CARDS;
         Kernels kernels = row_kernels(plan_of(CELLS, tb_format("program=%d", program), machines, "values=registers"));
         TB_EACH(kernel, kernels)
-            assert_true(kernel->fragments && kernel->fast_bytes <= tb_class_target(machines).fast_bytes);
+            assert_true(kernel->fragments && kernel->shared_bytes <= tb_class_target(machines).shared_bytes);
     }
 }
 

@@ -18,7 +18,7 @@ static const TbMachinePlan *plan_of(const TbGraph *graph, TbClass machines, cons
 
 static double seconds_of(const TbGraph *graph, TbClass machines, const char *words) {
     const TbMachinePlan *plan = plan_of(graph, machines, words);
-    return tb_plan_seconds(plan, NULL, &plan->machine);
+    return tb_plan_seconds(plan, NULL, &plan->target);
 }
 
 typedef struct {
@@ -105,14 +105,14 @@ static void a_schedule_that_is_followed_gives_itself(void **state) {
     (void)state;
     const TbGraph *graph = tb_test_graph(LSTM, "");
     const TbMachinePlan *first = plan_of(graph, TB_SMALL_CARDS, "cuts=gradients values=tiles lanes=32 parts=4");
-    const TbMachinePlan *again = tb_plan_as(graph, first->machine, true, &first->schedule);
+    const TbMachinePlan *again = tb_plan_as(graph, first->target, true, &first->schedule);
     assert_int_equal(again->kernels.count, first->kernels.count);
     TB_EACH(kernel, first->kernels) {
         const TbKernelPlan *other = again->kernels.items[kernel_at];
         assert_string_equal(other->choice ? other->choice : "", kernel->choice ? kernel->choice : "");
         assert_int_equal(other->tasks, kernel->tasks);
     }
-    assert_true(tb_plan_seconds(again, NULL, &again->machine) > seconds_of(graph, TB_SMALL_CARDS, NULL));
+    assert_true(tb_plan_seconds(again, NULL, &again->target) > seconds_of(graph, TB_SMALL_CARDS, NULL));
 }
 
 static int padded_scans(const TbMachinePlan *plan, int direction) {

@@ -3,17 +3,17 @@
 
 #include "support/harness.h"
 
-enum { SHARDS = 2, MOST_HELD = 12, MOST_TAKEN = 30, TURNS = 8 };
+enum { SHARDS = 2, MOST_POPULATION = 12, MOST_TAKEN = 30, MINIBATCHES = 8 };
 
 /* Gives the number of repeats. */
-static int check_minibatch(TbDeal deal) {
-    bool seen[SHARDS * MOST_HELD] = {0};
+static int check_minibatch(TbSampler sampler) {
+    bool seen[SHARDS * MOST_POPULATION] = {0};
     int repeats = 0;
-    for (int row = 0; row < SHARDS * deal.taken; row++) {
-        int picked = (int)tb_pick(deal, row, TB_PICKED_ROW);
-        assert_int_equal((int)tb_pick(deal, row, TB_PICKED_FIRST), !seen[picked]);
-        repeats += seen[picked];
-        seen[picked] = true;
+    for (int row = 0; row < SHARDS * sampler.taken; row++) {
+        int index = (int)tb_sample(sampler, row, TB_SAMPLE_INDEX);
+        assert_int_equal((int)tb_sample(sampler, row, TB_SAMPLE_IS_FIRST), !seen[index]);
+        repeats += seen[index];
+        seen[index] = true;
     }
     return repeats;
 }
@@ -21,11 +21,12 @@ static int check_minibatch(TbDeal deal) {
 static void only_a_rows_first_draw_is_first(void **state) {
     (void)state;
     int repeats_across_two_orders = 0;
-    for (int held = 1; held <= MOST_HELD; held++)
+    for (int population = 1; population <= MOST_POPULATION; population++)
         for (int taken = 1; taken <= MOST_TAKEN; taken++)
-            for (int turn = 0; turn < TURNS; turn++) {
-                int repeats = check_minibatch((TbDeal){NULL, 7, 3, (uint64_t)taken, turn, taken, held, 1, 1});
-                if (taken <= held) repeats_across_two_orders += repeats;
+            for (int minibatch = 0; minibatch < MINIBATCHES; minibatch++) {
+                int repeats =
+                    check_minibatch((TbSampler){NULL, 7, 3, (uint64_t)taken, minibatch, taken, population, 1, 1});
+                if (taken <= population) repeats_across_two_orders += repeats;
             }
     assert_true(repeats_across_two_orders > 0);
 }

@@ -101,24 +101,24 @@ static const TbMachinePlan *plan_of(int program, const char *words) {
 static void many_programs_can_be_planned(void **state) {
     (void)state;
     for (int program = 1; program <= 60; program++)
-        assert_true(tb_most_fast_bytes(plan_of(program, program % 4 ? LAYERS : NULL)) <= SMALL_SHARED_BYTES);
+        assert_true(tb_most_shared_bytes(plan_of(program, program % 4 ? LAYERS : NULL)) <= SMALL_SHARED_BYTES);
 }
 
 /* A change to the generator or to the planner could otherwise leave the comparison with nothing hard. */
 static void the_ordinary_programs_reach_the_hard_cases(void **state) {
     (void)state;
-    int shared = 0, ragged = 0, scans = 0, shallow = 0, sums = 0, splits = 0, gradients = 0, stripes = 0;
+    int shared = 0, ragged = 0, scans = 0, shallow = 0, sums = 0, splits = 0, gradients = 0, slices = 0;
     for (int program = ORDINARY.first; program <= ORDINARY.last; program++) {
         const TbMachinePlan *plan = plan_of(program, LAYERS);
         TB_EACH(kernel, plan->kernels) {
             const TbStep *first = kernel->sections.items[0]->steps.items[0];
             gradients += first->kind == TB_STEP_GRADIENT && first->piece < first->size;
-            if (!kernel->period) continue;
+            if (!kernel->slice_width) continue;
             shared += kernel->across > 1;
             ragged += kernel->domain->rows % kernel->rows != 0;
             TB_EACH(pass, kernel->fragments->passes)
                 TB_EACH(operation, pass->operations) {
-                    stripes += operation->kind == TB_DO_STREAM && operation->results.count > 1;
+                    slices += operation->kind == TB_DO_STREAM && operation->results.count > 1;
                     scans += operation->kind == TB_DO_SCAN && operation->passes_on;
                     shallow += operation->kind == TB_DO_MULTIPLY;
                     sums += operation->kind == TB_DO_SUM;
@@ -127,12 +127,12 @@ static void the_ordinary_programs_reach_the_hard_cases(void **state) {
         }
     }
     assert_true(shared && ragged && scans && shallow);
-    assert_true(sums && splits && gradients && stripes);
+    assert_true(sums && splits && gradients && slices);
 
     int resident = 0;
     const TbMachinePlan *apart = plan_of(7, RESIDENT);
     TB_EACH(kernel, apart->kernels)
-        if (kernel->period)
+        if (kernel->slice_width)
             TB_EACH(cell, kernel->fragments->cells) resident += cell->kind == TB_CELL_COLUMNS && cell->first;
     assert_true(resident && apart->kernels.count > plan_of(7, LAYERS)->kernels.count);
 }

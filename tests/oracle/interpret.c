@@ -225,36 +225,37 @@ static double priority_of(TbOracle *oracle, const TbNode *shuffle, int row) {
     return *argument(oracle, shuffle, 3, (Cell){row / steps, row % steps});
 }
 
-/* Each shard deals out its rows pass after pass, in a new order for each pass, or draws them by priority. */
-static int picked_row(TbOracle *oracle, const TbNode *node, int row, double *odds) {
+/* Each shard gives out its rows pass after pass, in a new order for each pass, or draws them by priority. */
+static int sample_index(TbOracle *oracle, const TbNode *node, int row, double *odds) {
     const TbDomain *domain = node->domain;
-    int taken = tb_whole_rows(domain) / domain->shards, held = tb_held(domain), shard = row / taken;
-    int turn = (int)*argument(oracle, node, 2, (Cell){0}), dealt = turn * taken + row % taken, picked = shard * held;
+    int taken = tb_whole_rows(domain) / domain->shards, population = tb_population(domain), shard = row / taken;
+    int minibatch = (int)*argument(oracle, node, 2, (Cell){0}), drawn = minibatch * taken + row % taken,
+        index = shard * population;
     uint64_t seed = seed_of(oracle, node), count = count_of(oracle, node, (Cell){0});
     *odds = 1;
     if (node->args.count == 3 || node->n) {
         int slots = node->n ? node->n * tb_slot_size(domain) : 1;
         int filled = node->n ? (int)*argument(oracle, node, 3, (Cell){0}) * tb_slot_size(domain) : 1;
-        held = held / slots * filled;
-        int nth =
-            tb_oracle_permute(tb_philox(seed, node->stream, dealt / held, (uint32_t)count, shard), dealt % held, held);
-        return picked + nth / filled * slots + nth % filled;
+        population = population / slots * filled;
+        int nth = tb_oracle_permute(tb_philox(seed, node->stream, drawn / population, (uint32_t)count, shard),
+                                    drawn % population, population);
+        return index + nth / filled * slots + nth % filled;
     }
     double total = 0;
-    for (int i = 0; i < held; i++) total += priority_of(oracle, node, picked + i);
-    double left = total * tb_oracle_uniform(seed, node->stream, count, row, turn);
-    while ((left -= priority_of(oracle, node, picked)) >= 0) picked++;
-    *odds = priority_of(oracle, node, picked) * held / total;
-    return picked;
+    for (int i = 0; i < population; i++) total += priority_of(oracle, node, index + i);
+    double left = total * tb_oracle_uniform(seed, node->stream, count, row, minibatch);
+    while ((left -= priority_of(oracle, node, index)) >= 0) index++;
+    *odds = priority_of(oracle, node, index) * population / total;
+    return index;
 }
 
-static double about_pick(TbOracle *oracle, const TbNode *node, Cell cell) {
+static double sample_fact(TbOracle *oracle, const TbNode *node, Cell cell) {
     if (!node->domain) return NAN;
     double odds = 0;
-    int row = whole_row(oracle, node->domain, cell.row), picked = picked_row(oracle, node, row, &odds);
-    if (node->k != TB_PICKED_FIRST) return node->k == TB_PICK_ODDS ? odds : picked;
+    int row = whole_row(oracle, node->domain, cell.row), index = sample_index(oracle, node, row, &odds);
+    if (node->k != TB_SAMPLE_IS_FIRST) return node->k == TB_SAMPLE_ODDS ? odds : index;
     while (--row >= 0)
-        if (picked_row(oracle, node, row, &odds) == picked) return 0;
+        if (sample_index(oracle, node, row, &odds) == index) return 0;
     return 1;
 }
 
@@ -327,7 +328,7 @@ static void compute(TbOracle *oracle, const TbNode *node, Cell cell, double *out
     case TB_OP_SCATTER_ADD: compute_scatter_add(oracle, node, out); break;
     case TB_OP_SHIFT: copy(out, node, shifted(oracle, node, cell)); break;
     case TB_OP_LAST: copy(out, node, argument(oracle, node, 0, (Cell){cell.row, steps_of(tb_arg(node, 0)) - 1})); break;
-    case TB_OP_SHUFFLE: fill(out, node, about_pick(oracle, node, cell)); break;
+    case TB_OP_SHUFFLE: fill(out, node, sample_fact(oracle, node, cell)); break;
     case TB_OP_TOTAL:
     case TB_OP_SCATTER: copy(out, node, argument(oracle, node, 0, cell)); break;
     case TB_OP_GATHER:

@@ -1,4 +1,4 @@
-/* What is particular to column kernels. A task takes a few segments and a few columns of each stripe, and streams its
+/* What is particular to column kernels. A task takes a few segments and a few columns of each slice, and streams its
  * products' operands from the arena. */
 #include "fragments.h"
 
@@ -36,7 +36,7 @@ static void need_exactly(TbLowering *lowering, const TbNode *node) {
 
 /* What only scales or adds to a gradient may be read in bf16. The forward pass stays as the rollout computes it. */
 void tb_find_rounded_reads(TbLowering *lowering) {
-    TB_EACH(node, lowering->members) tb_facts(lowering, node)->may_round = tb_size(node) % lowering->period == 0;
+    TB_EACH(node, lowering->members) tb_facts(lowering, node)->may_round = tb_size(node) % lowering->slice_width == 0;
     TB_EACH(export, lowering->exports)
         if (!export.node->adjoint) need_exactly(lowering, export.node);
     TB_EACH(node, lowering->members) {
@@ -53,22 +53,22 @@ void tb_stream_product(TbFragments *fragments, TbOperation *product) {
     product->kind = TB_DO_STREAM;
     product->array = tb_rounded_array_of(lowering->planner, tb_arg(node, 0));
     product->buffer =
-        tb_packed_stripes(lowering->planner, node, tb_packing_stage(lowering, node), lowering->period, node->k);
+        tb_packed_slices(lowering->planner, node, tb_packing_stage(lowering, node), lowering->slice_width, node->k);
     if (!fragments->ring)
         fragments->ring = tb_add_cell(fragments, (TbCell){.kind = TB_CELL_RING, .label = "ring", .node = node});
     product->from[2] = fragments->ring;
     if (!lowering->tiling.resident) return;
-    TbStriping *striping = tb_striping(fragments, node);
+    TbSlicing *slicing = tb_slicing(fragments, node);
     size_t bytes = 2 * (size_t)tb_streamed_columns(product) * (size_t)tb_round_up(node->k, MOST_TERMS);
-    if (!striping->cell)
-        striping->cell =
+    if (!slicing->cell)
+        slicing->cell =
             tb_add_cell(fragments, (TbCell){.kind = TB_CELL_COLUMNS, .node = tb_arg(node, 1), .bytes = bytes});
-    product->from[1] = striping->cell;
+    product->from[1] = slicing->cell;
 }
 
 /* What the cells that must be in shared memory leave. Beside streamed weights, an eighth is for values too. */
 static int64_t ring_room(const TbFragments *fragments) {
-    int64_t all = (int64_t)fragments->lowering->planner->plan->machine.fast_bytes, room = all;
+    int64_t all = (int64_t)fragments->lowering->planner->plan->target.shared_bytes, room = all;
     TB_EACH(cell, fragments->kernel->cells)
         if (cell->kind != TB_CELL_OWN) room -= tb_round_up((int64_t)cell->bytes, TB_CELL_ALIGN);
     return fragments->lowering->tiling.resident || room < all / 8 * 7 ? room : all / 8 * 7;

@@ -32,7 +32,7 @@ static TbCell *environments_of(TbFragments *fragments, const TbNode *node) {
                                                    .buffer = all,
                                                    .bytes = bytes});
     if (bytes > MOST_FETCHED_ENVIRONMENT_BYTES) {
-        cell->home = TB_HOME_ARENA;
+        cell->home = TB_IN_ARENA;
         return cell;
     }
     TbOperation fetch = {.kind = TB_DO_FETCH, .node = node, .layout = fragments->whole, .buffer = all, .to = cell};
@@ -54,7 +54,7 @@ static bool observes_into_operand(const TbFragments *fragments, const TbNode *no
 static int observing_parts(const TbFragments *fragments, const TbNode *node) {
     enum { FEWEST_FEATURES = 32 };
     int others = fragments->kernel->block.warps / tb_working_warps(fragments->kernel->block, fragments->lanes) - 1;
-    return tb_striping(fragments, node)->guard
+    return tb_slicing(fragments, node)->guard
                ? 1
                : tb_larger(tb_smaller(others, (int)tb_ceil_div(tb_size(node), FEWEST_FEATURES)), 1);
 }
@@ -98,9 +98,10 @@ static void add_vote(TbFragments *fragments, const TbNode *guard) {
 static void add_export(TbFragments *fragments, TbExport export) {
     const TbNode *node = export.node;
     const TbBuffer *array = export.array;
-    int period = tb_striping(fragments, node)->period, stripes = tb_stripe_count(fragments, node);
-    bool halved = array->layout.kind == TB_LAYOUT_HALVED || (array->read_rounded && !array->read_exactly);
-    if (halved && !fragments->lowering->period && (!period || stripes == 1 || period % TB_MMA_COLUMNS == 0)) {
+    int slice_width = tb_slicing(fragments, node)->slice_width, slices = tb_slice_count(fragments, node);
+    bool bf16 = array->layout.kind == TB_LAYOUT_BF16 || (array->read_rounded && !array->read_exactly);
+    if (bf16 && !fragments->lowering->slice_width &&
+        (!slice_width || slices == 1 || slice_width % TB_MMA_COLUMNS == 0)) {
         TbOperation copy = {.kind = TB_DO_RETURN, .node = node, .layout = fragments->whole, .buffer = export.array};
         copy.from[0] = tb_operand_of(fragments, node);
         tb_add_operation(fragments, copy, NULL);
@@ -108,8 +109,8 @@ static void add_export(TbFragments *fragments, TbExport export) {
     }
     TbOperation write = {
         .kind = TB_DO_WRITE, .node = node, .layout = tb_layout_of(fragments, node), .buffer = export.array};
-    for (; write.stripe < stripes; write.stripe++)
-        tb_add_operation(fragments, write, tb_value(fragments, node, write.stripe, write.layout));
+    for (; write.slice < slices; write.slice++)
+        tb_add_operation(fragments, write, tb_value(fragments, node, write.slice, write.layout));
 }
 
 static void add_flush(TbFragments *fragments, const TbNode *node, TbCell *cell, TbOperation *outer) {
@@ -118,7 +119,7 @@ static void add_flush(TbFragments *fragments, const TbNode *node, TbCell *cell, 
                          .layout = outer ? outer->layout : fragments->whole,
                          .from = {cell},
                          .buffer = tb_partials_of(fragments->lowering->planner, node)};
-    flush.stripe = fragments->kernel->passes.items[closing_pass(fragments)]->operations.count;
+    flush.slice = fragments->kernel->passes.items[closing_pass(fragments)]->operations.count;
     if (outer) TB_PUSH(flush.after, outer);
     add_in_pass(fragments, closing_pass(fragments), flush, NULL);
 }
@@ -133,27 +134,27 @@ static void add_sum(TbFragments *fragments, const TbNode *node) {
         tb_add_cell(fragments, (TbCell){.kind = TB_CELL_SUMS,
                                         .node = node,
                                         .layout = layout,
-                                        .stripes = tb_stripe_count(fragments, arg),
+                                        .slices = tb_slice_count(fragments, arg),
                                         .changes = true,
                                         .bytes = sizeof(float) *
-                                                 (size_t)(tb_stripe_count(fragments, arg) * tb_own_features(layout)) *
+                                                 (size_t)(tb_slice_count(fragments, arg) * tb_own_features(layout)) *
                                                  (size_t)copies});
     TbOperation fill = {.kind = TB_DO_FILL, .node = node, .layout = fragments->whole, .to = sums};
     fill.number = node->map == TB_MAP_ADD ? 0 : -INFINITY;
     add_in_pass(fragments, TB_OPENING_PASS, fill, NULL);
     TbOperation sum = {.kind = TB_DO_SUM, .node = node, .layout = layout, .to = sums};
-    for (; sum.stripe < tb_stripe_count(fragments, arg); sum.stripe++)
-        tb_add_operation(fragments, sum, tb_value(fragments, arg, sum.stripe, layout));
+    for (; sum.slice < tb_slice_count(fragments, arg); sum.slice++)
+        tb_add_operation(fragments, sum, tb_value(fragments, arg, sum.slice, layout));
     add_flush(fragments, node, sums, NULL);
 }
 
 static void add_weight_gradient(TbFragments *fragments, const TbNode *node) {
     TbCell *a = tb_operand_of(fragments, tb_arg(node, 0)), *b = tb_operand_of(fragments, tb_arg(node, 1));
     a->summed = b->summed = true;
-    int tiles =
-        b->stripes > 1 ? 2 * tb_operand_steps(b->period, b->stripes) : (int)tb_ceil_div(b->period, TB_MMA_COLUMNS);
+    int tiles = b->slices > 1 ? 2 * tb_operand_steps(b->slice_width, b->slices)
+                              : (int)tb_ceil_div(b->slice_width, TB_MMA_COLUMNS);
     const TbRegisterLayout *layout = tb_add_layout(
-        fragments, tb_patch_layout(fragments->kernel->block, tb_operand_steps(a->period, a->stripes), tiles));
+        fragments, tb_patch_layout(fragments->kernel->block, tb_operand_steps(a->slice_width, a->slices), tiles));
     TbCell *sums = tb_own_cell(fragments, node, layout);
     sums->changes = true;
     TbOperation *outer = tb_add_operation(
@@ -193,7 +194,7 @@ static bool build_pass(TbFragments *fragments, bool all) {
             (all || tb_pass_at(tb_facts(lowering, node)->position) == fragments->pass))
             TB_PUSH(due, node);
     TB_EACH(node, due) {
-        if (tb_striping(fragments, node)->guard) add_vote(fragments, tb_striping(fragments, node)->guard);
+        if (tb_slicing(fragments, node)->guard) add_vote(fragments, tb_slicing(fragments, node)->guard);
         if (tb_calls_environment(node)) add_call(fragments, node);
         if (node->op == TB_OP_MATMUL && !tb_is_streamed(lowering->planner, node))
             tb_operand_of(fragments, tb_arg(node, 0));

@@ -1,4 +1,4 @@
-/* Lowers a row kernel to values in registers: stripes, operations, phases, and then homes. */
+/* Lowers a row kernel to values in registers: slices, operations, phases, and then homes. */
 #include "fragments.h"
 
 enum { WARPS = 8, MOST_WIDTH = 4, LONGEST_CHUNK = 64, WIDEST_TILE = 256 };
@@ -52,7 +52,7 @@ static void add_variants(TbTilings *tilings, const TbLowering *survey, TbTiling 
 /* A few long recurrences leave most multiprocessors idle, and each busy one waits for its own traffic. Gives the rows
  * of a tile that would use them all, or 0 if a tile's lanes are no more than that. */
 static int fewest_rows(const TbLowering *survey) {
-    const TbTarget *target = &survey->planner->plan->machine;
+    const TbTarget *target = &survey->planner->plan->target;
     int rows = 1;
     TB_EACH(node, survey->members)
         if (tb_calls_environment(node)) return 0;
@@ -99,11 +99,11 @@ static TbTilings column_tilings(const TbLowering *survey) {
 }
 
 TbTilings tb_fragment_tilings(const TbLowering *survey) {
-    if (survey->period) return column_tilings(survey);
+    if (survey->slice_width) return column_tilings(survey);
     TbTilings tilings = {0};
     const TbPlanner *planner = survey->planner;
     int steps = survey->domain->steps;
-    if (!tb_has_tensor_cores(&planner->plan->machine) || !planner->fuse) return tilings;
+    if (!tb_has_tensor_cores(&planner->plan->target) || !planner->fuse) return tilings;
     if (!tb_suits_fragments(survey)) return tilings;
     bool along_time = steps > 1 && tb_can_scan(survey);
     for (int chunk = LONGEST_CHUNK; chunk >= TB_MMA_ROWS && along_time; chunk /= 2)
@@ -115,14 +115,16 @@ TbTilings tb_fragment_tilings(const TbLowering *survey) {
 
 /* ---- Weights ---- */
 
-static int output_period(const TbOperation *product) { return tb_smaller(product->layout->period, product->node->n); }
+static int output_width(const TbOperation *product) {
+    return tb_smaller(product->layout->slice_width, product->node->n);
+}
 
-static bool same_weights(const TbOperation *a, const TbOperation *b, bool turned) {
+static bool same_weights(const TbOperation *a, const TbOperation *b, bool transposed) {
     const TbNode *x = a->node, *y = b->node;
-    int outputs = turned ? b->from[0]->period : output_period(b),
-        terms = turned ? output_period(b) : b->from[0]->period;
-    return tb_arg(x, 1) == tb_arg(y, 1) && (x->transposed[1] != y->transposed[1]) == turned &&
-           x->k == (turned ? y->n : y->k) && output_period(a) == outputs && a->from[0]->period == terms;
+    int outputs = transposed ? b->from[0]->slice_width : output_width(b),
+        terms = transposed ? output_width(b) : b->from[0]->slice_width;
+    return tb_arg(x, 1) == tb_arg(y, 1) && (x->transposed[1] != y->transposed[1]) == transposed &&
+           x->k == (transposed ? y->n : y->k) && output_width(a) == outputs && a->from[0]->slice_width == terms;
 }
 
 static TbOperations products_of(const TbFragmentKernel *kernel) {
@@ -138,15 +140,15 @@ static void add_weight_cells(TbFragments *fragments, TbOperations products) {
     TB_EACH(product, products) {
         for (int earlier = 0; earlier < product_at && !product->from[1]; earlier++) {
             const TbOperation *other = products.items[earlier];
-            bool turned = same_weights(other, product, true);
-            if (!turned && !same_weights(other, product, false)) continue;
+            bool transposed = same_weights(other, product, true);
+            if (!transposed && !same_weights(other, product, false)) continue;
             product->from[1] = other->from[1];
-            product->turned = turned != other->turned;
+            product->transposed = transposed != other->transposed;
         }
         if (product->from[1]) continue;
         const TbNode *node = product->node;
-        size_t outputs = (size_t)tb_padded_stripes(node->n, output_period(product));
-        size_t terms = (size_t)tb_padded_stripes(node->k, product->from[0]->period);
+        size_t outputs = (size_t)tb_padded_slices(node->n, output_width(product));
+        size_t terms = (size_t)tb_padded_slices(node->k, product->from[0]->slice_width);
         TbCell weights = {.kind = TB_CELL_WEIGHTS, .node = tb_arg(node, 1), .bytes = 2 * outputs * terms};
         product->from[1] = tb_add_cell(fragments, weights);
         TB_PUSH(product->from[1]->writers, product);
@@ -154,34 +156,36 @@ static void add_weight_cells(TbFragments *fragments, TbOperations products) {
 }
 
 /* A pass of many steps may hold a warp's part of a matrix in registers. That cell is from[2] until it has them. */
-static void add_held_weights(TbFragments *fragments, TbOperations products) {
+static void add_stationary_weights(TbFragments *fragments, TbOperations products) {
     TB_EACH(product, products) {
         if (fragments->kernel->block.along_time || fragments->kernel->passes.items[product->pass]->steps == 1 ||
-            product->layout->panels > 1)
+            product->layout->rounds > 1)
             continue;
         for (int earlier = 0; earlier < product_at; earlier++)
             if (products.items[earlier]->pass == product->pass && same_weights(products.items[earlier], product, false))
                 product->from[2] = products.items[earlier]->from[2];
         if (product->from[2] || product->guard) continue;
-        TbCell held = {
-            .kind = TB_CELL_HELD, .home = TB_HOME_ARENA, .node = tb_arg(product->node, 1), .layout = product->layout};
-        held.slots = 2 * product->results.count * product->layout->width *
-                     tb_operand_steps(product->from[0]->period, product->from[0]->stripes);
-        product->from[2] = tb_add_cell(fragments, held);
+        TbCell stationary = {.kind = TB_CELL_STATIONARY,
+                             .home = TB_IN_ARENA,
+                             .node = tb_arg(product->node, 1),
+                             .layout = product->layout};
+        stationary.slots = 2 * product->results.count * product->layout->width *
+                           tb_operand_steps(product->from[0]->slice_width, product->from[0]->slices);
+        product->from[2] = tb_add_cell(fragments, stationary);
         TB_PUSH(product->from[2]->writers, product);
     }
 }
 
 static TbBuffer *pack_for(const TbLowering *lowering, const TbOperation *product) {
-    return tb_packed_stripes(lowering->planner, product->node, tb_packing_stage(lowering, product->node),
-                             output_period(product), product->from[0]->period);
+    return tb_packed_slices(lowering->planner, product->node, tb_packing_stage(lowering, product->node),
+                            output_width(product), product->from[0]->slice_width);
 }
 
 static void request_packs(TbLowering *lowering, TbOperations products) {
     TB_EACH(product, products) {
         TbCell *weights = product->from[1];
-        product->buffer = pack_for(lowering, weights->home == TB_HOME_ARENA ? product : weights->writers.items[0]);
-        if (weights->home != TB_HOME_ARENA) weights->buffer = product->buffer;
+        product->buffer = pack_for(lowering, weights->home == TB_IN_ARENA ? product : weights->writers.items[0]);
+        if (weights->home != TB_IN_ARENA) weights->buffer = product->buffer;
     }
 }
 
@@ -194,10 +198,10 @@ static TbStep *add_step(TbSection *section, TbStepKind kind, const TbNode *node)
     return step;
 }
 
-static void add_term(TbStep *step, const TbNode *node, TbBuffer *buffer) {
-    TbTerm *term = TB_NEW(TbTerm, 1);
-    *term = (TbTerm){.node = node, .buffer = buffer, .varies = true};
-    TB_PUSH(step->terms, term);
+static void add_expr(TbStep *step, const TbNode *node, TbBuffer *buffer) {
+    TbExpr *expr = TB_NEW(TbExpr, 1);
+    *expr = (TbExpr){.node = node, .buffer = buffer, .varies = true};
+    TB_PUSH(step->exprs, expr);
 }
 
 static void summarise_call(TbSection *section, const TbOperation *operation) {
@@ -206,7 +210,7 @@ static void summarise_call(TbSection *section, const TbOperation *operation) {
                       : node->op == TB_OP_STEP  ? TB_STEP_STEP
                                                 : TB_STEP_RESET;
     TbStep *step = add_step(section, kind, node);
-    if (operation->from[1]->home == TB_HOME_ARENA) step->in[0] = operation->from[1]->buffer;
+    if (operation->from[1]->home == TB_IN_ARENA) step->in[0] = operation->from[1]->buffer;
 }
 
 static void summarise_stream(TbSection *section, const TbOperation *operation) {
@@ -221,10 +225,10 @@ static void summarise(const TbFragments *fragments, TbSection *section, TbStep *
     const TbNode *node = operation->node;
     bool environments = tb_calls_environment(node) && operation->buffer && operation->buffer->dtype == TB_U8;
     bool computes = operation->kind == TB_DO_MAP && node->op == TB_OP_MAP && !operation->guard;
-    if (computes || (operation->kind == TB_DO_TENSOR && operation->buffer)) {
+    if (computes || (operation->kind == TB_DO_PARAMETER && operation->buffer)) {
         if (!*loop) *loop = add_step(section, TB_STEP_LOOP, node);
-        (*loop)->size = operation->layout->period;
-        add_term(*loop, node, operation->buffer);
+        (*loop)->size = operation->layout->slice_width;
+        add_expr(*loop, node, operation->buffer);
     }
     switch (operation->kind) {
     case TB_DO_READ:
@@ -243,7 +247,7 @@ static void summarise(const TbFragments *fragments, TbSection *section, TbStep *
     case TB_DO_CALL: summarise_call(section, operation); return;
     case TB_DO_OUTER:
     case TB_DO_SUM:
-        if (!operation->stripe)
+        if (!operation->slice)
             add_step(section, tb_summing_step(node), node)->out = tb_partials_of(fragments->lowering->planner, node);
         return;
     default: return;
@@ -263,9 +267,9 @@ static void add_sections(TbFragments *fragments, TbKernelPlan *plan) {
             }
         TB_EACH(integer, kernel->integers)
             if (pass_at == TB_OPENING_PASS && integer.buffer)
-                add_term(add_step(section, TB_STEP_LOOP, integer.node), integer.node, integer.buffer);
+                add_expr(add_step(section, TB_STEP_LOOP, integer.node), integer.node, integer.buffer);
         TB_EACH(cell, kernel->cells)
-            if (pass_at == TB_OPENING_PASS && cell->kind == TB_CELL_PICKS && cell->buffer)
+            if (pass_at == TB_OPENING_PASS && cell->kind == TB_CELL_SAMPLES && cell->buffer)
                 add_step(section, TB_STEP_SHUFFLE, cell->node)->in[0] = cell->buffer;
         if (section->steps.count) TB_PUSH(plan->sections, section);
     }
@@ -277,10 +281,10 @@ static TbFragmentKernel *new_kernel(const TbLowering *lowering) {
     int groups = tiling.fragments.groups;
     kernel->block = (TbBlockShape){tiling.fragments.warps, groups, tiling.lanes / groups, tiling.along_time};
     kernel->half_empty = tiling.fragments.rows > 0;
-    kernel->picked_tiles = tiling.along_time ? TB_WARP / groups : 1;
+    kernel->sampled_tiles = tiling.along_time ? TB_WARP / groups : 1;
     TB_EACH(node, lowering->members)
         if (node->dtype == TB_I64)
-            TB_PUSH(kernel->integers, (TbTerm){.node = node, .buffer = tb_facts(lowering, node)->source});
+            TB_PUSH(kernel->integers, (TbExpr){.node = node, .buffer = tb_facts(lowering, node)->source});
     return kernel;
 }
 
@@ -293,10 +297,10 @@ bool tb_lower_fragments(TbLowering *lowering, TbKernelPlan *plan, int last) {
     if (lowering->tiling.fragments.rows) plan->rows = lowering->tiling.fragments.rows;
     fragments.whole = tb_add_layout(&fragments, tb_block_layout(kernel->block));
     fragments.lanes = tb_add_layout(&fragments, tb_lane_layout(kernel->block));
-    tb_find_stripes(&fragments);
-    if (lowering->period) {
-        const TbRegisterLayout *columns = tb_stripe_layout(&fragments, lowering->period);
-        plan->period = lowering->period;
+    tb_find_slices(&fragments);
+    if (lowering->slice_width) {
+        const TbRegisterLayout *columns = tb_slice_layout(&fragments, lowering->slice_width);
+        plan->slice_width = lowering->slice_width;
         plan->columns = tb_own_features(columns);
         plan->across = columns->across;
         tb_find_rounded_reads(lowering);
@@ -307,10 +311,10 @@ bool tb_lower_fragments(TbLowering *lowering, TbKernelPlan *plan, int last) {
     tb_size_ring(&fragments);
     TbOperations products = products_of(kernel);
     add_weight_cells(&fragments, products);
-    add_held_weights(&fragments, products);
+    add_stationary_weights(&fragments, products);
     if (!tb_find_homes(&fragments, plan)) return false;
     request_packs(lowering, products);
     add_sections(&fragments, plan);
-    tb_count_fragment_work(plan, &lowering->planner->plan->machine);
+    tb_count_fragment_work(plan, &lowering->planner->plan->target);
     return true;
 }

@@ -2,21 +2,21 @@
 #ifndef TABULA_LOWER_FRAGMENTS_FRAGMENTS_H
 #define TABULA_LOWER_FRAGMENTS_FRAGMENTS_H
 
-#include "lower/tensors.h"
+#include "lower/parameters.h"
 
 /* How a member of the kernel is laid out. */
 typedef struct {
-    int period;    /* of its stripes; 0 if it is narrow */
-    bool in_place; /* a view or a join that only names stripes anew */
+    int slice_width; /* of its slices; 0 if it is narrow */
+    bool in_place;   /* a view or a join that only names slices anew */
     int uses;
     const TbNode *guard; /* under which it is skipped */
-    TbCell *cell;        /* that serves all passes: its picks, its scalar or its columns of weights */
-    TbCell **carries;    /* by stripe: a shift's */
-} TbStriping;
+    TbCell *cell;        /* that serves all passes: its sample indices, its scalar or its columns of weights */
+    TbCell **carries;    /* by slice: a shift's */
+} TbSlicing;
 
 /* What one pass has of a member. */
 typedef struct {
-    TbOperation **stripes;
+    TbOperation **slices;
     TbCell *tile, *operand;
 } TbBuilt;
 
@@ -24,9 +24,9 @@ typedef struct {
     TbLowering *lowering;
     TbFragmentKernel *kernel;
     const TbRegisterLayout *whole, *lanes;
-    TbStriping *stripings; /* by place among the members */
-    TbBuilt **built;       /* by pass, and then likewise */
-    int pass;              /* being built */
+    TbSlicing *slicings; /* by place among the members */
+    TbBuilt **built;     /* by pass, and then likewise */
+    int pass;            /* being built */
     TbOperation *last_call;
     TbCell *ring; /* that streamed products share */
     bool refused;
@@ -39,21 +39,21 @@ static inline int tb_pass_at(int position) { return position + 1; }
 static inline int tb_member_index(const TbFragments *fragments, const TbNode *node) {
     return fragments->lowering->planner->positions[node->id];
 }
-static inline TbStriping *tb_striping(const TbFragments *fragments, const TbNode *node) {
-    return &fragments->stripings[tb_member_index(fragments, node)];
+static inline TbSlicing *tb_slicing(const TbFragments *fragments, const TbNode *node) {
+    return &fragments->slicings[tb_member_index(fragments, node)];
 }
 
 /* slices.c */
 bool tb_suits_fragments(const TbLowering *lowering);
-void tb_find_stripes(TbFragments *fragments);
-int tb_stripe_count(const TbFragments *fragments, const TbNode *node);
+void tb_find_slices(TbFragments *fragments);
+int tb_slice_count(const TbFragments *fragments, const TbNode *node);
 const TbRegisterLayout *tb_layout_of(TbFragments *fragments, const TbNode *node);
-const TbRegisterLayout *tb_stripe_layout(TbFragments *fragments, int period);
+const TbRegisterLayout *tb_slice_layout(TbFragments *fragments, int slice_width);
 const TbRegisterLayout *tb_narrow_product_layout(TbFragments *fragments, const TbNode *matmul);
 const TbRegisterLayout *tb_add_layout(TbFragments *fragments, TbRegisterLayout layout);
 
 /* values.c: each gives what the current pass has of a node, and builds it when it is first asked for */
-TbOperation *tb_value(TbFragments *fragments, const TbNode *node, int stripe, const TbRegisterLayout *layout);
+TbOperation *tb_value(TbFragments *fragments, const TbNode *node, int slice, const TbRegisterLayout *layout);
 TbCell *tb_tile_of(TbFragments *fragments, const TbNode *node);
 TbCell *tb_operand_of(TbFragments *fragments, const TbNode *node);
 
@@ -69,9 +69,9 @@ TbOperation *tb_save(TbFragments *fragments, TbCell *cell, TbOperation *value);
 TbOperation *tb_restore(TbFragments *fragments, TbCell *cell);
 
 /* time.c: what passes from step to step, and from pass to pass */
-TbOperation *tb_shifted(TbFragments *fragments, const TbNode *shift, int stripe);
-TbOperation *tb_last_value(TbFragments *fragments, const TbNode *last, int stripe);
-TbOperation *tb_from_earlier_pass(TbFragments *fragments, const TbNode *node, int stripe); /* NULL to compute it */
+TbOperation *tb_shifted(TbFragments *fragments, const TbNode *shift, int slice);
+TbOperation *tb_last_value(TbFragments *fragments, const TbNode *last, int slice);
+TbOperation *tb_from_earlier_pass(TbFragments *fragments, const TbNode *node, int slice); /* NULL to compute it */
 void tb_advance_shift(TbFragments *fragments, const TbNode *shift);
 TbOperation *tb_read_ahead(TbFragments *fragments, TbOperation read); /* NULL to read it now */
 bool tb_can_scan(const TbLowering *lowering);

@@ -37,7 +37,7 @@ static void use_cell(TbCell *cell, const TbPass *pass, int phase) {
     cell->visits++;
     if (cell->kind == TB_CELL_TILE || cell->kind == TB_CELL_OPERAND || cell->kind == TB_CELL_STAGING)
         touch(cell, phase, phase);
-    else if (pass->scope != TB_FOR_EACH_TILE || cell->kind == TB_CELL_PICKS || cell->kind == TB_CELL_COLUMNS)
+    else if (pass->scope != TB_FOR_EACH_TILE || cell->kind == TB_CELL_SAMPLES || cell->kind == TB_CELL_COLUMNS)
         touch(cell, 1, INT32_MAX);
     else
         touch(cell, first_phase(pass), last_phase(pass));
@@ -84,8 +84,8 @@ static void add_waiting_cells(Homes *homes) {
         const TbRegion *last = value->users.items[value->users.count - 1]->region;
         if (last == value->region) continue;
         value->cell = tb_own_cell(homes->fragments, value->operation->node, value->region->layout);
-        value->cell->halved = only_scales_gradients(value);
-        if (value->cell->halved) value->cell->bytes /= 2;
+        value->cell->bf16 = only_scales_gradients(value);
+        if (value->cell->bf16) value->cell->bytes /= 2;
         touch(value->cell, value->region->phase, last->phase);
     }
 }
@@ -130,7 +130,7 @@ static int registers_of(const Homes *homes, const TbOperation *operation) {
     if (layout->kind != TB_BY_FRAGMENT) return layout->slots;
     if (homes->kernel->half_empty) return is_spread(operation) ? 1 : layout->slots / 2;
     bool one_row = homes->kernel->block.along_time && operation->kind == TB_DO_READ && !operation->node->timed;
-    if (operation->kind == TB_DO_TENSOR || one_row) return 2 * layout->width;
+    if (operation->kind == TB_DO_PARAMETER || one_row) return 2 * layout->width;
     return operation->kind == TB_DO_LOAD && is_spread(operation) ? layout->slots / (2 * layout->width) : layout->slots;
 }
 
@@ -196,7 +196,7 @@ static void press_cell(Homes *homes, const TbCell *cell, int sign) {
 static int shortest_first(const void *left, const void *right) {
     const TbInstruction *a = *(TbInstruction *const *)left, *b = *(TbInstruction *const *)right;
     int longer = (a->cell->last - a->cell->first) - (b->cell->last - b->cell->first);
-    if (a->cell->halved != b->cell->halved) return a->cell->halved - b->cell->halved;
+    if (a->cell->bf16 != b->cell->bf16) return a->cell->bf16 - b->cell->bf16;
     return longer ? longer : a->place - b->place;
 }
 
@@ -215,55 +215,55 @@ static bool has_room(const Homes *homes, bool narrow, int from, int until) {
 static void assign_registers(Homes *homes) {
     for (int narrow = 0; narrow < 2; narrow++)
         TB_EACH(cell, homes->kernel->cells) {
-            if (cell->kind != TB_CELL_OWN || !cell->visits || cell->steps || cell->layout->panels > 1) continue;
+            if (cell->kind != TB_CELL_OWN || !cell->visits || cell->steps || cell->layout->rounds > 1) continue;
             if ((cell->layout->kind == TB_BY_LANE) != narrow) continue;
             press_cell(homes, cell, 1);
             if (has_room(homes, narrow, 0, homes->instructions.count))
-                cell->home = TB_HOME_REGISTERS;
+                cell->home = TB_IN_REGISTERS;
             else
                 press_cell(homes, cell, -1);
         }
     TbInstructions waiting = {0};
     TB_EACH(value, homes->instructions)
-        if (value->cell && value->region->layout->panels == 1) TB_PUSH(waiting, value);
+        if (value->cell && value->region->layout->rounds == 1) TB_PUSH(waiting, value);
     if (waiting.count) qsort(waiting.items, (size_t)waiting.count, sizeof(TbInstruction *), shortest_first);
     for (int narrow = 0; narrow < 2; narrow++)
         TB_EACH(value, waiting) {
             if ((value->region->layout->kind == TB_BY_LANE) != narrow) continue;
             press_value(homes, value, true, 1);
             if (has_room(homes, narrow, value->place, value->users.items[value->users.count - 1]->place))
-                value->cell->home = TB_HOME_REGISTERS;
+                value->cell->home = TB_IN_REGISTERS;
             else
                 press_value(homes, value, true, -1);
         }
 }
 
-/* ptxas starts all of a step's reads at once. Beside held weights, a weight gradient's sums give way to those. */
+/* ptxas starts all of a step's reads at once. Beside stationary weights, a weight gradient's sums give way to those. */
 static void leave_room_for_reads(Homes *homes) {
     TB_EACH(cell, homes->kernel->cells) {
         if (most_pressure(homes) <= homes->budget - SPARE_REGISTERS) return;
-        if (cell->kind != TB_CELL_OWN || cell->home != TB_HOME_REGISTERS || cell->layout->kind != TB_BY_PATCH) continue;
+        if (cell->kind != TB_CELL_OWN || cell->home != TB_IN_REGISTERS || cell->layout->kind != TB_BY_PATCH) continue;
         press_cell(homes, cell, -1);
-        cell->home = TB_HOME_SHARED;
+        cell->home = TB_IN_SHARED;
     }
 }
 
 /* The weights that no registers hold are needed in memory, for the whole kernel. */
-static void hold_weights(Homes *homes) {
+static void load_stationary_weights(Homes *homes) {
     TB_EACH(cell, homes->kernel->cells) {
-        if (cell->kind != TB_CELL_HELD) continue;
+        if (cell->kind != TB_CELL_STATIONARY) continue;
         press_cell(homes, cell, 1);
         if (most_pressure(homes) > homes->budget) {
             press_cell(homes, cell, -1);
             continue;
         }
-        cell->home = TB_HOME_REGISTERS;
+        cell->home = TB_IN_REGISTERS;
         leave_room_for_reads(homes);
     }
     TB_EACH(pass, homes->kernel->passes)
         TB_EACH(product, pass->operations) {
             if (product->kind != TB_DO_MULTIPLY || !product->latest) continue;
-            if (product->from[2] && product->from[2]->home == TB_HOME_REGISTERS)
+            if (product->from[2] && product->from[2]->home == TB_IN_REGISTERS)
                 product->from[1] = product->from[2];
             else
                 touch(product->from[1], 1, INT32_MAX);
@@ -329,7 +329,7 @@ static int longest_first(const void *left, const void *right) {
 }
 
 /* Gives offsets to the cells that have this home, and their extent. The longest-lived go first, as on a stack. */
-static size_t lay_out(const Homes *homes, Cells cells, TbHome home) {
+static size_t lay_out(const Homes *homes, Cells cells, TbMemorySpace home) {
     Cells chosen = {0};
     Memory memory = {0};
     TB_EACH(cell, cells) {
@@ -342,17 +342,17 @@ static size_t lay_out(const Homes *homes, Cells cells, TbHome home) {
     return memory.extent;
 }
 
-static void evict(TbCell *cell) { cell->home = cell->kind == TB_CELL_WEIGHTS ? TB_HOME_ARENA : TB_HOME_WORKSPACE; }
+static void evict(TbCell *cell) { cell->home = cell->kind == TB_CELL_WEIGHTS ? TB_IN_ARENA : TB_IN_WORKSPACE; }
 
 /* Cells claim shared memory while every phase has room. If gaps then make it too much, the last to claim give way. */
 static bool assign_memory(Homes *homes, TbKernelPlan *plan) {
     const TbLowering *lowering = homes->fragments->lowering;
-    size_t limit = lowering->planner->plan->machine.fast_bytes, *taken = TB_NEW(size_t, homes->pass_of.count);
+    size_t limit = lowering->planner->plan->target.shared_bytes, *taken = TB_NEW(size_t, homes->pass_of.count);
     Cells cells = {0};
     TB_EACH(cell, homes->kernel->cells) {
         cell->offset = (size_t)cells.count; /* breaks ties */
         cell->last = tb_smaller(cell->last, homes->pass_of.count - 1);
-        if (cell->first && cell->home == TB_HOME_SHARED) TB_PUSH(cells, cell);
+        if (cell->first && cell->home == TB_IN_SHARED) TB_PUSH(cells, cell);
     }
     if (cells.count) qsort(cells.items, (size_t)cells.count, sizeof(TbCell *), by_claim);
     TB_EACH(cell, cells) {
@@ -362,17 +362,17 @@ static bool assign_memory(Homes *homes, TbKernelPlan *plan) {
         if (!fits) evict(cell);
         for (int phase = cell->first; fits && phase <= cell->last; phase++) taken[phase] += cell->bytes;
     }
-    for (int last = cells.count - 1; (plan->fast_bytes = lay_out(homes, cells, TB_HOME_SHARED)) > limit; last--) {
-        while (cells.items[last]->home != TB_HOME_SHARED) last--;
+    for (int last = cells.count - 1; (plan->shared_bytes = lay_out(homes, cells, TB_IN_SHARED)) > limit; last--) {
+        while (cells.items[last]->home != TB_IN_SHARED) last--;
         if (rank_of(cells.items[last]) == 0) return false;
         evict(cells.items[last]);
     }
-    plan->slow_bytes = (size_t)tb_round_up((int64_t)lay_out(homes, cells, TB_HOME_WORKSPACE), TB_ALIGN);
+    plan->workspace_bytes = (size_t)tb_round_up((int64_t)lay_out(homes, cells, TB_IN_WORKSPACE), TB_ALIGN);
     return true;
 }
 
 bool tb_find_homes(TbFragments *fragments, TbKernelPlan *plan) {
-    const TbTarget *target = &fragments->lowering->planner->plan->machine;
+    const TbTarget *target = &fragments->lowering->planner->plan->target;
     Homes homes = {.fragments = fragments, .kernel = fragments->kernel};
     homes.budget = tb_smaller(target->thread_registers, target->registers / plan->threads) - SPARE_REGISTERS;
     number_instructions(&homes);
@@ -386,7 +386,7 @@ bool tb_find_homes(TbFragments *fragments, TbKernelPlan *plan) {
     }
     if (most_pressure(&homes) > homes.budget) return false;
     assign_registers(&homes);
-    hold_weights(&homes);
+    load_stationary_weights(&homes);
     fragments->kernel->registers = most_pressure(&homes) + SPARE_REGISTERS;
     return assign_memory(&homes, plan);
 }

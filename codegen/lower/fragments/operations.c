@@ -13,7 +13,7 @@ TbOperation *tb_add_operation(TbFragments *fragments, TbOperation operation, TbO
     *added = operation;
     added->pass = fragments->pass;
     if (added->node->op != TB_OP_GUARD && added->kind != TB_DO_CONST)
-        added->guard = tb_striping(fragments, added->node)->guard;
+        added->guard = tb_slicing(fragments, added->node)->guard;
     if (arg) TB_PUSH(added->args, arg);
     added->scanned = added->kind == TB_DO_SCAN;
     TB_EACH(each, added->args) added->scanned |= each->scanned;
@@ -36,7 +36,7 @@ TbCell *tb_add_cell(TbFragments *fragments, TbCell cell) {
 }
 
 TbCell *tb_own_cell(TbFragments *fragments, const TbNode *node, const TbRegisterLayout *layout) {
-    size_t bytes = sizeof(float) * (size_t)layout->slots * (size_t)layout->owners * (size_t)layout->panels;
+    size_t bytes = sizeof(float) * (size_t)layout->slots * (size_t)layout->owners * (size_t)layout->rounds;
     return tb_add_cell(
         fragments,
         (TbCell){.kind = TB_CELL_OWN, .node = node, .layout = layout, .slots = layout->slots, .bytes = bytes});
@@ -51,14 +51,15 @@ TbCell *tb_new_tile(TbFragments *fragments, const TbNode *node, int features) {
 }
 
 TbCell *tb_new_operand(TbFragments *fragments, const TbNode *node) {
-    int period = tb_striping(fragments, node)->period ? tb_striping(fragments, node)->period : tb_size(node);
-    int stripes = tb_size(node) / period;
+    int slice_width =
+        tb_slicing(fragments, node)->slice_width ? tb_slicing(fragments, node)->slice_width : tb_size(node);
+    int slices = tb_size(node) / slice_width;
     return tb_add_cell(fragments,
                        (TbCell){.kind = TB_CELL_OPERAND,
                                 .node = node,
-                                .period = period,
-                                .stripes = stripes,
-                                .bytes = (size_t)tb_operand_line_bytes(period, stripes) * lanes_of(fragments)});
+                                .slice_width = slice_width,
+                                .slices = slices,
+                                .bytes = (size_t)tb_operand_line_bytes(slice_width, slices) * lanes_of(fragments)});
 }
 
 TbOperation *tb_save(TbFragments *fragments, TbCell *cell, TbOperation *value) {

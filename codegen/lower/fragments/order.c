@@ -144,8 +144,8 @@ static bool is_kept(const Order *order, const TbOperation *operation) {
     switch (operation->kind) {
     case TB_DO_CONST:
     case TB_DO_POSITION:
-    case TB_DO_TENSOR:
-    case TB_DO_PICK:
+    case TB_DO_PARAMETER:
+    case TB_DO_SAMPLE:
     case TB_DO_MULTIPLY:
     case TB_DO_STREAM: return false;
     case TB_DO_RESTORE: return operation->anchor;

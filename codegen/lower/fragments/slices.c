@@ -1,11 +1,11 @@
-/* Cuts a kernel's tensors into stripes. Those that meet elementwise share a period, and so do a tensor and its slices,
- * while that leaves few stripes. Any other view or join goes through a tile in shared memory. */
+/* Cuts a kernel's tensors into slices. Those that meet elementwise share a width, and so do a tensor and its chunks,
+ * while that leaves few slices. Any other view or join goes through a tile in shared memory. */
 #include <string.h>
 
 #include "fragments.h"
 
 enum {
-    MOST_STRIPES = 6,
+    MOST_SLICES = 6,
     MOST_NARROW = 32, /* features that one thread may have of a value, if no layer takes it as its input */
 };
 
@@ -37,7 +37,7 @@ bool tb_suits_fragments(const TbLowering *lowering) {
 }
 
 typedef struct {
-    int parent, period, largest;
+    int parent, slice_width, largest;
     bool feeds_layer;
 } Cluster;
 
@@ -49,8 +49,8 @@ static Cluster *cluster_of(const TbFragments *fragments, Cluster *clusters, cons
 
 static int divisor(int a, int b) { return b ? divisor(b, a % b) : a; }
 
-static void merge(Cluster *into, Cluster *other, int period) {
-    into->period = period;
+static void merge(Cluster *into, Cluster *other, int slice_width) {
+    into->slice_width = slice_width;
     into->largest = tb_larger(into->largest, other->largest);
     into->feeds_layer |= other->feeds_layer;
     other->parent = into->parent;
@@ -72,49 +72,51 @@ static bool is_slice(const TbView *view) {
     return tb_view_is_identity(&moved, tb_shape_size(view->shape));
 }
 
-/* Whether a view or a join can be made of its arguments' own stripes. If so, they all get one period. */
-static bool share_stripes(const TbFragments *fragments, Cluster *clusters, const TbNode *node) {
+/* Whether a view or a join can be made of its arguments' own slices. If so, they all get one slice width. */
+static bool share_slices(const TbFragments *fragments, Cluster *clusters, const TbNode *node) {
     Cluster *own = cluster_of(fragments, clusters, node);
-    int period = own->period, largest = own->largest;
+    int slice_width = own->slice_width, largest = own->largest;
     bool narrow = is_narrow(own);
     TB_EACH(arg, node->args) {
         const Cluster *other = cluster_of(fragments, clusters, arg);
         if (arg->domain && is_narrow(other) != narrow) return false;
         if (!narrow && !is_slice(&node->views[arg_at])) return false;
-        period = divisor(divisor(period, other->period), node->views[arg_at].offset);
+        slice_width = divisor(divisor(slice_width, other->slice_width), node->views[arg_at].offset);
         largest = tb_larger(largest, other->largest);
     }
     if (narrow) return true;
-    if (period <= TB_MMA_COLUMNS || (largest / period > MOST_STRIPES && period != fragments->lowering->period))
+    if (slice_width <= TB_MMA_COLUMNS ||
+        (largest / slice_width > MOST_SLICES && slice_width != fragments->lowering->slice_width))
         return false;
-    own->period = period;
+    own->slice_width = slice_width;
     TB_EACH(arg, node->args)
-        if (arg->domain) merge(own, cluster_of(fragments, clusters, arg), period);
+        if (arg->domain) merge(own, cluster_of(fragments, clusters, arg), slice_width);
     return true;
 }
 
-static void find_periods(TbFragments *fragments) {
+static void find_slice_widths(TbFragments *fragments) {
     const TbLowering *lowering = fragments->lowering;
     Cluster *clusters = TB_NEW(Cluster, lowering->members.count);
     TB_EACH(node, lowering->members) {
-        bool in_columns = lowering->period && tb_size(node) % lowering->period == 0;
-        clusters[node_at] = (Cluster){node_at, in_columns ? lowering->period : tb_size(node), tb_size(node), false};
+        bool in_columns = lowering->slice_width && tb_size(node) % lowering->slice_width == 0;
+        clusters[node_at] =
+            (Cluster){node_at, in_columns ? lowering->slice_width : tb_size(node), tb_size(node), false};
     }
     TB_EACH(node, lowering->members) {
         if (!is_computed(lowering, node)) continue;
         TB_EACH(arg, node->args)
             if (meets_elementwise(node, arg))
                 merge(cluster_of(fragments, clusters, node), cluster_of(fragments, clusters, arg),
-                      cluster_of(fragments, clusters, node)->period);
+                      cluster_of(fragments, clusters, node)->slice_width);
         if (node->op == TB_OP_MATMUL && !node->adjoint && !tb_is_streamed(lowering->planner, node))
             cluster_of(fragments, clusters, tb_arg(node, 0))->feeds_layer = true;
     }
     TB_EACH(node, lowering->members)
         if (is_computed(lowering, node) && node->domain && (node->op == TB_OP_VIEW || node->op == TB_OP_JOIN))
-            tb_striping(fragments, node)->in_place = share_stripes(fragments, clusters, node);
+            tb_slicing(fragments, node)->in_place = share_slices(fragments, clusters, node);
     TB_EACH(node, lowering->members) {
         const Cluster *cluster = cluster_of(fragments, clusters, node);
-        tb_striping(fragments, node)->period = is_narrow(cluster) ? 0 : cluster->period;
+        tb_slicing(fragments, node)->slice_width = is_narrow(cluster) ? 0 : cluster->slice_width;
     }
 }
 
@@ -131,30 +133,30 @@ static void find_guards(TbFragments *fragments) {
             if (tb_reads_arena(lowering->planner, node, arg_at)) continue;
             const TbNode *inner = is_computed(lowering, arg) ? tb_guard_of(lowering, arg) : NULL;
             if (inner && inner != guard && arg->op != TB_OP_GUARD) leaks[tb_member_index(fragments, inner)] = true;
-            tb_striping(fragments, arg)->uses++;
+            tb_slicing(fragments, arg)->uses++;
         }
     }
     TB_EACH(export, lowering->exports) {
-        tb_striping(fragments, export.node)->uses++;
+        tb_slicing(fragments, export.node)->uses++;
         const TbNode *guard = is_computed(lowering, export.node) ? tb_guard_of(lowering, export.node) : NULL;
         if (guard && export.node->op != TB_OP_GUARD) leaks[tb_member_index(fragments, guard)] = true;
     }
     TB_EACH(node, lowering->members) {
         const TbNode *guard = is_computed(lowering, node) && node->timed ? tb_guard_of(lowering, node) : NULL;
-        if (guard && !leaks[tb_member_index(fragments, guard)]) tb_striping(fragments, node)->guard = guard;
+        if (guard && !leaks[tb_member_index(fragments, guard)]) tb_slicing(fragments, node)->guard = guard;
     }
 }
 
-void tb_find_stripes(TbFragments *fragments) {
+void tb_find_slices(TbFragments *fragments) {
     const TbLowering *lowering = fragments->lowering;
     TB_EACH(node, lowering->members) lowering->planner->positions[node->id] = node_at;
-    fragments->stripings = TB_NEW(TbStriping, lowering->members.count);
-    find_periods(fragments);
+    fragments->slicings = TB_NEW(TbSlicing, lowering->members.count);
+    find_slice_widths(fragments);
     find_guards(fragments);
 }
 
-int tb_stripe_count(const TbFragments *fragments, const TbNode *node) {
-    return tb_size(node) / tb_larger(tb_striping(fragments, node)->period, 1);
+int tb_slice_count(const TbFragments *fragments, const TbNode *node) {
+    return tb_size(node) / tb_larger(tb_slicing(fragments, node)->slice_width, 1);
 }
 
 const TbRegisterLayout *tb_add_layout(TbFragments *fragments, TbRegisterLayout layout) {
@@ -166,18 +168,18 @@ const TbRegisterLayout *tb_add_layout(TbFragments *fragments, TbRegisterLayout l
     return added;
 }
 
-/* Each period begins at the warp where the one before ended, so that small ones run side by side. */
-const TbRegisterLayout *tb_stripe_layout(TbFragments *fragments, int period) {
+/* Each slice width begins at the warp where the one before ended, so that small ones run side by side. */
+const TbRegisterLayout *tb_slice_layout(TbFragments *fragments, int slice_width) {
     int rotation = 0;
     TB_EACH(known, fragments->kernel->layouts) {
         if (known->kind != TB_BY_FRAGMENT) continue;
-        if (known->period == period) return known;
+        if (known->slice_width == slice_width) return known;
         rotation = known->rotation + known->blocks;
     }
     int width = fragments->lowering->tiling.fragments.width;
-    if (period == fragments->lowering->period)
-        return tb_add_layout(fragments, tb_column_layout(fragments->kernel->block, period, width));
-    return tb_add_layout(fragments, tb_fragment_layout(fragments->kernel->block, period, width, rotation));
+    if (slice_width == fragments->lowering->slice_width)
+        return tb_add_layout(fragments, tb_column_layout(fragments->kernel->block, slice_width, width));
+    return tb_add_layout(fragments, tb_fragment_layout(fragments->kernel->block, slice_width, width, rotation));
 }
 
 /* If one warp has all the rows of a step, it makes their narrow products itself, side by side, and so waits for no
@@ -185,11 +187,11 @@ const TbRegisterLayout *tb_stripe_layout(TbFragments *fragments, int period) {
 const TbRegisterLayout *tb_narrow_product_layout(TbFragments *fragments, const TbNode *matmul) {
     TbBlockShape block = fragments->kernel->block;
     if (block.along_time || block.groups > 1 || block.chunk > TB_WARP || matmul->n > TB_MMA_COLUMNS)
-        return tb_stripe_layout(fragments, matmul->n);
+        return tb_slice_layout(fragments, matmul->n);
     return tb_add_layout(fragments, tb_fragment_layout(block, TB_MMA_COLUMNS, 1, 0));
 }
 
 const TbRegisterLayout *tb_layout_of(TbFragments *fragments, const TbNode *node) {
-    int period = tb_striping(fragments, node)->period;
-    return period ? tb_stripe_layout(fragments, period) : fragments->lanes;
+    int slice_width = tb_slicing(fragments, node)->slice_width;
+    return slice_width ? tb_slice_layout(fragments, slice_width) : fragments->lanes;
 }

@@ -1,25 +1,25 @@
-/* Turns nodes into operations on stripes, as each is asked for. */
+/* Turns nodes into operations on slices, as each is asked for. */
 #include <math.h>
 
 #include "fragments.h"
 
-/* One stripe of one node. */
+/* One slice of one node. */
 typedef struct {
     TbFragments *fragments;
     const TbNode *node;
-    int stripe;
+    int slice;
     const TbRegisterLayout *layout;
 } Wanted;
 
 static TbOperation *add(Wanted wanted, TbOperation operation, TbOperation *arg) {
     operation.node = wanted.node;
-    operation.stripe = wanted.stripe;
+    operation.slice = wanted.slice;
     operation.layout = wanted.layout;
     return tb_add_operation(wanted.fragments, operation, arg);
 }
 
 static TbOperation *argument(Wanted wanted, int index) {
-    return tb_value(wanted.fragments, tb_arg(wanted.node, index), wanted.stripe, wanted.layout);
+    return tb_value(wanted.fragments, tb_arg(wanted.node, index), wanted.slice, wanted.layout);
 }
 
 static bool is_outside(Wanted wanted, const TbNode *node) {
@@ -30,33 +30,32 @@ static bool is_outside(Wanted wanted, const TbNode *node) {
 
 /* A task computes it once. */
 static TbCell *scalar_of(TbFragments *fragments, const TbNode *node) {
-    TbStriping *striping = tb_striping(fragments, node);
-    if (striping->cell) return striping->cell;
+    TbSlicing *slicing = tb_slicing(fragments, node);
+    if (slicing->cell) return slicing->cell;
     int pass = fragments->pass;
     fragments->pass = TB_OPENING_PASS;
     TbOperation *value = tb_value(fragments, node, 0, fragments->lanes);
-    striping->cell = tb_add_cell(fragments, (TbCell){.kind = TB_CELL_SCALAR, .node = node, .bytes = sizeof(float)});
-    add((Wanted){fragments, node, 0, fragments->lanes}, (TbOperation){.kind = TB_DO_STORE, .to = striping->cell},
-        value);
+    slicing->cell = tb_add_cell(fragments, (TbCell){.kind = TB_CELL_SCALAR, .node = node, .bytes = sizeof(float)});
+    add((Wanted){fragments, node, 0, fragments->lanes}, (TbOperation){.kind = TB_DO_STORE, .to = slicing->cell}, value);
     fragments->pass = pass;
-    return striping->cell;
+    return slicing->cell;
 }
 
 static TbOperation *mapped(Wanted wanted);
 
 static TbOperation *without_rows(Wanted wanted) {
-    TbOperation tensor = {.kind = TB_DO_TENSOR};
+    TbOperation read = {.kind = TB_DO_PARAMETER};
     const TbNode *node = wanted.node;
     for (; node->op == TB_OP_VIEW && !is_outside(wanted, node); node = tb_arg(node, 0))
-        TB_PUSH(tensor.views, node->views);
+        TB_PUSH(read.views, node->views);
     if (node->op == TB_OP_CONST) return tb_constant(wanted.fragments, node, wanted.layout, node->number);
     if (node->op != TB_OP_IOTA && tb_size(node) == 1 && wanted.fragments->pass != TB_OPENING_PASS)
-        tensor.from[0] = scalar_of(wanted.fragments, node);
+        read.from[0] = scalar_of(wanted.fragments, node);
     else if (is_outside(wanted, node))
-        tensor.buffer = tb_facts(wanted.fragments->lowering, node)->source;
+        read.buffer = tb_facts(wanted.fragments->lowering, node)->source;
     else if (node->op != TB_OP_IOTA)
         return node == wanted.node ? mapped(wanted) : tb_value(wanted.fragments, node, 0, wanted.layout);
-    return add(wanted, tensor, NULL);
+    return add(wanted, read, NULL);
 }
 
 /* ---- Values with rows ---- */
@@ -87,7 +86,7 @@ static bool is_logistic_slope(Wanted wanted) {
 static void regroup(Wanted wanted, TbOperation *product) {
     TbOperation *inner = product->args.items[0], *c = product->args.items[1];
     if (inner->kind != TB_DO_MAP || inner->map != TB_MAP_MUL || inner->node != tb_arg(wanted.node, 0) ||
-        tb_striping(wanted.fragments, inner->node)->uses > 1)
+        tb_slicing(wanted.fragments, inner->node)->uses > 1)
         return;
     TbOperation *a = inner->args.items[0], *b = inner->args.items[1];
     if (a->scanned || !b->scanned || c->scanned) return;
@@ -124,18 +123,18 @@ static TbOperation *stored(Wanted wanted, TbCell *tile, TbOperation *value, cons
     return add(wanted, store, value);
 }
 
-static TbCell *picks_of(TbFragments *fragments, const TbNode *shuffle) {
-    TbStriping *striping = tb_striping(fragments, shuffle);
-    if (striping->cell) return striping->cell;
+static TbCell *samples_of(TbFragments *fragments, const TbNode *shuffle) {
+    TbSlicing *slicing = tb_slicing(fragments, shuffle);
+    if (slicing->cell) return slicing->cell;
     TbBlockShape block = fragments->kernel->block;
     size_t rows =
-        (size_t)fragments->kernel->picked_tiles * (size_t)(block.groups * (block.along_time ? 1 : block.chunk));
-    TbCell picks = {.kind = TB_CELL_PICKS, .node = shuffle, .bytes = sizeof(float) * rows};
+        (size_t)fragments->kernel->sampled_tiles * (size_t)(block.groups * (block.along_time ? 1 : block.chunk));
+    TbCell samples = {.kind = TB_CELL_SAMPLES, .node = shuffle, .bytes = sizeof(float) * rows};
     if (tb_facts(fragments->lowering, shuffle)->outside)
-        picks.buffer = tb_exact_array_of(fragments->lowering->planner, shuffle);
+        samples.buffer = tb_exact_array_of(fragments->lowering->planner, shuffle);
     else if (shuffle->args.count > 3)
-        picks.buffer = tb_drawn_by(fragments->lowering, shuffle);
-    return striping->cell = tb_add_cell(fragments, picks);
+        samples.buffer = tb_drawn_by(fragments->lowering, shuffle);
+    return slicing->cell = tb_add_cell(fragments, samples);
 }
 
 static bool is_in_array(Wanted wanted) {
@@ -152,12 +151,12 @@ static TbOperation reading(Wanted wanted, TbOperationKind kind) {
     if (node->op == TB_OP_LOAD) return (TbOperation){.kind = kind, .buffer = tb_variable_buffer(planner, node->var)};
     return (TbOperation){.kind = kind,
                          .buffer = tb_exact_array_of(planner, tb_arg(node, 0)),
-                         .from = {picks_of(wanted.fragments, tb_arg(node, 1))}};
+                         .from = {samples_of(wanted.fragments, tb_arg(node, 1))}};
 }
 
 static TbOperation *from_array(Wanted wanted) {
     TbOperation read = reading(wanted, TB_DO_READ);
-    read.node = wanted.node, read.stripe = wanted.stripe, read.layout = wanted.layout;
+    read.node = wanted.node, read.slice = wanted.slice, read.layout = wanted.layout;
     TbOperation *ahead = tb_read_ahead(wanted.fragments, read);
     return ahead ? ahead : early(wanted, add(wanted, read, NULL));
 }
@@ -165,24 +164,24 @@ static TbOperation *from_array(Wanted wanted) {
 /* The wanted node is the matmul, or else its sum with `addend`, which the accumulators then begin as. */
 static TbOperation *multiplied(Wanted wanted, const TbNode *matmul, const TbNode *addend) {
     TbFragments *fragments = wanted.fragments;
-    int stripes = (int)tb_ceil_div(matmul->n, wanted.layout->period);
+    int slices = (int)tb_ceil_div(matmul->n, wanted.layout->slice_width);
     TbOperation multiply = {.kind = TB_DO_MULTIPLY, .node = matmul, .layout = wanted.layout};
     bool streams = tb_is_streamed(fragments->lowering->planner, matmul);
     if (!streams) multiply.from[0] = tb_operand_of(fragments, tb_arg(matmul, 0));
-    for (int stripe = 0; addend && stripe < stripes; stripe++)
-        TB_PUSH(multiply.args, tb_value(fragments, addend, stripe, wanted.layout));
+    for (int slice = 0; addend && slice < slices; slice++)
+        TB_PUSH(multiply.args, tb_value(fragments, addend, slice, wanted.layout));
     TbOperation *product = tb_add_operation(fragments, multiply, NULL);
-    for (wanted.stripe = 0; wanted.stripe < stripes; wanted.stripe++)
+    for (wanted.slice = 0; wanted.slice < slices; wanted.slice++)
         TB_PUSH(product->results, add(wanted, (TbOperation){.kind = TB_DO_TAKE}, product));
     if (streams) tb_stream_product(fragments, product);
     return product;
 }
 
-static TbOperation *product_stripe(Wanted wanted, const TbNode *matmul, const TbNode *addend) {
+static TbOperation *product_slice(Wanted wanted, const TbNode *matmul, const TbNode *addend) {
     if (wanted.layout->kind == TB_BY_LANE) return loaded(wanted, tb_tile_of(wanted.fragments, matmul), NULL);
     const TbOperation *product = multiplied(wanted, matmul, addend);
-    TB_EACH(result, product->results) tb_built(wanted.fragments, wanted.node)->stripes[result_at] = result;
-    return product->results.items[wanted.stripe];
+    TB_EACH(result, product->results) tb_built(wanted.fragments, wanted.node)->slices[result_at] = result;
+    return product->results.items[wanted.slice];
 }
 
 static bool is_at_home(Wanted wanted, const TbNode *node) {
@@ -194,35 +193,35 @@ static bool is_at_home(Wanted wanted, const TbNode *node) {
 /* Whether the argument is a product that this sum alone needs. */
 static bool absorbs(Wanted wanted, int index) {
     const TbNode *node = wanted.node, *arg = tb_arg(node, index);
-    const TbStriping *striping = tb_striping(wanted.fragments, arg);
-    return arg->op == TB_OP_MATMUL && is_at_home(wanted, arg) && striping->uses == 1 && striping->period &&
-           arg->timed == node->timed && striping->guard == tb_striping(wanted.fragments, node)->guard;
+    const TbSlicing *slicing = tb_slicing(wanted.fragments, arg);
+    return arg->op == TB_OP_MATMUL && is_at_home(wanted, arg) && slicing->uses == 1 && slicing->slice_width &&
+           arg->timed == node->timed && slicing->guard == tb_slicing(wanted.fragments, node)->guard;
 }
 
 static TbOperation *summed(Wanted wanted) {
     for (int index = 1; index >= 0; index--)
         if (absorbs(wanted, index))
-            return product_stripe(wanted, tb_arg(wanted.node, index), tb_arg(wanted.node, !index));
+            return product_slice(wanted, tb_arg(wanted.node, index), tb_arg(wanted.node, !index));
     return mapped(wanted);
 }
 
 static TbOperation *viewed(Wanted wanted) {
     const TbNode *arg = tb_arg(wanted.node, 0);
-    if (!tb_striping(wanted.fragments, wanted.node)->in_place)
+    if (!tb_slicing(wanted.fragments, wanted.node)->in_place)
         return loaded(wanted, tb_tile_of(wanted.fragments, arg), wanted.node->views);
-    int period = wanted.layout->period;
-    return tb_value(wanted.fragments, arg, tb_view_index(wanted.node->views, wanted.stripe * period) / period,
+    int slice_width = wanted.layout->slice_width;
+    return tb_value(wanted.fragments, arg, tb_view_index(wanted.node->views, wanted.slice * slice_width) / slice_width,
                     wanted.layout);
 }
 
 static TbOperation *joined(Wanted wanted) {
     const TbNode *node = wanted.node;
-    if (!tb_striping(wanted.fragments, node)->in_place) return loaded(wanted, tb_tile_of(wanted.fragments, node), NULL);
-    int period = wanted.layout->period;
+    if (!tb_slicing(wanted.fragments, node)->in_place) return loaded(wanted, tb_tile_of(wanted.fragments, node), NULL);
+    int slice_width = wanted.layout->slice_width;
     TB_EACH(part, node->args)
-        for (int stripe = 0; stripe < tb_size(part) / period; stripe++)
-            if (tb_view_index(&node->views[part_at], stripe * period) == wanted.stripe * period)
-                return tb_value(wanted.fragments, part, stripe, wanted.layout);
+        for (int slice = 0; slice < tb_size(part) / slice_width; slice++)
+            if (tb_view_index(&node->views[part_at], slice * slice_width) == wanted.slice * slice_width)
+                return tb_value(wanted.fragments, part, slice, wanted.layout);
     return tb_constant(wanted.fragments, node, wanted.layout, 0);
 }
 
@@ -232,8 +231,8 @@ static TbOperation *reduced_by_warps(Wanted wanted) {
     const TbNode *arg = tb_arg(wanted.node, 0);
     Wanted wide = {fragments, wanted.node, 0, tb_layout_of(fragments, arg)};
     TbOperation *all = NULL;
-    for (int stripe = 0; stripe < tb_stripe_count(fragments, arg); stripe++)
-        all = combined(wide, wanted.node->map, all, tb_value(fragments, arg, stripe, wide.layout));
+    for (int slice = 0; slice < tb_slice_count(fragments, arg); slice++)
+        all = combined(wide, wanted.node->map, all, tb_value(fragments, arg, slice, wide.layout));
     TbCell *tile = tb_new_tile(fragments, wanted.node, wide.layout->blocks);
     add(wide, (TbOperation){.kind = TB_DO_REDUCE, .to = tile, .map = wanted.node->map}, all);
     TbOperation load = {
@@ -246,11 +245,11 @@ static TbOperation *reduced(Wanted wanted) {
     const TbNode *node = wanted.node, *arg = tb_arg(node, 0);
     TbView *starts = TB_NEW(TbView, 1);
     *starts = (TbView){.shape = {2, {node->m, node->n}}, .stride = {node->k * node->n, 1}};
-    bool narrow = !tb_striping(fragments, arg)->period;
+    bool narrow = !tb_slicing(fragments, arg)->slice_width;
     if (narrow && wanted.layout->kind == TB_BY_LANE) {
         TbOperation *all = NULL;
         for (int term = 0; term < node->k; term++) {
-            int feature = tb_view_index(starts, wanted.stripe) + term * node->n;
+            int feature = tb_view_index(starts, wanted.slice) + term * node->n;
             all = combined(wanted, node->map, all, tb_value(fragments, arg, feature, wanted.layout));
         }
         return all;
@@ -277,7 +276,7 @@ static TbOperation *random_value(Wanted wanted) {
 static TbOperation *guarded(Wanted wanted) {
     static const TbView spread = {.shape = {1, {TB_MAX_SIZE}}};
     TbFragments *fragments = wanted.fragments;
-    const TbNode *condition = tb_arg(wanted.node, 0), *guard = tb_striping(fragments, wanted.node)->guard;
+    const TbNode *condition = tb_arg(wanted.node, 0), *guard = tb_slicing(fragments, wanted.node)->guard;
     TbOperation where = {.kind = TB_DO_MAP, .map = TB_MAP_WHERE};
     if (tb_size(condition) > 1)
         TB_PUSH(where.args, argument(wanted, 0));
@@ -301,7 +300,7 @@ static TbOperation *build(Wanted wanted) {
     TbFragments *fragments = wanted.fragments;
     const TbNode *node = wanted.node;
     if (!node->domain) return without_rows(wanted);
-    TbOperation *earlier = tb_from_earlier_pass(fragments, node, wanted.stripe);
+    TbOperation *earlier = tb_from_earlier_pass(fragments, node, wanted.slice);
     if (earlier) return earlier;
     if (is_in_array(wanted)) return from_array(wanted);
     switch (node->op) {
@@ -312,12 +311,12 @@ static TbOperation *build(Wanted wanted) {
     case TB_OP_VIEW: return viewed(wanted);
     case TB_OP_JOIN: return joined(wanted);
     case TB_OP_REDUCE: return reduced(wanted);
-    case TB_OP_MATMUL: return product_stripe(wanted, node, NULL);
-    case TB_OP_SHIFT: return tb_shifted(fragments, node, wanted.stripe);
-    case TB_OP_LAST: return tb_last_value(fragments, node, wanted.stripe);
+    case TB_OP_MATMUL: return product_slice(wanted, node, NULL);
+    case TB_OP_SHIFT: return tb_shifted(fragments, node, wanted.slice);
+    case TB_OP_LAST: return tb_last_value(fragments, node, wanted.slice);
     case TB_OP_GUARD: return guarded(wanted);
     case TB_OP_SHUFFLE:
-        return add(wanted, (TbOperation){.kind = TB_DO_PICK, .from = {picks_of(fragments, node)}}, NULL);
+        return add(wanted, (TbOperation){.kind = TB_DO_SAMPLE, .from = {samples_of(fragments, node)}}, NULL);
     default: break;
     }
     TbCell *tile = tb_built(fragments, node)->tile;
@@ -326,25 +325,25 @@ static TbOperation *build(Wanted wanted) {
 }
 
 /* A tensor without rows has no layout of its own, and takes its user's. */
-TbOperation *tb_value(TbFragments *fragments, const TbNode *node, int stripe, const TbRegisterLayout *layout) {
-    Wanted wanted = {fragments, node, stripe, layout};
+TbOperation *tb_value(TbFragments *fragments, const TbNode *node, int slice, const TbRegisterLayout *layout) {
+    Wanted wanted = {fragments, node, slice, layout};
     if (!node->domain && (tb_size(node) > 1 || layout != fragments->lanes)) return build(wanted);
     TbBuilt *built = tb_built(fragments, node);
-    if (!built->stripes) built->stripes = TB_NEW(TbOperation *, tb_stripe_count(fragments, node));
-    if (!built->stripes[stripe]) {
+    if (!built->slices) built->slices = TB_NEW(TbOperation *, tb_slice_count(fragments, node));
+    if (!built->slices[slice]) {
         TbOperation *value = build(wanted);
-        built->stripes[stripe] = value;
+        built->slices[slice] = value;
     }
-    return built->stripes[stripe];
+    return built->slices[slice];
 }
 
 /* ---- Values in shared memory ---- */
 
 /* The stores come after `first`, if there is one. */
-static void store_stripes(Wanted whole, const TbNode *part, TbCell *tile, const TbView *view, TbOperation *first) {
+static void store_slices(Wanted whole, const TbNode *part, TbCell *tile, const TbView *view, TbOperation *first) {
     whole.layout = tb_layout_of(whole.fragments, part);
-    for (whole.stripe = 0; whole.stripe < tb_stripe_count(whole.fragments, part); whole.stripe++) {
-        TbOperation *store = stored(whole, tile, tb_value(whole.fragments, part, whole.stripe, whole.layout), view);
+    for (whole.slice = 0; whole.slice < tb_slice_count(whole.fragments, part); whole.slice++) {
+        TbOperation *store = stored(whole, tile, tb_value(whole.fragments, part, whole.slice, whole.layout), view);
         if (first) TB_PUSH(store->after, first);
     }
 }
@@ -354,32 +353,32 @@ static void store_parts(Wanted whole, TbCell *tile) {
     TB_EACH(part, whole.node->args) covered += tb_size(part);
     TbOperation *zeros =
         covered < tb_size(whole.node) ? add(whole, (TbOperation){.kind = TB_DO_FILL, .to = tile}, NULL) : NULL;
-    TB_EACH(part, whole.node->args) store_stripes(whole, part, tile, &whole.node->views[part_at], zeros);
+    TB_EACH(part, whole.node->args) store_slices(whole, part, tile, &whole.node->views[part_at], zeros);
 }
 
 TbCell *tb_tile_of(TbFragments *fragments, const TbNode *node) {
     TbBuilt *built = tb_built(fragments, node);
     if (built->tile) return built->tile;
     Wanted whole = {fragments, node, 0, fragments->whole};
-    const TbStriping *striping = tb_striping(fragments, node);
-    bool narrow_product = node->op == TB_OP_MATMUL && !striping->period && is_at_home(whole, node);
+    const TbSlicing *slicing = tb_slicing(fragments, node);
+    bool narrow_product = node->op == TB_OP_MATMUL && !slicing->slice_width && is_at_home(whole, node);
     TbCell *tile = tb_new_tile(fragments, node,
-                               narrow_product ? tb_narrow_product_layout(fragments, node)->period : tb_size(node));
+                               narrow_product ? tb_narrow_product_layout(fragments, node)->slice_width : tb_size(node));
     bool repeats = is_at_home(whole, node) || (node->timed && !is_outside(whole, node));
-    if (node->op == TB_OP_JOIN && !striping->in_place && repeats) {
+    if (node->op == TB_OP_JOIN && !slicing->in_place && repeats) {
         store_parts(whole, tile);
     } else if (narrow_product) {
         whole.layout = tb_narrow_product_layout(fragments, node);
         stored(whole, tile, multiplied(whole, node, NULL)->results.items[0], NULL);
     } else {
-        store_stripes(whole, node, tile, NULL, NULL);
+        store_slices(whole, node, tile, NULL, NULL);
     }
     return built->tile = tile;
 }
 
 static bool comes_in_bf16(Wanted wanted, const TbCell *operand) {
-    if (!is_in_array(wanted) || (operand->stripes > 1 && operand->period % TB_MMA_COLUMNS)) return false;
-    return reading(wanted, TB_DO_FETCH).buffer->layout.kind == TB_LAYOUT_HALVED;
+    if (!is_in_array(wanted) || (operand->slices > 1 && operand->slice_width % TB_MMA_COLUMNS)) return false;
+    return reading(wanted, TB_DO_FETCH).buffer->layout.kind == TB_LAYOUT_BF16;
 }
 
 TbCell *tb_operand_of(TbFragments *fragments, const TbNode *node) {
@@ -395,8 +394,8 @@ TbCell *tb_operand_of(TbFragments *fragments, const TbNode *node) {
     }
     wanted.layout = tb_layout_of(fragments, node);
     TbOperation pack = {.kind = TB_DO_PACK, .to = operand};
-    for (; wanted.stripe < tb_stripe_count(fragments, node); wanted.stripe++) {
-        TbOperation *value = tb_value(fragments, node, wanted.stripe, wanted.layout);
+    for (; wanted.slice < tb_slice_count(fragments, node); wanted.slice++) {
+        TbOperation *value = tb_value(fragments, node, wanted.slice, wanted.layout);
         value->anchor |= value->kind == TB_DO_MAP || value->kind == TB_DO_TAKE;
         if (wanted.layout == fragments->lanes)
             TB_PUSH(pack.args, value);

@@ -46,14 +46,14 @@ TB_INLINE TbBits tb_order_key(uint64_t seed, uint32_t stream, uint64_t count, in
     return tb_philox(seed, stream, (uint32_t)order, (uint32_t)count, (uint32_t)shard | (uint32_t)(count >> 32) << 8);
 }
 
-/* Which row of the rollout is `row` of minibatch `turn`. Each shard has `held` rows and gives `taken` to a minibatch,
- * in a new order each time it has given them all. */
-TB_OUTLINED int tb_shuffled_row(uint64_t seed, uint32_t stream, uint64_t count, int64_t turn, int row, int taken,
-                                int held) {
+/* Which row of the rollout is `row` of minibatch `minibatch`. Each shard has `population` rows and gives `taken` to a
+ * minibatch, in a new order each time it has given them all. */
+TB_OUTLINED int tb_shuffled_row(uint64_t seed, uint32_t stream, uint64_t count, int64_t minibatch, int row, int taken,
+                                int population) {
     int shard = row / taken;
-    int64_t draw = turn * taken + row % taken;
-    TbBits key = tb_order_key(seed, stream, count, draw / held, shard);
-    return shard * held + (int)tb_permute(key, (uint32_t)(draw % held), (uint32_t)held);
+    int64_t draw = minibatch * taken + row % taken;
+    TbBits key = tb_order_key(seed, stream, count, draw / population, shard);
+    return shard * population + (int)tb_permute(key, (uint32_t)(draw % population), (uint32_t)population);
 }
 
 /* One minibatch's draw. With `priorities` for the rollout's rows, each shard's are drawn with replacement. */
@@ -62,53 +62,58 @@ typedef struct {
     uint64_t seed;
     uint32_t stream;
     uint64_t count;
-    int64_t turn;
-    int taken, held;
+    int64_t minibatch;
+    int taken, population;
     int slots, filled; /* of each so many neighbouring rows, the first so many may be drawn */
-} TbDeal;
+} TbSampler;
 
 /* Of one row of a minibatch: the rollout's row; how many times likelier that was than under a fair draw; and whether no
  * earlier row of the minibatch has the same. */
-typedef enum { TB_PICKED_ROW, TB_PICK_ODDS, TB_PICKED_FIRST } TbPickFact;
+typedef enum { TB_SAMPLE_INDEX, TB_SAMPLE_ODDS, TB_SAMPLE_IS_FIRST } TbSampleFact;
 
-TB_INLINE int tb_picked_row(TbDeal deal, int row, float total) {
-    if (!deal.priorities)
-        return tb_shuffled_row(deal.seed, deal.stream, deal.count, deal.turn, row, deal.taken, deal.held);
-    float point = total * tb_random_lane(deal.seed, deal.stream, deal.count, (float)row, (float)deal.turn);
-    int picked = row / deal.taken * deal.held, last = picked + deal.held - 1;
+TB_INLINE int tb_sample_index(TbSampler sampler, int row, float total) {
+    if (!sampler.priorities)
+        return tb_shuffled_row(sampler.seed, sampler.stream, sampler.count, sampler.minibatch, row, sampler.taken,
+                               sampler.population);
+    float point =
+        total * tb_random_lane(sampler.seed, sampler.stream, sampler.count, (float)row, (float)sampler.minibatch);
+    int index = row / sampler.taken * sampler.population, last = index + sampler.population - 1;
     float passed = 0;
     TB_ROLLED
-    for (; picked < last; picked++) {
-        passed += deal.priorities[picked];
+    for (; index < last; index++) {
+        passed += sampler.priorities[index];
         if (!(passed <= point)) break;
     }
-    return picked;
+    return index;
 }
 
-/* One order repeats no row. So `picked` is new if it is from the minibatch's first order, or is from its second and
+/* One order repeats no row. So `index` is new if it is from the minibatch's first order, or is from its second and
  * came in the first before the minibatch began. */
-TB_INLINE bool tb_is_first_shuffled(TbDeal deal, int row, int picked) {
-    const int64_t start = deal.turn * deal.taken, first = start / deal.held;
-    const int64_t order = (start + row % deal.taken) / deal.held;
+TB_INLINE bool tb_is_first_shuffled(TbSampler sampler, int row, int index) {
+    const int64_t start = sampler.minibatch * sampler.taken, first = start / sampler.population;
+    const int64_t order = (start + row % sampler.taken) / sampler.population;
     if (order != first + 1) return order == first;
-    TbBits key = tb_order_key(deal.seed, deal.stream, deal.count, first, row / deal.taken);
-    return tb_unpermute(key, (uint32_t)(picked % deal.held), (uint32_t)deal.held) < start % deal.held;
+    TbBits key = tb_order_key(sampler.seed, sampler.stream, sampler.count, first, row / sampler.taken);
+    return tb_unpermute(key, (uint32_t)(index % sampler.population), (uint32_t)sampler.population) <
+           start % sampler.population;
 }
 
-TB_INLINE float tb_pick(TbDeal deal, int row, TbPickFact fact) {
-    deal.held = deal.held / deal.slots * deal.filled; /* the draw numbers only the filled rows */
-    const int shard = row / deal.taken, weighed = deal.priorities ? deal.held : 0;
+TB_INLINE float tb_sample(TbSampler sampler, int row, TbSampleFact fact) {
+    sampler.population =
+        sampler.population / sampler.slots * sampler.filled; /* the draw numbers only the filled rows */
+    const int shard = row / sampler.taken, weighed = sampler.priorities ? sampler.population : 0;
     float total = 0;
     TB_ROLLED
-    for (int i = 0; i < weighed; i++) total += deal.priorities[shard * deal.held + i];
-    const int picked = tb_picked_row(deal, row, total);
-    const int stored = picked / deal.filled * deal.slots + picked % deal.filled;
-    if (fact == TB_PICKED_ROW) return (float)stored;
-    if (fact == TB_PICK_ODDS) return deal.priorities ? deal.priorities[picked] * (float)deal.held / total : 1.0f;
-    if (!deal.priorities) return tb_is_first_shuffled(deal, row, picked);
+    for (int i = 0; i < weighed; i++) total += sampler.priorities[shard * sampler.population + i];
+    const int index = tb_sample_index(sampler, row, total);
+    const int stored = index / sampler.filled * sampler.slots + index % sampler.filled;
+    if (fact == TB_SAMPLE_INDEX) return (float)stored;
+    if (fact == TB_SAMPLE_ODDS)
+        return sampler.priorities ? sampler.priorities[index] * (float)sampler.population / total : 1.0f;
+    if (!sampler.priorities) return tb_is_first_shuffled(sampler, row, index);
     TB_ROLLED
-    for (int earlier = shard * deal.taken; earlier < row; earlier++)
-        if (tb_picked_row(deal, earlier, total) == picked) return 0;
+    for (int earlier = shard * sampler.taken; earlier < row; earlier++)
+        if (tb_sample_index(sampler, earlier, total) == index) return 0;
     return 1;
 }
 

@@ -3,7 +3,7 @@
  * result is read.
  *
  * Kernels    TB_KERNEL(name, threads), TB_KERNEL_BEGIN(threads), TB_KERNEL_END(), tb_barrier()
- *            TB_TASK_MEMORY(fast_bytes, slow_offset, slow_bytes) declares `fast` and `slow`
+ *            TB_TASK_MEMORY(shared_bytes, workspace_offset, workspace_bytes) declares `shared` and `workspace`
  * Values     TbVec, with + - * / and tb_NAME for each map of the IR; tb_splat(x); tb_first(v), its first lane;
  *            tb_count_from(i), which is i, i + 1... across its lanes; tb_random(seed, stream, start, t, row, element)
  * Loops      TB_CELLS(f, features) over a tile, in which TB_CELL(buffer, feature) is at lane r
@@ -13,7 +13,7 @@
  * Scans      TB_SCANS(f, features), in which TB_BY_FEATURE(number) and TB_SET_FEATURE(place, v) may depend on f
  *            TB_READ_QUAD(quad, buffer, feature, varies) declares a TbQuad, the four values from lane r on, and
  *            TB_WRITE_QUAD(buffer, quad) stores one at feature f
- * Tiles      tb_read(tile, out, array, picks, features, pitch, t, steps)   from rows `picks`, or its own for TB_NONE
+ * Tiles      tb_read(tile, out, array, sample_indices, features, pitch, t, steps)   its own rows for TB_NONE
  *            tb_write(tile, array, in, features, pitch, t, steps)           <tabula/cuda/bf16.h> has both for bf16
  *            tb_matmul(tile, out, in, packed, m, k, n, where)   [m][n][lanes] = [m][k][lanes] times packed [k][n]
  *            tb_weight_grad(tile, part, a, b, m, k, n, steps)      [m][n] += [steps][k][m][lanes] times the like with n
@@ -23,7 +23,7 @@
  *            tb_lookup(tile, out, indices, table, m, k, n)      [m][n][lanes] = the rows of [k][n] at [m][lanes]
  *            tb_scatter_add(tile, part, begun, indices, in, m, k, n, steps)   rows [steps][k][lanes] of [m][n] += `in`
  *            A bf16 plan also has those of <tabula/cuda/gradient.h> and <tabula/cuda/fragment.h>
- * Tensors    tb_pack(packed, matrix, begin, end, k, n, transposed)  columns begin to end of a [k][n] matrix
+ * Parameters tb_pack(packed, matrix, begin, end, k, n, transposed)  columns begin to end of a [k][n] matrix
  *            tb_product(out, a, b, begin, end, m, k, n, a_transposed, b_transposed)   rows begin to end
  *            A GPU has those of <tabula/cuda/product.h> and <tabula/cuda/batches.h> in place of it and of runs
  *            tb_combine(out, parts, begin, end, count, stride, how) over `count` parts, in a fixed order
@@ -46,7 +46,7 @@ typedef enum { TB_SUM, TB_LARGEST } TbReduction;
 typedef enum { TB_ALONG_ROWS, TB_ALONG_TIME } TbLanes;
 
 /* Where a matmul's weights are. Only a bf16 plan fetches them, with tb_fetch(copy, packed, bytes). */
-typedef enum { TB_IN_PLACE, TB_FETCHED, TB_FETCHED_TURNED } TbWeights;
+typedef enum { TB_IN_PLACE, TB_FETCHED, TB_FETCHED_TRANSPOSED } TbWeights;
 
 typedef struct {
     int lanes, threads;
@@ -103,10 +103,10 @@ TB_INLINE TbTile tb_row_tile(int lanes, int threads, int first, int domain_rows,
     return tile;
 }
 
-/* Tiles of `rows` rows begin anew with each `share` of rows. Fewer rows than lanes make it hold whole environments. */
-TB_INLINE TbTile tb_short_tile(int lanes, int threads, int index, int rows, int share, bool opens_task) {
-    int tiles = (share + rows - 1) / rows, within = index % tiles * rows;
-    TbTile tile = {lanes,     threads, TB_ALONG_ROWS, index / tiles * share + within, tb_least(rows, share - within),
+/* Tiles of `rows` rows begin anew with each `range` of rows. Fewer rows than lanes make it hold whole environments. */
+TB_INLINE TbTile tb_short_tile(int lanes, int threads, int index, int rows, int range, bool opens_task) {
+    int tiles = (range + rows - 1) / rows, within = index % tiles * rows;
+    TbTile tile = {lanes,     threads, TB_ALONG_ROWS, index / tiles * range + within, tb_least(rows, range - within),
                    opens_task};
     return tile;
 }
@@ -145,8 +145,8 @@ TB_INLINE bool tb_any(TbTile tile, const float *flags) {
 TB_INLINE int tb_row_of_lane(TbTile tile, int r) { return tile.first + (tile.along == TB_ALONG_ROWS ? r : 0); }
 
 /* Where lane r of the tile is in an array, when the tile is at step t. */
-TB_INLINE size_t tb_array_offset(TbTile tile, const float *picks, int r, int pitch, int t, int steps) {
-    int row = picks ? (int)picks[r] : tb_row_of_lane(tile, r);
+TB_INLINE size_t tb_array_offset(TbTile tile, const float *sample_indices, int r, int pitch, int t, int steps) {
+    int row = sample_indices ? (int)sample_indices[r] : tb_row_of_lane(tile, r);
     return ((size_t)row * steps + t + (tile.along == TB_ALONG_TIME && steps > 1 ? r : 0)) * pitch;
 }
 
@@ -172,14 +172,14 @@ TB_INLINE void tb_scatter(TbTile tile, float *array, const float *in, const floa
     }
 }
 
-/* The tile is in one of the `parts` of a minibatch, which take turns at `run` of its rows. */
+/* The tile is in one of the `parts` of a minibatch, which have runs of `run` of its rows, one after another. */
 TB_INLINE void tb_shuffle(TbTile tile, float *out, const float *priorities, uint64_t seed, uint32_t stream,
-                          uint64_t count, int64_t turn, int taken, int held, int slots, int filled, int run, int parts,
-                          int part, TbPickFact fact) {
-    const TbDeal deal = {priorities, seed, stream, count, turn, taken, held, slots, filled};
+                          uint64_t count, int64_t minibatch, int taken, int population, int slots, int filled, int run,
+                          int parts, int part, TbSampleFact fact) {
+    const TbSampler sampler = {priorities, seed, stream, count, minibatch, taken, population, slots, filled};
     TB_ELEMENTS(r, 0, tile.lanes) {
         int row = tb_row_of_lane(tile, tb_least(r, tile.valid - 1));
-        out[r] = tb_pick(deal, (row / run * parts + part) * run + row % run, fact);
+        out[r] = tb_sample(sampler, (row / run * parts + part) * run + row % run, fact);
     }
 }
 

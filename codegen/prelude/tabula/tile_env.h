@@ -1,7 +1,7 @@
 /* Calls the environments of a tile, which holds whole ones: lane r is agent r % TB_ENV_AGENTS of environment
  * r / TB_ENV_AGENTS. It comes after the generated "environment.h".
  *
- * `envs` is the first of the tile's environments, `step` counts their steps, and `fault` is the TB_ROLE_FAULT row.
+ * `envs` is the first of the tile's environments, `step` counts their steps, and `fault` is the TB_ROLE_FAULT word.
  * `last` is TB_NONE for a state that the agents act on. For one that may end an episode, it is the tile that says where
  * the observation is used. */
 #ifndef TABULA_TILE_ENV_H

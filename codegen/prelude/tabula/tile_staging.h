@@ -3,13 +3,15 @@
 #ifndef TABULA_TILE_STAGING_H
 #define TABULA_TILE_STAGING_H
 
-TB_INLINE int tb_turn(TbTile tile, const float *inbox, int pitch) { return (int)inbox[(size_t)tile.first * pitch]; }
+TB_INLINE int tb_launch_index(TbTile tile, const float *observations, int pitch) {
+    return (int)observations[(size_t)tile.first * pitch];
+}
 
-TB_INLINE void tb_send(TbTile tile, float *outbox, float *actions, int pitch, uint64_t count) {
+TB_INLINE void tb_send(TbTile tile, float *sent, float *actions, int pitch, uint64_t count) {
     TB_ELEMENTS(i, 0, 2 * tile.valid) {
-        ((uint32_t *)outbox)[(size_t)(tile.first + i / 2) * pitch + i % 2] = (uint32_t)(count >> i % 2 * 32);
+        ((uint32_t *)sent)[(size_t)(tile.first + i / 2) * pitch + i % 2] = (uint32_t)(count >> i % 2 * 32);
     }
-    tb_write(tile, outbox + 2, actions, pitch - 2, pitch, 0, 1);
+    tb_write(tile, sent + 2, actions, pitch - 2, pitch, 0, 1);
 }
 
 TB_INLINE void tb_read_bytes(TbTile tile, float *out, const float *array, int features, int pitch) {

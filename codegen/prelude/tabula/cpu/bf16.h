@@ -11,7 +11,7 @@
 #include <tabula/cpu/vector.h>
 
 typedef uint32_t TbPair __attribute__((may_alias));
-typedef uint16_t TbHalves __attribute__((vector_size(2 * TB_LANES), aligned(2), may_alias));
+typedef uint16_t TbBf16Vec __attribute__((vector_size(2 * TB_LANES), aligned(2), may_alias));
 
 /* Adding a half, less one if the kept part is even, rounds it. That would carry a NaN into its sign. */
 TB_INLINE uint32_t tb_round_one(float x) {
@@ -21,20 +21,20 @@ TB_INLINE uint32_t tb_round_one(float x) {
 }
 
 #if defined(__AVX512BF16__)
-TB_INLINE TbHalves tb_round(TbVec v) { return (TbHalves)_mm512_cvtneps_pbh(v); }
+TB_INLINE TbBf16Vec tb_round(TbVec v) { return (TbBf16Vec)_mm512_cvtneps_pbh(v); }
 TB_INLINE TbVec tb_dot(TbBitsVec a, TbBitsVec b, TbVec sums) {
     return _mm512_dpbf16_ps(sums, (__m512bh)a, (__m512bh)b);
 }
 #elif defined(__aarch64__) && defined(__ARM_FEATURE_BF16_VECTOR_ARITHMETIC)
-TB_INLINE TbHalves tb_round(TbVec v) { return vreinterpret_u16_bf16(vcvt_bf16_f32(v)); }
+TB_INLINE TbBf16Vec tb_round(TbVec v) { return vreinterpret_u16_bf16(vcvt_bf16_f32(v)); }
 TB_INLINE TbVec tb_dot(TbBitsVec a, TbBitsVec b, TbVec sums) {
     return vbfdotq_f32(sums, vreinterpretq_bf16_u32(a), vreinterpretq_bf16_u32(b));
 }
 #else
-TB_INLINE TbHalves tb_round(TbVec v) {
+TB_INLINE TbBf16Vec tb_round(TbVec v) {
     TbBitsVec bits = (TbBitsVec)v, rounded = bits + 0x7fff + (bits >> 16 & 1);
     return __builtin_convertvector((TbBitsVec)tb_blend(v == v, (TbVec)rounded, tb_splat(__builtin_nanf(""))) >> 16,
-                                   TbHalves);
+                                   TbBf16Vec);
 }
 TB_INLINE TbVec tb_dot(TbBitsVec a, TbBitsVec b, TbVec sums) {
     sums = tb_fma((TbVec)(a & 0xffff0000), (TbVec)(b & 0xffff0000), sums);
@@ -44,9 +44,9 @@ TB_INLINE TbVec tb_dot(TbBitsVec a, TbBitsVec b, TbVec sums) {
 
 /* GCC would widen half a vector at a time. */
 #if defined(__AVX512F__)
-TB_INLINE TbBitsVec tb_widen(TbHalves v) { return (TbBitsVec)_mm512_cvtepu16_epi32((__m256i)v); }
+TB_INLINE TbBitsVec tb_widen(TbBf16Vec v) { return (TbBitsVec)_mm512_cvtepu16_epi32((__m256i)v); }
 #else
-TB_INLINE TbBitsVec tb_widen(TbHalves v) { return __builtin_convertvector(v, TbBitsVec); }
+TB_INLINE TbBitsVec tb_widen(TbBf16Vec v) { return __builtin_convertvector(v, TbBitsVec); }
 #endif
 
 TB_INLINE TbBitsVec tb_pairs(TbVec first, TbVec second) {

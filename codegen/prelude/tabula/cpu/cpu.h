@@ -22,13 +22,13 @@ TB_INLINE int tb_cell(int lanes, int f, int r) { return f * tb_pitch(lanes) + r;
 #include <tabula/cpu/matmul.h>
 #include <tabula/cpu/windows.h>
 
-#define TB_KERNEL(name, threads) void name(char *arena, char *workspace, int task, TbLoops loops)
+#define TB_KERNEL(name, threads) void name(char *arena, char *memory, int task, TbLoops loops)
 #define TB_KERNEL_BEGIN(threads)  \
     enum { THREADS = (threads) }; \
     const TbFloatMode callers_mode = tb_flushing_mode()
 #define TB_KERNEL_END() tb_restore_mode(callers_mode)
-#define TB_TASK_MEMORY(fast_bytes, slow_offset, slow_bytes) \
-    char *const fast = workspace, *const slow = fast + (fast_bytes)
+#define TB_TASK_MEMORY(shared_bytes, workspace_offset, workspace_bytes) \
+    char *const shared = memory, *const workspace = shared + (shared_bytes)
 
 TB_INLINE void tb_barrier(void) {}
 
@@ -56,7 +56,7 @@ typedef TbVec TbQuad[4];
         const float *from[TB_LANES];                                         \
         TB_FEATURE_LANES(from[lane] = (buffer) + tb_cell(LANES, feature, r)) \
         if (varies)                                                          \
-            tb_load_turned(quad, from);                                      \
+            tb_load_transposed(quad, from);                                  \
         else                                                                 \
             TB_IN_ORDER(step, 4, 1, 1) quad[step] = tb_splat(from[0][step]); \
     }
@@ -64,31 +64,31 @@ typedef TbVec TbQuad[4];
     {                                                                \
         float *to[TB_LANES];                                         \
         TB_FEATURE_LANES(to[lane] = (buffer) + tb_cell(LANES, f, r)) \
-        tb_store_turned(to, quad);                                   \
+        tb_store_transposed(to, quad);                               \
     }
 
 /* Copies between a tile's lanes from r on, as many as a vector has, and their rows of an array. */
-TB_INLINE void tb_copy_lanes(TbTile tile, float *cells, float *array, const float *picks, int r, int features,
+TB_INLINE void tb_copy_lanes(TbTile tile, float *cells, float *array, const float *sample_indices, int r, int features,
                              int pitch, int t, int steps, bool reads) {
     int valid = tb_least(TB_LANES, tile.valid - r), whole = valid == TB_LANES ? features / 4 * 4 : 0;
     float *rows[TB_LANES] = {0};
     for (int lane = 0; lane < valid; lane++)
-        rows[lane] = array + tb_array_offset(tile, picks, r + lane, pitch, t, steps);
+        rows[lane] = array + tb_array_offset(tile, sample_indices, r + lane, pitch, t, steps);
     for (int f = 0; f < whole; f += 4) {
         float *quads[TB_LANES];
-        TbVec turned[4];
+        TbVec transposed[4];
         TB_UNROLLED
         for (int lane = 0; lane < TB_LANES; lane++) quads[lane] = rows[lane] + f;
-        if (reads) tb_load_turned(turned, (const float *const *)quads);
+        if (reads) tb_load_transposed(transposed, (const float *const *)quads);
         TB_UNROLLED
         for (int i = 0; i < 4; i++) {
             TbVec *cell = (TbVec *)(cells + tb_cell(tile.lanes, f + i, r));
             if (reads)
-                *cell = turned[i];
+                *cell = transposed[i];
             else
-                turned[i] = *cell;
+                transposed[i] = *cell;
         }
-        if (!reads) tb_store_turned(quads, turned);
+        if (!reads) tb_store_transposed(quads, transposed);
     }
     for (int f = whole; f < features; f++) {
         float *cell = cells + tb_cell(tile.lanes, f, r);
@@ -102,9 +102,9 @@ TB_INLINE void tb_copy_lanes(TbTile tile, float *cells, float *array, const floa
     }
 }
 
-TB_OUTLINED void tb_read(TbTile tile, float *out, float *array, const float *picks, int features, int pitch, int t,
-                         int steps) {
-    const float *row = array + tb_array_offset(tile, picks, 0, pitch, t, steps);
+TB_OUTLINED void tb_read(TbTile tile, float *out, float *array, const float *sample_indices, int features, int pitch,
+                         int t, int steps) {
+    const float *row = array + tb_array_offset(tile, sample_indices, 0, pitch, t, steps);
     if (tile.along == TB_ALONG_TIME && steps == 1) {
         TB_ELEMENTS(f, 0, features)
         TB_RUNS(r, 0, tile.lanes) TB_RUN(out, tb_cell(tile.lanes, f, r)) = tb_splat(row[f]);
@@ -113,7 +113,7 @@ TB_OUTLINED void tb_read(TbTile tile, float *out, float *array, const float *pic
         TB_RUNS(r, 0, whole) TB_RUN(out, r) = TB_RUN(row, r);
         TB_ELEMENTS(r, whole, tile.lanes) out[r] = r < tile.valid ? row[r] : 0;
     } else {
-        TB_RUNS(r, 0, tile.lanes) tb_copy_lanes(tile, out, array, picks, r, features, pitch, t, steps, true);
+        TB_RUNS(r, 0, tile.lanes) tb_copy_lanes(tile, out, array, sample_indices, r, features, pitch, t, steps, true);
     }
 }
 

@@ -150,17 +150,17 @@ TB_INLINE void tb_store_strip(const TbStrip *strip, TbSums sums, int first, int 
 }
 
 /* panel[i][j] = from[j * stride + i], for `depth` values of i. Columns from `columns` on become zero. */
-TB_OUTLINED void tb_turn_panel(float *panel, const float *from, ptrdiff_t stride, int depth, int columns) {
+TB_OUTLINED void tb_transpose_panel(float *panel, const float *from, ptrdiff_t stride, int depth, int columns) {
     int j = 0;
     for (; j + TB_LANES <= columns && depth % 4 == 0; j += TB_LANES)
         for (int i = 0; i < depth; i += 4) {
             const float *quads[TB_LANES];
-            TbVec turned[4];
+            TbVec transposed[4];
             TB_UNROLLED
             for (int lane = 0; lane < TB_LANES; lane++) quads[lane] = from + (j + lane) * stride + i;
-            tb_load_turned(turned, quads);
+            tb_load_transposed(transposed, quads);
             TB_UNROLLED
-            for (int row = 0; row < 4; row++) *(TbVec *)(panel + (ptrdiff_t)(i + row) * TB_WIDTH + j) = turned[row];
+            for (int row = 0; row < 4; row++) *(TbVec *)(panel + (ptrdiff_t)(i + row) * TB_WIDTH + j) = transposed[row];
         }
     for (int rest = j; rest < TB_WIDTH; rest += TB_LANES)
         for (int i = 0; i < depth; i++) *(TbVec *)(panel + (ptrdiff_t)i * TB_WIDTH + rest) = tb_splat(0);
@@ -178,7 +178,7 @@ typedef struct {
 TB_INLINE TbSlabs tb_as_words(TbTile tile, float *room, TbSlabs in, int first, int count, int slabs) {
     in.at += first * in.pitch;
     if (!TB_BF16) return in;
-    TbHalves *to = (TbHalves *)room;
+    TbBf16Vec *to = (TbBf16Vec *)room;
     for (int slab = 0; slab < slabs; slab++)
         for (int f = 0; f < count; f++)
             for (int r = 0; r < tile.lanes; r += TB_LANES) {
@@ -206,15 +206,16 @@ TB_INLINE void tb_weight_grad_block(int count, TbTile tile, TbStrip strips, TbSl
     }
 }
 
-/* The sum runs along the tile's lanes, so `b` is turned to put its features in the lanes, as much at a time as stays in
- * the cache. If it has too few features to fill them, the operands change places. */
+/* The sum runs along the tile's lanes, so `b` is transposed to put its features in the lanes, as much at a time as
+ * stays in the cache. If it has too few features to fill them, the operands change places. */
 TB_OUTLINED void tb_weight_grad(TbTile tile, float *part, const float *a, const float *b, int m, int k, int n,
                                 int steps) {
     _Alignas(64) float panels[TB_NEAR_WORDS], room[TB_BF16 ? TB_WIDTH * TB_DEPTH : 1];
     bool swapped = n < TB_WIDTH && n < m;
     int outputs = swapped ? n : m, columns = swapped ? m : n, words = tb_words(tile.lanes);
     ptrdiff_t pitch = tb_pitch(tile.lanes);
-    TbSlabs broadcast = {swapped ? b : a, outputs * pitch, pitch}, turned = {swapped ? a : b, columns * pitch, pitch};
+    TbSlabs broadcast = {swapped ? b : a, outputs * pitch, pitch},
+            transposed = {swapped ? a : b, columns * pitch, pitch};
     for (int left = k * steps, slabs; (slabs = tb_least(TB_DEPTH / words, left)); left -= slabs) {
         int most = TB_NEAR_WORDS / (slabs * words * TB_WIDTH) * TB_WIDTH;
         for (int start = 0; start < columns; start += most) {
@@ -223,9 +224,9 @@ TB_OUTLINED void tb_weight_grad(TbTile tile, float *part, const float *a, const 
             float *panel = panels;
             for (int column = 0; column < strips.columns; column += TB_WIDTH) {
                 int count = tb_least(TB_WIDTH, strips.columns - column);
-                TbSlabs from = tb_as_words(tile, room, turned, start + column, count, slabs);
+                TbSlabs from = tb_as_words(tile, room, transposed, start + column, count, slabs);
                 for (int slab = 0; slab < slabs; slab++, panel += (ptrdiff_t)words * TB_WIDTH)
-                    tb_turn_panel(panel, from.at + slab * from.slab, from.pitch, words, count);
+                    tb_transpose_panel(panel, from.at + slab * from.slab, from.pitch, words, count);
             }
             int first = 0;
 #define TB_BLOCK(count) tb_weight_grad_block(count, tile, strips, broadcast, panels, first, slabs)
@@ -233,7 +234,7 @@ TB_OUTLINED void tb_weight_grad(TbTile tile, float *part, const float *a, const 
 #undef TB_BLOCK
         }
         broadcast.at += slabs * broadcast.slab;
-        turned.at += slabs * turned.slab;
+        transposed.at += slabs * transposed.slab;
     }
 }
 
@@ -268,7 +269,7 @@ TB_OUTLINED void tb_product(float *out, const float *a, const float *b, int begi
         for (int column = 0; column < n; column += TB_WIDTH) {
             TbStrip strip = {out + column, n, 1, tb_least(TB_WIDTH, n - column), start > 0};
             int depth = tb_least(TB_DEPTH, k - start), first = begin;
-            if (b_transposed) tb_turn_panel(panel, b + (ptrdiff_t)column * k + start, k, depth, strip.columns);
+            if (b_transposed) tb_transpose_panel(panel, b + (ptrdiff_t)column * k + start, k, depth, strip.columns);
             for (int i = 0; i < depth && !b_transposed; i++)
                 for (int j = 0; j < TB_WIDTH; j++)
                     panel[i * TB_WIDTH + j] = j < strip.columns ? b[(start + i) * n + column + j] : 0;

@@ -90,9 +90,9 @@ TB_INLINE TbVec tb_floor(TbVec x) { TB_BY_LANE(__builtin_floorf(x[i])); }
 #define TB_EACH_QUAD(...) TB_QUAD_OF(0, __VA_ARGS__)
 #endif
 #ifdef __clang__
-#define TB_PICK(a, b, ...) __builtin_shufflevector(a, b, TB_EACH_QUAD(__VA_ARGS__))
+#define TB_SHUFFLE_QUADS(a, b, ...) __builtin_shufflevector(a, b, TB_EACH_QUAD(__VA_ARGS__))
 #else
-#define TB_PICK(a, b, ...) __builtin_shuffle(a, b, (TbMask){TB_EACH_QUAD(__VA_ARGS__)})
+#define TB_SHUFFLE_QUADS(a, b, ...) __builtin_shuffle(a, b, (TbMask){TB_EACH_QUAD(__VA_ARGS__)})
 #endif
 
 /* A vector of the quads at from[0], from[4] and so on, and the reverse. */
@@ -122,23 +122,23 @@ TB_INLINE void tb_store_quads(float *const *to, TbVec v) { *(TbVec *)to[0] = v; 
 #endif
 
 TB_INLINE void tb_transpose_quads(TbVec v[4]) {
-    TbVec ab_low = TB_PICK(v[0], v[1], 0, 4, 1, 5), ab_high = TB_PICK(v[0], v[1], 2, 6, 3, 7);
-    TbVec cd_low = TB_PICK(v[2], v[3], 0, 4, 1, 5), cd_high = TB_PICK(v[2], v[3], 2, 6, 3, 7);
-    v[0] = TB_PICK(ab_low, cd_low, 0, 1, 4, 5);
-    v[1] = TB_PICK(ab_low, cd_low, 2, 3, 6, 7);
-    v[2] = TB_PICK(ab_high, cd_high, 0, 1, 4, 5);
-    v[3] = TB_PICK(ab_high, cd_high, 2, 3, 6, 7);
+    TbVec ab_low = TB_SHUFFLE_QUADS(v[0], v[1], 0, 4, 1, 5), ab_high = TB_SHUFFLE_QUADS(v[0], v[1], 2, 6, 3, 7);
+    TbVec cd_low = TB_SHUFFLE_QUADS(v[2], v[3], 0, 4, 1, 5), cd_high = TB_SHUFFLE_QUADS(v[2], v[3], 2, 6, 3, 7);
+    v[0] = TB_SHUFFLE_QUADS(ab_low, cd_low, 0, 1, 4, 5);
+    v[1] = TB_SHUFFLE_QUADS(ab_low, cd_low, 2, 3, 6, 7);
+    v[2] = TB_SHUFFLE_QUADS(ab_high, cd_high, 0, 1, 4, 5);
+    v[3] = TB_SHUFFLE_QUADS(ab_high, cd_high, 2, 3, 6, 7);
 }
 
 /* Lane j of v[i] is from[j][i]. */
-TB_INLINE void tb_load_turned(TbVec v[4], const float *const from[TB_LANES]) {
+TB_INLINE void tb_load_transposed(TbVec v[4], const float *const from[TB_LANES]) {
     TB_UNROLLED
     for (int i = 0; i < 4; i++) v[i] = tb_load_quads(from + i);
     tb_transpose_quads(v);
 }
 
 /* The reverse. It spoils `v`. */
-TB_INLINE void tb_store_turned(float *const to[TB_LANES], TbVec v[4]) {
+TB_INLINE void tb_store_transposed(float *const to[TB_LANES], TbVec v[4]) {
     tb_transpose_quads(v);
     TB_UNROLLED
     for (int i = 0; i < 4; i++) tb_store_quads(to + i, v[i]);

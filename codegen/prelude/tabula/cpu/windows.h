@@ -42,7 +42,7 @@ TB_OUTLINED void tb_matmul_windows(TbTile tile, float *out, const float *in, TbW
 }
 
 /* A weight gradient over windows is small and its sums are long. So each sum is kept as a vector along the lanes, and
- * nothing is turned. A block of them is TB_TALL by TB_WIDE. */
+ * nothing is transposed. A block of them is TB_TALL by TB_WIDE. */
 enum { TB_TALL = TB_LANES == 16 ? 4 : 2, TB_WIDE = 6, TB_WINDOWS_AT_ONCE = 64 };
 
 /* Some windows of one step: where each starts, and how far from there each of a block's features is. */

@@ -5,7 +5,7 @@
 
 #include <tabula/cuda/matmul.h>
 
-enum { TB_TENSOR_THREADS = 256 };
+enum { TB_JOB_THREADS = 256 };
 
 template <int count> struct __align__(4 * count) TbRun { float cells[count]; };
 
@@ -24,7 +24,7 @@ struct TbSpot {
 
 /* Rows of `columns` that lie `pitch` apart. A nudged float has half of tf32's last place added to its bits. A tensor
  * core drops the low 13, so it reads the number rounded to nearest, and a loop can still have it exactly. */
-template <int columns_, int pitch_, bool nudged_ = false> struct TbBufferDescs {
+template <int columns_, int pitch_, bool nudged_ = false> struct TbMatrixLayout {
     static constexpr int columns = columns_, pitch = pitch_;
     static constexpr bool nudged = nudged_;
 
@@ -46,7 +46,7 @@ template <int columns_, int pitch_, bool nudged_ = false> struct TbBufferDescs {
         return nudged ? __uint_as_float(__float_as_uint(x) - 0x1000) : x;
     }
 };
-using TbPlain = TbBufferDescs<1, 1>;
+using TbPlain = TbMatrixLayout<1, 1>;
 
 /* `spots(r)` gives each run's place. Its rows and columns mean something if Spots::columns is not 0. */
 template <typename Spots, int run, int runs> struct TbBatch {
@@ -84,11 +84,10 @@ template <typename Spots, int run, int runs> struct TbBatch {
         }
     }
 
-    /* Puts the cells where tb_pack_stripes would, and leaves the padding as it is. */
-    template <int k, int n, bool transposed, int k_period, int n_period>
+    /* Puts the cells where tb_pack_slices would, and leaves the padding as it is. */
+    template <int k, int n, bool transposed, int k_slice, int n_slice>
     __device__ __forceinline__ void pack(float *packed, const Cells &cells) const {
-        constexpr int columns = transposed ? k : n,
-                      leap = TB_BF16 && transposed && run > 1 && k_period % 2 == 0 ? 2 : 1;
+        constexpr int columns = transposed ? k : n, leap = TB_BF16 && transposed && run > 1 && k_slice % 2 == 0 ? 2 : 1;
         TB_UNROLLED
         for (int i = 0; i < size; i += leap) {
             const TbSpot spot = spots(i / run);
@@ -96,8 +95,8 @@ template <typename Spots, int run, int runs> struct TbBatch {
             const unsigned row = Spots::columns == columns ? spot.row + spot.down : f / columns;
             const unsigned column = (Spots::columns == columns ? spot.column + spot.right : f % columns) + i % run;
             if (spot.inside)
-                tb_pack_terms<k, n, k_period, n_period, leap>(packed, transposed ? column : row,
-                                                              transposed ? row : column, &cells.cells[i]);
+                tb_pack_terms<k, n, k_slice, n_slice, leap>(packed, transposed ? column : row,
+                                                            transposed ? row : column, &cells.cells[i]);
         }
     }
 };
@@ -108,15 +107,15 @@ template <int run, bool whole> struct TbRunSpots {
     int start, end;
 
     __device__ __forceinline__ TbSpot operator()(int r) const {
-        const int own = start + threadIdx.x * run, further = r * TB_TENSOR_THREADS * run;
+        const int own = start + threadIdx.x * run, further = r * TB_JOB_THREADS * run;
         return {own, further, 0, 0, 0, 0, whole || own + further < end};
     }
 };
 
 #define TB_BATCHES(batch, run, runs, whole, ...)                                       \
     TB_ROLLED for (TbBatch<TbRunSpots<run, whole>, run, runs> batch = {{__VA_ARGS__}}; \
-                   batch.spots.start < batch.spots.end; batch.spots.start += TB_TENSOR_THREADS * (run) * (runs))
-#define TB_ONE_ELEMENT(f, warp) if (const int f = 0; threadIdx.x == (warp)*32 % TB_TENSOR_THREADS)
+                   batch.spots.start < batch.spots.end; batch.spots.start += TB_JOB_THREADS * (run) * (runs))
+#define TB_ONE_ELEMENT(f, warp) if (const int f = 0; threadIdx.x == (warp)*32 % TB_JOB_THREADS)
 #define TB_CELLS_OF(batch) typename decltype(batch)::Cells
 #define TB_EACH_CELL(batch, i, f) \
     TB_UNROLLED for (int i = 0; i < batch.size; i++) if (const int f = batch.element(i); true)

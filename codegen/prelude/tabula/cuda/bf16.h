@@ -14,20 +14,20 @@ template <int WORDS, typename Copy> TB_INLINE void tb_each_word(TbTile tile, int
     const int pieces = features / 8 * tile.lanes;
     unsigned thread = tb_thread(tile.threads);
 #pragma unroll 2
-    for (int turn = 0; turn < tb_parts(pieces, tile.threads); turn++) {
-        unsigned i = turn * tile.threads + thread;
+    for (int round = 0; round < tb_parts(pieces, tile.threads); round++) {
+        unsigned i = round * tile.threads + thread;
         if (pieces % tile.threads == 0 || i < pieces)
             copy(i / 2 / tile.lanes * 8 + i % 2 * 4, i / 2 % tile.lanes, i % 2);
     }
 }
 
 template <int WORDS>
-TB_INLINE void tb_read_words(TbTile tile, float *out, const float *array, const float *picks, int features, int pitch,
-                             int t, int steps, bool split) {
+TB_INLINE void tb_read_words(TbTile tile, float *out, const float *array, const float *sample_indices, int features,
+                             int pitch, int t, int steps, bool split) {
     tb_each_word<WORDS>(tile, features, [=](int word, int r, bool odd) {
         TbWords<WORDS> high = {}, low = {};
         if (r < tile.valid) {
-            const float *from = array + tb_array_offset(tile, picks, r, pitch, t, steps) + word;
+            const float *from = array + tb_array_offset(tile, sample_indices, r, pitch, t, steps) + word;
             high = *(const TbWords<WORDS> *)from;
             if (split) low = *(const TbWords<WORDS> *)(from + pitch / 2);
         }
@@ -66,12 +66,12 @@ TB_INLINE void tb_write_words(TbTile tile, float *array, const float *in, int fe
     });
 }
 
-TB_INLINE void tb_read_bf16(TbTile tile, float *out, const float *array, const float *picks, int features, int pitch,
-                            int t, int steps, bool split = false) {
+TB_INLINE void tb_read_bf16(TbTile tile, float *out, const float *array, const float *sample_indices, int features,
+                            int pitch, int t, int steps, bool split = false) {
     if (features % 16)
-        tb_read_words<1>(tile, out, array, picks, features, pitch, t, steps, split);
+        tb_read_words<1>(tile, out, array, sample_indices, features, pitch, t, steps, split);
     else
-        tb_read_words<4>(tile, out, array, picks, features, pitch, t, steps, split);
+        tb_read_words<4>(tile, out, array, sample_indices, features, pitch, t, steps, split);
 }
 
 TB_INLINE void tb_write_bf16(TbTile tile, float *array, const float *in, int features, int pitch, int t, int steps,

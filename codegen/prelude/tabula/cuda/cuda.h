@@ -10,11 +10,12 @@
 #define TB_RUNS(f, begin, end) TB_ELEMENTS(f, begin, end)
 #define TB_RUN(buffer, f) (buffer)[f]
 /* A block has a multiple of LANES threads, so each keeps to one lane. */
-#define TB_CELLS(f, features)                                                                                         \
-    for (unsigned thread = tb_thread(THREADS), once = 1; once; once = 0)                                              \
-    _Pragma("unroll 2") for (int turn = 0; turn < tb_parts(features, THREADS / LANES);                                \
-                             turn++) if (const int f = turn * (THREADS / LANES) + thread / LANES, r = thread % LANES; \
-                                         (features) % (THREADS / LANES) == 0 || f < (features))
+#define TB_CELLS(f, features)                                                                       \
+    for (unsigned thread = tb_thread(THREADS), once = 1; once; once = 0)                            \
+    _Pragma("unroll 2") for (int round = 0; round < tb_parts(features, THREADS / LANES);            \
+                             round++) if (const int f = round * (THREADS / LANES) + thread / LANES, \
+                                          r = thread % LANES;                                       \
+                                          (features) % (THREADS / LANES) == 0 || f < (features))
 #define TB_CELL(buffer, f) (buffer)[tb_cell(LANES, f, r)]
 #define TB_SCANS(f, features) TB_ELEMENTS(f, 0, features)
 #define TB_BY_FEATURE(number) ((float)(number))
@@ -68,8 +69,9 @@ extern __shared__ __align__(16) char tb_shared_memory[];
     const int task = loops.first_task + blockIdx.x; \
     __builtin_assume(threadIdx.x < THREADS && blockDim.x == THREADS)
 #define TB_KERNEL_END() return
-#define TB_TASK_MEMORY(fast_bytes, slow_offset, slow_bytes) \
-    char *const fast = tb_shared_memory, *const slow = arena + (slow_offset) + (size_t)blockIdx.x * (slow_bytes)
+#define TB_TASK_MEMORY(shared_bytes, workspace_offset, workspace_bytes) \
+    char *const shared = tb_shared_memory, *const workspace =           \
+                                               arena + (workspace_offset) + (size_t)blockIdx.x * (workspace_bytes)
 
 TB_INLINE void tb_barrier(void) { __syncthreads(); }
 
@@ -122,17 +124,17 @@ template <typename Copy> TB_INLINE void tb_each_sector(TbTile tile, int features
     const int cells = tb_parts(features, width) * width * tile.lanes;
     unsigned thread = tb_thread(tile.threads);
 #pragma unroll 4
-    for (int turn = 0; turn < tb_parts(cells, tile.threads); turn++) {
-        unsigned i = turn * tile.threads + thread, f = i / (width * tile.lanes) * width + i % width;
+    for (int round = 0; round < tb_parts(cells, tile.threads); round++) {
+        unsigned i = round * tile.threads + thread, f = i / (width * tile.lanes) * width + i % width;
         if (f < features) copy(f, i / width % tile.lanes);
     }
 }
 
-TB_INLINE void tb_read(TbTile tile, float *out, const float *array, const float *picks, int features, int pitch, int t,
-                       int steps) {
+TB_INLINE void tb_read(TbTile tile, float *out, const float *array, const float *sample_indices, int features,
+                       int pitch, int t, int steps) {
     tb_each_sector(tile, features, [=](int f, int r) {
         out[tb_cell(tile.lanes, f, r)] =
-            r < tile.valid ? array[tb_array_offset(tile, picks, r, pitch, t, steps) + f] : 0.0f;
+            r < tile.valid ? array[tb_array_offset(tile, sample_indices, r, pitch, t, steps) + f] : 0.0f;
     });
 }
 

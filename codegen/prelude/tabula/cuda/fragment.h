@@ -53,12 +53,12 @@ struct TbBlock {
 /* A narrow value is an array for each feature, in the first threads of the block. One warp has a whole segment. */
 template <typename Block> struct TbByLane : Block {
     static constexpr int RUN = Block::ALONG_TIME && Block::CHUNK > 32 ? Block::CHUNK / 32 : 1;
-    static constexpr int COLUMNS = 1, SLOTS = RUN, PERIOD = 1, OWN = 1, OWNERS = Block::LANES / RUN;
+    static constexpr int COLUMNS = 1, SLOTS = RUN, SLICE_WIDTH = 1, OWN = 1, OWNERS = Block::LANES / RUN;
     static constexpr int SPREAD = 1;
     static constexpr int RUN_DISTANCE = 1; /* between threads whose runs are neighbours */
     static constexpr bool DENSE = true;    /* a run's lanes are neighbours */
     static constexpr unsigned MEMBERS = OWNERS < 32 ? (1u << OWNERS % 32) - 1 : ~0u;
-    static constexpr int panel = 0;
+    static constexpr int round = 0;
 
     using Block::Block;
     /* A shuffle tells the compiler that whole warps take the branch, so that a scan's own need no care. */
@@ -73,26 +73,26 @@ template <typename Block> struct TbByLane : Block {
     static __device__ constexpr int slot(int, int r) { return r; }
 };
 
-/* The warps that have the same lanes take `blocks` pieces of work in turn, from warp `rotation` on. A turn is a panel.
+/* The warps that have the same lanes take `blocks` pieces of work in rounds, from warp `rotation` on.
  */
-template <int blocks, int warps, int rotation> struct TbTurns {
-    static constexpr int PANELS = tb_parts(blocks, warps);
+template <int blocks, int warps, int rotation> struct TbRounds {
+    static constexpr int ROUNDS = tb_parts(blocks, warps);
     unsigned block;
-    int panel = 0;
+    int round = 0;
 
-    __device__ __forceinline__ TbTurns(unsigned warp) : block((warp + warps - rotation) % warps) {}
-    __device__ __forceinline__ bool active() const { return panel < PANELS && (blocks % warps == 0 || block < blocks); }
-    __device__ __forceinline__ void next() { panel++, block += warps; }
+    __device__ __forceinline__ TbRounds(unsigned warp) : block((warp + warps - rotation) % warps) {}
+    __device__ __forceinline__ bool active() const { return round < ROUNDS && (blocks % warps == 0 || block < blocks); }
+    __device__ __forceinline__ void next() { round++, block += warps; }
 };
 
-/* A wide value is an array for each stripe of PERIOD features, as mma leaves its result: a warp has its group's lanes
- * as rows, by WIDTH tiles of 8 features. A stripe is padded to TILES of those. If ACROSS is not 0, so many neighbouring
- * tasks share the stripe, and each has one panel. Its values only come from arrays and go to them, so the features of
- * SPREAD tiles are dealt out to give each thread neighbours, and a quad whole sectors. */
-template <typename Block, int PERIOD_, int TILES_, int WIDTH_, int ROTATION, int ACROSS = 0,
+/* A wide value is an array for each slice of SLICE_WIDTH features, as mma leaves its result: a warp has its group's
+ * lanes as rows, by WIDTH tiles of 8 features. A slice is padded to TILES of those. If ACROSS is not 0, so many
+ * neighbouring tasks share the slice, and each has one column tile. Its values only come from arrays and go to them, so
+ * the features of SPREAD tiles are permuted to give each thread neighbours, and a quad whole sectors. */
+template <typename Block, int SLICE_WIDTH_, int TILES_, int WIDTH_, int ROTATION, int ACROSS = 0,
           int DOWN_ = Block::WARPS / Block::GROUPS, int BLOCKS = ACROSS ? DOWN_ : tb_parts(TILES_, WIDTH_)>
-struct TbFragment : Block, TbTurns<BLOCKS, DOWN_, ROTATION> {
-    static constexpr int PERIOD = PERIOD_, TILES = TILES_, WIDTH = WIDTH_, DOWN = DOWN_;
+struct TbFragment : Block, TbRounds<BLOCKS, DOWN_, ROTATION> {
+    static constexpr int SLICE_WIDTH = SLICE_WIDTH_, TILES = TILES_, WIDTH = WIDTH_, DOWN = DOWN_;
     static constexpr int RUN = Block::CHUNK / 8, COLUMNS = 2 * WIDTH, SLOTS = RUN * COLUMNS, OWNERS = Block::THREADS;
     static constexpr int OWN = BLOCKS * WIDTH * 8,
                          PADDED = ACROSS ? ACROSS * OWN : OWN; /* the task's features, and all */
@@ -101,7 +101,7 @@ struct TbFragment : Block, TbTurns<BLOCKS, DOWN_, ROTATION> {
     static constexpr unsigned MEMBERS = ~0u;
 
     __device__ __forceinline__ TbFragment(TbTile tile, int t)
-        : Block(tile, t), TbTurns<BLOCKS, DOWN, ROTATION>(Block::thread / 32 % DOWN) {}
+        : Block(tile, t), TbRounds<BLOCKS, DOWN, ROTATION>(Block::thread / 32 % DOWN) {}
     static __device__ __forceinline__ unsigned first_feature() {
         return ACROSS ? blockIdx.x % (ACROSS + !ACROSS) * OWN : 0;
     }
@@ -116,7 +116,9 @@ struct TbFragment : Block, TbTurns<BLOCKS, DOWN_, ROTATION> {
         return tile(i - i % SPREAD) * 8 + pair * 2 * SPREAD + i % SPREAD * 2;
     }
     __device__ __forceinline__ unsigned feature(int c) const { return first_of(c / 2, this->thread % 4) + c % 2; }
-    __device__ __forceinline__ bool has_feature(int c) const { return PERIOD == PADDED || feature(c) < PERIOD; }
+    __device__ __forceinline__ bool has_feature(int c) const {
+        return SLICE_WIDTH == PADDED || feature(c) < SLICE_WIDTH;
+    }
     static __device__ constexpr int slot(int c, int r) { return (c / 2 * RUN + r) * 2 + c % 2; }
 };
 
@@ -136,7 +138,7 @@ template <typename At> TB_INLINE void tb_steps(const At &at, float *v) {
         TB_EACH(r, At::RUN) v[At::slot(c, r)] = (float)at.step(at.lane(r));
 }
 
-/* `element` gives the value of a feature of the stripe. */
+/* `element` gives the value of a feature of the slice. */
 template <typename At, typename Element> TB_INLINE void tb_by_feature(const At &at, float *v, Element element) {
     TB_EACH(c, At::COLUMNS) {
         const float x = at.has_feature(c) ? element(at.feature(c)) : 0.0f;
@@ -144,11 +146,11 @@ template <typename At, typename Element> TB_INLINE void tb_by_feature(const At &
     }
 }
 
-/* ---- A thread's own memory, as [step][panel][vector][thread] ---- */
+/* ---- A thread's own memory, as [step][round][vector][thread] ---- */
 
 template <int SLOTS, typename At>
 TB_INLINE auto *tb_own_vectors(const At &at, float *memory, int step_floats, int step) {
-    return (TbFloats<tb_vector_floats(SLOTS)> *)(memory + step * step_floats + at.panel * SLOTS * At::OWNERS) +
+    return (TbFloats<tb_vector_floats(SLOTS)> *)(memory + step * step_floats + at.round * SLOTS * At::OWNERS) +
            at.thread;
 }
 
@@ -196,7 +198,7 @@ template <typename At> TB_INLINE void tb_load_run(const At &at, float *run, cons
     }
 }
 
-/* `index` gives the tile's feature for each feature of the stripe. */
+/* `index` gives the tile's feature for each feature of the slice. */
 template <typename At, typename Index> TB_INLINE void tb_load(const At &at, float *v, const float *tile, Index index) {
     TB_EACH(c, At::COLUMNS) {
         float run[At::RUN];
@@ -256,7 +258,7 @@ template <typename At> static __device__ constexpr int tb_copies() {
     return At::COLUMNS == 1 ? At::OWNERS : At::ALONG_TIME ? At::GROUPS : 8 * At::GROUPS;
 }
 template <typename At>
-TB_INLINE void tb_add_samples(const At &at, float *sums, int stripe, const float *v, TbReduction how) {
+TB_INLINE void tb_add_samples(const At &at, float *sums, int slice, const float *v, TbReduction how) {
     constexpr bool narrow = At::COLUMNS == 1, own = narrow || !At::ALONG_TIME;
     constexpr int copies = tb_copies<At>();
     const unsigned group = at.lane(0) / At::CHUNK, copy = narrow ? at.thread
@@ -267,20 +269,21 @@ TB_INLINE void tb_add_samples(const At &at, float *sums, int stripe, const float
         TB_EACH(r, At::RUN)
             if (r && at.valid(at.lane(r))) x = tb_reduce_pair(x, v[At::slot(c, r)], how);
         TB_EACH(i, own ? 0 : 3) x = tb_reduce_pair(x, __shfl_xor_sync(~0u, x, 4 << i), how);
-        float *sum = &sums[(stripe * At::OWN + at.feature(c) - At::first_feature()) * copies + copy];
+        float *sum = &sums[(slice * At::OWN + at.feature(c) - At::first_feature()) * copies + copy];
         const bool adds = At::HALF_EMPTY ? at.valid(at.lane(0)) : own || at.thread % 32 < 4;
         if (adds && at.has_feature(c)) *sum = tb_reduce_pair(*sum, x, how);
     }
 }
 
-/* The sums are of STRIPES of a value in layout Of. It begins at warp `turn`, so that small ones end side by side. */
-template <typename Of, int STRIPES, typename At>
-TB_INLINE void tb_flush_samples(const At &at, int turn, float *part, const float *sums, TbReduction how, bool opens) {
+/* The sums are of SLICES of a value in layout Of. It begins at `first_warp`, so that small ones end side by side. */
+template <typename Of, int SLICES, typename At>
+TB_INLINE void tb_flush_samples(const At &at, int first_warp, float *part, const float *sums, TbReduction how,
+                                bool opens) {
     constexpr int copies = tb_copies<Of>();
     TB_ROLLED
-    for (unsigned i = (at.thread - 32 * turn) % At::THREADS; i < STRIPES * Of::OWN; i += At::THREADS) {
-        const unsigned column = Of::first_feature() + i % Of::OWN, f = i / Of::OWN * Of::PERIOD + column;
-        if (column >= Of::PERIOD) continue;
+    for (unsigned i = (at.thread - 32 * first_warp) % At::THREADS; i < SLICES * Of::OWN; i += At::THREADS) {
+        const unsigned column = Of::first_feature() + i % Of::OWN, f = i / Of::OWN * Of::SLICE_WIDTH + column;
+        if (column >= Of::SLICE_WIDTH) continue;
         float total = opens ? tb_identity(how) : part[f];
 #pragma unroll 32
         for (int copy = 0; copy < copies; copy++) total = tb_reduce_pair(total, sums[i * copies + copy], how);

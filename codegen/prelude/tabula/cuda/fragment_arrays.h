@@ -2,38 +2,39 @@
 #ifndef TABULA_CUDA_FRAGMENT_ARRAYS_H
 #define TABULA_CUDA_FRAGMENT_ARRAYS_H
 
-typedef enum { TB_FLOATS, TB_HALVES, TB_SPLIT } TbFormat;
+typedef enum { TB_AS_FP32, TB_AS_BF16, TB_AS_SPLIT } TbFormat;
 
-/* `picks` has the array's row for each of the tile's, unless they are the same. */
+/* `samples` has the array's row for each of the tile's, unless they are the same. */
 template <TbFormat FORMAT_, int FEATURES_, int PITCH_, bool TIMED_> struct TbArray {
     static constexpr TbFormat FORMAT = FORMAT_;
     static constexpr int FEATURES = FEATURES_, PITCH = PITCH_;
     static constexpr bool TIMED = TIMED_;
     float *words;
-    const int *picks;
-    bool picked;
+    const int *samples;
+    bool sampled;
 
-    __device__ __forceinline__ TbArray(float *words) : words(words), picks(nullptr), picked(false) {}
-    __device__ __forceinline__ TbArray(float *words, const int *picks) : words(words), picks(picks), picked(true) {}
+    __device__ __forceinline__ TbArray(float *words) : words(words), samples(nullptr), sampled(false) {}
+    __device__ __forceinline__ TbArray(float *words, const int *samples)
+        : words(words), samples(samples), sampled(true) {}
 
     template <typename At> __device__ __forceinline__ float *sample(const At &at, unsigned lane) const {
-        const unsigned row = picked ? picks[at.row(lane)] : at.first + at.row(lane);
+        const unsigned row = sampled ? samples[at.row(lane)] : at.first + at.row(lane);
         return words + row * ((size_t)(TIMED ? At::STEPS : 1) * PITCH) +
                (size_t)(TIMED ? (unsigned)at.step(lane) : 0) * PITCH;
     }
 };
 
-/* Finds what `pick` says of each row of TILES tiles at once, from `index` on, since a draw is a long chain. */
-template <typename Block, int TILES, typename Fact, typename TileAt, typename Pick>
-TB_INLINE void tb_draw(Fact *picks, TileAt tile_at, int index, int end, Pick pick) {
+/* Finds what `draw` says of each row of TILES tiles at once, from `index` on, since a draw is a long chain. */
+template <typename Block, int TILES, typename Fact, typename TileAt, typename Draw>
+TB_INLINE void tb_draw(Fact *samples, TileAt tile_at, int index, int end, Draw draw) {
     const unsigned thread = tb_thread(Block::THREADS);
     if (thread >= TILES * Block::ROWS) return;
     const TbTile tile = tile_at(tb_least(index + thread / Block::ROWS, end - 1));
-    picks[thread] = (Fact)pick(tile.first + tb_least(thread % Block::ROWS, tile.valid - 1));
+    samples[thread] = (Fact)draw(tile.first + tb_least(thread % Block::ROWS, tile.valid - 1));
 }
 
-template <typename At, typename Pick> TB_INLINE void tb_picked(const At &at, float *v, const Pick *picks) {
-    TB_EACH(r, At::RUN) v[r] = (float)picks[at.row(at.lane(r))];
+template <typename At, typename Draw> TB_INLINE void tb_sampled(const At &at, float *v, const Draw *samples) {
+    TB_EACH(r, At::RUN) v[r] = (float)samples[at.row(at.lane(r))];
 }
 
 /* The same place at another step, or at the nearest that there is. */
@@ -45,21 +46,21 @@ template <typename At> TB_INLINE At tb_at_step(At at, int t) {
 /* How many of a thread's features lie together and aligned in the array. */
 template <typename At, typename Array> static __device__ constexpr int tb_neighbours() {
     int count = At::COLUMNS > 1 ? 2 * At::SPREAD : 1;
-    while (At::PERIOD % count || Array::PITCH % count) count /= 2;
+    while (At::SLICE_WIDTH % count || Array::PITCH % count) count /= 2;
     return count;
 }
 
 /* COUNT features from `f` on. */
 template <typename Array, int COUNT> TB_INLINE void tb_read_features(float *x, const float *sample, unsigned f) {
-    if constexpr (Array::FORMAT == TB_FLOATS) {
+    if constexpr (Array::FORMAT == TB_AS_FP32) {
         const auto all = *(const TbFloats<COUNT> *)&sample[f];
         TB_EACH(i, COUNT) x[i] = all.floats[i];
     } else if constexpr (COUNT == 1) {
-        const int low = Array::FORMAT == TB_SPLIT ? ((const int16_t *)sample)[Array::PITCH + f] : 0;
+        const int low = Array::FORMAT == TB_AS_SPLIT ? ((const int16_t *)sample)[Array::PITCH + f] : 0;
         x[0] = __uint_as_float((((const uint16_t *)sample)[f] << 16) + low);
     } else {
         TbWords<COUNT / 2> high = *(const TbWords<COUNT / 2> *)&sample[f / 2], low = {};
-        if (Array::FORMAT == TB_SPLIT) low = *(const TbWords<COUNT / 2> *)&sample[Array::PITCH / 2 + f / 2];
+        if (Array::FORMAT == TB_AS_SPLIT) low = *(const TbWords<COUNT / 2> *)&sample[Array::PITCH / 2 + f / 2];
         TB_EACH(i, COUNT / 2) {
             x[2 * i] = __uint_as_float((high.pairs[i] << 16) + (int16_t)low.pairs[i]);
             x[2 * i + 1] = __uint_as_float((high.pairs[i] & ~0xffffu) + ((int)low.pairs[i] >> 16));
@@ -67,7 +68,7 @@ template <typename Array, int COUNT> TB_INLINE void tb_read_features(float *x, c
     }
 }
 
-/* The stripe begins at feature `first`. What does not exist is zero. */
+/* The slice begins at feature `first`. What does not exist is zero. */
 template <typename At, typename Array> TB_INLINE void tb_read(const At &at, float *v, Array array, int first) {
     constexpr int each = tb_neighbours<At, Array>();
     TB_EACH(r, At::RUN) {
@@ -93,7 +94,7 @@ template <int WORDS> TB_INLINE void tb_write_pairs(float *to, TbWords<WORDS> all
 }
 
 template <typename Array, int COUNT> TB_INLINE void tb_write_features(float *sample, unsigned f, const float *x) {
-    if constexpr (Array::FORMAT == TB_FLOATS) {
+    if constexpr (Array::FORMAT == TB_AS_FP32) {
         TbFloats<COUNT> all;
         TB_EACH(i, COUNT) all.floats[i] = x[i];
         *(TbFloats<COUNT> *)&sample[f] = all;
@@ -101,17 +102,17 @@ template <typename Array, int COUNT> TB_INLINE void tb_write_features(float *sam
         TbWords<COUNT / 2> high, low;
         TB_EACH(i, COUNT / 2) {
             const float a = x[2 * i], b = x[2 * i + 1];
-            high.pairs[i] = Array::FORMAT == TB_SPLIT ? tb_pair(tb_untied(a), tb_untied(b)) : tb_pair(a, b);
+            high.pairs[i] = Array::FORMAT == TB_AS_SPLIT ? tb_pair(tb_untied(a), tb_untied(b)) : tb_pair(a, b);
             low.pairs[i] = (__float_as_uint(a) & 0xffff) | __float_as_uint(b) << 16;
         }
         tb_write_pairs(&sample[f / 2], high);
-        if (Array::FORMAT == TB_SPLIT) tb_write_pairs(&sample[Array::PITCH / 2 + f / 2], low);
+        if (Array::FORMAT == TB_AS_SPLIT) tb_write_pairs(&sample[Array::PITCH / 2 + f / 2], low);
     } else if (Array::FEATURES % 2 && f == Array::FEATURES - 1) { /* readers take whole words */
         const float pair[] = {x[0], 0};
         tb_write_features<Array, 2>(sample, f, pair);
     } else {
-        ((uint16_t *)sample)[f] = tb_pair(Array::FORMAT == TB_SPLIT ? tb_untied(x[0]) : x[0], 0);
-        if (Array::FORMAT == TB_SPLIT) ((uint16_t *)sample)[Array::PITCH + f] = __float_as_uint(x[0]);
+        ((uint16_t *)sample)[f] = tb_pair(Array::FORMAT == TB_AS_SPLIT ? tb_untied(x[0]) : x[0], 0);
+        if (Array::FORMAT == TB_AS_SPLIT) ((uint16_t *)sample)[Array::PITCH + f] = __float_as_uint(x[0]);
     }
 }
 
@@ -133,26 +134,28 @@ template <typename At, typename Array> TB_INLINE void tb_write(const At &at, Arr
  * block takes part. */
 template <typename At, typename Operand, typename Array, typename Copy>
 TB_INLINE void tb_each_piece(const At &at, Operand operand, Array array, Copy copy) {
-    constexpr int in_stripe = Operand::PADDED / 8, in_line = Operand::STRIPES * in_stripe;
-    constexpr int pieces = in_line * At::LANES, turns = tb_parts(pieces, At::THREADS), batch = turns < 4 ? turns : 4;
+    constexpr int in_slice = Operand::PADDED / 8, in_line = Operand::SLICES * in_slice;
+    constexpr int pieces = in_line * At::LANES, rounds = tb_parts(pieces, At::THREADS), batch = rounds < 4 ? rounds : 4;
     constexpr bool even = At::THREADS % in_line == 0;
-    auto lane_in = [&](unsigned turn) {
-        return even ? turn * (At::THREADS / in_line) + at.thread / in_line : (turn * At::THREADS + at.thread) / in_line;
+    auto lane_in = [&](unsigned round) {
+        return even ? round * (At::THREADS / in_line) + at.thread / in_line
+                    : (round * At::THREADS + at.thread) / in_line;
     };
-    auto exists = [&](unsigned turn) { return pieces % (batch * At::THREADS) == 0 || lane_in(turn) < At::LANES; };
+    auto exists = [&](unsigned round) { return pieces % (batch * At::THREADS) == 0 || lane_in(round) < At::LANES; };
 #pragma unroll 2
-    for (int first = 0; first < turns; first += batch) {
+    for (int first = 0; first < rounds; first += batch) {
         float *samples[batch];
         TB_EACH(i, batch)
             samples[i] = array.sample(at, exists(first + i) && at.valid(lane_in(first + i)) ? lane_in(first + i) : 0);
         TB_EACH(i, batch) {
             const unsigned lane = lane_in(first + i),
                            piece = (even ? at.thread : (first + i) * At::THREADS + at.thread) % in_line;
-            const int column = piece % in_stripe * 8;
-            const int count = Operand::PERIOD == Operand::PADDED ? 8 : max(0, min(8, Operand::PERIOD - column));
-            const unsigned feature = Operand::STRIPES == 1 ? column
-                                     : count               ? piece / in_stripe * Operand::PERIOD + column
-                                                           : 0;
+            const int column = piece % in_slice * 8;
+            const int count =
+                Operand::SLICE_WIDTH == Operand::PADDED ? 8 : max(0, min(8, Operand::SLICE_WIDTH - column));
+            const unsigned feature = Operand::SLICES == 1 ? column
+                                     : count              ? piece / in_slice * Operand::SLICE_WIDTH + column
+                                                          : 0;
             if (exists(first + i))
                 copy(operand.at(At::line_of_lane(lane), piece * 8), samples[i] + feature / 2,
                      at.valid(lane) ? count : 0);
@@ -179,11 +182,11 @@ template <typename Block, int BYTES> TB_INLINE void tb_fetch_weights(float *copy
                      : "memory");
 }
 
-/* Has the second-level cache fetch the tile's segments of an array. The warps take turns from `turn` on. */
-template <typename At, typename Array> TB_INLINE void tb_prefetch(const At &at, int turn, Array array) {
+/* Has the second-level cache fetch the tile's segments of an array. The work begins at `first_warp`. */
+template <typename At, typename Array> TB_INLINE void tb_prefetch(const At &at, int first_warp, Array array) {
     constexpr int lines = tb_parts(At::STEPS * Array::PITCH, 32);
     TB_EACH(round, tb_parts(At::ROWS * lines, At::THREADS))
-        if (const unsigned i = round * At::THREADS + (at.thread - 32 * turn) % At::THREADS; i < at.rows * lines)
+        if (const unsigned i = round * At::THREADS + (at.thread - 32 * first_warp) % At::THREADS; i < at.rows * lines)
             asm volatile("prefetch.global.L2 [%0];"
                          :
                          : "l"(__cvta_generic_to_global(array.sample(at, i / lines * At::CHUNK) + i % lines * 32)));

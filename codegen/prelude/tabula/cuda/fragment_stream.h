@@ -11,10 +11,10 @@ TB_INLINE void tb_start_copy(uint32_t to, const char *from, int bytes, bool want
                  : "r"(to), "l"(__cvta_generic_to_global(from)), "r"(bytes), "r"((unsigned)wanted));
 }
 
-/* Copies chunks of a tile's lines, which are padded as an operand's are. In a turn each thread takes 16 bytes. */
+/* Copies chunks of a tile's lines, which are padded as an operand's are. In a round each thread takes 16 bytes. */
 template <int TERMS, typename At, typename Array> struct TbLineChunks {
     static constexpr int PITCH = 2 * TERMS + 16, BYTES = At::LANES * PITCH;
-    static constexpr int AT_ONCE = At::THREADS / (TERMS / 8), TURNS = tb_parts(At::LANES, AT_ONCE);
+    static constexpr int AT_ONCE = At::THREADS / (TERMS / 8), ROUNDS = tb_parts(At::LANES, AT_ONCE);
 
     const At at;
     const Array array;
@@ -27,24 +27,24 @@ template <int TERMS, typename At, typename Array> struct TbLineChunks {
 
     /* Lines and lanes differ only in the order of their bits, so a thread's are a constant apart. What does not exist
      * is zero, and is read from the array's start. */
-    __device__ __forceinline__ void copy(uint32_t to, int chunk, int turn, bool wanted) const {
-        wanted &= At::LANES % AT_ONCE == 0 || turn * AT_ONCE + line < At::LANES;
-        const unsigned further = At::lane_of_line(turn * AT_ONCE);
+    __device__ __forceinline__ void copy(uint32_t to, int chunk, int round, bool wanted) const {
+        wanted &= At::LANES % AT_ONCE == 0 || round * AT_ONCE + line < At::LANES;
+        const unsigned further = At::lane_of_line(round * AT_ONCE);
         const int rest = Array::FEATURES % TERMS ? Array::FEATURES - chunk * TERMS - 8 * (int)piece : 8;
         const int bytes = at.valid(further + At::lane_of_line(line)) ? max(0, min(16, 2 * rest)) : 0;
         const char *from = next + sizeof(float) * (array.sample(at, further) - array.sample(at, 0));
-        tb_start_copy(to + (turn * AT_ONCE + line) * PITCH + 16 * piece, bytes ? from : (const char *)array.words,
+        tb_start_copy(to + (round * AT_ONCE + line) * PITCH + 16 * piece, bytes ? from : (const char *)array.words,
                       bytes, wanted);
     }
     __device__ __forceinline__ void advance() { next += 2 * TERMS; }
 };
 
-/* Copies chunks of the task's columns, as [stripe][tile][step][half] matrices. A tile of mma takes its outputs from
+/* Copies chunks of the task's columns, as [slice][tile][step][half] matrices. A tile of mma takes its outputs from
  * SPREAD of those tiles, so each has its rows in another order, against bank conflicts. */
-template <int TERMS, int STRIPES, typename At, int DEPTH> struct TbWeightChunks {
-    static constexpr int TILES = At::DOWN * At::WIDTH, TILE_BYTES = 16 * TERMS, BYTES = STRIPES * TILES * TILE_BYTES;
-    static constexpr int AT_ONCE = At::THREADS / TERMS, IN_STRIPE = tb_parts(TILES, AT_ONCE);
-    static constexpr int TURNS = STRIPES * IN_STRIPE, BLOCK_BYTES = 512 * DEPTH; /* of 16 outputs, as packed */
+template <int TERMS, int SLICES, typename At, int DEPTH> struct TbWeightChunks {
+    static constexpr int TILES = At::DOWN * At::WIDTH, TILE_BYTES = 16 * TERMS, BYTES = SLICES * TILES * TILE_BYTES;
+    static constexpr int AT_ONCE = At::THREADS / TERMS, IN_SLICE = tb_parts(TILES, AT_ONCE);
+    static constexpr int ROUNDS = SLICES * IN_SLICE, BLOCK_BYTES = 512 * DEPTH; /* of 16 outputs, as packed */
     static_assert(AT_ONCE % At::SPREAD == 0 && AT_ONCE % 2 == 0, "a thread's tiles are all alike");
 
     const unsigned thread, tile;
@@ -54,19 +54,19 @@ template <int TERMS, int STRIPES, typename At, int DEPTH> struct TbWeightChunks 
         : thread(at.thread), tile(At::first_feature() / 8 + thread / TERMS), packed((const char *)weights),
           next(packed + tile / 2 * BLOCK_BYTES + tile % 2 * 128 + thread % TERMS / 8 * 256 + thread % 8 * 16) {}
 
-    __device__ __forceinline__ void copy(uint32_t to, int chunk, int turn, bool wanted) const {
-        const int stripe = turn / IN_STRIPE, further = turn % IN_STRIPE * AT_ONCE;
+    __device__ __forceinline__ void copy(uint32_t to, int chunk, int round, bool wanted) const {
+        const int slice = round / IN_SLICE, further = round % IN_SLICE * AT_ONCE;
         wanted &= TILES % AT_ONCE == 0 || further + thread / TERMS < TILES;
         const bool exists = (16 * DEPTH % TERMS == 0 || chunk * (TERMS / 16) + thread % TERMS / 16 < DEPTH) &&
                             (At::PADDED == 8 * At::TILES || tile + further < At::TILES);
-        const char *from = next + (size_t)(stripe * tb_parts(At::TILES, 2) + further / 2) * BLOCK_BYTES;
+        const char *from = next + (size_t)(slice * tb_parts(At::TILES, 2) + further / 2) * BLOCK_BYTES;
         const unsigned place = thread ^ thread / TERMS % At::SPREAD * 2;
-        tb_start_copy(to + (stripe * TILES + further) * TILE_BYTES + 16 * place, exists ? from : packed,
-                      exists ? 16 : 0, wanted);
+        tb_start_copy(to + (slice * TILES + further) * TILE_BYTES + 16 * place, exists ? from : packed, exists ? 16 : 0,
+                      wanted);
     }
     __device__ __forceinline__ void advance() { next += 32 * TERMS; }
 
-    /* Of the row that this thread gives ldmatrix, for a step of its warp's tiles i and i + 1 in the first stripe. */
+    /* Of the row that this thread gives ldmatrix, for a step of its warp's tiles i and i + 1 in the first slice. */
     static __device__ __forceinline__ unsigned row_offset(const At &at, int i) {
         const unsigned lane = at.thread % 32;
         const unsigned own =
@@ -75,14 +75,14 @@ template <int TERMS, int STRIPES, typename At, int DEPTH> struct TbWeightChunks 
     }
 };
 
-template <int TERMS, int STAGES, bool RESIDENT, int STRIPES, typename At, typename Array> struct TbStream {
+template <int TERMS, int STAGES, bool RESIDENT, int SLICES, typename At, typename Array> struct TbStream {
     using Lines = TbLineChunks<TERMS, At, Array>;
-    using Weights = TbWeightChunks<TERMS, STRIPES, At, tb_parts(Array::FEATURES, 16)>;
+    using Weights = TbWeightChunks<TERMS, SLICES, At, tb_parts(Array::FEATURES, 16)>;
     static constexpr int CHUNKS = tb_parts(Array::FEATURES, TERMS), STEPS = TERMS / 16;
     static constexpr int STAGE_BYTES = Lines::BYTES + (RESIDENT ? 0 : Weights::BYTES);
-    static constexpr int COPIES = Lines::TURNS + (RESIDENT ? 0 : Weights::TURNS);
+    static constexpr int COPIES = Lines::ROUNDS + (RESIDENT ? 0 : Weights::ROUNDS);
     static constexpr int TALL = At::RUN / 2, TOGETHER = At::SPREAD > 1 ? 2 : 1; /* tiles that one ldmatrix gives */
-    static constexpr int B_LOADS = STRIPES * At::WIDTH / TOGETHER;
+    static constexpr int B_LOADS = SLICES * At::WIDTH / TOGETHER;
 
     Lines lines;
     Weights weights;
@@ -97,15 +97,15 @@ template <int TERMS, int STAGES, bool RESIDENT, int STRIPES, typename At, typena
     __device__ __forceinline__ void fetch_weights() {
         TB_ROLLED
         for (int chunk = 0; chunk < CHUNKS; chunk++, weights.advance())
-            TB_EACH(turn, Weights::TURNS) weights.copy(resident + chunk * Weights::BYTES, chunk, turn, true);
+            TB_EACH(round, Weights::ROUNDS) weights.copy(resident + chunk * Weights::BYTES, chunk, round, true);
     }
 
     /* Starts a chunk's copy number `nth`. They are a group, even if there is no such chunk. */
     __device__ __forceinline__ void fill(uint32_t stage, int chunk, int nth) {
-        if (nth < Lines::TURNS)
+        if (nth < Lines::ROUNDS)
             lines.copy(ring + stage, chunk, nth, chunk < CHUNKS);
         else
-            weights.copy(ring + stage + Lines::BYTES, chunk, nth - Lines::TURNS, chunk < CHUNKS);
+            weights.copy(ring + stage + Lines::BYTES, chunk, nth - Lines::ROUNDS, chunk < CHUNKS);
         if (nth < COPIES - 1) return;
         asm volatile("cp.async.commit_group;");
         lines.advance(), weights.advance();
@@ -121,7 +121,7 @@ template <int TERMS, int STAGES, bool RESIDENT, int STRIPES, typename At, typena
     /* A warp's operands for one step of 16 terms. */
     struct Operands {
         uint4 a[TALL];
-        uint2 b[STRIPES][At::WIDTH];
+        uint2 b[SLICES][At::WIDTH];
     };
 
     __device__ __forceinline__ void load(Operands &to, int nth, uint32_t stage, int chunk, int step) const {
@@ -131,22 +131,22 @@ template <int TERMS, int STAGES, bool RESIDENT, int STRIPES, typename At, typena
             to.a[m] = tb_matrices(ring + stage + line * Lines::PITCH + at.thread % 32 / 16 * 16 + 32 * step);
             return;
         }
-        const int stripe = (nth - 1) * TOGETHER / At::WIDTH, i = (nth - 1) * TOGETHER % At::WIDTH;
+        const int slice = (nth - 1) * TOGETHER / At::WIDTH, i = (nth - 1) * TOGETHER % At::WIDTH;
         const uint32_t row = (RESIDENT ? resident + chunk * Weights::BYTES : ring + stage + Lines::BYTES) +
                              Weights::row_offset(at, i % At::SPREAD) + 256 * step +
-                             (stripe * Weights::TILES + i - i % At::SPREAD) * Weights::TILE_BYTES;
+                             (slice * Weights::TILES + i - i % At::SPREAD) * Weights::TILE_BYTES;
         if constexpr (TOGETHER == 1) {
-            to.b[stripe][i] = tb_two_matrices<false>(row);
+            to.b[slice][i] = tb_two_matrices<false>(row);
         } else {
             const uint4 two = tb_matrices(row);
-            to.b[stripe][i] = make_uint2(two.x, two.y), to.b[stripe][i + 1] = make_uint2(two.z, two.w);
+            to.b[slice][i] = make_uint2(two.x, two.y), to.b[slice][i + 1] = make_uint2(two.z, two.w);
         }
     }
 
     /* Adds the array's samples times the weights. A step's operands are loaded during the step before, even across a
      * barrier. Loads and copies are spread between the products, since a burst would leave the tensor cores idle. */
-    __device__ __forceinline__ void multiply(float (&out)[STRIPES][At::SLOTS]) {
-        constexpr int LOADS = TALL + B_LOADS, COLUMNS = STRIPES * At::WIDTH, PRODUCTS = TALL * COLUMNS;
+    __device__ __forceinline__ void multiply(float (&out)[SLICES][At::SLOTS]) {
+        constexpr int LOADS = TALL + B_LOADS, COLUMNS = SLICES * At::WIDTH, PRODUCTS = TALL * COLUMNS;
         constexpr int PAIRS = tb_parts(COPIES, 2);
         Operands operands[2];
         TB_EACH(chunk, STAGES - 1) lines.advance(), weights.advance();
@@ -162,9 +162,9 @@ template <int TERMS, int STAGES, bool RESIDENT, int STRIPES, typename At, typena
                     if (chunk + 1 < CHUNKS) ahead++, now = now == (STAGES - 1) * STAGE_BYTES ? 0 : now + STAGE_BYTES;
                 }
                 TB_EACH(product, PRODUCTS) {
-                    const int m = product / COLUMNS, stripe = product % COLUMNS / At::WIDTH, i = product % At::WIDTH;
-                    tb_mma(&out[stripe][At::slot(2 * i, 2 * m)], operands[step % 2].a[m],
-                           operands[step % 2].b[stripe][i]);
+                    const int m = product / COLUMNS, slice = product % COLUMNS / At::WIDTH, i = product % At::WIDTH;
+                    tb_mma(&out[slice][At::slot(2 * i, 2 * m)], operands[step % 2].a[m],
+                           operands[step % 2].b[slice][i]);
                     TB_EACH(nth, LOADS)
                         if (nth * PRODUCTS / LOADS == product)
                             load(operands[(step + 1) % 2], nth, now, ahead, (step + 1) % STEPS);

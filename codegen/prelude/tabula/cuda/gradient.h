@@ -39,7 +39,7 @@ template <int SIDE, int WARPS> struct TbGradientOperand {
     }
 
     /* This lane gives ldmatrix the line of this sample, so far into each of the warp's blocks. */
-    __device__ __forceinline__ void deal(int warp, unsigned sample, unsigned within, uint32_t slabs) {
+    __device__ __forceinline__ void aim(int warp, unsigned sample, unsigned within, uint32_t slabs) {
         TB_UNROLLED
         for (int i = 0; i < EACH; i++) lines[i] = slabs + TbSlab::at(sample, feature(warp, i) + within);
     }
@@ -60,16 +60,16 @@ template <int SIDE, int WARPS> struct TbGradientOperand {
 
     /* A block, for one half of a stage's samples. */
     __device__ __forceinline__ uint4 read(uint32_t stage, int half, int block) const {
-        return tb_turned_matrices(lines[block % EACH] + stage + (2 * (block / EACH) + half) * (TbSlab::BYTES / 2));
+        return tb_transposed_matrices(lines[block % EACH] + stage + (2 * (block / EACH) + half) * (TbSlab::BYTES / 2));
     }
 };
 
-/* A turn multiplies one of a's blocks by all of b's. Meanwhile it reads a's next, and does its share of reading b's for
+/* A round multiplies one of a's blocks by all of b's. Meanwhile it reads a's next, and does its part of reading b's for
  * the next half and of refilling the stage before, since a burst of either would leave the tensor cores idle. Copies go
  * in pairs, because ptxas puts three idle loads before any that follows an ldmatrix. */
 template <int STAGES, typename A, typename B>
 TB_INLINE void tb_sum_stages(float (&sums)[A::BLOCKS][B::BLOCKS][8], A &a, B &b, int samples) {
-    constexpr int SLABS = A::SLABS + B::SLABS, BYTES = SLABS * TbSlab::BYTES, TURNS = 2 * A::BLOCKS;
+    constexpr int SLABS = A::SLABS + B::SLABS, BYTES = SLABS * TbSlab::BYTES, ROUNDS = 2 * A::BLOCKS;
     int uncopied = samples - (int)threadIdx.x / 8;
     auto copy = [&](uint32_t stage, int slab) {
         slab < A::SLABS ? a.copy(stage, slab, uncopied > 0) : b.copy(stage, slab - A::SLABS, uncopied > 0);
@@ -93,19 +93,19 @@ TB_INLINE void tb_sum_stages(float (&sums)[A::BLOCKS][B::BLOCKS][8], A &a, B &b,
         const uint32_t next = stage == (STAGES - 1) * BYTES ? 0 : stage + BYTES;
         tb_await_stage<STAGES - 3>();
         TB_UNROLLED
-        for (int turn = 0; turn < TURNS; turn++) {
-            const int half = turn / A::BLOCKS, i = turn % A::BLOCKS, ahead = (turn + 1) % TURNS;
+        for (int round = 0; round < ROUNDS; round++) {
+            const int half = round / A::BLOCKS, i = round % A::BLOCKS, ahead = (round + 1) % ROUNDS;
             rows[ahead % 2] = a.read(ahead ? stage : next, ahead / A::BLOCKS, ahead % A::BLOCKS);
             TB_UNROLLED
             for (int j = 0; j < B::BLOCKS; j++) {
                 const uint4 pair = columns[half][j];
-                tb_mma(sums[i][j], rows[turn % 2], make_uint2(pair.x, pair.y));
-                tb_mma(sums[i][j] + 4, rows[turn % 2], make_uint2(pair.z, pair.w));
+                tb_mma(sums[i][j], rows[round % 2], make_uint2(pair.x, pair.y));
+                tb_mma(sums[i][j] + 4, rows[round % 2], make_uint2(pair.z, pair.w));
                 if (j * A::BLOCKS / B::BLOCKS == i) columns[!half][j] = b.read(half ? next : stage, !half, j);
             }
             TB_UNROLLED
             for (int slab = 0; slab < SLABS; slab++)
-                if (TURNS - 1 - (SLABS - 1 - slab) / 2 * TURNS / 6 == turn) copy(before, slab);
+                if (ROUNDS - 1 - (SLABS - 1 - slab) / 2 * ROUNDS / 6 == round) copy(before, slab);
         }
         before = stage;
         stage = next;
@@ -148,8 +148,8 @@ TB_INLINE void tb_gradient(float *parts, int stride, char *staging, const float 
 
     A rows(a + (size_t)part * piece * a_pitch, a_pitch, top, m, a_slabs);
     B columns(b + (size_t)part * piece * b_pitch, b_pitch, left, n, b_slabs);
-    rows.deal(warp % 2, lane / 16 * 8 + lane % 8, lane / 8 % 2 * 8, a_slabs);
-    columns.deal(warp / 2, lane % 16, lane / 16 * 8, b_slabs);
+    rows.aim(warp % 2, lane / 16 * 8 + lane % 8, lane / 8 % 2 * 8, a_slabs);
+    columns.aim(warp / 2, lane % 16, lane / 16 * 8, b_slabs);
     float sums[A::BLOCKS][B::BLOCKS][8] = {};
     tb_sum_stages<STAGES>(sums, rows, columns, tb_least(piece, samples - part * piece));
 

@@ -11,42 +11,45 @@ TB_INLINE float tb_entry(const float *matrix, int i, int j, int rows, int column
 
 #if TB_BF16
 
-/* What lies at `place` when stripes of `period` are each padded to a multiple of 16. It is `size` in the padding. */
-TB_INLINE int tb_unpadded(unsigned place, int size, int period) {
-    const int padded = tb_parts(period, 16) * 16;
-    return period == size ? place : place % padded < period ? place / padded * period + place % padded : size;
+/* What lies at `place` when slices of `slice_width` are each padded to a multiple of 16. It is `size` in the padding.
+ */
+TB_INLINE int tb_unpadded(unsigned place, int size, int slice_width) {
+    const int padded = tb_parts(slice_width, 16) * 16;
+    return slice_width == size            ? place
+           : place % padded < slice_width ? place / padded * slice_width + place % padded
+                                          : size;
 }
 
 /* The weights are A and the tile is B, so 8 lanes fill a tensor core. They are packed as [n / 16][k / 16] blocks, each
- * four 8 x 8 matrices in the order of A's registers. Each stripe of terms or outputs begins a block, and `begin` and
+ * four 8 x 8 matrices in the order of A's registers. Each slice of terms or outputs begins a block, and `begin` and
  * `end` count the padding. */
-TB_INLINE void tb_pack_stripes(float *packed, const float *matrix, int begin, int end, int k, int n, bool transposed,
-                               int k_period, int n_period) {
-    int depth = k / k_period * tb_parts(k_period, 16);
+TB_INLINE void tb_pack_slices(float *packed, const float *matrix, int begin, int end, int k, int n, bool transposed,
+                              int k_slice, int n_slice) {
+    int depth = k / k_slice * tb_parts(k_slice, 16);
 #pragma unroll 4
     for (int word = begin / 16 * depth * 128 + threadIdx.x; word < tb_parts(end, 16) * depth * 128;
          word += blockDim.x) {
-        int output = tb_unpadded(word / 128 / depth * 16 + word / 4 % 16, n, n_period),
+        int output = tb_unpadded(word / 128 / depth * 16 + word / 4 % 16, n, n_slice),
             term = word / 128 % depth * 16 + word / 64 % 2 * 8 + word % 4 * 2;
         ((uint32_t *)packed)[word] =
-            tb_pair(tb_entry(matrix, tb_unpadded(term, k, k_period), output, k, n, transposed),
-                    tb_entry(matrix, tb_unpadded(term + 1, k, k_period), output, k, n, transposed));
+            tb_pair(tb_entry(matrix, tb_unpadded(term, k, k_slice), output, k, n, transposed),
+                    tb_entry(matrix, tb_unpadded(term + 1, k, k_slice), output, k, n, transposed));
     }
 }
 
 TB_INLINE void tb_pack(float *packed, const float *matrix, int begin, int end, int k, int n, bool transposed) {
-    tb_pack_stripes(packed, matrix, begin, end, k, n, transposed, k, n);
+    tb_pack_slices(packed, matrix, begin, end, k, n, transposed, k, n);
 }
 
-template <int size, int period> TB_INLINE unsigned tb_padded(unsigned index) {
-    return period == size ? index : index + index / period * (tb_parts(period, 16) * 16 - period);
+template <int size, int slice_width> TB_INLINE unsigned tb_padded(unsigned index) {
+    return slice_width == size ? index : index + index / slice_width * (tb_parts(slice_width, 16) * 16 - slice_width);
 }
 
 /* Packs one term of one output, or two from an even one on. */
-template <int k, int n, int k_period, int n_period, int count>
+template <int k, int n, int k_slice, int n_slice, int count>
 TB_INLINE void tb_pack_terms(float *packed, unsigned term, unsigned output, const float *values) {
-    constexpr int depth = k / k_period * tb_parts(k_period, 16);
-    const unsigned t = tb_padded<k, k_period>(term), o = tb_padded<n, n_period>(output);
+    constexpr int depth = k / k_slice * tb_parts(k_slice, 16);
+    const unsigned t = tb_padded<k, k_slice>(term), o = tb_padded<n, n_slice>(output);
     unsigned short *half = (unsigned short *)packed + (o / 16 * depth * 256 + t / 8 * 128 + o % 16 * 8 + t % 8);
     if constexpr (count == 2)
         *(uint32_t *)half = tb_pair(values[0], values[1]);
@@ -63,15 +66,15 @@ TB_INLINE void tb_fetch(float *copy, const float *packed, int bytes) {
     asm volatile("cp.async.wait_all;" : : : "memory");
 }
 
-/* The A operand for 16 outputs and 16 terms. Turned, the blocks were packed with outputs and terms exchanged. */
+/* The A operand for 16 outputs and 16 terms. Transposed, the blocks were packed with outputs and terms exchanged. */
 TB_INLINE uint4 tb_weights(const float *packed, int panel, int step, int panels, int depth, int lane, TbWeights where) {
-    const uint32_t *block =
-        (const uint32_t *)packed + (where == TB_FETCHED_TURNED ? step * panels + panel : panel * depth + step) * 128;
+    const uint32_t *block = (const uint32_t *)packed +
+                            (where == TB_FETCHED_TRANSPOSED ? step * panels + panel : panel * depth + step) * 128;
     if (where == TB_IN_PLACE)
         return make_uint4(__ldg(block + lane), __ldg(block + 32 + lane), __ldg(block + 64 + lane),
                           __ldg(block + 96 + lane));
     if (where == TB_FETCHED) return tb_matrices(tb_shared_address(block + 4 * lane));
-    uint4 a = tb_turned_matrices(tb_shared_address(block + 4 * lane));
+    uint4 a = tb_transposed_matrices(tb_shared_address(block + 4 * lane));
     return make_uint4(a.x, a.z, a.y, a.w);
 }
 
@@ -92,8 +95,8 @@ TB_INLINE uint2 tb_features(TbTile tile, const float *in, TbWindows windows, int
 TB_INLINE void tb_matmul_windows(TbTile tile, float *out, const float *in, TbWindows windows, const float *packed,
                                  int m, int k, int n, TbWeights where) {
     const int depth = tb_parts(k, 16), panels = tb_parts(n, 16), groups = tile.lanes / 8, warps = tile.threads / 32;
-    const int share = tb_parts(m * panels * groups, warps), wide = share >= 4 && groups > 1 ? 2 : 1;
-    const int tall = tb_least(tb_least(3, panels), share / wide), across = groups / wide, down = tb_parts(panels, tall);
+    const int each = tb_parts(m * panels * groups, warps), wide = each >= 4 && groups > 1 ? 2 : 1;
+    const int tall = tb_least(tb_least(3, panels), each / wide), across = groups / wide, down = tb_parts(panels, tall);
     unsigned thread = tb_thread(tile.threads), g = thread % 32 / 4, q = thread % 4;
 #pragma unroll 1
     for (unsigned job = thread / 32; job < m * down * across; job += warps) {
@@ -132,7 +135,7 @@ TB_INLINE void tb_pack(float *packed, const float *matrix, int begin, int end, i
     packed[index] = tb_entry(matrix, index / 4 % k, index / 4 / k * 4 + index % 4, k, n, transposed);
 }
 
-template <int k, int n, int k_period, int n_period, int count>
+template <int k, int n, int k_slice, int n_slice, int count>
 TB_INLINE void tb_pack_terms(float *packed, unsigned term, unsigned output, const float *values) {
     packed[(output / 4 * k + term) * 4 + output % 4] = values[0];
 }

@@ -29,7 +29,7 @@ TB_INLINE uint4 tb_matrices(uint32_t row) {
     return four;
 }
 
-TB_INLINE uint4 tb_turned_matrices(uint32_t row) {
+TB_INLINE uint4 tb_transposed_matrices(uint32_t row) {
     uint4 four;
     asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
                  : "=r"(four.x), "=r"(four.y), "=r"(four.z), "=r"(four.w)

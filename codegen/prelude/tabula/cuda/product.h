@@ -72,18 +72,18 @@ template <typename Operand, int sides, int terms, int span, int chunk, int gap> 
         constexpr int apart = Operand::Layout::pitch, run = apart % 4 == 0 ? 4 : apart % 2 == 0 ? 2 : 1;
         constexpr int height = along ? sides : terms, length = along ? terms : sides;
         constexpr int runs = width / run, abreast = runs & -runs & 63 ? runs & -runs : 64,
-                      leap = TB_TENSOR_THREADS / abreast;
+                      leap = TB_JOB_THREADS / abreast;
         /* Eight threads that span `few` short lines take them `skip` apart, to write different banks. */
         constexpr int few = run == 4 && abreast < 8 ? 8 / abreast : 1, skip = few > 1 ? abreast * 4 / gap : 1;
-        const int index = threadIdx.x % TB_TENSOR_THREADS / abreast;
+        const int index = threadIdx.x % TB_JOB_THREADS / abreast;
         const int line = index / (few * skip) * few * skip + index % few * skip + index / few % skip,
                   at = threadIdx.x % abreast * run;
         const int row = (along ? side : term) + line, column = (along ? term : side) + at;
         float *const to = stage + (line * pitch + at);
         const float *const from = matrix + (row * apart + column);
         TB_UNROLLED
-        for (int turn = 0; staged && turn < tb_parts(lines, leap) * (runs / abreast); turn++) {
-            const int down = turn / (runs / abreast) * leap, right = turn % (runs / abreast) * abreast * run;
+        for (int round = 0; staged && round < tb_parts(lines, leap) * (runs / abreast); round++) {
+            const int down = round / (runs / abreast) * leap, right = round % (runs / abreast) * abreast * run;
             const bool inside =
                 (height % lines == 0 || row < height - down) && (length % width == 0 || column < length - right);
             const int present = !inside ? 0 : length % run ? tb_least(run, length - right - column) : run;
@@ -158,7 +158,7 @@ struct TbProduct {
     static __device__ constexpr int lower(int i) { return A::along ? 8 * i : i / 2 * 16 + i % 2; }
 
     __device__ __forceinline__ TbProduct(unsigned tile) {
-        const unsigned warp = threadIdx.x % TB_TENSOR_THREADS / 32, g = threadIdx.x % 32 / 4;
+        const unsigned warp = threadIdx.x % TB_JOB_THREADS / 32, g = threadIdx.x % 32 / 4;
         top = m > rows ? tile / tb_parts(n, columns) * rows : 0;
         left = n > columns ? tile % tb_parts(n, columns) * columns : 0;
         row = warp / Warps::across * tall * 16 + (A::along ? g % 4 * 2 + g / 4 : 2 * g);
@@ -166,7 +166,7 @@ struct TbProduct {
     }
 
     static __device__ __forceinline__ bool has_work() {
-        return Warps::down * Warps::across * 32 == TB_TENSOR_THREADS || threadIdx.x < Warps::down * Warps::across * 32;
+        return Warps::down * Warps::across * 32 == TB_JOB_THREADS || threadIdx.x < Warps::down * Warps::across * 32;
     }
 
     /* In mma.m16n8k8 a lane gives two rows, column g, and two of the eight terms. Which two is free, so they are those
@@ -221,26 +221,26 @@ struct TbProduct {
         }
     }
 
-    static __device__ __forceinline__ float *stage(float *ring, unsigned turn) {
-        return ring + turn % stages * (A::floats + B::floats);
+    static __device__ __forceinline__ float *stage(float *ring, unsigned round) {
+        return ring + round % stages * (A::floats + B::floats);
     }
 
-    __device__ __forceinline__ void fetch(const float *a, const float *b, float *ring, int turn) const {
-        if (turn < tb_parts(k, chunk)) {
-            A::fetch(stage(ring, turn), a, top, turn * chunk);
-            B::fetch(stage(ring, turn) + A::floats, b, left, turn * chunk);
+    __device__ __forceinline__ void fetch(const float *a, const float *b, float *ring, int round) const {
+        if (round < tb_parts(k, chunk)) {
+            A::fetch(stage(ring, round), a, top, round * chunk);
+            B::fetch(stage(ring, round) + A::floats, b, left, round * chunk);
         }
         tb_product_commit();
     }
 
-    template <int count> __device__ __forceinline__ void add(const float *a, const float *b, float *ring, int turn) {
+    template <int count> __device__ __forceinline__ void add(const float *a, const float *b, float *ring, int round) {
         if constexpr (staged) {
             tb_product_await<stages>();
-            if (count == chunk && tb_parts(k, chunk) >= stages) fetch(a, b, ring, turn + stages - 1);
+            if (count == chunk && tb_parts(k, chunk) >= stages) fetch(a, b, ring, round + stages - 1);
             if (tb_parts(k, chunk) < stages) tb_product_commit();
         }
-        a = A::staged ? stage(ring, turn) : a + A::term(turn * chunk);
-        b = B::staged ? stage(ring, turn) + A::floats : b + B::term(turn * chunk);
+        a = A::staged ? stage(ring, round) : a + A::term(round * chunk);
+        b = B::staged ? stage(ring, round) + A::floats : b + B::term(round * chunk);
         if (staged && !has_work()) return;
         if constexpr (arithmetic == TB_IN_TF32)
             add_on_tensor_cores<count>(a, b);
@@ -252,9 +252,9 @@ struct TbProduct {
     __device__ __forceinline__ void multiply(const float *a, const float *b, float *ring) {
         if (!staged && !has_work()) return;
         TB_ROLLED
-        for (int turn = 0; staged && turn < stages - 1; turn++) fetch(a, b, ring, turn);
+        for (int round = 0; staged && round < stages - 1; round++) fetch(a, b, ring, round);
         TB_ROLLED
-        for (int turn = 0; turn < k / chunk; turn++) add<chunk>(a, b, ring, turn);
+        for (int round = 0; round < k / chunk; round++) add<chunk>(a, b, ring, round);
         if constexpr (k % chunk > 0) add<k % chunk>(a, b, ring, k / chunk);
     }
 

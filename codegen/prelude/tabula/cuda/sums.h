@@ -46,16 +46,14 @@ TB_INLINE void tb_combine_number(float *out, const float *parts, int count, int 
 }
 
 /* The shuffle tells ptxas that the lanes agree, so that it needs no second, divergent copy of what follows. */
-TB_INLINE bool tb_is_warp(int index) {
-    return __shfl_sync(~0u, threadIdx.x / 32, 0) == index % (TB_TENSOR_THREADS / 32);
-}
+TB_INLINE bool tb_is_warp(int index) { return __shfl_sync(~0u, threadIdx.x / 32, 0) == index % (TB_JOB_THREADS / 32); }
 
 /* Up to eight groups of warps each take some of the parts, a quad to a thread, and meet in shared memory. */
 TB_INLINE void tb_combine_quads(float *out, const float *parts, int begin, int end, int count, int stride,
                                 TbReduction how) {
-    __shared__ TbRun<4> by_thread[TB_TENSOR_THREADS];
+    __shared__ TbRun<4> by_thread[TB_JOB_THREADS];
     const int most = TB_PARTS_IN_FLIGHT, groups = count > 4 * most ? 8 : count > 2 * most ? 4 : count > most ? 2 : 1;
-    const unsigned threads = TB_TENSOR_THREADS / groups, group = threadIdx.x / threads;
+    const unsigned threads = TB_JOB_THREADS / groups, group = threadIdx.x / threads;
     TB_ROLLED
     for (int start = begin; start < end; start += 4 * threads) {
         const int f = start + threadIdx.x % threads * 4;
@@ -68,8 +66,8 @@ TB_INLINE void tb_combine_quads(float *out, const float *parts, int begin, int e
                 tb_some_parts<1>(parts + last, group, groups, count, stride, how).cells[0];
         __syncthreads();
         TB_UNROLLED_BY_4
-        for (int turn = 0; turn < tb_parts(4, groups); turn++) {
-            const int at = turn * TB_TENSOR_THREADS + threadIdx.x;
+        for (int round = 0; round < tb_parts(4, groups); round++) {
+            const int at = round * TB_JOB_THREADS + threadIdx.x;
             if (at >= 4 * threads || start + at >= end) continue;
             float total = sums[at];
 #pragma unroll 8
@@ -95,13 +93,13 @@ TB_INLINE void tb_combine(float *out, const float *parts, int begin, int end, in
 #include <tabula/partial_sums.h>
 
 TB_OUTLINED void tb_total(float *out, float v, TbReduction how) {
-    __shared__ float by_warp[TB_TENSOR_THREADS / 32];
+    __shared__ float by_warp[TB_JOB_THREADS / 32];
     v = tb_across_warp(v, how);
     if (threadIdx.x % 32 == 0) by_warp[threadIdx.x / 32] = v;
     __syncthreads();
     if (threadIdx.x == 0) {
         TB_UNROLLED
-        for (int warp = 1; warp < TB_TENSOR_THREADS / 32; warp++) v = tb_reduce_pair(v, by_warp[warp], how);
+        for (int warp = 1; warp < TB_JOB_THREADS / 32; warp++) v = tb_reduce_pair(v, by_warp[warp], how);
         *out = v;
     }
     __syncthreads();

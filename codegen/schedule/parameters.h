@@ -1,10 +1,10 @@
-/* Chooses how each stage of tensor math runs. docs/tensor-kernels.md describes the choices. */
+/* Chooses how each stage of parameter math runs. docs/parameter-kernels.md describes the choices. */
 #ifndef TABULA_SCHEDULE_TENSORS_H
 #define TABULA_SCHEDULE_TENSORS_H
 
-#include "lower/tensors.h"
+#include "lower/parameters.h"
 
-/* One lowered stage: a row kernel, or tensor steps that have yet to become kernels. */
+/* One lowered stage: a row kernel, or parameter steps that have yet to become kernels. */
 typedef struct {
     const TbBlock *block;
     TbKernelPlan *kernel;
@@ -12,11 +12,11 @@ typedef struct {
 } TbStage;
 typedef TB_LIST(TbStage) TbStages;
 
-/* tensor_kernels.c: adds the kernels of a stage's steps to the plan */
+/* parameter_kernels.c: adds the kernels of a stage's steps to the plan */
 void tb_split_into_jobs(TbPlanner *planner, const TbBlock *block, TbSteps steps);
 double tb_stage_seconds(const TbPlanner *planner, TbSteps steps); /* on a GPU, with its launches */
 
-/* rotation.c: where it saves time on a GPU, moves the tensor math that begins a loop to the end of the turn before.
+/* rotation.c: where it saves time on a GPU, moves the parameter math that begins a loop to the end of the trip before.
  * The stages are from last to first. */
 void tb_rotate_loops(const TbPlanner *planner, TbStages stages);
 

@@ -1,20 +1,20 @@
-/* Decides which tensor steps are cut into pieces for many tasks. A CPU cuts each one that is large. A GPU weighs chains
- * of steps: one that is whole stays on one multiprocessor, and one that is spread waits for the whole card after each
- * step. */
+/* Decides which parameter steps are cut into pieces for many tasks. A CPU cuts each one that is large. A GPU weighs
+ * chains of steps: one that is whole stays on one multiprocessor, and one that is spread waits for the whole card after
+ * each step. */
 #include <math.h>
 
-#include "tensors.h"
+#include "parameters.h"
 
 enum { PACK_UNIT = 16 };
 
 /* A reduction to several results was cut when it was lowered. */
-static TbLoad sliced_load(const TbStep *step, double work) {
-    int64_t cells = tb_ceil_div(step->node->k, step->slice) * tb_size(step->node);
+static TbLoad load_in_parts(const TbStep *step, double work) {
+    int64_t cells = tb_ceil_div(step->node->k, step->part_terms) * tb_size(step->node);
     return (TbLoad){work, (int)tb_ceil_div(cells, step->piece), true};
 }
 
 static TbLoad load_of(const TbStep *step, double work) {
-    if (step->slice) return sliced_load(step, work);
+    if (step->part_terms) return load_in_parts(step, work);
     return (TbLoad){work, (int)tb_ceil_div(step->size, step->piece), step->piece < step->size};
 }
 
@@ -36,10 +36,10 @@ static TbKernelPlans cpu_kernels(const TbTarget *target, TbSteps steps) {
     enum { LAUNCH_FLOPS = 60000 };
     TbLoad *loads = TB_NEW(TbLoad, steps.count);
     TB_EACH(step, steps) {
-        if (!step->slice) step->piece = cpu_piece(step);
+        if (!step->part_terms) step->piece = cpu_piece(step);
         loads[step_at] = load_of(step, tb_step_flops(step));
     }
-    return tb_deal_jobs(target, steps, tb_order_steps(steps), loads, LAUNCH_FLOPS);
+    return tb_form_jobs(target, steps, tb_order_steps(steps), loads, LAUNCH_FLOPS);
 }
 
 /* ---- A GPU's kernels, once it is known which steps are spread ---- */
@@ -61,7 +61,7 @@ typedef struct {
 /* A piece is what a block has in flight at once, or as many of those as give each multiprocessor one piece. A
  * product has tiles instead. */
 static int gpu_piece(const TbStep *step, const TbTarget *target) {
-    enum { QUADS = 4 * TB_TENSOR_THREADS };
+    enum { QUADS = 4 * TB_JOB_THREADS };
     if (step->kind == TB_STEP_MATMUL) return 1;
     if (step->kind == TB_STEP_REDUCE && !tb_is_total(step)) return step->size;
     int64_t unit = step->kind == TB_STEP_COMBINE ? tb_combined_at_once(step)
@@ -75,7 +75,7 @@ static TbStep *leave_parts(TbStep *total, int tasks, size_t offset) {
     TbBuffer *result = total->out;
     total->out = tb_arena_buffer(tb_format("%s_parts", result->label), TB_F32, 1, (int64_t[]){tasks});
     total->out->features = 1;
-    total->slice = total->piece;
+    total->part_terms = total->piece;
     *result = *tb_flat_buffer(result->label, TB_F32, sizeof(float));
     result->features = 1;
     result->offset = offset;
@@ -112,7 +112,7 @@ static size_t cut_totals(TbKernelPlans kernels) {
 
 static Candidate timed(TbKernelPlans kernels, const TbTarget *target) {
     Candidate candidate = {kernels, 0};
-    TB_EACH(kernel, kernels) candidate.seconds += target->launch_seconds + tb_tensor_seconds(kernel, target);
+    TB_EACH(kernel, kernels) candidate.seconds += target->launch_seconds + tb_parameter_seconds(kernel, target);
     return candidate;
 }
 
@@ -121,10 +121,10 @@ static Candidate build(Stage *stage, const bool *spread) {
     TbSteps steps = tb_copy_steps(stage->steps);
     TbLoad *loads = TB_NEW(TbLoad, steps.count);
     TB_EACH(step, steps) {
-        if (!step->slice) step->piece = spread[step_at] ? gpu_piece(step, target) : step->size;
+        if (!step->part_terms) step->piece = spread[step_at] ? gpu_piece(step, target) : step->size;
         loads[step_at] = load_of(step, stage->cycles[step_at]);
     }
-    TbKernelPlans kernels = tb_deal_jobs(target, steps, stage->order, loads, target->launch_seconds * target->clock);
+    TbKernelPlans kernels = tb_form_jobs(target, steps, stage->order, loads, target->launch_seconds * target->clock);
     tb_fit_kernels(&stage->fitter, kernels, cut_totals(kernels));
     Candidate apart = timed(kernels, target);
     if (kernels.count <= 2 || !stage->fitter.fuse) return apart;
@@ -160,8 +160,8 @@ static int *find_chains(const Stage *stage) {
 
 /* Chains of tiny products are spread only to keep step with others, so they count as one, and come last. */
 static Stage prepare(const TbPlanner *planner, TbSteps steps) {
-    enum { FEW_FLOPS = 2 * TB_TENSOR_THREADS * TB_WARP };
-    const TbTarget *target = &planner->plan->machine;
+    enum { FEW_FLOPS = 2 * TB_JOB_THREADS * TB_WARP };
+    const TbTarget *target = &planner->plan->target;
     steps = tb_fuse_steps(tb_copy_steps(steps), planner->fuse);
     tb_lay_out_matrices(steps, target);
     Stage stage = {{target, planner->fuse, {0}},
@@ -178,7 +178,7 @@ static Stage prepare(const TbPlanner *planner, TbSteps steps) {
             step->kind != TB_STEP_MATMUL ? gpu_piece(step, target) < step->size : tb_step_flops(step) > FEW_FLOPS;
     }
     TB_EACH(step, steps)
-        if (!step->slice && gpu_piece(step, target) < step->size)
+        if (!step->part_terms && gpu_piece(step, target) < step->size)
             stage.chain_cycles[step_at] = large[chains[step_at]] ? sums[chains[step_at]] : 1;
     return stage;
 }
@@ -234,7 +234,7 @@ static Candidate cheapest(const TbPlanner *planner, TbSteps steps) {
 double tb_stage_seconds(const TbPlanner *planner, TbSteps steps) { return cheapest(planner, steps).seconds; }
 
 void tb_split_into_jobs(TbPlanner *planner, const TbBlock *block, TbSteps steps) {
-    const TbTarget *target = &planner->plan->machine;
+    const TbTarget *target = &planner->plan->target;
     TbKernelPlans kernels = target->scratchpad ? cheapest(planner, steps).kernels : cpu_kernels(target, steps);
     TB_EACH(kernel, kernels) {
         kernel->block = block;

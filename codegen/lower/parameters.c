@@ -1,5 +1,5 @@
 /* Lowers one stage of the math that has no rows: gradient sums, optimizers, metrics and packed weights. */
-#include "tensors.h"
+#include "parameters.h"
 
 #include <math.h>
 
@@ -17,15 +17,15 @@ static bool computes_here(const TbLowering *lowering, const TbNode *node) {
     return node->block == lowering->block && (scalar_formula || node->op == TB_OP_VIEW);
 }
 
-static void hold(TbLowering *lowering, TbNode *node) {
+static void materialise(TbLowering *lowering, TbNode *node) {
     tb_add_member(lowering, node);
-    tb_facts(lowering, node)->held = true;
+    tb_facts(lowering, node)->materialised = true;
 }
 
 /* A step that is not a loop reads it, so it must be in memory. */
 static void need_in_memory(TbLowering *lowering, TbNode *node) {
     tb_add_member(lowering, node);
-    tb_facts(lowering, node)->held |= computes_here(lowering, node);
+    tb_facts(lowering, node)->materialised |= computes_here(lowering, node);
 }
 
 static bool makes_store(const TbLowering *lowering, TbStore store) {
@@ -42,15 +42,15 @@ static TbNodes find_members(TbLowering *lowering) {
     TbNodes wanted = {0};
     TB_EACH(node, lowering->block->nodes)
         if (!node->domain && at_stage(lowering, node) && planner->arrays[node->id]) TB_PUSH(wanted, node);
-    TB_EACH(node, wanted) hold(lowering, node);
+    TB_EACH(node, wanted) materialise(lowering, node);
     TB_EACH(store, lowering->block->stores)
-        if (makes_store(lowering, store)) hold(lowering, store.value);
+        if (makes_store(lowering, store)) materialise(lowering, store.value);
     TB_EACH(pack, planner->packs)
         if (makes_pack(lowering, pack)) need_in_memory(lowering, tb_arg(pack.matmul, 1));
 
     TB_EACH(node, lowering->members) {
         if (!computes_here(lowering, node))
-            tb_facts(lowering, node)->source = tb_tensor_source(planner, node, lowering->block);
+            tb_facts(lowering, node)->source = tb_parameter_source(planner, node, lowering->block);
         else if (node->op == TB_OP_MATMUL)
             TB_EACH(arg, node->args) need_in_memory(lowering, arg);
         else if (!is_combined(node))
@@ -63,27 +63,27 @@ static int level_in_memory(TbLowering *lowering, const TbNode *node) {
     return tb_facts(lowering, node)->source ? 0 : tb_level_after(lowering, node);
 }
 
-/* A whole task works on one slice of a single result, though a GPU's are cut later, with the steps that they follow.
- * Otherwise a slice is one thread's, and about as long as the combination of the slices will be. */
-static int choose_slice(const TbNode *reduce, const TbTarget *target) {
-    enum { WHOLE_ELEMENTS = 16384, SLICE_ELEMENTS = 4096, MOST_SLICES = 256, SLICE_UNIT = 256, FEWEST_TERMS = 32 };
+/* A whole task works on one part of a single result, though a GPU's are cut later, with the steps that they follow.
+ * Otherwise a part is one thread's, and about as long as the combination of the parts will be. */
+static int terms_in_part(const TbNode *reduce, const TbTarget *target) {
+    enum { WHOLE_ELEMENTS = 16384, PART_ELEMENTS = 4096, MOST_PARTS = 256, PART_UNIT = 256, FEWEST_TERMS = 32 };
     if (tb_size(tb_arg(reduce, 0)) <= WHOLE_ELEMENTS || (tb_size(reduce) == 1 && target->scratchpad)) return 0;
     if (tb_size(reduce) == 1)
-        return tb_larger(SLICE_ELEMENTS, (int)tb_round_up(tb_ceil_div(reduce->k, MOST_SLICES), SLICE_UNIT));
-    int slice = tb_larger(FEWEST_TERMS, (int)sqrt(reduce->k));
-    return reduce->k > 2 * slice ? slice : reduce->k;
+        return tb_larger(PART_ELEMENTS, (int)tb_round_up(tb_ceil_div(reduce->k, MOST_PARTS), PART_UNIT));
+    int terms = tb_larger(FEWEST_TERMS, (int)sqrt(reduce->k));
+    return reduce->k > 2 * terms ? terms : reduce->k;
 }
 
-/* Tasks reduce slices of a long axis to parts, which a second step combines in order. */
+/* Tasks reduce stretches of a long axis to parts, which a second step combines in order. */
 static void split_reduction(TbLowering *lowering, TbStep *step) {
     const TbNode *node = step->node;
-    step->slice = choose_slice(node, &lowering->planner->plan->machine);
-    step->piece = tb_size(node) == 1 ? 1 : TB_TENSOR_THREADS;
-    if (!step->slice || step->slice == node->k) return;
+    step->part_terms = terms_in_part(node, &lowering->planner->plan->target);
+    step->piece = tb_size(node) == 1 ? 1 : TB_JOB_THREADS;
+    if (!step->part_terms || step->part_terms == node->k) return;
     tb_add_step(lowering, TB_STEP_COMBINE, node, step->level + 1)->out = step->out;
     tb_set_ready(lowering, node, step->level + 2);
     step->out = tb_partials_of(lowering->planner, node);
-    step->out->shape[0] = tb_ceil_div(node->k, step->slice);
+    step->out->shape[0] = tb_ceil_div(node->k, step->part_terms);
 }
 
 static void schedule(TbLowering *lowering, const TbNode *node) {
@@ -108,24 +108,24 @@ static void connect(TbLowering *lowering, TbStep *step) {
         step->in[i] = tb_operand(lowering, tb_arg(step->node, i));
 }
 
-TbSteps tb_lower_tensors(TbPlanner *planner, const TbBlock *block, int stage) {
+TbSteps tb_lower_parameters(TbPlanner *planner, const TbBlock *block, int stage) {
     TbLowering lowering = {.planner = planner, .block = block, .stage = stage};
     TbNodes wanted = find_members(&lowering);
     if (!lowering.members.count) return lowering.steps;
     tb_sort_members(&lowering);
-    tb_hold_shared(&lowering);
+    tb_choose_materialised(&lowering);
 
     TB_EACH(node, lowering.members)
-        if (tb_facts(&lowering, node)->held) schedule(&lowering, node);
+        if (tb_facts(&lowering, node)->materialised) schedule(&lowering, node);
     TB_EACH(pack, planner->packs) {
         if (!makes_pack(&lowering, pack)) continue;
         TbStep *step =
             tb_add_step(&lowering, TB_STEP_PACK, pack.matmul, level_in_memory(&lowering, tb_arg(pack.matmul, 1)));
-        int outputs = pack.matmul->n, period = pack.buffer->n_period;
-        step->size = period == outputs ? outputs : tb_padded_stripes(outputs, period);
+        int outputs = pack.matmul->n, slice_width = pack.buffer->n_slice;
+        step->size = slice_width == outputs ? outputs : tb_padded_slices(outputs, slice_width);
         step->out = pack.buffer;
     }
-    tb_build_terms(&lowering, connect);
+    tb_build_exprs(&lowering, connect);
     TB_EACH(node, wanted) tb_result(&lowering, node)->lasting = true;
     int final_level = tb_final_level(&lowering);
     TB_EACH(store, block->stores)
@@ -133,7 +133,7 @@ TbSteps tb_lower_tensors(TbPlanner *planner, const TbBlock *block, int stage) {
             tb_overwrite(&lowering, tb_variable_buffer(planner, store.var), store.value, final_level);
     tb_end_lowering(&lowering);
 
-    /* A loop that held a value for a store may have turned out to be unneeded. */
+    /* A loop that computed a value for a store may have transposed out to be unneeded. */
     TbSteps steps = {0};
     TB_EACH(step, lowering.steps)
         if (step->out || step->outputs.count) TB_PUSH(steps, step);

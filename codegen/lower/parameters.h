@@ -1,19 +1,19 @@
-/* Builds the kernels of math that has no rows. docs/tensor-kernels.md describes them. */
-#ifndef TABULA_LOWER_TENSORS_H
-#define TABULA_LOWER_TENSORS_H
+/* Builds the kernels of math that has no rows. docs/parameter-kernels.md describes them. */
+#ifndef TABULA_LOWER_PARAMETERS_H
+#define TABULA_LOWER_PARAMETERS_H
 
 #include "lower.h"
-#include "plan/tensor_cost.h"
+#include "plan/parameter_cost.h"
 
-/* packs.c: as tb_packed, for a GPU in bf16. The outputs are stripes of `n_period`, and the terms stripes of `k_period`.
- * Each stripe is padded with zeros to a multiple of 16. */
-TbBuffer *tb_packed_stripes(TbPlanner *planner, const TbNode *matmul, int stage, int n_period, int k_period);
-int tb_padded_stripes(int size, int period);
+/* packs.c: as tb_packed, for a GPU in bf16. The outputs are slices of `n_slice`, and the terms slices of `k_slice`.
+ * Each slice is padded with zeros to a multiple of 16. */
+TbBuffer *tb_packed_slices(TbPlanner *planner, const TbNode *matmul, int stage, int n_slice, int k_slice);
+int tb_padded_slices(int size, int slice_width);
 
-/* tensors.c: no steps when the stage has nothing to do */
-TbSteps tb_lower_tensors(TbPlanner *planner, const TbBlock *block, int stage);
+/* parameters.c: no steps when the stage has nothing to do */
+TbSteps tb_lower_parameters(TbPlanner *planner, const TbBlock *block, int stage);
 
-/* tensor_fusion.c, for a GPU */
+/* parameter_fusion.c, for a GPU */
 TbSteps tb_copy_steps(TbSteps steps);            /* with buffers of their own for what no other stage reads */
 TbSteps tb_fuse_steps(TbSteps steps, bool fuse); /* it changes them, so give it a copy */
 TbStep *tb_copying_loop(const TbNode *node, TbBuffer *from, TbBuffer *to);
@@ -34,15 +34,15 @@ typedef struct {
 typedef TB_LIST(TbKernelPlan *) TbKernelPlans;
 
 const TbOrder *tb_order_steps(TbSteps steps);
-TbKernelPlans tb_deal_jobs(const TbTarget *target, TbSteps steps, const TbOrder *order, const TbLoad *loads,
+TbKernelPlans tb_form_jobs(const TbTarget *target, TbSteps steps, const TbOrder *order, const TbLoad *loads,
                            double launch_work);
 
 /* job_memory.c, for a GPU */
 void tb_lay_out_matrices(TbSteps steps, const TbTarget *target);
 
-/* Puts the `kept` buffers in fast memory from `start` on, and gives their end. */
+/* Puts the `kept` buffers in shared memory from `start` on, and gives their end. */
 size_t tb_place_job_buffers(TbSection *job, TbBuffers kept, size_t start);
 void tb_move_buffer(TbBuffer *buffer, TbMemorySpace space);
-size_t tb_fast_bytes_of(const TbBuffer *buffer);
+size_t tb_shared_bytes_of(const TbBuffer *buffer);
 
 #endif

@@ -1,13 +1,13 @@
 /* A GPU's task takes its steps in turn, and each lasts as long as its waits for memory and its busiest pipe. A kernel
  * lasts as long as its longest task, its busiest multiprocessor, or its traffic. */
-#include "tensor_cost.h"
+#include "parameter_cost.h"
 
 #include <math.h>
 
 #include "cost.h"
 
 enum {
-    WARPS = TB_TENSOR_THREADS / TB_WARP,
+    WARPS = TB_JOB_THREADS / TB_WARP,
     BATCH_REGISTERS = 96,     /* for the cells that a thread has read, or has yet to write */
     TILE_REGISTERS = 160,     /* for those and a product's sums */
     BATCH_INSTRUCTIONS = 512, /* a longer batch would only add code */
@@ -28,11 +28,11 @@ static bool branches(TbMap map) {
     return map == TB_MAP_DIV || map == TB_MAP_SQRT || map == TB_MAP_POW || map == TB_MAP_SIN || map == TB_MAP_COS;
 }
 
-static int instructions_of(const TbTerm *term) {
+static int instructions_of(const TbExpr *expr) {
     enum { DIVISION = 12, PHILOX = 80, INDEXING = 6 };
-    const TbNode *node = term->node;
-    if (term->buffer)
-        return !tb_in_order(term->view, term->buffer) && term->varies ? INDEXING : 2 * term->buffer->layout.nudged;
+    const TbNode *node = expr->node;
+    if (expr->buffer)
+        return !tb_in_order(expr->view, expr->buffer) && expr->varies ? INDEXING : 2 * expr->buffer->layout.nudged;
     if (node->op == TB_OP_RANDOM) return PHILOX;
     if (node->op != TB_OP_MAP) return 0;
     if (node->map == TB_MAP_DIV || node->map == TB_MAP_SQRT) return DIVISION;
@@ -50,24 +50,25 @@ TbLoopWork tb_loop_work(const TbStep *step, const TbTarget *target) {
     TbLoopWork work = {.instructions = tb_is_total(step)};
     work.run = step->kind == TB_STEP_MATMUL ? tb_halvings(step->node->n, 2) : tb_halvings(step->size, 4);
     double scalar_read = 0;
-    TB_EACH(term, step->terms) {
-        const TbBuffer *buffer = term->buffer;
-        int instructions = instructions_of(term), chain = instructions * (int)latency->arithmetic;
-        if (!term->varies) {
+    TB_EACH(expr, step->exprs) {
+        const TbBuffer *buffer = expr->buffer;
+        int instructions = instructions_of(expr), chain = instructions * (int)latency->arithmetic;
+        if (!expr->varies) {
             work.scalars += chain;
-            if (buffer) scalar_read = fmax(scalar_read, buffer->space == TB_IN_ARENA ? latency->memory : latency->fast);
+            if (buffer)
+                scalar_read = fmax(scalar_read, buffer->space == TB_IN_ARENA ? latency->memory : latency->shared);
             continue;
         }
         work.instructions += instructions;
-        if (!buffer && (term->node->op == TB_OP_RANDOM || (term->node->op == TB_OP_MAP && branches(term->node->map))))
+        if (!buffer && (expr->node->op == TB_OP_RANDOM || (expr->node->op == TB_OP_MAP && branches(expr->node->map))))
             work.waits += chain;
         if (!buffer) continue;
-        ++*(buffer->space == TB_IN_ARENA ? &work.reads : &work.fast_reads);
+        ++*(buffer->space == TB_IN_ARENA ? &work.reads : &work.shared_reads);
         work.run = tb_halvings(buffer->layout.columns, work.run);
     }
     work.scalars += (int)scalar_read;
     TB_EACH(output, step->outputs) {
-        ++*(output.buffer->space == TB_IN_ARENA ? &work.writes : &work.fast_writes);
+        ++*(output.buffer->space == TB_IN_ARENA ? &work.writes : &work.shared_writes);
         work.instructions += output.buffer->packs ? PACKING : NUDGING * output.buffer->layout.nudged;
         work.run = tb_halvings(columns_of(output.buffer), work.run);
     }
@@ -87,7 +88,7 @@ TbProductWork tb_product_work(const TbStep *step, const TbTarget *target) {
 }
 
 static int arrays_of(TbLoopWork work) {
-    return tb_larger(tb_larger(work.reads + work.fast_reads, work.writes + work.fast_writes), 1);
+    return tb_larger(tb_larger(work.reads + work.shared_reads, work.writes + work.shared_writes), 1);
 }
 
 /* As few equal batches as the registers and the code allow. */
@@ -98,8 +99,8 @@ static TbBatch batch_of(TbLoopWork work, int run, int runs, int registers) {
 
 TbBatch tb_loop_batch(TbLoopWork work, int piece) {
     int run = work.run;
-    while (run > 1 && (piece <= TB_TENSOR_THREADS * run / 2 || run * arrays_of(work) > BATCH_REGISTERS)) run /= 2;
-    return batch_of(work, run, (int)tb_ceil_div(piece, (int64_t)TB_TENSOR_THREADS * run), BATCH_REGISTERS);
+    while (run > 1 && (piece <= TB_JOB_THREADS * run / 2 || run * arrays_of(work) > BATCH_REGISTERS)) run /= 2;
+    return batch_of(work, run, (int)tb_ceil_div(piece, (int64_t)TB_JOB_THREADS * run), BATCH_REGISTERS);
 }
 
 static int sums_of(TbWarps warps) { return 4 * warps.tall * warps.wide; }
@@ -112,7 +113,7 @@ TbBatch tb_product_batch(TbLoopWork finish, TbWarps warps) {
 int tb_combined_at_once(const TbStep *combine) {
     int groups = 1;
     while (groups < WARPS && combine->in[0]->shape[0] > (int64_t)groups * TB_PARTS_IN_FLIGHT) groups *= 2;
-    return 4 * TB_TENSOR_THREADS / groups;
+    return 4 * TB_JOB_THREADS / groups;
 }
 
 static int tile_rows(TbWarps warps) { return warps.down * warps.tall * 16; }
@@ -139,21 +140,23 @@ static void add_cost(TbTaskCost *total, TbTaskCost cost, double times) {
                           total->bytes + times * cost.bytes};
 }
 
-static double turns_of(int warps, const TbTarget *target) { return (double)tb_ceil_div(warps, target->schedulers); }
+static double warps_a_scheduler(int warps, const TbTarget *target) {
+    return (double)tb_ceil_div(warps, target->schedulers);
+}
 
 /* Each of `warps` has `cells` for a thread, of which `elements` exist in all. */
 static TbTaskCost cells_cost(TbLoopWork work, TbBatch batch, int cells, int warps, double elements,
                              const TbTarget *target) {
     double batches = (double)tb_ceil_div(cells, (int64_t)batch.run * batch.runs);
-    double accesses = work.reads + work.writes + work.fast_reads + work.fast_writes;
-    double issue = cells * (work.instructions + 2 * accesses / batch.run) * turns_of(warps, target);
+    double accesses = work.reads + work.writes + work.shared_reads + work.shared_writes;
+    double issue = cells * (work.instructions + 2 * accesses / batch.run) * warps_a_scheduler(warps, target);
     double bytes = sizeof(float) * elements * (work.reads + work.writes);
     double moving = fmax(bytes / target->port_bytes, elements * accesses / TB_WARP);
-    double wait = work.reads ? target->latency.memory : target->latency.fast;
+    double wait = work.reads ? target->latency.memory : target->latency.shared;
     return (TbTaskCost){batches * wait + fmax(issue, (double)cells * work.waits) + moving, fmax(issue, moving), bytes};
 }
 
-static double warp_reduction(const TbTarget *target) { return SHUFFLES * target->latency.fast; }
+static double warp_reduction(const TbTarget *target) { return SHUFFLES * target->latency.shared; }
 
 static TbTaskCost loop_cost(const TbStep *step, const TbTarget *target) {
     TbLoopWork work = tb_loop_work(step, target);
@@ -161,30 +164,33 @@ static TbTaskCost loop_cost(const TbStep *step, const TbTarget *target) {
     if (step->size == 1) return (TbTaskCost){.alone = work.scalars};
     TbBatch batch = tb_loop_batch(work, piece);
     int warps = tb_smaller(WARPS, (int)tb_ceil_div(piece, (int64_t)TB_WARP * batch.run));
-    int cells = (int)tb_ceil_div(piece, (int64_t)TB_TENSOR_THREADS * batch.run) * batch.run;
+    int cells = (int)tb_ceil_div(piece, (int64_t)TB_JOB_THREADS * batch.run) * batch.run;
     TbTaskCost cost = cells_cost(work, batch, cells, warps, piece, target);
     cost.alone += work.scalars;
-    if (tb_is_total(step)) cost.alone += warp_reduction(target) + 2 * (target->latency.barrier + target->latency.fast);
+    if (tb_is_total(step))
+        cost.alone += warp_reduction(target) + 2 * (target->latency.barrier + target->latency.shared);
     return cost;
 }
 
-/* A thread takes each result, or each slice of one, four terms at a time. */
+/* A thread takes each result, or each part of one, four terms at a time. */
 static TbTaskCost results_cost(const TbStep *step, const TbTarget *target) {
     TbLoopWork work = tb_loop_work(step, target);
-    int results = step->slice ? step->piece : tb_size(step->node), terms = step->slice ? step->slice : step->node->k;
-    int cells = (int)tb_ceil_div(results, TB_TENSOR_THREADS) * terms;
+    int results = step->part_terms ? step->piece : tb_size(step->node),
+        terms = step->part_terms ? step->part_terms : step->node->k;
+    int cells = (int)tb_ceil_div(results, TB_JOB_THREADS) * terms;
     return cells_cost(work, (TbBatch){1, 4}, cells, WARPS, (double)results * terms, target);
 }
 
 static TbTaskCost combine_cost(const TbStep *step, const TbTarget *target) {
     const TbLatencies *latency = &target->latency;
-    int64_t parts = step->in[0]->shape[0] / (step->kind == TB_STEP_SUBTOTAL ? step->shares : 1);
+    int64_t parts = step->in[0]->shape[0] / (step->kind == TB_STEP_PARTIAL_SUM ? step->ranges : 1);
     int piece = tb_smaller(step->piece, step->size), width = step->size == 1 ? 1 : tb_combined_at_once(step);
-    int side_by_side = step->size == 1 ? TB_WARP : 4 * TB_TENSOR_THREADS / width;
+    int side_by_side = step->size == 1 ? TB_WARP : 4 * TB_JOB_THREADS / width;
     double reads = (double)tb_ceil_div(parts, (int64_t)side_by_side * TB_PARTS_IN_FLIGHT) * latency->memory;
     if (step->size == 1) return (TbTaskCost){.alone = reads + warp_reduction(target)};
     double bytes = sizeof(float) * (double)piece * (double)(parts + 1), moving = bytes / target->port_bytes;
-    double meeting = 2 * (latency->barrier + latency->fast) + TB_PARTS_IN_FLIGHT * 4 * turns_of(WARPS, target);
+    double meeting =
+        2 * (latency->barrier + latency->shared) + TB_PARTS_IN_FLIGHT * 4 * warps_a_scheduler(WARPS, target);
     return (TbTaskCost){(double)tb_ceil_div(piece, width) * (reads + meeting) + moving, moving, bytes};
 }
 
@@ -193,7 +199,7 @@ static TbTaskCost pack_cost(const TbStep *step, const TbTarget *target) {
     int terms = target->precision == TB_PRECISION_BF16 ? 2 : 1; /* in a word */
     TbLoopWork work = {.instructions = INDEXING, .reads = terms, .writes = 1};
     double words = (double)tb_round_up(tb_smaller(step->piece, step->size), 16) * step->node->k / terms;
-    return cells_cost(work, (TbBatch){1, terms * terms}, (int)ceil(words / TB_TENSOR_THREADS), WARPS, words, target);
+    return cells_cost(work, (TbBatch){1, terms * terms}, (int)ceil(words / TB_JOB_THREADS), WARPS, words, target);
 }
 
 /* The pipes' cycles for a tile's eight terms. A lane reads a word for each of its rows, columns and terms. */
@@ -201,12 +207,12 @@ static TbTaskCost eight_terms(const TbProductWork *work, TbWarps warps, const Tb
     enum { ROUNDING = 2, READ_CYCLES = 4 };
     int count = warps.down * warps.across, blocks = warps.tall * warps.wide, terms = work->tf32 ? 2 : 8;
     int words[] = {2 * warps.tall * terms, (work->tf32 ? 1 : 2) * warps.wide * terms};
-    double turns = turns_of(count, target), reads = words[0] + words[1];
+    double sharing = warps_a_scheduler(count, target), reads = words[0] + words[1];
     double pairs = work->tf32 && !(work->along[0] && work->along[1]) ? 2 * warps.tall : 0;
     double products = work->tf32 ? blocks : 32.0 * blocks, issue = products + reads;
     for (int i = 0; i < 2 && work->tf32; i++) issue += !work->nudged[i] * ROUNDING * words[i];
     double pipe = products * (work->tf32 ? target->mma_cycles : target->fp32_cycles);
-    double busy = fmax(turns * fmax(pipe, issue), count * reads);
+    double busy = fmax(sharing * fmax(pipe, issue), count * reads);
     /* A warp has one read under way at a time, and on its own overlaps only some with its products. */
     double chain = work->tf32 ? target->latency.product : 8 * target->latency.arithmetic;
     double own = fmax(fmax(pipe + (issue - products) / 2, READ_CYCLES * (reads - pairs + 2) + products), chain);
@@ -214,15 +220,19 @@ static TbTaskCost eight_terms(const TbProductWork *work, TbWarps warps, const Tb
 }
 
 TbTaskCost tb_tile_cost(const TbProductWork *work, TbWarps warps, const TbTarget *target) {
-    enum { COPYING = 4, ADDRESSES = 120, TURN = 100 /* from a chunk's last product to the next one's first */ };
+    enum {
+        COPYING = 4,
+        ADDRESSES = 120,
+        BETWEEN_CHUNKS = 100 /* from a chunk's last product to the next one's first */
+    };
     const TbLatencies *latency = &target->latency;
     int rows = tb_smaller(tile_rows(warps), work->m), columns = tb_smaller(tile_columns(warps), work->n);
     double chunks = (double)tb_ceil_div(work->k, warps.chunk);
-    TbTaskCost cost = {ADDRESSES + latency->product + chunks * TURN, 0, 0};
+    TbTaskCost cost = {ADDRESSES + latency->product + chunks * BETWEEN_CHUNKS, 0, 0};
     add_cost(&cost, eight_terms(work, warps, target), (double)tb_ceil_div(work->k, 8));
     if (work->staged[0] || work->staged[1]) {
         double span = work->staged[0] * tile_rows(warps) + work->staged[1] * tile_columns(warps);
-        double copies = ceil(span * warps.chunk / (4 * TB_TENSOR_THREADS)) * COPYING * turns_of(WARPS, target);
+        double copies = ceil(span * warps.chunk / (4 * TB_JOB_THREADS)) * COPYING * warps_a_scheduler(WARPS, target);
         double copying = chunks * fmax(copies, 2 * span * warps.chunk / TB_WARP); /* a line in, and a line out */
         cost.bytes = sizeof(float) * (double)work->k * (work->staged[0] * rows + work->staged[1] * columns);
         double arriving = fmax(cost.bytes / target->port_bytes, (chunks - 1) / (warps.stages - 1) * latency->memory);
@@ -239,7 +249,7 @@ TbTaskCost tb_tile_cost(const TbProductWork *work, TbWarps warps, const TbTarget
 TbTaskCost tb_step_cost(const TbStep *step, const TbTarget *target) {
     enum { TRIPS = 6 }; /* to the cache: for the last stores and their fence, for the count, and to see it */
     if (step->kind == TB_STEP_AWAIT) return (TbTaskCost){.alone = (step->size ? TRIPS : 1) * target->latency.cache};
-    if (step->kind == TB_STEP_COMBINE || step->kind == TB_STEP_SUBTOTAL) return combine_cost(step, target);
+    if (step->kind == TB_STEP_COMBINE || step->kind == TB_STEP_PARTIAL_SUM) return combine_cost(step, target);
     if (step->kind == TB_STEP_PACK) return pack_cost(step, target);
     if (step->kind == TB_STEP_LOOP || tb_is_total(step)) return loop_cost(step, target);
     if (step->kind == TB_STEP_REDUCE) return results_cost(step, target);
@@ -277,7 +287,7 @@ static int registers_of(const TbKernelPlan *kernel, const TbTarget *target) {
             TbLoopWork work = tb_loop_work(step, target);
             TbBatch batch = tb_loop_batch(work, tb_smaller(step->piece, step->size));
             int registers = step->kind == TB_STEP_MATMUL ? 3 * sums_of(step->warps) / 2
-                            : step->terms.count          ? batch.run * batch.runs * arrays_of(work)
+                            : step->exprs.count          ? batch.run * batch.runs * arrays_of(work)
                                                          : 2 * TB_PARTS_IN_FLIGHT;
             most = tb_larger(most, registers);
         }
@@ -313,7 +323,7 @@ static double wave_seconds(const TbKernelPlan *wave, int resident, const TbTarge
 
 /* Waves cannot reuse each other's scratch, as launches do, so what the cache has no room for goes to main memory. */
 static double gpu_seconds(const TbKernelPlan *kernel, const TbTarget *target) {
-    int resident = tb_resident_tasks(target, kernel->threads, registers_of(kernel, target), kernel->fast_bytes);
+    int resident = tb_resident_tasks(target, kernel->threads, registers_of(kernel, target), kernel->shared_bytes);
     double seconds = 0;
     for (int start = 0, end; start < kernel->sections.count; start = end) {
         end = tb_end_of_wave(kernel, start);
@@ -345,7 +355,7 @@ static double panel_cycles(const TbBuffer *operand, const TbTarget *target) {
 
 static double cpu_cycles(const TbStep *step, int tasks, const TbTarget *target) {
     double cycles = tb_step_flops(step) / 2 / target->lanes * target->fp32_cycles;
-    if (step->kind == TB_STEP_COMBINE || step->kind == TB_STEP_SUBTOTAL)
+    if (step->kind == TB_STEP_COMBINE || step->kind == TB_STEP_PARTIAL_SUM)
         return sizeof(float) * tb_step_flops(step) / CPU_PART_BYTES;
     if (step->kind == TB_STEP_PACK) cycles += CPU_PACKING * step->node->k * step->node->n;
     if (step->kind == TB_STEP_MATMUL) cycles += tasks * panel_cycles(step->in[1], target);
@@ -365,6 +375,6 @@ static double cpu_seconds(const TbKernelPlan *kernel, const TbTarget *target) {
     return fmax(longest, all / target->multiprocessors) / target->clock;
 }
 
-double tb_tensor_seconds(const TbKernelPlan *kernel, const TbTarget *target) {
+double tb_parameter_seconds(const TbKernelPlan *kernel, const TbTarget *target) {
     return target->scratchpad ? gpu_seconds(kernel, target) : cpu_seconds(kernel, target);
 }

@@ -1,20 +1,20 @@
-/* What tensor kernels cost. All of it is an estimate, from the target's record. */
-#ifndef TABULA_PLAN_TENSOR_COST_H
-#define TABULA_PLAN_TENSOR_COST_H
+/* What parameter kernels cost. All of it is an estimate, from the target's record. */
+#ifndef TABULA_PLAN_PARAMETER_COST_H
+#define TABULA_PLAN_PARAMETER_COST_H
 
 #include "plan.h"
 
 /* One launch of a kernel that has no rows, without the launch's own cost. */
-double tb_tensor_seconds(const TbKernelPlan *kernel, const TbTarget *target);
+double tb_parameter_seconds(const TbKernelPlan *kernel, const TbTarget *target);
 
 /* The rest is for GPUs. The sizes are those of <tabula/cuda/batches.h> and <tabula/cuda/sums.h>. */
-enum { TB_TENSOR_THREADS = 256, TB_PARTS_IN_FLIGHT = 18 };
+enum { TB_JOB_THREADS = 256, TB_PARTS_IN_FLIGHT = 18 };
 
 /* A loop's body. */
 typedef struct {
     int instructions, waits; /* for a cell; and the cycles of those that nothing can overlap */
     int reads, writes;       /* of arrays in global memory */
-    int fast_reads, fast_writes;
+    int shared_reads, shared_writes;
     int run;     /* the longest that all its arrays are aligned for */
     int scalars; /* cycles for what does not vary */
 } TbLoopWork;

@@ -1,6 +1,6 @@
-/* Rewrites a stage's tensor steps for a GPU, so that values stay in registers from one step to the next, and no step
+/* Rewrites a stage's parameter steps for a GPU, so that values stay in registers from one step to the next, and no step
  * waits for more than it must. */
-#include "tensors.h"
+#include "parameters.h"
 
 /* ---- Copies ---- */
 
@@ -29,35 +29,35 @@ static TbBuffer *written(Renaming *renaming, TbBuffer *buffer) {
     return renamed(renaming, buffer);
 }
 
-/* Makes all that uses term `old` use `new`. */
-static void replace_term(TbStep *step, const TbTerm *old, TbTerm *new) {
-    TB_EACH(term, step->terms)
-        for (int i = 0; i < TB_COUNT(term->args); i++)
-            if (term->args[i] == old) term->args[i] = new;
+/* Makes all that uses expression `old` use `new`. */
+static void replace_expr(TbStep *step, const TbExpr *old, TbExpr *new) {
+    TB_EACH(expr, step->exprs)
+        for (int i = 0; i < TB_COUNT(expr->args); i++)
+            if (expr->args[i] == old) expr->args[i] = new;
     TB_EACH(output, step->outputs)
-        if (output.term == old) step->outputs.items[output_at].term = new;
+        if (output.expr == old) step->outputs.items[output_at].expr = new;
     if (step->scalars[0] == old) step->scalars[0] = new;
 }
 
-static TbTerm *add_term(TbStep *step, TbTerm term) {
-    TB_PUSH(step->terms, TB_NEW(TbTerm, 1));
-    *step->terms.items[step->terms.count - 1] = term;
-    return step->terms.items[step->terms.count - 1];
+static TbExpr *add_expr(TbStep *step, TbExpr expr) {
+    TB_PUSH(step->exprs, TB_NEW(TbExpr, 1));
+    *step->exprs.items[step->exprs.count - 1] = expr;
+    return step->exprs.items[step->exprs.count - 1];
 }
 
 static TbStep *copy_step(Renaming *renaming, const TbStep *step) {
     TbStep *copy = TB_NEW(TbStep, 1);
     *copy = *step;
-    copy->terms = (__typeof__(copy->terms)){0};
+    copy->exprs = (__typeof__(copy->exprs)){0};
     copy->outputs = (__typeof__(copy->outputs)){0};
-    TB_EACH(term, step->terms) add_term(copy, *term)->buffer = renamed(renaming, term->buffer);
+    TB_EACH(expr, step->exprs) add_expr(copy, *expr)->buffer = renamed(renaming, expr->buffer);
     for (int i = 0; i < 2; i++) copy->in[i] = renamed(renaming, step->in[i]);
     copy->out = written(renaming, step->out);
     TB_EACH(output, step->outputs) {
         output.buffer = written(renaming, output.buffer);
         TB_PUSH(copy->outputs, output);
     }
-    TB_EACH(term, step->terms) replace_term(copy, term, copy->terms.items[term_at]);
+    TB_EACH(expr, step->exprs) replace_expr(copy, expr, copy->exprs.items[expr_at]);
     return copy;
 }
 
@@ -71,8 +71,8 @@ TbSteps tb_copy_steps(TbSteps steps) {
 TbStep *tb_copying_loop(const TbNode *node, TbBuffer *from, TbBuffer *to) {
     TbStep *step = TB_NEW(TbStep, 1);
     *step = (TbStep){.kind = TB_STEP_LOOP, .node = node, .size = tb_size(node)};
-    TbTerm *term = add_term(step, (TbTerm){.node = node, .buffer = from, .varies = step->size > 1});
-    TB_PUSH(step->outputs, (TbOutput){term, to, NULL, TB_MAP_COPY});
+    TbExpr *expr = add_expr(step, (TbExpr){.node = node, .buffer = from, .varies = step->size > 1});
+    TB_PUSH(step->outputs, (TbOutput){expr, to, NULL, TB_MAP_COPY});
     return step;
 }
 
@@ -99,12 +99,12 @@ static TbSteps copy_overwritten_scalars(TbSteps steps) {
         TB_EACH(output, writer->outputs) {
             TbBuffer *copy = NULL;
             for (int i = writer_at - 1; i >= 0 && output.buffer->var && output.buffer->features == 1; i--)
-                TB_EACH(term, steps.items[i]->terms) {
-                    if (term->buffer != output.buffer || steps.items[i]->size == 1) continue;
+                TB_EACH(expr, steps.items[i]->exprs) {
+                    if (expr->buffer != output.buffer || steps.items[i]->size == 1) continue;
                     if (!copy)
                         TB_PUSH(copies,
-                                tb_copying_loop(output.term->node, output.buffer, copy = new_scalar(output.buffer)));
-                    term->buffer = copy;
+                                tb_copying_loop(output.expr->node, output.buffer, copy = new_scalar(output.buffer)));
+                    expr->buffer = copy;
                 }
         }
     TB_EACH(step, steps) TB_PUSH(copies, step);
@@ -118,7 +118,7 @@ static bool leaves_loops(TbSteps steps, const TbBuffer *total) {
     return !total->transient;
 }
 
-/* A product's result becomes a term, and a total that leaves the loops gets one that copies it. */
+/* A product's result becomes an expression, and a total that leaves the loops gets one that copies it. */
 static TbSteps open_results(TbSteps steps) {
     TbSteps opened = {0};
     TB_EACH(step, steps) {
@@ -127,7 +127,7 @@ static TbSteps open_results(TbSteps steps) {
         if (step->kind == TB_STEP_MATMUL) {
             step->size = tb_size(step->node);
             step->out = NULL;
-            TbTerm *product = add_term(step, (TbTerm){.node = step->node, .varies = true});
+            TbExpr *product = add_expr(step, (TbExpr){.node = step->node, .varies = true});
             TB_PUSH(step->outputs, (TbOutput){product, out, NULL, TB_MAP_COPY});
         } else if (tb_is_total(step) && leaves_loops(steps, out)) {
             step->out = new_scalar(out);
@@ -143,16 +143,16 @@ static bool is_loop(const TbStep *step) { return step->kind == TB_STEP_LOOP || t
 
 /* Whether whatever `writer` writes and `other` touches, both take in order. */
 static bool meets_in_order(const TbStep *writer, const TbStep *other) {
-    TB_EACH(term, other->terms)
-        if (term->buffer && term->buffer == writer->out &&
-            (writer->kind != TB_STEP_COMBINE || !tb_in_order(term->view, term->buffer)))
+    TB_EACH(expr, other->exprs)
+        if (expr->buffer && expr->buffer == writer->out &&
+            (writer->kind != TB_STEP_COMBINE || !tb_in_order(expr->view, expr->buffer)))
             return false;
     TB_EACH(output, writer->outputs) {
         if (output.buffer == other->in[0] || output.buffer == other->in[1] || writes(other, output.buffer))
             return false;
-        TB_EACH(term, other->terms)
-            if (term->buffer == output.buffer &&
-                !(term->varies && tb_in_order(term->view, term->buffer) && tb_in_order(output.view, output.buffer)))
+        TB_EACH(expr, other->exprs)
+            if (expr->buffer == output.buffer &&
+                !(expr->varies && tb_in_order(expr->view, expr->buffer) && tb_in_order(output.view, output.buffer)))
                 return false;
     }
     return true;
@@ -166,24 +166,24 @@ bool tb_is_aligned(const TbStep *first, const TbStep *second) {
 
 static bool can_merge(const TbStep *first, const TbStep *second) {
     bool feeds = false;
-    TB_EACH(term, second->terms) feeds |= term->buffer && writes(first, term->buffer);
+    TB_EACH(expr, second->exprs) feeds |= expr->buffer && writes(first, expr->buffer);
     bool one_kind = first->kind == TB_STEP_LOOP || (first->kind != TB_STEP_COMBINE && second->kind == TB_STEP_LOOP);
     return feeds && one_kind && tb_is_aligned(first, second);
 }
 
 static void merge(TbStep *first, TbStep *second) {
-    TB_EACH(term, second->terms) {
-        TbTerm *known = NULL;
+    TB_EACH(expr, second->exprs) {
+        TbExpr *known = NULL;
         TB_EACH(output, first->outputs)
-            if (output.buffer == term->buffer) known = output.term;
-        TB_EACH(other, first->terms)
-            if (!known && other->node == term->node && other->buffer && other->buffer == term->buffer &&
-                other->view == term->view)
+            if (output.buffer == expr->buffer) known = output.expr;
+        TB_EACH(other, first->exprs)
+            if (!known && other->node == expr->node && other->buffer && other->buffer == expr->buffer &&
+                other->view == expr->view)
                 known = other;
         if (known)
-            replace_term(second, term, known);
+            replace_expr(second, expr, known);
         else
-            TB_PUSH(first->terms, term);
+            TB_PUSH(first->exprs, expr);
     }
     TB_EACH(output, second->outputs) TB_PUSH(first->outputs, output);
     if (second->kind != TB_STEP_REDUCE) return;
@@ -212,21 +212,21 @@ static TbSteps merge_aligned(TbSteps steps) {
     return merged;
 }
 
-static bool uses_term(const TbStep *step, const TbTerm *term) {
-    bool used = step->scalars[0] == term;
-    TB_EACH(output, step->outputs) used |= output.term == term;
-    TB_EACH(user, step->terms)
-        for (int i = 0; user && i < TB_COUNT(user->args); i++) used |= user->args[i] == term;
+static bool uses_expr(const TbStep *step, const TbExpr *expr) {
+    bool used = step->scalars[0] == expr;
+    TB_EACH(output, step->outputs) used |= output.expr == expr;
+    TB_EACH(user, step->exprs)
+        for (int i = 0; user && i < TB_COUNT(user->args); i++) used |= user->args[i] == expr;
     return used;
 }
 
-static void drop_unused_terms(TbStep *step) {
-    for (int i = step->terms.count - 1; i >= 0; i--)
-        if (!uses_term(step, step->terms.items[i])) step->terms.items[i] = NULL;
+static void drop_unused_exprs(TbStep *step) {
+    for (int i = step->exprs.count - 1; i >= 0; i--)
+        if (!uses_expr(step, step->exprs.items[i])) step->exprs.items[i] = NULL;
     int kept = 0;
-    TB_EACH(term, step->terms)
-        if (term) step->terms.items[kept++] = term;
-    step->terms.count = kept;
+    TB_EACH(expr, step->exprs)
+        if (expr) step->exprs.items[kept++] = expr;
+    step->exprs.count = kept;
 }
 
 static TbSteps drop_unread(TbSteps steps) {
@@ -242,7 +242,7 @@ static TbSteps drop_unread(TbSteps steps) {
             steps.items[i] = NULL;
             continue;
         }
-        drop_unused_terms(step);
+        drop_unused_exprs(step);
         TbAccess access = tb_step_access(step);
         TB_EACH(buffer, access.reads)
             if (buffer->transient) TB_PUSH(read, buffer);
