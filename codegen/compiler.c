@@ -114,7 +114,7 @@ static TbCompiled compile_graph(const TbCompileOptions *options, TbGraph *graph)
 
     tb_state_table(graph);
     TbText description = {0};
-    tb_print(&description, "== The rows of every plan ==\n\n");
+    tb_print(&description, "== The buffers of every plan ==\n\n");
     tb_describe_buffers(&description, graph->table.items, graph->table.count);
     if (dumps(options, "state")) fputs(description.data, stdout);
 

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <tabula/files.h>
 #include <tabula/suggest.h>
 
 enum { BLOCK_BYTES = 1 << 20, FIRST_CAPACITY = 4 };
@@ -23,7 +24,7 @@ void *tb_alloc(size_t bytes) {
         void **block = calloc(1, left + 16);
         if (!block) {
             fprintf(stderr, "tabula: out of memory while compiling (%zu bytes more were needed)\n", left);
-            exit(3);
+            exit(TB_NO_RESOURCE);
         }
         *block = newest_block;
         newest_block = block;
@@ -41,6 +42,10 @@ void *tb_grow(void *items, int count, size_t item_bytes) {
     void *grown = tb_alloc(item_bytes * (size_t)tb_larger(2 * count, FIRST_CAPACITY));
     if (items) memcpy(grown, items, item_bytes * (size_t)count);
     return grown;
+}
+
+void tb_add_words(TbWords *words, const char *const *more, int count) {
+    for (int i = 0; i < count; i++) TB_PUSH(*words, more[i]);
 }
 
 static char *extend(TbText *text, size_t size) {
@@ -109,7 +114,7 @@ char *tb_read_text(const char *path) {
     if (!bytes) return NULL;
     if (strlen(bytes) != size) tb_fail((TbLocation){path, 0}, "this file has zero bytes in it; save it as UTF-8 text");
     TbText text = {0};
-    for (const char *at = bytes + (strncmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0); *at; at++)
+    for (const char *at = bytes + tb_mark_bytes(bytes); *at; at++)
         if (at[0] != '\r' || at[1] != '\n') tb_append(&text, *at == '\r' ? "\n" : at, 1);
     if (!text.size || text.data[text.size - 1] != '\n') tb_print(&text, "\n");
     return text.data;
@@ -141,7 +146,7 @@ void tb_fail(TbLocation location, const char *format, ...) {
     va_end(arguments);
     fputc('\n', stderr);
     if (location.file && location.line > 0) show_line(location);
-    exit(2);
+    exit(TB_BAD_INPUT);
 }
 
 void tb_bug(const char *format, ...) {

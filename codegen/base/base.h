@@ -39,6 +39,11 @@ void *tb_grow(void *items, int count, size_t item_bytes);
 
 typedef TB_LIST(const char *) TbWords;
 
+/* Appends `count` words, or those that are listed. */
+void tb_add_words(TbWords *words, const char *const *more, int count);
+#define TB_ADD_WORDS(words, ...) \
+    tb_add_words(&(words), (const char *[]){__VA_ARGS__}, TB_COUNT(((const char *[]){__VA_ARGS__})))
+
 /* A growing string, empty when zeroed. */
 typedef struct {
     char *data;
@@ -56,7 +61,7 @@ const char *tb_upper(const char *text);
 const char *tb_quoted(const char *string);
 void tb_print_literal(TbText *text, const char *bytes, size_t size);
 
-/* The whole file and a closing zero, or NULL with errno set. `size` may be NULL. */
+/* The whole file, which may be a pipe, and a closing zero, or NULL with errno set. `size` may be NULL. */
 char *tb_read_file(const char *path, size_t *size);
 
 /* A file that a person wrote, without a byte order mark and with every line ended by a line feed; or NULL with errno
@@ -79,6 +84,13 @@ _Noreturn void tb_fail(TbLocation location, const char *format, ...) TB_PRINTF(2
 /* Exits with `status` and the message, unless the status is TB_OK. */
 void tb_require(TbStatus status, const TbError *error);
 _Noreturn void tb_give_up(TbStatus status, const char *format, ...) TB_PRINTF(2);
+
+/* Calls a function of the runtime, whose last parameter is a TbError, and requires it to succeed. */
+#define TB_REQUIRE(function, ...)                                    \
+    do {                                                             \
+        TbError tb_failure;                                          \
+        tb_require(function(__VA_ARGS__, &tb_failure), &tb_failure); \
+    } while (0)
 
 /* The compiler's own mistake: says so, then exits with 70. */
 _Noreturn void tb_bug(const char *format, ...) TB_PRINTF(1);

@@ -44,7 +44,9 @@ TbWords tb_names_in(const char *folder) {
 }
 
 const char *tb_read_own(const char *path, size_t *size) {
-    const char *bytes = tb_read_file(path, size);
+    static TbWords kept; /* so that a leak checker sees them as reachable */
+    const char *bytes = tb_file_load(path, size);
+    TB_PUSH(kept, bytes);
     if (!bytes) tb_give_up(TB_NO_RESOURCE, "cannot read %s: %s", path, strerror(errno));
     return bytes;
 }
@@ -75,15 +77,28 @@ void tb_scratch_remove(void) {
 
 const char *tb_scratch(void) {
     if (*scratch.text) return scratch.text;
-    TbError error;
-    tb_require(tb_folder_temporary(&scratch, &error), &error);
+    TB_REQUIRE(tb_folder_temporary, &scratch);
     atexit(tb_scratch_remove);
     return scratch.text;
 }
 
+bool tb_object_from_cache(TbKey key, const char *path) {
+    size_t size = 0;
+    char *object = tb_cache_get("object", key, &size);
+    if (!object) return false;
+    TB_REQUIRE(tb_file_write, path, object, size, TB_WRITE_PLAIN);
+    free(object);
+    return true;
+}
+
+void tb_object_to_cache(TbKey key, const char *path) {
+    size_t size = 0;
+    const char *object = tb_read_own(path, &size);
+    tb_cache_put("object", key, object, size);
+}
+
 const char *tb_write_text(const char *folder, const char *name, const char *text) {
     const char *path = tb_format("%s/%s", folder, name);
-    TbError error;
-    tb_require(tb_file_write(path, text, strlen(text), TB_WRITE_PLAIN, &error), &error);
+    TB_REQUIRE(tb_file_write, path, text, strlen(text), TB_WRITE_PLAIN);
     return path;
 }

@@ -2,7 +2,7 @@
 #ifndef TABULA_BASE_OWN_FILES_H
 #define TABULA_BASE_OWN_FILES_H
 
-#include <tabula/files.h>
+#include <tabula/cache.h>
 #include <tabula/program.h>
 
 #include "base.h"
@@ -22,6 +22,10 @@ TbFiles tb_headers_in(const char *folder);
 /* A folder for this process's temporary files, removed at exit or by tb_scratch_remove. */
 const char *tb_scratch(void);
 void tb_scratch_remove(void);
+
+/* Copy an object file. The first is false if the cache has none under that key. */
+bool tb_object_from_cache(TbKey key, const char *path);
+void tb_object_to_cache(TbKey key, const char *path);
 
 /* Writes FOLDER/NAME atomically and gives its path. */
 const char *tb_write_text(const char *folder, const char *name, const char *text);

@@ -74,6 +74,21 @@ static void finish(TbProcess *process, const Child *child) {
         if (child->streams[i] >= 0) close(child->streams[i]);
 }
 
+TbProcess tb_process_of(TbWords words) {
+    TB_PUSH(words, NULL);
+    return (TbProcess){.arguments = words.items};
+}
+
+json_t *tb_last_json(const char *output, int *before) {
+    json_t *found = NULL;
+    int size = (int)strlen(output), at = size;
+    while (!found && at-- > 0)
+        if (output[at] == '{' && (at == 0 || output[at - 1] == '\n'))
+            found = json_loads(output + at, JSON_DISABLE_EOF_CHECK, NULL);
+    if (before) *before = found ? at : size;
+    return found;
+}
+
 bool tb_process_run(TbProcess *processes, int count) {
     Child *children = TB_NEW(Child, count);
     for (int i = 0; i < count; i++) {

@@ -2,6 +2,8 @@
 #ifndef TABULA_BASE_PROCESS_H
 #define TABULA_BASE_PROCESS_H
 
+#include <jansson.h>
+
 #include "base.h"
 
 typedef struct {
@@ -17,6 +19,13 @@ typedef struct {
 } TbProcess;
 
 enum { TB_NOT_STARTED = 127 };
+
+/* One with these arguments, which have no closing NULL. */
+TbProcess tb_process_of(TbWords words);
+
+/* The last line of a child's output that is a JSON object, to be released; or NULL. `before`, unless it is NULL, gets
+ * the length of the output before that line, or of all of it. */
+json_t *tb_last_json(const char *output, int *before);
 
 /* Starts them all, waits for them all, and says whether every status is 0. */
 bool tb_process_run(TbProcess *processes, int count);

@@ -105,8 +105,7 @@ static TbWords library_folders(void) {
     TB_EACH(word, words)
         if (strncmp(word, "-L", 2) == 0 && (word[2] || word_at + 1 < words.count))
             TB_PUSH(folders, word[2] ? word + 2 : words.items[word_at + 1]);
-    TB_PUSH(words, "-print-search-dirs");
-    TB_PUSH(words, NULL);
+    TB_ADD_WORDS(words, "-print-search-dirs", NULL);
     TbProcess compiler = {.arguments = words.items, .variables = plain_messages};
     tb_process_run(&compiler, 1);
     const char *line = strstr(tb_string(&compiler.output), label);

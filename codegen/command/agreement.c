@@ -60,8 +60,7 @@ const char *tb_write_nudged(const TbProgram *program, const TbTensorFile *start,
     }
     TbText file = tb_safetensors_of(tensors);
     const char *path = tb_format("%s/nudged-%d.safetensors", tb_scratch(), draw);
-    TbError error;
-    tb_require(tb_file_write(path, file.data, file.size, TB_WRITE_PLAIN, &error), &error);
+    TB_REQUIRE(tb_file_write, path, file.data, file.size, TB_WRITE_PLAIN);
     return path;
 }
 

@@ -9,6 +9,7 @@
 #include <tabula/checkpoint.h>
 #include <tabula/env_call.h>
 #include <tabula/number.h>
+#include <tabula/probe.h>
 
 #include "agreement.h"
 #include "command.h"
@@ -34,11 +35,7 @@ static json_t *results_of(TbProcess *child, int *shown) {
     tb_process_run(child, 1);
     unsetenv(TB_LISTENER_VARIABLE);
     close(listener);
-    const char *output = tb_string(&child->output), *last_line = *output == '{' ? output : NULL;
-    for (const char *at = output; (at = strstr(at, "\n{"));) last_line = ++at;
-    json_t *results = last_line ? json_loads(last_line, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
-    *shown = results ? (int)(last_line - output) : (int)child->output.size;
-    return results;
+    return tb_last_json(tb_string(&child->output), shown);
 }
 
 /* Runs `BIN check`, shows its lines and gives its JSON: `passed`, `checks` and, without probes, `device`. */
@@ -46,8 +43,7 @@ static json_t *check_binary(const TbOptions *options, const TbCompiled *compiled
     TbWords words = tb_binary_words(compiled, "check", options);
     tb_split_words(&words, flags);
     TB_PUSH(words, "--json");
-    TB_PUSH(words, NULL);
-    TbProcess child = {.arguments = words.items};
+    TbProcess child = tb_process_of(words);
     int shown = 0;
     json_t *results = results_of(&child, &shown);
     if (results && child.status == TB_OK) fputs(tb_string(&child.errors), stderr);
@@ -55,13 +51,6 @@ static json_t *check_binary(const TbOptions *options, const TbCompiled *compiled
     if (!results || child.status > TB_CHECK_FAILED) fail_like(&child);
     fflush(stdout);
     return results;
-}
-
-static void record(json_t *results, const char *claim, bool passed, const char *detail) {
-    printf("%-4s  %s%s%s\n", passed ? "ok" : "FAIL", claim, *detail ? ": " : "", detail);
-    json_array_append_new(json_object_get(results, "checks"),
-                          json_pack("{ss sb so}", "claim", claim, "passed", passed, "detail", tb_json_text(detail)));
-    if (!passed) json_object_set_new(results, "passed", json_false());
 }
 
 /* It releases `more`. */
@@ -77,15 +66,15 @@ static bool check_environment(const TbOptions *options, const TbCompiled *compil
     /* The C library fills new memory with the garbage that is asked for, except what comes from this cache. */
     static const char *const uncached[] = {"GLIBC_TUNABLES=glibc.malloc.tcache_count=0", NULL};
     int envs = (int)tb_ceil_div(TIMED_SEATS, compiled->environment->agents), shown = 0;
-    const char *words[] = {tb_environment_tester(*compiled), tb_format("%" PRId64, tb_session_options(options).seed),
+    const char *words[] = {tb_environment_tester(*compiled), tb_format("%" PRId64, tb_seed_of(options)),
                            tb_format("%d", envs), NULL};
     TbProcess child = {.arguments = words, .variables = uncached};
     json_t *found = results_of(&child, &shown), *check = NULL, *rate = json_object_get(found, "env_sps");
     if (!found || child.status != TB_OK) fail_like(&child);
     size_t index = 0;
     json_array_foreach(json_object_get(found, "checks"), index, check)
-        record(results, json_string_value(json_object_get(check, "claim")),
-               json_is_true(json_object_get(check, "passed")), json_string_value(json_object_get(check, "detail")));
+        tb_checks_add(results, tb_json_text_at(check, "claim"), json_is_true(json_object_get(check, "passed")),
+                      tb_json_text_at(check, "detail"));
     json_object_set(results, "env_sps", rate);
     bool usable = json_is_true(json_object_get(found, "usable"));
     if (usable)
@@ -110,7 +99,7 @@ static void check_probes(const TbOptions *options, json_t *results) {
     wanted.precision = TB_PRECISION_AUTO;
     wanted.dump = NULL;
     check_probes_of(options, wanted, "", results);
-    if (!wanted.cpu_bf16 || strcmp(json_string_value(json_object_get(results, "device")), "cpu") != 0) return;
+    if (!wanted.cpu_bf16 || strcmp(tb_json_text_at(results, "device"), "cpu") != 0) return;
     wanted.cpu_bf16 = false;
     check_probes_of(options, wanted, "--precision fp32", results);
 }
@@ -122,27 +111,22 @@ static bool train(const TbOptions *options, const char *device, const char *flag
     static int runs;
     const char *folder = tb_format("%s/run-%d", tb_scratch(), ++runs);
     TbWords words = {0};
-    TB_PUSH(words, tb_own_path());
-    TB_PUSH(words, "train");
-    TB_PUSH(words, options->operand);
-    for (int i = 0; i < options->override_count; i++) TB_PUSH(words, options->overrides[i]);
-    for (int i = 0; i < options->passed_on_count; i++) TB_PUSH(words, options->passed_on[i]);
-    tb_split_words(&words, tb_format("--device %s --precision fp32 --warmup 0 %s --out", device, flags));
-    TB_PUSH(words, folder);
+    TB_ADD_WORDS(words, tb_own_path(), "train", options->operand, "--out", folder);
+    tb_add_words(&words, options->overrides, options->override_count);
+    tb_add_words(&words, options->passed_on, options->passed_on_count);
+    tb_split_words(&words, tb_format("--device %s --precision fp32 --warmup 0 %s", device, flags));
     if (options->environment) TB_PUSH(words, tb_format("--env=%s", options->environment));
     if (init) TB_PUSH(words, tb_format("--init=%s", init));
-    TB_PUSH(words, NULL);
-    TbProcess child = {.arguments = words.items};
+    TbProcess child = tb_process_of(words);
     if (!tb_process_run(&child, 1) && child.status != TB_DIVERGED) fail_like(&child);
-    TbError error;
-    if (child.status == TB_OK) tb_require(tb_checkpoint_open(result, tb_checkpoint_of(folder).text, &error), &error);
+    if (child.status == TB_OK) TB_REQUIRE(tb_checkpoint_open, result, tb_checkpoint_of(folder).text);
     return child.status == TB_OK;
 }
 
 static void check_fusion(const TbOptions *options, const TbProgram *program, json_t *results) {
     static const char claim[] = "the fused and unfused plans agree after one fp32 iteration";
     static const char *const plans[] = {"--stop-after 1", "--stop-after 1 --no-fuse"};
-    const char *device = json_string_value(json_object_get(results, "device"));
+    const char *device = tb_json_text_at(results, "device");
     TbCheckpoint ends[2] = {0}, other;
     bool fused = train(options, device, plans[0], NULL, &ends[0]),
          unfused = train(options, device, plans[1], NULL, &ends[1]);
@@ -159,11 +143,11 @@ static void check_fusion(const TbOptions *options, const TbProgram *program, jso
         }
         agreement = tb_agreement(rounding, &ends[0].file, &ends[1].file);
     }
-    record(results, claim, agreement.holds, agreement.detail);
+    tb_checks_add(results, claim, agreement.holds, agreement.detail);
     for (int i = 0; i < TB_COUNT(ends); i++) tb_checkpoint_close(&ends[i]);
 }
 
-TbStatus tb_check_spec(const TbOptions *options) {
+static int check_spec(const TbOptions *options) {
     TbCompileOptions wanted = tb_compile_options(options);
     TbCompiled compiled = tb_compile_to_run(&wanted);
     json_t *results = json_pack("{sb sn sn s[]}", "passed", true, "device", "env_sps", "checks");
@@ -178,3 +162,10 @@ TbStatus tb_check_spec(const TbOptions *options) {
     json_decref(results);
     return passed ? TB_OK : TB_CHECK_FAILED;
 }
+
+const TbCommand tb_check_command = {.name = "check",
+                                    .usage = "SPEC [key=value...]",
+                                    .summary = TB_CHECK_SUMMARY,
+                                    .options = {TB_RUN_OPTIONS, TB_SPEC_OPTIONS, "--steps"},
+                                    .examples = {"cartpole --device cpu"},
+                                    .run = check_spec};

@@ -11,8 +11,7 @@
 /* What it printed, or else why it failed. */
 static bool runs(TbWords words, const char *more, TbError *said) {
     tb_split_words(&words, more);
-    TB_PUSH(words, NULL);
-    TbProcess process = {.arguments = words.items};
+    TbProcess process = tb_process_of(words);
     bool succeeded = tb_process_run(&process, 1);
     const char *text = tb_string(succeeded ? &process.output : &process.errors);
     int length = (int)(succeeded ? strcspn(text, "\n") : strlen(text));
@@ -53,10 +52,9 @@ static bool find_cache(TbError *said) {
 
 static bool try_training(TbError *said) {
     static const char spec[] = "steps, count = 1, Var({}, 0)\nfunction train() count:set(count + 1) end\n";
-    TbWords words = one_word(tb_own_path());
-    TB_PUSH(words, "train");
-    TB_PUSH(words, tb_write_text(tb_scratch(), "doctor.lua", spec));
-    TB_PUSH(words, tb_format("--out=%s/run", tb_scratch()));
+    TbWords words = {0};
+    const char *path = tb_write_text(tb_scratch(), "doctor.lua", spec);
+    TB_ADD_WORDS(words, tb_own_path(), "train", path, tb_format("--out=%s/run", tb_scratch()));
     if (!runs(words, "--device cpu", said)) return false;
     tb_error_set(said, "a small spec was built and trained");
     return true;
@@ -112,7 +110,7 @@ static void print_part(const Part *part, bool found, const char *detail) {
     if (!found) printf("%sTo get it: %s\n", margin, part->advice);
 }
 
-TbStatus tb_doctor(const TbOptions *options) {
+static int doctor(const TbOptions *options) {
     printf("tabula %s, at %s\n", TB_VERSION, tb_own_path());
     json_t *parts = json_object();
     bool cpu = true, cuda = true;
@@ -133,9 +131,14 @@ TbStatus tb_doctor(const TbOptions *options) {
                      : cpu ? "Tabula can train on the CPU, but not on a GPU."
                            : "Tabula cannot train here yet.");
     json_t *summary = json_pack("{ss sb sb so}", "version", TB_VERSION, "cpu", cpu, "cuda", cuda, "parts", parts);
-    if (options->json)
-        tb_json_print(summary);
-    else
-        json_decref(summary);
+    if (options->json) tb_json_print(json_incref(summary));
+    json_decref(summary);
     return cpu ? TB_OK : TB_NO_RESOURCE;
 }
+
+const TbCommand tb_doctor_command = {.name = "doctor",
+                                     .usage = "",
+                                     .summary = "say what this machine has, and how to get the rest",
+                                     .options = {"--json"},
+                                     .examples = {"", "--json"},
+                                     .run = doctor};

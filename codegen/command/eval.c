@@ -10,10 +10,8 @@
 /* With no closing NULL. */
 static TbWords words_for(const TbOptions *options, const TbCompiled *compiled, const char *checkpoint, bool records) {
     TbWords words = {0};
-    TB_PUSH(words, tb_binary(compiled));
-    TB_PUSH(words, "eval");
-    TB_PUSH(words, checkpoint);
-    for (int i = 0; i < options->override_count; i++) TB_PUSH(words, options->overrides[i]);
+    TB_ADD_WORDS(words, tb_binary(compiled), "eval", checkpoint);
+    tb_add_words(&words, options->overrides, options->override_count);
     for (int i = 0; i < options->passed_on_count; i++) {
         if (!records && strncmp(options->passed_on[i], "--gif", strlen("--gif")) == 0)
             i++;
@@ -86,14 +84,13 @@ static void record_with_edited_header(const TbOptions *options, TbCompileOptions
     compiled.program.source_count = original->source_count;
     TbWords words = words_for(options, &compiled, checkpoint, true);
     TB_PUSH(words, "--episodes=1");
-    TB_PUSH(words, NULL);
-    TbProcess child = {.arguments = words.items};
+    TbProcess child = tb_process_of(words);
     tb_process_run(&child, 1);
     fputs(tb_string(&child.errors), stderr);
     if (child.status != TB_OK) exit(child.status);
 }
 
-void tb_evaluate(const TbOptions *options) {
+static int evaluate(const TbOptions *options) {
     const char *checkpoint = tb_format("%s", tb_checkpoint_of(options->operand).text);
     const char *folder = tb_format("%s", tb_run_folder_of(checkpoint).text), *header = tb_format("%s/env.h", folder);
     TbCompileOptions wanted = tb_options_of_run(options, checkpoint);
@@ -108,3 +105,11 @@ void tb_evaluate(const TbOptions *options) {
     if (is_edited && options->gif) record_with_edited_header(options, wanted, &compiled.program, checkpoint, header);
     tb_become(words_for(options, &compiled, checkpoint, !is_edited));
 }
+
+const TbCommand tb_eval_command = {
+    .name = "eval",
+    .usage = "RUN [key=value...]",
+    .summary = TB_EVAL_SUMMARY,
+    .options = {TB_EVAL_OPTIONS, "--no-fuse", "--dump"},
+    .examples = {"runs/first", "runs/first --episodes 200 --greedy", "runs/first --gif first.gif --gif-episodes 1"},
+    .run = evaluate};

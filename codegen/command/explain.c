@@ -195,7 +195,7 @@ static int64_t count_nodes(const TbPlan *plan) {
     return nodes;
 }
 
-void tb_explain(const TbOptions *options) {
+static int explain(const TbOptions *options) {
     TbCompileOptions wanted = tb_compile_options(options);
     TbTarget machine = target_for(options, &wanted);
     TbCapability device = {machine.processor, machine.arch, machine.shared_bytes};
@@ -203,8 +203,7 @@ void tb_explain(const TbOptions *options) {
     TbCompiled compiled = tb_compile_to_run(&wanted);
     TbProgram program = compiled.program;
     const TbPlan *plan = NULL;
-    TbError error;
-    tb_require(tb_plan_choose(&program, device, wanted.precision, &plan, &error), &error);
+    TB_REQUIRE(tb_plan_choose, &program, device, wanted.precision, &plan);
     const TbMachinePlan *planned = compiled.plans[plan - program.plans];
     machine.precision = plan->precision;
     Usage *usage = measure_usage(&program, plan, device.arch);
@@ -233,4 +232,12 @@ void tb_explain(const TbOptions *options) {
                                 (json_int_t)plan->arena_bytes, "estimated_sps", tb_json_number(sps), "card",
                                 card_json(&machine), "kernels", kernels_json(plan, usage), "buffers",
                                 tb_json_buffers(&program, plan), "phases", phases_json(compiled.phases)));
+    return TB_OK;
 }
+
+const TbCommand tb_explain_command = {.name = "explain",
+                                      .usage = "SPEC [key=value...]",
+                                      .summary = "show kernels, costs, memory and the state table",
+                                      .options = {TB_SPEC_OPTIONS, "--device", "--arch", "--ranks"},
+                                      .examples = {"cartpole --arch sm_89", "breakout hidden=128 --device cpu --json"},
+                                      .run = explain};

@@ -20,7 +20,7 @@ static const char *format_of(const TbOptions *options) {
     tb_give_up(TB_BAD_INPUT, "the name %s does not say which format; add --format safetensors|onnx|c", options->out);
 }
 
-void tb_export(const TbOptions *options) {
+static int export_policy(const TbOptions *options) {
     const char *format = format_of(options), *path = tb_format("%s", tb_checkpoint_of(options->operand).text);
     TbCompileOptions wanted = tb_options_of_run(options, path);
     wanted.trace.exports = true;
@@ -32,8 +32,7 @@ void tb_export(const TbOptions *options) {
                    graph->environment->not_for_export);
 
     TbCheckpoint checkpoint;
-    TbError error;
-    tb_require(tb_checkpoint_open(&checkpoint, path, &error), &error);
+    TB_REQUIRE(tb_checkpoint_open, &checkpoint, path);
     TbPolicy policy = tb_policy(graph, &checkpoint, path);
     const char *file = basename(tb_format("%s", options->out));
     const char *name = tb_identifier(tb_format("%.*s", (int)strcspn(file, "."), file));
@@ -41,5 +40,12 @@ void tb_export(const TbOptions *options) {
                    : strcmp(format, "onnx") == 0 ? tb_export_onnx(&policy, name)
                                                  : tb_export_safetensors(&policy);
     tb_checkpoint_close(&checkpoint);
-    tb_write_output(options, bytes.data, bytes.size, TB_WRITE_PLAIN);
+    return tb_write_output(options, bytes.data, bytes.size, TB_WRITE_PLAIN);
 }
+
+const TbCommand tb_export_command = {.name = "export",
+                                     .usage = "RUN -o FILE",
+                                     .summary = "write a run's policy for other programs",
+                                     .options = {"--out", "--format", "--json"},
+                                     .examples = {"runs/first -o policy.onnx", "runs/first --format c -o policy.h"},
+                                     .run = export_policy};

@@ -31,7 +31,7 @@ static void say_what_is_next(const char *folder) {
     for (int i = 0; i < TB_COUNT(next); i++) printf("  %s %s\n", tabula, next[i]);
 }
 
-void tb_new_project(const TbOptions *options) {
+static int new_project(const TbOptions *options) {
     const char *folder = options->operand, *template = tb_format("%s/specs/template", tb_root());
     if (!*folder || (tb_path_exists(folder) && !tb_is_folder(folder)))
         tb_give_up(TB_BAD_INPUT, "'%s' is not a folder", folder);
@@ -42,8 +42,7 @@ void tb_new_project(const TbOptions *options) {
         TB_PUSH(paths, path);
         TB_PUSH(texts, tb_read_own(tb_format("%s/%s", template, name), NULL));
     }
-    TbError error;
-    tb_require(tb_folder_make(folder, &error), &error);
+    TB_REQUIRE(tb_folder_make, folder);
     TB_EACH(path, paths) {
         int cause = create(path, texts.items[path_at]);
         if (!cause) continue;
@@ -53,4 +52,12 @@ void tb_new_project(const TbOptions *options) {
     TB_EACH(path, paths) printf("wrote %s\n", path);
     say_what_is_next(folder);
     if (options->json) tb_json_print(json_pack("{so}", "out", tb_json_text(folder)));
+    return TB_OK;
 }
+
+const TbCommand tb_new_command = {.name = "new",
+                                  .usage = "DIR",
+                                  .summary = "write a spec and an environment to start from",
+                                  .options = {"--json"},
+                                  .examples = {"catch"},
+                                  .run = new_project};

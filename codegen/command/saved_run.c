@@ -37,8 +37,7 @@ static const char *source_of(const TbCheckpoint *checkpoint, const char *path, c
 
 TbCompileOptions tb_options_of_run(const TbOptions *options, const char *path) {
     TbCheckpoint checkpoint;
-    TbError error;
-    tb_require(tb_checkpoint_open(&checkpoint, path, &error), &error);
+    TB_REQUIRE(tb_checkpoint_open, &checkpoint, path);
     const char *folder = tb_format("%s", tb_run_folder_of(path).text);
     if (!tb_folder_holds(folder, "spec.lua"))
         tb_give_up(TB_BAD_INPUT, "%s has no spec.lua: a checkpoint needs its run's folder, except for `BIN eval`",

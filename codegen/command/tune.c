@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <tabula/output.h>
+#include <tabula/run_files.h>
 
 #include "command.h"
 #include "plan/cost.h"
@@ -39,12 +39,10 @@ static json_t *train(TbWords words, int64_t iterations) {
     TB_EACH(word, words) TB_PUSH(all, word);
     tb_split_words(&all, tb_format("--profile --json --warmup=1 --stop-after=%" PRId64, iterations));
     TB_PUSH(all, tb_format("--out=%s", folder));
-    TB_PUSH(all, NULL);
-    TbProcess run = {.arguments = all.items};
+    TbProcess run = tb_process_of(all);
     bool succeeded = tb_process_run(&run, 1);
     tb_folder_remove(folder);
-    const char *line = strstr(tb_string(&run.output), "\n{");
-    json_t *summary = succeeded && line ? json_loads(line, 0, NULL) : NULL;
+    json_t *summary = succeeded ? tb_last_json(tb_string(&run.output), NULL) : NULL;
     if (summary) return summary;
     fputs(tb_string(&run.errors), stderr);
     tb_give_up(run.status && run.status < TB_NOT_STARTED ? (TbStatus)run.status : TB_NO_RESOURCE,
@@ -60,8 +58,7 @@ static double iteration_seconds(json_t *summary, const TbMachinePlan *plan) {
         int every = 1;
         TB_EACH(kernel, plan->kernels) {
             const TbLoop *phase = tb_phase_of(kernel->block->loop);
-            if (phase && strcmp(kernel->name, json_string_value(json_object_get(timing, "name"))) == 0)
-                every = phase->every;
+            if (phase && strcmp(kernel->name, tb_json_text_at(timing, "name")) == 0) every = phase->every;
         }
         seconds += json_number_value(json_object_get(timing, "seconds")) *
                    json_number_value(json_object_get(timing, "launches")) / every;
@@ -97,12 +94,12 @@ static void find_device(Tuner *tuner) {
     TbCompileOptions wanted = tb_compile_options(tuner->options);
     TbCompiled compiled = tb_compile_to_run(&wanted);
     json_t *summary = train(tb_binary_words(&compiled, "train", tuner->options), FEWEST_ITERATIONS);
-    bool bf16 = strcmp(json_string_value(json_object_get(summary, "precision")), "bf16") == 0;
-    tuner->file = (TbPlanFile){.device = tb_format("%s", json_string_value(json_object_get(summary, "arch"))),
+    bool bf16 = strcmp(tb_json_text_at(summary, "precision"), "bf16") == 0;
+    tuner->file = (TbPlanFile){.device = tb_format("%s", tb_json_text_at(summary, "arch")),
                                .precision = bf16 ? TB_PRECISION_BF16 : TB_PRECISION_FP32};
     tuner->file.ranks = strcmp(tuner->file.device, "cpu") == 0 ? 1 : tb_larger(wanted.ranks, 1);
-    printf("Timing %s on the %s, in %s\n", compiled.program.name,
-           json_string_value(json_object_get(summary, "device_name")), tb_precision_name(tuner->file.precision));
+    printf("Timing %s on the %s, in %s\n", compiled.program.name, tb_json_text_at(summary, "device_name"),
+           tb_precision_name(tuner->file.precision));
     fflush(stdout);
     double each = json_number_value(json_object_get(summary, "seconds")) / FEWEST_ITERATIONS;
     json_decref(summary);
@@ -216,10 +213,8 @@ static json_t *report(const Tuner *tuner, const Trial *best) {
     return candidates;
 }
 
-void tb_tune(const TbOptions *options) {
-    tb_refuse_to_replace_spec(options);
-    TbError error;
-    tb_require(tb_output_check(options->out, &error), &error);
+static int tune(const TbOptions *options) {
+    tb_check_output(options);
     Tuner tuner = {.options = options};
     find_device(&tuner);
     add_candidates(&tuner);
@@ -230,15 +225,22 @@ void tb_tune(const TbOptions *options) {
     json_t *candidates = report(&tuner, best);
     const char *text =
         tb_plan_file_text(best->compiled.graph, best->compiled.program.name, tuner.file.device, best->plan);
-    tb_require(tb_output_write(options->out, text, strlen(text), TB_WRITE_PLAIN, &error), &error);
+    TB_REQUIRE(tb_output_write, options->out, text, strlen(text), TB_WRITE_PLAIN);
     double speedup = tuner.trials.items[0]->measured / best->measured;
     printf("wrote %s, whose kernels ran %.2f times as fast as the planner's own; train with --plan %s\n", options->out,
            speedup, options->out);
     json_t *summary = json_pack("{so ss ss so so}", "out", tb_json_text(options->out), "arch", tuner.file.device,
                                 "precision", tb_precision_name(tuner.file.precision), "speedup",
                                 tb_json_number(speedup), "candidates", candidates);
-    if (options->json)
-        tb_json_print(summary);
-    else
-        json_decref(summary);
+    if (options->json) tb_json_print(json_incref(summary));
+    json_decref(summary);
+    return TB_OK;
 }
+
+const TbCommand tb_tune_command = {.name = "tune",
+                                   .usage = "SPEC [key=value...] -o FILE",
+                                   .summary = "time a few schedules here, and write the fastest for --plan",
+                                   .options = {"--device", "--precision", "--threads", "--buffers", "--out", "--env",
+                                               "--candidates", "--json", "--ranks"},
+                                   .examples = {"cartpole --candidates 3 -o cartpole.plan"},
+                                   .run = tune};

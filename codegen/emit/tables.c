@@ -352,7 +352,7 @@ const char *tb_print_main(const TbProgram *program) {
 
 const char *tb_print_environment_tester(const TbEnvShape *shape) {
     TbText text = {0};
-    tb_print(&text, "#include <tabula/env_check.h>\n");
+    tb_print(&text, "#include <tabula/main.h>\n");
     print_host_env(&text, shape);
     tb_print(&text, "\nint main(int count, char **arguments) {\n"
                     "    return tb_env_check_main(&host_env, &tb_env_backend, count, arguments);\n}\n");

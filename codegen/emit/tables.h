@@ -10,7 +10,7 @@ const char *tb_print_tables(const TbProgram *program);
 /* main.c, which embeds program->sources and program->cuda_files, adds them to tb_program and calls tb_main. */
 const char *tb_print_main(const TbProgram *program);
 
-/* The main.c of the program that <tabula/env_check.h> describes. */
+/* The main.c of the program that tb_env_check_main describes. */
 const char *tb_print_environment_tester(const TbEnvShape *shape);
 
 #endif

@@ -1,9 +1,10 @@
-/* A message is a series of fields, each a number and then an integer or some bytes. The numbers are onnx.proto's. */
+/* Writes the messages of onnx.proto, whose numbers these are. */
 #include "onnx_file.h"
 
 #include <string.h>
 
 #include <tabula/options.h>
+#include <tabula/protobuf.h>
 
 enum { IR_VERSION = 8, OPSET = 17 };
 enum { MODEL_IR_VERSION = 1, MODEL_PRODUCER = 2, MODEL_PRODUCER_VERSION = 3, MODEL_GRAPH = 7, MODEL_OPSET = 8 };
@@ -16,19 +17,17 @@ enum { TENSOR_SIZES = 1, TENSOR_TYPE = 2, TENSOR_NAME = 8, TENSOR_BYTES = 9 };
 enum { VALUE_NAME = 1, VALUE_TYPE = 2, TYPE_TENSOR = 1, TYPE_ELEMENT = 1, TYPE_SHAPE = 2 };
 enum { SHAPE_AXIS = 1, AXIS_SIZE = 1, AXIS_NAME = 2 };
 
-static void put_varint(TbText *message, uint64_t value) {
-    for (; value > 127; value >>= 7) tb_append(message, &(char){(char)(value | 128)}, 1);
-    tb_append(message, &(char){(char)value}, 1);
+static void put_head(TbText *message, int key, uint64_t value) {
+    char head[TB_MOST_FIELD_HEAD];
+    tb_append(message, head, (size_t)(tb_put_field(head, key, value) - head));
 }
 
 static void put_integer(TbText *message, int field, int64_t value) {
-    put_varint(message, (uint64_t)field << 3);
-    put_varint(message, (uint64_t)value);
+    put_head(message, field << 3 | TB_WIRE_VARINT, (uint64_t)value);
 }
 
 static void put_bytes(TbText *message, int field, const void *bytes, size_t size) {
-    put_varint(message, (uint64_t)field << 3 | 2);
-    put_varint(message, size);
+    put_head(message, field << 3 | TB_WIRE_SIZED, size);
     tb_append(message, bytes, size);
 }
 

@@ -1,13 +1,12 @@
 /* The code may include any file, so it is preprocessed at every start, and cached by the result. */
 #include "host_code.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/toolchain.h"
-
 #include <tabula/activity.h>
+
+#include "base/toolchain.h"
 
 typedef TB_LIST(TbProcess) Steps;
 
@@ -15,12 +14,10 @@ static TbProcess compiler_step(const TbHostCode *host, const char *flags, const 
     TbWords words = tb_host_compiler();
     tb_split_words(&words, flags);
     TB_EACH(flag, host->flags) TB_PUSH(words, flag);
-    TB_PUSH(words, tb_format("-I%s/codegen/prelude", tb_root()));
-    TB_PUSH(words, tb_format("-I%s/runtime/include", tb_root()));
+    TB_ADD_WORDS(words, tb_format("-I%s/codegen/prelude", tb_root()), tb_format("-I%s/runtime/include", tb_root()));
     tb_split_words(&words, getenv("TABULA_CFLAGS"));
     tb_split_words(&words, action);
-    TB_PUSH(words, source);
-    TB_PUSH(words, NULL);
+    TB_ADD_WORDS(words, source, NULL);
     return (TbProcess){.arguments = words.items, .folder = tb_scratch()};
 }
 
@@ -83,20 +80,10 @@ TbHostObject tb_host_object(const TbCompiled *compiled, TbKey shared, const char
     tb_key_add_libraries(&made.key, (TbWords){host->libraries.items, host->libraries.count});
     tb_key_add_words(&made.key, tb_host_objcopy());
 
-    size_t size = 0;
-    TbError error;
-    char *bytes = tb_cache_get("object", made.key, &size);
-    if (bytes) {
-        TbStatus status = tb_file_write(made.object, bytes, size, TB_WRITE_PLAIN, &error);
-        free(bytes);
-        tb_require(status, &error);
-    } else {
-        tb_activity_begin("compiling the environment of %s", compiled->program.name);
-        make_object(host, sources, flags);
-        const char *object = tb_read_file(made.object, &size);
-        if (!object) tb_give_up(TB_NO_RESOURCE, "cannot read %s: %s", made.object, strerror(errno));
-        tb_cache_put("object", made.key, object, size);
-    }
+    if (tb_object_from_cache(made.key, made.object)) return made;
+    tb_activity_begin("compiling the environment of %s", compiled->program.name);
+    make_object(host, sources, flags);
+    tb_object_to_cache(made.key, made.object);
     return made;
 }
 

@@ -34,7 +34,7 @@ const char *tb_binary(const TbCompiled *compiled);
 /* The same for a level of CPU that --cpu names, or for this CPU if that is NULL. */
 const char *tb_binary_for(const TbCompiled *compiled, const char *cpu);
 
-/* Likewise, the program of <tabula/env_check.h> for the spec's environment. A fused one is put on the host for it. */
+/* Likewise, the program of tb_env_check_main for the spec's environment. A fused one is put on the host for it. */
 const char *tb_environment_tester(TbCompiled compiled);
 
 /* BINARY COMMAND, the overrides of run-time floats and the options that are the binary's; with no closing NULL. */

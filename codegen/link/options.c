@@ -6,6 +6,7 @@
 #include <tabula/host.h>
 #include <tabula/number.h>
 #include <tabula/ranks.h>
+#include <tabula/run_files.h>
 
 #include "link.h"
 #include "schedule/plan_file.h"
@@ -20,7 +21,7 @@ const char *tb_override_text(const json_t *value) {
 /* `auto` looks at this CPU only when the kernels are for it. */
 static bool cpu_takes_bf16(const TbOptions *options) {
     if (options->precision != TB_PRECISION_AUTO) return options->precision == TB_PRECISION_BF16;
-    if (options->command == TB_COMMAND_GEN) return false;
+    if (strcmp(options->command->name, "gen") == 0) return false;
     const char *chosen = getenv("TABULA_CPU_PRECISION");
     if (!chosen || !*chosen) return (!options->cpu || strcmp(options->cpu, "native") == 0) && tb_cpu_prefers_bf16();
     if (strcmp(chosen, "fp32") != 0 && strcmp(chosen, "bf16") != 0)
@@ -35,8 +36,8 @@ void tb_take_kept_plan(TbCompileOptions *wanted, const char *folder) {
 }
 
 bool tb_began_in_first_edition(const char *folder) {
-    json_t *config = json_load_file(tb_format("%s/config.json", folder), 0, NULL);
-    bool first = json_object_get(config, "iterations") && !json_object_get(config, "language");
+    json_t *config = tb_run_config(folder);
+    bool first = config && !json_object_get(config, "language");
     json_decref(config);
     return first;
 }
@@ -44,7 +45,7 @@ bool tb_began_in_first_edition(const char *folder) {
 /* NULL if no run has begun there. */
 static const json_t *settings_of_run(const char *folder) {
     static TB_LIST(json_t *) configs; /* kept for the life of the process, as the options are */
-    TB_PUSH(configs, json_load_file(tb_format("%s/config.json", folder), 0, NULL));
+    TB_PUSH(configs, tb_run_config(folder));
     return json_object_get(configs.items[configs.count - 1], "settings");
 }
 
@@ -61,7 +62,8 @@ static const TbPlanFile *given_plan(const TbOptions *options) {
 }
 
 TbCompileOptions tb_compile_options(const TbOptions *options) {
-    int ranks = options->ranks || options->command != TB_COMMAND_TRAIN ? (int)options->ranks : tb_ranks_launched();
+    bool may_be_a_rank = !options->ranks && strcmp(options->command->name, "train") == 0;
+    int ranks = may_be_a_rank ? tb_ranks_launched() : (int)options->ranks;
     TbCompileOptions wanted = {.trace = {.spec = options->operand,
                                          .root = tb_root(),
                                          .environment = options->environment,
@@ -70,7 +72,7 @@ TbCompileOptions tb_compile_options(const TbOptions *options) {
                                .precision = (TbPrecision)options->precision,
                                .cpu_bf16 = cpu_takes_bf16(options),
                                .ranks = options->device == TB_DEVICE_CPU ? 1 : ranks,
-                               .needs_gpu = options->device == TB_DEVICE_CUDA && options->command != TB_COMMAND_STATE,
+                               .needs_gpu = options->device == TB_DEVICE_CUDA,
                                .no_fuse = options->no_fuse,
                                .plan = options->plan ? given_plan(options) : NULL,
                                .dump = options->dump};

@@ -23,9 +23,6 @@ TbText tb_report_page(const TbOptions *options);
 
 /* runs.c */
 
-/* A regular file's JSON, or NULL. */
-json_t *tb_json_in(const char *folder, const char *name);
-
 /* Adds a run, unless it is there already. False if the folder holds none. */
 bool tb_runs_add(TbReportRuns *runs, const char *folder, TbTrialStatus status, bool alone);
 
@@ -46,5 +43,18 @@ json_t *tb_setting_text(const json_t *value);
  *      "front": [trial numbers], "best": {"folder", "settings": as words for a shell},
  *      "trials": [{"trial", "status", "score", "steps", "seconds", "reason", "values": [text...]}]} */
 json_t *tb_study_json(const char *folder, TbReportRuns *runs);
+
+/* series.c */
+
+/* Reads a metrics.jsonl, which may be missing or still growing, into at most `most_points` points; that is even.
+ * Each point covers `stride` lines, the last perhaps fewer.
+ *
+ *     {"iteration": of the last line, "stride": 4, "damaged": lines left out,
+ *      "steps": [at each point's last line], "seconds": [likewise],
+ *      "metrics": [{"name": "entropy", "last": its last value, "mean": [...], "low": [...], "high": [...]}]}
+ *
+ * A point with no value is null. `low` and `high` keep the spikes, and are left out when the stride is 1. A metric that
+ * never has a value is left out. */
+json_t *tb_series_read(const char *path, int most_points);
 
 #endif

@@ -3,29 +3,18 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include <tabula/scores.h>
+#include <tabula/run_files.h>
+#include <tabula/sources.h>
 
 #include "report.h"
-#include "series.h"
 
 /* A chart is a few hundred pixels wide. Many runs share a budget, so that the file stays small. */
 enum { MOST_POINTS = 400, FEWEST_POINTS = 16, POINTS_OF_ALL_RUNS = 4000 };
 
-json_t *tb_json_in(const char *folder, const char *name) { return tb_json_load(tb_path("%s/%s", folder, name).text); }
-
-/* NULL if the folder has no config.json that is Tabula's. */
-static json_t *config_in(const char *folder) {
-    json_t *config = tb_json_in(folder, "config.json");
-    if (json_is_integer(json_object_get(config, "iterations")) && json_is_object(json_object_get(config, "settings")))
-        return config;
-    json_decref(config);
-    return NULL;
-}
-
 bool tb_runs_add(TbReportRuns *runs, const char *folder, TbTrialStatus status, bool alone) {
     struct stat facts;
-    json_t *config = stat(folder, &facts) == 0 ? config_in(folder) : NULL;
-    if (!config) return false;
+    json_t *config = stat(folder, &facts) == 0 ? tb_run_config(folder) : NULL;
+    if (!json_is_object(json_object_get(config, "settings"))) return json_decref(config), false;
     for (int i = 0; i < runs->count; i++) {
         TbReportRun *run = &runs->items[i];
         if (run->device != facts.st_dev || run->inode != facts.st_ino) continue;
@@ -72,7 +61,7 @@ static json_t *terms_of(const TbReportRun *run) {
     add_hash(terms, run->folder, "modules.json");
     size_t at = 0;
     json_array_foreach(json_object_get(run->config, "resumes"), at, resume) {
-        json_int_t iteration = json_integer_value(json_object_get(resume, "iteration"));
+        json_int_t iteration = tb_json_integer_at(resume, "iteration");
         json_object_foreach(json_object_get(resume, "changes"), name, value) {
             tb_json_set(terms, tb_format("%s until iteration %" JSON_INTEGER_FORMAT, name, iteration),
                         tb_setting_text(json_array_get(value, 0)));
@@ -87,7 +76,7 @@ typedef struct {
     TB_LIST(const TbReportRun *) runs;
 } Group;
 
-static json_int_t seed_of(const TbReportRun *run) { return json_integer_value(json_object_get(run->config, "seed")); }
+static json_int_t seed_of(const TbReportRun *run) { return tb_json_integer_at(run->config, "seed"); }
 
 /* A seed that comes twice is not a second sample. Its runs are there to be compared, perhaps for their speed. */
 static bool may_join(const Group *group, const TbReportRun *run, const json_t *terms) {
@@ -118,7 +107,7 @@ static void take_evaluation(json_t *record, const char *folder) {
            *metric = NULL;
     size_t at = 0;
     json_array_foreach(json_object_get(record, "metrics"), at, metric) {
-        const char *name = json_string_value(json_object_get(metric, "name"));
+        const char *name = tb_json_text_at(metric, "name");
         json_t *value = json_object_get(scores, name);
         if (value && strcmp(name, "episodes") != 0) json_object_set(metric, "last", value);
     }
@@ -128,8 +117,8 @@ static void take_evaluation(json_t *record, const char *folder) {
 static json_t *run_json(const TbReportRun *run, int most_points) {
     json_t *record = tb_series_read(tb_format("%s/metrics.jsonl", run->folder), most_points);
     if (run->status == TB_TRIAL_OK) take_evaluation(record, run->folder);
-    json_int_t iterations = json_integer_value(json_object_get(run->config, "iterations"));
-    bool complete = json_integer_value(json_object_get(record, "iteration")) >= iterations;
+    json_int_t iterations = tb_json_integer_at(run->config, "iterations");
+    bool complete = tb_json_integer_at(record, "iteration") >= iterations;
     TbTrialStatus status = run->status == TB_TRIAL_WAITING && complete ? TB_TRIAL_OK : run->status;
     tb_json_set(record, "folder", tb_json_text(run->folder));
     tb_json_set(record, "seed", json_sprintf("%" JSON_INTEGER_FORMAT, seed_of(run)));

@@ -1,5 +1,5 @@
 /* Thins a log in one pass: whenever the points run out, neighbours merge, and each then covers twice as many lines. */
-#include "series.h"
+#include "report.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -10,7 +10,6 @@
 
 #include <tabula/json.h>
 #include <tabula/program.h>
-#include <tabula/records.h>
 
 #include "base/base.h"
 
@@ -76,9 +75,7 @@ static void parse_line(Series *series, const char *text, size_t size) {
     TB_EACH(column, series->columns) column->value = NAN;
     json_t *line = json_loadb(text, size, JSON_DECODE_INT_AS_REAL, NULL), *value = NULL;
     const char *name = NULL;
-    json_object_foreach(line, name, value) {
-        column_named(series, name)->value = json_is_number(value) ? json_number_value(value) : NAN;
-    }
+    json_object_foreach(line, name, value) { column_named(series, name)->value = tb_json_value(value); }
     json_decref(line);
 }
 
@@ -134,8 +131,7 @@ static void read_lines(Series *series, const char *path) {
         if (records.is_last) break;
     }
     if (ferror(log)) tb_give_up(TB_NO_RESOURCE, "cannot read %s: %s", path, strerror(errno));
-    tb_records_free(&records);
-    fclose(log);
+    tb_records_close(&records);
 }
 
 /* One member of each point. Whole numbers are written as integers, which keep all their digits. */

@@ -1,6 +1,5 @@
 /* Describes a sweep, or a folder of seeds, from its records. */
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 
 #include "report.h"
@@ -55,15 +54,15 @@ static void add_front(json_t *record, const TbStudy *study) {
 }
 
 json_t *tb_study_json(const char *folder, TbReportRuns *runs) {
-    json_t *terms = tb_json_in(folder, "sweep.json"), *space = json_array(), *trials = json_array();
+    json_t *terms = tb_json_load(tb_format("%s/sweep.json", folder)), *space = json_array(), *trials = json_array();
     TbStudy study = tb_study_look(folder, terms);
     size_t count = (size_t)study.trials.count;
     if (count) qsort(study.trials.items, count, sizeof *study.trials.items, by_number);
     TB_EACH(dimension, study.space) json_array_append_new(space, dimension_json(&dimension));
     TB_EACH(trial, study.trials) json_array_append_new(trials, trial_json(&study, trial));
-    json_t *record = json_pack("{so ss* ss sb so so}", "folder", tb_json_text(folder), "command",
-                               json_string_value(json_object_get(terms, "command")), "metric", study.metric, "minimize",
-                               study.options->minimize, "space", space, "trials", trials);
+    json_t *record =
+        json_pack("{so ss* ss sb so so}", "folder", tb_json_text(folder), "command", tb_json_text_at(terms, "command"),
+                  "metric", study.metric, "minimize", study.options->minimize, "space", space, "trials", trials);
     bool is_sweep = study.space.count > 0;
     if (is_sweep) add_front(record, &study);
     if (is_sweep && count) qsort_r(study.trials.items, count, sizeof *study.trials.items, by_interest, &study);

@@ -16,8 +16,8 @@ TbCurve tb_curve_start(const char *folder, const char *metric, bool is_played) {
 
 static void take_line(TbCurve *curve, const json_t *line) {
     const json_t *value = json_object_get(line, curve->metric);
-    curve->iteration = json_integer_value(json_object_get(line, "iteration"));
-    curve->latest.steps = json_integer_value(json_object_get(line, "steps"));
+    curve->iteration = tb_json_integer_at(line, "iteration");
+    curve->latest.steps = tb_json_integer_at(line, "steps");
     curve->latest.seconds = json_number_value(json_object_get(line, "seconds"));
     if (json_is_number(value)) {
         curve->last_value = json_number_value(value);
@@ -33,8 +33,7 @@ static void take_line(TbCurve *curve, const json_t *line) {
 /* False if that iteration has not been evaluated. */
 static bool read_played(const TbCurve *curve, int64_t iteration, double *value) {
     json_t *record = tb_scores_find(curve->folder, "iteration", json_integer(iteration));
-    const json_t *found = json_object_get(record, curve->metric);
-    *value = json_is_number(found) ? json_number_value(found) : NAN;
+    *value = tb_json_number_at(record, curve->metric);
     json_decref(record);
     return record != NULL;
 }
@@ -48,8 +47,8 @@ static void complete_rungs(TbCurve *curve) {
 
 void tb_curve_advance(TbCurve *curve) {
     if (!curve->iterations) {
-        json_t *config = tb_json_load(tb_path("%s/config.json", curve->folder).text);
-        curve->iterations = json_integer_value(json_object_get(config, "iterations"));
+        json_t *config = tb_run_config(curve->folder);
+        curve->iterations = tb_json_integer_at(config, "iterations");
         json_decref(config);
     }
     FILE *log = curve->iterations ? fopen(tb_path("%s/metrics.jsonl", curve->folder).text, "re") : NULL;

@@ -2,7 +2,7 @@
 #ifndef TABULA_SWEEP_CURVE_H
 #define TABULA_SWEEP_CURVE_H
 
-#include <tabula/scores.h>
+#include <tabula/run_files.h>
 
 #include "base/base.h"
 

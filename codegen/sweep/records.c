@@ -3,10 +3,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -16,7 +14,7 @@
 #include "sweep.h"
 
 /* The trials of a sweep that was just killed hold its lock until they are gone. */
-enum { LOCK_TRIES = 100, MICROSECONDS_BETWEEN_TRIES = 20000 };
+enum { SECONDS_FOR_LOCK = 2 };
 
 const char *tb_trial_status_name(TbTrialStatus status) {
     static const char *const names[] = {
@@ -46,20 +44,6 @@ void tb_study_follow(TbStudy *study) {
     study->spec = tb_format("%s/%s", tb_study_sources(study), basename(study->spec));
 }
 
-/* It releases `value`. */
-static const char *text_of(json_t *value, size_t flags) {
-    char *dumped = tb_json_dump(value, flags);
-    if (!dumped) tb_give_up(TB_NO_RESOURCE, "out of memory");
-    const char *text = tb_format("%s", dumped);
-    free(dumped);
-    return text;
-}
-
-static void write_durably(const char *path, const char *text) {
-    TbError error;
-    tb_require(tb_file_write(path, text, strlen(text), TB_WRITE_DURABLE, &error), &error);
-}
-
 TbWords tb_trial_settings(const TbStudy *study, const TbTrial *trial) {
     TbWords words = {0};
     json_t *settings = tb_point_json(study->space, trial->point);
@@ -73,7 +57,7 @@ TbWords tb_trial_settings(const TbStudy *study, const TbTrial *trial) {
 
 TbWords tb_trial_overrides(const TbStudy *study, const TbTrial *trial) {
     TbWords words = tb_trial_settings(study, trial);
-    for (int i = 0; i < study->options->override_count; i++) TB_PUSH(words, study->options->overrides[i]);
+    tb_add_words(&words, study->options->overrides, study->options->override_count);
     return words;
 }
 
@@ -101,28 +85,20 @@ json_t *tb_trial_json(const TbStudy *study, const TbTrial *trial) {
 }
 
 void tb_trial_begin(const TbStudy *study, const TbTrial *trial) {
-    TbError error;
     const char *folder = tb_trial_folder(study, trial);
-    tb_require(tb_folder_make(folder, &error), &error);
-    write_durably(tb_format("%s/trial.json", folder), tb_format("%s\n", text_of(identity_of(study, trial), 0)));
+    TB_REQUIRE(tb_folder_make, folder);
+    TB_REQUIRE(tb_json_write, tb_format("%s/trial.json", folder), identity_of(study, trial), 0);
 }
 
-/* A line that the disk cannot take whole is taken back. */
 void tb_trial_record(const TbStudy *study, const TbTrial *trial) {
-    const char *line = tb_format("%s\n", text_of(tb_trial_json(study, trial), 0));
-    off_t before = lseek(study->records, 0, SEEK_END);
-    for (ssize_t written = 0; *line && (written = write(study->records, line, strlen(line))) > 0;) line += written;
-    if (!*line && fsync(study->records) == 0) return;
-    const char *cause = strerror(errno);
-    bool whole = ftruncate(study->records, before) == 0;
-    tb_give_up(TB_NO_RESOURCE, "cannot write %s: %s%s; --resume will go on from here", inside(study, "trials.jsonl"),
-               cause, whole ? "" : ", and its last line may be cut");
+    TbError error;
+    TbStatus status = tb_json_append(study->records, tb_trial_json(study, trial), &error);
+    if (status == TB_OK) status = tb_growing_sync(study->records, &error);
+    if (status != TB_OK) tb_give_up(status, "%s; --resume will go on from here", error.message);
 }
-
-static double number_or_nan(const json_t *value) { return json_is_number(value) ? json_number_value(value) : NAN; }
 
 static const char *kept_text(const json_t *record, const char *key) {
-    const char *text = json_string_value(json_object_get(record, key));
+    const char *text = tb_json_text_at(record, key);
     return text ? tb_format("%s", text) : NULL;
 }
 
@@ -131,18 +107,18 @@ static TbTrial *trial_from(const TbStudy *study, json_t *record) {
     const json_t *number = json_object_get(record, "trial"), *seed = json_object_get(record, "seed");
     const json_t *rungs = json_object_get(record, "rungs");
     TbTrial *trial = TB_NEW(TbTrial, 1);
-    *trial = (TbTrial){.number = json_integer_value(number),
-                       .seed = json_integer_value(seed),
-                       .point = tb_point_read(study->space, json_object_get(record, "params")),
-                       .result = {number_or_nan(json_object_get(record, "score")),
-                                  json_number_value(json_object_get(record, "seconds")),
-                                  json_integer_value(json_object_get(record, "steps"))},
-                       .rung_count = tb_smaller((int)json_array_size(rungs), TB_RUNGS),
-                       .wall_seconds = json_number_value(json_object_get(record, "wall_seconds")),
-                       .reason = kept_text(record, "reason"),
-                       .state_hash = kept_text(record, "state_hash"),
-                       .device = kept_text(record, "device")};
-    for (int i = 0; i < trial->rung_count; i++) trial->rungs[i] = number_or_nan(json_array_get(rungs, (size_t)i));
+    *trial =
+        (TbTrial){.number = json_integer_value(number),
+                  .seed = json_integer_value(seed),
+                  .point = tb_point_read(study->space, json_object_get(record, "params")),
+                  .result = {tb_json_number_at(record, "score"), json_number_value(json_object_get(record, "seconds")),
+                             tb_json_integer_at(record, "steps")},
+                  .rung_count = tb_smaller((int)json_array_size(rungs), TB_RUNGS),
+                  .wall_seconds = json_number_value(json_object_get(record, "wall_seconds")),
+                  .reason = kept_text(record, "reason"),
+                  .state_hash = kept_text(record, "state_hash"),
+                  .device = kept_text(record, "device")};
+    for (int i = 0; i < trial->rung_count; i++) trial->rungs[i] = tb_json_value(json_array_get(rungs, (size_t)i));
     const char *status = kept_text(record, "status");
     for (TbTrialStatus known = TB_TRIAL_OK; status && known <= TB_TRIAL_FAILED; known++)
         if (strcmp(status, tb_trial_status_name(known)) == 0) trial->status = known;
@@ -183,10 +159,10 @@ static void read_records(TbStudy *study) {
             TB_PUSH(study->trials, trial);
         else if (!blank && (newline || trial))
             tb_give_up(TB_BAD_INPUT, "%s:%d is damaged or repeated: delete that line, and try again", path, line);
-        if (newline || study->records < 0) continue;
+        if (newline || !study->records) continue;
         if (!trial && !blank) fprintf(stderr, "tabula: dropping the last line of %s, which was cut short\n", path);
-        if (trial ? write(study->records, "\n", 1) != 1 : ftruncate(study->records, start - text) != 0)
-            tb_give_up(TB_NO_RESOURCE, "cannot write %s: %s", path, strerror(errno));
+        if (trial) TB_REQUIRE(tb_growing_append, study->records, "\n", 1);
+        if (!trial) TB_REQUIRE(tb_growing_cut, study->records, start - text);
     }
 }
 
@@ -203,7 +179,7 @@ static json_t *terms_of(const TbStudy *study) {
     tb_json_set(terms, "space", tb_space_json(study->space));
     tb_json_set(terms, "metric", tb_json_text(study->metric));
     tb_json_set(terms, "minimize", json_boolean(options->minimize));
-    tb_json_set(terms, "seed", study->space.count ? json_integer(tb_study_seed(study)) : json_null());
+    tb_json_set(terms, "seed", study->space.count ? json_integer(tb_seed_of(options)) : json_null());
     tb_json_set(terms, "steps", options->steps ? json_integer(options->steps) : json_null());
     tb_json_set(terms, "stop_after", options->stop_after == TB_UNSET ? json_null() : json_integer(options->stop_after));
     tb_json_set(terms, "precision", json_string(tb_precision_name((TbPrecision)options->precision)));
@@ -217,10 +193,15 @@ static void write_terms(const TbStudy *study) {
     tb_json_set(terms, "version", json_string(TB_VERSION));
     tb_json_set(terms, "command", text_or_null(getenv(TB_COMMAND_VARIABLE)));
     tb_json_set(terms, "spec", tb_json_text(basename(study->spec)));
-    write_durably(inside(study, "sweep.json"), tb_format("%s\n", text_of(terms, JSON_INDENT(2))));
+    TB_REQUIRE(tb_json_write, inside(study, "sweep.json"), terms, JSON_INDENT(2));
 }
 
-static const char *shown(json_t *value) { return value ? text_of(json_incref(value), JSON_ENCODE_ANY) : "missing"; }
+static const char *shown(json_t *value) {
+    char *dumped = tb_json_dump(json_incref(value), JSON_ENCODE_ANY);
+    const char *text = tb_format("%s", dumped ? dumped : "missing");
+    free(dumped);
+    return text;
+}
 
 /* Gives the name under which the spec was copied. */
 static const char *check_terms(const TbStudy *study) {
@@ -264,32 +245,29 @@ static void refuse_if_used(const TbStudy *study) {
                    other);
 }
 
-/* Trials inherit the lock, so it is free only once all of them are gone too. Some file systems have no locks. */
+/* Trials inherit the lock, so it is free only once all of them are gone too. */
 static void lock(TbStudy *study) {
-    const char *path = inside(study, "trials.jsonl");
-    study->records = open(path, O_RDWR | O_CREAT | O_APPEND, 0666);
-    if (study->records < 0) tb_give_up(TB_NO_RESOURCE, "cannot write %s: %s", path, strerror(errno));
-    for (int tries = 1; flock(study->records, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; tries++) {
-        if (tries == LOCK_TRIES) tb_give_up(TB_BAD_INPUT, "%s is in use by another process", study->folder);
-        usleep(MICROSECONDS_BETWEEN_TRIES);
-    }
+    study->records = TB_NEW(TbGrowingFile, 1);
+    TB_REQUIRE(tb_growing_open, study->records, inside(study, "trials.jsonl"), 0);
+    fcntl(study->records->descriptor, F_SETFD, 0);
+    if (!tb_growing_lock(study->records, SECONDS_FOR_LOCK))
+        tb_give_up(TB_BAD_INPUT, "%s is in use by another process", study->folder);
 }
 
 void tb_study_open(TbStudy *study, const char *spec_text) {
-    TbError error;
     refuse_if_used(study);
-    tb_require(tb_folder_make(study->folder, &error), &error);
+    TB_REQUIRE(tb_folder_make, study->folder);
     study->held = TB_NEW(TbHeldFolder, 1);
-    tb_require(tb_folder_hold(study->held, study->folder, &error), &error);
+    TB_REQUIRE(tb_folder_hold, study->held, study->folder);
     lock(study);
     refuse_if_used(study);
     bool begun = tb_folder_holds(study->folder, "sweep.json");
     const char *given = study->options->operand;
     study->spec = tb_format("%s/%s", tb_study_sources(study), begun ? check_terms(study) : basename(given));
     if (!begun) write_terms(study);
-    tb_require(tb_folder_make(tb_study_sources(study), &error), &error);
+    TB_REQUIRE(tb_folder_make, tb_study_sources(study));
     const char *copy = tb_read_file(study->spec, NULL);
-    if (!copy) write_durably(study->spec, spec_text);
+    if (!copy) TB_REQUIRE(tb_file_write, study->spec, spec_text, strlen(spec_text), TB_WRITE_DURABLE);
     if (copy && strcmp(copy, spec_text) != 0)
         fprintf(stderr, "tabula: %s has changed; the rest run from the copy in %s, as the others did\n", given,
                 study->spec);
@@ -302,8 +280,7 @@ TbStudy tb_study_look(const char *folder, json_t *terms) {
     TbStudy study = {.options = options,
                      .folder = folder,
                      .metric = kept_text(terms, "metric"),
-                     .space = tb_space_read(json_object_get(terms, "space")),
-                     .records = -1};
+                     .space = tb_space_read(json_object_get(terms, "space"))};
     study.noun = study.space.count ? "trial" : "seed";
     const char *kind = kept_text(terms, "kind");
     if (!study.metric || !kind || strcmp(kind, study.space.count ? "sweep" : "seeds") != 0)

@@ -81,9 +81,7 @@ static int sources_are_as_they_were(const void *argument) {
 }
 
 static void add_option(TbWords *words, const char *name, const char *value) {
-    if (!value) return;
-    TB_PUSH(*words, name);
-    TB_PUSH(*words, value);
+    if (value) TB_ADD_WORDS(*words, name, value);
 }
 
 /* What follows the program's name. It names the user's own spec, unless that or its environment has changed since. */
@@ -96,8 +94,7 @@ static const char *command_for(const TbStudy *study, const TbTrial *trial) {
     bool unchanged = tb_call_in_child(sources_are_as_they_were, &comparison) == true;
     const char *environment = tb_format("%s/env.h", comparison.run);
 
-    TB_PUSH(words, "train");
-    TB_PUSH(words, unchanged ? options->operand : tb_format("%s/spec.lua", comparison.run));
+    TB_ADD_WORDS(words, "train", unchanged ? options->operand : tb_format("%s/spec.lua", comparison.run));
     TB_EACH(override, overrides) TB_PUSH(words, override);
     add_option(&words, "--env", unchanged ? options->environment : access(environment, F_OK) == 0 ? environment : NULL);
     add_option(&words, "--seed", tb_format("%" PRId64, trial->seed));

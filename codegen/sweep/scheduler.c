@@ -1,7 +1,6 @@
 /* Keeps every slot busy: starts trials, watches them, stops the poor and the late, and records how each one ended. */
 #include <math.h>
 #include <signal.h>
-#include <string.h>
 #include <sys/wait.h>
 
 #include <tabula/host.h>
@@ -13,7 +12,6 @@
 
 static const double SECONDS_BETWEEN_LOOKS = 0.05;
 static const double SECONDS_TO_SAVE = 10;       /* from asking a trial to stop, to killing it */
-static const double INSIST_AFTER_SECONDS = 2;   /* `timeout` and terminals can deliver one request twice */
 static const double SECONDS_FOR_OWN_SIGNAL = 1; /* a cluster signals every process of a job, in no promised order */
 
 typedef struct {
@@ -40,7 +38,7 @@ static void await_signal(Scheduler *scheduler, const sigset_t *signals, double s
     int number = sigtimedwait(signals, NULL, &(struct timespec){(time_t)seconds, (long)(fmod(seconds, 1) * 1e9)});
     if (number <= 0 || number == SIGCHLD) return;
     if (scheduler->stopped_by) {
-        scheduler->insisted |= number != SIGHUP && tb_now() - scheduler->stopped_at >= INSIST_AFTER_SECONDS;
+        scheduler->insisted |= number != SIGHUP && tb_now() - scheduler->stopped_at >= TB_INSIST_AFTER_SECONDS;
         return;
     }
     scheduler->stopped_by = number;
@@ -58,7 +56,7 @@ static TbTrial *propose(TbStudy *study) {
     int count = study->trials.count;
     TbObservation *history = TB_NEW(TbObservation, count + 1);
     for (int i = 0; i < count; i++) history[i] = observe(study, study->trials.items[i]);
-    uint64_t seed = (uint64_t)tb_study_seed(study);
+    uint64_t seed = (uint64_t)tb_seed_of(study->options);
     TbTrial *trial = TB_NEW(TbTrial, 1);
     trial->point = tb_search_next(study->space, seed, history, count);
     trial->seed = (int64_t)((seed + (uint64_t)tb_times_tried(study->space, trial->point, history, count)) & INT64_MAX);
@@ -140,8 +138,8 @@ static void prune(const TbStudy *study, const Job *job) {
 static void succeed(const TbStudy *study, const Job *job) {
     TbTrial *trial = job->trial;
     json_t *summary = tb_worker_summary(&job->worker);
-    const char *hash = json_string_value(json_object_get(summary, "state_hash"));
-    const char *device = json_string_value(json_object_get(summary, "device"));
+    const char *hash = tb_json_text_at(summary, "state_hash");
+    const char *device = tb_json_text_at(summary, "device");
     trial->result.value = tb_curve_score(&job->curve);
     if (isnan(trial->result.value) && study->space.count) {
         fail(trial, tb_format("no score: %s was NaN, infinite or without a value at the end", study->metric));

@@ -2,7 +2,6 @@
 #include "search.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { CANDIDATES = 24, MOST_GOOD = 25, FALLBACK_DRAWS_A_TRIAL = 32 };

@@ -1,17 +1,18 @@
 /* Divides the cores and GPUs. */
-#include "slots.h"
+#include "worker.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include <tabula/host.h>
+#include <tabula/system_info.h>
 
 #include "base/process.h"
 
 /* In a child, because no process that is forked after the driver has started can use it. */
 static int count_gpus(const void *unused) {
     (void)unused;
-    return tb_smaller(tb_host_gpus(), 127);
+    return tb_smaller(tb_system_gpu_count(), 127);
 }
 
 /* As CUDA_VISIBLE_DEVICES names them. The driver stops at the first entry that it does not know. */

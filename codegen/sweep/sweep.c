@@ -15,8 +15,7 @@ enum { MOST_SEEDS = 10000 };
 static void check_metric(const TbGraph *graph, const char *metric) {
     TbWords names = {0};
     TB_EACH(sum, graph->metrics) TB_PUSH(names, sum->name);
-    TB_PUSH(names, "sps");
-    TB_PUSH(names, "seconds");
+    TB_ADD_WORDS(names, "sps", "seconds");
     TbText listed = {0};
     TB_EACH(name, names) {
         if (strcmp(name, metric) == 0) return;
@@ -36,7 +35,7 @@ static bool is_given_by_eval(const TbGraph *graph, const char *metric) {
 
 static const TbOptions *with_scoring(const TbOptions *options, const char *when) {
     TbWords words = {0};
-    for (int i = 0; i < options->passed_on_count; i++) TB_PUSH(words, options->passed_on[i]);
+    tb_add_words(&words, options->passed_on, options->passed_on_count);
     TB_PUSH(words, tb_format("--score=%s", when));
     TbOptions *copy = TB_NEW(TbOptions, 1);
     *copy = *options;
@@ -129,8 +128,7 @@ static Seeds parse_seeds(const char *text) {
 static const char *new_folder(const char *spec) {
     const char *name = basename(spec);
     TbPath folder;
-    TbError error;
-    tb_require(tb_folder_dated(tb_format("%.*s", (int)strcspn(name, "."), name), &folder, &error), &error);
+    TB_REQUIRE(tb_folder_dated, tb_format("%.*s", (int)strcspn(name, "."), name), &folder);
     return tb_format("%s", folder.text);
 }
 

@@ -32,11 +32,11 @@ typedef struct {
     TbHeldFolder *held; /* NULL if the study is only being looked at */
     const char *noun;   /* "trial" or "seed" */
     const char *metric;
-    bool is_played;      /* the metric is one that `eval` gives, so trials are evaluated for it */
-    TbSearchSpace space; /* empty with --seeds */
-    int wanted;          /* how many trials there should be in the end */
-    const char *spec;    /* the folder's own copy */
-    int records;         /* trials.jsonl, locked; or -1 if the study is only being looked at */
+    bool is_played;         /* the metric is one that `eval` gives, so trials are evaluated for it */
+    TbSearchSpace space;    /* empty with --seeds */
+    int wanted;             /* how many trials there should be in the end */
+    const char *spec;       /* the folder's own copy */
+    TbGrowingFile *records; /* trials.jsonl, locked; NULL if the study is only being looked at */
     TB_LIST(TbTrial *) trials;
 } TbStudy;
 
@@ -44,8 +44,6 @@ static inline bool tb_trial_ended(const TbTrial *trial) { return trial->status >
 
 /* A score, turned so that more is better. */
 static inline double tb_merit(const TbStudy *study, double score) { return study->options->minimize ? -score : score; }
-
-static inline int64_t tb_study_seed(const TbStudy *study) { return tb_session_options(study->options).seed; }
 
 /* records.c: the study's folder. Opening takes the lock and, with --resume, reads what is there. */
 void tb_study_open(TbStudy *study, const char *spec_text);

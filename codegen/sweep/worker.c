@@ -98,8 +98,7 @@ static _Noreturn void train(const TbStudy *study, const TbTrial *trial, TbSlot s
     tb_study_follow(&moved);
     TB_PUSH(words, tb_format("--out=%s", tb_trial_folder(&moved, trial)));
     if (slot.threads) TB_PUSH(words, tb_format("--threads=%d", slot.threads));
-    TB_PUSH(words, "--resume");
-    TB_PUSH(words, "--json");
+    TB_ADD_WORDS(words, "--resume", "--json");
     tb_become(words);
 }
 
@@ -154,23 +153,14 @@ bool tb_worker_ended(TbWorker *worker) {
     return true;
 }
 
-static TbWords lines_of(const TbWorker *worker) {
+/* Of this attempt. */
+static char *output_of(const TbWorker *worker) {
     size_t size = 0;
     char *text = tb_read_file(worker->log_place, &size);
-    char *rest = text && size >= (size_t)worker->log_start ? text + worker->log_start : NULL;
-    TbWords lines = {0};
-    for (const char *line = NULL; (line = strsep(&rest, "\n"));)
-        if (*line) TB_PUSH(lines, line);
-    return lines;
+    return text && size >= (size_t)worker->log_start ? text + worker->log_start : tb_format("%s", "");
 }
 
-json_t *tb_worker_summary(const TbWorker *worker) {
-    TbWords lines = lines_of(worker);
-    json_t *summary = NULL;
-    for (int i = lines.count - 1; !summary && i >= 0; i--)
-        if (lines.items[i][0] == '{') summary = json_loads(lines.items[i], 0, NULL);
-    return summary;
-}
+json_t *tb_worker_summary(const TbWorker *worker) { return tb_last_json(output_of(worker), NULL); }
 
 static bool starts_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
 
@@ -183,7 +173,9 @@ static bool names_a_line(const char *text) {
 /* An error is the last thing that Tabula says. It goes on in any indented lines below, and one that ends in a colon
  * goes on with a compiler's words. */
 static const char *last_error(const TbWorker *worker, const char *spec) {
-    TbWords lines = lines_of(worker);
+    TbWords lines = {0};
+    for (char *rest = output_of(worker), *line = NULL; (line = strsep(&rest, "\n"));)
+        if (*line) TB_PUSH(lines, line);
     int own = -1, placed = -1;
     for (int i = 0; i < lines.count; i++) {
         if (starts_with(lines.items[i], "tabula: ")) own = i;

@@ -5,8 +5,16 @@
 
 #include <sys/types.h>
 
-#include "slots.h"
 #include "sweep.h"
+
+typedef struct {
+    int threads;      /* for each rank; 0 leaves it to the trial */
+    const char *gpus; /* for CUDA_VISIBLE_DEVICES; NULL leaves that as it is */
+} TbSlot;
+
+/* `count` slots, for trials that run at once. They divide the cores unless --threads is given, and take the visible
+ * GPUs in turn, one for each rank. */
+const TbSlot *tb_share_machine(const TbOptions *options, int count);
 
 typedef struct {
     pid_t keeper, trainer;

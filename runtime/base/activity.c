@@ -1,29 +1,23 @@
 /* A thread turns the spinner, since the work is a call that does not return until it is done. */
 #include <tabula/activity.h>
 
-#include <pthread.h>
-#include <semaphore.h>
-#include <signal.h>
 #include <stdarg.h>
-#include <time.h>
 #include <unistd.h>
 
 #include <tabula/host.h>
 #include <tabula/number.h>
 
 #include "terminal.h"
-
-enum { TURN_NANOSECONDS = 100000000, NANOSECONDS = 1000000000 };
+#include "thread.h"
 
 static struct {
-    bool spinning;
     char text[256];
     double began;
-    pthread_t thread;
-    sem_t ended;
+    int ticks;
 } activity;
 
-static void draw(int tick) {
+static void draw(void) {
+    int tick = activity.ticks++;
     static const char *const dots[] = {"⠋", "⠙", "⠸", "⠴", "⠦", "⠇"}, *const strokes[] = {"|", "/", "-", "\\"};
     TbTerminal terminal = tb_terminal_of(STDERR_FILENO);
     if (!terminal.live || terminal.columns < 4) return;
@@ -33,27 +27,7 @@ static void draw(int tick) {
             line);
 }
 
-static void *spin(void *unused) {
-    for (int tick = 0;; tick++) {
-        draw(tick);
-        struct timespec until;
-        clock_gettime(CLOCK_REALTIME, &until);
-        until.tv_sec += (until.tv_nsec + TURN_NANOSECONDS) / NANOSECONDS;
-        until.tv_nsec = (until.tv_nsec + TURN_NANOSECONDS) % NANOSECONDS;
-        if (sem_timedwait(&activity.ended, &until) == 0) return unused;
-    }
-}
-
-static bool start_spinning(void) {
-    if (!tb_terminal_of(STDERR_FILENO).live || sem_init(&activity.ended, 0, 0) != 0) return false;
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    bool started = pthread_create(&activity.thread, NULL, spin, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (!started) sem_destroy(&activity.ended);
-    return started;
-}
+static TbTicker spinner = {draw, .ticks_a_second = 10};
 
 void tb_activity_begin(const char *format, ...) {
     va_list arguments;
@@ -62,15 +36,13 @@ void tb_activity_begin(const char *format, ...) {
     va_end(arguments);
     for (char *letter = activity.text; *letter; letter++) *letter = tb_one_column(*letter);
     activity.began = tb_now();
-    activity.spinning = start_spinning();
-    if (!activity.spinning) fprintf(stderr, "tabula: %s\n", activity.text);
+    activity.ticks = 0;
+    draw();
+    if (!tb_terminal_of(STDERR_FILENO).live || !tb_ticker_start(&spinner))
+        fprintf(stderr, "tabula: %s\n", activity.text);
 }
 
 void tb_activity_end(void) {
-    if (!activity.spinning) return;
-    activity.spinning = false;
-    sem_post(&activity.ended);
-    pthread_join(activity.thread, NULL);
-    sem_destroy(&activity.ended);
+    if (!tb_ticker_end(&spinner)) return;
     fprintf(stderr, "\r\033[Ktabula: %s took %s\n", activity.text, tb_show_seconds(tb_now() - activity.began).text);
 }

@@ -32,6 +32,12 @@ bool tb_folder_holds(const char *folder, const char *name) {
     return tb_path_exists(tb_path("%s/%s", folder, name).text);
 }
 
+TbPath tb_path_unused(TbPath path) {
+    TbPath unused = path;
+    for (int copy = 2; tb_path_exists(unused.text); copy++) unused = tb_path("%s-%d", path.text, copy);
+    return unused;
+}
+
 bool tb_is_folder(const char *path) {
     struct stat facts;
     return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);

@@ -2,11 +2,17 @@
 #include <tabula/json.h>
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-#include <tabula/files.h>
+double tb_json_number_at(const json_t *object, const char *key) { return tb_json_value(json_object_get(object, key)); }
+int64_t tb_json_integer_at(const json_t *object, const char *key) {
+    return json_integer_value(json_object_get(object, key));
+}
+const char *tb_json_text_at(const json_t *object, const char *key) {
+    return json_string_value(json_object_get(object, key));
+}
 
 json_t *tb_json_number(double value) { return isfinite(value) ? json_real(value) : json_null(); }
 
@@ -71,6 +77,34 @@ char *tb_json_dump(json_t *value, size_t flags) {
     }
     *to = '\0';
     return text;
+}
+
+/* With a newline in place of the closing zero. */
+static char *dump_line(json_t *value, size_t flags, size_t *size, TbError *error) {
+    char *text = tb_json_dump(value, flags);
+    if (!text) return tb_error_set(error, "out of memory"), NULL;
+    *size = strlen(text) + 1;
+    text[*size - 1] = '\n';
+    return text;
+}
+
+TbStatus tb_json_write(const char *path, json_t *value, size_t flags, TbError *error) {
+    size_t size = 0;
+    char *text = dump_line(value, flags, &size, error);
+    TbStatus status = text ? tb_file_write(path, text, size, TB_WRITE_DURABLE, error) : TB_NO_RESOURCE;
+    free(text);
+    return status;
+}
+
+TbStatus tb_json_append(TbGrowingFile *file, json_t *value, TbError *error) {
+    size_t size = 0;
+    char *text = dump_line(value, 0, &size, error), last = '\n';
+    TbStatus status = text ? TB_OK : TB_NO_RESOURCE;
+    if (text && file->bytes > 0 && pread(file->descriptor, &last, 1, file->bytes - 1) == 1 && last != '\n')
+        status = tb_growing_append(file, "\n", 1, error);
+    if (status == TB_OK) status = tb_growing_append(file, text, size, error);
+    free(text);
+    return status;
 }
 
 void tb_json_print(json_t *value) {

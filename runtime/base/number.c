@@ -5,7 +5,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { MOST_DIGITS = 80, LARGEST_EXPONENT = 9999 };
 

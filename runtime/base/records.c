@@ -1,10 +1,8 @@
 /* Gives each record of a file of JSON lines in one form. */
-#include <tabula/records.h>
+#include <tabula/json.h>
 
 #include <stdlib.h>
 #include <string.h>
-
-#include <tabula/files.h>
 
 /* Takes white space off both ends of a line of `size` bytes, and gives its new size. */
 static size_t trim(char *line, size_t size) {
@@ -55,8 +53,8 @@ bool tb_records_next(TbRecords *records) {
     return (!spread || join_lines(records)) && append(records, "\n", 1);
 }
 
-void tb_records_free(TbRecords *records) {
+void tb_records_close(TbRecords *records) {
+    if (records->stream) fclose(records->stream);
     free(records->text);
     free(records->more);
-    *records = (TbRecords){.stream = records->stream};
 }

@@ -10,20 +10,17 @@
 
 #include "terminal.h"
 
-/* `timeout` and terminals can deliver one request twice, so only a later repeat means "do not wait". Another signal
- * does not: a scheduler that warns with SIGUSR1 follows it with SIGTERM. Nor does SIGUSR1, which launchers repeat,
- * or SIGHUP, which a terminal and its shell each send. */
-enum { INSIST_AFTER_MILLISECONDS = 2000 };
-
 static atomic_int first_signal;
 static atomic_llong insistent_from[NSIG];
 
+/* Only a repeat of one signal insists: a scheduler that warns with SIGUSR1 follows it with SIGTERM. SIGUSR1 never does,
+ * since launchers repeat it, nor SIGHUP, which a terminal and its shell each send. */
 static void note_signal(int number) {
     struct timespec clock;
     clock_gettime(CLOCK_MONOTONIC, &clock);
     long long now = clock.tv_sec * 1000LL + clock.tv_nsec / 1000000;
     if (!first_signal) first_signal = number;
-    if (!insistent_from[number]) insistent_from[number] = now + INSIST_AFTER_MILLISECONDS;
+    if (!insistent_from[number]) insistent_from[number] = now + 1000LL * TB_INSIST_AFTER_SECONDS;
     if (now < insistent_from[number] || number == SIGUSR1 || number == SIGHUP) return;
     tb_frame_erase();
     sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);

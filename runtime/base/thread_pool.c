@@ -4,7 +4,6 @@
 
 #include <limits.h>
 #include <linux/futex.h>
-#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdalign.h>
@@ -17,6 +16,7 @@
 
 #include <tabula/host.h>
 
+#include "thread.h"
 #include "watch.h"
 
 enum { CACHE_LINE = 128, PAUSES_PER_CLOCK_READ = 32 };
@@ -129,22 +129,6 @@ void tb_thread_pool_run(TbThreadPool *pool, TbTask *task, void *context, int cou
     if (!run_tasks(pool, 0)) await_change(&pool->finished, seen, pool->spin);
 }
 
-/* Returns 0 or an errno. Workers block signals, which are for the thread that owns the run. */
-static int start_workers(TbThreadPool *pool, int count) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    int cause = 0;
-    while (cause == 0 && pool->worker_count < count) {
-        Worker *worker = &pool->workers[pool->worker_count];
-        *worker = (Worker){.pool = pool, .index = pool->worker_count + 1};
-        cause = pthread_create(&worker->thread, NULL, work, worker);
-        pool->worker_count += cause == 0;
-    }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return cause;
-}
-
 TbStatus tb_thread_pool_open(int threads, bool spin, TbThreadPool **opened, TbError *error) {
     TbThreadPool *pool = aligned_alloc(CACHE_LINE, sizeof *pool);
     Worker *workers = calloc((size_t)threads, sizeof *workers);
@@ -154,8 +138,10 @@ TbStatus tb_thread_pool_open(int threads, bool spin, TbThreadPool **opened, TbEr
         return TB_ERROR(error, TB_NO_RESOURCE, "out of memory while starting %d threads", threads);
     }
     *pool = (TbThreadPool){.spin = spin, .workers = workers};
-    int cause = start_workers(pool, threads - 1);
-    if (cause != 0) {
+    for (Worker *worker = workers; pool->worker_count < threads - 1; worker++, pool->worker_count++) {
+        *worker = (Worker){.pool = pool, .index = pool->worker_count + 1};
+        int cause = tb_thread_start(&worker->thread, work, worker);
+        if (cause == 0) continue;
         tb_thread_pool_close(pool);
         return TB_ERROR(error, TB_NO_RESOURCE, "cannot start %d threads: %s", threads, strerror(cause));
     }

@@ -2,13 +2,10 @@
 #include "watch.h"
 
 #include <inttypes.h>
-#include <pthread.h>
-#include <semaphore.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -17,9 +14,10 @@
 
 #include "signals.h"
 #include "terminal.h"
+#include "thread.h"
 
 /* Time is counted in looks, so a process that was suspended has lost only one. */
-enum { LOOKS_A_SECOND = 4, NANOSECONDS = 1000000000, PAGE_BYTES = 4096 };
+enum { LOOKS_A_SECOND = 4, PAGE_BYTES = 4096 };
 static const double USUAL_PATIENCE = 30;
 
 /* strsignal is not safe in a handler. */
@@ -37,9 +35,7 @@ static struct {
     TbWatched *threads;
     _Atomic(const char *) activity;
     pid_t process; /* a child that an environment forks is its own affair */
-    bool running;
-    pthread_t watchdog;
-    sem_t ended;
+    double patience;
 } watch = {.lock = PTHREAD_MUTEX_INITIALIZER, .activity = "the run"};
 
 const char *tb_watch_activity(const char *activity) { return atomic_exchange(&watch.activity, activity); }
@@ -217,34 +213,20 @@ static bool look_at(TbWatched *thread, double patience, bool may_name) {
 }
 
 /* Patience doubles with each naming, so an environment that is always slow is soon left in peace. */
-static void *keep_watch(void *unused) {
-    for (double patience = first_patience();;) {
-        struct timespec until;
-        clock_gettime(CLOCK_REALTIME, &until);
-        until.tv_nsec += NANOSECONDS / LOOKS_A_SECOND;
-        until.tv_sec += until.tv_nsec / NANOSECONDS;
-        until.tv_nsec %= NANOSECONDS;
-        if (sem_timedwait(&watch.ended, &until) == 0) return unused;
-        pthread_mutex_lock(&watch.lock);
-        bool is_told = false;
-        for (const TbWatched *thread = watch.threads; thread; thread = thread->next) is_told |= thread->named;
-        for (TbWatched *thread = watch.threads; thread; thread = thread->next)
-            if (look_at(thread, patience, !is_told)) patience *= 2, is_told = true;
-        pthread_mutex_unlock(&watch.lock);
-    }
+static void look_at_all(void) {
+    pthread_mutex_lock(&watch.lock);
+    bool is_told = false;
+    for (const TbWatched *thread = watch.threads; thread; thread = thread->next) is_told |= thread->named;
+    for (TbWatched *thread = watch.threads; thread; thread = thread->next)
+        if (look_at(thread, watch.patience, !is_told)) watch.patience *= 2, is_told = true;
+    pthread_mutex_unlock(&watch.lock);
 }
+
+static TbTicker watchdog = {look_at_all, .ticks_a_second = LOOKS_A_SECOND};
 
 void tb_watchdog_start(void) {
-    sigset_t all, before;
-    sigfillset(&all);
-    sem_init(&watch.ended, 0, 0);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    watch.running = pthread_create(&watch.watchdog, NULL, keep_watch, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    watch.patience = first_patience();
+    tb_ticker_start(&watchdog);
 }
 
-void tb_watchdog_end(void) {
-    sem_post(&watch.ended);
-    if (watch.running) pthread_join(watch.watchdog, NULL);
-    sem_destroy(&watch.ended);
-}
+void tb_watchdog_end(void) { tb_ticker_end(&watchdog); }

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include <tabula/files.h>
-#include <tabula/json.h>
 #include <tabula/plan.h>
+#include <tabula/probe.h>
 
 #include "commands.h"
 
@@ -146,19 +146,12 @@ static bool applies(const Check *check, const Property *property) {
 }
 
 /* A failed property is a result; any other failure ends the command. */
-static TbStatus run_property(const Check *check, const Property *property, json_t *results, int *failed,
-                             TbError *error) {
+static TbStatus run_property(const Check *check, const Property *property, json_t *results, TbError *error) {
     TbStatus status = TB_OK;
     for (size_t i = 0; status == TB_OK && i < sizeof property->trials / sizeof(Trial) && property->trials[i].label; i++)
         status = run_trial(check, &property->trials[i], error);
     if (status != TB_OK && status != TB_CHECK_FAILED && status != TB_DIVERGED) return status;
-    bool passed = status == TB_OK;
-    const char *detail = passed ? "" : error->message;
-    printf("%-4s  %s%s%s\n", passed ? "ok" : "FAIL", property->claim, passed ? "" : ": ", detail);
-    fflush(stdout);
-    json_array_append_new(
-        results, json_pack("{ss sb so}", "claim", property->claim, "passed", passed, "detail", tb_json_text(detail)));
-    *failed += !passed;
+    tb_checks_add(results, property->claim, status == TB_OK, status == TB_OK ? "" : error->message);
     return TB_OK;
 }
 
@@ -181,17 +174,12 @@ TbStatus tb_command_check(const TbInvocation *invocation, TbError *error) {
     Check check = {.program = invocation->program,
                    .options = tb_session_options(&invocation->options),
                    .checkpoint = tb_path("%s/check.safetensors", folder.text)};
-    json_t *results = json_array();
-    int failed = 0;
     TbStatus status = run_plain(&check, error);
+    const char *device = check.options.device == TB_DEVICE_CPU ? "cpu" : "cuda";
+    json_t *results = json_pack("{sb ss s[]}", "passed", true, "device", device, "checks");
     for (size_t i = 0; status == TB_OK && i < sizeof PROPERTIES / sizeof *PROPERTIES; i++)
-        if (applies(&check, &PROPERTIES[i])) status = run_property(&check, &PROPERTIES[i], results, &failed, error);
-    if (status == TB_OK && invocation->options.json)
-        tb_json_print(json_pack("{sb ss sO}", "passed", failed == 0, "device",
-                                check.options.device == TB_DEVICE_CPU ? "cpu" : "cuda", "checks", results));
-    json_decref(results);
+        if (applies(&check, &PROPERTIES[i])) status = run_property(&check, &PROPERTIES[i], results, error);
     free_outcome(&check.plain);
     tb_folder_remove(folder.text);
-    if (status == TB_OK && failed) return TB_ERROR(error, TB_CHECK_FAILED, "%d of the checks failed", failed);
-    return status;
+    return tb_checks_end(invocation, results, status, error);
 }

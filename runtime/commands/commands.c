@@ -6,18 +6,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <tabula/backend.h>
 #include <tabula/checkpoint.h>
 #include <tabula/host.h>
 #include <tabula/main.h>
 #include <tabula/number.h>
-#include <tabula/output.h>
 #include <tabula/plan.h>
 #include <tabula/ranks.h>
+#include <tabula/run_files.h>
 #include <tabula/settings.h>
 
 #include "base/watch.h"
-#include "launcher.h"
 
 static TbStatus check_gif_options(const TbProgram *program, const TbOptions *options, TbError *error) {
     if (!options->gif && (options->gif_episodes || options->gif_frames || options->gif_fps))
@@ -52,7 +50,11 @@ static TbStatus make_gif(TbSession *session, TbEvaluationOptions wanted, const T
 static TbStatus refuse_other_source(const TbProgram *program, const char *path, TbError *error) {
     TbCheckpoint checkpoint;
     TB_TRY(tb_checkpoint_open(&checkpoint, path, error));
-    const char *other = tb_checkpoint_other_source(&checkpoint, path, program);
+    const char *other = NULL;
+    int64_t iteration = tb_checkpoint_iteration(&checkpoint, program);
+    for (TbSource source = 0; !other && source < TB_SOURCE_COUNT; source++)
+        if (!tb_source_is_own(program, tb_run_folder_of(path).text, source, checkpoint.makers, iteration))
+            other = tb_source_name(source);
     tb_checkpoint_close(&checkpoint);
     if (!other) return TB_OK;
     return TB_ERROR(error, TB_BAD_INPUT,
@@ -101,15 +103,11 @@ static void print_evaluation(const TbProgram *program, const TbOptions *options,
         tb_json_set(summary, "draw_rate", tb_json_number(result.draw_rate));
     }
     for (int i = 0; i < program->env_metric_count; i++) {
-        json_t *name = json_sprintf("env/%s", program->env_metrics[i]);
-        if (name) tb_json_set(summary, json_string_value(name), tb_json_number(env_metrics[i]));
-        json_decref(name);
+        tb_json_set(summary, tb_path("env/%s", program->env_metrics[i]).text, tb_json_number(env_metrics[i]));
         if (!isnan(env_metrics[i])) printf("env/%s %.6g\n", program->env_metrics[i], env_metrics[i]);
     }
-    if (options->json)
-        tb_json_print(summary);
-    else
-        json_decref(summary);
+    if (options->json) tb_json_print(json_incref(summary));
+    json_decref(summary);
 }
 
 static TbStatus command_eval(const TbProgram *program, const TbOptions *options, TbError *error) {
@@ -150,18 +148,20 @@ static TbStatus train_as_rank(const TbInvocation *invocation, int *stopped_by, T
     return tb_command_train(invocation, stopped_by, error);
 }
 
-static bool launches_ranks(const TbOptions *options) {
-    return options->command == TB_COMMAND_TRAIN && options->ranks > 1 && tb_ranks_launched() <= 1;
-}
+static const TbCommand TRAIN = {"train", "[key=value...]", TB_TRAIN_SUMMARY, .options = {TB_TRAIN_OPTIONS}};
+static const TbCommand EVAL = {"eval", "RUN [key=value...]", TB_EVAL_SUMMARY, .options = {TB_EVAL_OPTIONS}};
+static const TbCommand CHECK = {"check", "[key=value...]", TB_CHECK_SUMMARY, .options = {TB_RUN_OPTIONS, "--steps"}};
+static const TbCommand STATE = {"state", "", "print the state table", .options = {"--device", "--precision", "--json"}};
+static const TbCommand *const COMMANDS[] = {&TRAIN, &EVAL, &CHECK, &STATE, NULL};
+
+static bool launches_ranks(const TbOptions *options) { return options->ranks > 1 && tb_ranks_launched() <= 1; }
 
 static TbStatus run_command(const TbInvocation *invocation, int *stopped_by, TbError *error) {
-    switch (invocation->options.command) {
-    case TB_COMMAND_TRAIN: return train_as_rank(invocation, stopped_by, error);
-    case TB_COMMAND_EVAL: return command_eval(invocation->program, &invocation->options, error);
-    case TB_COMMAND_CHECK: return tb_command_check(invocation, error);
-    case TB_COMMAND_STATE: return command_state(invocation->program, &invocation->options, error);
-    default: return TB_OK;
-    }
+    const TbCommand *command = invocation->options.command;
+    if (command == &TRAIN) return train_as_rank(invocation, stopped_by, error);
+    if (command == &EVAL) return command_eval(invocation->program, &invocation->options, error);
+    if (command == &CHECK) return tb_command_check(invocation, error);
+    return command == &STATE ? command_state(invocation->program, &invocation->options, error) : TB_OK;
 }
 
 static TbStatus run_watched(const TbInvocation *invocation, int *stopped_by, TbError *error) {
@@ -184,7 +184,7 @@ int tb_main(const TbProgram *program, int count, char **arguments) {
 
     TbError error;
     int stopped_by = 0, ranks_status = 0;
-    TbStatus status = tb_options_parse(&invocation.options, TB_FOR_BINARY, count, arguments, &error);
+    TbStatus status = tb_options_parse(&invocation.options, TB_FOR_BINARY, COMMANDS, count, arguments, &error);
     if (status == TB_OK && launches_ranks(&invocation.options)) {
         int ranks = (int)invocation.options.ranks;
         status = tb_check_ranks(ranks, program->most_ranks, &error);

@@ -4,6 +4,10 @@
 
 #include <tabula/options.h>
 
+#include "session/session.h"
+
+TbSessionOptions tb_session_options(const TbOptions *options);
+
 /* `stopped_by` is set to the signal that ended the run early, if one did. */
 TbStatus tb_command_train(const TbInvocation *invocation, int *stopped_by, TbError *error);
 TbStatus tb_command_check(const TbInvocation *invocation, TbError *error);
@@ -12,7 +16,23 @@ TbStatus tb_command_check(const TbInvocation *invocation, TbError *error);
 bool tb_has_probes(const TbProgram *program);
 TbStatus tb_command_probe(const TbInvocation *invocation, TbError *error);
 
+/* Unless `status` is a failure, prints the results of `check` if --json asks, and fails if any did. It releases them.
+ */
+TbStatus tb_checks_end(const TbInvocation *invocation, json_t *results, TbStatus status, TbError *error);
+
 /* tb_session_open, which then says on stderr why `auto` took the CPU, if it did. */
 TbStatus tb_command_open(TbSession *session, const TbProgram *program, const TbSessionOptions *options, TbError *error);
+
+/* For --ranks N: starts this command again under mpirun, and stands between that and the user. It sets `exit_status` to
+ * the ranks', which have printed their own results or errors. It fails if they could not start or one died. */
+TbStatus tb_launch_ranks(int ranks, int count, char **arguments, int *exit_status, TbError *error);
+
+/* Prints where the run is, and commands that work for whoever started it, with `tabula` or with a built binary. */
+void tb_print_next_steps(const TbInvocation *invocation, const TbSession *session, const char *folder);
+
+/* The measured time of each kernel, for --profile. Both take the iterations that session->kernel_seconds covers. With
+ * none, there are no kernels to show. */
+void tb_profile_print(const TbSession *session, int64_t iterations);
+json_t *tb_profile_json(const TbSession *session, int64_t iterations);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef TABULA_RUNTIME_COMMANDS_DASHBOARD_H
 #define TABULA_RUNTIME_COMMANDS_DASHBOARD_H
 
-#include <tabula/session.h>
+#include "session/session.h"
 
 #include "base/terminal.h"
 

@@ -1,6 +1,6 @@
 /* mpirun answers SIGINT and SIGTERM by killing its ranks within a second or two, too soon to save. So it gets a process
  * group of its own, and each request to stop reaches it as SIGUSR1, which it passes on. */
-#include "launcher.h"
+#include "commands.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,7 +20,7 @@
 
 #include "ranks/mpi.h"
 
-enum { NOT_STARTED = 127, SIGNALLED = 128, INSIST_AFTER_SECONDS = 2, MOST_OWN_WORDS = 24 };
+enum { NOT_STARTED = 127, SIGNALLED = 128, MOST_OWN_WORDS = 24 };
 
 /* Where Open MPI puts its temporary files. It refuses the first with either other, which a site's file may give. */
 enum { PLACES = 3 };
@@ -118,7 +118,7 @@ static int supervise(pid_t mpirun, const sigset_t *awaited, int *asked_by) {
             *asked_by = number;
             asked_at = tb_now();
             kill(mpirun, SIGUSR1);
-        } else if (number != SIGHUP && tb_now() - asked_at >= INSIST_AFTER_SECONDS) {
+        } else if (number != SIGHUP && tb_now() - asked_at >= TB_INSIST_AFTER_SECONDS) {
             kill(mpirun, SIGTERM);
         }
     }

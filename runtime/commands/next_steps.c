@@ -1,5 +1,5 @@
 /* Spells out commands for a run that has just ended. */
-#include "next_steps.h"
+#include "commands.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -19,7 +19,6 @@ typedef struct {
     const TbProgram *program;
     TbSession session;
     json_t *results;
-    int failed;
     bool lacks_fp32; /* so the gradients are left to another build */
 } Probe;
 
@@ -31,12 +30,24 @@ static const char *after(const char *prefix, const char *name) {
     return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
 }
 
-static void report(Probe *probe, const char *claim, bool passed, const char *detail) {
-    printf("%-4s  %s: %s\n", passed ? "ok" : "FAIL", claim, detail);
+void tb_checks_add(json_t *results, const char *claim, bool passed, const char *detail) {
+    printf("%-4s  %s%s%s\n", passed ? "ok" : "FAIL", claim, *detail ? ": " : "", detail);
     fflush(stdout);
-    json_array_append_new(probe->results, json_pack("{so sb so}", "claim", tb_json_text(claim), "passed", passed,
-                                                    "detail", tb_json_text(detail)));
-    probe->failed += !passed;
+    json_t *check =
+        json_pack("{so sb so}", "claim", tb_json_text(claim), "passed", passed, "detail", tb_json_text(detail));
+    json_array_append_new(json_object_get(results, "checks"), check);
+    if (!passed) json_object_set_new(results, "passed", json_false());
+}
+
+TbStatus tb_checks_end(const TbInvocation *invocation, json_t *results, TbStatus status, TbError *error) {
+    const json_t *checks = json_object_get(results, "checks");
+    int failed = 0;
+    for (size_t i = 0; i < json_array_size(checks); i++)
+        failed += json_is_false(json_object_get(json_array_get(checks, i), "passed"));
+    if (status == TB_OK && invocation->options.json) tb_json_print(json_incref(results));
+    json_decref(results);
+    if (status == TB_OK && !checks) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    return status == TB_OK && failed ? TB_ERROR(error, TB_CHECK_FAILED, "%d of the checks failed", failed) : status;
 }
 
 static double metric(const Probe *probe, const char *name) {
@@ -71,7 +82,7 @@ static TbStatus probe_parameter(Probe *probe, const char *state, int setting, co
     snprintf(claim, sizeof claim, "the gradient of '%s' matches finite differences", name);
     snprintf(detail, sizeof detail, "%.5g against %.5g at a step of %g%s", shown.predicted / shown.step,
              shown.measured / shown.step, shown.step, faint ? ", which is as near as fp32 can tell" : "");
-    report(probe, claim, agrees(shown) || faint, detail);
+    tb_checks_add(probe->results, claim, agrees(shown) || faint, detail);
     return TB_OK;
 }
 
@@ -100,7 +111,7 @@ static TbStatus probe_claims(Probe *probe, TbError *error) {
         double total = session->metrics[i] * (double)claim->count;
         char detail[128];
         snprintf(detail, sizeof detail, "the error is %.2g, and %g is allowed", total, tolerance);
-        if (words) report(probe, words, total <= tolerance, detail);
+        if (words) tb_checks_add(probe->results, words, total <= tolerance, detail);
     }
     return TB_OK;
 }
@@ -116,15 +127,10 @@ static TbStatus in_session(Probe *probe, TbSessionOptions options, TbStatus (*wo
 bool tb_has_probes(const TbProgram *program) { return tb_setting_for(program, TB_PROBE_MARK) != NULL; }
 
 TbStatus tb_command_probe(const TbInvocation *invocation, TbError *error) {
-    Probe probe = {.program = invocation->program, .results = json_array()};
+    Probe probe = {.program = invocation->program, .results = json_pack("{sb s[]}", "passed", true, "checks")};
     TbSessionOptions options = tb_session_options(&invocation->options);
     TbStatus status = in_session(&probe, options, probe_claims, error);
     options.precision = TB_PRECISION_FP32;
     if (status == TB_OK && !probe.lacks_fp32) status = in_session(&probe, options, probe_gradients, error);
-    if (status == TB_OK && invocation->options.json)
-        tb_json_print(json_pack("{sb sO}", "passed", probe.failed == 0, "checks", probe.results));
-    json_decref(probe.results);
-    if (status == TB_OK && probe.failed)
-        return TB_ERROR(error, TB_CHECK_FAILED, "%d of the checks failed", probe.failed);
-    return status;
+    return tb_checks_end(invocation, probe.results, status, error);
 }

@@ -1,5 +1,5 @@
 /* The profile, as a table and as JSON. */
-#include "profile.h"
+#include "commands.h"
 
 #include <inttypes.h>
 #include <string.h>

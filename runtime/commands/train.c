@@ -10,17 +10,14 @@
 #include <tabula/number.h>
 #include <tabula/plan.h>
 #include <tabula/ranks.h>
-#include <tabula/scores.h>
+#include <tabula/run_files.h>
 
 #include "base/signals.h"
 #include "commands.h"
-#include "next_steps.h"
-#include "profile.h"
 #include "progress.h"
 #include "run/judge.h"
-#include "run/resume.h"
 #include "run/run_folder.h"
-#include "session/divergence.h"
+#include "session/session.h"
 
 /* By the clock, a save is due after a minute, or later if saving would otherwise take over 1% of the time. */
 static const double LEAST_SECONDS_BETWEEN_SAVES = 60, MOST_SHARE_SAVING = 0.01;

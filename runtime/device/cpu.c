@@ -27,7 +27,6 @@ typedef struct {
     TbError *error;
     const TbKernel *kernel;
     TbLoops loops;
-    double *seconds; /* for each kernel, when timing */
 } Launch;
 
 static size_t round_up(size_t bytes, size_t unit) { return (bytes + unit - 1) / unit * unit; }
@@ -133,6 +132,7 @@ static TbStatus launch_kernel(void *context, int index, TbLoops loops) {
     Cpu *cpu = launch->cpu;
     const TbKernel *kernel = launch->kernel = &cpu->device.plan->kernels[index];
     launch->loops = loops;
+    double began = launch->run.seconds ? tb_now() : 0;
     if (kernel->host.steps)
         TB_TRY(tb_each_group(cpu->thread_pool,
                              tb_groups_for(tb_vector_env_of(&cpu->device, launch->run.entry), launch->run.envs),
@@ -140,29 +140,18 @@ static TbStatus launch_kernel(void *context, int index, TbLoops loops) {
     else
         tb_thread_pool_run(cpu->thread_pool, run_task, launch, tb_tasks_for(kernel, launch->run.envs));
     if (kernel->exchange_count && tb_is_divided(kernel)) exchange(cpu->arena, kernel);
+    if (launch->run.seconds) launch->run.seconds[index] += tb_now() - began;
     return TB_OK;
 }
 
 static TbStatus cpu_run(TbDevice *device, TbRun run, TbError *error) {
-    return tb_plan_walk(device->plan, device->plan->entries[run.entry], run.iteration, launch_kernel,
+    return tb_plan_walk(device->plan, run.entry, run.iteration, launch_kernel,
                         &(Launch){.cpu = (Cpu *)device, .run = run, .error = error});
 }
 
 static TbStatus cpu_launch(TbDevice *device, int kernel, TbLoops loops, TbError *error) {
     return launch_kernel(&(Launch){.cpu = (Cpu *)device, .run = TB_WHOLE(TB_ENTRY_TRAIN), .error = error}, kernel,
                          loops);
-}
-
-static TbStatus time_kernel(void *context, int index, TbLoops loops) {
-    double began = tb_now();
-    TbStatus status = launch_kernel(context, index, loops);
-    ((Launch *)context)->seconds[index] += tb_now() - began;
-    return status;
-}
-
-static TbStatus cpu_time(TbDevice *device, TbRun run, double *seconds, TbError *error) {
-    return tb_plan_walk(device->plan, device->plan->entries[run.entry], run.iteration, time_kernel,
-                        &(Launch){.cpu = (Cpu *)device, .run = run, .error = error, .seconds = seconds});
 }
 
 /* With one iteration under way at most, the arena itself is the copy. */
@@ -214,7 +203,6 @@ TbStatus tb_cpu_find(const TbProgram *program, TbPrecision precision, int thread
                                             .fill = cpu_fill,
                                             .run = cpu_run,
                                             .launch = cpu_launch,
-                                            .time = cpu_time,
                                             .read_back = cpu_read_back,
                                             .collect = cpu_collect,
                                             .close = cpu_close};

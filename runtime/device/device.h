@@ -28,9 +28,10 @@ static inline TbSpan tb_padded_span(const TbBufferDesc *buffer) {
 typedef struct {
     TbEntry entry;
     int64_t envs, iteration;
+    double *seconds; /* if not NULL, the run goes to its end, and adds each launch's time to its kernel's element */
 } TbRun;
 
-#define TB_WHOLE(entry) ((TbRun){(entry), TB_ALL_ENVS, TB_ALL_PHASES})
+#define TB_WHOLE(entry) ((TbRun){(entry), TB_ALL_ENVS, TB_ALL_PHASES, NULL})
 
 typedef struct {
     /* Takes what the plan needs: memory, threads, modules. `readback` is the span that `read_back` copies. */
@@ -49,9 +50,6 @@ typedef struct {
 
     /* Like `run`, for one launch of `train`. It is for a process that is the only rank. */
     TbStatus (*launch)(TbDevice *device, int kernel, TbLoops loops, TbError *error);
-
-    /* Runs an entry to its end, and adds the time of each launch to its kernel's element of `seconds`. */
-    TbStatus (*time)(TbDevice *device, TbRun run, double *seconds, TbError *error);
 
     /* Records an entry, without running it, for `run` to replay. NULL where there is nothing to gain. */
     TbStatus (*capture)(TbDevice *device, TbEntry entry, TbError *error);

@@ -26,34 +26,35 @@ bool tb_system_driver(TbError *said) {
     return true;
 }
 
-#define CALL(name, ...) tb_driver_check(&driver, "cu" #name, driver.name(__VA_ARGS__), said)
+#define CALL(...) TB_DRIVER_CALL(&driver, __VA_ARGS__)
 
-static TbStatus list_gpus(int *usable, TbError *said) {
+static TbStatus list_gpus(int *count, int *usable, TbError *error) {
     TbDriver driver;
-    int count = 0;
-    if (tb_driver_open(&driver, said) != TB_OK)
-        return TB_ERROR(said, TB_NO_RESOURCE, "none can be seen with no driver");
+    if (tb_driver_open(&driver, error) != TB_OK)
+        return TB_ERROR(error, TB_NO_RESOURCE, "none can be seen with no driver");
     TB_TRY(CALL(Init, 0));
-    TB_TRY(CALL(DeviceGetCount, &count));
-    tb_error_set(said, "the driver shows none");
-    for (int i = 0; i < count; i++) {
+    TB_TRY(CALL(DeviceGetCount, count));
+    tb_error_set(error, "the driver shows none");
+    for (int i = 0, card = 0, arch = 0; i < *count; i++) {
         char name[256];
-        int card = 0, major = 0, minor = 0;
         TB_TRY(CALL(DeviceGet, &card, i));
-        TB_TRY(CALL(DeviceGetName, name, sizeof name, card));
-        TB_TRY(CALL(DeviceGetAttribute, &major, TB_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, card));
-        TB_TRY(CALL(DeviceGetAttribute, &minor, TB_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, card));
-        bool too_old = 10 * major + minor < OLDEST_ARCH;
-        *usable += !too_old;
-        tb_error_set(said, "%s%s%s (sm_%d%d%s)", i ? said->message : "", i ? ", " : "", name, major, minor,
-                     too_old ? ", too old" : "");
+        TB_TRY(tb_driver_identify(&driver, card, name, sizeof name, &arch, error));
+        *usable += arch >= OLDEST_ARCH;
+        tb_error_set(error, "%s%s%s (sm_%d%s)", i ? error->message : "", i ? ", " : "", name, arch,
+                     arch < OLDEST_ARCH ? ", too old" : "");
     }
     return TB_OK;
 }
 
+int tb_system_gpu_count(void) {
+    int count = 0;
+    list_gpus(&count, &(int){0}, &(TbError){0});
+    return count;
+}
+
 bool tb_system_gpus(TbError *said) {
     int usable = 0;
-    return list_gpus(&usable, said) == TB_OK && usable > 0;
+    return list_gpus(&(int){0}, &usable, said) == TB_OK && usable > 0;
 }
 
 bool tb_system_mpi(const char **launcher, TbError *said) {

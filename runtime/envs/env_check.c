@@ -1,6 +1,6 @@
 /* Tests an environment by playing it several times from one seed. The trials run in a child, which leaves its findings
  * in shared memory, so that a crash is one more finding. */
-#include <tabula/env_check.h>
+#include <tabula/main.h>
 
 #include <errno.h>
 #include <math.h>

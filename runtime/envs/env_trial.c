@@ -11,13 +11,13 @@
 #include <tabula/host.h>
 #include <tabula/staging.h>
 
-#include "fault.h"
 #include "program/values.h"
+#include "vector_env.h"
 
 enum { MARGIN_BYTES = 4096, MARGIN_VALUE = 0xa5, MOAT_BYTES = 1 << 20, MOST_ARRAYS = 13, SOILED_BYTES = 32 << 10 };
 enum { START_STREAM = 1, STEP_STREAM, RESET_STREAM };
 
-/* [calls][each]: one call of an environment's is given `each` elements. */
+/* As for TbMakeArray. */
 typedef struct {
     const char *name;
     size_t calls, each, element;
@@ -35,7 +35,8 @@ typedef struct {
     uint64_t draws;
 } Play;
 
-static void *guarded(Play *play, const char *name, size_t calls, size_t each, size_t element) {
+static void *guarded(void *context, const char *name, size_t calls, size_t each, size_t element) {
+    Play *play = context;
     size_t bytes = calls * each * element, open = bytes + 2 * (size_t)MARGIN_BYTES;
     Array array = {name, calls, each, element, .mapped = open + 2 * (size_t)MOAT_BYTES};
     array.mapping = mmap(NULL, array.mapped, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -46,27 +47,6 @@ static void *guarded(Play *play, const char *name, size_t calls, size_t each, si
     memset(array.start - MARGIN_BYTES, MARGIN_VALUE, MARGIN_BYTES);
     memset(array.start + bytes, MARGIN_VALUE, MARGIN_BYTES);
     return array.start;
-}
-
-static void make_arrays(Play *play) {
-    const TbEnvShape *shape = play->setup.shape;
-    TbEnvArrays *arrays = &play->setup.arrays;
-    size_t envs = (size_t)play->setup.count, seats = play->seats, agents = (size_t)shape->agents;
-    size_t actions = (size_t)shape->head_count + (size_t)shape->continuous;
-    arrays->actions = guarded(play, "the actions", seats, actions, sizeof(float));
-    for (int i = 0; i < 2; i++) {
-        TbSighting *sighting = i ? &arrays->last : &arrays->now;
-        sighting->obs = guarded(play, "the observation", seats, (size_t)shape->obs_size,
-                                shape->byte_observations ? 1 : sizeof(float));
-        sighting->acts = guarded(play, "the turns", envs, agents, sizeof(bool));
-        sighting->legal = guarded(play, "the mask", seats, play->choices, sizeof(bool));
-    }
-    arrays->rewards = guarded(play, "the rewards", envs, agents, sizeof(float));
-    arrays->outcomes = guarded(play, "the outcomes", envs, agents, 1);
-    arrays->games = guarded(play, "the scores", envs, 1, sizeof(TbGameStep));
-    arrays->over = guarded(play, "the endings", envs, 1, sizeof(bool));
-    arrays->episodes = guarded(play, "the counts of episodes", envs, 1, sizeof(float));
-    arrays->metrics = guarded(play, "the metrics", envs, (size_t)shape->metric_count, sizeof(float));
 }
 
 static bool is_intact(const unsigned char *margin) {
@@ -253,7 +233,7 @@ TbStatus tb_env_trial(TbEnvTrial *trial, TbError *error) {
                  .choices = shape->masks ? (size_t)tb_shape_choices(shape) : 0};
     trial->steps = trial->episodes = 0;
     trial->seconds_stepping = 0;
-    make_arrays(&play);
+    tb_env_arrays_make(&play.setup, guarded, &play);
     TbStatus status = play.lacks_memory ? TB_ERROR(error, TB_NO_RESOURCE, "out of memory for the environments")
                                         : open_and_play(&play, error);
     for (int i = 0; i < play.array_count; i++) munmap(play.arrays[i].mapping, play.arrays[i].mapped);

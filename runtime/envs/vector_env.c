@@ -67,34 +67,47 @@ TbStatus tb_vector_env_plan(TbVectorEnv *vector, const TbProgram *program, const
     return TB_OK;
 }
 
-/* With no memory yet, it only counts. */
-static size_t place_arrays(TbEnvSetup *setup, char *memory) {
+void tb_env_arrays_make(TbEnvSetup *setup, TbMakeArray *make, void *context) {
     const TbEnvShape *shape = setup->shape;
     TbEnvArrays *arrays = &setup->arrays;
-    size_t envs = (size_t)setup->count, seats = envs * (size_t)shape->agents, used = 0;
-#define PLACE(array, bytes) \
-    ((array) = memory ? (void *)(memory + used) : NULL, used += ((bytes) + TB_ALIGN - 1) / TB_ALIGN * TB_ALIGN)
-    PLACE(arrays->actions, seats * sizeof(float) * (size_t)(shape->head_count + shape->continuous));
+    size_t envs = (size_t)setup->count, agents = (size_t)shape->agents, seats = envs * agents;
+    size_t actions = (size_t)shape->head_count + (size_t)shape->continuous;
+    arrays->actions = make(context, "the actions", seats, actions, sizeof(float));
     for (int i = 0; i < 2; i++) {
         TbSighting *sighting = i ? &arrays->last : &arrays->now;
-        PLACE(sighting->obs, seats * tb_shape_obs_bytes(shape));
-        PLACE(sighting->acts, seats);
-        PLACE(sighting->legal, shape->masks ? seats * (size_t)tb_shape_choices(shape) : 0);
+        sighting->obs = make(context, "the observation", seats, (size_t)shape->obs_size,
+                             shape->byte_observations ? 1 : sizeof(float));
+        sighting->acts = make(context, "the turns", envs, agents, sizeof(bool));
+        sighting->legal =
+            make(context, "the mask", seats, shape->masks ? (size_t)tb_shape_choices(shape) : 0, sizeof(bool));
     }
-    PLACE(arrays->rewards, seats * sizeof(float));
-    PLACE(arrays->outcomes, seats);
-    PLACE(arrays->games, shape->scores ? envs * sizeof(TbGameStep) : 0);
-    PLACE(arrays->over, envs);
-    PLACE(arrays->episodes, envs * sizeof(float));
-    PLACE(arrays->metrics, envs * sizeof(float) * (size_t)shape->metric_count);
-#undef PLACE
-    return used;
+    arrays->rewards = make(context, "the rewards", envs, agents, sizeof(float));
+    arrays->outcomes = make(context, "the outcomes", envs, agents, 1);
+    arrays->games = make(context, "the scores", envs, 1, sizeof(TbGameStep));
+    arrays->over = make(context, "the endings", envs, 1, sizeof(bool));
+    arrays->episodes = make(context, "the counts of episodes", envs, 1, sizeof(float));
+    arrays->metrics = make(context, "the metrics", envs, (size_t)shape->metric_count, sizeof(float));
+}
+
+/* With no memory yet, it only counts. */
+static void *next_array(void *context, const char *name, size_t calls, size_t each, size_t element) {
+    (void)name;
+    TbVectorEnv *vector = context;
+    char *array = vector->memory ? vector->memory + vector->bytes : NULL;
+    vector->bytes += (calls * each * element + TB_ALIGN - 1) / TB_ALIGN * TB_ALIGN;
+    return array;
+}
+
+static size_t place_arrays(TbVectorEnv *vector) {
+    vector->bytes = 0;
+    tb_env_arrays_make(&vector->setup, next_array, vector);
+    return vector->bytes;
 }
 
 TbStatus tb_vector_env_open(TbVectorEnv *vector, TbError *error) {
-    vector->memory = calloc(1, place_arrays(&vector->setup, NULL));
+    vector->memory = calloc(1, place_arrays(vector));
     if (!vector->memory) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory for the environments");
-    place_arrays(&vector->setup, vector->memory);
+    place_arrays(vector);
     vector->is_open = true;
     tb_vector_env_call(vector, TB_CALL_CREATE);
     return tb_call_result(vector->program->backend->open(&vector->setup, &vector->self, error));

@@ -18,7 +18,14 @@ typedef struct {
     bool is_open;  /* until it is, nothing is stepped and every seat sees zeros */
     void *self;
     char *memory; /* of the arrays */
+    size_t bytes;
 } TbVectorEnv;
+
+/* Gives memory for [calls][each] elements of `element` bytes: one call of an environment's is given `each`. */
+typedef void *TbMakeArray(void *context, const char *name, size_t calls, size_t each, size_t element);
+
+/* Fills in the setup's arrays. */
+void tb_env_arrays_make(TbEnvSetup *setup, TbMakeArray *make, void *context);
 
 /* Divides this rank's environments into about `groups`, at the tasks of the entry's rollouts. With 0 it makes as many
  * as it can. Nothing is created yet. Free it whatever the status. */

@@ -32,8 +32,7 @@ static const TbBufferDesc *next_saved_buffer(const TbProgram *program, int *plac
 static json_t *policy_names(const TbProgram *program) {
     json_t *names = json_array();
     TB_EACH_BUFFER(buffer, program)
-        if (buffer->role == TB_ROLE_PARAMETER || buffer->travel == TB_POLICY_READS)
-            json_array_append_new(names, tb_json_text(buffer->name));
+        if (tb_policy_needs(buffer)) json_array_append_new(names, tb_json_text(buffer->name));
     char *text = tb_json_dump(names, JSON_COMPACT);
     json_t *string = json_string(text);
     free(text);
@@ -173,13 +172,13 @@ bool tb_checkpoints_match(const TbCheckpoint *a, const TbCheckpoint *b) {
     return memcmp(a->file.bytes + DIGITS_AT, b->file.bytes + DIGITS_AT, DIGITS) == 0;
 }
 
-const char *tb_checkpoint_other_source(const TbCheckpoint *checkpoint, const char *path, const TbProgram *program) {
-    TbPath folder = tb_run_folder_of(path);
-    int64_t iteration = tb_checkpoint_iteration(checkpoint, program);
-    for (TbSource source = 0; source < TB_SOURCE_COUNT; source++)
-        if (!tb_source_is_own(program, folder.text, source, checkpoint->makers, iteration))
-            return tb_source_name(source);
-    return NULL;
+void tb_checkpoint_inputs(const TbCheckpoint *checkpoint, const TbProgram *program, TbInputs *inputs) {
+    inputs->seed = checkpoint->seed;
+    inputs->iterations = checkpoint->iterations;
+    for (int i = 0; i < program->setting_count; i++) {
+        double saved = tb_json_number_at(checkpoint->settings, program->settings[i].name);
+        if (!isnan(saved)) inputs->settings[i] = saved;
+    }
 }
 
 bool tb_checkpoint_predates(const TbCheckpoint *checkpoint, const char *name, TbRole role) {

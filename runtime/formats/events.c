@@ -10,11 +10,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHECK = 4, HEAD = 8 + CHECK, MOST_VARINT = 10, LARGEST_EVENT = 1 << 24 };
+#include <tabula/protobuf.h>
 
-/* A field's first byte: its number, and whether a varint, 8 bytes, a size and that many, or 4 bytes follow. */
-enum { WALL_TIME = 1 << 3 | 1, STEP = 2 << 3, FILE_VERSION = 3 << 3 | 2, SUMMARY = 5 << 3 | 2 };
-enum { VALUE = 1 << 3 | 2, TAG = 1 << 3 | 2, SIMPLE_VALUE = 2 << 3 | 5 };
+enum { CHECK = 4, HEAD = 8 + CHECK, LARGEST_EVENT = 1 << 24 };
+
+/* The keys, of one byte each. */
+enum { WALL_TIME = 1 << 3 | TB_WIRE_8_BYTES, STEP = 2 << 3 | TB_WIRE_VARINT };
+enum { FILE_VERSION = 3 << 3 | TB_WIRE_SIZED, SUMMARY = 5 << 3 | TB_WIRE_SIZED };
+enum { VALUE = 1 << 3 | TB_WIRE_SIZED, TAG = 1 << 3 | TB_WIRE_SIZED, SIMPLE_VALUE = 2 << 3 | TB_WIRE_4_BYTES };
 
 static const char VERSION[] = "brain.Event:2", RATE_TAG[] = "charts/SPS";
 
@@ -47,21 +50,10 @@ static bool is_checked(const char *bytes, size_t size) {
     return memcmp(bytes + size, &(uint32_t){check_of(bytes, size)}, CHECK) == 0;
 }
 
-static char *put_varint(char *to, uint64_t value) {
-    for (; value > 127; value >>= 7) *to++ = (char)(value | 128);
-    *to++ = (char)value;
-    return to;
-}
-
-static char *put_field(char *to, char field, uint64_t value) {
-    *to = field;
-    return put_varint(to + 1, value);
-}
-
 /* Of a field that holds `size` bytes. */
 static size_t field_size(size_t size) {
-    char head[1 + MOST_VARINT];
-    return (size_t)(put_field(head, 0, size) - head) + size;
+    char head[1 + TB_MOST_VARINT];
+    return (size_t)(tb_put_field(head, 0, size) - head) + size;
 }
 
 static size_t value_size(size_t tag_size) { return field_size(tag_size) + 1 + sizeof(float); }
@@ -73,14 +65,14 @@ static size_t scalar_size(const char *tag, double value) {
 static char *put_scalar(char *to, const char *tag, double value) {
     if (!isfinite(value)) return to;
     size_t size = strlen(tag);
-    to = mempcpy(put_field(put_field(to, VALUE, value_size(size)), TAG, size), tag, size);
+    to = mempcpy(tb_put_field(tb_put_field(to, VALUE, value_size(size)), TAG, size), tag, size);
     *to = SIMPLE_VALUE;
     return mempcpy(to + 1, &(float){(float)value}, sizeof(float));
 }
 
 static char *begin_record(char *record, double wall_time, int64_t step) {
     record[HEAD] = WALL_TIME;
-    return put_field(mempcpy(record + HEAD + 1, &wall_time, sizeof wall_time), STEP, (uint64_t)step);
+    return tb_put_field(mempcpy(record + HEAD + 1, &wall_time, sizeof wall_time), STEP, (uint64_t)step);
 }
 
 static char *end_record(char *record, char *end) {
@@ -93,13 +85,13 @@ static char *put_sample(char *record, const TbProgram *program, const TbSample *
     size_t size = scalar_size(RATE_TAG, sample->rate);
     for (int i = 0; i < program->metric_count; i++) size += scalar_size(program->metrics[i].tag, sample->metrics[i]);
     char *to = begin_record(record, origin + sample->seconds, sample->iteration * program->steps_per_iteration);
-    to = put_scalar(put_field(to, SUMMARY, size), RATE_TAG, sample->rate);
+    to = put_scalar(tb_put_field(to, SUMMARY, size), RATE_TAG, sample->rate);
     for (int i = 0; i < program->metric_count; i++) to = put_scalar(to, program->metrics[i].tag, sample->metrics[i]);
     return end_record(record, to);
 }
 
 static size_t largest_record(const TbProgram *program) {
-    size_t size = HEAD + 1 + sizeof(double) + 2 * (1 + MOST_VARINT) + scalar_size(RATE_TAG, 0) + CHECK;
+    size_t size = HEAD + 1 + sizeof(double) + 2 * (1 + TB_MOST_VARINT) + scalar_size(RATE_TAG, 0) + CHECK;
     for (int i = 0; i < program->metric_count; i++) size += scalar_size(program->metrics[i].tag, 0);
     return size;
 }
@@ -150,7 +142,7 @@ TbStatus tb_events_append(TbEvents *events, const TbSample *samples, int count, 
     char *to = events->records;
     if (events->file.bytes == 0) {
         char first[HEAD + 1 + sizeof(double) + 2 + 2 + sizeof VERSION + CHECK];
-        char *version = put_field(begin_record(first, origin, 0), FILE_VERSION, strlen(VERSION));
+        char *version = tb_put_field(begin_record(first, origin, 0), FILE_VERSION, strlen(VERSION));
         const char *end = end_record(first, stpcpy(version, VERSION));
         TB_TRY(tb_growing_append(&events->file, first, (size_t)(end - first), error));
     }

@@ -3,8 +3,8 @@
 #ifndef TABULA_RUNTIME_FORMATS_EVENTS_H
 #define TABULA_RUNTIME_FORMATS_EVENTS_H
 
-#include "growing_file.h"
 #include "log_line.h"
+#include <tabula/files.h>
 
 /* TensorBoard and wandb seek ".tfevents." in a name. */
 #define TB_EVENTS_FILE "events.out.tfevents.tabula"

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <tabula/output.h>
+#include <tabula/run_files.h>
 
 #include "palette.h"
 
@@ -18,8 +18,9 @@ struct TbGif {
     uint32_t *before; /* the last frame's pixels, and at first no colour at all */
     TbDot *changed;
     uint8_t *indices;
+    FILE *stream; /* in memory, which fills the next two as it is flushed */
     char *bytes;
-    size_t size, room;
+    size_t size;
     bool failed; /* to hold some bytes, which not every call of giflib reports */
 };
 
@@ -29,17 +30,8 @@ typedef struct {
 
 static int append(GifFileType *file, const GifByteType *bytes, int count) {
     TbGif *gif = file->UserData;
-    size_t size = gif->size + (size_t)count;
-    if (size > gif->room) {
-        char *grown = realloc(gif->bytes, 2 * size);
-        gif->failed |= !grown;
-        if (!grown) return 0;
-        gif->bytes = grown;
-        gif->room = 2 * size;
-    }
-    memcpy(gif->bytes + gif->size, bytes, (size_t)count);
-    gif->size = size;
-    return count;
+    gif->failed |= !gif->stream || fwrite(bytes, 1, (size_t)count, gif->stream) < (size_t)count;
+    return gif->failed ? 0 : count;
 }
 
 static bool put_header(TbGif *gif) {
@@ -61,7 +53,9 @@ TbGif *tb_gif_new(int width, int height) {
                    .before = malloc(pixels * sizeof(uint32_t)),
                    .changed = malloc(pixels * sizeof(TbDot)),
                    .indices = malloc(pixels)};
-    if (!gif->file || !gif->before || !gif->changed || !gif->indices || !put_header(gif)) return tb_gif_free(gif), NULL;
+    gif->stream = open_memstream(&gif->bytes, &gif->size);
+    if (!gif->stream || !gif->file || !gif->before || !gif->changed || !gif->indices || !put_header(gif))
+        return tb_gif_free(gif), NULL;
     memset(gif->before, 0xff, pixels * sizeof(uint32_t));
     return gif;
 }
@@ -69,6 +63,7 @@ TbGif *tb_gif_new(int width, int height) {
 void tb_gif_free(TbGif *gif) {
     if (!gif) return;
     if (gif->file) EGifCloseFile(gif->file, NULL);
+    if (gif->stream) fclose(gif->stream);
     free(gif->before);
     free(gif->changed);
     free(gif->indices);
@@ -126,11 +121,11 @@ TbStatus tb_gif_add(TbGif *gif, const uint32_t *pixels, int delay, TbError *erro
     return status_of(gif, put_frame(gif, area, palette, colours, delay), error);
 }
 
-size_t tb_gif_size(const TbGif *gif) { return gif->size; }
+size_t tb_gif_size(const TbGif *gif) { return (size_t)ftell(gif->stream); }
 
 TbStatus tb_gif_save(TbGif *gif, size_t size, const char *path, TbError *error) {
-    gif->size = size;
-    bool closed = EGifCloseFile(gif->file, NULL);
+    gif->failed |= fseek(gif->stream, (long)size, SEEK_SET) != 0;
+    bool closed = EGifCloseFile(gif->file, NULL) && fflush(gif->stream) == 0;
     gif->file = NULL;
     TB_TRY(status_of(gif, closed, error));
     return tb_output_write(path, gif->bytes, gif->size, TB_WRITE_PLAIN, error);

@@ -102,19 +102,14 @@ int64_t tb_line_iteration(const char *line, size_t size) {
     return -1;
 }
 
-static double number_in(const json_t *record, const char *key) {
-    const json_t *value = key ? json_object_get(record, key) : NULL;
-    return json_is_number(value) ? json_number_value(value) : NAN;
-}
-
 void tb_line_read(const char *line, size_t size, const TbProgram *program, TbSample *sample) {
     json_t *record = json_loadb(line, size, 0, NULL);
     sample->iteration = tb_line_iteration(line, size);
     sample->seconds = json_number_value(json_object_get(record, "seconds"));
-    sample->rate = number_in(record, "sps");
+    sample->rate = tb_json_number_at(record, "sps");
     for (int i = 0; i < program->metric_count; i++) {
         json_t *key = key_of(&program->metrics[i]);
-        sample->metrics[i] = (float)number_in(record, json_string_value(key));
+        sample->metrics[i] = (float)tb_json_number_at(record, json_string_value(key));
         json_decref(key);
     }
     json_decref(record);

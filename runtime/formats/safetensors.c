@@ -39,7 +39,7 @@ static int64_t natural_at(const json_t *array, size_t index) {
 
 static bool describe_tensor(TbTensor *tensor, const json_t *entry, int64_t *start) {
     const json_t *shape = json_object_get(entry, "shape"), *offsets = json_object_get(entry, "data_offsets");
-    tensor->dtype = json_string_value(json_object_get(entry, "dtype"));
+    tensor->dtype = tb_json_text_at(entry, "dtype");
     if (!tensor->dtype || !json_is_array(shape) || json_array_size(shape) > TB_BUFFER_RANK) return false;
     tensor->rank = (int)json_array_size(shape);
     for (int axis = 0; axis < tensor->rank; axis++)
@@ -106,7 +106,7 @@ const TbTensor *tb_tensors_find(const TbTensorFile *file, const char *name) {
 }
 
 const char *tb_tensors_metadata(const TbTensorFile *file, const char *key) {
-    return json_string_value(json_object_get(json_object_get(file->header, "__metadata__"), key));
+    return tb_json_text_at(json_object_get(file->header, "__metadata__"), key);
 }
 
 json_t *tb_tensor_entry(const char *dtype, const int64_t *shape, int rank, size_t offset, size_t bytes) {

@@ -46,8 +46,14 @@ TbShapeText tb_show_shape(const int64_t *shape, int rank) {
 }
 
 const TbBufferDesc *tb_buffer_with_role(const TbProgram *program, TbRole role) {
-    for (int i = 0; i < program->buffer_count; i++)
-        if (program->buffers[i].role == role) return &program->buffers[i];
+    TB_EACH_BUFFER(buffer, program)
+        if (buffer->role == role) return buffer;
+    return NULL;
+}
+
+const TbBufferDesc *tb_state_buffer(const TbProgram *program, const char *name) {
+    TB_EACH_BUFFER(buffer, program)
+        if (name && buffer->kind == TB_STATE && strcmp(buffer->name, name) == 0) return buffer;
     return NULL;
 }
 
@@ -121,8 +127,9 @@ static TbStatus walk_launches(const Walk *walk, const TbLaunch *launches, int co
     return TB_OK;
 }
 
-TbStatus tb_plan_walk(const TbPlan *plan, TbLaunchList list, int64_t iteration, TbVisitLaunch *visit, void *context) {
+TbStatus tb_plan_walk(const TbPlan *plan, TbEntry entry, int64_t iteration, TbVisitLaunch *visit, void *context) {
     TbLoops loops = {.rank = tb_rank().index, .ranks = tb_rank().count};
+    TbLaunchList list = plan->entries[entry];
     return walk_launches(&(Walk){plan, iteration, visit, context}, list.launches, list.count, 0, loops);
 }
 
@@ -140,7 +147,7 @@ static TbStatus count_launch(void *context, int kernel, TbLoops loops) {
 
 int64_t tb_plan_launches(const TbPlan *plan, TbEntry entry, int kernel) {
     Counter counter = {.kernel = kernel};
-    tb_plan_walk(plan, plan->entries[entry], kernel < 0 ? 1 : TB_ALL_PHASES, count_launch, &counter);
+    tb_plan_walk(plan, entry, kernel < 0 ? 1 : TB_ALL_PHASES, count_launch, &counter);
     return counter.launches;
 }
 
@@ -181,8 +188,7 @@ json_t *tb_json_buffers(const TbProgram *program, const TbPlan *plan) {
 
 uint64_t tb_state_hash(const TbProgram *program, const char *state) {
     uint64_t hash = 0;
-    for (int i = 0; i < program->buffer_count; i++) {
-        const TbBufferDesc *buffer = &program->buffers[i];
+    TB_EACH_BUFFER(buffer, program) {
         if (buffer->kind != TB_STATE) continue;
         uint64_t chain[] = {hash, XXH3_64bits(state + buffer->offset, buffer->bytes)};
         hash = XXH3_64bits(chain, sizeof chain);

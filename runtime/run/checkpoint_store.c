@@ -116,8 +116,7 @@ void tb_found_release(TbFound *found) {
 
 TbStatus tb_checkpoints_set_aside(TbHeldFolder *folder, const char *path, const char *suffix, const char *what,
                                   TbError *error) {
-    TbPath aside = tb_path("%s.%s", path, suffix);
-    for (int copy = 2; tb_path_exists(aside.text); copy++) aside = tb_path("%s.%s-%d", path, suffix, copy);
+    TbPath aside = tb_path_unused(tb_path("%s.%s", path, suffix));
     if (rename(path, aside.text) != 0)
         return TB_ERROR(error, TB_NO_RESOURCE, "cannot set %s aside: %s", path, strerror(errno));
     TbError notice;

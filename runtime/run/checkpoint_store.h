@@ -7,8 +7,8 @@
 #ifndef TABULA_RUNTIME_RUN_CHECKPOINT_STORE_H
 #define TABULA_RUNTIME_RUN_CHECKPOINT_STORE_H
 
+#include "session/session.h"
 #include <tabula/checkpoint.h>
-#include <tabula/session.h>
 
 TbPath tb_checkpoints_kept(const char *folder, int64_t iteration);
 TbPath tb_checkpoints_best(const char *folder);

@@ -4,16 +4,13 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 #include <tabula/host.h>
-#include <tabula/plan.h>
-#include <tabula/scores.h>
+#include <tabula/run_files.h>
 
 #include "base/signals.h"
 #include "checkpoint_store.h"
-#include "formats/growing_file.h"
+#include <tabula/files.h>
 
 /* Scoring may take two seconds, and beyond that 2% of the run. One evaluation may take half as much. */
 static const double FREE_SECONDS = 2, MOST_SHARE = 0.02;
@@ -34,11 +31,10 @@ typedef struct {
 } Candidate;
 
 static void take_score(Candidate *candidate, const json_t *record) {
-    const json_t *score = json_object_get(record, TB_MEAN_RETURN);
     candidate->is_scored = record != NULL;
-    candidate->score = json_is_number(score) ? json_number_value(score) : NAN;
-    candidate->cut = json_integer_value(json_object_get(record, "cut"));
-    candidate->longest = json_integer_value(json_object_get(record, "longest"));
+    candidate->score = tb_json_number_at(record, TB_MEAN_RETURN);
+    candidate->cut = tb_json_integer_at(record, "cut");
+    candidate->longest = tb_json_integer_at(record, "longest");
 }
 
 static json_t *checksum_of(const Candidate *candidate) {
@@ -62,22 +58,6 @@ static TbStatus open_candidate(const TbJudge *judge, Candidate *candidate, TbPat
     take_score(candidate, record);
     json_decref(record);
     return TB_OK;
-}
-
-/* It starts a line of its own even after one that a kill has cut. */
-static TbStatus append_record(const char *folder, json_t *record, TbError *error) {
-    char *text = tb_json_dump(json_incref(record), 0), last = '\n';
-    if (!text) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
-    size_t size = strlen(text);
-    text[size] = '\n';
-    TbGrowingFile file;
-    TbStatus status = tb_growing_open(&file, tb_path("%s/" TB_SCORES_FILE, folder).text, 0, error);
-    if (status == TB_OK && file.bytes > 0 && pread(file.descriptor, &last, 1, file.bytes - 1) == 1 && last != '\n')
-        status = tb_growing_append(&file, "\n", 1, error);
-    if (status == TB_OK) status = tb_growing_append(&file, text, size + 1, error);
-    tb_growing_close(&file);
-    free(text);
-    return status;
 }
 
 static json_t *record_of(const TbProgram *program, const Candidate *candidate, TbEvaluationOptions options,
@@ -129,7 +109,10 @@ static TbStatus play(TbJudge *judge, Candidate *candidate, int64_t max_length, d
     }
     json_t *record = record_of(program, candidate, options, result);
     take_score(candidate, record);
-    status = append_record(judge->folder->place.text, record, error);
+    TbGrowingFile scores;
+    status = tb_growing_open(&scores, tb_path("%s/" TB_SCORES_FILE, judge->folder->place.text).text, 0, error);
+    if (status == TB_OK) status = tb_json_append(&scores, json_incref(record), error);
+    tb_growing_close(&scores);
     json_decref(record);
     return status;
 }

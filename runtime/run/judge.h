@@ -7,6 +7,8 @@
 
 #include <tabula/options.h>
 
+#include "session/session.h"
+
 typedef struct {
     TbSession *session;
     TbHeldFolder *folder;

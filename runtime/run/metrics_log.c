@@ -6,16 +6,14 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
+#include <tabula/json.h>
 #include <tabula/plan.h>
-#include <tabula/records.h>
 
-/* A process that has just been killed may hold the lock for a moment longer. */
-enum { LOCK_ATTEMPTS = 20, LOCK_PAUSE_MICROSECONDS = 50000 };
+enum { SECONDS_FOR_LOCK = 1 };
 
 static const double SECONDS_BETWEEN_WRITES = 0.1;
 
@@ -23,15 +21,6 @@ static double in_seconds(struct timespec time) { return (double)time.tv_sec + (d
 
 static TbStatus cannot_read(const TbLog *log, TbError *error) {
     return TB_ERROR(error, TB_NO_RESOURCE, "cannot read %s: %s", log->file.path.text, strerror(errno));
-}
-
-/* A file system that has no locks is no reason not to train. */
-static bool lock(int file) {
-    for (int attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {
-        if (flock(file, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return true;
-        usleep(LOCK_PAUSE_MICROSECONDS);
-    }
-    return false;
 }
 
 /* Its records could be neither read nor added to. */
@@ -45,7 +34,7 @@ TbStatus tb_log_open(TbLog *log, TbHeldFolder *folder, bool may_exist, TbError *
     *log = (TbLog){.folder = folder};
     TbPath path = tb_path("%s/" TB_LOG_FILE, folder->name.text);
     TbStatus status = tb_growing_open(&log->file, path.text, may_exist ? 0 : O_EXCL, error);
-    if (status == TB_OK ? !lock(log->file.descriptor) : errno == EEXIST)
+    if (status == TB_OK ? !tb_growing_lock(&log->file, SECONDS_FOR_LOCK) : errno == EEXIST)
         return TB_ERROR(error, TB_BAD_INPUT, "%s is in use by another process: stop that, or choose another --out",
                         folder->name.text);
     if (status == TB_OK && is_utf16(log))
@@ -61,7 +50,7 @@ static TbStatus follow_name(TbLog *log, TbError *error) {
         return TB_OK;
     TbGrowingFile file;
     TB_TRY(tb_folder_explain(log->folder, tb_growing_open(&file, path.text, 0, error), error));
-    lock(file.descriptor);
+    tb_growing_lock(&file, SECONDS_FOR_LOCK);
     file.path = log->file.path;
     tb_growing_close(&log->file);
     log->file = file;
@@ -85,8 +74,7 @@ static TbStatus begin_pass(const TbLog *log, TbRecords *records, TbError *error)
 
 static TbStatus end_pass(const TbLog *log, TbRecords *records, TbStatus status, TbError *error) {
     if (status == TB_OK && !feof(records->stream)) status = cannot_read(log, error);
-    tb_records_free(records);
-    if (records->stream) fclose(records->stream);
+    tb_records_close(records);
     return status;
 }
 

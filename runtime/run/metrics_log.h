@@ -5,7 +5,7 @@
 #ifndef TABULA_RUNTIME_RUN_METRICS_LOG_H
 #define TABULA_RUNTIME_RUN_METRICS_LOG_H
 
-#include <tabula/session.h>
+#include "session/session.h"
 
 #include "formats/events.h"
 

@@ -1,4 +1,4 @@
-/* Parses a command line, and prints help, from one table of commands and one of options. */
+/* Parses a command line, and prints help, from a list of commands and the table of options. */
 #include <tabula/options.h>
 
 #include <inttypes.h>
@@ -11,86 +11,7 @@
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
-enum { DEFAULT_SEED = 1, MOST_THREADS = 4096, MOST_WARMUP = 1000000, MOST_TRIALS = 10000, MOST_JOBS = 1024 };
-
-typedef struct {
-    const char *name;
-    const char *usage[2]; /* by audience; NULL where it does not exist */
-    const char *summary;
-    const char *examples; /* a line each. With the commands in this order, they all work in an empty folder */
-} Command;
-
-static const Command COMMANDS[TB_COMMAND_NONE] = {
-    [TB_COMMAND_TRAIN] = {"train",
-                          {"SPEC [key=value...]", "[key=value...]"},
-                          "train, and keep the run in a folder",
-                          "cartpole --out runs/first\n"
-                          "cartpole lr=1e-3 --steps 500k --out runs/slower --resume\n"
-                          "cartpole --steps 500k --seeds 1-3 --out runs/seeds"},
-    [TB_COMMAND_EVAL] = {"eval",
-                         {"RUN [key=value...]", "RUN [key=value...]"},
-                         "play fresh episodes from a run or a checkpoint",
-                         "runs/first\n"
-                         "runs/first --episodes 200 --greedy\n"
-                         "runs/first --gif first.gif --gif-episodes 1"},
-    [TB_COMMAND_BUILD] = {"build",
-                          {"SPEC [key=value...] -o BIN"},
-                          "make a self-contained training binary",
-                          "cartpole envs=512 -o cartpole"},
-    [TB_COMMAND_GEN] = {"gen",
-                        {"SPEC [key=value...] -o DIR"},
-                        "write the kernels, tables and plan",
-                        "cartpole -o cartpole-source"},
-    [TB_COMMAND_EXPLAIN] = {"explain",
-                            {"SPEC [key=value...]"},
-                            "show kernels, costs, memory and the state table",
-                            "cartpole --arch sm_89\n"
-                            "breakout hidden=128 --device cpu --json"},
-    [TB_COMMAND_TUNE] = {"tune",
-                         {"SPEC [key=value...] -o FILE"},
-                         "time a few schedules here, and write the fastest for --plan",
-                         "cartpole --candidates 3 -o cartpole.plan"},
-    [TB_COMMAND_CHECK] = {"check",
-                          {"SPEC [key=value...]", "[key=value...]"},
-                          "test the spec's guarantees on this device",
-                          "cartpole --device cpu"},
-    [TB_COMMAND_SWEEP] = {"sweep",
-                          {"SPEC [key=value...]"},
-                          "search the settings of the spec's sweep table",
-                          "pendulum --trials 8 --steps 200k --jobs 2 --out runs/search"},
-    [TB_COMMAND_EXPORT] = {"export",
-                           {"RUN -o FILE"},
-                           "write a run's policy for other programs",
-                           "runs/first -o policy.onnx\n"
-                           "runs/first --format c -o policy.h"},
-    [TB_COMMAND_REPORT] = {"report",
-                           {"RUN... -o FILE.html"},
-                           "chart runs, seeds or a sweep in one HTML file",
-                           "runs/first runs/slower -o report.html\n"
-                           "runs/search -o search.html"},
-    [TB_COMMAND_NEW] = {"new", {"DIR"}, "write a spec and an environment to start from", "catch"},
-    [TB_COMMAND_DOCTOR] = {"doctor", {""}, "say what this machine has, and how to get the rest", "\n--json"},
-    [TB_COMMAND_STATE] = {"state", {NULL, ""}, "print the state table", NULL},
-};
-
-enum {
-    TRAIN = 1 << TB_COMMAND_TRAIN,
-    EVAL = 1 << TB_COMMAND_EVAL,
-    BUILD = 1 << TB_COMMAND_BUILD,
-    GEN = 1 << TB_COMMAND_GEN,
-    EXPLAIN = 1 << TB_COMMAND_EXPLAIN,
-    TUNE = 1 << TB_COMMAND_TUNE,
-    CHECK = 1 << TB_COMMAND_CHECK,
-    SWEEP = 1 << TB_COMMAND_SWEEP,
-    EXPORT = 1 << TB_COMMAND_EXPORT,
-    REPORT = 1 << TB_COMMAND_REPORT,
-    NEW = 1 << TB_COMMAND_NEW,
-    DOCTOR = 1 << TB_COMMAND_DOCTOR,
-    STATE = 1 << TB_COMMAND_STATE,
-    TRAINING = TRAIN | SWEEP,
-    RUNNING = TRAINING | EVAL | CHECK,
-    COMPILING = RUNNING | BUILD | GEN | EXPLAIN,
-};
+enum { MOST_THREADS = 4096, MOST_WARMUP = 1000000, MOST_TRIALS = 10000, MOST_JOBS = 1024 };
 
 typedef enum { FLAG, COUNT, SECONDS, CHOICE, TEXT } Type;
 
@@ -98,7 +19,6 @@ typedef struct {
     const char *name;
     const char *value; /* as help shows it; of a CHOICE, the values of its enum in order */
     const char *help;
-    unsigned commands;
     Type type;
     size_t field;
     int64_t least, most; /* of a COUNT; 0 for `most` is no limit */
@@ -108,93 +28,86 @@ typedef struct {
 #define FIELD(kind, name) .type = (kind), .field = offsetof(TbOptions, name)
 
 static const Option OPTIONS[] = {
-    {"--device", "auto|cpu|cuda", "auto prefers CUDA; cuda never falls back", RUNNING | EXPLAIN | TUNE | STATE,
-     FIELD(CHOICE, device)},
-    {"--precision", "auto|fp32|bf16", "of matmul operands; auto is each target's fastest", COMPILING | TUNE | STATE,
-     FIELD(CHOICE, precision)},
-    {"--seed", "N", "1 by default; for eval, the run's", RUNNING, FIELD(COUNT, seed)},
-    {"--threads", "N", "CPU threads; by default, all that are allowed", RUNNING | TUNE, FIELD(COUNT, threads),
+    {"--device", "auto|cpu|cuda", "auto prefers CUDA; cuda never falls back", FIELD(CHOICE, device)},
+    {"--precision", "auto|fp32|bf16", "of matmul operands; auto is each target's fastest", FIELD(CHOICE, precision)},
+    {"--seed", "N", "1 by default; for eval, the run's", FIELD(COUNT, seed)},
+    {"--threads", "N", "CPU threads; by default, all that are allowed", FIELD(COUNT, threads), .least = 1,
+     .most = MOST_THREADS},
+    {"--buffers", "N", "parts in which environments on the host step; changes no result", FIELD(COUNT, env_groups),
      .least = 1, .most = MOST_THREADS},
-    {"--buffers", "N", "parts in which environments on the host step; changes no result", RUNNING | TUNE,
-     FIELD(COUNT, env_groups), .least = 1, .most = MOST_THREADS},
-    {"--steps", "N", "agent steps in the whole run, in place of the spec's", TRAINING | CHECK, FIELD(COUNT, steps),
-     .least = 1},
-    {"--stop-after", "N", "save and stop after N iterations", TRAIN, FIELD(COUNT, stop_after)},
-    {"--out", "PATH", "or -o: where to write; train uses a new folder under runs/",
-     TRAINING | BUILD | GEN | TUNE | EXPORT | REPORT, FIELD(TEXT, out)},
-    {"--resume", NULL, "continue the run in --out, or start it if there is none", TRAINING, FIELD(FLAG, resume)},
-    {"--init", "FILE", "start from the policy in a safetensors file, a raw .bin or a run", TRAINING, FIELD(TEXT, init)},
-    {"--init-parts", "LIST", "take only these from it, as in body,actor or body=features", TRAINING,
-     FIELD(TEXT, init_parts)},
-    {"--checkpoint-every", "N", "save every N iterations; by default, about once a minute", TRAINING,
+    {"--steps", "N", "agent steps in the whole run, in place of the spec's", FIELD(COUNT, steps), .least = 1},
+    {"--stop-after", "N", "save and stop after N iterations", FIELD(COUNT, stop_after)},
+    {"--out", "PATH", "or -o: where to write; train uses a new folder under runs/", FIELD(TEXT, out)},
+    {"--resume", NULL, "continue the run in --out, or start it if there is none", FIELD(FLAG, resume)},
+    {"--init", "FILE", "start from the policy in a safetensors file, a raw .bin or a run", FIELD(TEXT, init)},
+    {"--init-parts", "LIST", "take only these from it, as in body,actor or body=features", FIELD(TEXT, init_parts)},
+    {"--checkpoint-every", "N", "save every N iterations; by default, about once a minute",
      FIELD(COUNT, checkpoint_every), .least = 1},
-    {"--keep", "N", "checkpoints to keep: 3 by default, or all with --checkpoint-every", TRAINING, FIELD(COUNT, keep),
+    {"--keep", "N", "checkpoints to keep: 3 by default, or all with --checkpoint-every", FIELD(COUNT, keep),
      .least = 1},
-    {"--score", "best|end|rungs", "also evaluate at the end, or at a quarter and at half too, as trials do", TRAIN,
+    {"--score", "best|end|rungs", "also evaluate at the end, or at a quarter and at half too, as trials do",
      FIELD(CHOICE, scoring)},
-    {"--warmup", "N", "iterations to run and undo first; changes no result", TRAINING | EVAL, FIELD(COUNT, warmup),
-     .most = MOST_WARMUP},
-    {"--no-graphs", NULL, "launch CUDA kernels one by one; changes no result", RUNNING, FIELD(FLAG, no_graphs)},
-    {"--profile", NULL, "measure each kernel's time; changes no result", TRAIN, FIELD(FLAG, profile)},
-    {"--seeds", "LIST", "train each of these seeds, as in 1-5 or 1,3,7, and report the spread", TRAIN,
-     FIELD(TEXT, seeds), .compiler_only = true},
-    {"--trials", "N", "trials in all; needed, as is --out", SWEEP, FIELD(COUNT, trials), .least = 1,
-     .most = MOST_TRIALS, .compiler_only = true},
-    {"--jobs", "N", "trials or seeds to run at once, which share the cores or GPUs; 1 by default", TRAINING,
-     FIELD(COUNT, jobs), .least = 1, .most = MOST_JOBS, .compiler_only = true},
-    {"--trial-timeout", "S", "fail a trial or seed that takes more seconds than this, its build included", TRAINING,
+    {"--warmup", "N", "iterations to run and undo first; changes no result", FIELD(COUNT, warmup), .most = MOST_WARMUP},
+    {"--no-graphs", NULL, "launch CUDA kernels one by one; changes no result", FIELD(FLAG, no_graphs)},
+    {"--profile", NULL, "measure each kernel's time; changes no result", FIELD(FLAG, profile)},
+    {"--seeds", "LIST", "train each of these seeds, as in 1-5 or 1,3,7, and report the spread", FIELD(TEXT, seeds),
+     .compiler_only = true},
+    {"--trials", "N", "trials in all; needed, as is --out", FIELD(COUNT, trials), .least = 1, .most = MOST_TRIALS,
+     .compiler_only = true},
+    {"--jobs", "N", "trials or seeds to run at once, which share the cores or GPUs; 1 by default", FIELD(COUNT, jobs),
+     .least = 1, .most = MOST_JOBS, .compiler_only = true},
+    {"--trial-timeout", "S", "fail a trial or seed that takes more seconds than this, its build included",
      FIELD(SECONDS, trial_timeout), .compiler_only = true},
-    {"--metric", "NAME", "what scores a trial or seed; mean_return by default", TRAINING, FIELD(TEXT, metric),
+    {"--metric", "NAME", "what scores a trial or seed; mean_return by default", FIELD(TEXT, metric),
      .compiler_only = true},
-    {"--minimize", NULL, "a lower score is better", SWEEP, FIELD(FLAG, minimize), .compiler_only = true},
-    {"--no-prune", NULL, "run every trial to its end", SWEEP, FIELD(FLAG, no_prune), .compiler_only = true},
-    {"--episodes", "N", "episodes to play; 100 by default", EVAL, FIELD(COUNT, episodes), .least = 1},
-    {"--greedy", NULL, "take the likeliest action", EVAL, FIELD(FLAG, greedy)},
-    {"--versus", "OTHER", "let a run, a checkpoint or `random` play the other seats", EVAL, FIELD(TEXT, versus)},
-    {"--gif", "FILE", "also draw episodes of one environment, as a GIF", EVAL, FIELD(TEXT, gif)},
-    {"--gif-episodes", "N", "episodes in it; 3 by default", EVAL, FIELD(COUNT, gif_episodes), .least = 1},
-    {"--gif-frames", "N", "the most frames in it; 10k by default", EVAL, FIELD(COUNT, gif_frames), .least = 1},
-    {"--gif-fps", "N", "steps that it shows a second; by default, the environment's rate", EVAL, FIELD(COUNT, gif_fps),
+    {"--minimize", NULL, "a lower score is better", FIELD(FLAG, minimize), .compiler_only = true},
+    {"--no-prune", NULL, "run every trial to its end", FIELD(FLAG, no_prune), .compiler_only = true},
+    {"--episodes", "N", "episodes to play; 100 by default", FIELD(COUNT, episodes), .least = 1},
+    {"--greedy", NULL, "take the likeliest action", FIELD(FLAG, greedy)},
+    {"--versus", "OTHER", "let a run, a checkpoint or `random` play the other seats", FIELD(TEXT, versus)},
+    {"--gif", "FILE", "also draw episodes of one environment, as a GIF", FIELD(TEXT, gif)},
+    {"--gif-episodes", "N", "episodes in it; 3 by default", FIELD(COUNT, gif_episodes), .least = 1},
+    {"--gif-frames", "N", "the most frames in it; 10k by default", FIELD(COUNT, gif_frames), .least = 1},
+    {"--gif-fps", "N", "steps that it shows a second; by default, the environment's rate", FIELD(COUNT, gif_fps),
      .least = 1, .most = TB_MOST_PICTURE_RATE},
-    {"--max-length", "N", "fail on an episode longer than this; 100k by default", EVAL, FIELD(COUNT, max_length),
-     .least = 1},
-    {"--format", "safetensors|onnx|c", "by default, what the file's extension says", EXPORT, FIELD(TEXT, format),
+    {"--max-length", "N", "fail on an episode longer than this; 100k by default", FIELD(COUNT, max_length), .least = 1},
+    {"--format", "safetensors|onnx|c", "by default, what the file's extension says", FIELD(TEXT, format),
      .compiler_only = true},
-    {"--arch", "sm_NN", "the GPU to explain; sm_90 by default", EXPLAIN, FIELD(TEXT, arch), .compiler_only = true},
-    {"--cpu", "LEVEL", "the least CPU to run on, such as x86-64-v3; native by default", BUILD, FIELD(TEXT, cpu),
+    {"--arch", "sm_NN", "the GPU to explain; sm_90 by default", FIELD(TEXT, arch), .compiler_only = true},
+    {"--cpu", "LEVEL", "the least CPU to run on, such as x86-64-v3; native by default", FIELD(TEXT, cpu),
      .compiler_only = true},
-    {"--env", "FILE", "use this header, whatever the spec's Env names", (COMPILING | TUNE) & ~EVAL,
-     FIELD(TEXT, environment), .compiler_only = true},
-    {"--plan", "FILE", "follow a schedule that `tabula tune` wrote; a run keeps it", COMPILING & ~EVAL,
-     FIELD(TEXT, plan), .compiler_only = true},
-    {"--candidates", "N", "schedules to time, the planner's own among them; 8 by default", TUNE,
-     FIELD(COUNT, candidates), .least = 1, .most = MOST_JOBS, .compiler_only = true},
-    {"--no-fuse", NULL, "use the unfused plan", COMPILING, FIELD(FLAG, no_fuse), .compiler_only = true},
-    {"--dump", "STAGES", "print these compiler stages, with commas between, or all", COMPILING, FIELD(TEXT, dump),
+    {"--env", "FILE", "use this header, whatever the spec's Env names", FIELD(TEXT, environment),
      .compiler_only = true},
-    {"--json", NULL, "end stdout with one line of JSON", COMPILING | TUNE | EXPORT | REPORT | NEW | DOCTOR | STATE,
-     FIELD(FLAG, json)},
-    {"--ranks", "N", "share the run among N processes, each with a GPU or some threads",
-     TRAINING | BUILD | GEN | EXPLAIN | TUNE, FIELD(COUNT, ranks), .least = 1, .most = MOST_THREADS},
+    {"--plan", "FILE", "follow a schedule that `tabula tune` wrote; a run keeps it", FIELD(TEXT, plan),
+     .compiler_only = true},
+    {"--candidates", "N", "schedules to time, the planner's own among them; 8 by default", FIELD(COUNT, candidates),
+     .least = 1, .most = MOST_JOBS, .compiler_only = true},
+    {"--no-fuse", NULL, "use the unfused plan", FIELD(FLAG, no_fuse), .compiler_only = true},
+    {"--dump", "STAGES", "print these compiler stages, with commas between, or all", FIELD(TEXT, dump),
+     .compiler_only = true},
+    {"--json", NULL, "end stdout with one line of JSON", FIELD(FLAG, json)},
+    {"--ranks", "N", "share the run among N processes, each with a GPU or some threads", FIELD(COUNT, ranks),
+     .least = 1, .most = MOST_THREADS},
 };
 
 typedef struct {
     TbOptions *options;
     TbAudience audience;
+    const TbCommand *const *commands;
     const char *program; /* as help names it */
 } Parser;
 
 static bool applies(const Parser *parser, const Option *option) {
-    return option->commands & 1U << parser->options->command &&
-           !(option->compiler_only && parser->audience == TB_FOR_BINARY);
+    const TbCommand *command = parser->options->command;
+    for (int i = 0; i < COUNT_OF(command->options) && command->options[i]; i++)
+        if (strcmp(command->options[i], option->name) == 0) return true;
+    return false;
 }
 
 static void print_commands(const Parser *parser) {
     printf("Usage:\n");
-    for (int i = 0; i < COUNT_OF(COMMANDS); i++) {
-        const char *usage = COMMANDS[i].usage[parser->audience];
-        if (usage) printf("  %s %-7s %-27s %s\n", parser->program, COMMANDS[i].name, usage, COMMANDS[i].summary);
-    }
+    for (const TbCommand *const *at = parser->commands; *at; at++)
+        printf("  %s %-7s %-27s %s\n", parser->program, (*at)->name, (*at)->usage, (*at)->summary);
     printf("\n`%s COMMAND --help` lists a command's options, and `%s --version` gives the version.\n", parser->program,
            parser->program);
     if (parser->audience == TB_FOR_TABULA)
@@ -202,20 +115,9 @@ static void print_commands(const Parser *parser) {
             "SPEC is a Lua file, or the name of a shipped one. Try `tabula train cartpole`, or `tabula new catch`.\n");
 }
 
-static void print_examples(const Command *command) {
-    printf("\nExamples:\n");
-    for (const char *line = command->examples;; line++) {
-        int length = (int)strcspn(line, "\n");
-        printf("  tabula %s%s%.*s\n", command->name, length ? " " : "", length, line);
-        line += length;
-        if (!*line) return;
-    }
-}
-
 static void print_options(const Parser *parser) {
-    const Command *command = &COMMANDS[parser->options->command];
-    printf("Usage: %s %s %s\n  %s\n\nOptions:\n", parser->program, command->name, command->usage[parser->audience],
-           command->summary);
+    const TbCommand *command = parser->options->command;
+    printf("Usage: %s %s %s\n  %s\n\nOptions:\n", parser->program, command->name, command->usage, command->summary);
     bool has_counts = false;
     for (const Option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++) {
         if (!applies(parser, option)) continue;
@@ -224,18 +126,19 @@ static void print_options(const Parser *parser) {
         has_counts |= option->type == COUNT;
     }
     if (has_counts) printf("\nCounts may be written 1e6, 1_000_000 or 1M.\n");
-    if (parser->audience == TB_FOR_TABULA) print_examples(command);
+    if (*command->examples) printf("\nExamples:\n");
+    for (int i = 0; i < COUNT_OF(command->examples) && command->examples[i]; i++)
+        printf("  tabula %s%s%s\n", command->name, *command->examples[i] ? " " : "", command->examples[i]);
 }
 
 static bool asks_for_help(const char *word) { return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0; }
 
 static TbStatus find_command(const Parser *parser, const char *name, TbError *error) {
     TbSuggestion suggestion = {.name = name};
-    for (int i = 0; i < COUNT_OF(COMMANDS); i++) {
-        if (!COMMANDS[i].usage[parser->audience]) continue;
-        tb_suggestion_offer(&suggestion, COMMANDS[i].name);
-        if (strcmp(name, COMMANDS[i].name) != 0) continue;
-        parser->options->command = (TbCommand)i;
+    for (const TbCommand *const *at = parser->commands; *at; at++) {
+        tb_suggestion_offer(&suggestion, (*at)->name);
+        if (strcmp(name, (*at)->name) != 0) continue;
+        parser->options->command = *at;
         return TB_OK;
     }
     return TB_ERROR(error, TB_BAD_INPUT, "unknown command '%s'%s; `%s --help` lists them", name, suggestion.hint,
@@ -246,7 +149,7 @@ static TbStatus find_option(const Parser *parser, const char *word, const Option
     char name[64];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
     if (strcmp(name, "-o") == 0) snprintf(name, sizeof name, "--out");
-    const char *command = COMMANDS[parser->options->command].name;
+    const char *command = parser->options->command->name;
     TbSuggestion suggestion = {.name = name};
     for (const Option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++) {
         if (applies(parser, option)) tb_suggestion_offer(&suggestion, option->name);
@@ -317,8 +220,8 @@ static TbStatus take_option(const Parser *parser, char **words, int count, int *
 
 static TbStatus take_words(const Parser *parser, char **words, int count, TbError *error) {
     TbOptions *options = parser->options;
-    const Command *command = &COMMANDS[options->command];
-    const char *usage = command->usage[parser->audience];
+    const TbCommand *command = options->command;
+    const char *usage = command->usage;
     bool needs_operand = *usage && *usage != '[';
     bool takes_many = needs_operand && usage[strcspn(usage, ". ")] == '.'; /* as in "RUN..." */
     for (int next = 0; next < count;) {
@@ -344,14 +247,14 @@ static TbStatus take_words(const Parser *parser, char **words, int count, TbErro
     return TB_OK;
 }
 
-TbStatus tb_options_parse(TbOptions *options, TbAudience audience, int count, char **arguments, TbError *error) {
-    *options = (TbOptions){.command = TB_COMMAND_NONE,
-                           .seed = TB_UNSET,
+TbStatus tb_options_parse(TbOptions *options, TbAudience audience, const TbCommand *const *commands, int count,
+                          char **arguments, TbError *error) {
+    *options = (TbOptions){.seed = TB_UNSET,
                            .warmup = TB_UNSET,
                            .stop_after = TB_UNSET,
                            .episodes = TB_USUAL_EPISODES,
                            .max_length = TB_USUAL_MAX_LENGTH};
-    Parser parser = {options, audience, audience == TB_FOR_TABULA || count < 1 ? "tabula" : arguments[0]};
+    Parser parser = {options, audience, commands, audience == TB_FOR_TABULA || count < 1 ? "tabula" : arguments[0]};
     if (count < 2) {
         print_commands(&parser);
         return TB_ERROR(error, TB_BAD_INPUT, "a command is needed");
@@ -369,7 +272,7 @@ TbStatus tb_options_parse(TbOptions *options, TbAudience audience, int count, ch
     for (int i = 2; i < count; i++) help |= asks_for_help(arguments[i]);
     if (help) {
         print_options(&parser);
-        options->command = TB_COMMAND_NONE;
+        options->command = NULL;
         return TB_OK;
     }
     options->operands = calloc((size_t)count, sizeof(char *));
@@ -385,20 +288,6 @@ void tb_options_free(TbOptions *options) {
     free(options->overrides);
     free(options->passed_on);
     *options = (TbOptions){0};
-}
-
-TbSessionOptions tb_session_options(const TbOptions *options) {
-    return (TbSessionOptions){.device = (TbDeviceChoice)options->device,
-                              .precision = (TbPrecision)options->precision,
-                              .threads = (int)options->threads,
-                              .env_groups = (int)options->env_groups,
-                              .warmup = options->warmup == TB_UNSET ? TB_USUAL_WARMUP : (int)options->warmup,
-                              .no_graphs = options->no_graphs,
-                              .profile = options->profile,
-                              .seed = options->seed == TB_UNSET ? DEFAULT_SEED : options->seed,
-                              .steps = options->steps,
-                              .overrides = options->overrides,
-                              .override_count = options->override_count};
 }
 
 char *tb_command_line(int count, char **arguments) {

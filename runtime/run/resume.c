@@ -1,5 +1,5 @@
 /* Reconciles a command line with the run that it continues. */
-#include "resume.h"
+#include "run_folder.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -55,7 +55,7 @@ TbStatus tb_resume(TbSession *session, const char *checkpoint, const TbOptions *
         return TB_ERROR(error, TB_BAD_INPUT,
                         "this run has the seed %" PRId64 ", not %" PRId64 "; --init starts another from its parameters",
                         session->inputs.seed, options->seed);
-    if (tb_session_loses_episodes(session) && tb_is_lead())
+    if (tb_loses_episodes(session->program, session->iteration) && tb_is_lead())
         fprintf(stderr, "tabula: the environment cannot save its state, so its episodes restart and their memory is "
                         "cleared; from here the run differs from an unbroken one\n");
     size_t bytes = sizeof(double) * (size_t)session->program->setting_count;

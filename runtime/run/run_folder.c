@@ -9,7 +9,7 @@
 #include <tabula/json.h>
 #include <tabula/plan.h>
 #include <tabula/ranks.h>
-#include <tabula/scores.h>
+#include <tabula/run_files.h>
 
 enum { USUALLY_KEPT = 3 };
 
@@ -45,7 +45,7 @@ static TbStatus check_unused(const char *path, const TbProgram *program, bool is
 
 /* A folder whose config.json does not say how many to keep is from when all were kept. */
 static void choose_saves(TbRunFolder *folder, const TbOptions *options, bool has_kept) {
-    int64_t every = json_integer_value(json_object_get(folder->config, "checkpoint_every"));
+    int64_t every = tb_json_integer_at(folder->config, "checkpoint_every");
     const json_t *keep = json_object_get(folder->config, "keep");
     folder->every = options->checkpoint_every ? options->checkpoint_every : every > 0 ? every : 0;
     if (options->keep)
@@ -62,11 +62,7 @@ static void choose_saves(TbRunFolder *folder, const TbOptions *options, bool has
 static TbStatus take_over(TbRunFolder *folder, const char *path, const TbProgram *program, TbError *error) {
     TB_TRY(tb_folder_hold(&folder->held, path, error));
     TB_TRY(tb_log_open(&folder->log, &folder->held, true, error));
-    folder->config = tb_json_load(tb_path("%s/config.json", path).text);
-    if (!json_object_get(folder->config, "iterations")) {
-        json_decref(folder->config);
-        folder->config = NULL;
-    }
+    folder->config = tb_run_config(path);
     if (tb_folder_holds(path, TB_PLAN_FILE) && !has_plan_file(program))
         return TB_ERROR(error, TB_BAD_INPUT,
                         "this run follows %s/" TB_PLAN_FILE ": build with it as --plan, or remove it", path);
@@ -129,11 +125,10 @@ TbStatus tb_run_folder_open(TbRunFolder *folder, const TbInvocation *invocation,
 
 /* Where the source was changed twice at one iteration, it is the first that trained the weights. */
 static TbStatus write_source(const char *folder, const TbFile *file, int64_t iteration, TbError *error) {
-    TbPath path = tb_path("%s/%s", folder, file->name), old = tb_path("%s.until-%" PRId64, path.text, iteration);
+    TbPath path = tb_path("%s/%s", folder, file->name);
     if (tb_source_hash_of(path.text) == tb_source_hash(file->text, file->size)) return TB_OK;
     if (tb_path_exists(path.text)) {
-        for (int copy = 2; tb_path_exists(old.text); copy++)
-            old = tb_path("%s.until-%" PRId64 "-%d", path.text, iteration, copy);
+        TbPath old = tb_path_unused(tb_path("%s.until-%" PRId64, path.text, iteration));
         TB_TRY(tb_file_copy(path.text, old.text, error));
         fprintf(stderr,
                 "tabula: %s has changed, and the old one is now %s; the run keeps its length and its floats, except "
@@ -187,13 +182,8 @@ TbStatus tb_run_folder_describe(TbRunFolder *folder, const TbInvocation *invocat
     TB_TRY(tb_sources_keep(path, program, error));
     for (const TbFile *file = program->sources; file < program->sources + program->source_count; file++)
         TB_TRY(write_source(path, file, session->iteration, error));
-    char *text = tb_json_dump(make_config(folder, invocation, session, changes), JSON_INDENT(2));
-    if (!text) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
-    size_t size = strlen(text);
-    text[size] = '\n';
-    TbStatus status = tb_file_write(tb_path("%s/config.json", path).text, text, size + 1, TB_WRITE_DURABLE, error);
-    free(text);
-    return status;
+    json_t *config = make_config(folder, invocation, session, changes);
+    return tb_json_write(tb_path("%s/config.json", path).text, config, JSON_INDENT(2), error);
 }
 
 static TbStatus write_checkpoint(TbRunFolder *folder, const TbSession *session, const char *state, bool is_new,

@@ -2,7 +2,7 @@
  *
  * Whenever the process is killed, what is there can be resumed. The log exists first, config.json next, and a
  * checkpoint before any line; the lines up to a checkpoint are on the disk before it is. Only the lead rank has a
- * folder, and only tb_run_folder_save is collective. */
+ * folder, and only tb_run_folder_save and tb_resume are collective. */
 #ifndef TABULA_RUNTIME_RUN_RUN_FOLDER_H
 #define TABULA_RUNTIME_RUN_RUN_FOLDER_H
 
@@ -37,5 +37,11 @@ TbStatus tb_run_folder_describe(TbRunFolder *folder, const TbInvocation *invocat
 TbStatus tb_run_folder_save(TbRunFolder *folder, TbSession *session, bool is_new, TbError *error);
 
 void tb_run_folder_close(TbRunFolder *folder);
+
+/* Collective, to continue a run. Loads the checkpoint, and then applies the floats and the length that `options` give.
+ * Another seed, or a length that the run is already past, is refused. The object `changes` gets [old, new] for each
+ * value that changed. */
+TbStatus tb_resume(TbSession *session, const char *checkpoint, const TbOptions *options, json_t *changes,
+                   TbError *error);
 
 #endif

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "session.h"
 #include <tabula/checkpoint.h>
 #include <tabula/plan.h>
 #include <tabula/ranks.h>
-#include <tabula/session.h>
 
 #include "program/values.h"
 
@@ -46,13 +46,8 @@ static void compare_buffers(const TbProgram *program, const TbCheckpoint *checkp
         if (buffer->kind == TB_STATE && !is_rivals(buffer) &&
             !tb_checkpoint_predates(checkpoint, buffer->name, buffer->role))
             compare_buffer(buffer, buffer->name, file, count, error);
-    for (int i = 0; i < file->tensor_count; i++) {
-        bool known = false;
-        for (int k = 0; k < program->buffer_count && !known; k++)
-            known =
-                program->buffers[k].kind == TB_STATE && strcmp(program->buffers[k].name, file->tensors[i].name) == 0;
-        if (!known) DIFFER("%s is only in the file", file->tensors[i].name);
-    }
+    for (const TbTensor *tensor = file->tensors; tensor < file->tensors + file->tensor_count; tensor++)
+        if (!tb_state_buffer(program, tensor->name)) DIFFER("%s is only in the file", tensor->name);
 }
 
 /* A fixed setting can change what the weights mean and leave every shape alone. */
@@ -79,15 +74,6 @@ TbStatus tb_session_fits(const TbSession *session, const TbCheckpoint *checkpoin
     compare_buffers(session->program, checkpoint, &count, &differences);
     compare_settings(session, checkpoint->settings, &count, &differences);
     return refuse_differences(&differences, count, error);
-}
-
-void tb_checkpoint_inputs(const TbCheckpoint *checkpoint, const TbProgram *program, TbInputs *inputs) {
-    inputs->seed = checkpoint->seed;
-    inputs->iterations = checkpoint->iterations;
-    for (int i = 0; i < program->setting_count; i++) {
-        const json_t *saved = json_object_get(checkpoint->settings, program->settings[i].name);
-        if (json_is_number(saved)) inputs->settings[i] = json_number_value(saved);
-    }
 }
 
 /* Opens a checkpoint that fits, and sets the session's inputs. Close it whatever the status. */
@@ -168,26 +154,19 @@ static TbStatus take_rival_buffer(TbSession *session, const TbBufferDesc *buffer
     static const char setting[] = "setting.";
     const TbProgram *program = session->program;
     const char *name = buffer->name + strlen(TB_RIVAL_PREFIX);
-    if (tb_tensors_find(&checkpoint->file, name)) {
-        int before = *count;
-        compare_buffer(buffer, name, &checkpoint->file, count, error);
-        return *count > before ? TB_OK
-                               : tb_session_write(session, buffer->name, tb_tensors_find(&checkpoint->file, name)->data,
-                                                  buffer->bytes, error);
-    }
-    const json_t *value = strncmp(name, setting, strlen(setting)) == 0
-                              ? json_object_get(checkpoint->settings, name + strlen(setting))
-                              : NULL;
-    if (json_is_number(value))
-        return tb_session_write(session, buffer->name, &(float){(float)json_number_value(value)}, sizeof(float), error);
-    if (strcmp(name, tb_buffer_with_role(program, TB_ROLE_ITERATIONS)->name) == 0)
+    const TbTensor *tensor = tb_tensors_find(&checkpoint->file, name);
+    const TbBufferDesc *own = tb_state_buffer(program, name);
+    bool is_setting = strncmp(name, setting, strlen(setting)) == 0;
+    float value = is_setting ? (float)tb_json_number_at(checkpoint->settings, name + strlen(setting)) : NAN;
+    if (!tensor && !isnan(value)) return tb_session_write(session, buffer->name, &value, sizeof value, error);
+    if (!tensor && strcmp(name, tb_buffer_with_role(program, TB_ROLE_ITERATIONS)->name) == 0)
         return tb_session_write(session, buffer->name, &checkpoint->iterations, sizeof checkpoint->iterations, error);
-    TB_EACH_BUFFER(own, program)
-        if (own->kind == TB_STATE && strcmp(own->name, name) == 0 && own->bytes == buffer->bytes &&
-            tb_checkpoint_predates(checkpoint, name, own->role))
-            return tb_session_write(session, buffer->name, ground + own->offset, buffer->bytes, error);
-    DIFFER("%s is missing from the file", name);
-    return TB_OK;
+    if (own && own->bytes == buffer->bytes && tb_checkpoint_predates(checkpoint, name, own->role))
+        return tb_session_write(session, buffer->name, ground + own->offset, buffer->bytes, error);
+    int before = *count;
+    compare_buffer(buffer, name, &checkpoint->file, count, error);
+    return !tensor || *count > before ? TB_OK
+                                      : tb_session_write(session, buffer->name, tensor->data, buffer->bytes, error);
 }
 
 static TbStatus take_rival(TbSession *session, const TbCheckpoint *checkpoint, const char *path, const char *ground,

@@ -1,18 +1,16 @@
 /* Finds where a run went wrong: replays it to the iteration that diverged, and then takes that one a launch at a time,
  * searching the buffers that each kernel writes. Runs repeat exactly, so training itself need not look. Ranks search in
  * step, each in its own rows. */
-#include "divergence.h"
+#include "session.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include <tabula/ranks.h>
 
 #include "base/signals.h"
 #include "device/device.h"
-#include "host_envs.h"
 #include "program/values.h"
 
 /* It ends with TB_DIVERGED and its finding in `error`, or with TB_OK if it finds nothing. */
@@ -128,7 +126,7 @@ static TbStatus replay(TbSession *session, const char *checkpoint, int64_t itera
     Search search = {session, calloc((size_t)plan->kernel_count + 1, sizeof(int)), error};
     TbStatus status = search.launches ? search_state(&search) : TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
     if (status == TB_OK) status = clear_scratch_variables(&search);
-    if (status == TB_OK) status = tb_plan_walk(plan, plan->entries[TB_ENTRY_TRAIN], iteration, search_launch, &search);
+    if (status == TB_OK) status = tb_plan_walk(plan, TB_ENTRY_TRAIN, iteration, search_launch, &search);
     free(search.launches);
     return status == TB_OK ? TB_ERROR(error, TB_CHECK_FAILED, "this time every buffer was finite") : status;
 }

@@ -2,7 +2,7 @@
 #ifndef TABULA_RUNTIME_SESSION_EPISODE_STATS_H
 #define TABULA_RUNTIME_SESSION_EPISODE_STATS_H
 
-#include <tabula/session.h>
+#include "session.h"
 
 typedef struct TbSeatStats TbSeatStats;
 

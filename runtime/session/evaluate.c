@@ -5,14 +5,14 @@
 #include <tabula/host.h>
 
 #include "base/signals.h"
+#include "base/watch.h"
 #include "device/device.h"
 #include "envs/fault.h"
 #include "episode_stats.h"
+#include "program/values.h"
 #include "resimulation.h"
 
 static const double SECONDS_AFTER_SIGNAL = 1;
-#include "base/watch.h"
-#include "program/values.h"
 
 typedef struct {
     TbSession *session;
@@ -25,9 +25,9 @@ typedef struct {
 } Evaluation;
 
 /* Whole tasks of every kernel, so that none reads rows that an earlier one skipped. */
-static int64_t envs_to_launch(const Evaluation *evaluation, TbEntry entry) {
+static int64_t envs_to_launch(const Evaluation *evaluation) {
     const TbPlan *plan = evaluation->session->plan;
-    const TbLaunchList *list = &plan->entries[entry];
+    const TbLaunchList *list = &plan->entries[TB_ENTRY_EVALUATE];
     const TbVectorEnv *vector_env = &evaluation->session->device->evaluating;
     int64_t envs = evaluation->stats.playing;
     int64_t all = tb_buffer_with_role(evaluation->session->program, TB_ROLE_EVAL_REWARD)->shape[0];
@@ -57,18 +57,17 @@ static TbStatus read_played(const Evaluation *evaluation, TbRole role, float *in
 static TbStatus check_indices(const Evaluation *evaluation, TbError *error) {
     const TbProgram *program = evaluation->session->program;
     TbDevice *device = evaluation->session->device;
-    TbStatus status = TB_OK;
-    for (const TbBufferDesc *buffer = program->buffers;
-         status == TB_OK && buffer < program->buffers + program->buffer_count; buffer++) {
+    TB_EACH_BUFFER(buffer, program) {
         if (buffer->role != TB_ROLE_EVAL_INDEX) continue;
         TbSpan span = played_span(evaluation, buffer);
         float *values = malloc(span.bytes);
-        status = values ? device->methods->read(device, span, values, error)
-                        : TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+        TbStatus status = values ? device->methods->read(device, span, values, error)
+                                 : TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
         if (status == TB_OK) status = tb_index_check(program, buffer, values, span.bytes / sizeof *values, 0, error);
         free(values);
+        TB_TRY(status);
     }
-    return status;
+    return TB_OK;
 }
 
 static TbStatus follow_recording(Evaluation *evaluation, TbError *error) {
@@ -110,11 +109,9 @@ static TbStatus play(Evaluation *evaluation, TbError *error) {
     TbDevice *device = evaluation->session->device;
     const TbDeviceMethods *methods = device->methods;
     TbEpisodeStats *stats = &evaluation->stats;
-    for (int i = 0; i < program->buffer_count; i++) {
-        const TbBufferDesc *buffer = &program->buffers[i];
+    TB_EACH_BUFFER(buffer, program)
         if (buffer->kind == TB_STATE && buffer->per_env)
             TB_TRY(methods->fill(device, tb_padded_span(buffer), 0, error));
-    }
     TB_TRY(set_input(evaluation->session, TB_ROLE_GREEDY, evaluation->options.greedy, error));
     TB_TRY(set_input(evaluation->session, TB_ROLE_VERSUS, (float)evaluation->options.versus, error));
     device->evaluating.setup.recording = evaluation->recording;
@@ -125,8 +122,8 @@ static TbStatus play(Evaluation *evaluation, TbError *error) {
     evaluation->began = tb_now();
     while (stats->playing > 0) {
         TB_TRY(watch_clock(evaluation, error));
-        TB_TRY(methods->run(
-            device, (TbRun){TB_ENTRY_EVALUATE, envs_to_launch(evaluation, TB_ENTRY_EVALUATE), TB_ALL_PHASES}, error));
+        TB_TRY(
+            methods->run(device, (TbRun){TB_ENTRY_EVALUATE, envs_to_launch(evaluation), TB_ALL_PHASES, NULL}, error));
         TB_TRY(read_played(evaluation, TB_ROLE_EVAL_REWARD, stats->rewards, error));
         TB_TRY(read_played(evaluation, TB_ROLE_EVAL_DONE, stats->dones, error));
         TB_TRY(read_played(evaluation, TB_ROLE_EVAL_LOG, stats->logs, error));
@@ -137,14 +134,19 @@ static TbStatus play(Evaluation *evaluation, TbError *error) {
     return TB_OK;
 }
 
-static TbStatus play_and_restore(Evaluation *evaluation, TbError *error) {
-    char *state = NULL;
-    TB_TRY(tb_session_snapshot(evaluation->session, &state, error));
+static TbStatus play_and_close(Evaluation *evaluation, TbError *error) {
     const char *activity = tb_watch_activity("the evaluation");
     TbStatus status = play(evaluation, error);
     tb_watch_activity(activity);
     tb_resimulation_close(&evaluation->resimulation);
     tb_vector_env_close(&evaluation->session->device->evaluating);
+    return status;
+}
+
+static TbStatus play_and_restore(Evaluation *evaluation, TbError *error) {
+    char *state = NULL;
+    TB_TRY(tb_session_snapshot(evaluation->session, &state, error));
+    TbStatus status = play_and_close(evaluation, error);
     if (status != TB_NO_RESOURCE) {
         TbStatus restored = tb_session_rewind(evaluation->session, state, error);
         if (restored == TB_OK) restored = set_input(evaluation->session, TB_ROLE_GREEDY, 0, error);
@@ -178,10 +180,7 @@ static TbStatus play_saved(Evaluation *evaluation, TbError *error) {
     if (status != TB_OK) return free(state), status;
     session->inputs.settings = memcpy(settings, own.settings, sizeof(double) * (size_t)program->setting_count);
     TbStatus played = put_in_saved(evaluation, error);
-    const char *activity = tb_watch_activity("the evaluation");
-    if (played == TB_OK) played = play(evaluation, error);
-    tb_watch_activity(activity);
-    tb_vector_env_close(&session->device->evaluating);
+    if (played == TB_OK) played = play_and_close(evaluation, error);
     session->inputs = own;
     status = tb_session_rewind(session, state, error);
     free(state);

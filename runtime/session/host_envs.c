@@ -67,7 +67,3 @@ TbStatus tb_host_envs_restore(TbSession *session, const char *state, TbError *er
 bool tb_loses_episodes(const TbProgram *program, int64_t iteration) {
     return program->host_env && !program->host_env->saved_bytes && iteration > 0;
 }
-
-bool tb_session_loses_episodes(const TbSession *session) {
-    return tb_loses_episodes(session->program, session->iteration);
-}

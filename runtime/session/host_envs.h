@@ -2,7 +2,7 @@
 #ifndef TABULA_RUNTIME_SESSION_HOST_ENVS_H
 #define TABULA_RUNTIME_SESSION_HOST_ENVS_H
 
-#include <tabula/session.h>
+#include "session.h"
 
 /* Divides the environments into groups, before the device starts. */
 TbStatus tb_host_envs_plan(TbSession *session, const TbSessionOptions *options, TbError *error);
@@ -15,8 +15,5 @@ TbStatus tb_host_envs_save(TbSession *session, char *state, TbError *error);
 
 /* Collective: brings the environments into line with `state`, which the device has just been given. */
 TbStatus tb_host_envs_restore(TbSession *session, const char *state, TbError *error);
-
-/* Whether restoring the state after so many iterations starts new episodes in place of those that were under way. */
-bool tb_loses_episodes(const TbProgram *program, int64_t iteration);
 
 #endif

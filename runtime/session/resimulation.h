@@ -3,7 +3,7 @@
 #ifndef TABULA_RUNTIME_SESSION_RESIMULATION_H
 #define TABULA_RUNTIME_SESSION_RESIMULATION_H
 
-#include <tabula/session.h>
+#include "session.h"
 
 #include "envs/vector_env.h"
 

@@ -1,5 +1,5 @@
 /* Starts a program on a device and runs its iterations. Whatever touches the state does so through the table. */
-#include <tabula/session.h>
+#include "session.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -175,10 +175,9 @@ bool tb_session_has_room(const TbSession *session) { return session->pending < s
 
 TbStatus tb_session_launch(TbSession *session, TbError *error) {
     TbDevice *device = session->device;
-    TbRun next = {TB_ENTRY_TRAIN, TB_ALL_ENVS, session->iteration + session->pending + 1};
+    TbRun next = {TB_ENTRY_TRAIN, TB_ALL_ENVS, session->iteration + session->pending + 1, session->kernel_seconds};
     if (session->all_phases) next.iteration = TB_ALL_PHASES;
-    TB_TRY(session->kernel_seconds ? device->methods->time(device, next, session->kernel_seconds, error)
-                                   : device->methods->run(device, next, error));
+    TB_TRY(device->methods->run(device, next, error));
     TB_TRY(device->methods->read_back(device, (int)((uint64_t)(session->iteration + session->pending) % device->depth),
                                       error));
     session->pending++;

@@ -2,7 +2,6 @@
 #include "sharing.h"
 
 #include <stdio.h>
-#include <xxhash.h>
 
 #include <tabula/cache.h>
 #include <tabula/plan.h>
@@ -10,14 +9,12 @@
 
 static const double MOST_REPEATED = 0.25;
 
-static uint64_t digest(TbKey key) { return XXH3_64bits(&key, sizeof key); }
-
 static uint64_t identify_build(const TbSession *session) {
     const TbProgram *program = session->program;
     TbKey key = {0};
     for (int i = 0; i < program->cuda_file_count; i++) tb_key_add_text(&key, program->cuda_files[i].text);
     tb_key_add(&key, &program->shared_bytes, sizeof program->shared_bytes);
-    return digest(key);
+    return key.low;
 }
 
 static uint64_t identify_device(const TbSession *session) {
@@ -26,7 +23,7 @@ static uint64_t identify_device(const TbSession *session) {
     int64_t facts[] = {plan - session->program->plans, plan->precision};
     tb_key_add(&key, facts, sizeof facts);
     if (plan->processor == TB_CPU) tb_key_add_text(&key, session->program->cpu_features);
-    return digest(key);
+    return key.low;
 }
 
 static uint64_t identify_inputs(const TbSession *session) {
@@ -35,7 +32,7 @@ static uint64_t identify_inputs(const TbSession *session) {
     int64_t facts[] = {inputs->seed, inputs->iterations, session->warmup};
     tb_key_add(&key, facts, sizeof facts);
     tb_key_add(&key, inputs->settings, sizeof(double) * (size_t)session->program->setting_count);
-    return digest(key);
+    return key.low;
 }
 
 TbStatus tb_check_sharing(const TbSession *session, TbError *error) {

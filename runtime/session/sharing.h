@@ -2,7 +2,7 @@
 #ifndef TABULA_RUNTIME_SESSION_SHARING_H
 #define TABULA_RUNTIME_SESSION_SHARING_H
 
-#include <tabula/session.h>
+#include "session.h"
 
 /* Collective: refuses a plan that is for another count of ranks, and ranks that would not compute the same bits. */
 TbStatus tb_check_sharing(const TbSession *session, TbError *error);

@@ -3,11 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "session.h"
 #include <tabula/plan.h>
 #include <tabula/ranks.h>
-#include <tabula/session.h>
 
-#include "device/device.h"
 #include "formats/weights.h"
 #include "program/values.h"
 
@@ -36,17 +35,6 @@ typedef struct {
     TbError misses;           /* a line for each thing that did not match */
     int miss_count;
 } WarmStart;
-
-static bool is_needed(const TbBufferDesc *buffer) {
-    return buffer->role == TB_ROLE_PARAMETER || buffer->travel == TB_POLICY_READS;
-}
-
-static const TbBufferDesc *state_buffer(const TbProgram *program, const char *name) {
-    for (const TbBufferDesc *buffer = program->buffers; name && buffer < program->buffers + program->buffer_count;
-         buffer++)
-        if (buffer->kind == TB_STATE && strcmp(buffer->name, name) == 0) return buffer;
-    return NULL;
-}
 
 /* What follows `part` and its dot in a name; or NULL if the name is not under it. */
 static const char *under(const char *name, const char *part) {
@@ -103,8 +91,8 @@ static bool has_layer_of(const TbTensorFile *file, const char *name) {
  * since a checkpoint of format 1. */
 static bool may_be_missing(const WarmStart *start, const TbBufferDesc *buffer, const char *name) {
     const char *version = tb_tensors_metadata(start->file, "format_version");
-    const TbBufferDesc *original = state_buffer(start->program, buffer->copy_of);
-    if (!is_needed(buffer) || start->is_raw || (original && is_needed(original))) return true;
+    const TbBufferDesc *original = tb_state_buffer(start->program, buffer->copy_of);
+    if (!tb_policy_needs(buffer) || start->is_raw || (original && tb_policy_needs(original))) return true;
     return buffer->role != TB_ROLE_PARAMETER && version && strcmp(version, "1") == 0 && has_layer_of(start->file, name);
 }
 
@@ -118,7 +106,7 @@ static void match_buffer(WarmStart *start, const TbBufferDesc *buffer, const cha
     TbShapeText shape = tb_show_shape(buffer->shape, buffer->rank), given = tb_show_shape(tensor->shape, tensor->rank);
     if (strcmp(shape.text, given.text) == 0 && tb_weights_read(tensor, NULL, buffer->bytes / sizeof(float)))
         start->sources[buffer - start->program->buffers] = tensor;
-    else if (is_needed(buffer))
+    else if (tb_policy_needs(buffer))
         MISS(start, "%s is %s %s of %zu bytes in the file, and F32 %s here", buffer->name, tensor->dtype, given.text,
              tensor->bytes, shape.text);
 }
@@ -131,10 +119,10 @@ static bool is_of_policy(const WarmStart *start, const char *name) {
         const char *listed = json_string_value(json_array_get(start->policy, i));
         if (listed && strcmp(listed, name) == 0) return true;
     }
-    const TbBufferDesc *own = state_buffer(start->program, name);
-    if (start->policy || own) return !start->policy && is_needed(own);
+    const TbBufferDesc *own = tb_state_buffer(start->program, name);
+    if (start->policy || own) return !start->policy && tb_policy_needs(own);
     TB_EACH_BUFFER(buffer, start->program)
-        if (is_needed(buffer) && strncmp(buffer->name, name, strcspn(name, ".") + 1) == 0) return true;
+        if (tb_policy_needs(buffer) && strncmp(buffer->name, name, strcspn(name, ".") + 1) == 0) return true;
     return false;
 }
 
@@ -147,7 +135,7 @@ static bool match(WarmStart *start, bool from_zero) {
     *start->misses.message = '\0';
     start->miss_count = 0;
     TB_EACH_BUFFER(buffer, program) {
-        if (!is_needed(buffer) && !buffer->travel) continue;
+        if (!tb_policy_needs(buffer) && !buffer->travel) continue;
         TbPath name = their_name(start, buffer, from_zero);
         if (*name.text) match_buffer(start, buffer, name.text);
     }
@@ -175,7 +163,7 @@ static TbStatus refuse(const WarmStart *start, const char *path, TbError *error)
          tensor++)
         if (is_of_policy(start, tensor->name)) list_name(&theirs, tensor->name, tensor->shape, tensor->rank);
     TB_EACH_BUFFER(buffer, start->program)
-        if (is_needed(buffer)) list_name(&own, buffer->name, buffer->shape, buffer->rank);
+        if (tb_policy_needs(buffer)) list_name(&own, buffer->name, buffer->shape, buffer->rank);
     return TB_ERROR(error, TB_BAD_INPUT,
                     "%s does not fit this spec's policy:%.*s%s\n  the file has: %s\n  the spec has: %s\n"
                     "  to take a part, name it, as in --init-parts body, or body=features if the file calls it that",
@@ -188,7 +176,8 @@ static TbStatus choose_counting(WarmStart *start, const char *path, TbError *err
     for (const Part *part = start->parts; part < start->parts + start->part_count && *part->own; part++) {
         bool holds_any = false;
         for (int i = 0; i < start->program->buffer_count; i++)
-            holds_any |= is_needed(&start->program->buffers[i]) && under(start->program->buffers[i].name, part->own);
+            holds_any |=
+                tb_policy_needs(&start->program->buffers[i]) && under(start->program->buffers[i].name, part->own);
         if (!holds_any) MISS(start, "the spec has no part named %s", part->own);
     }
     if (start->miss_count) return refuse(start, path, error);
@@ -205,7 +194,7 @@ static void refresh_copy(const WarmStart *start, const TbBufferDesc *copy, char 
     const TbProgram *program = start->program;
     const TbBufferDesc *source = copy;
     for (int links = 0; source && !start->sources[source - program->buffers] && links < program->buffer_count; links++)
-        source = state_buffer(program, source->copy_of);
+        source = tb_state_buffer(program, source->copy_of);
     if (source && source != copy && start->sources[source - program->buffers] && source->bytes == copy->bytes)
         memcpy(state + copy->offset, state + source->offset, copy->bytes);
 }

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "command/command.h"
 #include <tabula/files.h>
-#include <tabula/options.h>
 
 #include "base/process.h"
 #include "support/harness.h"
@@ -39,7 +39,7 @@ static void expect_to_parse(const char *example) {
     tb_split_words(&words, tb_format("tabula %s", example));
     TbOptions options;
     TbError error;
-    TbStatus status = tb_options_parse(&options, TB_FOR_TABULA, words.count, (char **)words.items, &error);
+    TbStatus status = tb_options_parse(&options, TB_FOR_TABULA, tb_commands, words.count, (char **)words.items, &error);
     tb_options_free(&options);
     if (status != TB_OK) fail_msg("%s: %s", example, error.message);
 }

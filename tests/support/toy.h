@@ -7,7 +7,7 @@
 #ifndef TABULA_TEST_TOY_H
 #define TABULA_TEST_TOY_H
 
-#include <tabula/session.h>
+#include "session/session.h"
 
 #include "harness.h"
 

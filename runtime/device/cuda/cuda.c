@@ -65,8 +65,7 @@ typedef struct {
     TbError *error;
 } Launch;
 
-/* Calls the driver and gives a status, where `cuda` and `error` are in scope. */
-#define CALL(name, ...) tb_driver_check(&cuda->driver, "cu" #name, cuda->driver.name(__VA_ARGS__), error)
+#define CALL(...) TB_DRIVER_CALL(&cuda->driver, __VA_ARGS__)
 
 static TbStatus allocate_arena(Cuda *cuda, TbError *error) {
     size_t needed = cuda->device.bytes, free_bytes = 0, total_bytes = 0;
@@ -260,7 +259,7 @@ static TbStatus queue_run(Cuda *cuda, TbRun run, TbError *error) {
     const TbDevice *device = &cuda->device;
     Launch launch = {cuda, run, error};
     if (!cuda->stretches[run.entry] || run.envs != TB_ALL_ENVS)
-        return tb_plan_walk(device->plan, device->plan->entries[run.entry], run.iteration, launch_kernel, &launch);
+        return tb_plan_walk(device->plan, run.entry, run.iteration, launch_kernel, &launch);
     for (const Stretch *stretch = cuda->stretches[run.entry]; stretch; stretch = stretch->next) {
         if (!tb_is_due(stretch->every, run.iteration)) continue;
         if (!stretch->replay)
@@ -271,16 +270,8 @@ static TbStatus queue_run(Cuda *cuda, TbRun run, TbError *error) {
     return TB_OK;
 }
 
-static TbStatus cuda_run(TbDevice *device, TbRun run, TbError *error) {
-    Cuda *cuda = (Cuda *)device;
-    queue_steps(cuda, run);
-    begin_call(cuda, cuda->queued.end);
-    return end_call(queue_run(cuda, run, error), error);
-}
-
 typedef struct {
     Launch launch;
-    double *seconds;
     int kernels[MOST_TIMED], count; /* the launches whose marks have not been read */
 } Timer;
 
@@ -296,7 +287,7 @@ static TbStatus read_marks(Timer *timer) {
     for (int i = 0; i < timer->count; i++) {
         float milliseconds = 0;
         TB_TRY(CALL(EventElapsedTime, &milliseconds, cuda->marks[i], cuda->marks[i + 1]));
-        timer->seconds[timer->kernels[i]] += milliseconds * 1e-3;
+        timer->launch.run.seconds[timer->kernels[i]] += milliseconds * 1e-3;
     }
     timer->count = 0;
     return TB_OK;
@@ -311,12 +302,18 @@ static TbStatus time_kernel(void *context, int index, TbLoops loops) {
     return timer->count == MOST_TIMED ? read_marks(timer) : TB_OK;
 }
 
-static TbStatus cuda_time(TbDevice *device, TbRun run, double *seconds, TbError *error) {
-    Timer timer = {.launch = {(Cuda *)device, run, error}, .seconds = seconds};
-    queue_steps(timer.launch.cuda, run);
-    begin_call(timer.launch.cuda, timer.launch.cuda->queued.end);
-    TbStatus status = tb_plan_walk(device->plan, device->plan->entries[run.entry], run.iteration, time_kernel, &timer);
-    return end_call(status == TB_OK ? read_marks(&timer) : status, error);
+static TbStatus time_run(Cuda *cuda, TbRun run, TbError *error) {
+    const TbPlan *plan = cuda->device.plan;
+    Timer timer = {.launch = {cuda, run, error}};
+    TB_TRY(tb_plan_walk(plan, run.entry, run.iteration, time_kernel, &timer));
+    return read_marks(&timer);
+}
+
+static TbStatus cuda_run(TbDevice *device, TbRun run, TbError *error) {
+    Cuda *cuda = (Cuda *)device;
+    queue_steps(cuda, run);
+    begin_call(cuda, cuda->queued.end);
+    return end_call(run.seconds ? time_run(cuda, run, error) : queue_run(cuda, run, error), error);
 }
 
 typedef struct {
@@ -357,7 +354,7 @@ static TbStatus record_kernel(void *context, int index, TbLoops loops) {
 static TbStatus cuda_capture(TbDevice *device, TbEntry entry, TbError *error) {
     Cuda *cuda = (Cuda *)device;
     Recorder recorder = {.launch = {cuda, TB_WHOLE(entry), error}, .end = &cuda->stretches[entry]};
-    TbStatus status = tb_plan_walk(device->plan, device->plan->entries[entry], TB_ALL_PHASES, record_kernel, &recorder);
+    TbStatus status = tb_plan_walk(device->plan, entry, TB_ALL_PHASES, record_kernel, &recorder);
     status = end_graph(&recorder, status);
     if (status == TB_OK) return TB_OK;
     return TB_ERROR(error, status, "cannot capture the graph '%s': %s; --no-graphs runs without graphs",
@@ -428,16 +425,13 @@ static TbStatus choose_card(Cuda *cuda, TbError *error) {
 
 static TbStatus find_card(Cuda *cuda, TbPrecision precision, TbError *error) {
     TbDevice *device = &cuda->device;
-    int major = 0, minor = 0, shared_bytes = 0, version = 0;
+    int shared_bytes = 0, version = 0;
     TB_TRY(tb_driver_open(&cuda->driver, error));
     TB_TRY(CALL(Init, 0));
     TB_TRY(choose_card(cuda, error));
-    TB_TRY(CALL(DeviceGetName, device->name, sizeof device->name, cuda->card));
-    TB_TRY(CALL(DeviceGetAttribute, &major, TB_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, cuda->card));
-    TB_TRY(CALL(DeviceGetAttribute, &minor, TB_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, cuda->card));
+    TB_TRY(tb_driver_identify(&cuda->driver, cuda->card, device->name, sizeof device->name, &cuda->arch, error));
     TB_TRY(
         CALL(DeviceGetAttribute, &shared_bytes, TB_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, cuda->card));
-    cuda->arch = 10 * major + minor;
     snprintf(device->arch, sizeof device->arch, "sm_%d", cuda->arch);
     TB_TRY(tb_nvrtc_open(error));
     TB_TRY(CALL(DriverGetVersion, &version));
@@ -456,7 +450,6 @@ TbStatus tb_cuda_find(const TbProgram *program, TbPrecision precision, TbDevice 
                                             .fill = cuda_fill,
                                             .run = cuda_run,
                                             .launch = cuda_launch,
-                                            .time = cuda_time,
                                             .capture = cuda_capture,
                                             .read_back = cuda_read_back,
                                             .collect = cuda_collect,

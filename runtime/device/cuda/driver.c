@@ -4,8 +4,6 @@
 #include <dlfcn.h>
 #include <stdint.h>
 
-#include <tabula/host.h>
-
 typedef TbCuResult GetProcAddress(const char *name, void **function, int version, uint64_t flags, unsigned *found);
 
 TbStatus tb_driver_open(TbDriver *driver, TbError *error) {
@@ -46,14 +44,14 @@ TbStatus tb_driver_end_capture(const TbDriver *driver, TbCuStream stream, TbStat
     TbCuResult ended = driver->StreamEndCapture(stream, graph);
     TB_TRY(queued);
     TB_TRY(tb_driver_check(driver, "cuStreamEndCapture", ended, error));
-    return tb_driver_check(driver, "cuGraphInstantiateWithFlags", driver->GraphInstantiateWithFlags(replay, *graph, 0),
-                           error);
+    return TB_DRIVER_CALL(driver, GraphInstantiateWithFlags, replay, *graph, 0);
 }
 
-int tb_host_gpus(void) {
-    TbDriver driver;
-    TbError ignored;
-    int count = 0;
-    if (tb_driver_open(&driver, &ignored) != TB_OK || driver.Init(0) != 0) return 0;
-    return driver.DeviceGetCount(&count) == 0 ? count : 0;
+TbStatus tb_driver_identify(const TbDriver *driver, int card, char *name, int name_size, int *arch, TbError *error) {
+    int major = 0, minor = 0;
+    TB_TRY(TB_DRIVER_CALL(driver, DeviceGetName, name, name_size, card));
+    TB_TRY(TB_DRIVER_CALL(driver, DeviceGetAttribute, &major, TB_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, card));
+    TB_TRY(TB_DRIVER_CALL(driver, DeviceGetAttribute, &minor, TB_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, card));
+    *arch = 10 * major + minor;
+    return TB_OK;
 }

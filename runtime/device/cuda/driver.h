@@ -93,6 +93,12 @@ TbStatus tb_driver_open(TbDriver *driver, TbError *error);
 /* TB_OK for a result of 0, and otherwise a failure that names `call` and the result. */
 TbStatus tb_driver_check(const TbDriver *driver, const char *call, TbCuResult result, TbError *error);
 
+/* Calls the driver and gives a status, where `error` is in scope. */
+#define TB_DRIVER_CALL(driver, name, ...) tb_driver_check(driver, "cu" #name, (driver)->name(__VA_ARGS__), error)
+
+/* `arch` is 90 for sm_90. */
+TbStatus tb_driver_identify(const TbDriver *driver, int card, char *name, int name_size, int *arch, TbError *error);
+
 /* Ends a stream's capture and instantiates its graph. `queued` is the status of the work that was captured: only ending
  * a capture frees the stream, so it is ended even after a failure. */
 TbStatus tb_driver_end_capture(const TbDriver *driver, TbCuStream stream, TbStatus queued, TbCuGraph *graph,

@@ -38,8 +38,7 @@ typedef struct {
     Group *group;
 } Rollout;
 
-#define CALL(name, ...) \
-    tb_driver_check(groups->parts.driver, "cu" #name, groups->parts.driver->name(__VA_ARGS__), error)
+#define CALL(...) TB_DRIVER_CALL(groups->parts.driver, __VA_ARGS__)
 
 TbStatus tb_cuda_groups_open(TbCudaParts parts, TbCudaGroups **opened, TbError *error) {
     const TbDevice *device = parts.device;

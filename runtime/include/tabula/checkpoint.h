@@ -40,8 +40,8 @@ int64_t tb_checkpoint_iteration(const TbCheckpoint *checkpoint, const TbProgram 
 
 bool tb_checkpoints_match(const TbCheckpoint *a, const TbCheckpoint *b); /* by their checksums */
 
-/* The name of a file in which the program differs from what made the checkpoint at `path`, or NULL. */
-const char *tb_checkpoint_other_source(const TbCheckpoint *checkpoint, const char *path, const TbProgram *program);
+/* Changes those of the inputs that it records. */
+void tb_checkpoint_inputs(const TbCheckpoint *checkpoint, const TbProgram *program, TbInputs *inputs);
 
 /* Whether the file lacks a state buffer because it is from before the library had that buffer, which then starts from
  * its initial value. Only a file of format 1 can be, and never for a parameter. */

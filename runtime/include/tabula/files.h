@@ -1,9 +1,9 @@
-/* Paths, folders, and files that are read whole or written atomically. */
+/* Paths, folders, and files that are read whole, written atomically, or added to. */
 #ifndef TABULA_FILES_H
 #define TABULA_FILES_H
 
 #include <stdbool.h>
-#include <stddef.h>
+#include <stdint.h>
 #include <stdio.h>
 
 #include <tabula/status.h>
@@ -18,6 +18,9 @@ TbPath tb_path(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Whether anything has that name, even a link to nothing. */
 bool tb_path_exists(const char *path);
 bool tb_folder_holds(const char *folder, const char *name);
+
+/* `path`, or if that exists, the first of PATH-2, PATH-3... that does not. */
+TbPath tb_path_unused(TbPath path);
 
 /* Whether it is a folder, or a link to one. */
 bool tb_is_folder(const char *path);
@@ -86,5 +89,25 @@ TbStatus tb_file_copy(const char *from, const char *path, TbError *error);
 
 /* Removes the drafts that killed processes left in a folder, in which no other process may be writing. */
 void tb_drafts_remove(const char *folder);
+
+/* A file that only grows at its end, by pieces that it takes whole or not at all, or is cut back. */
+typedef struct {
+    TbPath path;
+    bool open;
+    int descriptor;
+    int64_t bytes;
+} TbGrowingFile;
+
+/* Makes it if need be. `flags` are more of open's, and errno says why that failed. Close it whatever the status. */
+TbStatus tb_growing_open(TbGrowingFile *file, const char *path, int flags, TbError *error);
+
+/* False if another process keeps it locked for so long. One that has just been killed may hold on for a moment. A file
+ * system that has no locks is no reason not to train. */
+bool tb_growing_lock(const TbGrowingFile *file, int seconds);
+
+TbStatus tb_growing_append(TbGrowingFile *file, const char *piece, size_t size, TbError *error);
+TbStatus tb_growing_cut(TbGrowingFile *file, int64_t bytes, TbError *error);
+TbStatus tb_growing_sync(const TbGrowingFile *file, TbError *error);
+void tb_growing_close(TbGrowingFile *file);
 
 #endif

@@ -10,9 +10,6 @@ double tb_now(void);
 /* The CPUs that the affinity mask and the cgroup's quota allow; at least 1. */
 int tb_host_cpus(void);
 
-/* The GPUs that the CUDA driver shows; 0 without a driver. It starts the driver, which no later fork can then use. */
-int tb_host_gpus(void);
-
 /* The bytes that can be had, by the system's estimate and the cgroup's limit; infinity when neither is known. */
 double tb_host_memory(void);
 
@@ -29,5 +26,8 @@ TbLimits tb_cgroup_limits(const char *mount, const char *membership);
 /* The signals that ask a run or a sweep to save and stop: SIGINT, SIGTERM, SIGUSR1, and SIGHUP unless `nohup` has it
  * ignored. */
 sigset_t tb_stop_requests(void);
+
+/* `timeout` and terminals can deliver one request twice, so only a repeat after so long means "do not wait". */
+enum { TB_INSIST_AFTER_SECONDS = 2 };
 
 #endif

@@ -2,7 +2,8 @@
 #ifndef TABULA_OPTIONS_H
 #define TABULA_OPTIONS_H
 
-#include <tabula/session.h>
+#include <tabula/program.h>
+#include <tabula/status.h>
 
 #define TB_VERSION "0.1.0"
 
@@ -18,22 +19,35 @@ enum { TB_LANGUAGE = 2 };
 
 typedef enum { TB_FOR_TABULA, TB_FOR_BINARY } TbAudience;
 
-typedef enum {
-    TB_COMMAND_TRAIN,
-    TB_COMMAND_EVAL,
-    TB_COMMAND_BUILD,
-    TB_COMMAND_GEN,
-    TB_COMMAND_EXPLAIN,
-    TB_COMMAND_TUNE,
-    TB_COMMAND_CHECK,
-    TB_COMMAND_SWEEP,
-    TB_COMMAND_EXPORT,
-    TB_COMMAND_REPORT,
-    TB_COMMAND_NEW,
-    TB_COMMAND_DOCTOR,
-    TB_COMMAND_STATE,
-    TB_COMMAND_NONE, /* help or the version was asked for, and has been printed */
+typedef struct TbOptions TbOptions;
+
+typedef struct {
+    const char *name;
+
+    /* What follows the name. The parser reads it too: a first word without brackets is an operand, of which "..."
+     * allows several; "key=value" allows settings; and " -o " makes --out necessary. `tabula` finds the file that a
+     * SPEC means. */
+    const char *usage;
+    const char *summary;
+    const char *options[48]; /* those that it takes, from the table in runtime/run/options.c */
+
+    /* For the commands of `tabula`. */
+    const char *examples[4];              /* the words after the name */
+    int (*run)(const TbOptions *options); /* gives the exit status */
 } TbCommand;
+
+/* What `tabula` and a binary have in common. */
+#define TB_TRAIN_SUMMARY "train, and keep the run in a folder"
+#define TB_EVAL_SUMMARY "play fresh episodes from a run or a checkpoint"
+#define TB_CHECK_SUMMARY "test the spec's guarantees on this device"
+#define TB_RUN_OPTIONS "--device", "--precision", "--seed", "--threads", "--buffers", "--no-graphs", "--json"
+#define TB_TRAINING_OPTIONS                                                                                   \
+    TB_RUN_OPTIONS, "--steps", "--out", "--resume", "--init", "--init-parts", "--checkpoint-every", "--keep", \
+        "--warmup", "--ranks"
+#define TB_TRAIN_OPTIONS TB_TRAINING_OPTIONS, "--stop-after", "--score", "--profile"
+#define TB_EVAL_OPTIONS                                                                                          \
+    TB_RUN_OPTIONS, "--warmup", "--episodes", "--greedy", "--versus", "--max-length", "--gif", "--gif-episodes", \
+        "--gif-frames", "--gif-fps"
 
 /* What `eval` plays by default, and what a checkpoint's score is of. */
 enum { TB_USUAL_EPISODES = 100, TB_USUAL_MAX_LENGTH = 100000 };
@@ -44,10 +58,10 @@ typedef enum { TB_SCORE_BEST, TB_SCORE_END, TB_SCORE_RUNGS } TbScoring;
 /* For a count that was not given and has no default. */
 enum { TB_UNSET = -1 };
 
-typedef struct {
-    TbCommand command;
-    const char *operand;   /* SPEC, RUN or DIR */
-    const char **operands; /* that and the rest, where a command takes several */
+struct TbOptions {
+    const TbCommand *command; /* NULL if help or the version was asked for, and has been printed */
+    const char *operand;      /* SPEC, RUN or DIR */
+    const char **operands;    /* that and the rest, where a command takes several */
     int operand_count;
     bool takes_spec;
     const char **overrides;
@@ -73,13 +87,14 @@ typedef struct {
 
     const char **passed_on; /* the words of the options that are a binary's business */
     int passed_on_count;
-} TbOptions;
+};
 
-/* The strings are those of `arguments`. Free the options whatever the status. */
-TbStatus tb_options_parse(TbOptions *options, TbAudience audience, int count, char **arguments, TbError *error);
+/* `commands` ends with NULL. The strings are those of `arguments`. Free the options whatever the status. */
+TbStatus tb_options_parse(TbOptions *options, TbAudience audience, const TbCommand *const *commands, int count,
+                          char **arguments, TbError *error);
 void tb_options_free(TbOptions *options);
 
-TbSessionOptions tb_session_options(const TbOptions *options);
+static inline int64_t tb_seed_of(const TbOptions *options) { return options->seed == TB_UNSET ? 1 : options->seed; }
 
 /* The words as a shell would need them, to be freed; or NULL. */
 char *tb_command_line(int count, char **arguments);

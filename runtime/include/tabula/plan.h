@@ -34,6 +34,14 @@ static inline bool tb_is_read_back(TbRole role) {
 /* The program's first buffer with this role, or NULL. */
 const TbBufferDesc *tb_buffer_with_role(const TbProgram *program, TbRole role);
 
+/* Its state buffer with this name, or NULL. So may the name be. */
+const TbBufferDesc *tb_state_buffer(const TbProgram *program, const char *name);
+
+/* Whether the policy cannot be played without it. */
+static inline bool tb_policy_needs(const TbBufferDesc *buffer) {
+    return buffer->role == TB_ROLE_PARAMETER || buffer->travel == TB_POLICY_READS;
+}
+
 /* Of the program's metric with this name, or -1. */
 int tb_metric_index(const TbProgram *program, const char *name);
 
@@ -59,9 +67,10 @@ static inline bool tb_is_due(int every, int64_t iteration) { return every == 0 |
 /* Whether the ranks of this run each take a range of the kernel, or of the terms of its partial sums. */
 bool tb_is_divided(const TbKernel *kernel);
 
-/* Calls `visit` for each launch that is due on this rank, in order and with its loops unrolled, until one fails. */
+/* Calls `visit` for each launch of the entry that is due on this rank, in order and with its loops unrolled, until one
+ * fails. */
 typedef TbStatus TbVisitLaunch(void *context, int kernel, TbLoops loops);
-TbStatus tb_plan_walk(const TbPlan *plan, TbLaunchList list, int64_t iteration, TbVisitLaunch *visit, void *context);
+TbStatus tb_plan_walk(const TbPlan *plan, TbEntry entry, int64_t iteration, TbVisitLaunch *visit, void *context);
 
 /* How often a run of an entry in which `kernel` is due launches it. For -1, all the launches of the first iteration. */
 int64_t tb_plan_launches(const TbPlan *plan, TbEntry entry, int kernel);

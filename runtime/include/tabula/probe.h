@@ -6,6 +6,8 @@
 #ifndef TABULA_PROBE_H
 #define TABULA_PROBE_H
 
+#include <tabula/json.h>
+
 #define TB_PROBE_MARK "(probe)"              /* a setting that every such program has */
 #define TB_PROBE_STEP "(probe step) "        /* a setting; the parameter's name follows */
 #define TB_PROBE_PREDICTED "(probe) derived" /* step * <gradient, d> */
@@ -13,5 +15,9 @@
 #define TB_PROBE_MISS "(probe) miss"         /* how far apart those are */
 #define TB_PROBE_LOSS "(probe) loss"         /* its magnitude, which sets the rounding error */
 #define TB_PROBE_CLAIM "(probe claim) "      /* the error in a claim of the library's, whose words follow */
+
+/* Prints a line for any check, probe or not, and records it in `results`, an object with "passed" and a list "checks".
+ */
+void tb_checks_add(json_t *results, const char *claim, bool passed, const char *detail);
 
 #endif

@@ -19,6 +19,7 @@ enum { TB_ALIGN = 64, TB_BUFFER_RANK = 8, TB_LOOP_DEPTH = 4 };
 
 typedef enum { TB_F32, TB_I64, TB_U8 } TbDtype;
 typedef enum { TB_CPU, TB_CUDA } TbProcessor;
+typedef enum { TB_DEVICE_AUTO, TB_DEVICE_CPU, TB_DEVICE_CUDA } TbDeviceChoice;
 typedef enum { TB_PRECISION_AUTO, TB_PRECISION_FP32, TB_PRECISION_BF16 } TbPrecision;
 
 typedef enum {

@@ -246,8 +246,8 @@ def refuse_learning_wrappers(env: Any, make: Callable[[], Any]) -> None:
     """A wrapper of the user's learns if what it makes of an observation depends on those of earlier episodes. One that
     differs even after the same past only adds noise."""
     layers = layers_of(env)
-    nan_sources = [at for at, layer in enumerate(layers[:-1]) if not is_gymnasiums(layer) and not learns(layer)]
-    if not nan_sources:
+    users_layers = [at for at, layer in enumerate(layers[:-1]) if not is_gymnasiums(layer) and not learns(layer)]
+    if not users_layers:
         return
     pasts = []
     for seed in (1, 1, 3):
@@ -258,7 +258,7 @@ def refuse_learning_wrappers(env: Any, make: Callable[[], Any]) -> None:
         except Exception:  # noqa: BLE001 (if it is more than a random action's doing, the run will show it)
             return
     first, again, other = pasts
-    for at in nan_sources:
+    for at in users_layers:
         same_within = first[at + 1] is not None and first[at + 1] == other[at + 1]
         if same_within and first[at] == again[at] != other[at]:
             raise Refusal(

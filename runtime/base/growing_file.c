@@ -1,9 +1,10 @@
-/* What the two logs share. */
-#include "growing_file.h"
+/* The files of logs. */
+#include <tabula/files.h>
 
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 static TbStatus cannot_write(const TbGrowingFile *file, TbError *error) {
@@ -19,6 +20,13 @@ TbStatus tb_growing_open(TbGrowingFile *file, const char *path, int flags, TbErr
     file->open = file->descriptor >= 0;
     if (file->open) file->bytes = lseek(file->descriptor, 0, SEEK_END);
     return file->open && file->bytes >= 0 ? TB_OK : cannot_write(file, error);
+}
+
+bool tb_growing_lock(const TbGrowingFile *file, int seconds) {
+    enum { TRIES_A_SECOND = 50 };
+    for (int tries = 0; tries < seconds * TRIES_A_SECOND; tries++, usleep(1000000 / TRIES_A_SECOND))
+        if (flock(file->descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return true;
+    return false;
 }
 
 TbStatus tb_growing_append(TbGrowingFile *file, const char *piece, size_t size, TbError *error) {

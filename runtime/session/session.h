@@ -4,15 +4,11 @@
  * state. A snapshot, a view and a hash are of the whole; tb_session_read is not.
  *
  * After a call fails with TB_NO_RESOURCE, only tb_session_close is safe. */
-#ifndef TABULA_SESSION_H
-#define TABULA_SESSION_H
+#ifndef TABULA_RUNTIME_SESSION_SESSION_H
+#define TABULA_RUNTIME_SESSION_SESSION_H
 
 #include <tabula/checkpoint.h>
-#include <tabula/program.h>
 #include <tabula/recording.h>
-#include <tabula/status.h>
-
-typedef enum { TB_DEVICE_AUTO, TB_DEVICE_CPU, TB_DEVICE_CUDA } TbDeviceChoice;
 
 /* For `warmup`: one iteration where there are graphs to capture, and otherwise none. */
 enum { TB_USUAL_WARMUP = -1 };
@@ -33,9 +29,6 @@ typedef struct {
     const char *const *overrides; /* "key=value", of run-time floats */
     int override_count;
 } TbSessionOptions;
-
-/* Changes those that the checkpoint records. */
-void tb_checkpoint_inputs(const TbCheckpoint *checkpoint, const TbProgram *program, TbInputs *inputs);
 
 typedef struct TbDevice TbDevice;
 
@@ -104,8 +97,8 @@ TbStatus tb_session_restore(TbSession *session, const char *state, TbError *erro
  * Free `*state` whatever the status. */
 TbStatus tb_session_initial_state(TbSession *session, char **state, TbError *error);
 
-/* Whether a restore of the state as it is now would start new episodes in place of those under way. */
-bool tb_session_loses_episodes(const TbSession *session);
+/* Whether restoring the state after so many iterations starts new episodes in place of those that were under way. */
+bool tb_loses_episodes(const TbProgram *program, int64_t iteration);
 
 /* The state, until the session next changes it. Where that takes a copy, `*copy` is it, to be freed; otherwise NULL. */
 TbStatus tb_session_view(TbSession *session, const char **state, char **copy, TbError *error);
@@ -172,5 +165,10 @@ TbStatus tb_session_record(TbSession *session, TbEvaluationOptions options, TbRe
 
 /* Like tb_session_restore, for a snapshot since which the environments on the host have not moved. */
 TbStatus tb_session_rewind(TbSession *session, const char *state, TbError *error);
+
+/* Gives TB_DIVERGED and its message, for a session whose `diverged` was set by a non-finite flag, or else by
+ * tb_session_inspect. To name what went wrong first it replays the run from `checkpoint`, which was saved after
+ * iteration `saved`, so afterwards the session can only be closed. */
+TbStatus tb_explain_divergence(TbSession *session, bool by_flag, const char *checkpoint, int64_t saved, TbError *error);
 
 #endif
