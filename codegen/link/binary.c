@@ -1,4 +1,4 @@
-/* Makes a training binary with the host's C compiler. The kernels' objects and the binary are cached separately, each
+/* Makes a training binary with the host's C compiler. Its objects and the binary itself are cached separately, each
  * under a hash of all that went into it. */
 #include <errno.h>
 #include <stdlib.h>
@@ -172,35 +172,44 @@ static void object_to_cache(const Build *build, const char *name, const char *so
     free(object);
 }
 
-/* Compiles them all at once, and gives their paths. */
+typedef struct {
+    const char *name, *text, *flags;
+} Source;
+typedef TB_LIST(Source) Sources;
+
+static Sources sources_of(const Build *build) {
+    Sources sources = {0};
+    TbWords parts = tb_split_kernels(build->compiled->kernels_c, tb_host_cpus());
+    TB_EACH(part, parts) TB_PUSH(sources, (Source){part_name(part_at), part, build->flags});
+    TB_PUSH(sources, (Source){"tables", build->tables, build->flags});
+    TB_PUSH(sources, (Source){"main", build->entry, build->flags});
+    /* It only draws pictures, so it is compiled for a quick build. */
+    if (build->compiled->program.resimulated_env)
+        TB_PUSH(sources, (Source){"backend", tb_header_host_code()->text, tb_format("%s -Og", build->flags)});
+    return sources;
+}
+
+/* Compiles at once all that are not in the cache, and gives the paths of them all. */
 static TbWords make_objects(const Build *build) {
     const TbCompiled *compiled = build->compiled;
-    TbWords parts = tb_split_kernels(compiled->kernels_c, tb_host_cpus()), objects = {0};
+    Sources sources = sources_of(build), missing = {0};
+    TbWords objects = {0};
     TB_LIST(TbProcess) steps = {0};
-    TB_LIST(int) missing = {0};
-    for (int i = 0; i < parts.count; i++) {
-        TB_PUSH(objects, object_path(part_name(i)));
-        if (object_from_cache(build, part_name(i), parts.items[i])) continue;
-        TB_PUSH(missing, i);
-        TB_PUSH(steps, object_step(part_name(i), parts.items[i], build->flags));
+    TB_EACH(source, sources) {
+        TB_PUSH(objects, object_path(source.name));
+        if (object_from_cache(build, source.name, source.text)) continue;
+        TB_PUSH(missing, source);
+        TB_PUSH(steps, object_step(source.name, source.text, source.flags));
     }
     if (compiled->environment_h) tb_write_text(tb_scratch(), "environment.h", compiled->environment_h);
-    TB_PUSH(steps, object_step("tables", build->tables, build->flags));
-    TB_PUSH(steps, object_step("main", build->entry, build->flags));
-    TB_PUSH(objects, object_path("tables"));
-    TB_PUSH(objects, object_path("main"));
-    if (compiled->program.resimulated_env) {
-        /* It only draws pictures, so it is compiled for a quick build. */
-        TB_PUSH(steps, object_step("backend", tb_header_host_code()->text, tb_format("%s -Og", build->flags)));
-        TB_PUSH(objects, object_path("backend"));
-    }
 
-    if (missing.count) tb_activity_begin("compiling the kernels of %s", compiled->program.name);
+    bool has_kernels = missing.count && strncmp(missing.items[0].name, "kernels", strlen("kernels")) == 0;
+    if (has_kernels) tb_activity_begin("compiling the kernels of %s", compiled->program.name);
     tb_process_run(steps.items, steps.count);
     tb_activity_end();
     for (int i = 0; i < steps.count; i++)
         if (steps.items[i].status != 0) report_failure(build, &steps.items[i]);
-    TB_EACH(index, missing) object_to_cache(build, part_name(index), parts.items[index]);
+    TB_EACH(source, missing) object_to_cache(build, source.name, source.text);
     return objects;
 }
 

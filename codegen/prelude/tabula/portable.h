@@ -26,8 +26,15 @@ typedef unsigned long long uint64_t;
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __OPTIMIZE__
 #define TB_INLINE static inline __attribute__((always_inline, unused))
 #define TB_OUTLINED static __attribute__((noinline, unused))
+#else
+/* -O0 is for a quick build. Inlining would double its time, and GCC would compile an unused function unless it is
+ * `inline`. */
+#define TB_INLINE static inline __attribute__((unused))
+#define TB_OUTLINED TB_INLINE
+#endif
 /* Goes before a loop with a small constant count. */
 #define TB_UNROLLED _Pragma("GCC unroll 32")
 #define TB_UNROLLED_BY_4 _Pragma("GCC unroll 4")

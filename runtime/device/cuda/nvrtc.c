@@ -249,19 +249,21 @@ TbStatus tb_nvrtc_compile_kernels(const TbFile *files, int file_count, int arch,
     char target[32], plan[32], activity[64];
     snprintf(activity, sizeof activity, "compiling the CUDA kernels for sm_%d", arch);
     snprintf(plan, sizeof plan, "-DTB_PLAN=%d", plan_index);
-    snprintf(target, sizeof target, "-arch=%s_%d", nearest == arch ? "sm" : "compute", nearest);
-    const char *options[] = {target,
-                             plan,
-                             "-default-device",
-                             "-std=c++20",
-                             "-fmad=false",
-                             "--ptxas-options=-v",
-                             precision == TB_PRECISION_BF16 ? "-DTB_BF16=1" : "-DTB_BF16=0"};
+    const char *forced = getenv("CUDA_FORCE_PTX_JIT"), *flags = getenv("TABULA_NVRTC_FLAGS");
+    bool wants_cubin = nearest == arch && !(forced && strcmp(forced, "1") == 0);
+    snprintf(target, sizeof target, "-arch=%s_%d", wants_cubin ? "sm" : "compute", nearest);
+    const char *bf16 = precision == TB_PRECISION_BF16 ? "-DTB_BF16=1" : "-DTB_BF16=0";
+    TbPath added = tb_path("%s", flags ? flags : "");
+    const char *options[sizeof added.text] = {
+        target, plan, "-default-device", "-std=c++20", "-fmad=false", "--ptxas-options=-v", bf16};
+    int count = 0;
+    while (options[count]) count++;
+    for (char *rest = added.text; (options[count] = strtok_r(rest, " ", &rest));) count++;
     TbNvrtcJob job = {.source = files[0],
                       .headers = files + 1,
                       .header_count = file_count - 1,
                       .options = options,
-                      .option_count = sizeof options / sizeof *options,
+                      .option_count = count,
                       .cached = true,
                       .activity = activity};
     return tb_nvrtc_compile(&job, output, error);
