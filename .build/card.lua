@@ -1,7 +1,6 @@
 -- ./build.lua card: first contact with a GPU. docs/card.md lists the steps.
 local Logbook = require("logbook")
 local shell = require("shell")
-local targets = require("targets")
 local test = require("test")
 local join = shell.join
 
@@ -237,8 +236,9 @@ local function parse(arguments)
 end
 
 ---Those that run anything on CUDA. The compiler's come first, since their kernels vary the most.
+---@param targets Targets
 ---@return TestProgram[]
-local function gpu_tests()
+local function gpu_tests(targets)
   local chosen = {}
   for _, folders in ipairs({ " compiler vectors ", " specs envs runtime ", " hosted command sweep ranks interop " }) do
     for _, program in ipairs(targets.tests) do
@@ -250,13 +250,14 @@ local function gpu_tests()
   return chosen
 end
 
+---@param targets Targets
 ---@param arguments string[]
 ---@return boolean
-return function(arguments)
+return function(targets, arguments)
   local folder, seconds, shape = parse(arguments)
   local in_use = shell.output(shell.command("ls", "-A", folder)) ~= ""
   if in_use then shell.fail(2, folder .. " is in use; -o names another folder") end
-  local programs, goals = gpu_tests(), join(targets.product)
+  local programs, goals = gpu_tests(targets), join(targets.product)
   for _, program in ipairs(programs) do table.insert(goals, program.path) end
   targets.build(goals) -- what is missing fails as a step
   local scratch = shell.output("mktemp -d")

@@ -1,13 +1,13 @@
 -- The copy that goes to a machine with a card: the sources that tests read, and stripped programs to use as they are.
 local shell = require("shell")
-local targets = require("targets")
 local join = shell.join
 
 local FOLDER = "build/tabula-card"
 
+---@param targets Targets
 ---@param programs TestProgram[] which are built
 ---@return boolean
-return function(programs)
+return function(targets, programs)
   if os.getenv("TABULA_PREBUILT") == "1" then return true end
   if os.execute(shell.command("test", "-e", FOLDER .. "/runs")) then
     shell.fail(2, FOLDER .. "/runs holds results, which a new copy would replace; move it first")
@@ -15,7 +15,7 @@ return function(programs)
   local fresh = shell.output("mktemp -d build/copy.XXXXXX")
   if fresh == "" then shell.fail(3, "cannot make a folder in build/") end
   local sources = shell.filter(shell.filter(shell.files(targets.checkout), "", "/runs/"), "", "/__pycache__/")
-  local executables = join(targets.product, targets.portable)
+  local executables = join(targets.product, targets.runner)
   for _, program in ipairs(programs) do table.insert(executables, program.path) end
   local made = os.execute(table.concat({
     shell.command("cp", "--parents", sources, executables, targets.runtime_libraries, targets.cmocka, fresh),

@@ -3,7 +3,6 @@
 --   bin/tabula                a relative link to lib/tabula/build/bin/tabula
 --   lib/tabula/               what that program reads, laid out as in the checkout, with the manual and licences
 local shell = require("shell")
-local targets = require("targets")
 local join = shell.join
 
 local install = {}
@@ -58,9 +57,10 @@ local function licence_of(library)
   end
 end
 
+---@param targets Targets
 ---@param folder string
 ---@return boolean complete
-local function copy_licences(folder)
+local function copy_licences(targets, folder)
   local complete = true
   for _, path in ipairs(targets.foreign_libraries) do
     local library = path:match("([^/]+)%.a$")
@@ -83,9 +83,10 @@ local function remove(folder)
 end
 
 ---The new tree is whole before the old one goes, so a failure leaves what was installed.
+---@param targets Targets
 ---@param prefix string
 ---@return boolean has_licences
-local function fill(prefix)
+local function fill(targets, prefix)
   local home, link = prefix .. "/lib/tabula", prefix .. "/bin/tabula"
   local fresh, old = prefix .. "/lib/.tabula.new", prefix .. "/lib/.tabula.old"
   if is("-e", home) and not (is("-f", home .. "/build/bin/tabula") and is("-d", home .. "/licences")) then
@@ -100,7 +101,7 @@ local function fill(prefix)
   local built = join(targets.product, targets.runtime_libraries)
   run(failure, "cp", "--parents", files, built, fresh)
   run(failure, "env", "-C", fresh, "strip", "--strip-debug", "--enable-deterministic-archives", built)
-  local has_licences = copy_licences(fresh .. "/licences")
+  local has_licences = copy_licences(targets, fresh .. "/licences")
   run(failure, "chmod", "-R", "u=rwX,go=rX", fresh)
   run(failure, "ln", "-sfT", "../lib/tabula/build/bin/tabula", link)
   if is("-e", home) then run(failure, "mv", "-T", home, old) end
@@ -109,14 +110,15 @@ local function fill(prefix)
   return has_licences
 end
 
+---@param targets Targets
 ---@param arguments string[]
 ---@return boolean
-function install.install(arguments)
+function install.install(targets, arguments)
   local prefix = only_option(arguments, { ["--prefix"] = true }, "install [--prefix DIR]") or "/usr/local"
   local staging = os.getenv("DESTDIR") or ""
   prefix = ((staging == "" and "" or shell.absolute(staging)) .. prefix):gsub("/+$", "")
   if not targets.build(targets.product) then return false end
-  fill(prefix)
+  fill(targets, prefix)
   print(("installed %s/bin/tabula"):format(prefix))
   if staging == "" and not (":" .. (os.getenv("PATH") or "") .. ":"):find(":" .. prefix .. "/bin:", 1, true) then
     print(("%s/bin is not on your PATH"):format(prefix))
@@ -124,9 +126,10 @@ function install.install(arguments)
   return true
 end
 
+---@param targets Targets
 ---@param arguments string[]
 ---@return boolean
-function install.package(arguments)
+function install.package(targets, arguments)
   local out = only_option(arguments, { ["-o"] = true, ["--out"] = true }, "package [-o FILE.tar.gz]")
   if not targets.build(targets.product) then return false end
   local version = shell.output("build/bin/tabula --version"):match("%S+$")
@@ -134,7 +137,7 @@ function install.package(arguments)
   out = out or ("%s/build/%s.tar.gz"):format(shell.output("pwd"), name)
   local stage = shell.output("mktemp -d build/package.XXXXXX")
   if stage == "" then shell.fail(3, "cannot make a folder in build/") end
-  local packed = fill(stage .. "/" .. name) and os.execute(table.concat({
+  local packed = fill(targets, stage .. "/" .. name) and os.execute(table.concat({
     shell.command("tar", "-C", stage, "--sort=name", "--owner=0", "--group=0", "-czf", stage .. "/packed", name),
     shell.command("mkdir", "-p", out:match("(.*/)")),
     shell.command("mv", "-fT", stage .. "/packed", out),

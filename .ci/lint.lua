@@ -1,14 +1,14 @@
 -- ./build.lua lint: compiler warnings, linters, formatters and type checkers over the hand-written code.
 local shell = require("shell")
-local targets = require("targets")
 local join, filter = shell.join, shell.filter
 
 local TYPED_LUA_FOLDERS = { "specs/lib", ".build", ".ci", "tests/runner" }
 local REPORT, WHOLE_SCRIPT = "codegen/report/page/", "build/report.js"
 
+---@param targets Targets
 ---@param arguments string[] files and folders, from where build.lua was called
 ---@return string[] files from the root
-local function choose(arguments)
+local function choose(targets, arguments)
   local all = shell.files(join(targets.source_folders, "build.lua", "docs"))
   if #arguments == 0 then return all end
   local chosen, seen = {}, {}
@@ -35,9 +35,10 @@ local function join_scripts()
   shell.write(WHOLE_SCRIPT, table.concat(scripts))
 end
 
+---@param targets Targets
 ---@param files string[]
 ---@return string[][] checks the words of each command
-local function checks_for(files)
+local function checks_for(targets, files)
   local checks = {}
   local function check(command, paths)
     if #paths > 0 then checks[#checks + 1] = join(command, paths) end
@@ -75,16 +76,17 @@ local function checks_for(files)
   return checks
 end
 
+---@param targets Targets
 ---@param arguments string[]
 ---@return boolean
-return function(arguments)
-  local files, objects = choose(arguments), {}
+return function(targets, arguments)
+  local files, objects = choose(targets, arguments), {}
   for _, file in ipairs(files) do objects[#objects + 1] = targets.object_of[file] end
   targets.mention_missing_toolkit()
   local failures = targets.build(objects) and 0 or 1
 
   local names, commands, installed = {}, {}, {}
-  for _, words in ipairs(checks_for(files)) do
+  for _, words in ipairs(checks_for(targets, files)) do
     local tool = words[1]
     if installed[tool] == nil then
       installed[tool] = shell.output(shell.command("command", "-v", tool)) ~= ""

@@ -6,7 +6,7 @@
 
 static void passes(const char *script) {
     tb_test_need_simulator();
-    TbTestRun run = tb_test_run(TB_ON_CPU, "python3 -B tests/bench/%s", script);
+    TbTestRun run = tb_test_run(TB_ON_CPU, TB_OPTIMISED_CUDA "python3 -B tests/bench/%s", script);
     if (!getenv("CI") && strstr(run.errors, "nvdisasm was not found")) skip();
     tb_assert_status(run, 0);
 }

@@ -41,7 +41,7 @@ static void adam_on_a_gradient_of_zero_passes(void **state) {
                      "rollout = Rollout{ env = env, policy = policy, envs = 256, horizon = 4 }\n"
                      "train = PPO{ rollout = rollout, optimizer = Adam{ lr = 1e-2 } }\n",
                      NULL);
-    TbTestRun run = tb_test_tabula(TB_ON_CPU, "TABULA_CFLAGS=-O0 check %s", spec);
+    TbTestRun run = tb_test_tabula(TB_ON_CPU, "check %s", spec);
     tb_assert_status(run, 0);
     tb_assert_contains(run.output, "that rounding alone moves as far");
 }

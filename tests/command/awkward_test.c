@@ -25,11 +25,11 @@ static const char *as_windows_saves(const char *text) {
 }
 
 static const char *state_hash(void **state, const char *spec, const char *run) {
-    TbTestRun trained = tb_test_tabula(tb_test_device(state), "TABULA_CFLAGS=-O0 train '%s' --out '%s'", spec, run);
+    TbTestRun trained = tb_test_tabula(tb_test_device(state), "train '%s' --out '%s'", spec, run);
     tb_assert_status(trained, 0);
     assert_int_equal(tb_test_tensor(run, tb_format("net.%s.weight", NAME)).count, 10);
     assert_int_equal(tb_test_metric(run, "x */ \"y\" \\ %n").count, 4);
-    tb_assert_status(tb_test_tabula(tb_test_device(state), "TABULA_CFLAGS=-O0 eval '%s' --episodes 2", run), 0);
+    tb_assert_status(tb_test_tabula(tb_test_device(state), "eval '%s' --episodes 2", run), 0);
     return tb_test_string(trained.json, "state_hash");
 }
 

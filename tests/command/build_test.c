@@ -176,7 +176,7 @@ static void gen_writes_the_same_files_from_anywhere(void **state) {
 
 static void explain_gives_kernels_and_buffers(void **state) {
     TbTestDevice device = tb_test_device(state);
-    TbTestRun run = tb_test_tabula(device, "explain " SMALL);
+    TbTestRun run = tb_test_tabula(device, TB_OPTIMISED_CUDA "explain " SMALL);
     tb_assert_status(run, 0);
     const json_t *kernels = json_object_get(run.json, "kernels"), *buffers = json_object_get(run.json, "buffers");
     double launches = 0, flops = 0, seconds = 0;
@@ -245,8 +245,7 @@ static void graph_nodes_counts_each_turn_on_the_host(void **state) {
     double launches = 0;
     for (int iterations = 1; iterations <= 2; iterations++) {
         const char *report = tb_test_path("report.json");
-        tb_test_train(TB_ON_CUDA, spec, "TABULA_CFLAGS=-O0 GPUSIM_REPORT=%s --buffers 1 --stop-after %d", report,
-                      iterations);
+        tb_test_train(TB_ON_CUDA, spec, "GPUSIM_REPORT=%s --buffers 1 --stop-after %d", report, iterations);
         launches = tb_test_number(tb_test_json_file(report), "kernel_launches") - launches;
     }
     tb_assert_near(tb_test_number(tb_test_tabula(TB_ON_CUDA, "explain %s", spec).json, "graph_nodes"),

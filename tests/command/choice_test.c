@@ -3,11 +3,10 @@
 #include "support/forge.h"
 #include "sweep/sweeping.h"
 
-#define QUICK "TABULA_CFLAGS=-O0 "
 #define PATIENCE "tests/command/patience.lua"
 
 static TbTestRun succeed(TbTestDevice device, const char *words) {
-    TbTestRun run = tb_test_tabula(device, QUICK "%s", words);
+    TbTestRun run = tb_test_tabula(device, "%s", words);
     tb_assert_status(run, 0);
     return run;
 }
@@ -23,7 +22,7 @@ static double best_iteration(const char *run) {
 
 static void the_best_checkpoint_is_not_the_one_after_a_collapse(void **state) {
     TbTestDevice device = tb_test_device(state);
-    const char *words = QUICK "lean=90 drift=-60 --stop-after 2";
+    const char *words = "lean=90 drift=-60 --stop-after 2";
     TbTestRun run = tb_test_train(device, PATIENCE, "%s --checkpoint-every 1", words);
     tb_assert_near(best_iteration(run.folder), 1, 0);
     tb_assert_contains(tb_test_read(in(run.folder, "scores.jsonl")), "\"mean_return\": 10.0,");
@@ -34,7 +33,7 @@ static void the_best_checkpoint_is_not_the_one_after_a_collapse(void **state) {
 static void ranks_choose_as_one_process_does(void **state) {
     (void)state;
     tb_test_need_ranks(TB_ON_CPU, 2);
-    const char *words = QUICK "lean=90 drift=-60";
+    const char *words = "lean=90 drift=-60";
     TbTestRun run = tb_test_train(TB_ON_CPU, PATIENCE, "%s --checkpoint-every 1 --ranks 2", words);
     tb_assert_near(best_iteration(run.folder), 1, 0);
     assert_string_equal(tb_test_string(run.json, "state_hash"),
@@ -43,7 +42,7 @@ static void ranks_choose_as_one_process_does(void **state) {
 
 static void an_episode_that_never_ends_counts_as_far_as_it_is_played(void **state) {
     (void)state;
-    const char *words = QUICK "endless=true lean=90 drift=-60 --checkpoint-every 1 --stop-after 2 --score end";
+    const char *words = "endless=true lean=90 drift=-60 --checkpoint-every 1 --stop-after 2 --score end";
     const char *folder = tb_test_train(TB_ON_CPU, PATIENCE, "%s", words).folder;
     tb_assert_near(best_iteration(folder), 1, 0);
     tb_assert_contains(tb_test_read(in(folder, "scores.jsonl")), "\"episodes\": 4, \"cut\": 4, \"longest\": 100000");
@@ -95,7 +94,7 @@ static void a_checkpoint_plays_by_the_spec_and_environment_that_made_it(void **s
     tb_assert_status(run, 2);
     tb_assert_contains(run.errors, "was made by another spec.lua than this binary's");
 
-    const char *other = tb_test_train(TB_ON_CPU, PATIENCE, "%s", QUICK).folder;
+    const char *other = tb_test_train(TB_ON_CPU, PATIENCE, "%s", "").folder;
     tb_assert_status(tb_test_run(TB_ON_CPU, "cp %s %s/best.safetensors", first, other), 0);
     run = tb_test_tabula(TB_ON_CPU, "eval %s/best.safetensors", other);
     tb_assert_status(run, 2);
@@ -107,7 +106,7 @@ static void a_checkpoint_plays_by_the_spec_and_environment_that_made_it(void **s
 
 static void a_best_from_before_an_edit_to_the_environment_is_still_compared(void **state) {
     (void)state;
-    const char *folder = tb_test_train(TB_ON_CPU, PATIENCE, "%s", QUICK "lean=90 drift=-60 --stop-after 1").folder;
+    const char *folder = tb_test_train(TB_ON_CPU, PATIENCE, "%s", "lean=90 drift=-60 --stop-after 1").folder;
     const char *edited =
         tb_test_write(tb_test_folder(), "env.h", replaced("tests/command/patience.h", "The first", "A first"));
     succeed(TB_ON_CPU, tb_format("train " PATIENCE " --env %s --out %s --resume", edited, folder));
@@ -117,12 +116,12 @@ static void a_best_from_before_an_edit_to_the_environment_is_still_compared(void
 static void outputs_replace_only_code_that_tabula_wrote(void **state) {
     (void)state;
     const char *folder = tb_test_folder(), *own = tb_test_write(folder, "environment.h", "#include <tabula/env.h>\n");
-    const char *run = tb_test_train(TB_ON_CPU, PATIENCE, "%s", QUICK).folder;
+    const char *run = tb_test_train(TB_ON_CPU, PATIENCE, "%s", "").folder;
     const char *commands[] = {tb_format("gen " PATIENCE " -o %s", folder), tb_format("export %s -o %s", run, own),
                               tb_format("build " PATIENCE " -o %s", own), tb_format("tune " PATIENCE " -o %s", own),
                               tb_format("report %s -o %s", run, own)};
     for (int i = 0; i < TB_COUNT(commands); i++) {
-        TbTestRun refused = tb_test_tabula(TB_ON_CPU, QUICK "%s", commands[i]);
+        TbTestRun refused = tb_test_tabula(TB_ON_CPU, "%s", commands[i]);
         tb_assert_status(refused, 2);
         tb_assert_contains(refused.errors, own);
     }

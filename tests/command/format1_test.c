@@ -2,7 +2,6 @@
 #include "support/forge.h"
 
 #define FIXTURE "tests/fixtures/format1"
-#define QUICK "TABULA_CFLAGS=-O0"
 
 /* The fixture, whose spec has gained `addition`, as if the library had. */
 static const char *fixture_with(const char *addition) {
@@ -17,7 +16,7 @@ static const char NEW_ROWS[] = "gain, noted = Var({ 4 }, 1), Var({}, hp.lr * 100
                                "rollout.policy = function(obs) return policy(obs * gain) end\n";
 
 static TbTestRun resume(TbTestDevice device, const char *folder, const char *words) {
-    return tb_test_tabula(device, QUICK " train %s/spec.lua --out %s --resume %s", folder, folder, words);
+    return tb_test_tabula(device, "train %s/spec.lua --out %s --resume %s", folder, folder, words);
 }
 
 static void expect_rows_of_fixture(const char *folder) {
@@ -54,7 +53,7 @@ static void ranks_start_new_rows_alike(void **state) {
 static void it_evaluates_as_it_did(void **state) {
     (void)state;
     TbTestRun run =
-        tb_test_tabula(TB_ON_CPU, QUICK " eval %s --greedy --episodes 16 --precision fp32", fixture_with(NEW_ROWS));
+        tb_test_tabula(TB_ON_CPU, "eval %s --greedy --episodes 16 --precision fp32", fixture_with(NEW_ROWS));
     tb_assert_status(run, 0);
     tb_assert_near(tb_test_number(run.json, "mean_return"), 9.187500000000002, 1e-9); /* as 0.1.0 printed */
 }
@@ -78,7 +77,7 @@ static void only_the_first_format_may_lack_rows_and_never_a_parameter(void **sta
 
     const char *path = tb_format("%s/latest.safetensors", fixture_with(NEW_ROWS));
     tb_test_forge_header(path, "\"format_version\":\"1\"", "\"format_version\":\"2\"");
-    run = tb_test_tabula(TB_ON_CPU, QUICK " eval %s --precision fp32", path);
+    run = tb_test_tabula(TB_ON_CPU, "eval %s --precision fp32", path);
     tb_assert_status(run, 2);
     tb_assert_contains(run.errors, "gain is missing from the file");
 }

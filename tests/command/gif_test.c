@@ -12,7 +12,7 @@ static const char *spec_with(const char *call) {
 }
 
 static const char *run_of(const char *call) {
-    return tb_test_train(TB_ON_CPU, spec_with(call), QUICK "envs=16 --precision fp32 --stop-after 1").folder;
+    return tb_test_train(TB_ON_CPU, spec_with(call), "envs=16 --precision fp32 --stop-after 1").folder;
 }
 
 static const char *fused_run(void) {
@@ -21,7 +21,7 @@ static const char *fused_run(void) {
 }
 
 static TbTestRun evaluate(TbTestDevice device, const char *run, const char *words) {
-    return tb_test_tabula(device, QUICK "eval %s --precision fp32 %s", run, words);
+    return tb_test_tabula(device, "eval %s --precision fp32 %s", run, words);
 }
 
 /* With one episode, the evaluation's is the recording's first. It gives the final returns of the recording's three. */
@@ -74,8 +74,7 @@ static void a_header_on_the_host_gives_the_same_recording(void **state) {
 static void a_binary_takes_limits_and_prints_the_same_results(void **state) {
     (void)state;
     const char *binary = tb_test_path("binary"), *path = tb_test_path("play.gif"), *run = fused_run();
-    tb_assert_status(
-        tb_test_tabula(TB_ON_CPU, QUICK "build %s envs=16 --precision fp32 -o %s", spec_with(FUSED), binary), 0);
+    tb_assert_status(tb_test_tabula(TB_ON_CPU, "build %s envs=16 --precision fp32 -o %s", spec_with(FUSED), binary), 0);
     const char *line = tb_format("PATH=/absent %s eval %s --device cpu --json", binary, run);
     TbTestRun recorded = tb_test_run(TB_ON_CPU, "%s --gif %s --gif-frames 4 --gif-fps 100", line, path);
     tb_assert_status(recorded, 0);
@@ -110,7 +109,7 @@ static void a_picture_can_be_added_later_and_changes_no_state(void **state) {
     (void)state;
     tb_test_need_full();
     const char *header = tb_test_read("tests/command/tally.h"), *folder = tb_test_folder();
-    const char *words = QUICK "envs=16 --precision fp32 --stop-after 1";
+    const char *words = "envs=16 --precision fp32 --stop-after 1";
     tb_test_write(folder, "tally.h", replace(header, "#define PICTURE {", "#define OTHER {"));
     TbTestRun bare = tb_test_train(TB_ON_CPU, walker_in(folder, FUSED), "%s", words);
     assert_string_equal(hash(bare), hash(tb_test_train(TB_ON_CPU, spec_with(FUSED), "%s", words)));

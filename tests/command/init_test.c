@@ -1,7 +1,7 @@
 /* Runs that start from other weights: all of a policy, a part by name, or nothing. */
 #include "support/forge.h"
 
-#define POOL "tests/specs/resume_pool.lua"
+#define POOL "tests/specs/inputs/resume_pool.lua"
 
 /* `scale` is read by the policy and follows `seen`. `rounds` is neither. */
 static const char SPEC[] = "steps = 64\n"
@@ -19,7 +19,7 @@ static const char SPEC[] = "steps = 64\n"
 
 static TbTestRun train(TbTestDevice device, const char *spec, const char *words, int status) {
     const char *folder = tb_test_path("run");
-    TbTestRun run = tb_test_tabula(device, "TABULA_CFLAGS=-O0 train %s --out %s %s", spec, folder, words);
+    TbTestRun run = tb_test_tabula(device, "train %s --out %s %s", spec, folder, words);
     tb_assert_status(run, status);
     assert_int_equal(tb_test_exists(folder), status == 0);
     run.folder = folder;
@@ -28,7 +28,7 @@ static TbTestRun train(TbTestDevice device, const char *spec, const char *words,
 
 static const char *own_spec(void) {
     static const char *spec;
-    if (!spec) spec = tb_test_spec(SPEC, tb_test_read("tests/specs/clockwork.h"));
+    if (!spec) spec = tb_test_spec(SPEC, tb_test_read("tests/specs/inputs/clockwork.h"));
     return spec;
 }
 
@@ -142,7 +142,7 @@ static void what_the_policy_reads_travels_with_what_updates_it(void **state) {
     /* Without `scale`, the same weights would be another policy. */
     char *without = tb_format("%s", SPEC);
     memset(strstr(without, "* scale"), ' ', strlen("* scale"));
-    const char *spec = tb_test_spec(without, tb_test_read("tests/specs/clockwork.h"));
+    const char *spec = tb_test_spec(without, tb_test_read("tests/specs/inputs/clockwork.h"));
     tb_assert_contains(train(TB_ON_CPU, spec, tb_format("--init %s", trained.folder), 2).errors,
                        "scale is only in the file");
 }
@@ -150,7 +150,8 @@ static void what_the_policy_reads_travels_with_what_updates_it(void **state) {
 static void a_normaliser_travels_from_the_first_format(void **state) {
     (void)state;
     const char *old = "tests/fixtures/format1";
-    TbTestRun run = train(TB_ON_CPU, "tests/specs/resume_lstm.lua", tb_format("--stop-after 0 --init %s", old), 0);
+    TbTestRun run =
+        train(TB_ON_CPU, "tests/specs/inputs/resume_lstm.lua", tb_format("--stop-after 0 --init %s", old), 0);
     static const char *const names[] = {"body.1.mean", "body.1.variance", "body.1.count", "body.4.weight_hh"};
     for (int i = 0; i < TB_COUNT(names); i++)
         tb_assert_near(value_of(run, names[i]), tb_test_tensor(old, names[i]).values[0], 0);
@@ -176,8 +177,7 @@ static void a_pool_starts_from_the_policy_and_all_else_afresh(void **state) {
     assert_true(taken >= 6 + 4 * (3 + 2)); /* the snapshots and banks too */
 
     tb_test_flip_last_bit(tb_format("%s/latest.safetensors", trained));
-    TbTestRun again = tb_test_tabula(device, "TABULA_CFLAGS=-O0 train " POOL " --out %s --resume --stop-after 0 %s",
-                                     run.folder, words);
+    TbTestRun again = tb_test_tabula(device, "train " POOL " --out %s --resume --stop-after 0 %s", run.folder, words);
     tb_assert_contains(again.errors, "--init has no effect");
     assert_string_equal(tb_test_string(again.json, "state_hash"), tb_test_string(run.json, "state_hash"));
     tb_assert_contains(train(device, POOL, words, 2).errors, "checksum does not match");

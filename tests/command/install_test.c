@@ -54,7 +54,7 @@ static void an_installation_works_after_a_move(void **state) {
     assert_string_equal(tb_test_run(TB_ON_CPU, "find '%s' ! -perm -o=r -o -type d ! -perm -o=x", moved).output, "");
     tb_assert_status(tb_test_run(TB_ON_CPU, "sh -c 'grep -rlF \"$PWD/specs\" \"$0\"' '%s'", moved), 1);
     const char *files = listing(moved);
-    take_first_steps(tb_format("env -C %s", work), work, moved);
+    take_first_steps(tb_format(TB_OPTIMISED_C "env -C %s", work), work, moved);
     MUST("env -C %s '%s/bin/tabula' gen breakout -o source", work, moved);
     assert_string_equal(listing(moved), files);
 

@@ -64,8 +64,7 @@ static void a_header_that_flags_or_variables_bring_in_counts(void **state) {
     (void)state;
     const char *spec = tb_test_spec("steps = 1; n = Var({ 1 }, 0); function train() n:set(n + 1) end", NULL);
     const char *folder = tb_test_folder();
-    const char *ways[] = {tb_format("TABULA_CFLAGS='-O0 -include %s/math.h'", folder),
-                          tb_format("TABULA_CFLAGS=-O0 CPATH=%s", folder)};
+    const char *ways[] = {tb_format("TABULA_CFLAGS='-O0 -include %s/math.h'", folder), tb_format("CPATH=%s", folder)};
     for (int i = 0; i < TB_COUNT(ways); i++) {
         tb_test_write(folder, "math.h", "#include_next <math.h>\n#include \"deeper.h\"\n");
         tb_test_write(folder, "deeper.h", "_Static_assert(1, \"\");\n");
@@ -93,7 +92,7 @@ static void an_archive_that_an_environment_names_counts(void **state) {
         tb_test_write(folder, "prize.c", tb_format("int prize(void) { return %d; }\n", prize));
         tb_assert_status(
             tb_test_run(TB_ON_CPU, "env -C %s sh -c '" TB_CC " -c prize.c && ar rcs libprize.a prize.o'", folder), 0);
-        TbTestRun run = tb_test_train(TB_ON_CPU, spec, "TABULA_CFLAGS=-O0 LIBRARY_PATH=%s --stop-after 1", folder);
+        TbTestRun run = tb_test_train(TB_ON_CPU, spec, "LIBRARY_PATH=%s --stop-after 1", folder);
         tb_assert_near(tb_test_number(run.json, "mean_return"), prize, 0);
     }
 }

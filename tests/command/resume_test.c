@@ -5,13 +5,12 @@
 
 #include "support/forge.h"
 
-#define QUICK "TABULA_CFLAGS=-O0"
-#define LSTM "tests/specs/resume_lstm.lua"
-#define POOL "tests/specs/resume_pool.lua"
-#define CLOCKWORK "tests/specs/clockwork.lua"
+#define LSTM "tests/specs/inputs/resume_lstm.lua"
+#define POOL "tests/specs/inputs/resume_pool.lua"
+#define CLOCKWORK "tests/specs/inputs/clockwork.lua"
 
 static TbTestRun resume(TbTestDevice device, const char *spec, const char *folder, const char *words, int status) {
-    TbTestRun run = tb_test_tabula(device, QUICK " train %s --out %s --resume %s", spec, folder, words);
+    TbTestRun run = tb_test_tabula(device, "train %s --out %s --resume %s", spec, folder, words);
     tb_assert_status(run, status);
     run.folder = folder;
     return run;
@@ -47,7 +46,7 @@ static void an_lstm_resumes_exactly(void **state) { expect_exact_resumes(tb_test
 static void self_play_resumes_exactly(void **state) { expect_exact_resumes(tb_test_device(state), POOL); }
 
 static void ppg_resumes_exactly_in_mid_cycle(void **state) {
-    expect_exact_resumes(tb_test_device(state), "tests/specs/resume_ppg.lua");
+    expect_exact_resumes(tb_test_device(state), "tests/specs/inputs/resume_ppg.lua");
 }
 
 static void a_run_moves_between_devices(void **state) {
@@ -112,7 +111,7 @@ static const char *lstm_binary(void) {
     static const char *binary;
     if (binary) return binary;
     binary = tb_test_path("lstm");
-    tb_assert_status(tb_test_tabula(TB_ON_CPU, QUICK " build " LSTM " -o %s", binary), 0);
+    tb_assert_status(tb_test_tabula(TB_ON_CPU, "build " LSTM " -o %s", binary), 0);
     return binary;
 }
 
@@ -201,7 +200,7 @@ static void the_first_bad_buffer_is_the_cause(void **state) {
                                     "  end\n"
                                     "  scale:set(scale - 3)\n"
                                     "end\n",
-                                    tb_test_read("tests/specs/clockwork.h"));
+                                    tb_test_read("tests/specs/inputs/clockwork.h"));
     TbTestRun run = start(tb_test_device(state), spec, "", 4);
     tb_assert_contains(run.errors, "diverged in iteration 3: the loss of spec line 14 is not finite, and 'actor.");
     tb_assert_contains(run.errors, ".root' of spec line 11, which holds NaN");

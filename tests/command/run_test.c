@@ -191,8 +191,8 @@ static void check_sees_plans_that_disagree(void **state) {
                   "    return RUNNING;\n"
                   "}\n",
                   (int)(rest - COIN), COIN);
-    TbTestRun run = tb_test_tabula(TB_ON_CPU, "CC=%s TABULA_CACHE=%s TABULA_CFLAGS=-O0 check %s --env %s", compiler,
-                                   folder, tb_test_spec(COIN_SPEC, COIN), tb_test_write(folder, "skewed.h", skewed));
+    TbTestRun run = tb_test_tabula(TB_ON_CPU, "CC=%s TABULA_CACHE=%s check %s --env %s", compiler, folder,
+                                   tb_test_spec(COIN_SPEC, COIN), tb_test_write(folder, "skewed.h", skewed));
     tb_assert_status(run, 1);
     tb_assert_contains(run.output,
                        "FAIL  the fused and unfused plans agree after one fp32 iteration: 'env.state' differs");

@@ -4,8 +4,6 @@
 
 #include "support/harness.h"
 
-#define QUICK "TABULA_CFLAGS=-O0"
-
 /* Its distribution has only what the manual asks for. */
 #define OWN(sweep)                                                                                             \
     "hp = Hyper{ lr = 0.01, gamma = 0.9, entropy_coef = 0.01 }\n"                                              \
@@ -29,7 +27,7 @@ static void expect_refusal(TbTestRun run, const char *cause) {
 static void a_run_holds_its_floats_to_their_ranges(void **state) {
     (void)state;
     const char *spec = tb_test_spec(OWN(""), NULL), *out = tb_test_path("run");
-    const char *train = tb_format(QUICK " train %s --out %s", spec, out);
+    const char *train = tb_format("train %s --out %s", spec, out);
     expect_refusal(tb_test_tabula(TB_ON_CPU, "%s", train), "no `entropy` method, so entropy_coef must be 0, not 0.01");
     expect_refusal(tb_test_tabula(TB_ON_CPU, "%s entropy_coef=0 lr=-1", train), BAD_RATE);
     assert_false(tb_test_exists(out));
@@ -41,15 +39,15 @@ static void a_run_holds_its_floats_to_their_ranges(void **state) {
     tb_assert_status(tb_test_tabula(TB_ON_CPU, "%s --resume", train), 0); /* with the run's own entropy_coef */
     assert_int_equal(tb_test_metric(out, "policy_loss").count, 3);
 
-    tb_assert_status(tb_test_tabula(TB_ON_CPU, QUICK " eval %s --episodes 2", out), 0);
-    expect_refusal(tb_test_tabula(TB_ON_CPU, QUICK " eval %s --greedy", out), "no `mode` method");
+    tb_assert_status(tb_test_tabula(TB_ON_CPU, "eval %s --episodes 2", out), 0);
+    expect_refusal(tb_test_tabula(TB_ON_CPU, "eval %s --greedy", out), "no `mode` method");
 }
 
 static void so_does_a_built_binary(void **state) {
     (void)state;
     const char *binary = tb_test_path("binary"), *out = tb_test_path("run");
-    tb_assert_status(
-        tb_test_tabula(TB_ON_CPU, QUICK " build %s entropy_coef=0 -o %s", tb_test_spec(OWN(""), NULL), binary), 0);
+    tb_assert_status(tb_test_tabula(TB_ON_CPU, "build %s entropy_coef=0 -o %s", tb_test_spec(OWN(""), NULL), binary),
+                     0);
     expect_refusal(tb_test_run(TB_ON_CPU, "%s train lr=-1 --device cpu --out %s", binary, out), BAD_RATE);
     expect_refusal(tb_test_run(TB_ON_CPU, "%s train gamma=1.01 --device cpu --out %s", binary, out), "from 0 to 1");
     assert_false(tb_test_exists(out));
@@ -72,10 +70,9 @@ static void a_sweep_that_could_leave_a_range_never_starts(void **state) {
     }
     /* The command line pins the setting, so its range is not used. */
     const char *spec = tb_test_spec(specs[0][0], NULL);
-    tb_assert_status(tb_test_tabula(TB_ON_CPU,
-                                    QUICK " sweep %s entropy_coef=0 lr=0 --metric value_loss --trials 1 --out %s", spec,
-                                    out),
-                     0);
+    tb_assert_status(
+        tb_test_tabula(TB_ON_CPU, "sweep %s entropy_coef=0 lr=0 --metric value_loss --trials 1 --out %s", spec, out),
+        0);
 }
 
 static void a_run_of_the_first_edition_keeps_its_meaning(void **state) {
@@ -84,14 +81,14 @@ static void a_run_of_the_first_edition_keeps_its_meaning(void **state) {
     tb_assert_status(tb_test_run(TB_ON_CPU, "cp -r tests/fixtures/slips %s", folder), 0);
     expect_refusal(tb_test_tabula(TB_ON_CPU, "train %s/spec.lua --out %s", folder, tb_test_path("new")), "env.limit");
 
-    TbTestRun run = tb_test_tabula(TB_ON_CPU, QUICK " eval %s --episodes 16 --precision fp32", folder);
+    TbTestRun run = tb_test_tabula(TB_ON_CPU, "eval %s --episodes 16 --precision fp32", folder);
     tb_assert_status(run, 0);
     tb_assert_contains(run.errors, "spec.lua:5: warning: `env.limit`");
     tb_assert_near(tb_test_number(run.json, "mean_return"), 11.25, 1e-9); /* as 0.1.0 printed */
     tb_assert_near(tb_test_number(run.json, "std_return"), 1.3919410907075054, 1e-9);
 
-    tb_assert_status(
-        tb_test_tabula(TB_ON_CPU, QUICK " train %s/spec.lua --out %s --resume --precision fp32", folder, folder), 0);
+    tb_assert_status(tb_test_tabula(TB_ON_CPU, "train %s/spec.lua --out %s --resume --precision fp32", folder, folder),
+                     0);
     assert_int_equal(tb_test_metric(folder, "policy_loss").count, 4);
     tb_assert_status(tb_test_tabula(TB_ON_CPU, "export %s -o %s", folder, tb_test_path("policy.onnx")), 0);
 

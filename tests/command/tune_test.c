@@ -3,7 +3,6 @@
 
 #include "support/harness.h"
 
-#define QUICK "TABULA_CFLAGS=-O0 "
 #define SMALL "specs/cartpole.lua envs=16 horizon=8 hidden=8 minibatch=128 epochs=1"
 
 /* The spec is short, so that a round of timing is too. */
@@ -15,8 +14,8 @@ static const char *tuned(TbTestDevice device, const char *variables) {
     static const char *plans[2];
     if (plans[device]) return plans[device];
     const char *plan = tb_test_path("tuned.json");
-    TbTestRun run = tb_test_tabula(device, QUICK "%s tune %s%s --candidates 2 -o %s", variables, short_spec(),
-                                   strchr(SMALL, ' '), plan);
+    TbTestRun run =
+        tb_test_tabula(device, "%s tune %s%s --candidates 2 -o %s", variables, short_spec(), strchr(SMALL, ' '), plan);
     tb_assert_status(run, 0);
     const json_t *candidates = json_object_get(run.json, "candidates");
     const json_t *own = json_array_get(candidates, 0), *other = json_array_get(candidates, 1);
@@ -61,26 +60,26 @@ static void a_run_keeps_its_plan(void **state) {
     (void)state;
     const char *plan = unusual_plan(), *folder = tb_test_path("run"), *settings = strchr(SMALL, ' ');
     const char *unbroken =
-        hash_of(tb_test_train(TB_ON_CPU, "specs/cartpole.lua", QUICK "%s --plan %s --stop-after 4", settings, plan));
-    assert_string_not_equal(
-        hash_of(tb_test_train(TB_ON_CPU, "specs/cartpole.lua", QUICK "%s --stop-after 4", settings)), unbroken);
-    hash_of(tb_test_tabula(TB_ON_CPU, QUICK "train " SMALL " --plan %s --stop-after 2 --out %s", plan, folder));
+        hash_of(tb_test_train(TB_ON_CPU, "specs/cartpole.lua", "%s --plan %s --stop-after 4", settings, plan));
+    assert_string_not_equal(hash_of(tb_test_train(TB_ON_CPU, "specs/cartpole.lua", "%s --stop-after 4", settings)),
+                            unbroken);
+    hash_of(tb_test_tabula(TB_ON_CPU, "train " SMALL " --plan %s --stop-after 2 --out %s", plan, folder));
     assert_string_equal(tb_test_read(tb_format("%s/plan.json", folder)), tb_test_read(plan));
-    TbTestRun resumed = tb_test_tabula(TB_ON_CPU, QUICK "train " SMALL " --stop-after 4 --out %s --resume", folder);
+    TbTestRun resumed = tb_test_tabula(TB_ON_CPU, "train " SMALL " --stop-after 4 --out %s --resume", folder);
     assert_string_equal(hash_of(resumed), unbroken);
 
-    TbTestRun evaluated = tb_test_tabula(TB_ON_CPU, QUICK "eval %s --episodes 1", folder);
+    TbTestRun evaluated = tb_test_tabula(TB_ON_CPU, "eval %s --episodes 1", folder);
     tb_assert_status(evaluated, 0);
     assert_null(strstr(evaluated.errors, "set aside"));
 
     const char *binary = tb_test_path("binary");
-    tb_assert_status(tb_test_tabula(TB_ON_CPU, QUICK "build " SMALL " -o %s", binary), 0);
+    tb_assert_status(tb_test_tabula(TB_ON_CPU, "build " SMALL " -o %s", binary), 0);
     TbTestRun without =
         tb_test_run(TB_ON_CPU, "%s train --device cpu --stop-after 5 --out %s --resume", binary, folder);
     tb_assert_status(without, 2);
     tb_assert_contains(without.errors, "plan.json: build with it as --plan");
 
-    resumed = tb_test_tabula(TB_ON_CPU, QUICK "train " SMALL " --stop-after 5 --out %s --resume --precision %s", folder,
+    resumed = tb_test_tabula(TB_ON_CPU, "train " SMALL " --stop-after 5 --out %s --resume --precision %s", folder,
                              strstr(tb_test_read(plan), "bf16") ? "fp32" : "bf16");
     tb_assert_status(resumed, 0);
     tb_assert_contains(resumed.errors, "plan.json is set aside");
@@ -90,20 +89,18 @@ static void seeds_and_ranks_follow_the_plan(void **state) {
     (void)state;
     const char *plan = unusual_plan(), *folder = tb_test_path("seeds");
     const char *words = tb_format("%s --plan %s --steps 256", strchr(SMALL, ' '), plan);
-    TbTestRun alone = tb_test_train(TB_ON_CPU, "specs/cartpole.lua", QUICK "%s", words);
-    tb_assert_status(tb_test_tabula(TB_ON_CPU, QUICK "train specs/cartpole.lua %s --seeds 1 --out %s", words, folder),
-                     0);
+    TbTestRun alone = tb_test_train(TB_ON_CPU, "specs/cartpole.lua", "%s", words);
+    tb_assert_status(tb_test_tabula(TB_ON_CPU, "train specs/cartpole.lua %s --seeds 1 --out %s", words, folder), 0);
     TbTestTensor expected = tb_test_tensor(alone.folder, "actor.weight");
     assert_memory_equal(tb_test_tensor(tb_format("%s/seed-1", folder), "actor.weight").data, expected.data,
                         expected.bytes);
     tb_test_need_ranks(TB_ON_CPU, 2);
-    assert_string_equal(hash_of(tb_test_train(TB_ON_CPU, "specs/cartpole.lua", QUICK "%s --ranks 2", words)),
-                        hash_of(alone));
+    assert_string_equal(hash_of(tb_test_train(TB_ON_CPU, "specs/cartpole.lua", "%s --ranks 2", words)), hash_of(alone));
 }
 
 static void expect_refusal(TbTestDevice device, const char *words, const char *plan, const char *cause) {
     const char *folder = tb_test_path("run");
-    TbTestRun run = tb_test_tabula(device, QUICK "%s --plan %s --out %s", words, plan, folder);
+    TbTestRun run = tb_test_tabula(device, "%s --plan %s --out %s", words, plan, folder);
     tb_assert_status(run, 2);
     tb_assert_contains(run.errors, cause);
     assert_false(tb_test_exists(folder));
@@ -126,8 +123,7 @@ static void a_card_s_plan_is_for_its_architecture(void **state) {
     tb_test_need_simulator();
     const char *plan = tuned(TB_ON_CUDA, "GPUSIM_ARCH=sm_86");
     tb_assert_contains(tb_test_read(plan), "\"device\": \"sm_86\"");
-    tb_test_train(TB_ON_CUDA, short_spec(), QUICK "GPUSIM_ARCH=sm_86 %s --plan %s --stop-after 1", strchr(SMALL, ' '),
-                  plan);
+    tb_test_train(TB_ON_CUDA, short_spec(), "GPUSIM_ARCH=sm_86 %s --plan %s --stop-after 1", strchr(SMALL, ' '), plan);
     const char *words = tb_format("train %s%s", short_spec(), strchr(SMALL, ' '));
     expect_refusal(TB_ON_CUDA, tb_format("GPUSIM_ARCH=sm_89 %s", words), plan,
                    "tuned for sm_86, and this device is sm_89");

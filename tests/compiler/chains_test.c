@@ -70,8 +70,7 @@ static void a_large_saving_is_taken_at_half(void **state) {
 
 static void kernels_agree_with_the_chain_as_written(void **state) {
     const char *spec = tb_test_spec(SPEC, NULL);
-    TbTestRun run =
-        tb_test_train(tb_test_device(state), spec, "TABULA_CFLAGS=-O0 bias=true --precision fp32 --stop-after 1");
+    TbTestRun run = tb_test_train(tb_test_device(state), spec, "bias=true --precision fp32 --stop-after 1");
     const TbOracleVar *expected = tb_oracle_var(trained(spec, "bias=true apart=true"), "first.weight");
     TbTestTensor got = tb_test_tensor(run.folder, "first.weight");
     for (size_t i = 0; i < expected->count; i++) tb_assert_near(got.values[i], expected->values[i], 1e-5);

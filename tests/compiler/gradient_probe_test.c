@@ -35,7 +35,7 @@ static void a_sound_spec_passes(void **state) {
     static const char *const names[] = {"memory.gates.weight", "actor.weight", "actor.bias", "critic.weight",
                                         "critic.bias",         "tied",         "idle"};
     if (tb_test_device(state) == TB_ON_CUDA) tb_test_need_full();
-    TbTestRun run = tb_test_tabula(tb_test_device(state), "TABULA_CFLAGS=-O0 check %s", sound_spec());
+    TbTestRun run = tb_test_tabula(tb_test_device(state), "check %s", sound_spec());
     tb_assert_status(run, 0);
     tb_assert_contains(run.output, "ok    replaying the policy");
     for (int i = 0; i < TB_COUNT(names); i++)
@@ -46,7 +46,7 @@ static void a_sound_spec_passes(void **state) {
 
 static void a_policy_that_cannot_be_replayed_fails(void **state) {
     (void)state;
-    TbTestRun run = tb_test_tabula(TB_ON_CPU, "TABULA_CFLAGS=-O0 check %s noise=0.01", sound_spec());
+    TbTestRun run = tb_test_tabula(TB_ON_CPU, "check %s noise=0.01", sound_spec());
     tb_assert_status(run, 1);
     tb_assert_contains(run.output, "FAIL  replaying the policy");
     tb_assert_contains(run.output, "ok    the gradient of 'actor.weight'");

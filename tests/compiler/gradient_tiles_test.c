@@ -16,8 +16,7 @@ static void assert_agreement(const char *arch, const char *overrides, const char
     oracle->bf16 = true;
     tb_oracle_run(oracle, TB_ENTRY_TRAIN);
     tb_oracle_close(oracle);
-    TbTestRun run = tb_test_train(TB_ON_CUDA, SPEC,
-                                  "TABULA_CFLAGS=-O0 GPUSIM_ARCH=%s %s --precision bf16 --warmup 0 --stop-after 1 %s",
+    TbTestRun run = tb_test_train(TB_ON_CUDA, SPEC, "GPUSIM_ARCH=%s %s --precision bf16 --warmup 0 --stop-after 1 %s",
                                   arch, overrides, tb_test_prefer(words));
     assert_string_equal(tb_oracle_differences(oracle, run.folder, RELATIVE, ABSOLUTE), "");
 }

@@ -22,9 +22,9 @@ typedef struct {
     bool bf16;
 } Way;
 
-static const Way CPU = {TB_ON_CPU, "", "", false};
-static const Way FP32 = {TB_ON_CUDA, "TABULA_CFLAGS=-O0", "--precision fp32", false};
-static const Way BF16 = {TB_ON_CUDA, "TABULA_CFLAGS=-O0", "--precision bf16", true};
+static const Way CPU = {TB_ON_CPU, TB_OPTIMISED_C, "", false};
+static const Way FP32 = {TB_ON_CUDA, "", "--precision fp32", false};
+static const Way BF16 = {TB_ON_CUDA, "", "--precision bf16", true};
 
 static const char *train(const char *settings, Way way, int iterations) {
     return tb_test_train(way.device, SPEC, "%s %s %s --seed 1 --warmup 0 --stop-after %d", way.variables, settings,
@@ -91,8 +91,8 @@ static void products_in_tf32(void **state) {
 static void products_on_other_cards(void **state) {
     (void)state;
     tb_test_need_simulator();
-    Way oldest = {TB_ON_CUDA, "GPUSIM_ARCH=sm_75 TABULA_CFLAGS=-O0", "", false};
-    Way newest = {TB_ON_CUDA, "GPUSIM_ARCH=sm_120 TABULA_CFLAGS=-O0", "", true};
+    Way oldest = {TB_ON_CUDA, "GPUSIM_ARCH=sm_75", "", false};
+    Way newest = {TB_ON_CUDA, "GPUSIM_ARCH=sm_120", "", true};
     expect_agreement("m=132 k=118 n=69", oldest, ONE_STEP, 0);
     expect_agreement("m=132 k=118 n=69", newest, ONE_STEP, 0);
 }
@@ -208,14 +208,14 @@ static void an_update_leaves_the_weights_packed_for_the_next_minibatch(void **st
 static void the_number_of_threads_changes_no_bit_of_a_sum(void **state) {
     (void)state;
     static const char settings[] = "case=reductions m=3 k=131 n=67";
-    const char *one = train(settings, (Way){TB_ON_CPU, "", "--threads 1", false}, 1);
-    const char *three = train(settings, (Way){TB_ON_CPU, "", "--threads 3", false}, 1);
+    const char *one = train(settings, (Way){TB_ON_CPU, TB_OPTIMISED_C, "--threads 1", false}, 1);
+    const char *three = train(settings, (Way){TB_ON_CPU, TB_OPTIMISED_C, "--threads 3", false}, 1);
     expect_same_bits(one, three);
 }
 
 static json_t *simulated_counts(const char *settings, Way way, int iterations) {
     const char *path = tb_test_path("report.json");
-    way.variables = tb_format("GPUSIM_REPORT=%s %s", path, way.variables);
+    way.variables = tb_format(TB_OPTIMISED_CUDA "GPUSIM_REPORT=%s %s", path, way.variables);
     train(settings, way, iterations);
     return tb_test_json_file(path);
 }

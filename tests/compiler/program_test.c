@@ -28,14 +28,13 @@ typedef struct {
     bool bf16;
 } Way;
 
-/* Optimising kernels takes most of the time, so only the way that users run has it. */
-static const Way FUSED = {TB_ON_CPU, "", "", false};
-static const Way FUSED_QUICKLY = {TB_ON_CPU, "TABULA_CFLAGS=-O0", "", false};
-static const Way UNFUSED = {TB_ON_CPU, "TABULA_CFLAGS=-O0", "--no-fuse", false};
-static const Way CPU_BF16 = {TB_ON_CPU, "TABULA_CFLAGS=-O0", "--precision bf16", true};
-static const Way CUDA = {TB_ON_CUDA, "TABULA_CFLAGS=-O0", "--precision fp32", false};
-static const Way CUDA_BF16 = {TB_ON_CUDA, "TABULA_CFLAGS=-O0", "--precision bf16", true};
-static const Way CUDA_UNFUSED = {TB_ON_CUDA, "TABULA_CFLAGS=-O0", "--precision fp32 --no-fuse", false};
+static const Way FUSED = {TB_ON_CPU, TB_OPTIMISED_C, "", false};
+static const Way FUSED_QUICKLY = {TB_ON_CPU, "", "", false};
+static const Way UNFUSED = {TB_ON_CPU, "", "--no-fuse", false};
+static const Way CPU_BF16 = {TB_ON_CPU, "", "--precision bf16", true};
+static const Way CUDA = {TB_ON_CUDA, "", "--precision fp32", false};
+static const Way CUDA_BF16 = {TB_ON_CUDA, "", "--precision bf16", true};
+static const Way CUDA_UNFUSED = {TB_ON_CUDA, "", "--precision fp32 --no-fuse", false};
 
 typedef struct {
     int first, last;
@@ -149,14 +148,16 @@ static void fused_on_cuda(void **state) {
 
 /* At these sizes tiles are often cheaper. An sm_75 has no bf16, and so no values in registers. */
 static Way in_registers_on(int arch, const char *more) {
-    const char *variables = tb_format("TABULA_CFLAGS=-O0 GPUSIM_ARCH=sm_%d", arch);
+    const char *variables = tb_format("GPUSIM_ARCH=sm_%d", arch);
     return (Way){TB_ON_CUDA, variables, tb_format("%s %s", more, *more ? "" : tb_test_prefer("values=registers")),
                  arch > 75};
 }
 
 static void fused_on_tensor_cores(void **state) {
     (void)state;
-    assert_agreement((Programs){ORDINARY.first + 1, ORDINARY.first + 2, ""}, in_registers_on(90, ""));
+    Way way = in_registers_on(90, "");
+    way.variables = tb_format(TB_OPTIMISED_CUDA "%s", way.variables);
+    assert_agreement((Programs){ORDINARY.first + 1, ORDINARY.first + 2, ""}, way);
 }
 
 static void on_every_architecture_fused_and_not(void **state) {
@@ -202,7 +203,7 @@ static void in_parts_and_phases(void **state) {
 static void assert_agreement_among_ranks(Programs programs, TbTestDevice device, int ranks) {
     tb_test_need_ranks(device, ranks);
     const char *overrides = tb_format("%s shards=%d", programs.overrides, ranks);
-    Way way = {device, "TABULA_CFLAGS=-O0", tb_format("--precision fp32 --ranks %d", ranks), false};
+    Way way = {device, "", tb_format("--precision fp32 --ranks %d", ranks), false};
     for (int program = programs.first; program <= programs.last; program++) {
         bool has_rows = program % 8 != 7; /* as the spec's KINDS have it */
         if (has_rows) {
@@ -232,8 +233,8 @@ static void the_shipped_specs(void **state) {
         TbOracle *oracle = tb_oracle_open(specs[i][0], specs[i][1], 1);
         for (int iteration = 0; iteration < ITERATIONS; iteration++) tb_oracle_run(oracle, TB_ENTRY_TRAIN);
         tb_oracle_close(oracle);
-        TbTestRun run = tb_test_train(tb_test_device(state), specs[i][0],
-                                      "TABULA_CFLAGS=-O0 %s --precision fp32 --stop-after %d", specs[i][1], ITERATIONS);
+        TbTestRun run = tb_test_train(tb_test_device(state), specs[i][0], "%s --precision fp32 --stop-after %d",
+                                      specs[i][1], ITERATIONS);
         assert_string_equal(tb_oracle_differences(oracle, run.folder, RELATIVE, ABSOLUTE), "");
     }
 }

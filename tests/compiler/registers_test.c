@@ -31,7 +31,7 @@ static bool agrees(int program, const char *more, const char *words, int ranks) 
     tb_oracle_close(oracle);
     const char *folder = tb_test_path("run");
     TbTestRun run = tb_test_tabula(TB_ON_CUDA,
-                                   "TABULA_CFLAGS=-O0 GPUSIM_ARCH=%s train %s %s --precision bf16 --seed 1 --warmup 0 "
+                                   "GPUSIM_ARCH=%s train %s %s --precision bf16 --seed 1 --warmup 0 "
                                    "--stop-after 1 --ranks %d --out %s %s",
                                    ARCHITECTURES[program % TB_COUNT(ARCHITECTURES)], CELLS, overrides, ranks, folder,
                                    tb_test_prefer(tb_format("values=registers %s", words)));
@@ -163,7 +163,7 @@ static void breakout_stays_on_chip_with_few_barriers(void **state) {
 static void ratios_are_1_before_the_first_update(void **state) {
     (void)state;
     TbTestRun run = tb_test_train(TB_ON_CUDA, BREAKOUT,
-                                  "TABULA_CFLAGS=-O0 envs=16 horizon=64 hidden=64 minibatch=1024 minibatches=1 "
+                                  "envs=16 horizon=64 hidden=64 minibatch=1024 minibatches=1 "
                                   "--precision bf16 --warmup 0 --stop-after 2 %s",
                                   tb_test_prefer("values=registers"));
     TbTestSeries divergence = tb_test_metric(run.folder, "approx_kl"),

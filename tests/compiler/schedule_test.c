@@ -134,9 +134,8 @@ static void assert_padded_agreement(TbTestDevice device, const char *settings, c
     oracle->bf16 = bf16;
     tb_oracle_run(oracle, TB_ENTRY_TRAIN);
     tb_oracle_close(oracle);
-    TbTestRun run =
-        tb_test_train(device, RANDOM, "TABULA_CFLAGS=-O0 %s %s --precision %s --seed 11 --warmup 0 --stop-after 1",
-                      settings, tb_test_prefer(words), bf16 ? "bf16" : "fp32");
+    TbTestRun run = tb_test_train(device, RANDOM, "%s %s --precision %s --seed 11 --warmup 0 --stop-after 1", settings,
+                                  tb_test_prefer(words), bf16 ? "bf16" : "fp32");
     double room = bf16 ? 80 : 1;
     assert_string_equal(tb_oracle_differences(oracle, run.folder, room * 1e-4, room * 3e-6), "");
 }

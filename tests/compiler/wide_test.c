@@ -37,7 +37,7 @@ static void assert_agreement(Programs programs, const char *more, const char *wo
         tb_oracle_run(oracle, TB_ENTRY_TRAIN);
         tb_oracle_close(oracle);
         TbTestRun run = tb_test_train(TB_ON_CUDA, SPEC,
-                                      "TABULA_CFLAGS=-O0 GPUSIM_ARCH=%s %s --precision bf16 --warmup 0 --stop-after 1 "
+                                      "GPUSIM_ARCH=%s %s --precision bf16 --warmup 0 --stop-after 1 "
                                       "--ranks %d %s",
                                       program % 2 ? "sm_89" : "sm_90", overrides, ranks, tb_test_prefer(words));
         const char *report = tb_oracle_differences(oracle, run.folder, RELATIVE, ABSOLUTE);
@@ -146,7 +146,7 @@ static const char *wide_breakout(void) {
 
 /* What the kernels between the rollout and the optimizer move for each sample, by the plan's count. */
 static double planned_bytes(const char *spec, const char *more) {
-    TbTestRun run = tb_test_tabula(TB_ON_CUDA, "explain %s %s", spec, more);
+    TbTestRun run = tb_test_tabula(TB_ON_CUDA, TB_OPTIMISED_CUDA "explain %s %s", spec, more);
     tb_assert_status(run, 0);
     double bytes = 0;
     size_t index;
@@ -162,8 +162,8 @@ static double planned_bytes(const char *spec, const char *more) {
 static double simulated_bytes(const char *spec, int minibatch) {
     const char *report = tb_test_path("report.json");
     TbTestRun run = tb_test_tabula(TB_ON_CUDA,
-                                   "TABULA_CFLAGS=-O0 GPUSIM_REPORT=%s train %s envs=4 minibatch=%d --warmup 0 "
-                                   "--stop-after 1 --out %s %s",
+                                   TB_OPTIMISED_CUDA "GPUSIM_REPORT=%s train %s envs=4 minibatch=%d --warmup 0 "
+                                                     "--stop-after 1 --out %s %s",
                                    report, spec, minibatch, tb_test_path("run"), tb_test_prefer("cuts=products"));
     tb_assert_status(run, 0);
     return tb_test_number(tb_test_json_file(report), "distinct_global_bytes");

@@ -51,7 +51,7 @@ static void no_window_or_one_hot_vector_outlives_a_step(void **state) {
 static void a_wide_network_takes_the_step_that_the_cpu_takes(void **state) {
     (void)state;
     static const char *const names[] = {"body.1.weight", "body.3.weight", "body.6.weight", "words.weight"};
-    const char *spec = spec_of_width(256), *words = "TABULA_CFLAGS=-O0 envs=2 --precision bf16 --warmup 0 --stop-after";
+    const char *spec = spec_of_width(256), *words = "envs=2 --precision bf16 --warmup 0 --stop-after";
     if (tb_test_on_card()) skip(); /* it may have no bf16 */
     TbTestRun gpu = tb_test_train(TB_ON_CUDA, spec, "%s 1", words);
     TbTestRun start = tb_test_train(TB_ON_CPU, spec, "%s 0", words),
@@ -69,7 +69,7 @@ static void a_wide_network_takes_the_step_that_the_cpu_takes(void **state) {
 }
 
 static void expect_no_spills(const char *spec, int architecture) {
-    TbTestRun run = tb_test_tabula(TB_ON_CUDA, "explain %s --arch sm_%d", spec, architecture);
+    TbTestRun run = tb_test_tabula(TB_ON_CUDA, TB_OPTIMISED_CUDA "explain %s --arch sm_%d", spec, architecture);
     tb_assert_status(run, 0);
     size_t index;
     json_t *kernel;

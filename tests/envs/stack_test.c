@@ -119,8 +119,8 @@ static void a_frame_that_the_card_cannot_hold_is_named(void **state) {
 }
 
 static TbTestRun train_long(TbTestDevice device, const char *settings) {
-    return tb_test_tabula(device, SMALL_CARD " train tests/envs/long.lua %s --stop-after 2 --out %s", settings,
-                          tb_test_path("run"));
+    return tb_test_tabula(device, TB_OPTIMISED_CUDA SMALL_CARD " train tests/envs/long.lua %s --stop-after 2 --out %s",
+                          settings, tb_test_path("run"));
 }
 
 /* Sizes that are no multiple of a word, a last tile that is short, and rows that do not fit in shared memory. */

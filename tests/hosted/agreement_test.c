@@ -8,14 +8,16 @@ typedef struct {
     const char *words;
 } Case;
 
-static const Case LSTM = {"tests/specs/resume_lstm.lua", "Env(\"cartpole\")",
+static const Case LSTM = {"tests/specs/inputs/resume_lstm.lua", "Env(\"cartpole\")",
                           "Env('cartpole', { limit = 11 }, { host = HOST })", "envs=72 minibatch=96"};
-static const Case BANKS = {"tests/specs/resume_pool.lua", "Env(\"kuhn\")", "Env('kuhn', {}, { host = HOST })",
+static const Case BANKS = {"tests/specs/inputs/resume_pool.lua", "Env(\"kuhn\")", "Env('kuhn', {}, { host = HOST })",
                            "envs=32 minibatch=256"};
-static const Case SEATS = {"tests/specs/seats.lua", "Env(\"seats.h\", { agents = hp.agents,",
-                           "(function(p) return Env('HERE/tests/specs/seats.h', p, { host = HOST }) end)({ agents = 3,",
-                           "envs=23 turns=true respawn=true"};
-static const Case BYTES = {"tests/specs/resume_lstm.lua", "Env(\"cartpole\")\n\nbody = Sequential{ RunningNorm(),",
+static const Case SEATS = {
+    "tests/specs/inputs/seats.lua", "Env(\"seats.h\", { agents = hp.agents,",
+    "(function(p) return Env('HERE/tests/specs/inputs/seats.h', p, { host = HOST }) end)({ agents = 3,",
+    "envs=23 turns=true respawn=true"};
+static const Case BYTES = {"tests/specs/inputs/resume_lstm.lua",
+                           "Env(\"cartpole\")\n\nbody = Sequential{ RunningNorm(),",
                            "Env('minatar_breakout', {}, { host = HOST })\nbody = Sequential{ flatten,", "envs=64"};
 
 static const char *replace(const char *text, const char *old, const char *new) {
@@ -31,8 +33,7 @@ static const char *spec_of(const Case *tried, bool on_host) {
 }
 
 static TbTestRun train(TbTestDevice device, const Case *tried, bool on_host, const char *words) {
-    return tb_test_train(device, spec_of(tried, on_host), "TABULA_CFLAGS=-O0 %s --precision fp32 --stop-after 3 %s",
-                         tried->words, words);
+    return tb_test_train(device, spec_of(tried, on_host), "%s --precision fp32 --stop-after 3 %s", tried->words, words);
 }
 
 static const char *hash(TbTestRun run) { return tb_test_string(run.json, "state_hash"); }
@@ -78,8 +79,8 @@ static void metrics_and_evaluation_agree(void **state) {
                    tb_test_metric(fused.folder, "env/clock").items[2], 1e-5);
     for (int episodes = 5; episodes < 200; episodes *= 20) {
         const char *words = tb_format("--episodes %d --precision fp32 --buffers 3", episodes);
-        TbTestRun own = tb_test_tabula(device, "TABULA_CFLAGS=-O0 eval %s %s", hosted.folder, words);
-        TbTestRun expected = tb_test_tabula(device, "TABULA_CFLAGS=-O0 eval %s %s", fused.folder, words);
+        TbTestRun own = tb_test_tabula(device, "eval %s %s", hosted.folder, words);
+        TbTestRun expected = tb_test_tabula(device, "eval %s %s", fused.folder, words);
         tb_assert_status(own, 0);
         assert_true(episodes < 100 || tb_test_number(own.json, "env/clock") > 0);
         assert_true(json_equal(own.json, expected.json));
@@ -91,7 +92,7 @@ static void a_checkpoint_moves_between_buffer_counts_and_to_the_fused_rollout(vo
     const char *folder = train(TB_ON_CPU, &LSTM, true, "--buffers 4 --stop-after 1").folder;
     TbTestRun run = {0};
     for (int stop = 2; stop <= 3; stop++)
-        run = tb_test_tabula(TB_ON_CPU, "TABULA_CFLAGS=-O0 train %s %s --out %s --resume --buffers 1 --stop-after %d",
+        run = tb_test_tabula(TB_ON_CPU, "train %s %s --out %s --resume --buffers 1 --stop-after %d",
                              spec_of(&LSTM, stop == 2), LSTM.words, folder, stop);
     assert_string_equal(hash(run), hash(train(TB_ON_CPU, &LSTM, false, "")));
 }
@@ -122,7 +123,7 @@ static void each_buffer_launches_a_graph_for_each_step(void **state) {
     (void)state;
     tb_test_need_simulator();
     const char *report = tb_test_path("report.json");
-    tb_test_train(TB_ON_CUDA, spec_of(&LSTM, true), "TABULA_CFLAGS=-O0 GPUSIM_REPORT=%s %s %s", report, LSTM.words,
+    tb_test_train(TB_ON_CUDA, spec_of(&LSTM, true), "GPUSIM_REPORT=%s %s %s", report, LSTM.words,
                   "--precision fp32 --buffers 3 --stop-after 1");
     json_t *counts = tb_test_json_file(report);
     tb_assert_near(tb_test_number(counts, "graph_launches"), 3 * (8 + 1) + 2, 0); /* one before, and one after */
@@ -136,8 +137,7 @@ static void a_failed_call_in_any_buffer_exits_3_and_leaks_nothing(void **state) 
                                         "cuCtxSetCurrent"};
     const char *binary = tb_test_path("hosted"), *report = tb_test_path("report.json");
     const char *spec = spec_of(&LSTM, true);
-    tb_assert_status(tb_test_tabula(TB_ON_CPU, "TABULA_CFLAGS=-O0 build %s horizon=1 minibatch=16 -o %s", spec, binary),
-                     0);
+    tb_assert_status(tb_test_tabula(TB_ON_CPU, "build %s horizon=1 minibatch=16 -o %s", spec, binary), 0);
     for (int i = 0; i < TB_COUNT(calls); i++)
         for (int use = 1, reached = true; reached; use++) {
             TbTestRun run = tb_test_run(
@@ -151,7 +151,7 @@ static void a_failed_call_in_any_buffer_exits_3_and_leaks_nothing(void **state) 
 
 static void the_checks_pass_on_the_host(void **state) {
     (void)state;
-    tb_assert_status(tb_test_tabula(TB_ON_CPU, "TABULA_CFLAGS=-O0 check %s %s", spec_of(&BANKS, true), BANKS.words), 0);
+    tb_assert_status(tb_test_tabula(TB_ON_CPU, "check %s %s", spec_of(&BANKS, true), BANKS.words), 0);
 }
 
 int main(void) {

@@ -81,7 +81,7 @@ static void expect_hang(TbTestDevice device, const char *binary, const char *whe
                   "while kill -0 $! && ! grep -q 'seems to hang %s' %s; do sleep 0.05; done\n"
                   "kill $!; wait $!\n",
                   binary, LOOP, device == TB_ON_CPU ? "cpu" : "cuda", tb_test_path("run"), said, when, said));
-    tb_assert_status(tb_test_run(device, "timeout -s KILL 120 sh %s", script), 3);
+    tb_assert_status(tb_test_run(device, "sh %s", script), 3);
     tb_assert_contains(tb_test_read(said), tb_format("the environment hung %s", when));
 }
 

@@ -13,7 +13,7 @@ static const char *spec_without_rollout(const char *name) {
 static TbTestRun check(const char *fault) {
     TbPath header;
     assert_non_null(realpath("tests/hosted/ledger.h", header.text));
-    return tb_test_tabula(TB_ON_CPU, QUICK "FAULT=%s check %s", fault, spec_without_rollout(header.text));
+    return tb_test_tabula(TB_ON_CPU, "FAULT=%s check %s", fault, spec_without_rollout(header.text));
 }
 
 /* The first failure is `line`. */
@@ -41,7 +41,7 @@ static void the_other_checks_pass_with_and_without_saving(void **state) {
     tb_test_need_full();
     for (int saves = 0; saves <= 1; saves++) {
         const char *spec = walker("ledger.h", saves ? "{ saves = true }" : "{}");
-        TbTestRun run = tb_test_tabula(tb_test_device(state), QUICK "check %s envs=4", spec);
+        TbTestRun run = tb_test_tabula(tb_test_device(state), "check %s envs=4", spec);
         tb_assert_status(run, 0);
         assert_int_equal(strstr(run.output, "a restart from the checkpoint") != NULL, saves);
     }
@@ -88,7 +88,7 @@ static void state_outside_the_seed_is_found(void **state) {
 
 static void a_fused_header_is_checked_too(void **state) {
     (void)state;
-    expect_failure(tb_test_tabula(TB_ON_CPU, QUICK "check %s", walker("swing.h", "{ seen = 3 }")),
+    expect_failure(tb_test_tabula(TB_ON_CPU, "check %s", walker("swing.h", "{ seen = 3 }")),
                    BOUNDS "past the end of the observation, at index 2 of 2, at its first reset");
 }
 
@@ -96,10 +96,10 @@ static void gymnasiums_are_checked_through_their_backend(void **state) {
     (void)state;
     tb_test_need_full();
     need_gymnasium();
-    TbTestRun run = tb_test_tabula(TB_ON_CPU, QUICK "check %s", spec_without_rollout("gym:CartPole-v1"));
+    TbTestRun run = tb_test_tabula(TB_ON_CPU, "check %s", spec_without_rollout("gym:CartPole-v1"));
     tb_assert_status(run, 0);
     assert_true(tb_test_number(run.json, "env_sps") > 0);
-    run = tb_test_tabula(TB_ON_CPU, QUICK "PYTHONPATH=tests/interop check %s",
+    run = tb_test_tabula(TB_ON_CPU, "PYTHONPATH=tests/interop check %s",
                          spec_without_rollout("gym:small_envs:Unseeded-v0"));
     expect_failure(run, "gives the same episodes from the same seed: the reward differs after 1 steps");
 }

@@ -5,10 +5,10 @@
 static void one_header_gives_the_same_weights_both_ways(void **state) {
     TbTestDevice device = tb_test_device(state);
     const char *words = "--precision fp32 --stop-after 3", *hosted = walker("swing.h", "{ host = true }");
-    TbTestRun fused = tb_test_train(device, walker("swing.h", "{}"), QUICK "%s", words);
+    TbTestRun fused = tb_test_train(device, walker("swing.h", "{}"), "%s", words);
     TbTestNames names = tb_test_tensor_names(fused.folder);
     for (int buffers = 1; buffers <= 4; buffers *= 2) {
-        TbTestRun run = tb_test_train(device, hosted, QUICK "%s --buffers %d", words, buffers);
+        TbTestRun run = tb_test_train(device, hosted, "%s --buffers %d", words, buffers);
         assert_string_equal(tb_test_read(tb_format("%s/env.h", run.folder)),
                             tb_test_read(tb_format("%s/env.h", fused.folder)));
         TB_EACH(name, names) {
@@ -26,8 +26,8 @@ static void the_manuals_example_learns(void **state) {
     const char *folder = tb_test_folder(), *line = tb_test_example("docs/hosted.md", "## HOST_ONLY", "lua");
     tb_test_write(folder, "squeeze.h", tb_test_example("docs/hosted.md", "## HOST_ONLY", "c"));
     const char *spec = replace(tb_test_read(walker_in(folder, strstr(line, "Env("))), "horizon = 4", "horizon = 32");
-    TbTestRun run =
-        tb_test_train(TB_ON_CPU, tb_test_write(folder, "spec.lua", replace(spec, "SGD", "Adam")), "--steps 5e5");
+    TbTestRun run = tb_test_train(TB_ON_CPU, tb_test_write(folder, "spec.lua", replace(spec, "SGD", "Adam")),
+                                  TB_OPTIMISED_C "--steps 5e5");
     assert_true(tb_test_number(run.json, "mean_return") > 0.5); /* random bytes earn about 0 or less */
 }
 
@@ -41,16 +41,16 @@ static void a_crowd_has_masks_turns_respawns_and_a_pool(void **state) {
     if (device == TB_ON_CUDA) tb_test_need_full();
     const char *spec = crowd(24, "pool = Pool{ size = 3, banks = 2, share = 0.5, snapshot_every = 1, swap_every = 1 }\n"
                                  "rollout = Rollout{ opponents = pool,");
-    TbTestRun run = tb_test_train(device, spec, QUICK "envs=8 --stop-after 3 --buffers 1");
+    TbTestRun run = tb_test_train(device, spec, "envs=8 --stop-after 3 --buffers 1");
     tb_assert_near(tb_test_metric(run.folder, "env/moves").items[2], 4 * 16, 0);
-    assert_string_equal(hash(tb_test_train(device, spec, QUICK "envs=8 --stop-after 3 --buffers 3")), hash(run));
+    assert_string_equal(hash(tb_test_train(device, spec, "envs=8 --stop-after 3 --buffers 3")), hash(run));
 }
 
 static void hundreds_of_agents_are_each_paid(void **state) {
     (void)state;
     tb_test_need_full();
-    TbTestRun run = tb_test_train(TB_ON_CPU, crowd(300, "rollout = Rollout{"), QUICK "envs=2 lr=0 --stop-after 1");
-    run = tb_test_tabula(TB_ON_CPU, QUICK "eval %s --episodes 600", run.folder);
+    TbTestRun run = tb_test_train(TB_ON_CPU, crowd(300, "rollout = Rollout{"), "envs=2 lr=0 --stop-after 1");
+    run = tb_test_tabula(TB_ON_CPU, "eval %s --episodes 600", run.folder);
     tb_assert_status(run, 0);
     tb_assert_near(tb_test_number(run.json, "mean_return"), (2 * 299 * 298 + 2 * 299) / 300.0, 1e-6);
 }
@@ -110,7 +110,7 @@ static const char *mixed_folder(void) {
 }
 
 static TbTestRun train_mixed(const char *folder, double reward) {
-    TbTestRun run = tb_test_train(TB_ON_CPU, tb_format("%s/spec.lua", folder), QUICK "lr=0 --stop-after 1");
+    TbTestRun run = tb_test_train(TB_ON_CPU, tb_format("%s/spec.lua", folder), "lr=0 --stop-after 1");
     tb_assert_near(tb_test_number(run.json, "mean_return"), reward, 0);
     return run;
 }
@@ -139,17 +139,17 @@ static void every_command_finds_the_files(void **state) {
     TbPath tabula;
     assert_non_null(realpath("build/bin/tabula", tabula.text));
     const char *run = tb_test_path("run");
-    expect_mixed_reward(tb_test_run(TB_ON_CPU, QUICK "env -C %s %s train spec.lua lr=0 --stop-after 1 --json --out %s",
+    expect_mixed_reward(tb_test_run(TB_ON_CPU, "env -C %s %s train spec.lua lr=0 --stop-after 1 --json --out %s",
                                     folder, tabula.text, run));
-    expect_mixed_reward(tb_test_tabula(TB_ON_CPU, QUICK "eval %s", run));
-    tb_assert_status(tb_test_tabula(TB_ON_CPU, QUICK "build %s -o %s", spec, binary), 0);
+    expect_mixed_reward(tb_test_tabula(TB_ON_CPU, "eval %s", run));
+    tb_assert_status(tb_test_tabula(TB_ON_CPU, "build %s -o %s", spec, binary), 0);
     expect_mixed_reward(tb_test_run(TB_ON_CPU, "%s eval %s --json", binary, run));
     tb_assert_status(tb_test_tabula(TB_ON_CPU, "explain %s", spec), 0);
     tb_assert_status(tb_test_tabula(TB_ON_CPU, "gen %s -o %s/made", spec, folder), 0);
     assert_true(tb_test_exists(tb_format("%s/made/backend.c", folder)));
 
     tb_test_write(folder, "spec.lua", tb_format("%ssweep = { lr = LogUniform(1e-12, 1e-11) }\n", tb_test_read(spec)));
-    TbTestRun sweep = tb_test_tabula(TB_ON_CPU, QUICK "sweep %s --trials 2 --steps 512 --out %s/study", spec, folder);
+    TbTestRun sweep = tb_test_tabula(TB_ON_CPU, "sweep %s --trials 2 --steps 512 --out %s/study", spec, folder);
     tb_assert_status(sweep, 0);
     tb_assert_near(tb_test_number(sweep.json, "failed"), 0, 0);
     tb_assert_near(tb_test_number(json_object_get(sweep.json, "best"), "score"), 54321, 0);
@@ -166,11 +166,11 @@ static void an_evaluation_names_the_files_that_have_changed(void **state) {
     json_t *files = json_object_get(tb_test_json_file(tb_format("%s/origin.json", run)), "files"), *checksum = NULL;
     json_object_foreach(files, name, checksum) tb_print(&names, "%s ", name);
     assert_string_equal(tb_string(&names), "inc/far.h inc/near.h inc/sizes.h lib/libshared.so libheld.a more.c ");
-    assert_null(strstr(tb_test_tabula(TB_ON_CPU, QUICK "eval %s", run).errors, "changed"));
+    assert_null(strstr(tb_test_tabula(TB_ON_CPU, "eval %s", run).errors, "changed"));
 
     tb_test_write(folder, "inc/far.h", "/* An edit. */\n");
     write_archive(folder, 7);
-    TbTestRun later = tb_test_tabula(TB_ON_CPU, QUICK "eval %s", run);
+    TbTestRun later = tb_test_tabula(TB_ON_CPU, "eval %s", run);
     tb_assert_near(tb_test_number(later.json, "mean_return"), 54721, 0);
     tb_assert_contains(later.errors, "tabula: inc/far.h has changed since the run");
     tb_assert_contains(later.errors, "tabula: libheld.a has changed since the run");
@@ -183,14 +183,14 @@ static void a_run_follows_a_project_that_has_moved(void **state) {
     TbPath tabula;
     assert_non_null(realpath("build/bin/tabula", tabula.text));
     assert_int_equal(rename(folder, moved), 0);
-    TbTestRun lost = tb_test_tabula(TB_ON_CPU, QUICK "eval %s", run);
+    TbTestRun lost = tb_test_tabula(TB_ON_CPU, "eval %s", run);
     tb_assert_status(lost, 2);
     tb_assert_contains(lost.errors, "origin.json");
-    expect_mixed_reward(tb_test_run(TB_ON_CPU, QUICK "env -C %s %s eval %s --json", moved, tabula.text, run));
+    expect_mixed_reward(tb_test_run(TB_ON_CPU, "env -C %s %s eval %s --json", moved, tabula.text, run));
 }
 
 static void expect_refused(const char *folder, const char *place, const char *cause) {
-    TbTestRun run = tb_test_tabula(TB_ON_CPU, QUICK "build %s/spec.lua -o %s/trainer", folder, folder);
+    TbTestRun run = tb_test_tabula(TB_ON_CPU, "build %s/spec.lua -o %s/trainer", folder, folder);
     tb_assert_status(run, 2);
     tb_assert_contains(run.errors, place);
     tb_assert_contains(run.errors, cause);

@@ -14,7 +14,7 @@ static const char *ledger_spec(bool saves) { return walker("ledger.h", saves ? "
  * nothing that happens while they are open is counted. */
 static Ledger recorded(TbTestDevice device, const char *words) {
     const char *path = tb_test_write(tb_test_folder(), "ledger", "");
-    TbTestRun run = tb_test_tabula(device, QUICK "LEDGER=%s %s --precision fp32", path, words);
+    TbTestRun run = tb_test_tabula(device, "LEDGER=%s %s --precision fp32", path, words);
     int counts[128] = {0}, alive = 0;
     for (const char *letter = tb_test_read(path); *letter; letter++) {
         alive += *letter == 'c';
@@ -130,7 +130,7 @@ static void a_divergence_promises_a_replay_only_if_there_can_be_one(void **state
 static void one_that_shares_globals_is_scored_only_after_training(void **state) {
     (void)state;
     const char *path = tb_test_write(tb_test_folder(), "ledger", ""), *spec = walker("ledger.h", "{ alone = true }");
-    TbTestRun run = tb_test_train(TB_ON_CPU, spec, QUICK "LEDGER=%s --checkpoint-every 1 --stop-after 3", path);
+    TbTestRun run = tb_test_train(TB_ON_CPU, spec, "LEDGER=%s --checkpoint-every 1 --stop-after 3", path);
     const char *ledger = tb_test_read(path), *scoring = strchr(strchr(ledger, 's'), 'c');
     assert_non_null(scoring);
     assert_int_equal(tb_test_count(tb_format("%.*s", (int)(scoring - ledger), ledger), "s"), 3 * STEPS_AN_ITERATION);
@@ -141,8 +141,8 @@ static void one_that_is_not_thread_safe_steps_alone(void **state) {
     (void)state;
     for (int alone = 0; alone <= 1; alone++) {
         const char *spec = walker("ledger.h", alone ? "{ alone = true }" : "{}");
-        TbTestRun run = tb_test_tabula(TB_ON_CPU, QUICK "FAULT=company train %s --out %s --threads 4 --stop-after 2",
-                                       spec, tb_test_path("run"));
+        TbTestRun run = tb_test_tabula(TB_ON_CPU, "FAULT=company train %s --out %s --threads 4 --stop-after 2", spec,
+                                       tb_test_path("run"));
         tb_assert_status(run, alone ? 0 : 3);
         if (!alone) tb_assert_contains(run.errors, "tests/hosted/ledger.h:");
     }
@@ -152,8 +152,8 @@ static void a_rank_that_cannot_close_still_ends_the_run(void **state) {
     (void)state;
     tb_test_need_full();
     tb_test_need_ranks(TB_ON_CPU, 2);
-    TbTestRun run = tb_test_tabula(TB_ON_CPU, QUICK "FAULT=hang train %s --out %s --ranks 2", ledger_spec(false),
-                                   tb_test_path("run"));
+    TbTestRun run =
+        tb_test_tabula(TB_ON_CPU, "FAULT=hang train %s --out %s --ranks 2", ledger_spec(false), tb_test_path("run"));
     tb_assert_status(run, 2);
     tb_assert_contains(run.errors, "rank 1: environment 32 gave a NaN or infinite reward at step 9");
 }

@@ -9,7 +9,6 @@
 #include "support/harness.h"
 
 #define SPEC "specs/puffer.lua"
-#define QUICK "TABULA_CFLAGS=-O0 "
 #define SMALL "hidden=3 layers=2 horizon=12 minibatch=96 --precision fp32"
 
 static const char *folder_of(const char *name) {
@@ -20,8 +19,7 @@ static const char *folder_of(const char *name) {
 
 static TbTestRun attempt(TbTestDevice device, const char *name, const char *words) {
     const char *out = tb_test_path("run");
-    TbTestRun run =
-        tb_test_tabula(device, QUICK "train " SPEC " env=%s " SMALL " %s --out %s", folder_of(name), words, out);
+    TbTestRun run = tb_test_tabula(device, "train " SPEC " env=%s " SMALL " %s --out %s", folder_of(name), words, out);
     run.folder = out;
     return run;
 }
@@ -51,7 +49,7 @@ static void version_4_has_agents_masks_bytes_and_a_log(void **state) {
 }
 
 static TbTestRun evaluation_of(TbTestRun run, const char *words) {
-    return tb_test_tabula(TB_ON_CPU, QUICK "eval %s --precision fp32 %s", run.folder, words);
+    return tb_test_tabula(TB_ON_CPU, "eval %s --precision fp32 %s", run.folder, words);
 }
 
 /* The fourth episode is the first agent's of the second environment, whose other agents do not count. */
@@ -139,12 +137,11 @@ static const char COUNTER[] = "hp = Hyper{ reset = false, noise = 0 }\n"
                               "end\n";
 
 static TbTestRun count(TbTestDevice device, const char *words) {
-    return tb_test_train(device, tb_format(COUNTER, folder_of("drift")), QUICK "--precision fp32 --stop-after 3 %s",
-                         words);
+    return tb_test_train(device, tb_format(COUNTER, folder_of("drift")), "--precision fp32 --stop-after 3 %s", words);
 }
 
 static double evaluate(TbTestDevice device, TbTestRun run, const char *key) {
-    TbTestRun played = tb_test_tabula(device, QUICK "eval %s --episodes 8 --greedy --precision fp32", run.folder);
+    TbTestRun played = tb_test_tabula(device, "eval %s --episodes 8 --greedy --precision fp32", run.folder);
     tb_assert_status(played, 0);
     return tb_test_number(played.json, key);
 }
@@ -179,7 +176,7 @@ static void each_environment_and_each_evaluation_has_its_own_numbers(void **stat
 static void resuming_says_that_episodes_start_again(void **state) {
     (void)state;
     TbTestRun run = train(TB_ON_CPU, "tally", TALLY);
-    run = tb_test_tabula(TB_ON_CPU, QUICK "train " SPEC " env=%s " SMALL " " TALLY " --stop-after 3 --resume --out %s",
+    run = tb_test_tabula(TB_ON_CPU, "train " SPEC " env=%s " SMALL " " TALLY " --stop-after 3 --resume --out %s",
                          folder_of("tally"), run.folder);
     tb_assert_status(run, 0);
     tb_assert_contains(run.errors, "its episodes restart");
@@ -188,7 +185,7 @@ static void resuming_says_that_episodes_start_again(void **state) {
 static void the_shipped_example_learns(void **state) {
     (void)state;
     TbTestRun run =
-        tb_test_train(TB_ON_CPU, SPEC, QUICK "total_agents=64 horizon=16 hidden=8 layers=1 minibatch=512 --steps 150k");
+        tb_test_train(TB_ON_CPU, SPEC, "total_agents=64 horizon=16 hidden=8 layers=1 minibatch=512 --steps 150k");
     assert_true(tb_test_number(run.json, "mean_return") > 0.9);
 }
 
@@ -239,9 +236,8 @@ static void raw_weights_must_fit(void **state) {
 
     const char *out = tb_test_path("run"), *renamed = tb_test_path("named.bin");
     const char *spec = tb_test_spec(tb_format(COUNTER, folder_of("drift")), NULL);
-    expect_refusal(
-        tb_test_tabula(TB_ON_CPU, QUICK "train %s --precision fp32 --init %s --out %s", spec, raw_file(2), out),
-        "raw_weights");
+    expect_refusal(tb_test_tabula(TB_ON_CPU, "train %s --precision fp32 --init %s --out %s", spec, raw_file(2), out),
+                   "raw_weights");
     run = start_from(TB_ON_CPU, raw_file(74));
     tb_assert_status(tb_test_run(TB_ON_CPU, "cp %s/latest.safetensors %s", run.folder, renamed), 0);
     tb_assert_near(tb_test_tensor(start_from(TB_ON_CPU, renamed).folder, "critic.weight").values[0], 23, 0);
@@ -275,8 +271,8 @@ static void more_sources_and_flags_can_be_named(void **state) {
 /* Environments that gave up in mid-step are not safe to close, so their own memory stays. */
 static void an_exit_while_stepping_is_a_crash(void **state) {
     TbTestRun run = tb_test_tabula(tb_test_device(state),
-                                   QUICK "ASAN_OPTIONS=detect_leaks=0 train " SPEC " env=%s " SMALL " " TALLY
-                                         " parameters=exit_at=2 --out %s",
+                                   "ASAN_OPTIONS=detect_leaks=0 train " SPEC " env=%s " SMALL " " TALLY
+                                   " parameters=exit_at=2 --out %s",
                                    folder_of("tally"), tb_test_path("run"));
     tb_assert_status(run, 3);
     tb_assert_contains(run.errors, "the environment crashed at step 2 of the run (environment 0): it called exit(0)");

@@ -9,8 +9,6 @@
 
 #include "support/harness.h"
 
-#define QUICK "TABULA_CFLAGS=-O0 "
-
 enum { WALKER_ENV_LINE = 3, WALKER_ENVS = 64 };
 
 static inline const char *replace(const char *text, const char *old, const char *new) {

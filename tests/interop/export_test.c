@@ -4,8 +4,7 @@
 #include "support/harness.h"
 
 static TbTestRun train(const char *kind) {
-    return tb_test_train(TB_ON_CPU, "tests/interop/policies.lua", "TABULA_CFLAGS=-O0 kind=%s gain=1.25 %s", kind,
-                         "--checkpoint-every 1");
+    return tb_test_train(TB_ON_CPU, "tests/interop/policies.lua", "kind=%s gain=1.25 %s", kind, "--checkpoint-every 1");
 }
 
 static json_t *replay(const char *kind) {
@@ -81,7 +80,7 @@ static void mistakes_are_named_and_harm_no_run(void **state) {
     assert_false(tb_test_exists(out));
 
     run = tb_test_train(TB_ON_CPU, "steps, w, o = 1, Param(2, 1), SGD{ lr = 1 } function train() o:step(sum(w)) end",
-                        "%s", "TABULA_CFLAGS=-O0")
+                        "%s", "")
               .folder;
     expect_refusal(tb_format("%s -o %s", run, out), "it has no policy");
     tb_assert_status(tb_test_tabula(TB_ON_CPU, "export %s -o %s --format safetensors", run, out), 0);

@@ -13,12 +13,10 @@
 
 #define COUNTER "tests/interop/counter.lua"
 
-enum { PATIENCE = 60000 }; /* in milliseconds */
-
 static void expect_learning(const char *words, double least) {
     need_gymnasium();
     TbTestRun run = tb_test_tabula(TB_ON_CPU, "eval %s --episodes 64",
-                                   tb_test_train(TB_ON_CPU, "specs/gym.lua", "%s", words).folder);
+                                   tb_test_train(TB_ON_CPU, "specs/gym.lua", TB_OPTIMISED_C "%s", words).folder);
     tb_assert_status(run, 0);
     double score = tb_test_number(run.json, "mean_return");
     if (!(score > least)) fail_msg("%s scores %g, not above %g", words, score, least);
@@ -41,14 +39,14 @@ static void the_manuals_own_environment_learns(void **state) {
     const char *folder = tb_test_folder(), *page = "docs/gymnasium.md";
     tb_test_write(folder, "walk.py", tb_test_example(page, "## Train your own", "python"));
     const char *spec = tb_test_write(folder, "walk.lua", tb_test_example(page, "## Train your own", "lua"));
-    TbTestRun run = tb_test_train(TB_ON_CPU, spec, "TABULA_CFLAGS=-O0");
+    TbTestRun run = tb_test_train(TB_ON_CPU, spec, "%s", "");
     assert_null(strstr(run.errors, "Warning"));
     TbTestSeries won = tb_test_metric(run.folder, "env/won");
     assert_true(won.items[won.count - 1] > 0.95);
 
     /* The run folder has its own copy of the module. */
     tb_test_write(folder, "walk.py", "raise ValueError");
-    run = tb_test_tabula(TB_ON_CPU, "TABULA_CFLAGS=-O0 eval %s", run.folder);
+    run = tb_test_tabula(TB_ON_CPU, "eval %s", run.folder);
     tb_assert_status(run, 0);
     assert_null(strstr(run.errors, "has changed"));
     assert_true(tb_test_number(run.json, "mean_return") > 0.95);
@@ -56,7 +54,7 @@ static void the_manuals_own_environment_learns(void **state) {
 
 static TbTestRun count(TbTestDevice device, const char *words) {
     need_gymnasium();
-    return tb_test_train(device, COUNTER, "TABULA_CFLAGS=-O0 --precision fp32 --stop-after 3 %s", words);
+    return tb_test_train(device, COUNTER, "--precision fp32 --stop-after 3 %s", words);
 }
 
 static const char *hash(TbTestRun run) { return tb_test_string(run.json, "state_hash"); }
@@ -118,7 +116,7 @@ static Trouble trouble(const char *how) {
     need_gymnasium();
     if (!binary) {
         const char *path = tb_test_path("trouble");
-        tb_assert_status(tb_test_tabula(TB_ON_CPU, "TABULA_CFLAGS=-O0 build " COUNTER " name=Trouble -o %s", path), 0);
+        tb_assert_status(tb_test_tabula(TB_ON_CPU, "build " COUNTER " name=Trouble -o %s", path), 0);
         binary = path;
     }
     Trouble made = {tb_test_folder(), tb_test_path("run"), NULL};
@@ -151,12 +149,7 @@ static Pids noted(Trouble made, const char *kind) {
 static void expect_no_process(Trouble made) {
     Pids pids = noted(made, "*");
     assert_true(pids.count >= 4);
-    int waited = 0, left = 0;
-    TB_EACH(pid, pids) {
-        while (is_running(pid) && waited++ < PATIENCE / 10) usleep(1000);
-        if (is_running(pid)) left++, kill(pid, SIGKILL);
-    }
-    assert_int_equal(left, 0);
+    TB_EACH(pid, pids) TB_AWAIT(!is_running(pid));
 }
 
 static void expect_resuming(Trouble made, int iterations) {
@@ -228,7 +221,7 @@ static pid_t start_in_own_group(Trouble made) {
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     const char *begun = tb_format("%s/begun", made.notes);
-    for (int waited = 0; !tb_test_exists(begun) && waited < PATIENCE; waited++) usleep(1000);
+    TB_AWAIT(tb_test_exists(begun));
     return pid;
 }
 

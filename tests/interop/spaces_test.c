@@ -8,13 +8,9 @@ enum { USUAL_SEEDS = 3, FULL_SEEDS = 40 };
 static int export_and_play(int seed) {
     need_gymnasium();
     const char *python = tb_test_python("gymnasium onnxruntime"), *folder = tb_test_folder();
-    const char *run =
-        tb_test_train(TB_ON_CPU, "tests/interop/random_spaces.lua", "TABULA_CFLAGS=-O0 spaces=%d --threads 1", seed)
-            .folder;
-    tb_assert_status(tb_test_tabula(TB_ON_CPU,
-                                    "TABULA_CFLAGS=-O0 NOTES=%s/notes eval %s --greedy --episodes 64 --threads 1",
-                                    folder, run),
-                     0);
+    const char *run = tb_test_train(TB_ON_CPU, "tests/interop/random_spaces.lua", "spaces=%d --threads 1", seed).folder;
+    tb_assert_status(
+        tb_test_tabula(TB_ON_CPU, "NOTES=%s/notes eval %s --greedy --episodes 64 --threads 1", folder, run), 0);
     tb_assert_status(tb_test_tabula(TB_ON_CPU, "export %s -o %s/policy.onnx", run, folder), 0);
     tb_assert_status(tb_test_tabula(TB_ON_CPU, "export %s -o %s/policy.h", run, folder), 0);
     TbTestRun played = tb_test_run(TB_ON_CPU, "%s tests/interop/random_spaces.py %s/notes %s", python, folder, folder);

@@ -68,7 +68,7 @@ static void each_of_a_users_metrics_has_a_tag_of_its_own(void **state) {
         "    metric(name, i + progress)\n"
         "  end\n"
         "end";
-    const char *folder = tb_test_train(TB_ON_CPU, spec, "%s", "TABULA_CFLAGS=-O0").folder;
+    const char *folder = tb_test_train(TB_ON_CPU, spec, "%s", "").folder;
     static const char *const tags[][2] = {{"losses/q_loss", "q_loss"},   {"charts/noise", "noise"},
                                           {"pool/elo", "pool/elo"},      {"charts/SPS", "sps"},
                                           {"charts/SPS_", "charts/SPS"}, {"charts/noise_", "charts/noise"}};

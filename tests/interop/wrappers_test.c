@@ -5,8 +5,6 @@
 
 #include "python.h"
 
-#define QUICK "TABULA_CFLAGS=-O0 "
-
 enum { PERFECT = 300 };
 
 /* The environment is in a package with no __init__.py, and imports a module only as it resets. */
@@ -26,7 +24,7 @@ static const char *project(void) {
 }
 
 static TbTestRun train(TbTestDevice device, const char *words) {
-    return tb_test_train(device, tb_format("%s/spec.lua", project()), QUICK "--precision fp32 %s", words);
+    return tb_test_train(device, tb_format("%s/spec.lua", project()), "--precision fp32 %s", words);
 }
 
 static TbTestRun trained(void) {
@@ -41,7 +39,7 @@ static double last(const char *run, const char *metric) {
 }
 
 static void expect_skill(const char *run) {
-    TbTestRun played = tb_test_tabula(TB_ON_CPU, QUICK "eval %s --greedy --episodes 64 --threads 1", run);
+    TbTestRun played = tb_test_tabula(TB_ON_CPU, "eval %s --greedy --episodes 64 --threads 1", run);
     tb_assert_status(played, 0);
     assert_true(tb_test_number(played.json, "mean_return") >= 0.95 * PERFECT);
     tb_assert_near(tb_test_number(played.json, "env/episode"), tb_test_number(played.json, "mean_return"), 1e-3);
@@ -73,8 +71,7 @@ static void statistics_go_through_init_and_resume(void **state) {
     expect_skill(next.folder);
     tb_assert_near(tb_test_tensor(next.folder, "env.reward_norm.variance").values[0],
                    tb_test_tensor(run, "env.reward_norm.variance").values[0], 0);
-    tb_assert_status(tb_test_tabula(TB_ON_CPU, QUICK "train %s/spec.lua --threads 1 --resume --out %s", project(), run),
-                     0);
+    tb_assert_status(tb_test_tabula(TB_ON_CPU, "train %s/spec.lua --threads 1 --resume --out %s", project(), run), 0);
     assert_true(last(run, "mean_return") >= 0.9 * PERFECT);
 }
 
@@ -84,8 +81,8 @@ static void a_checkpoint_is_played_with_the_modules_that_made_it(void **state) {
     const char *run = tb_test_path("copy"), *module = tb_format("%s/games/gauge.py", project());
     tb_assert_status(tb_test_run(TB_ON_CPU, "cp -r %s %s", trained().folder, run), 0);
     tb_assert_status(tb_test_run(TB_ON_CPU, "sed -i 's/= 100.0 /= 50.0 /' %s", module), 0);
-    tb_assert_status(tb_test_tabula(TB_ON_CPU, QUICK "train %s/spec.lua --threads 1 --steps %d --resume --out %s",
-                                    project(), 32 * 24 * 31, run),
+    tb_assert_status(tb_test_tabula(TB_ON_CPU, "train %s/spec.lua --threads 1 --steps %d --resume --out %s", project(),
+                                    32 * 24 * 31, run),
                      0);
     assert_true(last(run, "mean_return") <= PERFECT / 2.0);
     expect_skill(tb_format("%s/checkpoints/00000030.safetensors", run));

@@ -4,17 +4,17 @@
 
 #include "support/events.h"
 
-static const char LSTM[] = "tests/specs/resume_lstm.lua", PPG[] = "tests/specs/resume_ppg.lua",
-                  POOL[] = "tests/specs/resume_pool.lua";
+static const char LSTM[] = "tests/specs/inputs/resume_lstm.lua", PPG[] = "tests/specs/inputs/resume_ppg.lua",
+                  POOL[] = "tests/specs/inputs/resume_pool.lua";
 
 static TbTestRun train(TbTestDevice device, const char *spec, const char *words, int ranks) {
     tb_test_need_ranks(device, ranks);
-    return tb_test_train(device, spec, "TABULA_CFLAGS=-O0 %s --ranks %d", words, ranks);
+    return tb_test_train(device, spec, "%s --ranks %d", words, ranks);
 }
 
 static TbTestRun resume(TbTestDevice device, const char *spec, const char *words, TbTestRun from, int ranks, int stop) {
-    TbTestRun run = tb_test_tabula(device, "TABULA_CFLAGS=-O0 train %s %s --out %s --resume --ranks %d --stop-after %d",
-                                   spec, words, from.folder, ranks, stop);
+    TbTestRun run = tb_test_tabula(device, "train %s %s --out %s --resume --ranks %d --stop-after %d", spec, words,
+                                   from.folder, ranks, stop);
     tb_assert_status(run, 0);
     run.folder = from.folder;
     return run;
@@ -89,7 +89,7 @@ static void one_binary_finishes_two_cycles_on_any_gpus(void **state) {
     (void)state;
     tb_test_need_ranks(TB_ON_CUDA, 2);
     const char *binary = tb_test_path("ppg"), *folders[] = {tb_test_path("one"), tb_test_path("two")};
-    tb_assert_status(tb_test_tabula(TB_ON_CUDA, "TABULA_CFLAGS=-O0 build %s --precision fp32 %s -o %s", PPG,
+    tb_assert_status(tb_test_tabula(TB_ON_CUDA, "build %s --precision fp32 %s -o %s", PPG,
                                     tb_test_prefer("axis=rows span=8"), binary),
                      0);
     for (int i = 0; i < 2; i++)
@@ -148,8 +148,7 @@ static const char TWO_PHASES[] =
 
 static json_t *traffic(const char *spec, const char *words, int iterations) {
     const char *report = tb_test_path("report.json");
-    tb_test_train(TB_ON_CUDA, spec, "TABULA_CFLAGS=-O0 GPUSIM_REPORT=%s %s --ranks 2 --stop-after %d", report, words,
-                  iterations);
+    tb_test_train(TB_ON_CUDA, spec, "GPUSIM_REPORT=%s %s --ranks 2 --stop-after %d", report, words, iterations);
     return tb_test_json_file(report);
 }
 
@@ -194,7 +193,7 @@ static const char ROOTS[] = "steps, env, actor, optimizer = 8 * 64, Env('env.h')
 static void the_first_bad_buffer_is_found_on_whichever_rank_has_it(void **state) {
     TbTestDevice device = tb_test_device(state);
     tb_test_need_ranks(device, 2);
-    const char *line = tb_format("TABULA_CFLAGS=-O0 train %s --seed 7 --ranks 2", tb_test_spec(ROOTS, RUNNERS));
+    const char *line = tb_format("train %s --seed 7 --ranks 2", tb_test_spec(ROOTS, RUNNERS));
     const char *folder = tb_test_path("run");
     TbTestRun run = tb_test_tabula(device, "%s --out %s", line, folder);
     tb_assert_status(run, 4);

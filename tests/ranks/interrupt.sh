@@ -1,7 +1,7 @@
 #!/bin/sh
 # interrupt.sh SIGNAL WHOM FOLDER COMMAND...
-# Starts a run with ranks. Once it has logged a line, signals the `launcher` or one `rank`, and exits with the run's
-# status; or with 99 if a rank outlives it by ten seconds.
+# Starts a run with ranks. Once it has logged a line, signals the `launcher` or one `rank`. When every rank has
+# ended too, exits with the run's status.
 signal=$1 whom=$2 folder=$3
 shift 3
 env --default-signal=INT "$@" --out "$folder" &
@@ -17,10 +17,6 @@ wait $launcher
 status=$?
 
 for rank in $ranks; do
-    waited=0
-    while grep -qs '^State:.[^Z]' "/proc/$rank/status"; do
-        [ $((waited += 1)) -lt 100 ] || exit 99
-        sleep 0.1
-    done
+    while grep -qs '^State:.[^Z]' "/proc/$rank/status"; do sleep 0.02; done
 done
 exit $status

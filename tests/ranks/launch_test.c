@@ -7,7 +7,7 @@
 #include "base/toolchain.h"
 #include "support/harness.h"
 
-static const char SPEC[] = "tests/specs/resume_lstm.lua envs=256 minibatch=1024 accumulate=2";
+static const char SPEC[] = "tests/specs/inputs/resume_lstm.lua envs=256 minibatch=1024 accumulate=2";
 static const char MPIRUN[] = "env OMPI_MCA_orte_execute_quiet=1 mpirun --allow-run-as-root --oversubscribe";
 
 static const char *binary(void) {
@@ -15,7 +15,7 @@ static const char *binary(void) {
     tb_test_need_ranks(TB_ON_CPU, 2);
     if (path) return path;
     path = tb_test_path("lstm");
-    tb_assert_status(tb_test_tabula(TB_ON_CPU, "TABULA_CFLAGS=-O0 build %s -o %s", SPEC, path), 0);
+    tb_assert_status(tb_test_tabula(TB_ON_CPU, "build %s -o %s", SPEC, path), 0);
     return path;
 }
 
@@ -84,9 +84,8 @@ static void another_mpis_mpirun_is_passed_over_or_named(void **state) {
 }
 
 static TbTestRun train_under_slurm(const char *launcher, const char *words) {
-    TbTestRun run =
-        tb_test_run(TB_ON_CPU, "timeout 120 tests/ranks/slurm.sh %s %s %s train --device cpu --json %s --out %s",
-                    tb_test_folder(), launcher, binary(), words, tb_test_path("run"));
+    TbTestRun run = tb_test_run(TB_ON_CPU, "tests/ranks/slurm.sh %s %s %s train --device cpu --json %s --out %s",
+                                tb_test_folder(), launcher, binary(), words, tb_test_path("run"));
     if (run.status == 77) skip();
     return run;
 }
@@ -151,8 +150,8 @@ static void a_run_shares_no_folder_with_another_mpirun(void **state) {
 static void a_signal_that_mpirun_drops_still_stops_the_run(void **state) {
     (void)state;
     const char *path = mpirun_after("trap 'asked=1' USR1; kill $PPID; until [ \"$asked\" ]; do sleep 0.01; done");
-    tb_assert_status(tb_test_run(TB_ON_CPU, "%s timeout 60 %s train --device cpu --ranks 2 --steps 1e9 --out %s", path,
-                                 binary(), tb_test_path("run")),
+    tb_assert_status(tb_test_run(TB_ON_CPU, "%s %s train --device cpu --ranks 2 --steps 1e9 --out %s", path, binary(),
+                                 tb_test_path("run")),
                      128 + SIGTERM);
 }
 
@@ -164,9 +163,9 @@ static void ranks_that_differ_are_refused(void **state) {
 }
 
 static TbTestRun interrupt(const char *signal, const char *whom, const char *folder) {
-    return tb_test_run(
-        TB_ON_CPU, "timeout 120 tests/ranks/interrupt.sh %s %s %s %s train --device cpu --ranks 2 --steps 1e9 --json",
-        signal, whom, folder, binary());
+    return tb_test_run(TB_ON_CPU,
+                       "tests/ranks/interrupt.sh %s %s %s %s train --device cpu --ranks 2 --steps 1e9 --json", signal,
+                       whom, folder, binary());
 }
 
 static void a_signal_saves_all_ranks_at_one_iteration(void **state) {
@@ -214,8 +213,8 @@ static void a_gpu_that_fails_ends_every_rank(void **state) {
     tb_assert_status(tb_test_run(TB_ON_CUDA, "%s %s --stop-after 0", rank, tb_test_path("run")), 0);
     for (int i = 0; i < TB_COUNT(failures); i++) {
         const char *folder = tb_test_path("run");
-        TbTestRun run = tb_test_run(TB_ON_CUDA, "timeout 120 %s -n 1 %s %s : -n 1 env GPUSIM_FAIL=%s %s %s", MPIRUN,
-                                    rank, folder, failures[i][0], rank, folder);
+        TbTestRun run = tb_test_run(TB_ON_CUDA, "%s -n 1 %s %s : -n 1 env GPUSIM_FAIL=%s %s %s", MPIRUN, rank, folder,
+                                    failures[i][0], rank, folder);
         tb_assert_status(run, 3);
         tb_assert_contains(run.errors, failures[i][1]);
     }
@@ -225,8 +224,8 @@ static void a_gpu_that_fails_ends_every_rank(void **state) {
 
 static void a_run_spans_two_hosts(void **state) {
     (void)state;
-    TbTestRun run = tb_test_run(TB_ON_CPU, "timeout 120 tests/ranks/two_hosts.sh %s train --device cpu --json --out %s",
-                                binary(), tb_test_path("run"));
+    TbTestRun run = tb_test_run(TB_ON_CPU, "tests/ranks/two_hosts.sh %s train --device cpu --json --out %s", binary(),
+                                tb_test_path("run"));
     if (run.status == 77) skip();
     tb_assert_status(run, 0);
     assert_string_equal(tb_test_string(run.json, "state_hash"), hash_alone(""));

@@ -1,56 +1,49 @@
 -- ./build.lua test: builds the cmocka programs, runs them and adds up their results.
+local choose = require("choose")
 local copy = require("copy")
+local order = require("order")
 local sanitize = require("sanitize")
 local shell = require("shell")
-local targets = require("targets")
 
 local test = {}
 
-local AT_ONCE = math.min(2, shell.cores)
-local LIMIT_SECONDS, FULL_LIMIT_SECONDS = 900, 7200
-local TIMED_OUT = 124
-
--- These take long and sort last, so they start first: otherwise one would end the run with the other core idle.
-local EARLY = { ["tests/vectors/agreement_test.c"] = true, ["tests/specs/state_test.c"] = true }
+-- One more than the cores, since tests also wait: for mpirun, for a signal, or for a kernel that another is compiling.
+local AT_ONCE = math.min(8, shell.cores + 1)
+-- For each test, and not for each program.
+local LIMIT_SECONDS, FULL_LIMIT_SECONDS = 300, 7200
 
 ---@param arguments string[]
 ---@return table<string, boolean> options
----@return TestProgram[] chosen
+---@return string[] names
 local function parse(arguments)
-  local options, named = { ["--full"] = false, ["--gpu"] = false, ["--build-only"] = false }, {}
+  local options, names = { ["--full"] = false, ["--gpu"] = false, ["--build-only"] = false, ["--list"] = false }, {}
   for _, argument in ipairs(arguments) do
     if options[argument] ~= nil then
       options[argument] = true
     elseif argument:find("^%-") then
-      shell.fail(2, ("unknown option %s; test takes --full, --gpu, --sanitize and --build-only"):format(argument))
+      shell.fail(2, ("unknown option %s; `./build.lua help` lists those of test"):format(argument))
     else
-      local found = false
-      for _, program in ipairs(targets.tests) do
-        if program.source:find(argument, 1, true) then named[program], found = true, true end
-      end
-      if not found then shell.fail(2, ("no test program has '%s' in its path"):format(argument)) end
+      names[#names + 1] = argument
     end
   end
-  local chosen = {}
-  for _, program in ipairs(targets.tests) do
-    if (named[program] or not next(named)) and not (options["--gpu"] and program.of_simulator) then
-      table.insert(chosen, EARLY[program.source] and 1 or #chosen + 1, program)
-    end
-  end
-  return options, chosen
+  return options, names
 end
 
+---Stops if the product does not build, since every test would then fail, or run an older one.
+---@param targets Targets
 ---@param programs TestProgram[]
 ---@param on_card boolean
----@return string[]
-local function goals_for(programs, on_card)
-  local goals, needs_product = {}, false
+---@return table<string, boolean> unbuilt
+local function build(targets, programs, on_card)
+  local paths, needs_product = {}, false
   for i, program in ipairs(programs) do
-    goals[i] = program.path
+    paths[i] = program.path
     needs_product = needs_product or not program.of_simulator
   end
-  return shell.join(goals, targets.portable, needs_product and targets.product or {},
-    on_card and {} or targets.simulator)
+  local needed = shell.join(needs_product and targets.product or {}, on_card and {} or targets.simulator,
+    targets.runner)
+  if not targets.build(needed) then shell.fail(1, "the build failed, so no test was run") end
+  return select(2, targets.build(paths))
 end
 
 ---Adds up the closing lines of each cmocka group.
@@ -79,58 +72,103 @@ function test.launcher(on_card, full)
   return launcher
 end
 
----@param arguments string[]
----@return boolean
-function test.run(arguments)
-  for i, argument in ipairs(arguments) do
-    if argument == "--sanitize" then
-      table.remove(arguments, i)
-      return sanitize(table.remove(arguments, i), arguments)
-    end
-  end
-  local options, chosen = parse(arguments)
-  local passed, failed, skipped, faults = 0, 0, 0, {}
-  -- A copy was built with the toolkit, and needs only its NVRTC.
-  if not targets.toolkit and not (options["--gpu"] and os.getenv("TABULA_PREBUILT") == "1") then
-    if os.getenv("CI") == "true" or options["--gpu"] then
-      shell.fail(1, targets.why_no_toolkit .. ", and with CI=true or --gpu the CUDA tests must run")
-    end
-    shell.say(targets.why_no_toolkit .. ", so the CUDA tests are skipped")
-  end
-  local programs = {}
-  for _, program in ipairs(chosen) do
-    if targets.toolkit or not program.of_simulator then programs[#programs + 1] = program else skipped = skipped + 1 end
-  end
-  local built, unbuilt = targets.build(goals_for(programs, options["--gpu"]))
-  if options["--build-only"] then return built and (not options["--gpu"] or copy(programs)) end
-  if not built then failed, faults = 1, { "the build" } end
+---@class Totals
+---@field passed integer
+---@field failed integer
+---@field skipped integer
+---@field faults string[] a line for each failure
 
+---@param totals Totals
+---@param source string
+---@param status integer
+---@param output string
+local function add_results(totals, source, status, output)
+  local passes, failures, skips = count(output, "PASSED"), count(output, "FAILED"), count(output, "SKIPPED")
+  local late = output:match("%[  FAILED  %] ([^\n]* ran out of time)")
+  if late or (failures == 0 and (status ~= 0 or passes + skips == 0)) then
+    failures = failures + 1
+    local cause = late or (status == 0 and "it ran no test" or "it ended with status " .. status)
+    table.insert(totals.faults, source .. ": " .. cause)
+  end
+  for name in output:gmatch("%[  FAILED  %] ([^\n]*) %([%d.]+ CPU s%)\n") do
+    table.insert(totals.faults, source .. ": " .. name)
+  end
+  totals.passed, totals.failed = totals.passed + passes, totals.failed + failures
+  totals.skipped = totals.skipped + skips
+end
+
+---@param programs TestProgram[]
+---@param options table<string, boolean>
+---@param totals Totals
+---@return number cpu_seconds
+local function run_programs(programs, options, totals)
   local launcher = test.launcher(options["--gpu"], options["--full"])
   local slow = options["--full"] or (os.getenv("CC") or ""):find("-fsanitize", 1, true)
   local limit = tostring(slow and FULL_LIMIT_SECONDS or LIMIT_SECONDS)
-  local names, commands = {}, {}
-  for _, program in ipairs(programs) do
-    if not unbuilt[program.path] then
-      names[#names + 1] = program.source
-      commands[#commands + 1] = shell.command(launcher, "timeout", "--foreground", "-k", "10", limit, program.path)
+  local commands, taken, cpu_seconds = {}, {}, 0
+  for i, program in ipairs(programs) do
+    commands[i] = shell.command(launcher, "build/bin/supervise", limit, program.path)
+  end
+  shell.parallel(commands, AT_ONCE, function(index, status, output, seconds)
+    local source, own = programs[index].source, tonumber(output:match("([%d.]+) CPU s in all\n$")) or 0
+    io.write(("==== %s (%d s, %.1f CPU s)\n"):format(source, seconds, own), (output:gsub("[%d.]+ CPU s in all\n$", "")))
+    io.flush()
+    add_results(totals, source, status, output)
+    taken[source], cpu_seconds = seconds, cpu_seconds + own
+  end)
+  if not slow then order.record(taken) end
+  return cpu_seconds
+end
+
+---@param targets Targets
+---@param on_card boolean
+local function check_for_toolkit(targets, on_card)
+  -- A copy was built with the toolkit, and needs only its NVRTC.
+  if targets.toolkit or (on_card and os.getenv("TABULA_PREBUILT") == "1") then return end
+  if os.getenv("CI") == "true" or on_card then
+    shell.fail(1, targets.why_no_toolkit .. ", and with CI=true or --gpu the CUDA tests must run")
+  end
+  shell.say(targets.why_no_toolkit .. ", so the CUDA tests are skipped")
+end
+
+---@param targets Targets
+---@param arguments string[]
+---@return boolean
+function test.run(targets, arguments)
+  for i, argument in ipairs(arguments) do
+    if argument == "--sanitize" then
+      table.remove(arguments, i)
+      return sanitize(targets, table.remove(arguments, i), arguments)
     end
   end
-
-  shell.parallel(commands, AT_ONCE, function(index, status, output, seconds)
-    io.write(("==== %s (%d s)\n%s"):format(names[index], seconds, output))
-    local passes, failures, skips = count(output, "PASSED"), count(output, "FAILED"), count(output, "SKIPPED")
-    if failures == 0 and (status ~= 0 or passes + skips == 0) then
-      failures = 1
-      local ending = status == TIMED_OUT and "ran out of time" or "ended with status " .. status
-      print(("%s %s"):format(names[index], status == 0 and "ran no test" or ending))
+  local options, names = parse(arguments)
+  local on_card, start = options["--gpu"], os.time()
+  local programs, totals = {}, { passed = 0, failed = 0, skipped = 0, faults = {} }
+  for _, program in ipairs(choose(targets.tests, names)) do
+    if not program.of_simulator or (targets.toolkit and not on_card) then
+      programs[#programs + 1] = program
+    elseif not on_card then
+      totals.skipped = totals.skipped + 1
     end
-    if failures > 0 then faults[#faults + 1] = names[index] end
-    passed, failed, skipped = passed + passes, failed + failures, skipped + skips
-    io.flush()
-  end)
-  for _, name in ipairs(faults) do print("FAILED: " .. name) end
-  print(("%d passed, %d failed, %d skipped"):format(passed, failed, skipped))
-  return failed == 0
+  end
+  order.sort(programs)
+  if options["--list"] then
+    for _, program in ipairs(programs) do print(program.source) end
+    return true
+  end
+
+  check_for_toolkit(targets, on_card)
+  local unbuilt, built = build(targets, programs, on_card), {}
+  if options["--build-only"] then return not next(unbuilt) and (not on_card or copy(targets, programs)) end
+  if next(unbuilt) then totals.failed, totals.faults = 1, { "the build of the tests" } end
+  for _, program in ipairs(programs) do
+    if not unbuilt[program.path] then built[#built + 1] = program end
+  end
+  local cpu_seconds = run_programs(built, options, totals)
+  for _, fault in ipairs(totals.faults) do print("FAILED: " .. fault) end
+  print(("%d passed, %d failed, %d skipped, in %d s; the tests took %.0f CPU s"):format(totals.passed, totals.failed,
+    totals.skipped, os.time() - start, cpu_seconds))
+  return totals.failed == 0
 end
 
 return test

@@ -224,7 +224,7 @@ static void a_log_that_an_editor_replaces_gets_the_later_lines(void **state) {
     const char *folder = tb_test_path("run"), *log = tb_format("%s/metrics.jsonl", folder);
     pid_t child = start_endless(folder);
     assert_int_equal(rename(tb_test_write(folder, "edited", ""), log), 0);
-    for (int waits = 0; !*tb_test_read(log) && waits < 60000; waits++) usleep(1000);
+    TB_AWAIT(*tb_test_read(log));
     kill(child, SIGTERM);
     assert_int_equal(status_of(child), 128 + SIGTERM);
     TbTestSeries logged = tb_test_metric(folder, "iteration");

@@ -13,6 +13,8 @@
 static int use_empty_cache(void **state) {
     *state = (void *)tb_test_folder();
     unsetenv("TABULA_CACHE");
+    unsetenv("TABULA_NVRTC_FLAGS");
+    unsetenv("CUDA_FORCE_PTX_JIT");
     return setenv("XDG_CACHE_HOME", *state, true);
 }
 
@@ -180,6 +182,17 @@ static void kernels_are_cached_by_all_that_shapes_them(void **state) {
     expect_ptx(compile("#define B 7770", 89, TB_PRECISION_FP32, TB_OK), "sm_89", true);
 }
 
+static void variables_add_flags_and_leave_out_the_cubin(void **state) {
+    (void)state;
+    tb_test_need_cuda();
+    static const char header[] = "#ifndef B\n#define B 1110\n#endif";
+    expect_ptx(compile(header, 90, TB_PRECISION_FP32, TB_OK), "1110", true);
+    setenv("TABULA_NVRTC_FLAGS", " -DA=2220  -DB=A ", true);
+    expect_ptx(compile(header, 90, TB_PRECISION_FP32, TB_OK), "2220", true);
+    setenv("CUDA_FORCE_PTX_JIT", "1", true);
+    expect_ptx(compile(header, 90, TB_PRECISION_FP32, TB_OK), "sm_90", false);
+}
+
 static void an_unknown_card_gets_the_newest_ptx(void **state) {
     (void)state;
     tb_test_need_cuda();
@@ -206,6 +219,7 @@ int main(void) {
         cmocka_unit_test_setup(the_least_recently_used_go_beyond_the_bound, use_empty_cache),
         cmocka_unit_test_setup(writers_may_race, use_empty_cache),
         cmocka_unit_test_setup(kernels_are_cached_by_all_that_shapes_them, use_empty_cache),
+        cmocka_unit_test_setup(variables_add_flags_and_leave_out_the_cubin, use_empty_cache),
         cmocka_unit_test_setup(an_unknown_card_gets_the_newest_ptx, use_empty_cache),
         cmocka_unit_test_setup(refused_source_leaves_its_log, use_empty_cache),
     };

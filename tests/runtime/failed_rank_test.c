@@ -10,8 +10,7 @@ static const char *binary_for_two_ranks(void) {
     tb_test_need_simulator();
     tb_test_need_ranks(TB_ON_CUDA, 2);
     const char *binary = tb_test_path("binary"), *small = "envs=64 horizon=4 hidden=8 minibatch=256 epochs=1";
-    tb_assert_status(tb_test_tabula(TB_ON_CPU, "TABULA_CFLAGS=-O0 build specs/cartpole.lua %s -o %s", small, binary),
-                     0);
+    tb_assert_status(tb_test_tabula(TB_ON_CPU, "build specs/cartpole.lua %s -o %s", small, binary), 0);
     tb_assert_status(
         tb_test_run(TB_ON_CUDA, "%s train --device cuda --stop-after 1 --out %s", binary, tb_test_path("run")), 0);
     return binary;

@@ -54,7 +54,12 @@ static void a_kill_repeats_and_loses_no_event(void **state) {
     (void)state;
     const char *folder = tb_test_path("run");
     resume(folder, 5);
-    TbTestRun killed = tb_toy_run(TB_ON_CPU, "timeout --foreground -s KILL 0.3", "train --out %s --resume", folder);
+    const char *killer =
+        tb_test_write(tb_test_folder(), "killer.sh",
+                      tb_format("\"$@\" &\nuntil [ $(wc -l <%s/metrics.jsonl) -gt 20 ]; do sleep 0.01; done\n"
+                                "kill -KILL $!; wait $!\n",
+                                folder));
+    TbTestRun killed = tb_toy_run(TB_ON_CPU, tb_format("sh %s", killer), "train --out %s --resume", folder);
     tb_assert_status(killed, 128 + SIGKILL);
     resume(folder, 9);
 }

@@ -94,7 +94,6 @@ static Terminal open_terminal(const char *variables) {
         for (char *rest = tb_format("%s", variables); rest;) putenv(strsep(&rest, " "));
         signal(SIGQUIT, SIG_DFL);
         setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-        alarm(60);
     }
     close(screen);
     return terminal;

@@ -54,7 +54,7 @@ static void meet(void *context, int task, int thread) {
     pthread_barrier_wait(context);
 }
 
-/* The tasks can finish only if each has a thread of its own; the alarm ends the test if they cannot. */
+/* The tasks can finish only if each has a thread of its own. */
 static void sleeping_threads_all_wake(void **state) {
     (void)state;
     TbThreadPool *pool = NULL;
@@ -62,9 +62,7 @@ static void sleeping_threads_all_wake(void **state) {
     pthread_barrier_t barrier;
     pthread_barrier_init(&barrier, NULL, MOST_THREADS);
     tb_assert_ok(tb_thread_pool_open(MOST_THREADS, false, &pool, &error));
-    alarm(120);
     for (int launch = 0; launch < 200; launch++) tb_thread_pool_run(pool, meet, &barrier, MOST_THREADS);
-    alarm(0);
     tb_thread_pool_close(pool);
     pthread_barrier_destroy(&barrier);
 }

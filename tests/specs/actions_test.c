@@ -9,7 +9,7 @@ enum { ENVS = 50, SAMPLES = ENVS * 16, WIDTH = 4 };
 static const char *played(void **state) {
     static const char *runs[2];
     TbTestDevice device = tb_test_device(state);
-    if (!runs[device]) runs[device] = tb_test_train(device, "tests/specs/actions.lua", "--stop-after 1").folder;
+    if (!runs[device]) runs[device] = tb_test_train(device, "tests/specs/inputs/actions.lua", "--stop-after 1").folder;
     return runs[device];
 }
 
@@ -144,8 +144,9 @@ static void a_distribution_that_does_not_fit_is_refused(void **state) {
                                      "train = Rollout{ env = env, envs = 1, horizon = 1, policy = function(obs) "
                                      "local x = head(obs:reshape(-1)) return %s, 0 end }",
                                      mistakes[i][0]);
-        TbTestRun run = tb_test_run(TB_ON_CPU, "build/bin/tabula gen %s -o %s",
-                                    tb_test_spec(spec, tb_test_read("tests/specs/actions.h")), tb_test_path("out"));
+        TbTestRun run =
+            tb_test_run(TB_ON_CPU, "build/bin/tabula gen %s -o %s",
+                        tb_test_spec(spec, tb_test_read("tests/specs/inputs/actions.h")), tb_test_path("out"));
         tb_assert_status(run, 2);
         tb_assert_contains(run.errors, "spec.lua:2:");
         tb_assert_contains(run.errors, mistakes[i][1]);

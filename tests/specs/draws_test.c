@@ -3,7 +3,7 @@
 
 #include "support/harness.h"
 
-#define BANDIT "tests/specs/bandit.lua"
+#define BANDIT "tests/specs/inputs/bandit.lua"
 
 typedef struct {
     int mark, paying, pulled;
@@ -81,7 +81,7 @@ static void read_epoch(TbTestRun run, int epoch, int turn_of[ENVS]) {
 
 static void an_epoch_takes_each_segment_once_and_each_shard_evenly(void **state) {
     TbTestDevice device = tb_test_device(state);
-    const char *spec = "tests/specs/shuffle.lua";
+    const char *spec = "tests/specs/inputs/shuffle.lua";
     int seed = 1, orders[2 * EPOCHS][ENVS];
     while (!marks_differ(bandits_of(tb_test_train(device, spec, "--seed %d --stop-after 0", seed))))
         assert_true(++seed < 50);
@@ -97,7 +97,8 @@ static void an_epoch_takes_each_segment_once_and_each_shard_evenly(void **state)
 }
 
 static const char *initial(void **state, const char *words) {
-    return tb_test_train(tb_test_device(state), "tests/specs/initialisers.lua", "--stop-after 0 %s", words).folder;
+    return tb_test_train(tb_test_device(state), "tests/specs/inputs/initialisers.lua", "--stop-after 0 %s", words)
+        .folder;
 }
 
 /* To within four standard errors. */

@@ -59,8 +59,8 @@ static void check_idle_gradients(const char *run, const char *name) {
 }
 
 static void check_draw(TbTestDevice device, int draw) {
-    const char *spec = "tests/specs/edges.lua", *setting = tb_format("draw=%d", draw);
-    const char *run = tb_test_train(device, spec, "TABULA_CFLAGS=-O0 %s --precision fp32 --warmup 0", setting).folder;
+    const char *spec = "tests/specs/inputs/edges.lua", *setting = tb_format("draw=%d", draw);
+    const char *run = tb_test_train(device, spec, "%s --precision fp32 --warmup 0", setting).folder;
     TbOracle *oracle = tb_oracle_open(spec, setting, 1);
     tb_oracle_run(oracle, TB_ENTRY_TRAIN);
     tb_oracle_close(oracle);
@@ -96,7 +96,7 @@ static void counters_and_equal_values_are_exact(void **state) {
                                "  metric('layer_norm', abs(norm(hp.level + 0 * arange(48))))\n"
                                "  metric('normalized', abs(normalize(hp.level + 0 * arange(60))))\n"
                                "end\n";
-    TbTestRun run = tb_test_train(tb_test_device(state), SPEC, "TABULA_CFLAGS=-O0");
+    TbTestRun run = tb_test_train(tb_test_device(state), SPEC, "%s", "");
     tb_assert_near(logged(run, "compared"), 6, 0);
     tb_assert_near(logged(run, "remainders"), 31, 0);
     tb_assert_near(tb_test_tensor(run.folder, "thirds").values[0], -357913963, 0);
@@ -113,15 +113,14 @@ static void a_huge_gradient_takes_its_step_or_stops_the_run(void **state) {
                                "end\n";
     TbTestDevice device = tb_test_device(state);
     const char *spec = tb_test_spec(SPEC, NULL);
-    TbTestRun usual = tb_test_train(device, spec, "TABULA_CFLAGS=-O0");
-    TbTestRun huge = tb_test_train(device, spec, "TABULA_CFLAGS=-O0 slope=1e20");
+    TbTestRun usual = tb_test_train(device, spec, "%s", "");
+    TbTestRun huge = tb_test_train(device, spec, "slope=1e20");
     tb_assert_near(tb_test_tensor(huge.folder, "w.1").values[1], 3.2, 1e-6);
     for (int rule = 1; rule <= 3; rule++)
         for (int i = 0; i < 2; i++)
             tb_assert_near(tb_test_tensor(huge.folder, tb_format("w.%d", rule)).values[i],
                            tb_test_tensor(usual.folder, tb_format("w.%d", rule)).values[i], 1e-4);
-    TbTestRun beyond =
-        tb_test_tabula(device, "TABULA_CFLAGS=-O0 train %s slope=1e30 --out %s", spec, tb_test_path("run"));
+    TbTestRun beyond = tb_test_tabula(device, "train %s slope=1e30 --out %s", spec, tb_test_path("run"));
     tb_assert_status(beyond, 4);
     tb_assert_contains(beyond.errors, "'w.1' holds NaN");
 }
@@ -154,7 +153,7 @@ static void a_seat_that_waits_gives_no_gradient_not_even_nan(void **state) {
         "rollout = Rollout{ env = env, policy = policy, envs = 32, horizon = 4 }\n"
         "optimizer = Adam{ lr = 0.02 }\n"
         "train = PPO{ rollout = rollout, optimizer = optimizer, epochs = 1 }\n";
-    TbTestRun run = tb_test_train(tb_test_device(state), tb_test_spec(SPEC, WAITING), "TABULA_CFLAGS=-O0");
+    TbTestRun run = tb_test_train(tb_test_device(state), tb_test_spec(SPEC, WAITING), "%s", "");
     assert_true(tb_test_number(run.json, "mean_return") > 0.9);
 }
 
@@ -173,8 +172,7 @@ static void bf16_keeps_a_large_observation(void **state) {
         "    metric('first', sum(b.obs:slice(1, 1) - 1000))\n"
         "  end\n"
         "end\n";
-    TbTestRun run =
-        tb_test_train(tb_test_device(state), tb_test_spec(SPEC, WAITING), "TABULA_CFLAGS=-O0 --precision bf16");
+    TbTestRun run = tb_test_train(tb_test_device(state), tb_test_spec(SPEC, WAITING), "--precision bf16");
     tb_assert_near(tb_test_number(run.json, "mean_return"), 1, 0);
     tb_assert_near(tb_test_tensor(run.folder, "seen").values[0], 256 * 1000 + logged(run, "first"), 0);
 }
@@ -196,7 +194,7 @@ static void a_ratio_that_overflows_is_clipped(void **state) {
                                "rollout = Rollout{ env = env, policy = policy, envs = 1, horizon = 1 }\n"
                                "train = PPO{ rollout = rollout, optimizer = SGD{ lr = 4 }, epochs = 2,\n"
                                "  normalize_advantages = false, entropy_coef = 0 }\n";
-    TbTestRun run = tb_test_train(tb_test_device(state), tb_test_spec(SPEC, HEADS), "TABULA_CFLAGS=-O0");
+    TbTestRun run = tb_test_train(tb_test_device(state), tb_test_spec(SPEC, HEADS), "%s", "");
     TbTestTensor logits = tb_test_tensor(run.folder, "logits");
     for (size_t i = 0; i < logits.count; i++)
         tb_assert_near(logits.values[i], logits.values[i] > 0 ? 4 - 1.0 / 16 : -1.0 / 16, 1e-5);

@@ -4,7 +4,7 @@
 enum { GO_ON, TRUNCATE, TERMINATE }; /* what script.h does at its second step */
 
 static const char *play(void **state, int horizon, int ending, int memory_worth) {
-    return tb_test_train(tb_test_device(state), "tests/specs/episodes.lua",
+    return tb_test_train(tb_test_device(state), "tests/specs/inputs/episodes.lua",
                          "horizon=%d ending=%d memory_worth=%d --stop-after 2", horizon, ending, memory_worth)
         .folder;
 }
@@ -39,7 +39,7 @@ static void no_gradient_crosses_into_an_earlier_episode(void **state) {
     static const double expected[][3] = {[GO_ON] = {0.25, 0.5, 1}, [TRUNCATE] = {0, 0, 1}, [TERMINATE] = {0, 0, 1}};
     for (int ending = GO_ON; ending <= TERMINATE; ending++) {
         TbTestRun run =
-            tb_test_train(tb_test_device(state), "tests/specs/episodes.lua", "ending=%d --stop-after 1", ending);
+            tb_test_train(tb_test_device(state), "tests/specs/inputs/episodes.lua", "ending=%d --stop-after 1", ending);
         for (int step = 0; step < 3; step++)
             tb_assert_near(tb_test_tensor(run.folder, "influence").values[step], expected[ending][step], 1e-6);
     }

@@ -3,7 +3,7 @@
 
 #include "support/harness.h"
 
-#define SPEC "tests/specs/faults.lua"
+#define SPEC "tests/specs/inputs/faults.lua"
 
 enum { ENVS = 23, MEMBERS = 4, SEED = 2 };
 enum { NONE, NAN_SEEN, INFINITY_SEEN, NAN_PAID, INFINITY_PAID, NO_CHOICE, NAN_WHEN_TRUNCATED, NAN_WHEN_TERMINATED };

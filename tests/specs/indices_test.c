@@ -41,10 +41,9 @@ static void a_bad_index_is_named_with_its_line(void **state) {
     };
     TbTestDevice device = tb_test_device(state);
     const char *spec = tb_test_spec(SPEC, NULL);
-    tb_test_train(device, spec, "TABULA_CFLAGS=-O0");
+    tb_test_train(device, spec, "%s", "");
     for (int i = 0; i < TB_COUNT(cases); i++) {
-        TbTestRun run = tb_test_tabula(device, "TABULA_CFLAGS=-O0 train %s %s --out %s", spec, cases[i].settings,
-                                       tb_test_path("run"));
+        TbTestRun run = tb_test_tabula(device, "train %s %s --out %s", spec, cases[i].settings, tb_test_path("run"));
         tb_assert_status(run, 2);
         tb_assert_contains(run.errors, cases[i].message);
     }
@@ -71,8 +70,8 @@ static void evaluation_stops_too_but_a_waiting_seat_does_not_count(void **state)
                                  "function policy(obs) return Categorical(flatten(words(obs))), 0 end\n"
                                  "rollout = Rollout{ env = env, policy = policy, envs = 2, horizon = 4 }\n"
                                  "train = PPO{ rollout = rollout, optimizer = SGD{} }\n";
-    TbTestRun trained = tb_test_train(tb_test_device(state), tb_test_spec(PLAYER, COUNTING), "TABULA_CFLAGS=-O0");
-    TbTestRun run = tb_test_tabula(tb_test_device(state), "TABULA_CFLAGS=-O0 eval %s", trained.folder);
+    TbTestRun trained = tb_test_train(tb_test_device(state), tb_test_spec(PLAYER, COUNTING), "%s", "");
+    TbTestRun run = tb_test_tabula(tb_test_device(state), "eval %s", trained.folder);
     tb_assert_status(run, 2);
     tb_assert_contains(run.errors, "spec.lua:2: the index 9 is out of range in the evaluation");
 }

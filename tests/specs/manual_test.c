@@ -6,8 +6,8 @@
 static void expect_learning(const char *page, const char *heading, double score) {
     const char *folder = tb_test_folder();
     tb_test_write(folder, "walk.h", tb_test_example("docs/howto.md", "## A new environment", "c"));
-    TbTestRun run =
-        tb_test_train(TB_ON_CPU, tb_test_write(folder, "spec.lua", tb_test_example(page, heading, "lua")), "%s", "");
+    TbTestRun run = tb_test_train(TB_ON_CPU, tb_test_write(folder, "spec.lua", tb_test_example(page, heading, "lua")),
+                                  TB_OPTIMISED_C);
     assert_null(strstr(run.errors, "warning"));
     double reached = tb_test_number(run.json, "mean_return");
     if (!(reached >= score)) fail_msg("%s reaches %g, not %g", heading, reached, score);

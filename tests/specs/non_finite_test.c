@@ -23,10 +23,9 @@ static const char SPEC[] =
 
 static TbTestRun train(void **state, const char *words, int status) {
     static const char *spec;
-    if (!spec) spec = tb_test_spec(SPEC, tb_test_read("tests/specs/clockwork.h"));
+    if (!spec) spec = tb_test_spec(SPEC, tb_test_read("tests/specs/inputs/clockwork.h"));
     const char *folder = tb_test_path("run");
-    TbTestRun run =
-        tb_test_tabula(tb_test_device(state), "TABULA_CFLAGS=-O0 train %s --out %s %s", spec, folder, words);
+    TbTestRun run = tb_test_tabula(tb_test_device(state), "train %s --out %s %s", spec, folder, words);
     tb_assert_status(run, status);
     run.folder = folder;
     return run;

@@ -90,7 +90,7 @@ static void muon(Part *part, Settings settings, int step) {
 }
 
 static const char *run_to(void **state, int iterations, Settings settings) {
-    return tb_test_train(tb_test_device(state), "tests/specs/optimizers.lua",
+    return tb_test_train(tb_test_device(state), "tests/specs/inputs/optimizers.lua",
                          "lr=%g momentum=%g beta2=%g eps=%g decay=%g norm=%g --precision fp32 --stop-after %d",
                          settings.lr, settings.momentum, settings.beta2, settings.eps, settings.decay, settings.norm,
                          iterations)

@@ -5,7 +5,7 @@
 
 #include "support/harness.h"
 
-#include "recorder.h"
+#include "inputs/recorder.h"
 
 enum { ENVS = 20, HORIZON = KEPT_STEPS, BATCH = ENVS * HORIZON, WIDTH = 4, CHOICES = 3, PASSES = 3 };
 
@@ -180,7 +180,7 @@ static double *weights_of(const char *run) {
 }
 
 static const char *run_to(void **state, Options options, int iterations) {
-    return tb_test_train(tb_test_device(state), "tests/specs/ppo.lua",
+    return tb_test_train(tb_test_device(state), "tests/specs/inputs/ppo.lua",
                          "fresh=%d normalize=%d clips_value=%d clip=%g value_clip=%g reward_scale=%g reward_clip=%g "
                          "--precision fp32 --stop-after %d",
                          options.fresh, options.normalize, options.clips_value, options.clip, options.value_clip,

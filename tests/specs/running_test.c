@@ -32,7 +32,7 @@ static const char SPEC[] = "hp = Hyper{ first = 1, longer = 0, later = 1, envs =
                            "end\n";
 
 static TbTestRun run_with(TbTestDevice device, const char *words) {
-    return tb_test_train(device, tb_test_spec(SPEC, CLOCK), "TABULA_CFLAGS=-O0 --threads 1 %s", words);
+    return tb_test_train(device, tb_test_spec(SPEC, CLOCK), "--threads 1 %s", words);
 }
 
 static double last(TbTestRun run, const char *name) {
@@ -76,7 +76,7 @@ static void a_metric_of_many_calls_keeps_its_digits(void **state) {
         "function train()\n"
         "  for b in rollout():minibatches{ size = 1, count = 100000 } do metric('x', 0.1 * b.reward) end\n"
         "end\n";
-    tb_assert_near(last(tb_test_train(TB_ON_CPU, MANY, "TABULA_CFLAGS=-O0 --threads 1 --warmup 0"), "x"), 0.1, 2e-8);
+    tb_assert_near(last(tb_test_train(TB_ON_CPU, MANY, "--threads 1 --warmup 0"), "x"), 0.1, 2e-8);
 }
 
 int main(void) {

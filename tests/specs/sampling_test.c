@@ -26,7 +26,7 @@ static const char SPEC[] = "hp = Hyper{ slots = 5, size = 12, accumulate = 1, pr
 
 static TbTestRun checked(TbTestDevice device, const char *settings, int size, const char *flags) {
     const char *spec = tb_test_spec(SPEC, NULL), *all = tb_format("%s size=%d", settings, size);
-    TbTestRun run = tb_test_train(device, spec, "TABULA_CFLAGS=-O0 %s %s", all, flags);
+    TbTestRun run = tb_test_train(device, spec, "%s %s", all, flags);
     for (int iteration = 0; iteration < ADDED; iteration++) {
         tb_assert_near(tb_test_metric(run.folder, "held").items[iteration], size, 0);
         tb_assert_near(tb_test_metric(run.folder, "inverse").items[iteration], 1, 0);
@@ -76,7 +76,7 @@ static const char LEARNER[] = "hp = Hyper{ memory = false }\n"
                               "  reward_scale = 0.1 }\n";
 
 static void a_policy_without_memory_learns_from_them(void **state) {
-    TbTestRun run = tb_test_train(tb_test_device(state), LEARNER, "TABULA_CFLAGS=-O0");
+    TbTestRun run = tb_test_train(tb_test_device(state), LEARNER, "%s", "");
     TbTestSeries episodes = tb_test_metric(run.folder, "episodes");
     assert_true(episodes.items[3] < episodes.items[0] / 2);
 }

@@ -5,7 +5,7 @@
 #include "compare.h"
 #include "oracle/oracle.h"
 
-#define SCHEMES "tests/specs/schemes.lua"
+#define SCHEMES "tests/specs/inputs/schemes.lua"
 
 /* `spec` follows a rollout of script.h in which every episode goes on, and whose values are 2, 3, 4 and so on. */
 static inline const char *after_a_rollout(int envs, int horizon, const char *spec) {
@@ -13,12 +13,11 @@ static inline const char *after_a_rollout(int envs, int horizon, const char *spe
                                   "rollout = Rollout{ env = env, envs = %d, horizon = %d, policy = function(obs)\n"
                                   "  return Categorical(0 * obs - 1e9 * arange(3)), obs:slice(1, 1) end }\n%s",
                                   envs, horizon, spec),
-                        tb_test_read("tests/specs/script.h"));
+                        tb_test_read("tests/specs/inputs/script.h"));
 }
 
 static inline TbTestRun train_briefly(void **state, const char *spec, const char *words, int iterations) {
-    return tb_test_train(tb_test_device(state), spec, "TABULA_CFLAGS=-O0 %s --precision fp32 --stop-after %d", words,
-                         iterations);
+    return tb_test_train(tb_test_device(state), spec, "%s --precision fp32 --stop-after %d", words, iterations);
 }
 
 static inline void expect_the_oracle(void **state, const char *overrides, const char *flags, int iterations) {

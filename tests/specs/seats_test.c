@@ -1,8 +1,8 @@
 /* Several agents, turns and respawning: every field of every step, against a replay of the environment's script. */
 #include <math.h>
 
+#include "inputs/seats_script.h"
 #include "oracle/oracle.h"
-#include "seats_script.h"
 #include "support/harness.h"
 
 enum { STEPS = 16, MEMBERS = 4 /* of Env */ };
@@ -36,7 +36,7 @@ static const double *field(const char *run, const char *name) {
 }
 
 static Record play(TbTestDevice device, Game game, const char *flags) {
-    const char *run = tb_test_train(device, "tests/specs/seats.lua",
+    const char *run = tb_test_train(device, "tests/specs/inputs/seats.lua",
                                     "agents=%d envs=%d turns=%s respawn=%s horizon=%d --stop-after %d %s", game.agents,
                                     game.envs, game.turns ? "true" : "false", game.respawn ? "true" : "false",
                                     game.horizon, STEPS / game.horizon, flags)
@@ -223,7 +223,7 @@ static void every_move_reaches_the_learner_at_any_horizon(void **state) {
 static void turns_and_respawning_work_together_unfused_as_in_the_oracle(void **state) {
     Record record = check(tb_test_device(state), (Game){.agents = 3, .envs = 7, .turns = true, .respawn = true},
                           "--no-fuse --precision fp32");
-    TbOracle *oracle = tb_oracle_open("tests/specs/seats.lua", "agents=3 envs=7 turns=true respawn=true", 1);
+    TbOracle *oracle = tb_oracle_open("tests/specs/inputs/seats.lua", "agents=3 envs=7 turns=true respawn=true", 1);
     for (int i = 0; i < 2; i++) tb_oracle_run(oracle, TB_ENTRY_TRAIN);
     tb_oracle_close(oracle);
     assert_string_equal(tb_oracle_differences(oracle, record.run, 1e-5, 1e-6), "");

@@ -1,7 +1,7 @@
 /* Frozen opponents in the rollout, their ratings, and playing two checkpoints against each other. */
 #include "schemes.h"
 
-#define NAMES "tests/specs/names.lua"
+#define NAMES "tests/specs/inputs/names.lua"
 enum { ITERATIONS = 20 };
 
 static double largest(const char *run, const char *metric) {
@@ -56,8 +56,7 @@ static void warmup_leaves_the_banks_and_the_pool_as_they_began(void **state) {
 }
 
 static TbTestRun versus(void **state, const char *run, const char *other) {
-    return tb_test_tabula(tb_test_device(state),
-                          "TABULA_CFLAGS=-O0 eval %s --versus %s --episodes 401 --precision fp32", run, other);
+    return tb_test_tabula(tb_test_device(state), "eval %s --versus %s --episodes 401 --precision fp32", run, other);
 }
 
 static void expect_result(TbTestRun match, double wins, double draws, double tolerance) {
@@ -123,7 +122,7 @@ static void kuhn_poker_nears_an_equilibrium(void **state) {
     (void)state;
     Strategy policy = {{0.5, 0.5, 0.5, 0.5}, {0.5, 0.5, 0.5, 0.5}, {0.5, 0.5, 0.5, 0.5}};
     tb_assert_near(exploitability(policy), 0.4583, 1e-4);
-    const char *run = tb_test_train(TB_ON_CPU, "specs/kuhn.lua", "%s", "").folder;
+    const char *run = tb_test_train(TB_ON_CPU, "specs/kuhn.lua", TB_OPTIMISED_C).folder;
     TbTestTensor biases = tb_test_tensor(run, "body.1.bias");
     const double *first = tb_test_tensor(run, "body.1.weight").values,
                  *head = tb_test_tensor(run, "actor.weight").values;

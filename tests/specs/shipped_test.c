@@ -17,23 +17,23 @@ static void expect_return_above(TbTestRun run, double least) {
 
 static void cartpole_ends_above_475(void **state) {
     (void)state;
-    expect_return_above(tb_test_train(TB_ON_CPU, CARTPOLE, "%s", ""), 475);
-    expect_return_above(tb_test_train(TB_ON_CPU, CARTPOLE, "--precision bf16"), 475);
+    expect_return_above(tb_test_train(TB_ON_CPU, CARTPOLE, TB_OPTIMISED_C), 475);
+    expect_return_above(tb_test_train(TB_ON_CPU, CARTPOLE, TB_OPTIMISED_C "--precision bf16"), 475);
 }
 
 static void yardstick_and_custom_end_above_450(void **state) {
     (void)state;
     tb_test_need_full();
-    expect_return_above(tb_test_train(TB_ON_CPU, "specs/yardstick.lua", "%s", ""), 450);
-    expect_return_above(tb_test_train(TB_ON_CPU, "specs/custom.lua", "%s", ""), 450);
+    expect_return_above(tb_test_train(TB_ON_CPU, "specs/yardstick.lua", TB_OPTIMISED_C), 450);
+    expect_return_above(tb_test_train(TB_ON_CPU, "specs/custom.lua", TB_OPTIMISED_C), 450);
 }
 
 /* Random play scores about 22. On the CPU, seeds 1 to 12 of this run all end at 500. */
 static void cartpole_learns_through_graphs_on_tensor_cores(void **state) {
     (void)state;
     const char *path = tb_test_path("report.json");
-    TbTestRun run =
-        tb_test_train(TB_ON_CUDA, CARTPOLE, "GPUSIM_REPORT=%s " SMALL_CARTPOLE " lr=0.02 --steps 250k", path);
+    TbTestRun run = tb_test_train(TB_ON_CUDA, CARTPOLE,
+                                  TB_OPTIMISED_CUDA "GPUSIM_REPORT=%s " SMALL_CARTPOLE " lr=0.02 --steps 250k", path);
     expect_return_above(run, 200);
     if (tb_test_on_card()) return;
     const json_t *report = tb_test_json_file(path);
@@ -69,7 +69,8 @@ static void expect_simulated_card_runs(const char *arch, const char *precision) 
     tb_test_need_simulator();
     const char *path = tb_test_path("report.json");
     TbTestRun run = tb_test_train(TB_ON_CUDA, CARTPOLE,
-                                  "GPUSIM_ARCH=%s GPUSIM_REPORT=%s " SMALL_CARTPOLE " --stop-after 1", arch, path);
+                                  TB_OPTIMISED_CUDA "GPUSIM_ARCH=%s GPUSIM_REPORT=%s " SMALL_CARTPOLE " --stop-after 1",
+                                  arch, path);
     TbTestRun on_cpu = tb_test_train(TB_ON_CPU, CARTPOLE, SMALL_CARTPOLE " --stop-after 1");
     bool in_bf16 = strcmp(precision, "bf16") == 0;
     assert_string_equal(tb_test_string(run.json, "precision"), precision);
@@ -91,7 +92,7 @@ static void sm_75_takes_fp32(void **state) {
 }
 
 static void expect_kernels_fit(const char *spec, const char *words, int arch, int shared_kib) {
-    TbTestRun run = tb_test_tabula(TB_ON_CUDA, "explain %s %s --arch sm_%d", spec, words, arch);
+    TbTestRun run = tb_test_tabula(TB_ON_CUDA, TB_OPTIMISED_CUDA "explain %s %s --arch sm_%d", spec, words, arch);
     tb_assert_status(run, 0);
     const json_t *kernels = json_object_get(run.json, "kernels");
     assert_true(json_array_size(kernels) > 0);

@@ -1,7 +1,7 @@
 /* The state of a real learner: what belongs to it, and all that must leave it alone. */
 #include "compare.h"
 
-#define ODD "tests/specs/odd.lua"
+#define ODD "tests/specs/inputs/odd.lua"
 
 static TbTestRun run_odd(void **state, const char *words) {
     return tb_test_train(tb_test_device(state), ODD, "--precision fp32 %s", words);
@@ -29,7 +29,7 @@ static void every_ratio_is_near_one_in_bf16(void **state) {
 /* The checks include those of threads, of ratios, and of gradients, which take a second build. */
 static void bf16_on_the_cpu_passes_its_checks(void **state) {
     (void)state;
-    TbTestRun run = tb_test_tabula(TB_ON_CPU, "TABULA_CFLAGS=-O0 check " ODD " --precision bf16");
+    TbTestRun run = tb_test_tabula(TB_ON_CPU, "check " ODD " --precision bf16");
     tb_assert_status(run, 0);
     tb_assert_contains(run.output, "0.01 is allowed");
     tb_assert_contains(run.output, "the gradient of 'critic.weight' matches");
@@ -96,9 +96,9 @@ static void the_number_of_threads_changes_no_bit(void **state) {
     (void)state;
     static const char *const specs[] = {ODD, "specs/cartpole.lua"};
     for (int i = 0; i < TB_COUNT(specs); i++) {
-        TbTestRun alone = tb_test_train(TB_ON_CPU, specs[i], "--stop-after 5 --threads 1");
+        TbTestRun alone = tb_test_train(TB_ON_CPU, specs[i], TB_OPTIMISED_C "--stop-after 5 --threads 1");
         for (int threads = 2; threads <= 5; threads += 3) {
-            TbTestRun run = tb_test_train(TB_ON_CPU, specs[i], "--stop-after 5 --threads %d", threads);
+            TbTestRun run = tb_test_train(TB_ON_CPU, specs[i], TB_OPTIMISED_C "--stop-after 5 --threads %d", threads);
             assert_string_equal(tb_test_string(run.json, "state_hash"), tb_test_string(alone.json, "state_hash"));
         }
     }

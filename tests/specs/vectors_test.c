@@ -4,7 +4,7 @@
 
 #include "compare.h"
 
-#define ODD "tests/specs/odd.lua"
+#define ODD "tests/specs/inputs/odd.lua"
 #define FLAGS "-std=gnu11 -O2 -ffp-contract=off -fno-math-errno -Icodegen/prelude -Iruntime/include"
 #define ARM_COMPILER "aarch64-linux-gnu-gcc"
 #define ARM_EMULATOR "qemu-aarch64"
@@ -66,14 +66,15 @@ static void math_keeps_its_stated_errors_on_x86(void **state) {
     for (int i = 0; i < LEVELS; i++) {
         Level level = level_at(i);
         if (!level.runs_here) continue;
-        const char *program = compile(TB_CC, tb_format("-march=%s tests/specs/math_driver.c", level.name));
+        const char *program = compile(TB_CC, tb_format("-march=%s tests/specs/drivers/math_driver.c", level.name));
         expect_stated_errors("", program, level.lanes);
     }
 }
 
 static void expect_right_products(const char *emulator, const char *compiler, const char *flags) {
     for (int bf16 = 0; bf16 < 2; bf16++) {
-        const char *program = compile(compiler, tb_format("%s -DTB_BF16=%d tests/specs/matmul_driver.c", flags, bf16));
+        const char *program =
+            compile(compiler, tb_format("%s -DTB_BF16=%d tests/specs/drivers/matmul_driver.c", flags, bf16));
         assert_string_equal(tb_test_run(TB_ON_CPU, "%s %s", emulator, program).output, "0 misses\n");
     }
 }
@@ -91,7 +92,7 @@ static void products_are_right_on_x86(void **state) {
 }
 
 static void expect_instruction(const char *compiler, const char *flags, const char *name) {
-    const char *assembly = compile(compiler, tb_format("%s -S -DTB_BF16=1 tests/specs/matmul_driver.c", flags));
+    const char *assembly = compile(compiler, tb_format("%s -S -DTB_BF16=1 tests/specs/drivers/matmul_driver.c", flags));
     assert_non_null(strstr(tb_read_file(assembly, &(size_t){0}), name));
 }
 
@@ -104,7 +105,7 @@ static void the_dot_product_of_x86_gives_the_portable_bits(void **state) {
     (void)state;
     if (tb_test_run(TB_ON_CPU, "grep -q avx512_bf16 /proc/cpuinfo").status != 0) skip();
     const char *words = "--precision bf16 --stop-after 3";
-    TbTestRun native = tb_test_train(TB_ON_CPU, ODD, "%s", words);
+    TbTestRun native = tb_test_train(TB_ON_CPU, ODD, TB_OPTIMISED_C "%s", words);
     TbTestRun portable = tb_test_train(TB_ON_CPU, ODD, "TABULA_CFLAGS=-mno-avx512bf16 %s", words);
     assert_string_equal(tb_test_string(native.json, "state_hash"), tb_test_string(portable.json, "state_hash"));
 }
@@ -120,7 +121,7 @@ static void need_arm_tools(void) {
 static void math_keeps_its_stated_errors_on_neon(void **state) {
     (void)state;
     need_arm_tools();
-    expect_stated_errors(ARM_EMULATOR, compile(ARM_COMPILER, "-static tests/specs/math_driver.c"), 4);
+    expect_stated_errors(ARM_EMULATOR, compile(ARM_COMPILER, "-static tests/specs/drivers/math_driver.c"), 4);
 }
 
 static void products_are_right_on_neon(void **state) {
@@ -134,7 +135,8 @@ static void products_are_right_on_neon(void **state) {
 static void expect_same_on_neon(const char *spec, const char *words) {
     const char *folder = tb_test_path("generated"), *rows = tb_test_folder();
     tb_assert_status(tb_test_tabula(TB_ON_CPU, "gen %s %s -o %s", spec, words, folder), 0);
-    const char *sources = tb_format("-static tests/specs/plan_driver.c %s/kernels.c %s/tables.c", folder, folder);
+    const char *sources =
+        tb_format("-static tests/specs/drivers/plan_driver.c %s/kernels.c %s/tables.c", folder, folder);
     tb_assert_status(tb_test_run(TB_ON_CPU, ARM_EMULATOR " %s %s", compile(ARM_COMPILER, sources), rows), 0);
 
     const char *native = tb_test_train(TB_ON_CPU, spec, "%s --stop-after 1", words).folder;

@@ -1,8 +1,6 @@
 /* `eval --versus` between runs of different specs. */
 #include "support/forge.h"
 
-#define QUICK "TABULA_CFLAGS=-O0 "
-
 /* Six steps, in each of which a seat gains 1 on the other by saying how many came before. It sees only a 1. */
 static const char GAME[] =
     "#include <tabula/env.h>\n"
@@ -44,11 +42,11 @@ static const char COUNTS_OTHERWISE[] =
     "end\n";
 
 static const char *train(const char *spec, const char *words) {
-    return tb_test_train(TB_ON_CPU, tb_test_spec(spec, GAME), QUICK "%s", words).folder;
+    return tb_test_train(TB_ON_CPU, tb_test_spec(spec, GAME), "%s", words).folder;
 }
 
 static TbTestRun play(TbTestDevice device, const char *run, const char *other) {
-    return tb_test_tabula(device, QUICK "eval %s --versus %s --episodes 8", run, other);
+    return tb_test_tabula(device, "eval %s --versus %s --episodes 8", run, other);
 }
 
 static void expect_return(TbTestRun match, double expected) {
@@ -72,7 +70,7 @@ static void each_side_plays_by_its_own_spec(void **state) {
 static void a_binary_refuses_a_rival_of_another_spec(void **state) {
     (void)state;
     const char *binary = tb_test_path("binary"), *plain = train(COUNTS, "");
-    tb_assert_status(tb_test_tabula(TB_ON_CPU, QUICK "build %s/spec.lua -o %s", plain, binary), 0);
+    tb_assert_status(tb_test_tabula(TB_ON_CPU, "build %s/spec.lua -o %s", plain, binary), 0);
     const char *words = tb_format("%s eval %s --device cpu --json --versus", binary, plain);
     expect_return(tb_test_run(TB_ON_CPU, "%s %s", words, train(COUNTS, "slip=1")), 6);
     TbTestRun refused = tb_test_run(TB_ON_CPU, "%s %s", words, train(tb_format("%s-- edited\n", COUNTS), ""));

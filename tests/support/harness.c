@@ -8,6 +8,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#ifdef TB_HAVE_CUDA
+#include <cuda.h>
+#endif
+
 #include <tabula/checkpoint.h>
 
 #include "base/process.h"
@@ -38,6 +42,16 @@ static bool is_set(const char *variable) {
 }
 
 bool tb_test_on_card(void) { return is_set("TABULA_TEST_GPU"); }
+
+/* harness.h gives the reason. What is set already wins, so that any test can be run with other flags. */
+static __attribute__((constructor)) void compile_quickly(void) {
+    setenv("TABULA_CFLAGS", "-O0", false);
+    if (tb_test_on_card() || is_set("TABULA_TEST_FULL")) return;
+    setenv("CUDA_FORCE_PTX_JIT", "1", false);
+#if CUDA_VERSION >= 13000
+    setenv("TABULA_NVRTC_FLAGS", "--Ofast-compile=mid", false);
+#endif
+}
 
 void tb_test_need_cuda(void) {
 #ifndef TB_HAVE_CUDA

@@ -15,6 +15,7 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <unistd.h>
 
 #include <cmocka.h>
 #include <jansson.h>
@@ -32,6 +33,12 @@ typedef enum { TB_ON_CPU, TB_ON_CUDA } TbTestDevice;
     }
 TbTestDevice tb_test_device(void **state);
 
+/* Optimising a kernel takes many times longer than a small test runs it for. So the CPU's kernels are compiled at -O0,
+ * and the GPU's, except on a card and with --full, quickly and only as far as the PTX that the simulator runs. A test
+ * of the code that users get, or one that trains for long, begins its command line with one of these. */
+#define TB_OPTIMISED_C "TABULA_CFLAGS= "
+#define TB_OPTIMISED_CUDA "TABULA_NVRTC_FLAGS= CUDA_FORCE_PTX_JIT=0 "
+
 /* Each skips the test when the thing is not to be had. Running anything on CUDA implies the first. */
 void tb_test_need_cuda(void);
 void tb_test_need_simulator(void);
@@ -43,6 +50,11 @@ void tb_test_need_ranks(TbTestDevice device, int count);
 const char *tb_test_python(const char *modules);
 
 bool tb_test_on_card(void);
+
+/* Waits for another process to bring something about. It has no deadline, which a busy machine could miss: the runner
+ * ends a test that hangs, and names it. */
+#define TB_AWAIT(condition) \
+    while (!(condition)) usleep(2000)
 
 /* A new empty folder, and a path that does not exist yet. They are removed at exit, unless TABULA_TEST_KEEP=1. */
 const char *tb_test_folder(void);

@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "base/own_files.h"
 #include "sweeping.h"
 
 static const char TROUBLE[] = "tests/sweep/trouble.lua";
@@ -16,7 +17,7 @@ static TbTestRun sweep_where_only_the_hang_is_late(void) {
         int late = 0;
         EACH_RECORD(record, records_of(folder))
             late += has_status(record, "failed") && strstr(tb_test_string(record, "reason"), "timeout");
-        if (late <= 1 || seconds > 50) return run;
+        if (late <= 1) return run;
     }
 }
 
@@ -130,8 +131,7 @@ static void a_trial_killed_while_compiling_leaves_no_scratch(void **state) {
         TbTestRun run = tb_test_tabula(TB_ON_CPU, "%s TMPDIR=%s sweep %s --trials 1 --metric height --out %s", compiler,
                                        scratch, spec, tb_test_path("sweep"));
         tb_assert_status(run, i ? 128 + SIGKILL : 1);
-        for (int waits = 0; *tb_test_run(TB_ON_CPU, "ls -A %s", scratch).output; waits++, usleep(100000))
-            assert_true(waits < 200);
+        TB_AWAIT(tb_names_in(scratch).count == 0);
     }
 }
 

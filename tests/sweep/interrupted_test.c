@@ -11,8 +11,6 @@
 
 #include "sweeping.h"
 
-enum { PATIENCE = 60000 }; /* in milliseconds */
-
 static pid_t sweeper;
 
 static void start_in_background(const char *line) {
@@ -41,10 +39,7 @@ static int leave_nothing_running(void **state) {
     return 0;
 }
 
-static void await_file(const char *path) {
-    for (int waited = 0; !tb_test_exists(path); waited++, usleep(1000))
-        if (waited == PATIENCE) fail_msg("%s did not appear", path);
-}
+static void await_file(const char *path) { TB_AWAIT(tb_test_exists(path)); }
 
 static int processes_naming(const char *folder) {
     glob_t found;
@@ -150,7 +145,7 @@ static void a_live_folder_is_refused_and_a_kill_leaves_no_orphan(void **state) {
     tb_assert_contains(second.errors, "in use by another process");
     assert_true(processes_naming(folder) >= 3);
     end_with(SIGKILL);
-    for (int waited = 0; processes_naming(folder); waited += 50, usleep(50000)) assert_true(waited < PATIENCE);
+    TB_AWAIT(processes_naming(folder) == 0);
     assert_int_equal(json_array_size(records_of(folder)), 0);
 }
 

@@ -4,7 +4,7 @@
 #if __has_include(<nccl.h>) && __has_include(<cuda_runtime.h>)
 #include <nccl.h>
 #endif
-#include "../nccl_api.h"
+#include "../nccl/nccl_api.h"
 
 #include <dlfcn.h>
 #include <math.h>
@@ -310,7 +310,7 @@ static void captures_must_follow_a_collective_and_replay_in_one_order(void **sta
 static void watch_a_peer(void) {
     SUCCEEDS(join());
     if (rank == 1) raise(SIGKILL);
-    for (int turn = 0; turn < 60000 && async_error() == ncclSuccess; turn++) usleep(1000);
+    while (async_error() == ncclSuccess) usleep(1000);
     assert_int_equal(async_error(), ncclRemoteError);
     leave();
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "../nccl_api.h"
+#include "../nccl/nccl_api.h"
 
 enum { SIZE = 256 };
 

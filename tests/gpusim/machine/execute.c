@@ -1,6 +1,6 @@
 /* The scheduler. A warp's lanes split into groups at a divergent branch; the group that is furthest behind always
  * runs next, and groups that meet become one again. Only an instruction that names lanes ever waits for them. */
-#include "driver.h"
+#include "driver/driver.h"
 #include "ops.h"
 #include "trace.h"
 

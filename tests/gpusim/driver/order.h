@@ -6,7 +6,7 @@
 #ifndef GPUSIM_ORDER_H
 #define GPUSIM_ORDER_H
 
-#include "history.h"
+#include "machine/history.h"
 
 /* The legacy stream has the first track, and the first stream that was created has the second. */
 enum { TRACK_LEGACY, TRACK_MAIN };

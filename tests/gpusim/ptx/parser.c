@@ -1,7 +1,7 @@
 /* Reads a PTX module's directives, variables and functions, and links its kernels. */
 #include "parser.h"
 
-#include "trace.h"
+#include "machine/trace.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef GPUSIM_PROGRAM_H
 #define GPUSIM_PROGRAM_H
 
-#include "memory.h"
+#include "machine/memory.h"
 
 enum { LANES = 32, SLOT_BYTES = 4 * LANES, OPERANDS = 14, FRAME_ALIGNMENT = 64 };
 #define ALL_LANES 0xFFFFFFFFU

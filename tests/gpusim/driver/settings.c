@@ -1,6 +1,6 @@
 /* The environment variables, which docs/simulator.md lists. */
 #include "driver.h"
-#include "trace.h"
+#include "machine/trace.h"
 
 #include <stdio.h>
 #include <stdlib.h>

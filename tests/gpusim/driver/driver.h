@@ -2,8 +2,8 @@
 #ifndef GPUSIM_DRIVER_H
 #define GPUSIM_DRIVER_H
 
-#include "machine.h"
-#include "nccl_api.h"
+#include "machine/machine.h"
+#include "nccl/nccl_api.h"
 #include "order.h"
 
 #pragma GCC visibility push(default)

@@ -2,7 +2,7 @@
 #ifndef GPUSIM_PARSER_H
 #define GPUSIM_PARSER_H
 
-#include "ops.h"
+#include "machine/ops.h"
 
 enum { LOAD_BAD_IMAGE = 200, LOAD_NO_BINARY = 209, LOAD_BAD_PTX = 218, LOAD_NEWER_PTX = 222 };
 

@@ -2,7 +2,7 @@
 #ifndef GPUSIM_COMMUNICATOR_H
 #define GPUSIM_COMMUNICATOR_H
 
-#include "driver.h"
+#include "driver/driver.h"
 #include "mesh.h"
 
 struct ncclComm {

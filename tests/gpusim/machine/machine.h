@@ -2,7 +2,7 @@
 #ifndef GPUSIM_MACHINE_H
 #define GPUSIM_MACHINE_H
 
-#include "program.h"
+#include "ptx/program.h"
 
 #include <setjmp.h>
 #include <string.h>

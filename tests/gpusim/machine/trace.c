@@ -2,7 +2,7 @@
  * has those blocks' warps' paths, one after another, as 32-bit words. */
 #include "trace.h"
 
-#include "driver.h"
+#include "driver/driver.h"
 #include "ops.h"
 #include "traffic.h"
 

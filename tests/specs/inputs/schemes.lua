@@ -4,7 +4,7 @@ hp = Hyper{
   hidden = 8, envs = 40, horizon = 4, segments = 20,
 }
 steps = 1e6
-env = Env("../oracle/drift.h")
+env = Env("../../oracle/drift.h")
 
 body = Sequential{ Linear(hp.hidden), tanh, MinGRU(hp.hidden), MinGRU(hp.hidden) }
 actor, critic, aux = Actor(env), Linear(1), hp.phasic and Linear(1)
