@@ -36,6 +36,8 @@ void *tb_alloc(size_t bytes) {
 }
 
 /* A list stores no capacity: it is the first power of two that holds `count`. */
+void *tb_copy(const void *value, size_t bytes) { return memcpy(tb_alloc(bytes), value, bytes); }
+
 void *tb_grow(void *items, int count, size_t item_bytes) {
     bool full = !items || (count >= FIRST_CAPACITY && (count & (count - 1)) == 0);
     if (!full) return items;

@@ -16,6 +16,11 @@
 void *tb_alloc(size_t bytes);
 #define TB_NEW(type, count) ((type *)tb_alloc(sizeof(type) * (size_t)(count)))
 
+/* A copy of a variable, or a new struct with these initialisers, in such memory. */
+void *tb_copy(const void *value, size_t bytes);
+#define TB_COPY(variable) tb_copy(&(variable), sizeof(variable))
+#define TB_MAKE(type, ...) ((type *)tb_copy(&(type){__VA_ARGS__}, sizeof(type)))
+
 /* A growing array, empty when zeroed. TB_PUSH may move `items`, and evaluates `list` more than once. */
 #define TB_LIST(type) \
     struct {          \
@@ -36,6 +41,26 @@ void *tb_grow(void *items, int count, size_t item_bytes);
     for (int item##_at = 0, item##_open = 0; !item##_open && item##_at < (list).count && (item##_open = 1); \
          item##_at++)                                                                                       \
         for (__typeof__((list).items[0])(item) = (list).items[item##_at]; item##_open; item##_open = 0)
+
+/* Whether `condition` holds for some `item` of `list`. */
+#define TB_ANY(item, list, condition)                \
+    __extension__({                                  \
+        bool item##_found = false;                   \
+        TB_EACH(item, list)                          \
+            if ((item##_found = (condition))) break; \
+        item##_found;                                \
+    })
+
+/* Sorts a short list by rising `key`, a number made from `item`. Equal ones keep their order, which qsort may not. */
+#define TB_SORT(item, list, key)                                                                              \
+    for (int item##_next = 1; item##_next < (list).count; item##_next++) {                                    \
+        __typeof__((list).items[0]) *item##_at = (list).items + item##_next, item##_new = *item##_at,         \
+                                    (item) = item##_new;                                                      \
+        const double item##_key = (double)(key);                                                              \
+        for (; item##_at > (list).items && ((item) = item##_at[-1], (double)(key) > item##_key); item##_at--) \
+            *item##_at = (item);                                                                              \
+        *item##_at = item##_new;                                                                              \
+    }
 
 typedef TB_LIST(const char *) TbWords;
 

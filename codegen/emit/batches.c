@@ -2,8 +2,6 @@
  * <tabula/cuda/batches.h> and <tabula/cuda/product.h> describe the calls. */
 #include "printer.h"
 
-static const char *yes_no(bool value) { return value ? "true" : "false"; }
-
 static const char *layout_text(const TbBuffer *buffer, int columns) {
     if (!buffer->layout.columns) return tb_format("TbMatrixLayout<%d, %d>", columns, columns);
     return tb_format("TbMatrixLayout<%d, %d%s>", buffer->layout.columns, buffer->layout.pitch,
@@ -27,8 +25,8 @@ static void write_batch(TbPrinter *printer, const TbBuffer *buffer, const char *
     const char *name = tb_buffer_name(printer, buffer);
     const TbNode *matmul = buffer->packs;
     if (matmul)
-        tb_line(printer, "batch.pack<%d, %d, %s, %d, %d>(%s, %s);", matmul->k, matmul->n, yes_no(matmul->transposed[1]),
-                buffer->k_slice, buffer->n_slice, name, cells);
+        tb_line(printer, "batch.pack<%d, %d, %s, %d, %d>(%s, %s);", matmul->k, matmul->n,
+                tb_bool_text(matmul->transposed[1]), buffer->k_slice, buffer->n_slice, name, cells);
     else
         tb_line(printer, "batch.write%s(%s, %s);", layout_argument(buffer), name, cells);
 }
@@ -75,7 +73,7 @@ void tb_emit_batches(TbPrinter *printer, const TbStep *step, const char *range) 
     if (piece > span) define_exprs(printer, step, false);
     if (tb_is_total(step)) tb_line(printer, "float total = tb_no_terms(%s);", tb_reduction_text(step->node));
     tb_line(printer, "TB_BATCHES(batch, %d, %d, %s, %s) {", batch.run, batch.runs,
-            yes_no(piece % span == 0 && step->size % span == 0), range);
+            tb_bool_text(piece % span == 0 && step->size % span == 0), range);
     read_batch(printer, step);
     if (piece <= span) define_exprs(printer, step, false);
     finish_batch(printer, step);

@@ -82,9 +82,7 @@ static void emit_time_pass(TbPrinter *printer, const TbSection *section) {
 static void emit_sections(TbPrinter *printer, TbScope scope) {
     TB_EACH(section, printer->kernel->sections) {
         if (section->scope != scope) continue;
-        bool pauses = false;
-        TB_EACH(step, section->steps) pauses |= step == printer->kernel->pause;
-        if (pauses)
+        if (TB_ANY(step, section->steps, step == printer->kernel->pause))
             emit_paused_pass(printer, section);
         else if (section->direction)
             emit_time_pass(printer, section);
@@ -118,14 +116,12 @@ static void declare_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
     if (kernel->fragments) return;
     declare_all(printer, TB_IN_SHARED);
     if (!kernel->pause) declare_all(printer, TB_IN_WORKSPACE);
-    TB_EACH(section, kernel->sections)
-        TB_EACH(step, section->steps)
-            if (step->kind == TB_STEP_SCATTER_ADD)
-                tb_line(printer, "bool %s_begun = !%s;", tb_buffer_name(printer, step->out),
-                        tb_opens_text(kernel->domain));
-            else if (step->kind == TB_STEP_FLUSH)
-                tb_line(printer, "TB_SUMS(%s_sums, %s, %d, %d);", tb_buffer_name(printer, step->out),
-                        tb_part_text(printer, step->out), step->node->m, step->node->n);
+    TB_EACH_STEP(step, kernel)
+        if (step->kind == TB_STEP_SCATTER_ADD)
+            tb_line(printer, "bool %s_begun = !%s;", tb_buffer_name(printer, step->out), tb_opens_text(kernel->domain));
+        else if (step->kind == TB_STEP_FLUSH)
+            tb_line(printer, "TB_SUMS(%s_sums, %s, %d, %d);", tb_buffer_name(printer, step->out),
+                    tb_part_text(printer, step->out), step->node->m, step->node->n);
 }
 
 /* Opens the loop over the task's tiles. The last task of a rank's range may have fewer than the others. */

@@ -1,12 +1,6 @@
 /* Prints each instruction that is one call to a primitive of <tabula/cuda/fragment.h>. */
 #include "fragments.h"
 
-const char *tb_owned_name(TbPrinter *printer, const void *owner, const char *label) {
-    TB_EACH(known, printer->names)
-        if (known.owner == owner) return known.name;
-    return tb_new_name(printer, owner, label);
-}
-
 const char *tb_cell_name(TbPrinter *printer, const TbCell *cell) {
     if (!cell) return "TB_NONE";
     return cell->home == TB_IN_ARENA ? tb_buffer_name(printer, cell->buffer)
@@ -22,7 +16,8 @@ const char *tb_integer_name(TbPrinter *printer, const TbNode *node) {
                                    : tb_owned_name(printer, node, tb_node_label(node));
 }
 
-const char *tb_own_place(const TbCell *cell) {
+/* What follows the value in tb_save and tb_restore. */
+static const char *own_place(const TbCell *cell) {
     return cell->steps ? tb_format(", %zu, t", cell->bytes / sizeof(float) / (size_t)cell->steps) : "";
 }
 
@@ -52,8 +47,7 @@ static const char *array_type(const TbBuffer *array, const TbNode *node, bool ro
     const char *format = !tb_has_bf16(array->layout)                       ? "TB_AS_FP32"
                          : rounded || array->layout.kind == TB_LAYOUT_BF16 ? "TB_AS_BF16"
                                                                            : "TB_AS_SPLIT";
-    return tb_format("TbArray<%s, %d, %d, %s>", format, tb_size(node), array->layout.pitch,
-                     node->timed ? "true" : "false");
+    return tb_format("TbArray<%s, %d, %d, %s>", format, tb_size(node), array->layout.pitch, tb_bool_text(node->timed));
 }
 
 const char *tb_array_text(TbPrinter *printer, const TbOperation *operation) {
@@ -67,7 +61,7 @@ const char *tb_array_text(TbPrinter *printer, const TbOperation *operation) {
 const char *tb_stream_text(TbPrinter *printer, const TbOperation *stream, const char *at) {
     const char *array = array_type(stream->array, tb_arg(stream->node, 0), true);
     return tb_format("TbStream<%d, %d, %s, %d, %s, %s>(%s, %s, %s, %s, %s)", stream->terms, stream->stages,
-                     stream->from[1] ? "true" : "false", stream->results.count, tb_register_layout_text(stream->layout),
+                     tb_bool_text(stream->from[1]), stream->results.count, tb_register_layout_text(stream->layout),
                      array, at, tb_buffer_name(printer, stream->array), tb_buffer_name(printer, stream->buffer),
                      tb_cell_name(printer, stream->from[2]), tb_cell_name(printer, stream->from[1]));
 }
@@ -80,19 +74,14 @@ static const char *environment_call(TbPrinter *printer, const TbOperation *opera
     const TbNode *node = operation->node;
     const TbCell *cell = operation->from[1];
     const char *envs = cell->home == TB_IN_ARENA ? all_environments(printer, cell) : tb_cell_name(printer, cell);
-    const char *start =
-        tb_format("%s, %s, %s", tb_cell_name(printer, operation->to), envs, tb_cell_name(printer, operation->from[0]));
-    const char *fault = tb_format("(int64_t *)(arena + %zu)", printer->graph->fault->offset);
-    const char *count = tb_integer_name(printer, tb_arg(node, node->op != TB_OP_OBSERVE));
-    if (node->timed) count = tb_format("%s * %d + t", count, node->domain->steps);
-    if (operation->to->kind == TB_CELL_OPERAND)
-        return tb_format("tb_observe_operand<%d>(at, %s, %s, %s)", operation->stages, start, fault, count);
-    if (node->op == TB_OP_OBSERVE)
-        return tb_format("tb_%s(tile, %s, %s, %s%s)", node->k == TB_SEE_RULES ? "rules" : "observe", start, fault,
-                         count, operation->from[2] ? tb_format(", %s", tb_cell_name(printer, operation->from[2])) : "");
-    const char *key = tb_format("%s, 0x%08xu, %s", tb_integer_name(printer, tb_arg(node, 0)), node->stream, count);
-    return node->op == TB_OP_STEP ? tb_format("tb_step(tile, %s, %s, %s)", start, fault, key)
-                                  : tb_format("tb_reset(tile, %s, %s)", start, key);
+    TbEnvironmentCall call = {.operands = tb_format("%s, %s, %s", tb_cell_name(printer, operation->to), envs,
+                                                    tb_cell_name(printer, operation->from[0])),
+                              .seed = node->op == TB_OP_OBSERVE ? NULL : tb_integer_name(printer, tb_arg(node, 0)),
+                              .counter = tb_integer_name(printer, tb_arg(node, node->op != TB_OP_OBSERVE)),
+                              .staging = operation->from[2] ? tb_cell_name(printer, operation->from[2]) : NULL};
+    if (operation->to->kind != TB_CELL_OPERAND) return tb_environment_call(printer, node, call);
+    return tb_format("tb_observe_operand<%d>(at, %s, %s, %s)", operation->stages, call.operands, tb_fault_text(printer),
+                     tb_count_text(node, call.counter));
 }
 
 static const char *copy_call(TbPrinter *printer, const TbOperation *operation) {
@@ -132,7 +121,7 @@ static const char *value_call(TbPrinter *printer, const TbOperation *operation, 
     case TB_DO_READ:
         return tb_format("tb_read(%s, %s, %s, %d)", reading_place(printer, operation), name,
                          tb_array_text(printer, operation), first_feature(operation));
-    case TB_DO_RESTORE: return tb_format("tb_restore(at, %s, %s%s)", name, from, tb_own_place(operation->from[0]));
+    case TB_DO_RESTORE: return tb_format("tb_restore(at, %s, %s%s)", name, from, own_place(operation->from[0]));
     case TB_DO_MULTIPLY: {
         bool fetched = operation->from[1]->home == TB_IN_SHARED;
         if (operation->from[1]->kind == TB_CELL_STATIONARY)
@@ -166,9 +155,9 @@ static const char *effect_call(TbPrinter *printer, const TbOperation *operation,
     case TB_DO_PACK:
         if (operation->layout->kind == TB_BY_LANE) return NULL;
         return tb_format("tb_pack_fragment<%s>(at, %s, %d, %s)",
-                         operation->to->summed || printer->kernel->fragments->half_empty ? "true" : "false", to,
+                         tb_bool_text(operation->to->summed || printer->kernel->fragments->half_empty), to,
                          operation->slice, value);
-    case TB_DO_SAVE: return tb_format("tb_save(at, %s, %s%s)", to, value, tb_own_place(operation->to));
+    case TB_DO_SAVE: return tb_format("tb_save(at, %s, %s%s)", to, value, own_place(operation->to));
     case TB_DO_WRITE:
         return tb_format("tb_write(at, %s, %d, %s)", tb_array_text(printer, operation), first_feature(operation),
                          value);

@@ -32,10 +32,8 @@ static void put_away(Body *body, const TbInstruction *value) {
 }
 
 static bool is_absent(const Body *body, const TbInstruction *value) {
-    if (!value || value->region == body->region || !waits_in(value, false)) return false;
-    TB_EACH(known, body->fetched)
-        if (known == value) return false;
-    return true;
+    return value && value->region != body->region && waits_in(value, false) &&
+           !TB_ANY(known, body->fetched, known == value);
 }
 
 static void fetch_arguments(Body *body, const TbInstruction *instruction) {
@@ -54,11 +52,10 @@ enum { MOST_ARGUMENTS = 3 };
 
 static const char *map_text(const TbPrinter *printer, const TbNode *node, TbMap map,
                             const char *const args[MOST_ARGUMENTS]) {
-    static const char *const signs[TB_MAP_COUNT] = {
-        [TB_MAP_ADD] = "+", [TB_MAP_SUB] = "-", [TB_MAP_MUL] = "*", [TB_MAP_DIV] = "/"};
-    const char *name = node->op == TB_OP_MAP && node->map == map ? tb_function_name(printer, node) : tb_maps[map].name;
+    const char *name = tb_is_map(node, map) ? tb_function_name(printer, node) : tb_maps[map].name;
     if (map == TB_MAP_COPY) return args[0];
-    if (signs[map] && strcmp(name, tb_maps[map].name) == 0) return tb_format("%s %s %s", args[0], signs[map], args[1]);
+    if (tb_infix(map) && strcmp(name, tb_maps[map].name) == 0)
+        return tb_format("%s %s %s", args[0], tb_infix(map), args[1]);
     TbText text = {0};
     for (int i = 0; i < MOST_ARGUMENTS && i < tb_maps[map].arity; i++) tb_print(&text, "%s%s", i ? ", " : "", args[i]);
     return tb_format("tb_%s(%s)", name, text.data);
@@ -153,7 +150,7 @@ static Dual dual_of(const TbInstruction *scan, const TbNode *node) {
 /* An affine map is its own derivative, once what it only adds is taken as zero. */
 static const char *slope_text(const TbPrinter *printer, const TbNode *node, const Dual *args) {
     const char *texts[MOST_ARGUMENTS] = {0};
-    bool multiplies = node->map == TB_MAP_MUL || node->map == TB_MAP_FMA || node->map == TB_MAP_FNMA;
+    bool multiplies = tb_is_map_of_kind(node, TB_PRODUCT_MAP);
     if (multiplies && !args[0].slope && !args[1].slope) return args[2].slope;
     for (int i = 0; i < node->args.count; i++) {
         bool scales =
@@ -170,8 +167,8 @@ static void print_scan(Body *body, const TbInstruction *scan) {
     const TbNode *shift = operation->node;
     bool affine = operation->recurrence == TB_AFFINE;
     tb_line(printer, "tb_scan<%d, %s, %s>(at, %s, %s, %s, [&](int i, float &state, float &slope) {", shift->direction,
-            kinds[operation->recurrence], operation->passes_on ? "true" : "false", scan->name,
-            scan->args.items[0]->name, operation->to ? tb_cell_name(printer, operation->to) : "nullptr");
+            kinds[operation->recurrence], tb_bool_text(operation->passes_on), scan->name, scan->args.items[0]->name,
+            operation->to ? tb_cell_name(printer, operation->to) : "nullptr");
     TB_EACH(node, shift->group->nodes) {
         if (node == shift) continue;
         Dual args[3] = {0}, own = dual_of(scan, node);
@@ -194,7 +191,7 @@ static void print_narrow_pack(Body *body, const TbInstruction *pack) {
     TB_EACH(arg, pack->args) tb_print(&features, "%s%s[i]", arg_at ? ", " : "", arg->name);
     tb_line(body->printer, "TB_EACH(i, %d) {", body->region->layout->slots);
     tb_line(body->printer, "const float features[] = {%s};", features.data);
-    tb_line(body->printer, "tb_pack_line<%s>(at, %s, at.lane(i), features);", operand->summed ? "true" : "false",
+    tb_line(body->printer, "tb_pack_line<%s>(at, %s, at.lane(i), features);", tb_bool_text(operand->summed),
             tb_cell_name(body->printer, operand));
     tb_line(body->printer, "}");
 }

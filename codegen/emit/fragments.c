@@ -37,7 +37,7 @@ static void declare_block(TbPrinter *printer, const TbKernelPlan *kernel) {
     int rows = kernel->domain->rows / kernel->ranges;
     bool ragged = rows % kernel->rows || (!block.along_time && kernel->rows < kernel->lanes);
     tb_line(printer, "using Block = TbBlock<%d, %d, %d, %d, %s, %s%s>;", block.warps, block.groups, block.chunk,
-            kernel->domain->steps, block.along_time ? "TB_ALONG_TIME" : "TB_ALONG_ROWS", ragged ? "true" : "false",
+            kernel->domain->steps, block.along_time ? "TB_ALONG_TIME" : "TB_ALONG_ROWS", tb_bool_text(ragged),
             kernel->fragments->half_empty ? tb_format(", %d", kernel->rows) : "");
     if (ragged)
         tb_line(printer, "auto tile_at = [](int index) { return tb_short_tile(LANES, THREADS, index, %d, %d, true); };",
@@ -156,10 +156,9 @@ static void emit_pass(TbPrinter *printer, const TbPass *pass) {
 
 /* A part of a minibatch has a run of rows from each of the whole one's splits. */
 static const char *sampler_call(TbPrinter *printer, const TbCell *samples) {
-    static const char *const facts[] = {"TB_SAMPLE_INDEX", "TB_SAMPLE_ODDS", "TB_SAMPLE_IS_FIRST"};
     const TbNode *node = samples->node;
     const TbDomain *domain = node->domain;
-    const char *array = samples->buffer ? tb_buffer_name(printer, samples->buffer) : "TB_NONE", *row = "row";
+    const char *array = tb_buffer_name(printer, samples->buffer), *row = "row";
     if (samples->buffer && samples->buffer->node == node) return tb_format("%s[row]", array);
     int run = domain->rows / domain->splits;
     if (domain->parts)
@@ -168,7 +167,8 @@ static const char *sampler_call(TbPrinter *printer, const TbCell *samples) {
     const char *key = tb_format("(uint64_t)%s, 0x%08xu, (uint64_t)%s", tb_integer_name(printer, tb_arg(node, 0)),
                                 node->stream, tb_integer_name(printer, tb_arg(node, 1)));
     return tb_format("tb_sample({%s}, %s, %s)",
-                     tb_sampler_text(node, array, key, tb_integer_name(printer, tb_arg(node, 2))), row, facts[node->k]);
+                     tb_sampler_text(node, array, key, tb_integer_name(printer, tb_arg(node, 2))), row,
+                     tb_sample_fact_text(node));
 }
 
 static void emit_draws(TbPrinter *printer, const TbFragmentKernel *kernel) {

@@ -13,12 +13,10 @@ void tb_emit_fragments(TbPrinter *printer, void (*open_tiles)(TbPrinter *, const
 void tb_emit_region(TbPrinter *printer, const TbRegion *region, bool for_all);
 
 /* fragment_calls.c */
-const char *tb_owned_name(TbPrinter *printer, const void *owner, const char *label);
 const char *tb_cell_name(TbPrinter *printer, const TbCell *cell);
 const char *tb_cell_type(const TbCell *operand);
 const char *tb_integer_name(TbPrinter *printer, const TbNode *node);
 const char *tb_array_text(TbPrinter *printer, const TbOperation *operation);
-const char *tb_own_place(const TbCell *cell); /* what follows the value in tb_save and tb_restore */
 const char *tb_stream_text(TbPrinter *printer, const TbOperation *stream, const char *at);
 const char *tb_fragment_call(TbPrinter *printer,
                              const TbInstruction *instruction); /* NULL if it is more than one call */

@@ -20,11 +20,7 @@ typedef struct {
     Walk walk;
 } Body;
 
-static const char *infix(const TbNode *node) {
-    static const char *const signs[TB_MAP_COUNT] = {
-        [TB_MAP_ADD] = "+", [TB_MAP_SUB] = "-", [TB_MAP_MUL] = "*", [TB_MAP_DIV] = "/"};
-    return node->op == TB_OP_MAP ? signs[node->map] : NULL;
-}
+static const char *infix(const TbNode *node) { return node->op == TB_OP_MAP ? tb_infix(node->map) : NULL; }
 
 const char *tb_integer_formula(const TbNode *node, const char *a, const char *b) {
     return node->map == TB_MAP_DIV ? tb_format("tb_quotient(%s, %s)", a, b)
@@ -177,9 +173,7 @@ static bool is_total(Body body) {
 }
 
 static bool open_scope(Body body) {
-    bool any = false;
-    TB_EACH(expr, body.step->exprs) any |= is_hoisted(body, expr) && !is_literal(expr);
-    any |= is_total(body);
+    bool any = is_total(body) || TB_ANY(expr, body.step->exprs, is_hoisted(body, expr) && !is_literal(expr));
     if (any) tb_line(body.printer, "{");
     TB_EACH(expr, body.step->exprs)
         if (is_hoisted(body, expr)) define(body, expr);
@@ -213,7 +207,7 @@ static const char *reduced_index(const TbNode *node) {
 static const char *identity_text(const TbNode *node) { return tb_literal(node->map == TB_MAP_ADD ? 0 : -INFINITY); }
 
 /* The body of the loop over a reduction's terms, and its end. */
-static void print_term(Body body) {
+static void print_reduced(Body body) {
     const TbStep *step = body.step;
     print_body(body);
     const char *value = step->scalars[0]->name, *identity = identity_text(step->node);
@@ -234,7 +228,7 @@ static void print_total(Body body) {
     }
     tb_line(printer, "TbVec total = tb_splat(%s);", identity);
     tb_line(printer, "%s(f, %s) {", body.walk == RUNS ? "TB_RUNS" : "TB_ELEMENTS", range);
-    print_term(body);
+    print_reduced(body);
     tb_line(printer, "tb_total(%s, %s, %s);", out,
             body.walk == RUNS ? "total" : tb_format("tb_below(0, 1, total, %s)", identity),
             tb_reduction_text(step->node));
@@ -264,7 +258,7 @@ static void print_results(Body body) {
     tb_line(printer, "TB_UNROLLED_BY_4");
     tb_line(printer, "for (int %s; k++) {", terms);
     tb_line(printer, "const int f = %s;", reduced_index(node));
-    print_term(body);
+    print_reduced(body);
     tb_line(printer, body.walk == CELLS ? "TB_CELL(%s, %s) = total;" : "%s[%s] = tb_first(total);", out, place);
     tb_line(printer, "}");
 }
@@ -302,7 +296,7 @@ void tb_emit_scan(TbPrinter *printer, const TbStep *step) {
         if (!expr->buffer || !tb_is_tile(printer, expr->buffer)) continue;
         expr->quad = tb_new_name(printer, expr, "steps");
         tb_line(printer, "TB_READ_QUAD(%s, %s, %s, %s);", expr->quad, tb_buffer_name(printer, expr->buffer),
-                index_in(expr->buffer, expr->view), expr->varies ? "true" : "false");
+                index_in(expr->buffer, expr->view), tb_bool_text(expr->varies));
     }
     TB_EACH(output, step->outputs) tb_line(printer, "TbQuad %s_steps;", output.expr->quad);
     tb_line(printer, "TB_IN_ORDER(i, 4, 1, %d) {", direction);

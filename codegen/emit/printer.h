@@ -24,7 +24,10 @@ typedef struct {
 /* text.c. A line that ends in a brace indents what follows, and one that starts with a brace ends that. */
 void tb_line(TbPrinter *printer, const char *format, ...) TB_PRINTF(2);
 const char *tb_new_name(TbPrinter *printer, const void *owner, const char *label);
-const char *tb_buffer_name(TbPrinter *printer, const TbBuffer *buffer);
+const char *tb_owned_name(TbPrinter *printer, const void *owner, const char *label); /* new, if it has none */
+const char *tb_buffer_name(TbPrinter *printer, const TbBuffer *buffer);              /* TB_NONE for NULL */
+const char *tb_infix(TbMap map);                                                     /* its operator in C, or NULL */
+static inline const char *tb_bool_text(bool value) { return value ? "true" : "false"; }
 const char *tb_row_task_text(const TbKernelPlan *kernel); /* its number among those that divide the rows */
 const char *tb_opens_text(const TbDomain *domain); /* whether the launch begins its sums, or adds to earlier parts' */
 const char *tb_part_text(TbPrinter *printer, const TbBuffer *partials); /* the task's own part */
@@ -44,13 +47,24 @@ void tb_emit_scan(TbPrinter *printer, const TbStep *step);
 void tb_emit_reduce(TbPrinter *printer, const TbStep *step);
 void tb_define_expr(TbPrinter *printer, const TbStep *step, TbExpr *expr); /* for one element of a tensor */
 const char *tb_integer_formula(const TbNode *node, const char *a, const char *b);
-const char *tb_sampler_text(const TbNode *shuffle, const char *array, const char *key,
-                            const char *counter); /* a TbSampler's fields */
 const char *tb_integer_text(TbPrinter *printer, const TbExpr *expr);
 
 /* steps.c */
 void tb_emit_step(TbPrinter *printer, const TbStep *step, const char *range);
 const char *tb_staging_text(const TbVar *staged, int word); /* that word of its first record */
+
+const char *tb_parameter_call(TbPrinter *printer, const TbStep *step, const char *range);
+const char *tb_sampler_text(const TbNode *shuffle, const char *array, const char *key,
+                            const char *minibatch); /* fields */
+const char *tb_sample_fact_text(const TbNode *shuffle);
+
+/* `operands` are the result, the environments and the input. An observation has no `seed`, and may have `staging`. */
+typedef struct {
+    const char *operands, *seed, *counter, *staging;
+} TbEnvironmentCall;
+const char *tb_environment_call(const TbPrinter *printer, const TbNode *node, TbEnvironmentCall call);
+const char *tb_count_text(const TbNode *node, const char *counter); /* its earlier steps, from its block's counter */
+const char *tb_fault_text(const TbPrinter *printer);
 
 /* jobs.c */
 void tb_emit_jobs(TbPrinter *printer, const TbKernelPlan *kernel, const TbTarget *target);
@@ -69,8 +83,5 @@ typedef struct {
 void tb_emit_batches(TbPrinter *printer, const TbStep *step, const char *range);
 void tb_emit_number(TbPrinter *printer, const TbStep *step, int warp); /* a loop of one element */
 TbProductCode tb_product_code(const TbPrinter *outer, const TbStep *step);
-
-/* tensor_steps.c */
-const char *tb_parameter_call(TbPrinter *printer, const TbStep *step, const char *range);
 
 #endif

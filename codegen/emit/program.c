@@ -2,7 +2,6 @@
 #include "program.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include <tabula/sources.h>
@@ -83,17 +82,11 @@ static bool is_nan_source(const TbBuffer *buffer, TbNanSources nan_sources) {
 
 static void list_nan_sources(TbKernel *table, const TbKernelPlan *kernel, const TbGraph *graph,
                              TbNanSources nan_sources) {
-    TbBuffers listed = {0};
+    TbBuffers written = tb_kernel_access(kernel).writes;
     TB_LIST(int) indices = {0};
-    TB_EACH(section, kernel->sections)
-        TB_EACH(step, section->steps) {
-            TbAccess access = tb_step_access(step);
-            TB_EACH(buffer, access.writes) {
-                if (!is_nan_source(buffer, nan_sources) || tb_has_buffer(listed, buffer)) continue;
-                TB_PUSH(listed, buffer);
-                TB_PUSH(indices, buffer->var ? buffer->var->buffer : graph->table.count + buffer->index);
-            }
-        }
+    TB_EACH(buffer, written)
+        if (is_nan_source(buffer, nan_sources))
+            TB_PUSH(indices, buffer->var ? buffer->var->buffer : graph->table.count + buffer->index);
     table->nan_sources = indices.items;
     table->nan_source_count = indices.count;
 }
@@ -145,9 +138,7 @@ static void add_settings(TbProgram *program, const TbGraph *graph) {
 }
 
 static bool lacks_mode(const TbGraph *graph) {
-    TB_EACH(node, graph->nodes)
-        if (node->var == graph->greedy && node->block) return false;
-    return graph->steps_per_iteration > 0;
+    return graph->steps_per_iteration > 0 && !TB_ANY(node, graph->nodes, node->var == graph->greedy && node->block);
 }
 
 static void add_source(TbProgram *program, TbFile *files, const char *name, const char *text) {

@@ -25,17 +25,29 @@ static const char *format_of(const TbBuffer *array) {
     return array->layout.kind == TB_LAYOUT_SPLIT ? "_split" : tb_has_bf16(array->layout) ? "_bf16" : "";
 }
 
-/* How often the step has run before, from the counter of its block. */
-static const char *count(Call call, const TbExpr *counter) {
-    const char *text = tb_integer_text(call.printer, counter);
-    return call.node->timed ? tb_format("%s * %d + t", text, call.node->domain->steps) : text;
+const char *tb_count_text(const TbNode *node, const char *counter) {
+    return node->timed ? tb_format("%s * %d + t", counter, node->domain->steps) : counter;
 }
 
 /* The seed, stream and count of a step's random numbers. */
-static const char *key(Call call) {
-    const char *counter = count(call, call.step->scalars[1]);
-    return tb_format("%s, 0x%08xu, %s", tb_integer_text(call.printer, call.step->scalars[0]), call.node->stream,
-                     counter);
+static const char *key_text(const TbNode *node, const char *seed, const char *counter) {
+    return tb_format("%s, 0x%08xu, %s", seed, node->stream, tb_count_text(node, counter));
+}
+
+static const char *scalar(Call call, int index) { return tb_integer_text(call.printer, call.step->scalars[index]); }
+
+const char *tb_fault_text(const TbPrinter *printer) {
+    return tb_format("(int64_t *)(arena + %zu)", printer->graph->fault->offset);
+}
+
+const char *tb_environment_call(const TbPrinter *printer, const TbNode *node, TbEnvironmentCall call) {
+    if (node->op == TB_OP_OBSERVE)
+        return tb_format("tb_%s(tile, %s, %s, %s%s)", tb_sees_rules(node) ? "rules" : "observe", call.operands,
+                         tb_fault_text(printer), tb_count_text(node, call.counter),
+                         call.staging ? tb_format(", %s", call.staging) : "");
+    const char *key = key_text(node, call.seed, call.counter);
+    if (node->op == TB_OP_RESET) return tb_format("tb_reset(tile, %s, %s)", call.operands, key);
+    return tb_format("tb_step(tile, %s, %s, %s)", call.operands, tb_fault_text(printer), key);
 }
 
 /* Where the tile's environments begin. */
@@ -54,9 +66,9 @@ static const char *staging_call(Call call) {
     if (call.step->kind == TB_STEP_RESET) return tb_format("tb_note_reset(tile, %s, %s)", call.out, call.b);
     if (call.step->kind == TB_STEP_SEND)
         return tb_format("tb_send(tile, %s, %s, %d, %s)", tb_staging_text(graph->staged_actions, 0), call.b,
-                         layout.out_pitch, count(call, call.step->scalars[1]));
+                         layout.out_pitch, tb_count_text(call.node, scalar(call, 1)));
     bool observes = call.step->kind == TB_STEP_OBSERVE;
-    int word = !observes ? layout.result : call.node->k == TB_SEE_RULES ? layout.rules : layout.obs;
+    int word = !observes ? layout.result : tb_sees_rules(call.node) ? layout.rules : layout.obs;
     const char *from =
         tb_staging_text(observes && call.step->in[1] ? graph->staged_final_obs : graph->staged_obs, word);
     if (word == layout.obs && shape.byte_observations)
@@ -68,37 +80,37 @@ static const char *environment_call(Call call) {
     const TbStep *step = call.step;
     if (tb_is_hosted(call.printer->graph)) return staging_call(call);
     const char *envs = environments(step->in[0], call.a);
-    const char *fault = tb_format("(int64_t *)(arena + %zu)", call.printer->graph->fault->offset);
-    switch (step->kind) {
-    case TB_STEP_OBSERVE:
-        return tb_format("tb_%s(tile, %s, %s, %s, %s, %s%s)", call.node->k == TB_SEE_RULES ? "rules" : "observe",
-                         call.out, envs, call.b, fault, count(call, step->scalars[0]),
-                         step->staging ? tb_format(", %s", tb_buffer_name(call.printer, step->staging)) : "");
-    case TB_STEP_STEP: return tb_format("tb_step(tile, %s, %s, %s, %s, %s)", call.out, envs, call.b, fault, key(call));
-    case TB_STEP_RESET: return tb_format("tb_reset(tile, %s, %s, %s, %s)", call.out, envs, call.b, key(call));
-    default: return tb_format("tb_copy_environments(tile, %s, %s)", environments(step->out, call.out), envs);
-    }
+    if (step->kind != tb_step_kind(call.node))
+        return tb_format("tb_copy_environments(tile, %s, %s)", environments(step->out, call.out), envs);
+    TbEnvironmentCall texts = {tb_format("%s, %s, %s", call.out, envs, call.b), scalar(call, 0),
+                               scalar(call, step->kind != TB_STEP_OBSERVE),
+                               step->staging ? tb_buffer_name(call.printer, step->staging) : NULL};
+    return tb_environment_call(call.printer, call.node, texts);
 }
 
-const char *tb_sampler_text(const TbNode *shuffle, const char *array, const char *key, const char *counter) {
+const char *tb_sampler_text(const TbNode *shuffle, const char *array, const char *key, const char *minibatch) {
     const TbDomain *domain = shuffle->domain;
     const char *slots =
         shuffle->n ? tb_format("%d, (int)%s[0] * %d", shuffle->n * tb_slot_size(domain), array, tb_slot_size(domain))
                    : "1, 1";
-    return tb_format("%s, %s, %s, %d, %d, %s", shuffle->n ? "TB_NONE" : array, key, counter,
+    return tb_format("%s, %s, %s, %d, %d, %s", shuffle->n ? "TB_NONE" : array, key, minibatch,
                      tb_whole_rows(domain) / domain->shards, tb_population(domain), slots);
 }
 
-static const char *shuffle_call(Call call) {
+const char *tb_sample_fact_text(const TbNode *shuffle) {
     static const char *const facts[] = {"TB_SAMPLE_INDEX", "TB_SAMPLE_ODDS", "TB_SAMPLE_IS_FIRST"};
+    return facts[shuffle->k];
+}
+
+static const char *shuffle_call(Call call) {
     const TbDomain *domain = call.node->domain;
     const TbLoop *parts = domain->parts;
     const char *part =
         parts ? tb_format("%d, %d, loops.index[%d]", domain->rows / domain->splits, parts->count, parts->depth)
               : "1, 1, 0";
-    const char *counter = tb_integer_text(call.printer, call.step->scalars[2]);
+    const char *key = key_text(call.node, scalar(call, 0), scalar(call, 1));
     return tb_format("tb_shuffle(tile, %s, %s, %s, %s)", call.out,
-                     tb_sampler_text(call.node, call.a, key(call), counter), part, facts[call.node->k]);
+                     tb_sampler_text(call.node, call.a, key, scalar(call, 2)), part, tb_sample_fact_text(call.node));
 }
 
 static const char *axes_text(TbView view) {
@@ -177,10 +189,6 @@ static const char *tile_call(Call call) {
     }
 }
 
-static const char *name_or_none(TbPrinter *printer, const TbBuffer *buffer) {
-    return buffer ? tb_buffer_name(printer, buffer) : "TB_NONE";
-}
-
 static const char *gradient_call(Call call, const char *range) {
     const TbStep *step = call.step;
     size_t stages = step->staging->bytes / tb_gradient_stage_bytes(step->tall, step->wide);
@@ -190,14 +198,36 @@ static const char *gradient_call(Call call, const char *range) {
                      tb_opens_text(tb_arg(call.node, 0)->domain));
 }
 
+const char *tb_parameter_call(TbPrinter *printer, const TbStep *step, const char *range) {
+    const TbNode *node = step->node;
+    const char *out = tb_buffer_name(printer, step->out), *a = tb_buffer_name(printer, step->in[0]);
+    if (step->kind == TB_STEP_PACK && (step->out->n_slice < node->n || step->out->k_slice < node->k))
+        return tb_format("tb_pack_slices(%s, %s, %s, %d, %d, %s, %d, %d)", out, a, range, node->k, node->n,
+                         tb_bool_text(node->transposed[1]), step->out->k_slice, step->out->n_slice);
+    if (step->kind == TB_STEP_PACK)
+        return tb_format("tb_pack(%s, %s, %s, %d, %d, %s)", out, a, range, node->k, node->n,
+                         tb_bool_text(node->transposed[1]));
+    if (step->kind == TB_STEP_MATMUL)
+        return tb_format("tb_product(%s, %s, %s, %s, %d, %d, %d, %s, %s)", out, a, tb_buffer_name(printer, step->in[1]),
+                         range, node->m, node->k, node->n, tb_bool_text(node->transposed[0]),
+                         tb_bool_text(node->transposed[1]));
+    const char *parts = tb_format("%s, %s, %d, %d, %s", a, range, (int)step->in[0]->shape[0], step->in[0]->features,
+                                  tb_reduction_text(node));
+    if (step->kind == TB_STEP_PARTIAL_SUM)
+        return tb_format("tb_partial_sum(%s + %d, %s, loops.rank, loops.ranks)", out, step->place, parts);
+    if (!step->in[1]) return tb_format("tb_combine(%s, %s)", out, parts);
+    return tb_format("tb_combine_ranks(%s, %s, %s + %d, loops.ranks, %d)", out, parts,
+                     tb_buffer_name(printer, step->in[1]), step->place, step->ranges);
+}
+
 static void emit_call(TbPrinter *printer, const TbStep *step, const char *range) {
     const TbKernelPlan *kernel = printer->kernel;
     Call call = {printer,
                  step,
                  step->node,
-                 name_or_none(printer, step->out),
-                 name_or_none(printer, step->in[0]),
-                 name_or_none(printer, step->in[1]),
+                 tb_buffer_name(printer, step->out),
+                 tb_buffer_name(printer, step->in[0]),
+                 tb_buffer_name(printer, step->in[1]),
                  step->out ? tb_part_text(printer, step->out) : NULL,
                  step->size};
     bool moves_values = step->kind == TB_STEP_READ || step->kind == TB_STEP_WRITE;

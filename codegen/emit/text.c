@@ -25,10 +25,20 @@ const char *tb_new_name(TbPrinter *printer, const void *owner, const char *label
     return name;
 }
 
-const char *tb_buffer_name(TbPrinter *printer, const TbBuffer *buffer) {
+const char *tb_owned_name(TbPrinter *printer, const void *owner, const char *label) {
     for (int i = printer->names.count - 1; i >= 0; i--)
-        if (printer->names.items[i].owner == buffer) return printer->names.items[i].name;
-    return tb_new_name(printer, buffer, buffer->label);
+        if (printer->names.items[i].owner == owner) return printer->names.items[i].name;
+    return tb_new_name(printer, owner, label);
+}
+
+const char *tb_buffer_name(TbPrinter *printer, const TbBuffer *buffer) {
+    return buffer ? tb_owned_name(printer, buffer, buffer->label) : "TB_NONE";
+}
+
+const char *tb_infix(TbMap map) {
+    static const char *const signs[TB_MAP_COUNT] = {
+        [TB_MAP_ADD] = "+", [TB_MAP_SUB] = "-", [TB_MAP_MUL] = "*", [TB_MAP_DIV] = "/"};
+    return signs[map];
 }
 
 const char *tb_row_task_text(const TbKernelPlan *kernel) { return kernel->slice_width ? "row_task" : "task"; }

@@ -81,35 +81,12 @@ static const char *viewed(const TbView *view, const char *index) {
 
 static const char *element(Header *header, const TbNode *node, const char *index);
 
-/* In a form, A, B and C stand for the arguments, and @ for the header's name. */
 static const char *formula(Header *header, const TbNode *node, const char *index) {
-    static const char *const forms[TB_MAP_COUNT] = {[TB_MAP_NEG] = "(- A)",
-                                                    [TB_MAP_ADD] = "(A + B)",
-                                                    [TB_MAP_SUB] = "(A - B)",
-                                                    [TB_MAP_MUL] = "(A * B)",
-                                                    [TB_MAP_DIV] = "(A / B)",
-                                                    [TB_MAP_POW] = "powf(A, B)",
-                                                    [TB_MAP_MIN] = "@_min(A, B)",
-                                                    [TB_MAP_MAX] = "@_max(A, B)",
-                                                    [TB_MAP_LT] = "(float)(A < B)",
-                                                    [TB_MAP_LE] = "(float)(A <= B)",
-                                                    [TB_MAP_EQ] = "(float)(A == B)",
-                                                    [TB_MAP_WHERE] = "(A != 0 ? B : C)",
-                                                    [TB_MAP_ABS] = "fabsf(A)",
-                                                    [TB_MAP_FLOOR] = "floorf(A)",
-                                                    [TB_MAP_SQRT] = "sqrtf(A)",
-                                                    [TB_MAP_EXP] = "expf(A)",
-                                                    [TB_MAP_LOG] = "logf(A)",
-                                                    [TB_MAP_SIN] = "sinf(A)",
-                                                    [TB_MAP_COS] = "cosf(A)",
-                                                    [TB_MAP_TANH] = "tanhf(A)",
-                                                    [TB_MAP_FMOD] = "fmodf(A, B)",
-                                                    [TB_MAP_ERF] = "erff(A)",
-                                                    [TB_MAP_SIGMOID] = "(1 / (1 + expf(- A)))"};
     if (node->op == TB_OP_VIEW) return element(header, tb_source_arg(node, 0), viewed(node->views, index));
-    if (!forms[node->map]) tb_bug("C has no form for the map %s", tb_maps[node->map].name);
+    const TbMapFacts *map = &tb_maps[node->map];
+    if (!map->in_c) tb_fail(node->location, "the policy cannot be exported as C, which has no `%s`", map->name);
     TbText text = {0};
-    for (const char *at = forms[node->map]; *at; at++)
+    for (const char *at = map->in_c; *at; at++)
         if (*at >= 'A' && *at <= 'C')
             tb_print(&text, "%s", element(header, tb_source_arg(node, *at - 'A'), index));
         else

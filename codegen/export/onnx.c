@@ -73,21 +73,14 @@ static const char *lower_input(Lowering *lowering, const TbNode *node) {
 }
 
 static const char *lower_map(Lowering *lowering, const TbNode *node) {
-    static const char *const types[TB_MAP_COUNT] = {
-        [TB_MAP_NEG] = "Neg",         [TB_MAP_ADD] = "Add",   [TB_MAP_SUB] = "Sub",        [TB_MAP_MUL] = "Mul",
-        [TB_MAP_DIV] = "Div",         [TB_MAP_POW] = "Pow",   [TB_MAP_MIN] = "Min",        [TB_MAP_MAX] = "Max",
-        [TB_MAP_LT] = "Less",         [TB_MAP_EQ] = "Equal",  [TB_MAP_LE] = "LessOrEqual", [TB_MAP_WHERE] = "Where",
-        [TB_MAP_ABS] = "Abs",         [TB_MAP_SQRT] = "Sqrt", [TB_MAP_FLOOR] = "Floor",    [TB_MAP_EXP] = "Exp",
-        [TB_MAP_LOG] = "Log",         [TB_MAP_SIN] = "Sin",   [TB_MAP_COS] = "Cos",        [TB_MAP_TANH] = "Tanh",
-        [TB_MAP_SIGMOID] = "Sigmoid", [TB_MAP_ERF] = "Erf"};
-    TbOnnxNode made = {.type = types[node->map]};
-    if (node->map == TB_MAP_FMOD) made = (TbOnnxNode){.type = "Mod", .attribute = "fmod", .numbers = {1}};
-    if (!made.type) tb_bug("ONNX has no form for the map %s", tb_maps[node->map].name);
+    const TbMapFacts *map = &tb_maps[node->map];
+    if (!map->in_onnx) tb_fail(node->location, "the policy cannot be exported as ONNX, which has no `%s`", map->name);
+    TbOnnxNode made = {.type = map->in_onnx};
+    if (node->map == TB_MAP_FMOD) made = (TbOnnxNode){.type = made.type, .attribute = "fmod", .numbers = {1}};
     for (int i = 0; i < node->args.count; i++) made.inputs[i] = argument(lowering, node, i);
     if (node->map == TB_MAP_WHERE) made.inputs[0] = WITH("Cast", made.inputs[0], "to", {TB_ONNX_BOOL});
     const char *result = tb_onnx_node(&lowering->onnx, made);
-    bool compares = node->map == TB_MAP_LT || node->map == TB_MAP_LE || node->map == TB_MAP_EQ;
-    return compares ? WITH("Cast", result, "to", {TB_ONNX_FLOAT}) : result;
+    return map->kind == TB_COMPARISON_MAP ? WITH("Cast", result, "to", {TB_ONNX_FLOAT}) : result;
 }
 
 static const char *lower_view(Lowering *lowering, const TbNode *node) {

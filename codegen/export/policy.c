@@ -106,7 +106,7 @@ static void check_op(const TbNode *node) {
         [TB_OP_VIEW] = true,  [TB_OP_JOIN] = true, [TB_OP_REDUCE] = true, [TB_OP_MATMUL] = true, [TB_OP_LOOKUP] = true};
     if (!exportable[node->op])
         tb_fail(node->location, "the policy cannot be exported: its `%s` here needs more than one step of one seat",
-                tb_op_names[node->op]);
+                tb_ops[node->op].name);
 }
 
 /* Folds a part of an initialiser, after its arguments. */

@@ -50,7 +50,7 @@ static TbNode *copy_node(Copy *copy, const TbNode *node) {
     if (node->op == TB_OP_SHIFT || node->op == TB_OP_LAST || tb_crosses_rows(node))
         tb_fail((TbLocation){0},
                 "the other side's policy cannot play here: its `%s` of line %d needs more than one step of one seat",
-                tb_op_names[node->op], node->location.line);
+                tb_ops[node->op].name, node->location.line);
     TbNodes args = {0};
     TB_EACH(arg, node->args) TB_PUSH(args, copy->nodes[arg->id]);
     TbNode twin = *node;

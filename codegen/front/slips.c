@@ -64,8 +64,7 @@ static bool is_ending(const TbNode *node) {
 /* Whether it is a comparison or the end of an episode, or is made of those and the numbers 0 and 1 alone. */
 static bool is_condition(const TbNode *node, int depth) {
     bool is_map = node->op == TB_OP_MAP;
-    if (is_ending(node) || (is_map && (node->map == TB_MAP_LT || node->map == TB_MAP_LE || node->map == TB_MAP_EQ)))
-        return true;
+    if (is_ending(node) || (is_map && tb_maps[node->map].kind == TB_COMPARISON_MAP)) return true;
     if (depth == DEEPEST_CONDITION || node->var) return false;
     if (node->op == TB_OP_GATHER) return is_condition(tb_arg(node, 0), depth + 1);
     bool any = false;

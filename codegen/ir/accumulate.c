@@ -49,7 +49,7 @@ static int count_loops(Split *split) {
 static TbNode *whole_row(TbGraph *graph, TbNode *row) {
     const TbDomain *part = row->domain;
     int run = part->rows / part->splits;
-    TbNode *index = tb_node(graph, (TbNode){.op = TB_OP_INDEX, .dtype = TB_I64, .loop = part->parts}, NULL, 0);
+    TbNode *index = tb_loop_index(graph, part->parts);
     TbNode *length = tb_const(graph, run, TB_SCALAR), *others = tb_const(graph, part->parts->count - 1, TB_SCALAR);
     TbNode *split = TB_MAP(graph, FLOOR, TB_MAP(graph, DIV, row, length));
     TbNode *skipped = TB_MAP(graph, ADD, TB_MAP(graph, MUL, split, others), tb_float(graph, index));

@@ -14,11 +14,7 @@ static uint32_t next_stream(TbGraph *graph, const char *name) {
     TbDraws *draws = NULL;
     TB_EACH(known, graph->draws)
         if (strcmp(known->name, key) == 0) draws = known;
-    if (!draws) {
-        draws = TB_NEW(TbDraws, 1);
-        draws->name = key;
-        TB_PUSH(graph->draws, draws);
-    }
+    if (!draws) TB_PUSH(graph->draws, draws = TB_MAKE(TbDraws, .name = key));
     uint32_t hash = 2166136261U; /* FNV-1a */
     for (const char *letter = tb_format("%s/%u", key, draws->count++); *letter; letter++)
         hash = (hash ^ (unsigned char)*letter) * 16777619U;
@@ -28,7 +24,7 @@ static uint32_t next_stream(TbGraph *graph, const char *name) {
 /* How many times the body of `loop`, or the entry for NULL, has run before in the whole run. */
 static TbNode *counter(TbGraph *graph, TbLoop *loop) {
     if (loop) {
-        TbNode *index = tb_node(graph, (TbNode){.op = TB_OP_INDEX, .dtype = TB_I64, .loop = loop}, NULL, 0);
+        TbNode *index = tb_loop_index(graph, loop);
         return TB_MAP(graph, ADD, TB_MAP(graph, MUL, counter(graph, loop->parent), tb_integer(graph, loop->count)),
                       index);
     }
@@ -44,8 +40,7 @@ static TbNode *keyed(TbGraph *graph, TbNode node, const char *name, TbNode *thir
 }
 
 TbDomain *tb_domain(TbGraph *graph, const char *name, int rows, int steps) {
-    TbDomain *domain = TB_NEW(TbDomain, 1);
-    *domain = (TbDomain){.id = graph->domains.count, .rows = rows, .steps = steps, .name = name};
+    TbDomain *domain = TB_MAKE(TbDomain, .id = graph->domains.count, .rows = rows, .steps = steps, .name = name);
     domain->splits = tb_halvings(rows, TB_MAX_SHARDS);
     TB_PUSH(graph->domains, domain);
     return domain;

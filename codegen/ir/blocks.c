@@ -7,8 +7,7 @@ static void begin_block(TbGraph *graph, TbEntry entry, TbLoop *loop) {
     tb_settle_index_checks(graph);
     if (graph->blocks.count == MOST_BLOCKS)
         tb_fail(graph->location, "the spec unrolls to more than %d rollouts, loops and phases", MOST_BLOCKS / 2);
-    graph->block = TB_NEW(TbBlock, 1);
-    *graph->block = (TbBlock){.id = graph->blocks.count, .entry = entry, .loop = loop};
+    graph->block = TB_MAKE(TbBlock, .id = graph->blocks.count, .entry = entry, .loop = loop);
     TB_PUSH(graph->blocks, graph->block);
 }
 
@@ -41,14 +40,14 @@ void tb_entry_end(TbGraph *graph) {
 
 TbNode *tb_loop_begin(TbGraph *graph, int count) {
     if (!graph->block) tb_fail(graph->location, "a traced loop can run only inside `train`");
-    TbLoop *parent = graph->block->loop, *loop = TB_NEW(TbLoop, 1);
-    *loop = (TbLoop){count, parent ? parent->depth + 1 : 0, 0, parent, graph->location, true};
+    TbLoop *parent = graph->block->loop,
+           *loop = TB_MAKE(TbLoop, count, parent ? parent->depth + 1 : 0, 0, parent, graph->location, true);
     if (loop->depth == TB_LOOP_DEPTH) tb_fail(graph->location, "traced loops nest at most %d deep", TB_LOOP_DEPTH);
     if (tb_trip_count(loop) > MOST_TRIPS)
         tb_fail(graph->location, "this loop would run %lld times an iteration, and the limit is %d",
                 (long long)tb_trip_count(loop), MOST_TRIPS);
     begin_block(graph, graph->block->entry, loop);
-    return tb_node(graph, (TbNode){.op = TB_OP_INDEX, .dtype = TB_I64, .loop = loop}, NULL, 0);
+    return tb_loop_index(graph, loop);
 }
 
 TbNode *tb_phase_begin(TbGraph *graph, int every) {

@@ -3,7 +3,7 @@
  * done as the graph is built, so the gradients are as cheap. */
 #include "ir.h"
 
-/* To pay for the steps without rows, the rows' share of the second product must shrink so many times, or by half if
+/* To pay for the steps without rows, the rows' part of the second product must shrink so many times, or by half if
  * that saves each row so many multiplications. The number of rows has no say, since acting and training must agree. */
 enum { LEAST_SAVING = 8, LARGE_SAVING = 1 << 16 };
 
@@ -19,7 +19,7 @@ static TbNode *reordered(TbGraph *graph, TbNode *a, TbNode *b, bool b_transposed
         TbNode *both = tb_matmul(graph, tb_arg(a, 1), b, a->transposed[1], b_transposed);
         return tb_chained_matmul(graph, tb_arg(a, 0), both, false);
     }
-    if (a->op != TB_OP_MAP || a->map != TB_MAP_ADD || a->block != graph->block) return NULL;
+    if (!tb_is_map(a, TB_MAP_ADD) || a->block != graph->block) return NULL;
     TbNode *product = tb_arg(a, !tb_arg(a, 0)->domain), *addend = tb_arg(a, !!tb_arg(a, 0)->domain);
     if (addend->domain || !widens(graph, product, outputs)) return NULL;
     TbNode *rows = reordered(graph, product, b, b_transposed, outputs);

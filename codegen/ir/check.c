@@ -3,20 +3,15 @@
 
 static void require(bool holds, const TbNode *node, const char *claim) {
     if (!holds)
-        tb_bug("node %%%d (%s, from line %d) breaks a rule: %s", node->id, tb_op_names[node->op], node->location.line,
+        tb_bug("node %%%d (%s, from line %d) breaks a rule: %s", node->id, tb_ops[node->op].name, node->location.line,
                claim);
-}
-
-static bool encloses(const TbLoop *outer, const TbLoop *inner) {
-    while (inner && inner != outer) inner = inner->parent;
-    return inner == outer;
 }
 
 static void check_use(const TbNode *arg, const TbBlock *block, const TbNode *user) {
     if (arg->op == TB_OP_CONST) return;
     require(arg->block && arg->block->entry == block->entry && arg->block->id <= block->id, user,
             "it uses only what its entry computed before");
-    require(encloses(arg->block->loop, block->loop), user, "it uses nothing from a loop that has ended");
+    require(tb_is_within(block->loop, arg->block->loop), user, "it uses nothing from a loop that has ended");
 }
 
 static int view_end(const TbView *view) { return tb_view_index(view, (int)tb_shape_size(view->shape) - 1); }

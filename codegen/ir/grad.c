@@ -26,25 +26,6 @@ static bool is_parameter(const TbNode *node) {
     return node->var && node->var->role == TB_ROLE_PARAMETER && !node->var->frozen;
 }
 
-static bool passes_gradient(const TbNode *node, int index) {
-    switch (node->op) {
-    case TB_OP_MAP:
-        if (node->map == TB_MAP_WHERE) return index > 0;
-        return node->map != TB_MAP_DETACH && node->map != TB_MAP_FLOAT && node->map != TB_MAP_FLOOR &&
-               node->map != TB_MAP_LT && node->map != TB_MAP_LE && node->map != TB_MAP_EQ;
-    case TB_OP_VIEW:
-    case TB_OP_JOIN:
-    case TB_OP_REDUCE:
-    case TB_OP_MATMUL:
-    case TB_OP_BATCH_REDUCE:
-    case TB_OP_WEIGHT_GRAD:
-    case TB_OP_SHIFT: return true;
-    case TB_OP_LOOKUP:
-    case TB_OP_SCATTER_ADD: return index == 1;
-    default: return false;
-    }
-}
-
 bool *tb_active_nodes(TbGraph *graph, TbNode *loss) {
     TbNodes reached = {0}, *users = TB_NEW(TbNodes, graph->nodes.count), active = {0};
     bool *seen = TB_NEW(bool, graph->nodes.count), *is_active = TB_NEW(bool, graph->nodes.count);
@@ -57,7 +38,7 @@ bool *tb_active_nodes(TbGraph *graph, TbNode *loss) {
         if (is_active[node->id]) TB_PUSH(active, node);
         for (int i = 0; i < node->args.count; i++) {
             TbNode *arg = tb_arg(node, i);
-            if (!passes_gradient(node, i)) continue;
+            if (!tb_passes_gradient(node, i)) continue;
             TB_PUSH(users[arg->id], node);
             if (!seen[arg->id]) TB_PUSH(reached, arg);
             seen[arg->id] = true;
@@ -74,7 +55,8 @@ bool *tb_active_nodes(TbGraph *graph, TbNode *loss) {
 #define MAP(NAME, ...) TB_MAP(graph, NAME, __VA_ARGS__)
 #define NUMBER(value) tb_const(graph, value, TB_SCALAR)
 
-/* What argument `index` of y = map(a, b, c) is owed, given y's adjoint `dy`. Ties share, as in PyTorch. */
+/* What argument `index` of y = map(a, b, c) is owed, given y's adjoint `dy`. Ties share, as in PyTorch. The
+ * switch has no default, so that a new map does not compile without a case. */
 static TbNode *map_rule(TbGraph *graph, TbNode *y, int index, TbNode *dy) {
     TbNode *a = tb_arg(y, 0), *b = tb_arg(y, y->args.count > 1), *own = index ? b : a, *other = index ? a : b;
     TbNode *zero = NUMBER(0), *one = NUMBER(1);
@@ -101,8 +83,17 @@ static TbNode *map_rule(TbGraph *graph, TbNode *y, int index, TbNode *dy) {
     case TB_MAP_TANH: return MAP(MUL, dy, MAP(SUB, one, MAP(MUL, y, y)));
     case TB_MAP_SIGMOID: return MAP(MUL, dy, MAP(MUL, y, MAP(SUB, one, y)));
     case TB_MAP_ERF: return MAP(MUL, dy, MAP(MUL, NUMBER(M_2_SQRTPI), MAP(EXP, MAP(NEG, MAP(MUL, a, a)))));
-    default: tb_bug("%s has no gradient rule", tb_maps[y->map].name);
+    case TB_MAP_DETACH:
+    case TB_MAP_FLOAT:
+    case TB_MAP_FLOOR:
+    case TB_MAP_LT:
+    case TB_MAP_LE:
+    case TB_MAP_EQ:
+    case TB_MAP_FMA:
+    case TB_MAP_FNMA:
+    case TB_MAP_COUNT: break;
     }
+    tb_bug("%s has no gradient rule", tb_maps[y->map].name);
 }
 
 /* Whether the view sends no two elements to one of `size` places. */
@@ -148,22 +139,16 @@ static TbNode *view_rule(TbGraph *graph, TbNode *y, TbNode *dy) {
     return tb_reduce(graph, TB_MAP_ADD, tb_join(graph, (TbShape){2, {layers, size}}, &dy, &view, 1), 1, layers, shape);
 }
 
-/* `x`, shaped like the result of `reduce`, repeated along the reduced axis. */
-static TbNode *unreduce(TbGraph *graph, const TbNode *reduce, TbNode *x) {
-    TbView repeat = {{3, {reduce->m, reduce->k, reduce->n}}, 0, {reduce->n, 0, 1}};
-    return tb_reshape(graph, tb_view(graph, x, repeat), tb_arg(reduce, 0)->shape);
-}
-
 /* Where `dy` is 0, so is the result, if the rule is to be `wary`. */
 static TbNode *unless_idle(TbGraph *graph, TbNode *dy, TbNode *owed, bool wary) {
     return wary ? MAP(WHERE, dy, owed, NUMBER(0)) : owed;
 }
 
 static TbNode *reduce_rule(TbGraph *graph, TbNode *y, TbNode *dy, bool wary) {
-    if (y->map == TB_MAP_ADD) return unreduce(graph, y, dy);
-    TbNode *hit = MAP(EQ, tb_arg(y, 0), unreduce(graph, y, y));
+    if (y->map == TB_MAP_ADD) return tb_unreduce(graph, y, dy);
+    TbNode *hit = MAP(EQ, tb_arg(y, 0), tb_unreduce(graph, y, y));
     TbNode *ties = tb_reduce(graph, TB_MAP_ADD, hit, y->m, y->k, y->shape);
-    return MAP(MUL, hit, unreduce(graph, y, unless_idle(graph, dy, MAP(DIV, dy, ties), wary)));
+    return MAP(MUL, hit, tb_unreduce(graph, y, unless_idle(graph, dy, MAP(DIV, dy, ties), wary)));
 }
 
 static TbNode *batch_reduce_rule(TbGraph *graph, TbNode *y, TbNode *dy, bool wary) {
@@ -214,33 +199,17 @@ static TbNode *rule(TbGraph *graph, TbNode *y, int index, TbNode *dy, bool wary)
     case TB_OP_LOOKUP: return tb_scatter_add(graph, tb_arg(y, 0), tb_spread(graph, dy, y->domain, y->timed), y->k);
     case TB_OP_SCATTER_ADD: return tb_lookup(graph, tb_arg(y, 0), dy);
     case TB_OP_SHIFT: return shift_edge_rule(graph, y, dy);
-    default: tb_bug("%s has no gradient rule", tb_op_names[y->op]);
+    default: tb_bug("%s has no gradient rule", tb_ops[y->op].name);
     }
-}
-
-static bool chooses(const TbNode *y) {
-    bool extreme = y->map == TB_MAP_MIN || y->map == TB_MAP_MAX;
-    return y->op == TB_OP_MAP ? extreme || y->map == TB_MAP_WHERE : extreme;
 }
 
 /* Whether the rule multiplies the adjoint by something that may not be finite. */
 static bool has_unsafe_slope(const Backward *backward, const TbNode *y, int index) {
     const TbRange *ranges = backward->ranges;
-    if (y->op == TB_OP_MATMUL) return ranges[tb_arg(y, !index)->id].unsafe;
-    if (y->op != TB_OP_MAP) return ranges[y->id].unsafe;
-    switch (y->map) {
-    case TB_MAP_COPY:
-    case TB_MAP_NEG:
-    case TB_MAP_ADD:
-    case TB_MAP_SUB:
-    case TB_MAP_MIN:
-    case TB_MAP_MAX:
-    case TB_MAP_WHERE:
-    case TB_MAP_ABS: return false;
-    case TB_MAP_MUL: return ranges[tb_arg(y, !index)->id].unsafe;
-    case TB_MAP_SQRT: return ranges[y->id].unsafe || ranges[y->id].low == 0;
-    default: return ranges[y->id].unsafe;
-    }
+    if (y->op == TB_OP_MATMUL || tb_is_map(y, TB_MAP_MUL)) return ranges[tb_arg(y, !index)->id].unsafe;
+    if (tb_is_map_of_kind(y, TB_LINEAR_MAP) || tb_is_map_of_kind(y, TB_CHOICE_MAP) || tb_is_map(y, TB_MAP_ABS))
+        return false;
+    return ranges[y->id].unsafe || (tb_is_map(y, TB_MAP_SQRT) && ranges[y->id].low == 0);
 }
 
 static void credit(Backward *backward, TbNode *y, int index, TbNode *dy) {
@@ -248,7 +217,7 @@ static void credit(Backward *backward, TbNode *y, int index, TbNode *dy) {
     TbNode *x = tb_arg(y, index);
     graph->adjoint = x;
     bool wary = !backward->always_used[y->id] && has_unsafe_slope(backward, y, index);
-    backward->always_used[x->id] |= backward->always_used[y->id] && !chooses(y);
+    backward->always_used[x->id] |= backward->always_used[y->id] && tb_maps[y->map].kind != TB_CHOICE_MAP;
     TbNode *owed = tb_reshape(graph, rule(graph, y, index, dy, wary), x->shape);
     bool summed = y->op == TB_OP_MATMUL || y->op == TB_OP_LOOKUP;
     if (y->domain && !x->domain && !summed)
@@ -309,7 +278,7 @@ TbGradients tb_gradients(TbGraph *graph, TbNode *loss) {
         if (is_parameter(y)) TB_PUSH(by_var[y->var->id], dy);
         if (opposite[id]) tb_shift_close(graph, opposite[id], dy);
         for (int i = 0; i < (y->op == TB_OP_SHIFT ? 1 : y->args.count); i++)
-            if (passes_gradient(y, i) && backward.active[tb_arg(y, i)->id]) credit(&backward, y, i, dy);
+            if (tb_passes_gradient(y, i) && backward.active[tb_arg(y, i)->id]) credit(&backward, y, i, dy);
     }
     graph->location = location;
     graph->adjoint = NULL;

@@ -1,5 +1,5 @@
 /* Making nodes and variables. */
-#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "ir.h"
@@ -13,8 +13,7 @@ static TbVar *own_var(TbGraph *graph, const char *name, TbDtype dtype, TbRole ro
 }
 
 TbGraph *tb_graph_new(void) {
-    TbGraph *graph = TB_NEW(TbGraph, 1);
-    graph->buckets = TB_NEW(TbNode *, BUCKETS);
+    TbGraph *graph = TB_MAKE(TbGraph, .buckets = TB_NEW(TbNode *, BUCKETS));
     graph->iteration = own_var(graph, "run.iteration", TB_I64, TB_ROLE_ITERATION);
     graph->iterations = own_var(graph, "run.iterations", TB_I64, TB_ROLE_ITERATIONS);
     graph->seed = own_var(graph, "run.seed", TB_I64, TB_ROLE_SEED);
@@ -24,15 +23,12 @@ TbGraph *tb_graph_new(void) {
 }
 
 TbGraph *tb_graph_without_nodes(const TbGraph *graph) {
-    TbGraph *copy = TB_NEW(TbGraph, 1);
-    *copy = *graph;
+    TbGraph *copy = TB_COPY(*graph);
     copy->nodes = (TbNodes){0};
     copy->buckets = TB_NEW(TbNode *, BUCKETS);
     copy->blocks.items = TB_NEW(TbBlock *, graph->blocks.count);
-    TB_EACH(block, graph->blocks) {
-        copy->blocks.items[block_at] = TB_NEW(TbBlock, 1);
-        *copy->blocks.items[block_at] = (TbBlock){.id = block->id, .entry = block->entry, .loop = block->loop};
-    }
+    TB_EACH(block, graph->blocks)
+        copy->blocks.items[block_at] = TB_MAKE(TbBlock, .id = block->id, .entry = block->entry, .loop = block->loop);
     return copy;
 }
 
@@ -86,8 +82,7 @@ static void inherit_axes(TbGraph *graph, TbNode *node) {
 TbNode *tb_node(TbGraph *graph, TbNode node, TbNode *const *args, int arg_count) {
     node.args = (TbNodes){0};
     for (int i = 0; i < arg_count; i++) TB_PUSH(node.args, args[i]);
-    if (!tb_crosses_rows(&node) && node.op != TB_OP_LAST && node.op != TB_OP_GATHER && node.op != TB_OP_SHUFFLE)
-        inherit_axes(graph, &node);
+    if (!tb_crosses_rows(&node) && !tb_ops[node.op].sets_axes) inherit_axes(graph, &node);
     if (tb_shape_size(node.shape) > TB_MAX_SIZE)
         tb_fail(graph->location, "a value of shape %s is too large: the limit is %d elements",
                 tb_shape_text(node.shape), TB_MAX_SIZE);
@@ -101,8 +96,7 @@ TbNode *tb_node(TbGraph *graph, TbNode node, TbNode *const *args, int arg_count)
         tb_fail(graph->location,
                 "the spec unrolls to more than %d operations; a Lua loop is traced anew each time round", TB_MAX_NODES);
 
-    TbNode *made = TB_NEW(TbNode, 1);
-    *made = node;
+    TbNode *made = TB_COPY(node);
     made->id = graph->nodes.count;
     made->chain = 1;
     TB_EACH(arg, made->args) made->chain = tb_larger(made->chain, arg->chain + 1);
@@ -172,8 +166,8 @@ TbVar *tb_var(TbGraph *graph, TbDtype dtype, TbShape shape, TbRole role) {
                 TB_MAX_SIZE);
     if (graph->vars.count == MOST_VARIABLES)
         tb_fail(graph->location, "the spec makes more than %d variables", MOST_VARIABLES);
-    TbVar *var = TB_NEW(TbVar, 1);
-    *var = (TbVar){.id = graph->vars.count, .location = graph->location, .dtype = dtype, .shape = shape, .role = role};
+    TbVar *var = TB_MAKE(TbVar, .id = graph->vars.count, .location = graph->location, .dtype = dtype, .shape = shape,
+                         .role = role);
     TB_PUSH(graph->vars, var);
     return var;
 }
@@ -186,6 +180,19 @@ TbVar *tb_temporary(TbGraph *graph, TbShape shape) {
 }
 
 int64_t tb_trip_count(const TbLoop *loop) { return loop ? loop->count * tb_trip_count(loop->parent) : 1; }
+
+bool tb_is_within(const TbLoop *inner, const TbLoop *outer) {
+    while (inner && inner != outer) inner = inner->parent;
+    return inner == outer;
+}
+
+TbNode *tb_loop_index(TbGraph *graph, TbLoop *loop) {
+    return tb_node(graph, (TbNode){.op = TB_OP_INDEX, .dtype = TB_I64, .loop = loop}, NULL, 0);
+}
+
+static int by_id(const void *a, const void *b) { return (*(TbNode *const *)a)->id - (*(TbNode *const *)b)->id; }
+
+void tb_sort_by_id(TbNodes nodes) { qsort(nodes.items, (size_t)nodes.count, sizeof(TbNode *), by_id); }
 
 TbStore *tb_store_of(TbBlock *block, const TbVar *var) {
     for (int i = 0; block && i < block->stores.count; i++)

@@ -12,9 +12,8 @@
 /* An environment is only ever given what a distribution that fits it drew. */
 bool tb_is_action(const TbGraph *graph, const TbNode *node) {
     for (;; node = tb_arg(node, 0)) {
-        TB_EACH(action, graph->actions)
-            if (action == node) return true;
-        bool copies = node->op == TB_OP_MAP && (node->map == TB_MAP_COPY || node->map == TB_MAP_DETACH);
+        if (TB_ANY(action, graph->actions, action == node)) return true;
+        bool copies = tb_is_map(node, TB_MAP_COPY) || tb_is_map(node, TB_MAP_DETACH);
         if (!copies && node->op != TB_OP_VIEW && node->op != TB_OP_GATHER) return false;
     }
 }

@@ -1,8 +1,8 @@
 /* Follows the infinities and NaNs that a spec writes on purpose, such as a masked logit or the start of a running
  * maximum, to the values and variables that they reach. */
-#include "infinities.h"
-
 #include <math.h>
+
+#include "ir.h"
 
 static unsigned set_of(double number) {
     return isfinite(number) ? 0 : isnan(number) ? TB_NAN : number < 0 ? TB_MINUS_INFINITY : TB_PLUS_INFINITY;
@@ -50,15 +50,9 @@ static unsigned of_node(TbMeant meant, const TbNode *node) {
     case TB_OP_REDUCE:
     case TB_OP_BATCH_REDUCE:
     case TB_OP_TOTAL: return node->map == TB_MAP_MAX ? all : 0;
-    case TB_OP_VIEW:
-    case TB_OP_JOIN:
     case TB_OP_LOOKUP:
-    case TB_OP_SHIFT:
-    case TB_OP_LAST:
-    case TB_OP_SCATTER:
-    case TB_OP_GATHER:
     case TB_OP_GUARD: return all;
-    default: return 0;
+    default: return tb_ops[node->op].moves ? all : 0;
     }
 }
 

@@ -195,7 +195,7 @@ static inline int tb_whole_rows(const TbDomain *domain) {
     return domain->rows * (domain->parts ? domain->parts->count : 1);
 }
 
-/* What a minibatch draws from in one shard, and how many neighbours of those make one slot. */
+/* How many of what a minibatch draws make one slot, and how many of them one shard has. */
 static inline int tb_slot_size(const TbDomain *minibatch) { return minibatch->of_steps ? minibatch->parent->steps : 1; }
 static inline int tb_population(const TbDomain *minibatch) {
     return minibatch->parent->rows / minibatch->shards * tb_slot_size(minibatch);
@@ -206,16 +206,21 @@ static inline TbNode *tb_arg(const TbNode *node, int index) { return node->args.
 static inline bool tb_is_const(const TbNode *node, double number) {
     return node->op == TB_OP_CONST && node->number == number;
 }
-static inline bool tb_crosses_rows(const TbNode *node) {
-    return node->op == TB_OP_BATCH_REDUCE || node->op == TB_OP_WEIGHT_GRAD || node->op == TB_OP_SCATTER_ADD;
+static inline bool tb_is_map(const TbNode *node, TbMap map) { return node->op == TB_OP_MAP && node->map == map; }
+static inline bool tb_is_map_of_kind(const TbNode *node, TbMapKind kind) {
+    return node->op == TB_OP_MAP && tb_maps[node->map].kind == kind;
 }
-static inline bool tb_calls_environment(const TbNode *node) {
-    return node->op == TB_OP_OBSERVE || node->op == TB_OP_STEP || node->op == TB_OP_RESET;
-}
+static inline bool tb_crosses_rows(const TbNode *node) { return tb_ops[node->op].crosses_rows; }
+static inline bool tb_calls_environment(const TbNode *node) { return tb_ops[node->op].calls_environment; }
+static inline bool tb_sees_rules(const TbNode *node) { return node->op == TB_OP_OBSERVE && node->k == TB_SEE_RULES; }
 static inline const TbGraph *tb_graph_for(const TbGraph *graph, TbPrecision precision) {
     return precision == TB_PRECISION_BF16 && graph->for_bf16 ? graph->for_bf16 : graph;
 }
 static inline bool tb_is_hosted(const TbGraph *graph) { return graph->environment && graph->environment->host; }
+
+/* ops.c */
+bool tb_passes_gradient(const TbNode *node, int index);
+bool tb_is_linear_in(TbMap map, int index); /* while its other arguments stay the same */
 
 /* Builders exit through tb_fail, at graph->location, on what a spec can get wrong. */
 
@@ -228,8 +233,11 @@ TbNode *tb_usable(TbGraph *graph, TbNode *node); /* copies a formula into the bl
 TbVar *tb_var(TbGraph *graph, TbDtype dtype, TbShape shape, TbRole role);
 void tb_set_environment(TbGraph *graph, const TbEnvironment *environment);
 TbVar *tb_temporary(TbGraph *graph, TbShape shape);
-void tb_check_chain(const TbNode *node);   /* refuses one that ends too long a path */
-int64_t tb_trip_count(const TbLoop *loop); /* how often its body runs in one entry; 1 for NULL */
+void tb_check_chain(const TbNode *node);                     /* refuses one that ends too long a path */
+int64_t tb_trip_count(const TbLoop *loop);                   /* how often its body runs in one entry; 1 for NULL */
+bool tb_is_within(const TbLoop *inner, const TbLoop *outer); /* or is it. All are within NULL */
+TbNode *tb_loop_index(TbGraph *graph, TbLoop *loop);
+void tb_sort_by_id(TbNodes nodes);
 TbNode *tb_load(TbGraph *graph, TbVar *var, TbDomain *domain);
 TbStore *tb_store_of(TbBlock *block, const TbVar *var); /* or NULL */
 
@@ -260,13 +268,14 @@ TbNode *tb_view(TbGraph *graph, TbNode *x, TbView view);
 TbNode *tb_reshape(TbGraph *graph, TbNode *x, TbShape shape);
 TbNode *tb_broadcast(TbGraph *graph, TbNode *x, TbShape shape);
 TbNode *tb_join(TbGraph *graph, TbShape shape, TbNode *const *parts, const TbView *views, int count);
+bool tb_has_gaps(const TbNode *join);
 TbNode *tb_reduce(TbGraph *graph, TbMap map, TbNode *x, int m, int k, TbShape shape);
+TbNode *tb_unreduce(TbGraph *graph, const TbNode *reduce, TbNode *x); /* repeats `x` along the reduced axis */
 TbNode *tb_matmul(TbGraph *graph, TbNode *a, TbNode *b, bool a_transposed, bool b_transposed);
 TbNode *tb_lookup(TbGraph *graph, TbNode *index, TbNode *table);
 
 /* Likewise for counters and whole numbers, of which at least one is a counter */
 bool tb_are_integers(const TbNode *a, const TbNode *b);
-TbNode *tb_exact_difference(TbGraph *graph, TbNode *a, TbNode *b);
 TbNode *tb_integer_quotient(TbGraph *graph, TbNode *a, TbNode *b); /* rounded down */
 
 /* indices.c */
@@ -280,6 +289,12 @@ typedef struct {
     bool unsafe;
 } TbRange;
 const TbRange *tb_find_ranges(const TbGraph *graph);
+
+/* infinities.c: by id, the floats that are not finite and that each may hold on purpose, as in TbBufferDesc.meant */
+typedef struct {
+    unsigned *nodes, *vars;
+} TbMeant;
+TbMeant tb_find_meant(const TbGraph *graph);
 
 /* observed.c: by id, the values that are still observations, neither centred nor through a layer */
 const bool *tb_find_observed(const TbGraph *graph);

@@ -1,6 +1,4 @@
 /* Finds the time loops: the strongly connected components of each block, by Tarjan's algorithm. */
-#include <stdlib.h>
-
 #include "ir.h"
 
 typedef struct {
@@ -9,8 +7,6 @@ typedef struct {
     int visited;
     TbNodes waiting;
 } Search;
-
-static int by_id(const void *a, const void *b) { return (*(TbNode *const *)a)->id - (*(TbNode *const *)b)->id; }
 
 static void settle_direction(TbGroup *group) {
     const TbNode *first = NULL;
@@ -36,7 +32,7 @@ static void take_group(Search *search, const TbNode *root) {
         node->group = group;
         TB_PUSH(group->nodes, node);
     }
-    qsort(group->nodes.items, (size_t)group->nodes.count, sizeof(TbNode *), by_id);
+    tb_sort_by_id(group->nodes);
     settle_direction(group);
     TB_PUSH(search->block->groups, group);
 }

@@ -27,8 +27,6 @@ static bool stays_integer(TbMap map, TbNode *const *args) {
     return (map == TB_MAP_ADD || map == TB_MAP_SUB || map == TB_MAP_MUL) && tb_are_integers(args[0], args[1]);
 }
 
-static bool is_negation(const TbNode *x) { return x->op == TB_OP_MAP && x->map == TB_MAP_NEG; }
-
 /* An argument that is the whole result, or NULL. A result never loses an axis this way, since the others are constant.
  */
 static TbNode *shortcut(TbMap map, TbNode *const *args) {
@@ -38,15 +36,16 @@ static TbNode *shortcut(TbMap map, TbNode *const *args) {
     case TB_MAP_MUL: return tb_is_const(args[0], 1) ? args[1] : tb_is_const(args[1], 1) ? args[0] : NULL;
     case TB_MAP_DIV:
     case TB_MAP_POW: return tb_is_const(args[1], 1) ? args[0] : NULL;
-    case TB_MAP_NEG: return is_negation(args[0]) ? tb_arg(args[0], 0) : NULL;
+    case TB_MAP_NEG: return tb_is_map(args[0], TB_MAP_NEG) ? tb_arg(args[0], 0) : NULL;
     default: return NULL;
     }
 }
 
+static TbNode *exact_difference(TbGraph *graph, TbNode *a, TbNode *b);
+
 TbNode *tb_map(TbGraph *graph, TbMap map, TbNode *const *args, int arg_count) {
     if (arg_count != tb_maps[map].arity) tb_bug("%s has %d arguments", tb_maps[map].name, arg_count);
-    TbNode *difference =
-        map == TB_MAP_LT || map == TB_MAP_LE || map == TB_MAP_EQ ? tb_exact_difference(graph, args[0], args[1]) : NULL;
+    TbNode *difference = tb_maps[map].kind == TB_COMPARISON_MAP ? exact_difference(graph, args[0], args[1]) : NULL;
     if (difference) return tb_map(graph, map, TB_ARGS(difference, tb_const(graph, 0, TB_SCALAR)));
     if (map == TB_MAP_NEG && args[0]->dtype == TB_I64) return TB_MAP(graph, SUB, tb_integer(graph, 0), args[0]);
     TbNode node = {.op = TB_OP_MAP, .map = map, .dtype = stays_integer(map, args) ? TB_I64 : TB_F32};
@@ -71,8 +70,10 @@ TbNode *tb_map(TbGraph *graph, TbMap map, TbNode *const *args, int arg_count) {
     if (constant) return tb_const(graph, tb_map_fold(map, numbers), node.shape);
     if (map == TB_MAP_POW && tb_is_const(fitted[1], 2)) return TB_MAP(graph, MUL, fitted[0], fitted[0]);
     if (map == TB_MAP_POW && tb_is_const(fitted[1], 0.5)) return TB_MAP(graph, SQRT, fitted[0]);
-    if (map == TB_MAP_ADD && is_negation(fitted[1])) return TB_MAP(graph, SUB, fitted[0], tb_arg(fitted[1], 0));
-    if (map == TB_MAP_ADD && is_negation(fitted[0])) return TB_MAP(graph, SUB, fitted[1], tb_arg(fitted[0], 0));
+    if (map == TB_MAP_ADD && tb_is_map(fitted[1], TB_MAP_NEG))
+        return TB_MAP(graph, SUB, fitted[0], tb_arg(fitted[1], 0));
+    if (map == TB_MAP_ADD && tb_is_map(fitted[0], TB_MAP_NEG))
+        return TB_MAP(graph, SUB, fitted[1], tb_arg(fitted[0], 0));
     TbNode *same = shortcut(map, fitted);
     return same ? same : tb_node(graph, node, fitted, arg_count);
 }
@@ -120,11 +121,22 @@ TbNode *tb_join(TbGraph *graph, TbShape shape, TbNode *const *parts, const TbVie
     return tb_node(graph, join, floats.items, count);
 }
 
+bool tb_has_gaps(const TbNode *join) {
+    int covered = 0;
+    TB_EACH(part, join->args) covered += tb_size(part);
+    return covered < tb_size(join);
+}
+
 TbNode *tb_reduce(TbGraph *graph, TbMap map, TbNode *x, int m, int k, TbShape shape) {
     if (k == 1) return tb_reshape(graph, x, shape);
     if (x->op == TB_OP_CONST) return tb_const(graph, map == TB_MAP_ADD ? x->number * k : x->number, shape);
     TbNode reduce = {.op = TB_OP_REDUCE, .map = map, .shape = shape, .m = m, .k = k, .n = tb_size(x) / (m * k)};
     return tb_node(graph, reduce, TB_ARGS(x));
+}
+
+TbNode *tb_unreduce(TbGraph *graph, const TbNode *reduce, TbNode *x) {
+    TbView repeat = {{3, {reduce->m, reduce->k, reduce->n}}, 0, {reduce->n, 0, 1}};
+    return tb_reshape(graph, tb_view(graph, x, repeat), tb_arg(reduce, 0)->shape);
 }
 
 /* The matrix under `x` if `x` is its transpose, which a matmul can read in place. Otherwise NULL. */
@@ -160,7 +172,7 @@ TbNode *tb_matmul(TbGraph *graph, TbNode *a, TbNode *b, bool a_transposed, bool 
 }
 
 static bool is_constant(const TbNode *x) {
-    while (x->op == TB_OP_VIEW || (x->op == TB_OP_MAP && x->map == TB_MAP_DETACH)) x = tb_arg(x, 0);
+    while (x->op == TB_OP_VIEW || tb_is_map(x, TB_MAP_DETACH)) x = tb_arg(x, 0);
     return x->op == TB_OP_CONST;
 }
 
@@ -183,11 +195,11 @@ bool tb_are_integers(const TbNode *a, const TbNode *b) {
 }
 
 /* a - b with its true sign, if one is a counter and the other is too, or is a number. Otherwise NULL. */
-TbNode *tb_exact_difference(TbGraph *graph, TbNode *a, TbNode *b) {
+static TbNode *exact_difference(TbGraph *graph, TbNode *a, TbNode *b) {
     if (tb_are_integers(a, b)) return tb_float(graph, TB_MAP(graph, SUB, a, b));
-    if (is_number(a) && b->dtype == TB_I64) return TB_MAP(graph, NEG, tb_exact_difference(graph, b, a));
+    if (is_number(a) && b->dtype == TB_I64) return TB_MAP(graph, NEG, exact_difference(graph, b, a));
     if (a->dtype != TB_I64 || !is_number(b)) return NULL;
-    TbNode *past = tb_exact_difference(graph, a, tb_const(graph, floor(b->number), TB_SCALAR));
+    TbNode *past = exact_difference(graph, a, tb_const(graph, floor(b->number), TB_SCALAR));
     return TB_MAP(graph, SUB, past, tb_const(graph, 0.5, TB_SCALAR));
 }
 

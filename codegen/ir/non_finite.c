@@ -1,6 +1,6 @@
 /* Non-finite flags tell the host that a loss or a parameter is no longer finite, at no cost but a few bytes beside
  * the metrics. It then searches the candidate sources of a NaN for the cause. */
-#include "infinities.h"
+#include "ir.h"
 
 /* No sum of finite floats overflows once they are this much smaller, and a NaN or an infinity stays what it was. */
 static const double SHRINK = 0x1p-40;

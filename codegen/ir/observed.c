@@ -11,22 +11,13 @@ static bool is_centre(const TbNode *node) {
 static bool is_observed(const TbNode *node, const bool *nodes, const bool *vars) {
     bool any = false, all = true;
     TB_EACH(arg, node->args) {
-        if (node->op == TB_OP_MAP && node->map == TB_MAP_WHERE && !arg_at) continue;
+        if (tb_is_map(node, TB_MAP_WHERE) && !arg_at) continue;
         any |= nodes[arg->id];
         all &= nodes[arg->id] || !arg->domain;
     }
-    switch (node->op) {
-    case TB_OP_OBSERVE: return node->k == TB_SEE_OBSERVATION;
-    case TB_OP_LOAD: return node->domain && vars[node->var->id];
-    case TB_OP_VIEW:
-    case TB_OP_JOIN:
-    case TB_OP_SHIFT:
-    case TB_OP_LAST:
-    case TB_OP_SCATTER:
-    case TB_OP_GATHER: return any;
-    case TB_OP_MAP: break;
-    default: return false;
-    }
+    if (node->op == TB_OP_OBSERVE) return !tb_sees_rules(node);
+    if (node->op == TB_OP_LOAD) return node->domain && vars[node->var->id];
+    if (node->op != TB_OP_MAP) return tb_ops[node->op].moves && any;
     switch (node->map) {
     case TB_MAP_WHERE: return any;
     case TB_MAP_SUB: return any && all && !is_centre(tb_arg(node, 1));
@@ -59,7 +50,7 @@ const bool *tb_find_observed(const TbGraph *graph) {
 }
 
 int tb_observed_operand(const TbNode *node, const bool *observed) {
-    if (node->op != TB_OP_MATMUL && node->op != TB_OP_WEIGHT_GRAD) return -1;
+    if (!tb_ops[node->op].multiplies) return -1;
     return observed[tb_arg(node, 0)->id] ? 0 : observed[tb_arg(node, 1)->id] ? 1 : -1;
 }
 
@@ -102,9 +93,7 @@ static TbNode *copy_node(TbGraph *copy, const TbNode *node, TbNode *const *copie
 
 TbGraph *tb_split_observed(const TbGraph *graph) {
     const bool *observed = tb_find_observed(graph);
-    bool any = false;
-    TB_EACH(node, graph->nodes) any |= tb_observed_operand(node, observed) >= 0;
-    if (!any) return NULL;
+    if (!TB_ANY(node, graph->nodes, tb_observed_operand(node, observed) >= 0)) return NULL;
     TbGraph *copy = tb_graph_without_nodes(graph);
     TbNode **copies = TB_NEW(TbNode *, graph->nodes.count);
     TB_EACH(node, graph->nodes) copies[node->id] = copy_node(copy, node, copies, observed);

@@ -10,8 +10,7 @@ const TbLoop *tb_phase_of(const TbLoop *loop) {
 
 static bool changes(const TbGraph *graph, const TbLoop *phase, const TbVar *var) {
     TB_EACH(block, graph->blocks)
-        TB_EACH(store, block->stores)
-            if (store.var == var && block->entry == TB_ENTRY_TRAIN && tb_phase_of(block->loop) == phase) return true;
+        if (block->entry == TB_ENTRY_TRAIN && tb_phase_of(block->loop) == phase && tb_store_of(block, var)) return true;
     return false;
 }
 

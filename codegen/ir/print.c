@@ -15,7 +15,7 @@ static const char *plain_label(const TbNode *node) {
     if (node->op == TB_OP_LAST) return tb_format("last.%s", plain_label(tb_arg(node, 0)));
     if (node->op == TB_OP_GATHER) return plain_label(tb_arg(node, 0));
     if (node->op == TB_OP_REDUCE || node->op == TB_OP_BATCH_REDUCE) return node->map == TB_MAP_ADD ? "sum" : "largest";
-    return node->op == TB_OP_MAP ? tb_maps[node->map].name : tb_op_names[node->op];
+    return node->op == TB_OP_MAP ? tb_maps[node->map].name : tb_ops[node->op].name;
 }
 
 /* Lower case keeps it clear of macros. */
@@ -54,7 +54,7 @@ static void print_details(TbText *out, const TbNode *node) {
 
 static void print_node(TbText *out, const TbNode *node, int indent) {
     tb_print(out, "%*s%%%d = %s", indent, "", node->id,
-             node->op == TB_OP_MAP ? tb_maps[node->map].name : tb_op_names[node->op]);
+             node->op == TB_OP_MAP ? tb_maps[node->map].name : tb_ops[node->op].name);
     if (node->op == TB_OP_REDUCE || node->op == TB_OP_BATCH_REDUCE) tb_print(out, ".%s", tb_maps[node->map].name);
     TB_EACH(arg, node->args) print_use(out, arg);
     print_details(out, node);

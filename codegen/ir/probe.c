@@ -19,8 +19,7 @@ static TbHyper *find_step(const TbGraph *graph, const TbVar *parameter) {
 }
 
 static TbHyper *add_setting(TbGraph *graph, const char *name, TbSettingType type) {
-    TbHyper *hyper = TB_NEW(TbHyper, 1);
-    hyper->setting = (TbSetting){.name = name, .type = type, .buffer = -1};
+    TbHyper *hyper = TB_MAKE(TbHyper, .setting = (TbSetting){.name = name, .type = type, .buffer = -1});
     TB_PUSH(graph->hypers, hyper);
     return hyper;
 }
@@ -50,13 +49,10 @@ static TbNode *direction(TbGraph *graph, TbNode *gradient) {
     return MAP(ADD, unit(graph, gradient), MAP(MUL, unit(graph, draw), NUMBER(0.5)));
 }
 
-/* The mean of `moved` over the elements that won `largest`, which is a REDUCE or an BATCH_REDUCE. */
+/* The mean of `moved` over the elements that won `largest`, which is a REDUCE or a BATCH_REDUCE. */
 static TbNode *at_winners(TbGraph *graph, TbNode *largest, TbNode *moved) {
-    TbNode *x = tb_arg(largest, 0), *best = largest, sum = *largest;
-    if (largest->op == TB_OP_REDUCE) {
-        TbView repeat = {{3, {largest->m, largest->k, largest->n}}, 0, {largest->n, 0, 1}};
-        best = tb_reshape(graph, tb_view(graph, largest, repeat), x->shape);
-    }
+    TbNode *x = tb_arg(largest, 0), sum = *largest;
+    TbNode *best = largest->op == TB_OP_REDUCE ? tb_unreduce(graph, largest, largest) : largest;
     sum.map = TB_MAP_ADD;
     TbNode *won = MAP(EQ, x, best), *winners = MAP(WHERE, won, moved, NUMBER(0));
     return MAP(DIV, tb_node(graph, sum, TB_ARGS(winners)), tb_node(graph, sum, TB_ARGS(won)));

@@ -34,9 +34,9 @@ static TbRange inverse(TbRange a) {
 
 /* If it is x less the largest of some of its elements, as softmax begins, that reduction. */
 static const TbNode *peak_taken_from(const TbNode *node) {
-    if (node->op != TB_OP_MAP || node->map != TB_MAP_SUB) return NULL;
+    if (!tb_is_map(node, TB_MAP_SUB)) return NULL;
     const TbNode *peak = tb_arg(node, 1);
-    while (peak->op == TB_OP_VIEW || (peak->op == TB_OP_MAP && peak->map == TB_MAP_DETACH)) peak = tb_arg(peak, 0);
+    while (peak->op == TB_OP_VIEW || tb_is_map(peak, TB_MAP_DETACH)) peak = tb_arg(peak, 0);
     return peak->op == TB_OP_REDUCE && peak->map == TB_MAP_MAX && tb_arg(peak, 0) == tb_arg(node, 0) ? peak : NULL;
 }
 
@@ -79,7 +79,7 @@ static TbRange total(TbRange a) { return product(a, (TbRange){1, INFINITY, false
 
 static TbRange of_sum(const TbNode *node, const TbRange *ranges) {
     const TbNode *terms = tb_arg(node, 0);
-    const TbNode *peak = terms->op == TB_OP_MAP && terms->map == TB_MAP_EXP ? peak_taken_from(tb_arg(terms, 0)) : NULL;
+    const TbNode *peak = tb_is_map(terms, TB_MAP_EXP) ? peak_taken_from(tb_arg(terms, 0)) : NULL;
     bool holds_one = peak && peak->k == node->k && peak->n == node->n;
     return holds_one ? (TbRange){1, node->k, ranges[terms->id].unsafe} : total(ranges[terms->id]);
 }

@@ -53,11 +53,15 @@ int tb_view_index(const TbView *view, int element) {
     return index;
 }
 
-bool tb_view_is_identity(const TbView *view, int64_t size) {
+bool tb_view_is_slice(const TbView *view) {
     TbView identity = tb_view_identity(view->shape);
     for (int axis = 0; axis < view->shape.rank; axis++)
         if (view->shape.size[axis] > 1 && view->stride[axis] != identity.stride[axis]) return false;
-    return view->offset == 0 && tb_shape_size(view->shape) == size;
+    return true;
+}
+
+bool tb_view_is_identity(const TbView *view, int64_t size) {
+    return tb_view_is_slice(view) && view->offset == 0 && tb_shape_size(view->shape) == size;
 }
 
 /* Adds `times` the coordinates of flat `index` in `shape` to `coordinates`. */

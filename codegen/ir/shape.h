@@ -41,6 +41,11 @@ int tb_view_index(const TbView *view, int element);
 /* Whether element i goes to index i, for all of `size` elements. */
 bool tb_view_is_identity(const TbView *view, int64_t size);
 
+/* Whether its indices are neighbours, in order. */
+bool tb_view_is_slice(const TbView *view);
+
+static inline int tb_common_divisor(int a, int b) { return b ? tb_common_divisor(b, a % b) : a; }
+
 /* The one view that is `outer` and then `inner`. False when that map is not affine. */
 bool tb_view_compose(const TbView *outer, const TbView *inner, TbView *both);
 

@@ -4,7 +4,7 @@
 
 static bool only_renames(const TbNode *node) {
     if (node->op == TB_OP_VIEW) return tb_view_is_identity(node->views, tb_size(tb_arg(node, 0)));
-    return node->op == TB_OP_MAP && node->map == TB_MAP_DETACH;
+    return tb_is_map(node, TB_MAP_DETACH);
 }
 
 /* The node that computes `node`. It inherits the name if it has none. */
@@ -22,10 +22,10 @@ static void keep(TbNode **use, int *uses, TbNodes *live) {
 /* The C compilers may not do this, for an environment's sake. Done here it is the same on every target and in every
  * loop that recomputes the node, which the gradient of a maximum relies on when it compares. */
 static void absorb_product(TbNode *sum, int *uses) {
-    if (sum->op != TB_OP_MAP || sum->dtype != TB_F32 || (sum->map != TB_MAP_ADD && sum->map != TB_MAP_SUB)) return;
+    if (sum->dtype != TB_F32 || (!tb_is_map(sum, TB_MAP_ADD) && !tb_is_map(sum, TB_MAP_SUB))) return;
     for (int side = 1; side >= (sum->map == TB_MAP_SUB); side--) {
         TbNode *product = tb_arg(sum, side), *addend = tb_arg(sum, !side);
-        if (product->op != TB_OP_MAP || product->map != TB_MAP_MUL || uses[product->id] > 1) continue;
+        if (!tb_is_map(product, TB_MAP_MUL) || uses[product->id] > 1) continue;
         if (product->block != sum->block || product->domain != sum->domain || product->timed != sum->timed ||
             product->guard != sum->guard)
             continue;

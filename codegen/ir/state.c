@@ -3,8 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "infinities.h"
-#include "travel.h"
+#include "ir.h"
 
 typedef struct {
     bool stored, read_first, read_after_store;
@@ -66,6 +65,42 @@ static TbKind kind_of(const TbGraph *graph, const TbVar *var, Use use) {
     return temporary || var->temporary || var == graph->round ? TB_SCRATCH : TB_STATE;
 }
 
+static bool can_travel(const TbVar *var) { return var->role == TB_ROLE_NONE && var->dtype == TB_F32 && !var->rows; }
+
+typedef struct {
+    TbTravel *vars;
+    bool *seen; /* by node */
+    bool grew;
+} Search;
+
+/* What comes from a batch or from a parameter is new at each update, so the search ends there. */
+static void add_sources(Search *search, TbNode *value) {
+    TbNodes reached = {0};
+    TB_PUSH(reached, value);
+    TB_EACH(node, reached) {
+        if (search->seen[node->id] || node->domain || (node->var && !can_travel(node->var))) continue;
+        search->seen[node->id] = search->grew = true;
+        if (node->var && !search->vars[node->var->id]) search->vars[node->var->id] = TB_POLICY_KEEPS;
+        TB_EACH(arg, node->args) TB_PUSH(reached, arg);
+    }
+}
+
+/* By id, the variables other than parameters without which a policy would be another. Evaluation runs the policy and
+ * nothing else, so they are those that it reads. */
+static const TbTravel *find_travel(const TbGraph *graph) {
+    Search search = {TB_NEW(TbTravel, graph->vars.count), TB_NEW(bool, graph->nodes.count), true};
+    TB_EACH(node, graph->nodes)
+        if (node->op == TB_OP_LOAD && node->block && node->block->entry == TB_ENTRY_EVALUATE && can_travel(node->var))
+            search.vars[node->var->id] = TB_POLICY_READS;
+    while (search.grew) {
+        search.grew = false;
+        TB_EACH(block, graph->blocks)
+            TB_EACH(store, block->stores)
+                if (block->entry == TB_ENTRY_TRAIN && search.vars[store.var->id]) add_sources(&search, store.value);
+    }
+    return search.vars;
+}
+
 static int table_order(const void *left, const void *right) {
     const TbVar *a = *(TbVar *const *)left, *b = *(TbVar *const *)right;
     if (a->kind != b->kind) return (int)a->kind - (int)b->kind;
@@ -107,7 +142,7 @@ void tb_state_table(TbGraph *graph) {
         TB_PUSH(vars, var);
     }
     if (vars.count) qsort(vars.items, (size_t)vars.count, sizeof(TbVar *), table_order);
-    const TbTravel *travel = tb_find_travel(graph);
+    const TbTravel *travel = find_travel(graph);
     TbMeant meant = tb_find_meant(graph);
     TB_EACH(var, vars) {
         var->buffer = graph->table.count;

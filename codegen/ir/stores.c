@@ -73,10 +73,8 @@ TbMetricSum *tb_metric(TbGraph *graph, const char *name, TbNode *value, TbNode *
     TB_EACH(known, graph->metrics)
         if (strcmp(known->name, name) == 0) sum = known;
     if (!sum) {
-        sum = TB_NEW(TbMetricSum, 1);
-        *sum = (TbMetricSum){
-            .var = tb_readback_var(graph, tb_format("metric.%s", name), TB_ROLE_METRIC, 0), .name = name, .tag = name};
-        TB_PUSH(graph->metrics, sum);
+        TbVar *var = tb_readback_var(graph, tb_format("metric.%s", name), TB_ROLE_METRIC, 0);
+        TB_PUSH(graph->metrics, sum = TB_MAKE(TbMetricSum, .var = var, .name = name, .tag = name));
     }
     if (counts) value = TB_MAP(graph, WHERE, counts, value, tb_const(graph, 0, TB_SCALAR));
     (tb_trip_count(graph->block->loop) > MANY_TERMS ? add_exactly : add_to)(graph, sum->var, value);

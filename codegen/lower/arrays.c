@@ -61,9 +61,8 @@ void tb_undo_trial(TbPlanner *planner) {
 /* Whether a variable stays as `load` finds it for the rest of the entry, so that no reader needs a copy. */
 static bool stays_in_place(const TbGraph *graph, const TbNode *load) {
     TB_EACH(block, graph->blocks)
-        TB_EACH(store, block->stores)
-            if (store.var == load->var && block->entry == load->block->entry && block->id >= load->block->id)
-                return false;
+        if (block->entry == load->block->entry && block->id >= load->block->id && tb_store_of(block, load->var))
+            return false;
     return true;
 }
 

@@ -7,13 +7,6 @@ TbBuffer *tb_operand(TbLowering *lowering, const TbNode *node) {
     return source && source->space == TB_IN_ARENA ? source : tb_result(lowering, node);
 }
 
-static TbExpr *add_expr(TbStep *step, TbExpr expr) {
-    TbExpr *added = TB_NEW(TbExpr, 1);
-    *added = expr;
-    TB_PUSH(step->exprs, added);
-    return added;
-}
-
 static bool moves(const TbView *view) {
     bool any = false;
     for (int axis = 0; axis < view->shape.rank; axis++) any |= view->stride[axis] != 0;
@@ -22,14 +15,14 @@ static bool moves(const TbView *view) {
 
 static TbExpr *read_expr(TbStep *step, const TbNode *node, TbBuffer *buffer, const TbView *view) {
     bool varies = view ? moves(view) : tb_size(node) > 1;
-    return add_expr(step, (TbExpr){.node = node, .buffer = buffer, .view = view, .varies = varies});
+    return tb_add_expr(step, (TbExpr){.node = node, .buffer = buffer, .view = view, .varies = varies});
 }
 
 static TbExpr *view_expr(TbLowering *lowering, TbStep *step, const TbNode *node) {
     const TbNode *arg = tb_arg(node, 0);
     if (arg->op == TB_OP_CONST || (tb_is_free(lowering, arg) && tb_size(arg) == 1)) return tb_expr(lowering, step, arg);
     if (arg->op == TB_OP_IOTA)
-        return add_expr(step, (TbExpr){.node = arg, .view = node->views, .varies = moves(node->views)});
+        return tb_add_expr(step, (TbExpr){.node = arg, .view = node->views, .varies = moves(node->views)});
     return read_expr(step, node->name || node->adjoint ? node : arg, tb_operand(lowering, arg), node->views);
 }
 
@@ -37,22 +30,17 @@ static TbExpr *compute(TbLowering *lowering, TbStep *step, const TbNode *node) {
     TbBuffer *source = tb_facts(lowering, node)->source;
     if (source) return read_expr(step, node, source, NULL);
     if (node->op == TB_OP_VIEW) return view_expr(lowering, step, node);
-    if (node->op == TB_OP_MAP && node->map == TB_MAP_COPY) return tb_expr(lowering, step, tb_arg(node, 0));
+    if (tb_is_map(node, TB_MAP_COPY)) return tb_expr(lowering, step, tb_arg(node, 0));
     TbExpr expr = {.node = node, .varies = node->op == TB_OP_IOTA};
     for (int i = 0; i < node->args.count; i++) {
         expr.args[i] = tb_expr(lowering, step, tb_arg(node, i));
         expr.varies |= expr.args[i]->varies;
     }
-    return add_expr(step, expr);
+    return tb_add_expr(step, expr);
 }
 
 /* Whether a CPU takes longer to compute it than to read it from its second-level cache. */
-static bool is_slow(const TbNode *node) {
-    static const bool slow[TB_MAP_COUNT] = {
-        [TB_MAP_EXP] = true, [TB_MAP_LOG] = true, [TB_MAP_SIGMOID] = true, [TB_MAP_TANH] = true, [TB_MAP_ERF] = true,
-        [TB_MAP_POW] = true, [TB_MAP_SIN] = true, [TB_MAP_COS] = true,     [TB_MAP_SQRT] = true, [TB_MAP_FMOD] = true};
-    return node->op == TB_OP_MAP && slow[node->map];
-}
+static bool is_slow(const TbNode *node) { return node->op == TB_OP_MAP && tb_map_cost(node->map).core_cycles >= 4; }
 
 /* Whether an earlier loop of this section computed it on the way, and should hand it over. Along time the forward and
  * backward passes are one section, and shared memory cannot hold every activation from the one until the other. */
@@ -70,7 +58,7 @@ static bool passed_by(const TbLowering *lowering, const TbStep *step, const TbNo
 /* A scan has its own copy of its time loop's nodes. It writes only the shifts, from which other loops get the rest. */
 static TbExpr *scan_expr(TbLowering *lowering, TbStep *step, const TbNode *node) {
     if (node->op != TB_OP_SHIFT) return compute(lowering, step, node);
-    TbExpr *expr = add_expr(step, (TbExpr){.node = node, .varies = true});
+    TbExpr *expr = tb_add_expr(step, (TbExpr){.node = node, .varies = true});
     TB_PUSH(step->outputs, (TbOutput){expr, tb_facts(lowering, node)->buffer, NULL, TB_MAP_COPY});
     return expr;
 }
@@ -103,18 +91,9 @@ TbExpr *tb_expr(TbLowering *lowering, TbStep *step, const TbNode *node) {
     return expr;
 }
 
-static void sort_by_level(TbSteps steps) {
-    for (int i = 1; i < steps.count; i++)
-        for (int j = i; j > 0 && steps.items[j - 1]->level > steps.items[j]->level; j--) {
-            TbStep *swapped = steps.items[j];
-            steps.items[j] = steps.items[j - 1];
-            steps.items[j - 1] = swapped;
-        }
-}
-
 /* `connect` gives each step that is not a loop its buffers. */
 void tb_build_exprs(TbLowering *lowering, void (*connect)(TbLowering *, TbStep *)) {
-    sort_by_level(lowering->steps);
+    TB_SORT(step, lowering->steps, step->level);
     TB_EACH(step, lowering->steps) {
         if (step->kind == TB_STEP_REDUCE)
             step->scalars[0] = tb_expr(lowering, step, tb_arg(step->node, 0));
@@ -137,8 +116,7 @@ int tb_final_level(const TbLowering *lowering) {
 
 /* Whether `loop` can overwrite `target` as it goes: no other step still needs it, nor this one at another index. */
 static bool can_overwrite(const TbLowering *lowering, const TbStep *loop, const TbBuffer *target) {
-    TB_EACH(expr, loop->exprs)
-        if (expr->buffer == target && expr->view) return false;
+    if (TB_ANY(expr, loop->exprs, expr->buffer == target && expr->view)) return false;
     TB_EACH(step, lowering->steps)
         if (step != loop && step->level >= loop->level && tb_has_buffer(tb_step_access(step).reads, target))
             return false;

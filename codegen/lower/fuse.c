@@ -4,7 +4,6 @@
  * backward time pass recomputes activations from the matmul results that the forward time pass kept. The pieces of
  * work, or items, are the materialised elementwise nodes and the writes into joins, carries and sums. Items of one size
  * and level share a loop. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "lower.h"
@@ -13,14 +12,8 @@ void tb_add_member(TbLowering *lowering, TbNode *node) {
     TbFacts *facts = tb_facts(lowering, node);
     if (facts->member) return;
     facts->member = true;
-    facts->cluster = node->id;
+    lowering->planner->clusters[node->id] = node->id;
     TB_PUSH(lowering->members, node);
-}
-
-static int by_id(const void *a, const void *b) { return (*(TbNode *const *)a)->id - (*(TbNode *const *)b)->id; }
-
-void tb_sort_members(TbLowering *lowering) {
-    qsort(lowering->members.items, (size_t)lowering->members.count, sizeof(TbNode *), by_id);
 }
 
 void tb_end_lowering(TbLowering *lowering) {
@@ -41,8 +34,7 @@ static bool is_leaf(const TbLowering *lowering, const TbNode *node) {
 bool tb_is_elementwise(const TbLowering *lowering, const TbNode *node) {
     if (is_leaf(lowering, node)) return true;
     if (tb_facts(lowering, node)->outside) return false;
-    return node->op == TB_OP_MAP || node->op == TB_OP_VIEW || node->op == TB_OP_RANDOM ||
-           (node->op == TB_OP_GUARD && !tb_guard_of(lowering, node));
+    return tb_ops[node->op].in_loops || (node->op == TB_OP_GUARD && !tb_guard_of(lowering, node));
 }
 
 /* Whether any loop can have it, at any index, without waiting for a loop that stores it. In parameter math that
@@ -51,12 +43,6 @@ bool tb_is_elementwise(const TbLowering *lowering, const TbNode *node) {
 bool tb_is_free(const TbLowering *lowering, const TbNode *node) {
     if (node->op == TB_OP_SHIFT || !tb_is_elementwise(lowering, node)) return false;
     return is_leaf(lowering, node) || node->dtype == TB_I64 || (!lowering->domain && tb_size(node) == 1);
-}
-
-static int find_cluster(TbLowering *lowering, int id) {
-    TbFacts *facts = lowering->planner->facts;
-    while (facts[id].cluster != id) id = facts[id].cluster = facts[facts[id].cluster].cluster;
-    return id;
 }
 
 /* Whether loops that share it can stay apart. A spread scalar that is materialised comes from one loop, as any tensor
@@ -68,11 +54,12 @@ static bool ties_no_loops(const TbLowering *lowering, const TbNode *node) {
 }
 
 static void find_clusters(TbLowering *lowering) {
+    int *clusters = lowering->planner->clusters;
     TB_EACH(node, lowering->members) {
         if (node->op == TB_OP_VIEW || tb_facts(lowering, node)->source || !tb_is_elementwise(lowering, node)) continue;
         TB_EACH(arg, node->args)
             if (tb_facts(lowering, arg)->member && !ties_no_loops(lowering, arg))
-                lowering->planner->facts[find_cluster(lowering, arg->id)].cluster = find_cluster(lowering, node->id);
+                clusters[tb_set_of(clusters, arg->id)] = tb_set_of(clusters, node->id);
     }
 }
 
@@ -161,8 +148,7 @@ static int guarded_level(TbLowering *lowering, const TbNode *guard, int level) {
 }
 
 TbStep *tb_add_step(TbLowering *lowering, TbStepKind kind, const TbNode *node, int level) {
-    TbStep *step = TB_NEW(TbStep, 1);
-    *step = (TbStep){.kind = kind, .node = node, .size = tb_size(node), .level = level};
+    TbStep *step = TB_MAKE(TbStep, .kind = kind, .node = node, .size = tb_size(node), .level = level);
     TB_PUSH(lowering->steps, step);
     return step;
 }
@@ -182,7 +168,9 @@ TbStep *tb_add_primitive(TbLowering *lowering, TbStepKind kind, const TbNode *no
 }
 
 static TbStep *loop_for(TbLowering *lowering, const TbNode *root, const TbNode *guard, int level) {
-    int cluster = !lowering->planner->fuse ? root->id : lowering->domain ? 0 : find_cluster(lowering, root->id);
+    int cluster = !lowering->planner->fuse ? root->id
+                  : lowering->domain       ? 0
+                                           : tb_set_of(lowering->planner->clusters, root->id);
     level = guarded_level(lowering, guard, level);
     TB_EACH(loop, lowering->loops)
         if (loop.step->level == level && loop.step->size == tb_size(root) && loop.guard == guard &&
@@ -217,11 +205,9 @@ static void schedule_elementwise(TbLowering *lowering, const TbNode *node) {
 /* Gives the first level after the fill. */
 int tb_add_fill(TbLowering *lowering, const TbNode *like, TbBuffer *buffer, double number, const TbNode *guard) {
     TbStep *step = loop_for(lowering, like, guard, 0);
-    TbNode *constant = TB_NEW(TbNode, 1);
-    *constant = (TbNode){.op = TB_OP_CONST, .shape = like->shape, .number = number, .location = like->location};
-    TbExpr *expr = TB_NEW(TbExpr, 1);
-    expr->node = constant;
-    TB_PUSH(step->exprs, expr);
+    TbNode *constant =
+        TB_MAKE(TbNode, .op = TB_OP_CONST, .shape = like->shape, .number = number, .location = like->location);
+    TbExpr *expr = tb_add_expr(step, (TbExpr){.node = constant});
     TB_PUSH(step->outputs, (TbOutput){expr, buffer, NULL, TB_MAP_COPY});
     return step->level + 1;
 }
@@ -230,9 +216,7 @@ int tb_add_fill(TbLowering *lowering, const TbNode *like, TbBuffer *buffer, doub
 static void schedule_join(TbLowering *lowering, const TbNode *node) {
     TbBuffer *buffer = tb_new_buffer(lowering, node);
     const TbNode *guard = tb_guard_of(lowering, node);
-    int covered = 0, done = 0;
-    TB_EACH(part, node->args) covered += tb_size(part);
-    int start = covered < tb_size(node) ? tb_add_fill(lowering, node, buffer, 0, guard) : 0;
+    int done = 0, start = tb_has_gaps(node) ? tb_add_fill(lowering, node, buffer, 0, guard) : 0;
     TB_EACH(part, node->args) start = tb_larger(start, tb_level_within(lowering, part));
     for (int i = 0; i < node->args.count; i++) {
         tb_add_item(lowering, tb_arg(node, i), (TbOutput){NULL, buffer, &node->views[i], TB_MAP_COPY}, guard, start);
@@ -271,14 +255,10 @@ bool tb_schedule_features(TbLowering *lowering, const TbNode *node) {
 
 TbBuffer *tb_new_buffer(TbLowering *lowering, const TbNode *node) {
     TbFacts *facts = tb_facts(lowering, node);
-    TbBuffer *buffer = lowering->domain ? TB_NEW(TbBuffer, 1) : tb_array_of(lowering->planner, node);
-    if (lowering->domain)
-        *buffer = (TbBuffer){.label = tb_node_label(node),
-                             .space = TB_IN_SHARED,
-                             .features = tb_size(node),
-                             .timed = node->timed,
-                             .section = facts->materialised ? facts->position : lowering->position};
-    return facts->buffer = buffer;
+    if (!lowering->domain) return facts->buffer = tb_array_of(lowering->planner, node);
+    return facts->buffer =
+               TB_MAKE(TbBuffer, .label = tb_node_label(node), .space = TB_IN_SHARED, .features = tb_size(node),
+                       .timed = node->timed, .section = facts->materialised ? facts->position : lowering->position);
 }
 
 /* The buffer that has `node`, which is made an output of its loop if it was not one. */

@@ -42,9 +42,8 @@ static TbSection *job_for(TbPlanner *planner, Tiles tiles, int parts_wanted) {
     if (samples + piece > INT32_MAX)
         tb_fail(node->location, "%d rows of %d steps are too many for one %s", domain->rows, domain->steps,
                 domain->name);
-    TbStep *step = TB_NEW(TbStep, 1);
-    *step =
-        (TbStep){.kind = TB_STEP_GRADIENT, .node = node, .size = (int)samples, .piece = (int)piece, .rounded = true};
+    TbStep *step = TB_MAKE(TbStep, .kind = TB_STEP_GRADIENT, .node = node, .size = (int)samples, .piece = (int)piece,
+                           .rounded = true);
     for (int i = 0; i < 2; i++) step->in[i] = tb_rounded_array_of(planner, tb_arg(node, i));
     step->out = tb_partials_of(planner, node);
     step->out->shape[0] = tb_ceil_div(samples, piece);
@@ -52,16 +51,13 @@ static TbSection *job_for(TbPlanner *planner, Tiles tiles, int parts_wanted) {
     step->wide = tiles.wide;
     step->staging =
         tb_flat_buffer("staging", TB_U8, (size_t)tiles.stages * tb_gradient_stage_bytes(tiles.tall, tiles.wide));
-    TbSection *job = TB_NEW(TbSection, 1);
-    job->tasks = tiles.count * (int)step->out->shape[0];
-    TB_PUSH(job->steps, step);
-    return job;
+    return tb_job_of(step, tiles.count * (int)step->out->shape[0]);
 }
 
 TbNodes tb_large_gradients(const TbPlanner *planner, const TbBlock *block, int stage) {
     TbNodes nodes = {0};
     TB_EACH(node, block->nodes)
-        if (planner->slice_width[node->id] == TB_ALL_ROWS && planner->stage[node->id] == stage) TB_PUSH(nodes, node);
+        if (planner->large_gradient[node->id] && planner->stage[node->id] == stage) TB_PUSH(nodes, node);
     return nodes;
 }
 
@@ -76,8 +72,8 @@ static void add_job(TbKernelPlan *kernel, TbSection *job) {
 /* Tasks start in order, so the heaviest tiles go first. */
 TbKernelPlan *tb_lower_gradients(TbPlanner *planner, TbNodes nodes, TbGradientSplit split) {
     const TbBlock *block = nodes.items[0]->block;
-    TbKernelPlan *kernel = TB_NEW(TbKernelPlan, 1);
-    *kernel = (TbKernelPlan){.block = block, .threads = TB_GRADIENT_THREADS, .ranges = tb_most_ranges(planner, block)};
+    TbKernelPlan *kernel =
+        TB_MAKE(TbKernelPlan, .block = block, .threads = TB_GRADIENT_THREADS, .ranges = tb_most_ranges(planner, block));
     TB_LIST(Tiles) all = {0};
     TB_EACH(node, nodes) TB_PUSH(all, tiles_for(node, split.side, &planner->plan->target));
     double heaviest = 0;

@@ -76,7 +76,6 @@ typedef struct Life {
     int first, last;
     const TbStep *maker, *ender;
     struct Life *host; /* whose memory it takes over */
-    bool placed;
 } Life;
 
 typedef TB_LIST(Life *) Lives;
@@ -89,7 +88,7 @@ static Life *life_of(Lives lives, const TbBuffer *buffer) {
 
 static void touch(Life *life, const TbStep *step) {
     if (!life) return;
-    if (life->first < 0) *life = (Life){life->buffer, step->level, step->level, step, step, NULL, false};
+    if (life->first < 0) *life = (Life){life->buffer, step->level, step->level, step, step, NULL};
     if (life->first == step->level && life->maker != step) life->maker = NULL;
     life->ender = life->last < step->level || life->ender == step ? step : NULL;
     life->last = step->level;
@@ -97,10 +96,7 @@ static void touch(Life *life, const TbStep *step) {
 
 static Lives find_lives(const TbSection *job, TbBuffers kept) {
     Lives lives = {0};
-    TB_EACH(buffer, kept) {
-        TB_PUSH(lives, TB_NEW(Life, 1));
-        *lives.items[buffer_at] = (Life){.buffer = buffer, .first = -1};
-    }
+    TB_EACH(buffer, kept) TB_PUSH(lives, TB_MAKE(Life, .buffer = buffer, .first = -1));
     TB_EACH(step, job->steps) {
         TbBuffer *named[] = {step->in[0], step->in[1], step->out};
         for (int i = 0; i < TB_COUNT(named); i++) touch(life_of(lives, named[i]), step);
@@ -133,40 +129,18 @@ static void hand_over(const TbStep *step, Lives lives) {
     }
 }
 
-static size_t end_of(const Life *life) { return life->buffer->offset + life->buffer->bytes; }
-
-static void place(Life *life, Lives lives, size_t start) {
-    life->buffer->offset = start;
-    for (bool moved = true; moved;) {
-        moved = false;
-        TB_EACH(other, lives) {
-            if (!other->placed || other->last < life->first || life->last < other->first) continue;
-            if (end_of(life) <= other->buffer->offset || end_of(other) <= life->buffer->offset) continue;
-            life->buffer->offset = end_of(other);
-            moved = true;
-        }
-    }
-    life->placed = true;
-}
-
 /* Placing the largest first leaves the fewest gaps. */
-static Life *largest_waiting(Lives lives) {
-    Life *largest = NULL;
-    TB_EACH(life, lives)
-        if (!life->placed && !life->host && (!largest || life->buffer->bytes > largest->buffer->bytes)) largest = life;
-    return largest;
-}
-
 size_t tb_place_job_buffers(TbSection *job, TbBuffers kept, size_t start) {
     TB_EACH(buffer, kept) tb_move_buffer(buffer, TB_IN_SHARED);
     Lives lives = find_lives(job, kept);
     TB_EACH(step, job->steps) hand_over(step, lives);
-    size_t end = start;
-    for (Life *life; (life = largest_waiting(lives));) {
-        place(life, lives, start);
-        if (end_of(life) > end) end = end_of(life);
+    TB_SORT(life, lives, -(double)life->buffer->bytes);
+    TbHeap shared = {.start = start, .end = start};
+    TB_EACH(life, lives) {
+        TbExtent extent = {.bytes = life->buffer->bytes, .first = life->first, .last = life->last};
+        if (!life->host) life->buffer->offset = tb_take(&shared, tb_first_fit(&shared, extent));
     }
     TB_EACH(life, lives)
         if (life->host) life->buffer->offset = life->host->buffer->offset;
-    return end;
+    return shared.end;
 }

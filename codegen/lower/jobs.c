@@ -40,11 +40,7 @@ const TbOrder *tb_order_steps(TbSteps steps) {
     return order;
 }
 
-static bool has_job(Jobs jobs, const Job *job) {
-    TB_EACH(other, jobs)
-        if (other == job) return true;
-    return false;
-}
+static bool has_job(Jobs jobs, const Job *job) { return TB_ANY(other, jobs, other == job); }
 
 /* The jobs that step `index` must wait for, in the latest kernel that has any. */
 static Jobs awaited(Grouping grouping, int index) {
@@ -81,12 +77,10 @@ static double serialised(Grouping grouping, int index, Jobs jobs) {
 }
 
 static Job *choose_job(Grouping grouping, int index, Jobs jobs) {
-    Job *job = TB_NEW(Job, 1);
-    job->load = grouping.loads[index];
+    Job *job = TB_MAKE(Job, .load = grouping.loads[index]);
     if (!jobs.count) return job;
-    bool joins = !job->load.alone;
-    TB_EACH(other, jobs) joins &= !other->load.alone;
-    joins = joins && serialised(grouping, index, jobs) < grouping.launch_work;
+    bool joins = !job->load.alone && !TB_ANY(other, jobs, other->load.alone) &&
+                 serialised(grouping, index, jobs) < grouping.launch_work;
     job->wave = jobs.items[0]->wave + !joins;
     for (int i = 0; joins && i < jobs.count; i++) {
         jobs.items[i]->merged_into = job;
@@ -112,8 +106,7 @@ static Job *join_pieces(Grouping grouping, int index, Jobs jobs) {
 
 /* Within a job, a step moves to a new level only if it must wait for one of the level before. */
 static TbSection *collect(Grouping grouping, const Job *job) {
-    TbSection *section = TB_NEW(TbSection, 1);
-    section->tasks = job->load.tasks;
+    TbSection *section = TB_MAKE(TbSection, .tasks = job->load.tasks);
     for (int i = 0, level = 0, level_start = 0; i < grouping.steps.count; i++) {
         if (grouping.jobs[i] != job) continue;
         bool waits = false;
@@ -139,8 +132,7 @@ TbKernelPlans tb_form_jobs(const TbTarget *target, TbSteps steps, const TbOrder 
         waves = tb_larger(waves, (grouping.jobs[i] = current(grouping.jobs[i]))->wave + 1);
     TbKernelPlans kernels = {0};
     for (int wave = 0; wave < waves; wave++) {
-        TbKernelPlan *kernel = TB_NEW(TbKernelPlan, 1);
-        kernel->threads = target->scratchpad ? TB_JOB_THREADS : 1;
+        TbKernelPlan *kernel = TB_MAKE(TbKernelPlan, .threads = target->scratchpad ? TB_JOB_THREADS : 1);
         TB_EACH(job, made) {
             if (job->merged_into || job->wave != wave) continue;
             TB_PUSH(kernel->sections, collect(grouping, job));

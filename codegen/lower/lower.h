@@ -17,6 +17,14 @@ typedef struct {
 } TbTiling;
 typedef TB_LIST(TbTiling) TbTilings;
 
+static inline bool tb_is_in_registers(TbTiling tiling) { return tiling.fragments.warps > 0; }
+
+/* Union-find: the member that stands for the set of `member`. Each begins as its own parent. */
+static inline int tb_set_of(int *parents, int member) {
+    while (parents[member] != member) member = parents[member] = parents[parents[member]];
+    return member;
+}
+
 /* What the kernel being lowered knows about a node. */
 typedef struct TbFacts {
     bool member;
@@ -35,7 +43,6 @@ typedef struct TbFacts {
     TbExpr *memo;
     int levels_in;     /* 1 + the section that the next two are for */
     int joined, apart; /* the first level at which its own loop, and any other step, can have it */
-    int cluster;       /* a union-find link between tensors that meet elementwise */
 } TbFacts;
 
 /* arrays.c: the arena's buffers, made when a kernel first asks for them */
@@ -105,7 +112,6 @@ static inline TbFacts *tb_facts(const TbLowering *lowering, const TbNode *node) 
 }
 
 void tb_add_member(TbLowering *lowering, TbNode *node);
-void tb_sort_members(TbLowering *lowering);
 void tb_end_lowering(TbLowering *lowering);
 const TbNode *tb_guard_of(const TbLowering *lowering, const TbNode *node);
 bool tb_is_elementwise(const TbLowering *lowering, const TbNode *node);
@@ -132,18 +138,15 @@ int tb_final_level(const TbLowering *lowering);
 
 /* members.c: what a row kernel computes, and in which section. Gives the last position, or -1 if there is nothing */
 int tb_find_row_members(TbLowering *lowering);
-bool tb_reads_arena(const TbPlanner *planner, const TbNode *node, int index);
-bool tb_reads_tile(const TbNode *node, int index);
+TbArgReading tb_reading(const TbPlanner *planner, const TbNode *node, int index);
+static inline bool tb_reads_arena(const TbPlanner *planner, const TbNode *node, int index) {
+    return tb_reading(planner, node, index) == TB_AS_ARRAY;
+}
 static inline bool tb_is_own(const TbLowering *lowering, const TbNode *node, TbOp op) {
     return node->op == op && !tb_facts(lowering, node)->outside;
 }
 
 /* row_steps.c: the steps and sections that both layouts of a tile have */
-static inline TbStepKind tb_summing_step(const TbNode *node) {
-    return node->op == TB_OP_BATCH_REDUCE  ? TB_STEP_BATCH_REDUCE
-           : node->op == TB_OP_SCATTER_ADD ? TB_STEP_SCATTER_ADD
-                                           : TB_STEP_WEIGHT_GRAD;
-}
 void tb_schedule_rows(TbLowering *lowering, const TbNode *node);
 void tb_connect_rows(TbLowering *lowering, TbStep *step);
 TbBuffer *tb_drawn_by(const TbLowering *lowering, const TbNode *shuffle); /* its priorities, or its filled slots */

@@ -1,5 +1,4 @@
-/* Finds what a row kernel computes, and in which section. Positions number the sections: 1, 5, 9... are time passes
- * forwards, 3, 7... are time passes backwards, and the even ones run once, between them. */
+/* Finds what a row kernel computes, and in which section. partition.h has the positions that number those. */
 #include "lower.h"
 
 static const TbDomain *domain_of(const TbNode *node) {
@@ -8,7 +7,8 @@ static const TbDomain *domain_of(const TbNode *node) {
 
 static bool at_home(const TbLowering *lowering, const TbNode *node) {
     return node->block == lowering->block && lowering->planner->stage[node->id] == lowering->stage &&
-           domain_of(node) == lowering->domain && lowering->planner->slice_width[node->id] == lowering->slice_width;
+           domain_of(node) == lowering->domain && lowering->planner->slice_width[node->id] == lowering->slice_width &&
+           !lowering->planner->large_gradient[node->id];
 }
 
 static bool spreads_number(const TbLowering *lowering, const TbNode *node) {
@@ -42,19 +42,10 @@ static bool computes_here(TbLowering *lowering, const TbNode *node) {
     return node->block == lowering->block && (scalar_formula || node->op == TB_OP_VIEW);
 }
 
-/* Arguments that are read from the arena as they are: a matmul's matrix, or both its operands if it streams them, a
- * lookup's table, and the rows that a minibatch comes from, with their priorities. */
-bool tb_reads_arena(const TbPlanner *planner, const TbNode *node, int index) {
-    if (node->op == TB_OP_MATMUL) return index == 1 || tb_is_streamed(planner, node);
-    if (node->op == TB_OP_LOOKUP) return index == 1;
-    return (node->op == TB_OP_GATHER && index == 0) || (node->op == TB_OP_SHUFFLE && index == 3);
-}
-
-/* Whether the step for `node` takes the argument as a whole tile, not as an expression of a loop. */
-bool tb_reads_tile(const TbNode *node, int index) {
-    if (tb_calls_environment(node)) return tb_arg(node, index)->dtype == TB_F32;
-    return node->op == TB_OP_MATMUL || node->op == TB_OP_WEIGHT_GRAD || node->op == TB_OP_GATHER ||
-           node->op == TB_OP_SCATTER || node->op == TB_OP_LOOKUP || node->op == TB_OP_SCATTER_ADD;
+/* A streamed matmul takes both its operands from the arena. */
+TbArgReading tb_reading(const TbPlanner *planner, const TbNode *node, int index) {
+    if (tb_is_streamed(planner, node)) return TB_AS_ARRAY;
+    return index < TB_MOST_READINGS ? tb_ops[node->op].reads[index] : TB_IN_LOOP;
 }
 
 /* A variable's rows are stored once its old ones have been read. */
@@ -94,15 +85,11 @@ static void find_members(TbLowering *lowering) {
             tb_add_member(lowering, tb_arg(node, i));
             /* A carry is written from a materialised source, and a scan starts from a materialised edge. */
             bool shifted = node->op == TB_OP_SHIFT && i == !lowering->tiling.along_time;
-            tb_facts(lowering, tb_arg(node, i))->materialised |= shifted || tb_reads_tile(node, i);
+            tb_facts(lowering, tb_arg(node, i))->materialised |= shifted || tb_reading(planner, node, i) == TB_AS_TILE;
         }
-        if (tb_is_own(lowering, node, TB_OP_SHIFT) && !lowering->tiling.along_time) {
-            facts->source = TB_NEW(TbBuffer, 1);
-            *facts->source = (TbBuffer){.label = tb_format("%s_carry", tb_node_label(tb_arg(node, 1))),
-                                        .space = TB_IN_SHARED,
-                                        .features = tb_size(node),
-                                        .carries = true};
-        }
+        if (tb_is_own(lowering, node, TB_OP_SHIFT) && !lowering->tiling.along_time)
+            facts->source = TB_MAKE(TbBuffer, .label = tb_format("%s_carry", tb_node_label(tb_arg(node, 1))),
+                                    .space = TB_IN_SHARED, .features = tb_size(node), .carries = true);
         if (!facts->outside && tb_guard_of(lowering, node)) {
             tb_add_member(lowering, node->guard);
             tb_facts(lowering, node->guard)->materialised = true;
@@ -122,13 +109,13 @@ static TbUnit unit_of(const TbLowering *lowering, TbNodes nodes) {
     bool timed =
         node->timed || (!outside && (tb_crosses_rows(node) || node->op == TB_OP_LAST) && tb_arg(node, 0)->timed);
     int direction = outside || !node->group ? 0 : node->group->direction;
-    TbUnit unit = {nodes, direction ? 4 : 2, direction < 0 ? 3 : timed, !outside && node->op == TB_OP_LAST, 0};
+    TbUnit unit = {nodes, tb_positions_for(timed, direction), !outside && node->op == TB_OP_LAST, 0};
     TB_EACH(member, nodes)
         TB_EACH(export, lowering->exports) unit.eager |= export.node == member;
     return unit;
 }
 
-/* Gives the last position, which is even. */
+/* Gives the last position, which runs once. */
 static int find_positions(TbLowering *lowering) {
     TbUnits units = {0};
     TB_EACH(node, lowering->members) {
@@ -166,7 +153,7 @@ static void find_last_uses(TbLowering *lowering) {
 int tb_find_row_members(TbLowering *lowering) {
     find_members(lowering);
     if (!lowering->members.count) return -1;
-    tb_sort_members(lowering);
+    tb_sort_by_id(lowering->members);
     tb_choose_materialised(lowering);
     int last = find_positions(lowering);
     find_last_uses(lowering);

@@ -14,17 +14,11 @@ static TbBuffer *renamed(const Renaming *renaming, TbBuffer *buffer) {
     return buffer;
 }
 
-static TbBuffer *copy_buffer(const TbBuffer *buffer) {
-    TbBuffer *copy = TB_NEW(TbBuffer, 1);
-    *copy = *buffer;
-    copy->transient = true;
-    return copy;
-}
-
 static TbBuffer *written(Renaming *renaming, TbBuffer *buffer) {
     if (buffer && !buffer->var && !buffer->lasting && renamed(renaming, buffer) == buffer) {
         TB_PUSH(renaming->originals, buffer);
-        TB_PUSH(renaming->copies, copy_buffer(buffer));
+        TB_PUSH(renaming->copies, TB_COPY(*buffer));
+        renamed(renaming, buffer)->transient = true;
     }
     return renamed(renaming, buffer);
 }
@@ -39,18 +33,11 @@ static void replace_expr(TbStep *step, const TbExpr *old, TbExpr *new) {
     if (step->scalars[0] == old) step->scalars[0] = new;
 }
 
-static TbExpr *add_expr(TbStep *step, TbExpr expr) {
-    TB_PUSH(step->exprs, TB_NEW(TbExpr, 1));
-    *step->exprs.items[step->exprs.count - 1] = expr;
-    return step->exprs.items[step->exprs.count - 1];
-}
-
 static TbStep *copy_step(Renaming *renaming, const TbStep *step) {
-    TbStep *copy = TB_NEW(TbStep, 1);
-    *copy = *step;
+    TbStep *copy = TB_COPY(*step);
     copy->exprs = (__typeof__(copy->exprs)){0};
     copy->outputs = (__typeof__(copy->outputs)){0};
-    TB_EACH(expr, step->exprs) add_expr(copy, *expr)->buffer = renamed(renaming, expr->buffer);
+    TB_EACH(expr, step->exprs) tb_add_expr(copy, *expr)->buffer = renamed(renaming, expr->buffer);
     for (int i = 0; i < 2; i++) copy->in[i] = renamed(renaming, step->in[i]);
     copy->out = written(renaming, step->out);
     TB_EACH(output, step->outputs) {
@@ -69,9 +56,8 @@ TbSteps tb_copy_steps(TbSteps steps) {
 }
 
 TbStep *tb_copying_loop(const TbNode *node, TbBuffer *from, TbBuffer *to) {
-    TbStep *step = TB_NEW(TbStep, 1);
-    *step = (TbStep){.kind = TB_STEP_LOOP, .node = node, .size = tb_size(node)};
-    TbExpr *expr = add_expr(step, (TbExpr){.node = node, .buffer = from, .varies = step->size > 1});
+    TbStep *step = TB_MAKE(TbStep, .kind = TB_STEP_LOOP, .node = node, .size = tb_size(node));
+    TbExpr *expr = tb_add_expr(step, (TbExpr){.node = node, .buffer = from, .varies = step->size > 1});
     TB_PUSH(step->outputs, (TbOutput){expr, to, NULL, TB_MAP_COPY});
     return step;
 }
@@ -86,9 +72,7 @@ static TbBuffer *new_scalar(const TbBuffer *like) {
 /* ---- Scalars ---- */
 
 static bool writes(const TbStep *step, const TbBuffer *buffer) {
-    TB_EACH(output, step->outputs)
-        if (output.buffer == buffer) return true;
-    return step->out == buffer;
+    return step->out == buffer || TB_ANY(output, step->outputs, output.buffer == buffer);
 }
 
 /* A scalar variable, such as a counter, could not be stored until every piece of its readers had run, which would take
@@ -113,9 +97,7 @@ static TbSteps copy_overwritten_scalars(TbSteps steps) {
 
 /* A total that is cut into pieces is finished by each task that reads it, so only loops of this stage may. */
 static bool leaves_loops(TbSteps steps, const TbBuffer *total) {
-    TB_EACH(step, steps)
-        if (step->in[0] == total || step->in[1] == total) return true;
-    return !total->transient;
+    return !total->transient || TB_ANY(step, steps, step->in[0] == total || step->in[1] == total);
 }
 
 /* A product's result becomes an expression, and a total that leaves the loops gets one that copies it. */
@@ -127,7 +109,7 @@ static TbSteps open_results(TbSteps steps) {
         if (step->kind == TB_STEP_MATMUL) {
             step->size = tb_size(step->node);
             step->out = NULL;
-            TbExpr *product = add_expr(step, (TbExpr){.node = step->node, .varies = true});
+            TbExpr *product = tb_add_expr(step, (TbExpr){.node = step->node, .varies = true});
             TB_PUSH(step->outputs, (TbOutput){product, out, NULL, TB_MAP_COPY});
         } else if (tb_is_total(step) && leaves_loops(steps, out)) {
             step->out = new_scalar(out);
@@ -165,8 +147,7 @@ bool tb_is_aligned(const TbStep *first, const TbStep *second) {
 }
 
 static bool can_merge(const TbStep *first, const TbStep *second) {
-    bool feeds = false;
-    TB_EACH(expr, second->exprs) feeds |= expr->buffer && writes(first, expr->buffer);
+    bool feeds = TB_ANY(expr, second->exprs, expr->buffer && writes(first, expr->buffer));
     bool one_kind = first->kind == TB_STEP_LOOP || (first->kind != TB_STEP_COMBINE && second->kind == TB_STEP_LOOP);
     return feeds && one_kind && tb_is_aligned(first, second);
 }

@@ -4,8 +4,7 @@
 #include <math.h>
 
 static bool at_stage(const TbLowering *lowering, const TbNode *node) {
-    return node->block == lowering->block &&
-           lowering->planner->stage[node->id] + tb_crosses_rows(node) == lowering->stage;
+    return node->block == lowering->block && tb_ready_stage(lowering->planner, node) == lowering->stage;
 }
 
 static bool is_combined(const TbNode *node) { return tb_crosses_rows(node) || node->op == TB_OP_TOTAL; }
@@ -112,7 +111,7 @@ TbSteps tb_lower_parameters(TbPlanner *planner, const TbBlock *block, int stage)
     TbLowering lowering = {.planner = planner, .block = block, .stage = stage};
     TbNodes wanted = find_members(&lowering);
     if (!lowering.members.count) return lowering.steps;
-    tb_sort_members(&lowering);
+    tb_sort_by_id(lowering.members);
     tb_choose_materialised(&lowering);
 
     TB_EACH(node, lowering.members)

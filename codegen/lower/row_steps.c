@@ -1,7 +1,7 @@
 /* The steps of row kernels, whichever way their tiles are laid out. */
 #include <math.h>
 
-#include "parameters.h"
+#include "lower.h"
 
 /* Environments that take more than this in a tile stay in global memory. */
 enum { MOST_FETCHED_ENVIRONMENT_BYTES = 8 * 1024 };
@@ -9,17 +9,13 @@ enum { MOST_FETCHED_ENVIRONMENT_BYTES = 8 * 1024 };
 static int level_of_operands(TbLowering *lowering, const TbNode *node) {
     int level = 0;
     for (int i = 0; i < node->args.count; i++)
-        if (tb_reads_tile(node, i) && !tb_reads_arena(lowering->planner, node, i))
+        if (tb_reading(lowering->planner, node, i) == TB_AS_TILE)
             level = tb_larger(level, tb_level_after(lowering, tb_arg(node, i)));
     return level;
 }
 
 /* Schedules a materialised node. With rows in the lanes, a sum over rows waits for the last section. */
 void tb_schedule_rows(TbLowering *lowering, const TbNode *node) {
-    static const TbStepKind kinds[TB_OP_COUNT] = {
-        [TB_OP_LOAD] = TB_STEP_READ,       [TB_OP_GATHER] = TB_STEP_READ,  [TB_OP_MATMUL] = TB_STEP_MATMUL,
-        [TB_OP_SHUFFLE] = TB_STEP_SHUFFLE, [TB_OP_STEP] = TB_STEP_STEP,    [TB_OP_OBSERVE] = TB_STEP_OBSERVE,
-        [TB_OP_RESET] = TB_STEP_RESET,     [TB_OP_LOOKUP] = TB_STEP_LOOKUP};
     const TbFacts *facts = tb_facts(lowering, node);
     if (node->op == TB_OP_SCATTER || tb_schedule_features(lowering, node)) return;
     if (facts->outside) {
@@ -29,9 +25,9 @@ void tb_schedule_rows(TbLowering *lowering, const TbNode *node) {
         if (node->op == TB_OP_LAST) output = (TbOutput){NULL, tb_new_buffer(lowering, node), NULL, TB_MAP_COPY};
         tb_add_item(lowering, tb_arg(node, 0), output, NULL, 0);
     } else if (!tb_crosses_rows(node)) {
-        tb_add_primitive(lowering, kinds[node->op], node, level_of_operands(lowering, node));
+        tb_add_primitive(lowering, tb_step_kind(node), node, level_of_operands(lowering, node));
     } else if (lowering->tiling.along_time) {
-        TbStep *step = tb_add_step(lowering, tb_summing_step(node), node, level_of_operands(lowering, node));
+        TbStep *step = tb_add_step(lowering, tb_step_kind(node), node, level_of_operands(lowering, node));
         step->out = tb_partials_of(lowering->planner, node);
     }
 }
@@ -68,7 +64,7 @@ int tb_packing_stage(const TbLowering *lowering, const TbNode *matmul) {
     const TbNode *weights = tb_arg(matmul, 1);
     if (lowering->planner->cuts[lowering->block->id] < TB_CUTS_LAYERS) return lowering->stage - 1;
     if (weights->op == TB_OP_LOAD || weights->block != lowering->block) return 0;
-    return lowering->planner->stage[weights->id] + tb_crosses_rows(weights);
+    return tb_ready_stage(lowering->planner, weights);
 }
 
 TbBuffer *tb_drawn_by(const TbLowering *lowering, const TbNode *shuffle) {
@@ -103,7 +99,7 @@ static TbBuffer *environments(TbLowering *lowering, const TbNode *node) {
 }
 
 static TbBuffer *staged_rows(const TbLowering *lowering, const TbNode *observe) {
-    int pitch = tb_env_staged_pitch(lowering->planner->graph->environment, observe->k == TB_SEE_RULES);
+    int pitch = tb_env_staged_pitch(lowering->planner->graph->environment, tb_sees_rules(observe));
     if (!pitch || !lowering->planner->plan->target.scratchpad) return NULL;
     TbBuffer *rows = tb_flat_buffer("staging", TB_U8, (size_t)pitch * (size_t)lowering->tiling.lanes);
     rows->timed = observe->timed;
@@ -151,9 +147,8 @@ void tb_start_sums(TbLowering *lowering) {
 
 /* A section with no steps is not added. */
 TbSection *tb_end_section(const TbLowering *lowering, TbKernelPlan *kernel, TbScope scope) {
-    TbSection *section = TB_NEW(TbSection, 1);
-    *section = (TbSection){.scope = scope, .steps = lowering->steps, .length = tb_padded_span(kernel)};
-    if (lowering->position > 0 && lowering->position % 2) section->direction = 2 - lowering->position % 4;
+    TbSection *section = TB_MAKE(TbSection, .scope = scope, .steps = lowering->steps, .length = tb_padded_span(kernel));
+    section->direction = tb_direction_at(lowering->position);
     if (lowering->steps.count) TB_PUSH(kernel->sections, section);
     return section;
 }

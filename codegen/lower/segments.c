@@ -30,9 +30,8 @@ typedef struct {
 } Segments;
 
 static bool is_result(const TbLowering *lowering, const TbNode *node) {
-    TB_EACH(export, lowering->exports)
-        if (export.node == node) return true;
-    return tb_crosses_rows(node) && !tb_facts(lowering, node)->outside;
+    return TB_ANY(export, lowering->exports, export.node == node) ||
+           (tb_crosses_rows(node) && !tb_facts(lowering, node)->outside);
 }
 
 static bool in_time_passes(const TbLowering *lowering, const TbNode *node) {

@@ -36,7 +36,7 @@ static void build_last_section(TbLowering *lowering) {
         if (!export.node->timed) tb_schedule_write(lowering, export);
     TB_EACH(node, lowering->members) {
         if (!tb_crosses_rows(node) || tb_facts(lowering, node)->outside) continue;
-        TbStep *step = tb_add_step(lowering, tb_summing_step(node), node, 0);
+        TbStep *step = tb_add_step(lowering, tb_step_kind(node), node, 0);
         step->out = tb_partials_of(lowering->planner, node);
     }
     tb_build_exprs(lowering, tb_connect_rows);
@@ -57,8 +57,7 @@ void tb_lower_time_passes(TbLowering *lowering, TbKernelPlan *kernel, int last) 
 
 /* Whether a tile may be some of a segment's steps: nothing passes between steps, and nothing is written once a row. */
 bool tb_steps_are_independent(const TbLowering *lowering) {
-    TB_EACH(export, lowering->exports)
-        if (!export.node->timed) return false;
+    if (TB_ANY(export, lowering->exports, !export.node->timed)) return false;
     TB_EACH(node, lowering->members) {
         if (tb_facts(lowering, node)->outside || !node->group) continue;
         if (node->group->direction || (tb_crosses_rows(node) && !tb_arg(node, 0)->timed)) return false;

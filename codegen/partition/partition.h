@@ -33,13 +33,14 @@ typedef struct {
     const TbCuts *cuts; /* by block id */
     const TbSchedule *wanted;
     int most_ranks;
-    int *stage;          /* by node id. Even stages are parameter math and odd ones are row kernels */
-    int *slice_width;    /* by node id: of its column kernel, or 0 in any other */
-    bool *apart;         /* by node id: what uses it goes to a later kernel, unless that is apart too */
-    bool *kept;          /* by node id: other column kernels read it, and do not compute it again */
-    int *last_stage;     /* by block id: the even stage that makes its stores */
-    TbBuffer **arrays;   /* by node id: where it goes for other kernels, once one has asked */
-    TbBuffer **partials; /* by node id: the tasks' parts of a result that crosses rows */
+    int *stage;           /* by node id */
+    int *slice_width;     /* by node id: of its column kernel, or 0 in any other */
+    bool *large_gradient; /* by node id: it is summed in the kernel for those */
+    bool *apart;          /* by node id: what uses it goes to a later kernel, unless that is apart too */
+    bool *kept;           /* by node id: other column kernels read it, and do not compute it again */
+    int *last_stage;      /* by block id: the stage of parameter math that makes its stores */
+    TbBuffer **arrays;    /* by node id: where it goes for other kernels, once one has asked */
+    TbBuffer **partials;  /* by node id: the tasks' parts of a result that crosses rows */
     TbBuffer **variables;
     const bool *needs_fp32; /* by node id: some use of it is not a bf16 matmul, which would round it anyway */
     TB_LIST(TbPack) packs;
@@ -47,15 +48,39 @@ typedef struct {
     int packs_before_trial;
     TB_LIST(TbUndo) undos;
     int *positions;        /* by node id; room for tb_place to work in */
+    int *clusters;         /* by node id; likewise, for tb_set_of among tensors that meet elementwise */
     struct TbFacts *facts; /* by node id; all zero between kernels */
 } TbPlanner;
+
+/* Places are numbers along a line, and their kinds repeat.
+ *
+ *     place                       0           1          2           3           4
+ *     a block's stages            parameters  rows       parameters  rows        parameters
+ *     a row kernel's positions    once        forwards   once        backwards   once */
+typedef struct {
+    int modulus, residue;
+} TbPlaces;
+
+static inline bool tb_is_row_stage(int stage) { return stage % 2; }
+static inline TbPlaces tb_stages_for(bool rows) { return (TbPlaces){2, rows}; }
+
+/* That of the time pass at a position, or 0 if it runs once. */
+static inline int tb_direction_at(int position) { return position > 0 && position % 2 ? 2 - position % 4 : 0; }
+static inline TbPlaces tb_positions_for(bool timed, int direction) {
+    return (TbPlaces){direction ? 4 : 2, direction < 0 ? 3 : timed};
+}
+
+/* The first stage that can read it. A sum over rows is finished in the stage after its own. */
+static inline int tb_ready_stage(const TbPlanner *planner, const TbNode *node) {
+    return planner->stage[node->id] + tb_crosses_rows(node);
+}
 
 /* place.c: puts each group at the latest place that delays nothing, so that what a result needs is computed with it */
 typedef struct {
     TbNodes nodes;
-    int modulus, residue; /* the places that suit it */
-    bool eager;           /* it takes its earliest place instead */
-    int least;            /* a place that it may not come before */
+    TbPlaces suits;
+    bool eager; /* it takes its earliest place instead */
+    int least;  /* a place that it may not come before */
 } TbUnit;
 typedef TB_LIST(TbUnit) TbUnits;
 

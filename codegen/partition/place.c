@@ -9,7 +9,7 @@ int tb_earliest_place(const TbPlanner *planner, TbUnit unit, TbGap *gap, const i
             if (wait >= 0 && tb_arg(node, i)->group != node->group)
                 place = tb_larger(place, places[tb_arg(node, i)->id] + wait);
         }
-    while (place % unit.modulus != unit.residue) place++;
+    while (place % unit.suits.modulus != unit.suits.residue) place++;
     return place;
 }
 
@@ -28,7 +28,7 @@ int tb_place(const TbPlanner *planner, TbUnits units, TbGap *gap, int *places) {
         TbUnit unit = units.items[at];
         int place = end;
         TB_EACH(node, unit.nodes) place = tb_smaller(place, places[node->id]);
-        while (place % unit.modulus != unit.residue) place--;
+        while (place % unit.suits.modulus != unit.suits.residue) place--;
         TB_EACH(node, unit.nodes) {
             places[node->id] = place;
             for (int i = 0; i < node->args.count; i++) {

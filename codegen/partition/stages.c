@@ -32,7 +32,7 @@ static bool *find_leaving(const TbGraph *graph) {
 static int assign_fused(TbPlanner *planner, const TbBlock *block, const bool *leaves) {
     TbUnits units = {0};
     TB_EACH(group, block->groups) {
-        TbUnit unit = {group->nodes, 2, runs_on_rows(group->nodes.items[0]), false, 0};
+        TbUnit unit = {group->nodes, tb_stages_for(runs_on_rows(group->nodes.items[0])), false, 0};
         TB_EACH(node, group->nodes)
             unit.eager |= node->domain && (leaves[node->id] || node->op == TB_OP_LOAD || node->op == TB_OP_LAST);
         TB_PUSH(units, unit);

@@ -7,16 +7,8 @@
 
 enum { MOST_SLICES = 4 }; /* that begin in one kernel */
 
-static int divisor(int a, int b) { return b ? divisor(b, a % b) : a; }
-
-static bool is_slice(const TbView *view) {
-    TbView moved = *view;
-    moved.offset = 0;
-    return tb_view_is_identity(&moved, tb_shape_size(view->shape));
-}
-
 static bool is_aligned(const TbView *view, int slice_width) {
-    return is_slice(view) && view->offset % slice_width == 0 && tb_shape_size(view->shape) % slice_width == 0;
+    return tb_view_is_slice(view) && view->offset % slice_width == 0 && tb_shape_size(view->shape) % slice_width == 0;
 }
 
 bool tb_keeps_columns(const TbNode *view, int slice_width) {
@@ -31,8 +23,9 @@ static int *find_cuts(const TbGraph *graph, const TbBlock *block) {
     for (int at = block->nodes.count - 1; at >= 0; at--) {
         const TbNode *node = block->nodes.items[at];
         int cut = node->op == TB_OP_MAP ? cuts[node->id] : 0;
-        if (node->op == TB_OP_VIEW && is_slice(node->views)) cut = divisor(tb_size(node), node->views->offset);
-        TB_EACH(arg, node->args) cuts[arg->id] = divisor(cuts[arg->id], cut);
+        if (node->op == TB_OP_VIEW && tb_view_is_slice(node->views))
+            cut = tb_common_divisor(tb_size(node), node->views->offset);
+        TB_EACH(arg, node->args) cuts[arg->id] = tb_common_divisor(cuts[arg->id], cut);
     }
     return cuts;
 }
@@ -42,7 +35,7 @@ static int *find_cuts(const TbGraph *graph, const TbBlock *block) {
 static int own_width(const TbNode *node, const int *cuts) {
     if (node->op != TB_OP_MATMUL || !node->timed || node->m > 1 || node->guard || node->group->direction) return 0;
     if (node->domain->steps == 1) return 0;
-    int slice_width = divisor(node->n, cuts[node->id]);
+    int slice_width = tb_common_divisor(node->n, cuts[node->id]);
     if (slice_width > TB_SHALLOW && node->n / slice_width <= MOST_SLICES) return slice_width;
     return node->n > TB_SHALLOW ? node->n : 0;
 }
@@ -57,15 +50,12 @@ static bool is_large_gradient(const TbNode *node) {
 
 /* A thin one would need a kernel for itself alone, if it follows a recurrence that runs backwards. */
 static bool joins_large_gradients(const TbPlanner *planner, const TbNode *node) {
-    TB_EACH(arg, node->args)
-        if (is_plain_gradient(node) && planner->apart[arg->id] && arg->group->direction < 0) return true;
-    return is_large_gradient(node);
+    return is_large_gradient(node) ||
+           (is_plain_gradient(node) && TB_ANY(arg, node->args, planner->apart[arg->id] && arg->group->direction < 0));
 }
 
 static bool is_stored_in_variable(const TbNode *node) {
-    TB_EACH(store, node->block->stores)
-        if (store.value == node && node->domain) return true;
-    return false;
+    return TB_ANY(store, node->block->stores, store.value == node && node->domain);
 }
 
 static bool can_follow(const TbNode *node, int slice_width) {
@@ -85,7 +75,7 @@ static int followed_width(const TbPlanner *planner, const TbGroup *group) {
     TB_EACH(node, group->nodes)
         TB_EACH(arg, node->args) {
             if (arg->block != node->block || arg->group == group) continue;
-            int stage = planner->stage[arg->id] + tb_crosses_rows(arg);
+            int stage = tb_ready_stage(planner, arg);
             int own = arg->domain ? planner->slice_width[arg->id] : 0;
             if (stage > latest || (stage == latest && own != slice_width)) slice_width = stage > latest ? own : 0;
             latest = tb_larger(latest, stage);
@@ -96,8 +86,8 @@ static int followed_width(const TbPlanner *planner, const TbGroup *group) {
 }
 
 bool tb_is_streamed(const TbPlanner *planner, const TbNode *node) {
-    int slice_width = planner->slice_width[node->id];
-    return slice_width == TB_ALL_ROWS || (slice_width && node->op == TB_OP_MATMUL && node->k > TB_SHALLOW);
+    return planner->large_gradient[node->id] ||
+           (planner->slice_width[node->id] && node->op == TB_OP_MATMUL && node->k > TB_SHALLOW);
 }
 
 /* The slices of the streamed matmuls that a kernel has so far. */
@@ -120,10 +110,8 @@ static bool in_same_kernel(const TbPlanner *planner, const TbNode *a, const TbNo
 static void choose_what_to_keep(TbPlanner *planner, const TbBlock *block) {
     bool *kept = planner->kept, *from_gradient = TB_NEW(bool, planner->graph->nodes.count);
     TB_EACH(node, block->nodes)
-        TB_EACH(arg, node->args) {
-            bool multiplies = node->op == TB_OP_MATMUL || node->op == TB_OP_WEIGHT_GRAD;
-            kept[arg->id] |= multiplies || (!node->adjoint && !in_same_kernel(planner, node, arg));
-        }
+        TB_EACH(arg, node->args)
+            kept[arg->id] |= tb_ops[node->op].multiplies || (!node->adjoint && !in_same_kernel(planner, node, arg));
     TB_EACH(group, block->groups) {
         bool gradient = false, any = false;
         TB_EACH(node, group->nodes) {
@@ -139,24 +127,16 @@ static void choose_what_to_keep(TbPlanner *planner, const TbBlock *block) {
 }
 
 static bool sums_gradient_products(const TbPlanner *planner, const TbNode *node) {
-    if (node->op != TB_OP_MAP || node->map != TB_MAP_ADD) return node->op == TB_OP_MATMUL && node->adjoint;
+    if (!tb_is_map(node, TB_MAP_ADD)) return node->op == TB_OP_MATMUL && node->adjoint;
     return !node->group->direction && (planner->apart[tb_arg(node, 0)->id] || planner->apart[tb_arg(node, 1)->id]);
 }
 
 bool tb_recurs_through_matmul(const TbGroup *group) {
-    bool multiplies = false;
-    TB_EACH(node, group->nodes) {
-        if (tb_calls_environment(node)) return false;
-        multiplies |= node->op == TB_OP_MATMUL;
-    }
-    return multiplies && group->direction;
+    return group->direction && TB_ANY(node, group->nodes, node->op == TB_OP_MATMUL) &&
+           !TB_ANY(node, group->nodes, tb_calls_environment(node));
 }
 
-bool tb_has_large_gradient(const TbBlock *block) {
-    TB_EACH(node, block->nodes)
-        if (is_large_gradient(node)) return true;
-    return false;
-}
+bool tb_has_large_gradient(const TbBlock *block) { return TB_ANY(node, block->nodes, is_large_gradient(node)); }
 
 /* Gives each unit its kind of kernel, and its earliest stage. Units that may not move later become eager. */
 void tb_find_wide_kernels(TbPlanner *planner, const TbBlock *block, TbUnits units, TbGap *gap) {
@@ -165,20 +145,20 @@ void tb_find_wide_kernels(TbPlanner *planner, const TbBlock *block, TbUnits unit
     for (TbUnit *unit = units.items; unit < units.items + units.count; unit++) {
         const TbNode *first = unit->nodes.items[0];
         int slice_width = !by_layers || is_stored_in_variable(first) ? 0 : own_width(first, cuts);
-        if (joins_large_gradients(planner, first)) slice_width = TB_ALL_ROWS;
-        if (!slice_width && by_layers) slice_width = followed_width(planner, first->group);
+        bool large = planner->large_gradient[first->id] = joins_large_gradients(planner, first);
+        if (!slice_width && !large && by_layers) slice_width = followed_width(planner, first->group);
         TB_EACH(node, unit->nodes) planner->slice_width[node->id] = slice_width;
-        bool apart = slice_width > 0
+        bool apart = slice_width
                          ? planner->cuts[block->id] == TB_CUTS_PRODUCTS && sums_gradient_products(planner, first)
                          : by_layers && tb_recurs_through_matmul(first->group);
         TB_EACH(node, unit->nodes) planner->apart[node->id] = apart;
         unit->least = tb_earliest_place(planner, *unit, gap, planner->stage);
-        while (slice_width > 0 && tb_is_streamed(planner, first) &&
+        while (slice_width && tb_is_streamed(planner, first) &&
                tb_slices_at(planner, block, unit->least, first->domain, slice_width) + first->n / slice_width >
                    MOST_SLICES)
             unit->least += 2;
         TB_EACH(node, unit->nodes) planner->stage[node->id] = unit->least;
-        unit->eager |= slice_width > 0 || (!slice_width && tb_crosses_rows(first));
+        unit->eager |= slice_width || (!large && tb_crosses_rows(first));
     }
     if (by_layers) choose_what_to_keep(planner, block);
 }

@@ -29,6 +29,7 @@ typedef struct {
     bool per_step;          /* and keeps them all */
     bool carries;           /* it passes a value from each step of one time pass to the next */
     int section;
+    int owner;           /* of a transient buffer: the only task that touches it, counted from 1, or else -1 */
     const TbNode *packs; /* if it is that matmul's packed weights, in slices of these lengths */
     int n_slice, k_slice;
     bool lasting, transient; /* parameter math makes it for a later stage; or, on a GPU, for none */
@@ -38,5 +39,9 @@ typedef struct {
 } TbBuffer;
 
 typedef TB_LIST(TbBuffer *) TbBuffers;
+
+static inline bool tb_has_buffer(TbBuffers buffers, const TbBuffer *buffer) {
+    return TB_ANY(known, buffers, known == buffer);
+}
 
 #endif

@@ -1,26 +1,23 @@
 /* Makes buffers, and finds those that steps touch. */
 #include <string.h>
 
-#include "cost.h"
+#include "plan.h"
 
 TbBuffer *tb_arena_buffer(const char *label, TbDtype dtype, int rank, const int64_t *shape) {
-    TbBuffer *buffer = TB_NEW(TbBuffer, 1);
-    *buffer = (TbBuffer){.label = label, .space = TB_IN_ARENA, .dtype = dtype, .rank = rank};
+    TbBuffer *buffer = TB_MAKE(TbBuffer, .label = label, .space = TB_IN_ARENA, .dtype = dtype, .rank = rank);
     memcpy(buffer->shape, shape, sizeof(int64_t) * (size_t)rank);
     return buffer;
 }
 
 TbBuffer *tb_flat_buffer(const char *label, TbDtype dtype, size_t bytes) {
-    TbBuffer *buffer = TB_NEW(TbBuffer, 1);
-    *buffer = (TbBuffer){
-        .label = label, .space = TB_IN_SHARED, .dtype = dtype, .layout.kind = TB_LAYOUT_FLAT, .bytes = bytes};
-    return buffer;
+    return TB_MAKE(TbBuffer, .label = label, .space = TB_IN_SHARED, .dtype = dtype, .layout.kind = TB_LAYOUT_FLAT,
+                   .bytes = bytes);
 }
 
-bool tb_has_buffer(TbBuffers buffers, const TbBuffer *buffer) {
-    TB_EACH(known, buffers)
-        if (known == buffer) return true;
-    return false;
+TbSection *tb_job_of(TbStep *step, int tasks) {
+    TbSection *job = TB_MAKE(TbSection, .tasks = tasks);
+    TB_PUSH(job->steps, step);
+    return job;
 }
 
 static void add_once(TbBuffers *buffers, TbBuffer *buffer) {
@@ -53,20 +50,26 @@ TbBuffers tb_step_buffers(const TbStep *step) {
 }
 
 bool tb_conflict(TbAccess a, TbAccess b) {
-    TB_EACH(buffer, a.writes)
-        if (tb_has_buffer(b.reads, buffer) || tb_has_buffer(b.writes, buffer)) return true;
-    TB_EACH(buffer, b.writes)
-        if (tb_has_buffer(a.reads, buffer)) return true;
-    return false;
+    return TB_ANY(buffer, a.writes, tb_has_buffer(b.reads, buffer) || tb_has_buffer(b.writes, buffer)) ||
+           TB_ANY(buffer, b.writes, tb_has_buffer(a.reads, buffer));
+}
+
+TbAccess tb_kernel_access(const TbKernelPlan *kernel) {
+    TbAccess all = {0};
+    TB_EACH_STEP(step, kernel) {
+        TbAccess access = tb_step_access(step);
+        TB_EACH(buffer, access.reads) add_once(&all.reads, buffer);
+        TB_EACH(buffer, access.writes) add_once(&all.writes, buffer);
+    }
+    return all;
 }
 
 TbBuffers tb_kernel_buffers(const TbKernelPlan *kernel) {
     TbBuffers buffers = {0};
-    TB_EACH(section, kernel->sections)
-        TB_EACH(step, section->steps) {
-            TbBuffers touched = tb_step_buffers(step);
-            TB_EACH(buffer, touched) add_once(&buffers, buffer);
-        }
+    TB_EACH_STEP(step, kernel) {
+        TbBuffers touched = tb_step_buffers(step);
+        TB_EACH(buffer, touched) add_once(&buffers, buffer);
+    }
     return buffers;
 }
 

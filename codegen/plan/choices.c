@@ -25,13 +25,8 @@ bool tb_offer(TbChoice *choice, TbCandidate candidate) {
 
 TbCandidates tb_cheapest_first(TbCandidates candidates) {
     TbCandidates sorted = {0};
-    TB_EACH(candidate, candidates) {
-        TB_PUSH(sorted, candidate);
-        for (int i = sorted.count - 1; i > 0 && sorted.items[i - 1].seconds > candidate.seconds; i--) {
-            sorted.items[i] = sorted.items[i - 1];
-            sorted.items[i - 1] = candidate;
-        }
-    }
+    TB_EACH(candidate, candidates) TB_PUSH(sorted, candidate);
+    TB_SORT(candidate, sorted, candidate.seconds);
     return sorted;
 }
 

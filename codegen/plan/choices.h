@@ -2,7 +2,6 @@
 #ifndef TABULA_PLAN_CHOICES_H
 #define TABULA_PLAN_CHOICES_H
 
-#include "base/base.h"
 #include "ir/ir.h"
 
 typedef struct {

@@ -19,8 +19,6 @@ typedef struct {
     double vectors; /* in a tile's lanes */
 } Site;
 
-static double parts(double size, double part) { return ceil(size / part); }
-
 /* The fraction of so many bytes in use that a cache of that size loses between two uses. */
 static double missed(double bytes, double cache) {
     return bytes > cache / 2 ? fmin(1, 1.2 * (1 - cache / 2 / bytes)) : 0;
@@ -44,13 +42,8 @@ static double tile_fetch_cycles(Site site, const TbBuffer *buffer) {
 
 /* For one vector. */
 static double map_cycles(Site site, const TbNode *node) {
-    static const double cycles[TB_MAP_COUNT] = {
-        [TB_MAP_DIV] = 3,   [TB_MAP_SQRT] = 4, [TB_MAP_EXP] = 6,  [TB_MAP_LOG] = 12,  [TB_MAP_SIGMOID] = 7,
-        [TB_MAP_TANH] = 8,  [TB_MAP_ERF] = 9,  [TB_MAP_POW] = 26, [TB_MAP_SIN] = 200, [TB_MAP_COS] = 200,
-        [TB_MAP_WHERE] = 1, [TB_MAP_LT] = 0.6, [TB_MAP_LE] = 0.6, [TB_MAP_EQ] = 0.6,  [TB_MAP_FMOD] = 200};
     if (node->op == TB_OP_RANDOM) return RANDOM_CYCLES * site.target->lanes;
-    if (node->op != TB_OP_MAP || !tb_maps[node->map].flops) return 0;
-    return cycles[node->map] > 0 ? cycles[node->map] : 0.4;
+    return node->op == TB_OP_MAP ? tb_map_cost(node->map).core_cycles : 0;
 }
 
 /* One vector of a loop's body, each of whose accesses takes `access` cycles in the first-level cache. */
@@ -80,11 +73,9 @@ static double outputs_cycles(Site site, double outputs) {
 
 static double weight_bytes(Site site, TbStepKind kind) {
     double bytes = 0;
-    TB_EACH(section, site.kernel->sections)
-        TB_EACH(step, section->steps)
-            if (step->kind == kind && !step->guard)
-                bytes +=
-                    sizeof(float) * (double)step->node->n * (kind == TB_STEP_MATMUL ? step->node->k : step->node->m);
+    TB_EACH_STEP(step, site.kernel)
+        if (step->kind == kind && !step->guard)
+            bytes += sizeof(float) * (double)step->node->n * (kind == TB_STEP_MATMUL ? step->node->k : step->node->m);
     return bytes;
 }
 
@@ -110,13 +101,14 @@ static double weight_grad_cycles(Site site) {
         terms / lanes *
         (node->m * tile_fetch_cycles(site, site.step->in[0]) + node->n * tile_fetch_cycles(site, site.step->in[1]));
     if (node->windows[0] || node->windows[1]) {
-        double blocks = fmin(parts(node->m, 2) * parts(node->n, 6), parts(node->n, 2) * parts(node->m, 6));
+        double blocks =
+            fmin(tb_pieces(node->m, 2) * tb_pieces(node->n, 6), tb_pieces(node->n, 2) * tb_pieces(node->m, 6));
         return operands +
-               blocks * (terms / lanes * 12 * site.target->fp32_cycles * 1.2 + steps * parts(node->k, 64) * 120);
+               blocks * (terms / lanes * 12 * site.target->fp32_cycles * 1.2 + steps * tb_pieces(node->k, 64) * 120);
     }
     bool swapped = node->n < STRIP && node->n < node->m;
-    double outputs = swapped ? node->n : node->m, strips = parts(swapped ? node->m : node->n, STRIP);
-    double passes = parts(slabs, floor((double)DEEPEST / kernel->lanes)), cells = outputs * strips * STRIP / lanes;
+    double outputs = swapped ? node->n : node->m, strips = tb_pieces(swapped ? node->m : node->n, STRIP);
+    double passes = tb_pieces(slabs, floor((double)DEEPEST / kernel->lanes)), cells = outputs * strips * STRIP / lanes;
     double adding = (swapped ? 2 * lanes : 2) + fetch_cycles(site, weight_bytes(site, TB_STEP_WEIGHT_GRAD));
     return terms * strips * (outputs_cycles(site, outputs) + 2.0 * STRIP / lanes) + operands + passes * cells * adding;
 }
@@ -127,7 +119,7 @@ static double copy_cycles(Site site, const TbBuffer *array) {
     int size = site.step->size;
     bool runs = kernel->along_time && site.step->kind == TB_STEP_READ && (size == 1 || !site.step->node->timed);
     double transposing = runs ? size * site.vectors : kernel->lanes * (3 + (size - size % 4) * 0.35 + size % 4 * 1.5);
-    double lines = kernel->along_time ? parts(size * kernel->lanes, 16) : kernel->lanes * fmax(size / 16.0, 0.25);
+    double lines = kernel->along_time ? tb_pieces(size * kernel->lanes, 16) : kernel->lanes * fmax(size / 16.0, 0.25);
     double far = fetch_cycles(site, fmax(tb_arena_bytes(array) / site.target->multiprocessors,
                                          2.0 * (double)site.target->multiprocessor_bytes));
     return CALL_CYCLES + transposing + 2 * lines * far;
@@ -140,7 +132,7 @@ static double step_cycles(Site site) {
     switch (step->kind) {
     case TB_STEP_LOOP:
     case TB_STEP_REDUCE: return size * site.vectors * body_cycles(site, 0.3);
-    case TB_STEP_SCAN: return parts(size, site.target->lanes) * lanes * fmax(body_cycles(site, 1.6), 8);
+    case TB_STEP_SCAN: return tb_pieces(size, site.target->lanes) * lanes * fmax(body_cycles(site, 1.6), 8);
     case TB_STEP_MATMUL: return matmul_cycles(site);
     case TB_STEP_WEIGHT_GRAD: return weight_grad_cycles(site);
     case TB_STEP_READ: return copy_cycles(site, step->in[0]);

@@ -1,8 +1,26 @@
 /* Counts a kernel's arithmetic, and the bytes that it moves to and from main memory. */
+#include "cost.h"
+
 #include <math.h>
 
-#include "cost.h"
-#include "fragments.h"
+/* A map needs no row. Without one, it is a plain instruction, or else its cost is guessed from its FLOPs. */
+TbMapCost tb_map_cost(TbMap map) {
+    static const TbMapCost costs[TB_MAP_COUNT] = {
+        [TB_MAP_DIV] = {3, 10, 1, 5, 10, true, true},     [TB_MAP_FMOD] = {200, 60, 0, 60, 60, true, false},
+        [TB_MAP_POW] = {26, 70, 2, 80, 80, true, true},   [TB_MAP_MIN] = {0.4, 2, 0, 2, 2, false, false},
+        [TB_MAP_MAX] = {0.4, 2, 0, 2, 2, false, false},   [TB_MAP_LT] = {0.6, 1, 0, 1, 1, false, false},
+        [TB_MAP_LE] = {0.6, 1, 0, 1, 1, false, false},    [TB_MAP_EQ] = {0.6, 1, 0, 1, 1, false, false},
+        [TB_MAP_WHERE] = {1, 1.5, 0, 1, 1, false, false}, [TB_MAP_SQRT] = {4, 10, 1, 8, 8, true, true},
+        [TB_MAP_EXP] = {6, 8, 1, 2, 8, true, false},      [TB_MAP_LOG] = {12, 22, 0, 22, 22, true, false},
+        [TB_MAP_SIN] = {200, 45, 0, 60, 60, true, true},  [TB_MAP_COS] = {200, 45, 0, 60, 60, true, true},
+        [TB_MAP_TANH] = {8, 16, 2, 1, 14, true, false},   [TB_MAP_SIGMOID] = {7, 4, 2, 3, 4, true, false},
+        [TB_MAP_ERF] = {9, 24, 1, 6, 24, true, false},
+    };
+    double flops = tb_maps[map].flops;
+    if (costs[map].core_cycles > 0) return costs[map];
+    if (flops > 2) return (TbMapCost){0.4 * flops, flops, 1, flops, flops, true, false};
+    return (TbMapCost){flops > 0 ? 0.4 : 0, flops > 0, 0, 1, 1, false, false};
+}
 
 /* For one row and step if it has rows, and otherwise in all. */
 double tb_step_flops(const TbStep *step) {
@@ -93,15 +111,14 @@ static double fragments_workspace_bytes(const TbKernelPlan *kernel) {
 void tb_count_cost(TbKernelPlan *kernel, const TbTarget *target) {
     Traffics traffics[2] = {0};
     kernel->flops = kernel->bytes = kernel->sample_bytes = 0;
-    TB_EACH(section, kernel->sections)
-        TB_EACH(step, section->steps) {
-            double runs = runs_of(kernel, section, step);
-            kernel->flops += runs * tb_step_flops(step);
-            TbAccess access = tb_step_access(step);
-            if (target->scratchpad && !kernel->fragments) kernel->bytes += runs * workspace_bytes(access);
-            note_traffic(&traffics[0], step, access.reads, false, runs);
-            note_traffic(&traffics[1], step, access.writes, true, runs);
-        }
+    TB_EACH_STEP(step, kernel) {
+        double runs = runs_of(kernel, step_section, step);
+        kernel->flops += runs * tb_step_flops(step);
+        TbAccess access = tb_step_access(step);
+        if (target->scratchpad && !kernel->fragments) kernel->bytes += runs * workspace_bytes(access);
+        note_traffic(&traffics[0], step, access.reads, false, runs);
+        note_traffic(&traffics[1], step, access.writes, true, runs);
+    }
     if (kernel->fragments) kernel->bytes += fragments_workspace_bytes(kernel);
     if (kernel->domain) kernel->sample_bytes = kernel->bytes / samples_of(kernel->domain);
     for (int writes = 0; writes < 2; writes++)

@@ -2,9 +2,23 @@
 #ifndef TABULA_PLAN_COST_H
 #define TABULA_PLAN_COST_H
 
+#include <math.h>
+
 #include "fragments.h"
 
+/* The pieces of `part` that cover `size`. */
+static inline double tb_pieces(double size, double part) { return ceil(size / part); }
+
+typedef struct {
+    double core_cycles;           /* for a CPU's vector */
+    double instructions, special; /* for a cell of a GPU's tile: all of them, and those of the special function units */
+    double quick, exact;          /* instructions for a slot in registers: of an activation, and of a narrow value */
+    bool slot_is_special;
+    bool branches; /* it has a slow path, so a thread cannot begin another cell meanwhile */
+} TbMapCost;
+
 /* cost.c */
+TbMapCost tb_map_cost(TbMap map);
 double tb_step_flops(const TbStep *step);
 double tb_arena_bytes(const TbBuffer *buffer);        /* before or after it has its place */
 double tb_environment_operations(const TbStep *call); /* a guess, for one environment */

@@ -1,7 +1,9 @@
 /* Counts the work of a kernel in registers, and the cycles that one of its blocks takes.
  *
  * A barrier keeps a block's warps in step, so they are all at the same kind of work, and little overlaps: each
- * instruction takes the time of its busiest unit. A narrow value's warp is alone, and waits for each result. */
+ * instruction takes the time of its busiest unit. A narrow value's warp is alone, and waits for each result.
+ *
+ * Until count_region, a TbWork is what one warp does, and its cycles are the waits that no other work hides. */
 #include <math.h>
 
 #include "cost.h"
@@ -16,34 +18,19 @@ enum {
     SECTOR_BYTES = 32
 };
 
-/* What one warp does for one instruction of the plan. */
-typedef struct {
-    double instructions, products, special, wavefronts, cached_bytes, workspace_bytes;
-    double wait; /* cycles that no other work hides */
-} Warp;
-
 typedef struct {
     const TbFragmentKernel *kernel;
     const TbTarget *target;
     double filled; /* the fraction of the lanes that have rows */
 } Model;
 
-static Warp map_work(const TbOperation *operation) {
-    /* Instructions for each slot: as an activation, and in full precision. */
-    static const int wide[TB_MAP_COUNT] = {
-        [TB_MAP_DIV] = 5,  [TB_MAP_POW] = 80, [TB_MAP_SQRT] = 8, [TB_MAP_EXP] = 2,     [TB_MAP_LOG] = 22,
-        [TB_MAP_SIN] = 60, [TB_MAP_COS] = 60, [TB_MAP_ERF] = 6,  [TB_MAP_SIGMOID] = 3, [TB_MAP_TANH] = 1,
-        [TB_MAP_MIN] = 2,  [TB_MAP_MAX] = 2,  [TB_MAP_FMOD] = 60};
-    static const int exact[TB_MAP_COUNT] = {
-        [TB_MAP_DIV] = 10, [TB_MAP_EXP] = 8, [TB_MAP_ERF] = 24, [TB_MAP_SIGMOID] = 4, [TB_MAP_TANH] = 14};
-    TbMap map = operation->map;
-    double slots = operation->layout->slots,
-           each = operation->layout->kind == TB_BY_LANE && exact[map] ? exact[map] : wide[map];
-    bool special = each > 0 && map != TB_MAP_MIN && map != TB_MAP_MAX;
-    return (Warp){.instructions = slots * fmax(each, 1), .special = special ? slots : 0};
+static TbWork map_work(const TbOperation *operation) {
+    TbMapCost cost = tb_map_cost(operation->map);
+    double slots = operation->layout->slots, each = operation->layout->kind == TB_BY_LANE ? cost.exact : cost.quick;
+    return (TbWork){.instructions = slots * each, .special = cost.slot_is_special ? slots : 0};
 }
 
-static Warp scan_work(Model model, const TbOperation *operation) {
+static TbWork scan_work(Model model, const TbOperation *operation) {
     const TbRegisterLayout *layout = operation->layout;
     double columns = layout->kind == TB_BY_LANE ? 1 : 2 * layout->width, run = layout->slots / columns;
     double threads = model.kernel->block.chunk / run, body = operation->node->group->nodes.count - 1;
@@ -51,13 +38,13 @@ static Warp scan_work(Model model, const TbOperation *operation) {
                     : operation->recurrence == TB_GENERAL ? threads
                                                           : 1;
     double runs = operation->recurrence == TB_GENERAL ? 4 * threads : 1.7;
-    return (Warp){.instructions = runs * body * layout->slots + 5 * rounds * columns,
-                  .wavefronts = 2 * rounds * columns,
-                  .wait =
-                      rounds * model.target->latency.shared + runs * run * body * model.target->latency.arithmetic / 2};
+    return (TbWork){.instructions = runs * body * layout->slots + 5 * rounds * columns,
+                    .wavefronts = 2 * rounds * columns,
+                    .cycles = rounds * model.target->latency.shared +
+                              runs * run * body * model.target->latency.arithmetic / 2};
 }
 
-static Warp product_work(Model model, const TbOperation *operation) {
+static TbWork product_work(Model model, const TbOperation *operation) {
     const TbCell *operand = operation->from[0];
     double steps = tb_operand_steps(operand->slice_width, operand->slices),
            tall = (double)model.kernel->block.chunk / TB_MMA_ROWS;
@@ -66,71 +53,72 @@ static Warp product_work(Model model, const TbOperation *operation) {
          stationary = operation->from[1]->kind == TB_CELL_STATIONARY;
     const TbLatencies *latency = &model.target->latency;
     double round = 2 * fmax(latency->product, tall * tiles * model.target->mma_cycles);
-    return (Warp){.instructions = steps * (tall * tiles + tall +
-                                           tiles * (stationary ? 0
-                                                    : resident ? 0.5
-                                                               : 2)),
-                  .products = steps * tall * tiles,
-                  .wavefronts = steps * (4 * tall + (stationary ? 0 : 2 * tiles)),
-                  .cached_bytes = resident ? 0 : steps * tiles * 2 * LINE_BYTES,
-                  .wait = latency->shared + latency->product +
-                          (resident ? 0 : latency->cache + steps / 2 * fmax(latency->cache / 2 - round, 0))};
+    return (TbWork){.instructions = steps * (tall * tiles + tall +
+                                             tiles * (stationary ? 0
+                                                      : resident ? 0.5
+                                                                 : 2)),
+                    .products = steps * tall * tiles,
+                    .wavefronts = steps * (4 * tall + (stationary ? 0 : 2 * tiles)),
+                    .cached_bytes = resident ? 0 : steps * tiles * 2 * LINE_BYTES,
+                    .cycles = latency->shared + latency->product +
+                              (resident ? 0 : latency->cache + steps / 2 * fmax(latency->cache / 2 - round, 0))};
 }
 
-static Warp stream_work(Model model, const TbOperation *operation) {
+static TbWork stream_work(Model model, const TbOperation *operation) {
     TbBlockShape block = model.kernel->block;
     const TbLatencies *latency = &model.target->latency;
     double chunks = (double)tb_ceil_div(operation->node->k, operation->terms),
            steps = chunks * operation->terms / TB_MMA_TERMS;
     double tall = (double)block.chunk / TB_MMA_ROWS, tiles = operation->results.count * operation->layout->width;
     double lines = chunks * tb_stage_bytes(block, operation) / LINE_BYTES / block.warps;
-    return (Warp){.instructions = steps * (tall * tiles + tall + tiles / 2) + lines + 12 * chunks,
-                  .products = steps * tall * tiles,
-                  .wavefronts = steps * (4 * tall + 2 * tiles) + lines,
-                  .cached_bytes = lines * LINE_BYTES,
-                  .wait = 2 * latency->memory + chunks * (latency->barrier + 2 * latency->shared + latency->product)};
+    return (TbWork){.instructions = steps * (tall * tiles + tall + tiles / 2) + lines + 12 * chunks,
+                    .products = steps * tall * tiles,
+                    .wavefronts = steps * (4 * tall + 2 * tiles) + lines,
+                    .cached_bytes = lines * LINE_BYTES,
+                    .cycles =
+                        2 * latency->memory + chunks * (latency->barrier + 2 * latency->shared + latency->product)};
 }
 
-static Warp outer_work(Model model, const TbOperation *operation) {
+static TbWork outer_work(Model model, const TbOperation *operation) {
     const TbRegisterLayout *layout = operation->layout;
     double steps = (double)model.kernel->block.groups * model.kernel->block.chunk / TB_MMA_TERMS;
-    return (Warp){.instructions = steps * (layout->tall * layout->width + layout->tall + layout->width / 2.0),
-                  .products = steps * layout->tall * layout->width,
-                  .wavefronts = steps * (4 * layout->tall + 2 * layout->width),
-                  .wait = model.target->latency.shared};
+    return (TbWork){.instructions = steps * (layout->tall * layout->width + layout->tall + layout->width / 2.0),
+                    .products = steps * layout->tall * layout->width,
+                    .wavefronts = steps * (4 * layout->tall + 2 * layout->width),
+                    .cycles = model.target->latency.shared};
 }
 
-static Warp own_work(Model model, const TbCell *cell, bool reads) {
+static TbWork own_work(Model model, const TbCell *cell, bool reads) {
     double slots = cell->layout->slots / (cell->bf16 ? 2.0 : 1);
-    if (cell->home == TB_IN_REGISTERS) return (Warp){0};
+    if (cell->home == TB_IN_REGISTERS) return (TbWork){0};
     bool far = cell->home == TB_IN_WORKSPACE;
-    return (Warp){.instructions = ceil(slots / 4) + (cell->bf16 ? 1.5 * slots : 0),
-                  .wavefronts = slots,
-                  .cached_bytes = far ? slots * LINE_BYTES : 0,
-                  .workspace_bytes = far ? slots * LINE_BYTES : 0,
-                  .wait = far && reads ? model.target->latency.cache : 0};
+    return (TbWork){.instructions = ceil(slots / 4) + (cell->bf16 ? 1.5 * slots : 0),
+                    .wavefronts = slots,
+                    .cached_bytes = far ? slots * LINE_BYTES : 0,
+                    .workspace_bytes = far ? slots * LINE_BYTES : 0,
+                    .cycles = far && reads ? model.target->latency.cache : 0};
 }
 
-static Warp call_work(Model model, const TbOperation *operation) {
+static TbWork call_work(Model model, const TbOperation *operation) {
     const TbNode *node = operation->node;
     double count = node->op == TB_OP_STEP ? STEP_INSTRUCTIONS : RESET_INSTRUCTIONS;
     if (node->op == TB_OP_OBSERVE) count += OBSERVATION_INSTRUCTIONS * tb_size(node) / fmax(operation->stages, 1);
-    return (Warp){.instructions = count,
-                  .wait = operation->from[1]->home == TB_IN_ARENA ? model.target->latency.cache : 0};
+    return (TbWork){.instructions = count,
+                    .cycles = operation->from[1]->home == TB_IN_ARENA ? model.target->latency.cache : 0};
 }
 
 /* All the block's threads share a copy. */
-static Warp copy_work(Model model, const TbOperation *operation) {
+static TbWork copy_work(Model model, const TbOperation *operation) {
     const TbCell *cell = operation->to ? operation->to : operation->from[0];
     double lines = (double)cell->bytes / LINE_BYTES / model.kernel->block.warps;
-    return (Warp){.instructions = 10 * ceil(lines / 4),
-                  .wavefronts = lines * (operation->buffer ? 2 * model.filled : 1),
-                  .cached_bytes = operation->buffer ? lines * model.filled * LINE_BYTES : 0,
-                  .wait = operation->kind == TB_DO_FETCH ? model.target->latency.memory : 0};
+    return (TbWork){.instructions = 10 * ceil(lines / 4),
+                    .wavefronts = lines * (operation->buffer ? 2 * model.filled : 1),
+                    .cached_bytes = operation->buffer ? lines * model.filled * LINE_BYTES : 0,
+                    .cycles = operation->kind == TB_DO_FETCH ? model.target->latency.memory : 0};
 }
 
 /* An access takes a pass through the first-level cache for each line that it touches, and moves whole sectors. */
-static Warp array_work(Model model, const TbOperation *operation) {
+static TbWork array_work(Model model, const TbOperation *operation) {
     const TbRegisterLayout *layout = operation->layout;
     bool along_time = model.kernel->block.along_time, narrow = layout->kind == TB_BY_LANE;
     double accesses = narrow ? layout->slots : layout->slots / 2.0, lines = !narrow ? 8
@@ -143,17 +131,17 @@ static Warp array_work(Model model, const TbOperation *operation) {
         (operation->buffer->read_rounded && operation->buffer->read_exactly && !operation->rounded))
         accesses *= 2;
     lines *= model.filled;
-    return (Warp){.instructions = 4 + 4 * accesses,
-                  .wavefronts = accesses * lines,
-                  .cached_bytes = accesses * lines * (narrow && along_time ? LINE_BYTES : SECTOR_BYTES)};
+    return (TbWork){.instructions = 4 + 4 * accesses,
+                    .wavefronts = accesses * lines,
+                    .cached_bytes = accesses * lines * (narrow && along_time ? LINE_BYTES : SECTOR_BYTES)};
 }
 
-static Warp work_of(Model model, const TbOperation *operation) {
+static TbWork work_of(Model model, const TbOperation *operation) {
     const TbRegisterLayout *layout = operation->layout;
     double slots = layout->slots;
     switch (operation->kind) {
     case TB_DO_MAP: return map_work(operation);
-    case TB_DO_RANDOM: return (Warp){.instructions = slots * PHILOX_INSTRUCTIONS};
+    case TB_DO_RANDOM: return (TbWork){.instructions = slots * PHILOX_INSTRUCTIONS};
     case TB_DO_SCAN: return scan_work(model, operation);
     case TB_DO_MULTIPLY: return product_work(model, operation);
     case TB_DO_STREAM: return stream_work(model, operation);
@@ -168,55 +156,46 @@ static Warp work_of(Model model, const TbOperation *operation) {
     case TB_DO_WRITE:
     case TB_DO_FLUSH: return array_work(model, operation);
     case TB_DO_PACK:
-        return (Warp){.instructions = 4 + slots * operation->args.count * 0.75,
-                      .wavefronts = slots * operation->args.count / 2};
+        return (TbWork){.instructions = 4 + slots * operation->args.count * 0.75,
+                        .wavefronts = slots * operation->args.count / 2};
     case TB_DO_LOAD:
     case TB_DO_STORE: {
         double count = slots / 2 * fmax(operation->terms, 1);
-        return (Warp){.instructions = 2 + count, .wavefronts = count};
+        return (TbWork){.instructions = 2 + count, .wavefronts = count};
     }
     case TB_DO_REDUCE:
-    case TB_DO_SUM: return (Warp){.instructions = 4 + slots + 10 * layout->width, .wavefronts = 2 + 8 * layout->width};
-    case TB_DO_PARAMETER: return (Warp){.instructions = fmax(layout->width, 1) * 2};
-    default: return (Warp){0};
+    case TB_DO_SUM:
+        return (TbWork){.instructions = 4 + slots + 10 * layout->width, .wavefronts = 2 + 8 * layout->width};
+    case TB_DO_PARAMETER: return (TbWork){.instructions = fmax(layout->width, 1) * 2};
+    default: return (TbWork){0};
     }
-}
-
-static void add_warp(Warp *sum, Warp more) {
-    sum->instructions += more.instructions;
-    sum->products += more.products;
-    sum->special += more.special;
-    sum->wavefronts += more.wavefronts;
-    sum->cached_bytes += more.cached_bytes;
-    sum->workspace_bytes += more.workspace_bytes;
-    sum->wait += more.wait;
 }
 
 /* With what it takes to keep values that wait in memory. */
-static Warp instruction_work(Model model, const TbInstruction *instruction) {
+static TbWork instruction_work(Model model, const TbInstruction *instruction) {
     const TbOperation *operation = instruction->operation;
-    Warp work = work_of(model, operation);
+    TbWork work = work_of(model, operation);
     if (model.kernel->half_empty && operation->layout->kind == TB_BY_FRAGMENT && !work.products)
         work.instructions /= 2, work.special /= 2;
-    if (instruction->cell) add_warp(&work, own_work(model, instruction->cell, false));
+    if (instruction->cell) tb_add_work(&work, own_work(model, instruction->cell, false), 1);
     TB_EACH(arg, instruction->args) {
         bool first = arg && arg->region != instruction->region;
         for (int i = 0; first && arg->users.items[i] != instruction; i++)
             first = arg->users.items[i]->region != instruction->region;
-        if (first) add_warp(&work, own_work(model, arg->cell, true));
+        if (first) tb_add_work(&work, own_work(model, arg->cell, true), 1);
     }
     for (int reads = 0; reads < 2 && operation->kind == TB_DO_OUTER; reads++)
-        add_warp(&work, own_work(model, operation->to, reads));
+        tb_add_work(&work, own_work(model, operation->to, reads), 1);
     return work;
 }
 
-static double cycles_of(Model model, Warp work, int warps) {
+static double cycles_of(Model model, TbWork work, int warps) {
     const TbTarget *target = model.target;
     double sharing = (double)tb_ceil_div(warps, target->schedulers);
     double issue = work.instructions * (warps > target->schedulers ? 1.2 * sharing : 1.6);
     double units = sharing * fmax(work.products * target->mma_cycles, work.special * target->special_cycles);
     double on_chip = fmax(issue, fmax(units, warps * work.wavefronts));
-    return tb_overlapped(on_chip, warps * work.cached_bytes / target->port_bytes) + work.wait;
+    return tb_overlapped(on_chip, warps * work.cached_bytes / target->port_bytes) + work.cycles;
 }
 
 static bool arrives_meanwhile(const TbInstruction *read) {
@@ -226,28 +205,25 @@ static bool arrives_meanwhile(const TbInstruction *read) {
 static void count_region(Model model, const TbRegion *region, double times, TbWork *total) {
     const TbRegisterLayout *layout = region->layout;
     int warps = tb_working_warps(model.kernel->block, layout);
-    Warp products = {0}, rest = {.instructions = REGION_INSTRUCTIONS, .wait = model.target->latency.shared};
+    TbWork products = {0}, rest = {.instructions = REGION_INSTRUCTIONS, .cycles = model.target->latency.shared};
     bool reads = false;
     TB_EACH(instruction, region->instructions) {
-        Warp work = instruction_work(model, instruction);
-        add_warp(work.products > 0 ? &products : &rest, work);
+        TbWork work = instruction_work(model, instruction);
+        tb_add_work(work.products > 0 ? &products : &rest, work, 1);
         reads |= instruction->operation->kind == TB_DO_READ && !arrives_meanwhile(instruction);
     }
-    if (reads) rest.wait += model.kernel->block.along_time ? model.target->latency.cache : model.target->latency.memory;
+    if (reads)
+        rest.cycles += model.kernel->block.along_time ? model.target->latency.cache : model.target->latency.memory;
     if (layout->kind == TB_BY_LANE)
-        rest.wait += rest.instructions * model.target->latency.arithmetic / 2 / layout->slots;
+        rest.cycles += rest.instructions * model.target->latency.arithmetic / 2 / layout->slots;
     total->cycles += times * layout->rounds * (cycles_of(model, products, warps) + cycles_of(model, rest, warps));
 
-    add_warp(&rest, products);
+    tb_add_work(&rest, products, 1);
+    rest.cycles = 0;
     double all = layout->kind == TB_BY_FRAGMENT ? layout->blocks * model.kernel->block.groups
                  : layout->kind == TB_BY_PATCH  ? layout->blocks
                                                 : warps;
-    total->instructions += times * all * rest.instructions;
-    total->products += times * all * rest.products;
-    total->special += times * all * rest.special;
-    total->wavefronts += times * all * rest.wavefronts;
-    total->cached_bytes += times * all * rest.cached_bytes;
-    total->workspace_bytes += times * all * rest.workspace_bytes;
+    tb_add_work(total, rest, times * all);
 }
 
 /* Guards are taken to hold as often as in seconds.c. */

@@ -2,7 +2,7 @@
 #include "fragments.h"
 
 #define OPERATION_NAME(NAME, name, effect) #name,
-const char *const tb_operation_names[] = {TB_OPERATIONS(OPERATION_NAME)};
+static const char *const operation_names[] = {TB_OPERATIONS(OPERATION_NAME)};
 
 bool tb_has_effect(const TbOperation *operation) {
 #define OPERATION_EFFECT(NAME, name, effect) effect,
@@ -30,13 +30,12 @@ static void print_region(TbText *out, const TbRegion *region) {
                        operation->kind == TB_DO_READ;
         if (!notable || operation->kind == TB_DO_DEMAND) continue;
         if (before && before->kind == operation->kind && before->node == operation->node) continue;
-        tb_print(out, "        %s %s\n", tb_operation_names[operation->kind], tb_node_label(operation->node));
+        tb_print(out, "        %s %s\n", operation_names[operation->kind], tb_node_label(operation->node));
         before = operation;
     }
 }
 
 void tb_print_fragments(TbText *out, const TbFragmentKernel *kernel) {
-    static const char *const scopes[] = {"once", "before the task's tiles", "after the task's tiles"};
     static const char *const homes[] = {"shared memory", "registers", "the workspace", "the arena"};
     TB_EACH(pass, kernel->passes) {
         if (!pass->phases.count) continue;
@@ -44,7 +43,7 @@ void tb_print_fragments(TbText *out, const TbFragmentKernel *kernel) {
             tb_print(out, "  %s, %d time%s\n", pass->direction > 0 ? "forwards" : "backwards", pass->steps,
                      pass->steps > 1 ? "s" : "");
         else
-            tb_print(out, "  %s\n", scopes[pass->scope]);
+            tb_print(out, "  %s\n", tb_scope_text(pass->scope));
         TB_EACH(phase, pass->phases) {
             tb_print(out, "    phase %d%s\n", phase->number,
                      phase->guard ? tb_format(", if any %s", tb_node_label(phase->guard)) : "");

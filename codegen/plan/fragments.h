@@ -14,7 +14,7 @@
 
 /* The choices that such a kernel has, beside its lanes, their axis and whether its weights are resident. */
 typedef struct {
-    int warps;      /* 0 for a kernel of tiles */
+    int warps;      /* 0 for a kernel of tiles: see tb_is_in_registers */
     int groups;     /* the warps lie so many across the lanes, and the rest down the features */
     int width;      /* the most tiles of 8 features that a warp has of a slice at once */
     int rows;       /* of a tile, if they are fewer than its lanes so that there are more tiles; otherwise 0 */
@@ -205,7 +205,6 @@ static inline int tb_stage_bytes(TbBlockShape block, const TbOperation *stream) 
     return block.groups * block.chunk * (2 * stream->terms + 16) + weights;
 }
 
-extern const char *const tb_operation_names[];
 bool tb_has_effect(const TbOperation *operation);
 
 /* The instructions of a pass, in order. */

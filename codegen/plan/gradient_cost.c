@@ -50,7 +50,7 @@ static double assign(Groups *groups, int tasks, double cycles) {
 }
 
 double tb_gradients_seconds(const TbKernelPlan *kernel, const TbTarget *target) {
-    int ranks = kernel->ranges >= target->ranks ? tb_larger(target->ranks, 1) : 1;
+    int ranks = tb_dividing_ranks(kernel, target);
     Groups groups = {0};
     TB_PUSH(groups, (Group){tb_usual_multiprocessors(target), 0});
     double cycles = 0;

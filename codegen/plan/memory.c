@@ -1,36 +1,39 @@
 /* Gives buffers their offsets. Those that are never in use together share memory. */
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "cost.h"
+#include "plan.h"
+
+static bool meet(TbExtent a, TbExtent b) {
+    return (a.first <= b.last && b.first <= a.last) || (a.wraps_to && a.wraps_to == b.last) ||
+           (b.wraps_to && b.wraps_to == a.last);
+}
+
+TbExtent tb_first_fit(const TbHeap *heap, TbExtent extent) {
+    extent.offset = heap->start;
+    TB_EACH(other, heap->taken) {
+        if (!meet(extent, other)) continue;
+        if (extent.offset + extent.bytes <= other.offset) break;
+        if (other.offset + other.bytes > extent.offset) extent.offset = other.offset + other.bytes;
+    }
+    return extent;
+}
+
+size_t tb_take(TbHeap *heap, TbExtent extent) {
+    TB_PUSH(heap->taken, extent);
+    TB_SORT(taken, heap->taken, taken.offset);
+    if (extent.offset + extent.bytes > heap->end) heap->end = extent.offset + extent.bytes;
+    return extent.offset;
+}
 
 static void touch(TbBuffer *buffer, int from, int until) {
     buffer->first = buffer->first ? tb_smaller(buffer->first, from) : from;
     buffer->last = tb_larger(buffer->last, until);
 }
 
-static size_t end_of(const TbBuffer *buffer) {
-    return buffer->offset + (size_t)tb_round_up((int64_t)buffer->bytes, TB_ALIGN);
-}
-
-/* Moves `buffer` to the lowest offset from `start` at which it meets none of `placed`, which is sorted by offset. */
-static void fit(TbBuffer *buffer, TbBuffers placed, size_t start) {
-    buffer->offset = start;
-    TB_EACH(other, placed) {
-        if (other->last < buffer->first || buffer->last < other->first) continue;
-        if (end_of(buffer) <= other->offset) break;
-        if (end_of(other) > buffer->offset) buffer->offset = end_of(other);
-    }
-}
-
-static void settle(TbBuffer *buffer, TbBuffers *placed, size_t *extent) {
-    TB_PUSH(*placed, buffer);
-    for (int i = placed->count - 1; i > 0 && placed->items[i - 1]->offset > buffer->offset; i--) {
-        placed->items[i] = placed->items[i - 1];
-        placed->items[i - 1] = buffer;
-    }
-    if (end_of(buffer) > *extent) *extent = end_of(buffer);
+static TbExtent fit(const TbHeap *heap, const TbBuffer *buffer) {
+    size_t bytes = (size_t)tb_round_up((int64_t)buffer->bytes, TB_ALIGN);
+    return tb_first_fit(heap, (TbExtent){.bytes = bytes, .first = buffer->first, .last = buffer->last});
 }
 
 /* A buffer that outlives a step is in use for the whole of any time pass that touches it, and one that is filled before
@@ -54,65 +57,46 @@ static int find_task_lifetimes(const TbKernelPlan *kernel) {
     return pause;
 }
 
-static int largest_first(const void *left, const void *right) {
-    const TbBuffer *a = *(TbBuffer *const *)left, *b = *(TbBuffer *const *)right;
-    if (a->bytes != b->bytes) return a->bytes > b->bytes ? -1 : 1;
-    return a->offset < b->offset ? -1 : 1;
-}
-
-/* The task's own buffers. Placing the largest first leaves the fewest gaps. */
-static TbBuffers own_buffers(const TbKernelPlan *kernel) {
+/* The task's own buffers, with their sizes. Placing the largest first leaves the fewest gaps. */
+static TbBuffers own_buffers(const TbKernelPlan *kernel, const TbTarget *target) {
     TbBuffers all = tb_kernel_buffers(kernel), own = {0};
     TB_EACH(buffer, all) {
         if (buffer->space == TB_IN_ARENA) continue;
-        buffer->offset = (size_t)own.count; /* breaks ties */
         TB_PUSH(own, buffer);
-    }
-    if (own.count) qsort(own.items, (size_t)own.count, sizeof(TbBuffer *), largest_first);
-    return own;
-}
-
-static void size_tile_buffers(const TbKernelPlan *kernel, const TbTarget *target) {
-    TbBuffers buffers = tb_kernel_buffers(kernel);
-    TB_EACH(buffer, buffers) {
-        if (buffer->space == TB_IN_ARENA || tb_is_flat(buffer->layout)) continue;
+        if (tb_is_flat(buffer->layout)) continue;
         TbLayout layout = buffer->layout = tb_tile_layout(target, buffer->features, kernel->lanes);
         size_t steps = buffer->per_step ? (size_t)kernel->span : 1;
         buffer->bytes = sizeof(float) * (size_t)layout.pitch * (size_t)layout.lane_pitch * steps;
     }
+    TB_SORT(buffer, own, -(double)buffer->bytes);
+    return own;
 }
 
 bool tb_place_tile_buffers(TbKernelPlan *kernel, const TbTarget *target) {
     int pause = find_task_lifetimes(kernel);
-    size_tile_buffers(kernel, target);
-    TbBuffers buffers = own_buffers(kernel), shared = {0}, workspace = {0};
+    TbBuffers buffers = own_buffers(kernel, target);
+    TbHeap shared = {0}, workspace = {0};
     bool all_fit = true;
     TB_EACH(buffer, buffers) {
-        fit(buffer, shared, 0);
+        TbExtent near = fit(&shared, buffer);
         bool lasts = buffer->per_step || (buffer->first < pause && buffer->last >= pause);
-        if (!lasts && end_of(buffer) <= target->shared_bytes) {
-            settle(buffer, &shared, &kernel->shared_bytes);
-            continue;
-        }
-        all_fit &= lasts;
-        buffer->space = TB_IN_WORKSPACE;
-        fit(buffer, workspace, 0);
-        settle(buffer, &workspace, &kernel->workspace_bytes);
+        bool fits = !lasts && near.offset + near.bytes <= target->shared_bytes;
+        all_fit &= fits || lasts;
+        if (!fits) buffer->space = TB_IN_WORKSPACE;
+        buffer->offset = fits ? tb_take(&shared, near) : tb_take(&workspace, fit(&workspace, buffer));
     }
+    kernel->shared_bytes = shared.end;
+    kernel->workspace_bytes = workspace.end;
     return all_fit;
-}
-
-static bool is_within(const TbLoop *inner, const TbLoop *outer) {
-    while (inner && inner != outer) inner = inner->parent;
-    return inner == outer;
 }
 
 /* What a loop reads from before it must last until the loop's last kernel. Kernels count from 1. */
 static int needed_until(const TbMachinePlan *plan, const TbBuffer *buffer, int reader) {
     const TbLoop *outermost = NULL, *made_in = plan->kernels.items[buffer->first - 1]->block->loop;
     for (const TbLoop *loop = plan->kernels.items[reader - 1]->block->loop; loop; loop = loop->parent)
-        if (!is_within(made_in, loop)) outermost = loop;
-    while (outermost && reader < plan->kernels.count && is_within(plan->kernels.items[reader]->block->loop, outermost))
+        if (!tb_is_within(made_in, loop)) outermost = loop;
+    while (outermost && reader < plan->kernels.count &&
+           tb_is_within(plan->kernels.items[reader]->block->loop, outermost))
         reader++;
     return reader;
 }
@@ -120,8 +104,8 @@ static int needed_until(const TbMachinePlan *plan, const TbBuffer *buffer, int r
 /* Sums that gather over the trips of a loop must last from the loop's first kernel. */
 static int needed_from(const TbMachinePlan *plan, int writer, int reader) {
     const TbLoop *made_in = plan->kernels.items[writer - 1]->block->loop;
-    if (is_within(plan->kernels.items[reader - 1]->block->loop, made_in)) return writer;
-    while (writer > 1 && is_within(plan->kernels.items[writer - 2]->block->loop, made_in)) writer--;
+    if (tb_is_within(plan->kernels.items[reader - 1]->block->loop, made_in)) return writer;
+    while (writer > 1 && tb_is_within(plan->kernels.items[writer - 2]->block->loop, made_in)) writer--;
     return writer;
 }
 
@@ -158,16 +142,15 @@ static TbBufferDesc describe(const TbMachinePlan *plan, TbBuffer *buffer) {
 }
 
 void tb_place_arena_buffers(TbMachinePlan *plan, size_t start) {
-    TbBuffers scratch = find_arena_lifetimes(plan), placed = {0};
-    plan->arena_bytes = start;
+    TbBuffers scratch = find_arena_lifetimes(plan);
+    TbHeap arena = {.start = start, .end = start};
     TB_EACH(buffer, scratch) {
         TbBufferDesc desc = describe(plan, buffer);
-        fit(buffer, placed, start);
-        settle(buffer, &placed, &plan->arena_bytes);
-        desc.offset = buffer->offset;
+        desc.offset = buffer->offset = tb_take(&arena, fit(&arena, buffer));
         buffer->index = plan->buffers.count;
         TB_PUSH(plan->buffers, desc);
     }
+    plan->arena_bytes = arena.end;
 }
 
 size_t tb_most_shared_bytes(const TbMachinePlan *plan) {

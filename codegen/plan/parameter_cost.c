@@ -23,11 +23,6 @@ bool tb_rounds_to_tf32(const TbNode *product, const TbTarget *target) {
 
 /* ---- What a step has to do ---- */
 
-/* Those with a slow path branch, so a thread cannot begin another cell meanwhile. */
-static bool branches(TbMap map) {
-    return map == TB_MAP_DIV || map == TB_MAP_SQRT || map == TB_MAP_POW || map == TB_MAP_SIN || map == TB_MAP_COS;
-}
-
 static int instructions_of(const TbExpr *expr) {
     enum { DIVISION = 12, PHILOX = 80, INDEXING = 6 };
     const TbNode *node = expr->node;
@@ -60,7 +55,8 @@ TbLoopWork tb_loop_work(const TbStep *step, const TbTarget *target) {
             continue;
         }
         work.instructions += instructions;
-        if (!buffer && (expr->node->op == TB_OP_RANDOM || (expr->node->op == TB_OP_MAP && branches(expr->node->map))))
+        if (!buffer &&
+            (expr->node->op == TB_OP_RANDOM || (expr->node->op == TB_OP_MAP && tb_map_cost(expr->node->map).branches)))
             work.waits += chain;
         if (!buffer) continue;
         ++*(buffer->space == TB_IN_ARENA ? &work.reads : &work.shared_reads);
@@ -260,7 +256,7 @@ TbTaskCost tb_step_cost(const TbStep *step, const TbTarget *target) {
 }
 
 /* The steps of one level that make single numbers take a warp each. */
-TbTaskCost tb_job_cost(const TbSection *job, const TbTarget *target) {
+static TbTaskCost job_cost(const TbSection *job, const TbTarget *target) {
     TbTaskCost cost = {0};
     double numbers = 0, longest = 0;
     TB_EACH(step, job->steps) {
@@ -281,16 +277,15 @@ TbTaskCost tb_job_cost(const TbSection *job, const TbTarget *target) {
 
 static int registers_of(const TbKernelPlan *kernel, const TbTarget *target) {
     int most = 0;
-    TB_EACH(job, kernel->sections)
-        TB_EACH(step, job->steps) {
-            if (step->kind == TB_STEP_AWAIT) continue;
-            TbLoopWork work = tb_loop_work(step, target);
-            TbBatch batch = tb_loop_batch(work, tb_smaller(step->piece, step->size));
-            int registers = step->kind == TB_STEP_MATMUL ? 3 * sums_of(step->warps) / 2
-                            : step->exprs.count          ? batch.run * batch.runs * arrays_of(work)
-                                                         : 2 * TB_PARTS_IN_FLIGHT;
-            most = tb_larger(most, registers);
-        }
+    TB_EACH_STEP(step, kernel) {
+        if (step->kind == TB_STEP_AWAIT) continue;
+        TbLoopWork work = tb_loop_work(step, target);
+        TbBatch batch = tb_loop_batch(work, tb_smaller(step->piece, step->size));
+        int registers = step->kind == TB_STEP_MATMUL ? 3 * sums_of(step->warps) / 2
+                        : step->exprs.count          ? batch.run * batch.runs * arrays_of(work)
+                                                     : 2 * TB_PARTS_IN_FLIGHT;
+        most = tb_larger(most, registers);
+    }
     return tb_smaller(most + OTHER_REGISTERS, target->thread_registers);
 }
 
@@ -307,7 +302,7 @@ static double wave_seconds(const TbKernelPlan *wave, int resident, const TbTarge
     TbTaskCost all = {0};
     double first = 0, longest = 0, squares = 0;
     TB_EACH(job, wave->sections) {
-        TbTaskCost cost = tb_job_cost(job, target);
+        TbTaskCost cost = job_cost(job, target);
         if (!job->tasks) first = cost.alone + target->latency.barrier;
         longest = fmax(longest, job->tasks ? cost.alone : 0);
         squares += job->tasks * cost.busy * cost.busy;

@@ -25,7 +25,7 @@ typedef struct {
     TbLoopWork finish;
 } TbProductWork;
 
-/* A thread's share of a loop, at a time. */
+/* A thread's part of a loop, at a time. */
 typedef struct {
     int run, runs;
 } TbBatch;
@@ -62,6 +62,5 @@ int tb_product_tiles(const TbProductWork *work, TbWarps warps);
 size_t tb_staging_bytes(const TbProductWork *work, TbWarps warps);
 TbTaskCost tb_tile_cost(const TbProductWork *work, TbWarps warps, const TbTarget *target);
 TbTaskCost tb_step_cost(const TbStep *step, const TbTarget *target); /* of one task's piece */
-TbTaskCost tb_job_cost(const TbSection *job, const TbTarget *target);
 
 #endif

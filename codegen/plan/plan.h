@@ -28,10 +28,8 @@
 #include "target/target.h"
 
 enum {
-    TB_GPU_THREADS = 256,
     TB_FEWEST_STEPS = 16, /* in a chunk along time */
     TB_SHALLOW = 32,      /* a matmul with no more terms than this is not worth streaming */
-    TB_ALL_ROWS = -1,     /* the slice width of a large weight gradient */
 };
 
 typedef enum { TB_FOR_EACH_TILE, TB_BEFORE_TILES, TB_AFTER_TILES } TbScope;
@@ -78,6 +76,10 @@ typedef struct {
     double sample_bytes; /* the part of `bytes` that grows with the batch, for each row and step */
 } TbKernelPlan;
 
+#define TB_EACH_STEP(step, kernel)              \
+    TB_EACH(step##_section, (kernel)->sections) \
+        TB_EACH(step, step##_section->steps)
+
 typedef struct TbMachinePlan {
     TbTarget target;
     TbSchedule schedule;
@@ -103,6 +105,11 @@ static inline bool tb_sums_gradients(const TbKernelPlan *kernel) {
     return kernel->sections.items[0]->steps.items[0]->kind == TB_STEP_GRADIENT;
 }
 
+/* The ranks that each run a part of it. */
+static inline int tb_dividing_ranks(const TbKernelPlan *kernel, const TbTarget *target) {
+    return kernel->ranges >= target->ranks ? tb_larger(target->ranks, 1) : 1;
+}
+
 /* The steps of a tile that runs along time, with those that pad its last chunk. */
 static inline int tb_padded_span(const TbKernelPlan *kernel) {
     return kernel->along_time ? (int)tb_round_up(kernel->span, kernel->lanes) : kernel->span;
@@ -114,7 +121,8 @@ TbBuffer *tb_flat_buffer(const char *label, TbDtype dtype, size_t bytes);
 TbAccess tb_step_access(const TbStep *step);
 TbBuffers tb_step_buffers(const TbStep *step);
 TbBuffers tb_section_buffers(const TbSection *section);
-bool tb_has_buffer(TbBuffers buffers, const TbBuffer *buffer);
+TbSection *tb_job_of(TbStep *step, int tasks);
+TbAccess tb_kernel_access(const TbKernelPlan *kernel);
 bool tb_conflict(TbAccess a, TbAccess b);                /* whether their order matters */
 TbBuffers tb_kernel_buffers(const TbKernelPlan *kernel); /* each once, in order of first use */
 
@@ -123,9 +131,24 @@ void tb_check_plan(const TbMachinePlan *plan);
 
 /* A kernel's spec lines, shape and cost, a fact a line, each line begun by `prefix`. */
 void tb_describe_kernel(TbText *out, const TbKernelPlan *kernel, const TbTarget *target, const char *prefix);
+const char *tb_scope_text(TbScope scope);
 void tb_print_plan(TbText *out, const TbMachinePlan *plan);
 
-/* memory.c */
+/* memory.c. An extent is so many bytes, in use from moment `first` to moment `last`. */
+typedef struct {
+    size_t offset, bytes;
+    int first, last;
+    int wraps_to; /* if not 0, a loop's last moment, which may overlap `first` of its next trip */
+} TbExtent;
+
+typedef struct {
+    size_t start, end;
+    TB_LIST(TbExtent) taken; /* by offset */
+} TbHeap;
+
+/* Moves it to the lowest offset at which the heap is free for all its moments. */
+TbExtent tb_first_fit(const TbHeap *heap, TbExtent extent);
+size_t tb_take(TbHeap *heap, TbExtent extent); /* gives its offset */
 bool tb_place_tile_buffers(TbKernelPlan *kernel,
                            const TbTarget *target); /* false if some did not fit in shared memory */
 void tb_place_arena_buffers(TbMachinePlan *plan, size_t start);

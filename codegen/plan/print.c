@@ -6,13 +6,12 @@ static const char *const step_names[] = {TB_STEPS(STEP_NAME)};
 
 static int next_line(const TbKernelPlan *kernel, int after) {
     int next = 0;
-    TB_EACH(section, kernel->sections)
-        TB_EACH(step, section->steps)
-            for (int i = -1; i < step->exprs.count; i++) {
-                const TbNode *node = i < 0 ? step->node : step->exprs.items[i]->node;
-                if (node->op != TB_OP_CONST && node->location.line > after && (!next || node->location.line < next))
-                    next = node->location.line;
-            }
+    TB_EACH_STEP(step, kernel)
+        for (int i = -1; i < step->exprs.count; i++) {
+            const TbNode *node = i < 0 ? step->node : step->exprs.items[i]->node;
+            if (node->op != TB_OP_CONST && node->location.line > after && (!next || node->location.line < next))
+                next = node->location.line;
+        }
     return next;
 }
 
@@ -82,14 +81,19 @@ static void print_step(TbText *out, const TbStep *step, bool new_level, int leve
     tb_print(out, "\n");
 }
 
+const char *tb_scope_text(TbScope scope) {
+    return scope == TB_FOR_EACH_TILE  ? "once"
+           : scope == TB_BEFORE_TILES ? "before the task's tiles"
+                                      : "after the task's tiles";
+}
+
 static void print_section(TbText *out, const TbKernelPlan *kernel, const TbSection *section) {
-    static const char *const scopes[] = {"once", "before the task's tiles", "after the task's tiles"};
     if (!kernel->domain && !section->tasks)
         tb_print(out, "  first, in each task of the jobs that follow\n");
     else if (!kernel->domain)
         tb_print(out, "  job of %d task%s\n", section->tasks, section->tasks > 1 ? "s" : "");
     else if (!section->direction)
-        tb_print(out, "  %s\n", scopes[section->scope]);
+        tb_print(out, "  %s\n", tb_scope_text(section->scope));
     else
         tb_print(out, "  time pass %s over %d steps\n", section->direction > 0 ? "forwards" : "backwards",
                  section->length);

@@ -45,7 +45,7 @@ static double wave_cycles(TbWork task, int64_t together, const TbTarget *target)
 
 static double tasks_seconds(const TbKernelPlan *kernel, TbWork task, int registers, double bytes,
                             const TbTarget *target) {
-    int ranks = kernel->ranges >= target->ranks ? tb_larger(target->ranks, 1) : 1, tasks = kernel->tasks / ranks;
+    int ranks = tb_dividing_ranks(kernel, target), tasks = kernel->tasks / ranks;
     int resident = tb_larger(tb_resident_tasks(target, kernel->threads, registers, kernel->shared_bytes), 1);
     int64_t each = tb_ceil_div(tasks, tb_usual_multiprocessors(target)), waves = each / resident;
     double cycles = (double)waves * wave_cycles(task, resident, target) + wave_cycles(task, each % resident, target);

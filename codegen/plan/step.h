@@ -59,6 +59,13 @@ typedef struct {
 #define TB_STEP_ENUM(NAME, name) TB_STEP_##NAME,
 typedef enum { TB_STEPS(TB_STEP_ENUM) } TbStepKind;
 
+/* What computes the node in a row kernel. */
+static inline TbStepKind tb_step_kind(const TbNode *node) {
+#define TB_STEP_OF_OP(NAME, name, STEP, ...) TB_STEP_##STEP,
+    static const TbStepKind kinds[] = {TB_OPS(TB_STEP_OF_OP)};
+    return kinds[node->op];
+}
+
 /* One shift of a SCAN. `slots` has its value at each boundary between chunks, and at both ends. */
 typedef struct {
     TbExpr *shift, *source;
@@ -93,6 +100,16 @@ typedef TB_LIST(TbStep *) TbSteps;
 
 /* Whether all of a task's threads reduce a tensor, or their piece of it, to one number. */
 static inline bool tb_is_total(const TbStep *step) { return step->kind == TB_STEP_REDUCE && tb_size(step->node) == 1; }
+
+/* Whether it finishes a sum over rows, and not a long reduction of parameter math. */
+static inline bool tb_combines_rows(const TbStep *step) {
+    return step->kind == TB_STEP_COMBINE && step->node->op != TB_OP_REDUCE;
+}
+
+static inline TbExpr *tb_add_expr(TbStep *step, TbExpr expr) {
+    TB_PUSH(step->exprs, TB_COPY(expr));
+    return step->exprs.items[step->exprs.count - 1];
+}
 
 /* Whether a loop meets the buffer's elements in their own order. */
 static inline bool tb_in_order(const TbView *view, const TbBuffer *buffer) {

@@ -28,8 +28,6 @@ typedef struct {
     int lanes, warps;
 } Site;
 
-static double parts(double size, double part) { return ceil(size / part); }
-
 /* Adds `count` accesses of `wavefronts` each, and gives their latency. */
 static double touch(Site site, TbWork *work, const TbBuffer *buffer, double count, double wavefronts) {
     bool far = buffer && buffer->space == TB_IN_WORKSPACE;
@@ -40,14 +38,9 @@ static double touch(Site site, TbWork *work, const TbBuffer *buffer, double coun
 }
 
 static TbWork map_work(const TbNode *node) {
-    static const double maps[TB_MAP_COUNT][2] = {
-        [TB_MAP_MIN] = {2, 0},  [TB_MAP_MAX] = {2, 0},   [TB_MAP_WHERE] = {1.5, 0}, [TB_MAP_DIV] = {10, 1},
-        [TB_MAP_POW] = {70, 2}, [TB_MAP_SQRT] = {10, 1}, [TB_MAP_EXP] = {8, 1},     [TB_MAP_LOG] = {22, 0},
-        [TB_MAP_SIN] = {45, 0}, [TB_MAP_COS] = {45, 0},  [TB_MAP_TANH] = {16, 2},   [TB_MAP_SIGMOID] = {4, 2},
-        [TB_MAP_ERF] = {24, 1}, [TB_MAP_FMOD] = {60, 0}};
     if (node->op == TB_OP_RANDOM) return (TbWork){.instructions = RANDOM_INSTRUCTIONS};
     if (node->op != TB_OP_MAP) return (TbWork){0};
-    return (TbWork){fmax(maps[node->map][0], tb_maps[node->map].flops > 0), .special = maps[node->map][1]};
+    return (TbWork){tb_map_cost(node->map).instructions, .special = tb_map_cost(node->map).special};
 }
 
 /* One cell of a loop's body, or with `width` 4, one of four that are read and written together. */
@@ -66,7 +59,7 @@ static TbWork cell_work(Site site, double width) {
 
 /* A thread takes `cells` in a row, and has the loads of `unrolled` of them under way at once. */
 static Jobs cells_jobs(Site site, double threads, double cells, double width, double unrolled) {
-    Jobs jobs = {parts(threads, TB_WARP), .each.instructions = 3};
+    Jobs jobs = {tb_pieces(threads, TB_WARP), .each.instructions = 3};
     TbWork cell = cell_work(site, width);
     jobs.wait = cell.cycles * (1 - 1 / unrolled);
     cell.cycles /= unrolled;
@@ -77,9 +70,8 @@ static Jobs cells_jobs(Site site, double threads, double cells, double width, do
 /* The fraction of the weights that are read in place that comes from the second-level cache. */
 static double missed_fraction(Site site) {
     double bytes = 0;
-    TB_EACH(section, site.kernel->sections)
-        TB_EACH(step, section->steps)
-            if (step->kind == TB_STEP_MATMUL && !step->guard) bytes += tb_arena_bytes(step->in[1]);
+    TB_EACH_STEP(step, site.kernel)
+        if (step->kind == TB_STEP_MATMUL && !step->guard) bytes += tb_arena_bytes(step->in[1]);
     double room = NEAR_BYTES + fmax(0, (double)site.target->multiprocessor_bytes - (double)site.kernel->shared_bytes);
     return bytes > room;
 }
@@ -93,22 +85,22 @@ static Jobs matmul_jobs(Site site) {
                                                                                  : k % 16               ? 3.5
                                                                                                         : 1.5;
     if (!tb_has_tensor_cores(site.target)) {
-        Jobs jobs = {parts(m * parts(n, 4) * site.lanes, TB_WARP),
+        Jobs jobs = {tb_pieces(m * tb_pieces(n, 4) * site.lanes, TB_WARP),
                      .each = {10 + k * (5 + addressing), .wavefronts = k}};
-        jobs.each.cycles = parts(k, 8) * fmax(weights, touch(site, &jobs.each, step->in[0], k, 1));
+        jobs.each.cycles = tb_pieces(k, 8) * fmax(weights, touch(site, &jobs.each, step->in[0], k, 1));
         jobs.each.cached_bytes += missed * 16 * k * TB_WARP / tb_smaller(site.lanes, TB_WARP);
         touch(site, &jobs.each, step->out, 4, 1);
         return jobs;
     }
-    double depth = parts(k, 16), panels = parts(n, 16), groups = site.lanes / 8.0;
-    double each = parts(m * panels * groups, site.warps), wide = each >= 4 && groups > 1 ? 2 : 1;
+    double depth = tb_pieces(k, 16), panels = tb_pieces(n, 16), groups = site.lanes / 8.0;
+    double each = tb_pieces(m * panels * groups, site.warps), wide = each >= 4 && groups > 1 ? 2 : 1;
     double tall = fmin(fmin(3, panels), floor(each / wide)), loads = step->in[1]->space == TB_IN_ARENA ? 14 : 2;
-    Jobs jobs = {m * parts(panels, tall) * groups / wide,
+    Jobs jobs = {m * tb_pieces(panels, tall) * groups / wide,
                  .each = {30 + 8 * tall * wide + depth * (wide * (2 + 4 * addressing) + tall * (loads + wide)),
                           depth * tall * wide, .wavefronts = depth * tall * 4,
                           .cached_bytes = missed * depth * tall * 512}};
     double operands = fmax(weights, touch(site, &jobs.each, step->in[0], depth * wide * 4, 1));
-    jobs.each.cycles = parts(depth, 4) * operands + depth * latency->product / (tall * wide) + latency->product;
+    jobs.each.cycles = tb_pieces(depth, 4) * operands + depth * latency->product / (tall * wide) + latency->product;
     touch(site, &jobs.each, step->out, 2 * tall * wide, 2);
     return jobs;
 }
@@ -121,7 +113,7 @@ typedef struct {
 static Patch kept_patch(const TbNode *node, int warps) {
     Patch best = {0};
     for (int down = 1; down <= warps; down *= 2) {
-        Patch patch = {parts(parts(node->m, 16), down), parts(parts(node->n, 8), (double)warps / down)};
+        Patch patch = {tb_pieces(tb_pieces(node->m, 16), down), tb_pieces(tb_pieces(node->n, 8), (double)warps / down)};
         double cost = (64 * patch.wide + 2) * patch.tall + patch.wide;
         if (down == 1 || cost < (64 * best.wide + 2) * best.tall + best.wide) best = patch;
     }
@@ -137,12 +129,12 @@ static void store_patch(Site site, TbWork *work, Patch patch, bool adds) {
 static Jobs weight_grad_jobs(Site site) {
     const TbNode *node = site.step->node;
     bool kept = site.kernel->along_time, cores = tb_has_tensor_cores(site.target);
-    Patch patch = kept ? kept_patch(node, site.warps) : (Patch){node->m > 16 ? 2 : 1, fmin(4, parts(node->n, 8))};
-    Jobs jobs = {kept ? site.warps : parts(node->m, 16 * patch.tall) * parts(node->n, 8 * patch.wide),
+    Patch patch = kept ? kept_patch(node, site.warps) : (Patch){node->m > 16 ? 2 : 1, fmin(4, tb_pieces(node->n, 8))};
+    Jobs jobs = {kept ? site.warps : tb_pieces(node->m, 16 * patch.tall) * tb_pieces(node->n, 8 * patch.wide),
                  .each.instructions = 12};
     double terms = (double)node->k * site.lanes * (kept || !tb_arg(node, 0)->timed ? 1 : site.kernel->span);
-    double rounds = parts(terms, cores ? 16 : 4), blocks = patch.tall * patch.wide;
-    double loads[] = {2 * patch.tall * parts(patch.wide, 4), patch.wide * (cores ? 1 : 2)};
+    double rounds = tb_pieces(terms, cores ? 16 : 4), blocks = patch.tall * patch.wide;
+    double loads[] = {2 * patch.tall * tb_pieces(patch.wide, 4), patch.wide * (cores ? 1 : 2)};
     TbWork round = {4 + blocks * (cores ? 1 : 16), .products = cores ? blocks : 0};
     for (int i = 0; i < 2; i++) {
         round.instructions += loads[i] * ((cores ? 6 : 2) + (node->windows[i] ? 8 : 0));
@@ -157,7 +149,7 @@ static Jobs weight_grad_jobs(Site site) {
 static Jobs copy_jobs(Site site, const TbBuffer *array, const TbBuffer *tile, bool reads) {
     int size = site.step->size;
     double width = !array || !(array->layout.kind == TB_LAYOUT_BF16 || array->read_rounded) ? 1 : size % 16 ? 2 : 8;
-    Jobs jobs = {parts(parts(size, width) * site.lanes, TB_WARP), .each = {12 + 4 * width, .wavefronts = 4}};
+    Jobs jobs = {tb_pieces(tb_pieces(size, width) * site.lanes, TB_WARP), .each = {12 + 4 * width, .wavefronts = 4}};
     jobs.each.cached_bytes =
         size < 8 && !site.kernel->along_time
             ? 32.0 * site.lanes / jobs.count
@@ -199,15 +191,16 @@ static Jobs jobs_of(Site site) {
     case TB_STEP_WRITE: return copy_jobs(site, step->out, step->in[0], false);
     case TB_STEP_FLUSH: store_patch(site, &jobs.each, kept_patch(node, site.warps), false); return jobs;
     case TB_STEP_FETCH:
-    case TB_STEP_RETURN: return (Jobs){parts(size, 512), {8, .wavefronts = 4, .cached_bytes = 512}, latency->cache};
-    case TB_STEP_EDGE: return (Jobs){parts(size, TB_WARP), .each = {12, .wavefronts = 5, .cycles = latency->shared}};
+    case TB_STEP_RETURN: return (Jobs){tb_pieces(size, 512), {8, .wavefronts = 4, .cached_bytes = 512}, latency->cache};
+    case TB_STEP_EDGE:
+        return (Jobs){tb_pieces(size, TB_WARP), .each = {12, .wavefronts = 5, .cycles = latency->shared}};
     case TB_STEP_BATCH_REDUCE:
-        return (Jobs){parts(size, TB_WARP),
+        return (Jobs){tb_pieces(size, TB_WARP),
                       .each = {5 * lanes, .wavefronts = lanes, .cycles = lanes * latency->shared}};
-    case TB_STEP_SHUFFLE: return (Jobs){parts(lanes, TB_WARP), .each.instructions = 10 * RANDOM_INSTRUCTIONS};
+    case TB_STEP_SHUFFLE: return (Jobs){tb_pieces(lanes, TB_WARP), .each.instructions = 10 * RANDOM_INSTRUCTIONS};
     case TB_STEP_SCATTER_ADD:
         tb_add_work(&jobs.each, (TbWork){25, .wavefronts = 2, .cycles = latency->shared + latency->cache / site.warps},
-                    parts(node->n, kernel->threads) * node->k * lanes * (kernel->along_time ? 1 : kernel->span));
+                    tb_pieces(node->n, kernel->threads) * node->k * lanes * (kernel->along_time ? 1 : kernel->span));
         return jobs;
     default: return environment_jobs(site);
     }
@@ -224,7 +217,7 @@ TbWork tb_warp_work(const TbKernelPlan *kernel, TbSteps level, const TbTarget *t
         work.instructions += STEP_INSTRUCTIONS * site.warps;
         double own =
             fmax(STALL * (jobs.each.instructions - jobs.each.products), jobs.each.products * target->mma_cycles);
-        way += STALL * STEP_INSTRUCTIONS + jobs.wait + parts(jobs.count, site.warps) * (own + jobs.each.cycles);
+        way += STALL * STEP_INSTRUCTIONS + jobs.wait + tb_pieces(jobs.count, site.warps) * (own + jobs.each.cycles);
     }
     work.cycles = tb_overlapped(way, tb_busiest_pipe(work, target)) + target->latency.barrier + 2 * site.warps;
     return work;
@@ -232,23 +225,21 @@ TbWork tb_warp_work(const TbKernelPlan *kernel, TbSteps level, const TbTarget *t
 
 int tb_summing_registers(const TbKernelPlan *kernel) {
     double registers = 0;
-    TB_EACH(section, kernel->sections)
-        TB_EACH(step, section->steps) {
-            if (step->kind != TB_STEP_FLUSH) continue;
-            Patch patch = kept_patch(step->node, kernel->threads / TB_WARP);
-            registers += 4 * patch.tall * patch.wide;
-        }
+    TB_EACH_STEP(step, kernel) {
+        if (step->kind != TB_STEP_FLUSH) continue;
+        Patch patch = kept_patch(step->node, kernel->threads / TB_WARP);
+        registers += 4 * patch.tall * patch.wide;
+    }
     return (int)fmin(registers, INT16_MAX);
 }
 
 /* Beside its sums, a thread needs most for the operands of matmuls, and more where an environment is among them. */
 int tb_tile_registers(const TbKernelPlan *kernel, const TbTarget *target) {
     bool multiplies = false, plays = false;
-    TB_EACH(section, kernel->sections)
-        TB_EACH(step, section->steps) {
-            multiplies |= step->kind == TB_STEP_MATMUL;
-            plays |= step->kind == TB_STEP_STEP;
-        }
+    TB_EACH_STEP(step, kernel) {
+        multiplies |= step->kind == TB_STEP_MATMUL;
+        plays |= step->kind == TB_STEP_STEP;
+    }
     int registers = 64 + (multiplies ? 44 : 0) + (plays ? 36 : 0) + tb_summing_registers(kernel);
     return target->scratchpad ? tb_smaller(registers, target->thread_registers) : 0;
 }

@@ -33,8 +33,7 @@ static void weigh(Open *open, TbCuts cuts, const TbMachinePlan *plan) {
 /* What no cut affects need not be chosen again. */
 static void settle_other_blocks(TbSchedule *known, const TbMachinePlan *plan, Opens opens) {
     TB_EACH(kernel, plan->kernels) {
-        bool is_open = false;
-        TB_EACH(open, opens) is_open |= open.block == kernel->block;
+        bool is_open = TB_ANY(open, opens, open.block == kernel->block);
         TB_EACH(choice, plan->schedule.choices)
             if (!is_open && choice.words == kernel->choice && !tb_find_choice(known, choice.name))
                 TB_PUSH(known->choices, choice);

@@ -1,6 +1,4 @@
 /* Chooses how long a side the tiles of large weight gradients may have, and into how many parts the samples split. */
-#include <math.h>
-
 #include "schedule.h"
 
 enum { MOST_PARTS = 512, MOST_WAVES = 4, MOST_TAIL = 16 };

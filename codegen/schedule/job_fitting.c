@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "parameters.h"
+#include "schedule.h"
 
 enum {
     RESERVED_BYTES = 128,                  /* that the prelude declares for a total and a ticket, */
@@ -60,8 +60,7 @@ static void try_chunks(Choice *best, TbWarps warps, const TbTarget *target) {
 static const Choice *choose_warps(TbFitter *fitter, Request request) {
     TB_EACH(known, fitter->choices)
         if (memcmp(&known->request, &request, sizeof request) == 0) return known;
-    Choice *best = TB_NEW(Choice, 1);
-    *best = (Choice){.request = request, .cycles = INFINITY};
+    Choice *best = TB_MAKE(Choice, .request = request, .cycles = INFINITY);
     TB_PUSH(fitter->choices, best);
     int most = request.work.tf32 ? MOST_BLOCKS : MOST_FP32_BLOCKS, m = request.work.m, n = request.work.n;
     for (int down = 1; down * TB_WARP <= TB_JOB_THREADS && down / 2 * 16 < m; down *= 2)
@@ -137,10 +136,6 @@ static size_t fit_job(Fitting fitting) {
     return end;
 }
 
-static TbBuffers buffers_of(TbSection *job) {
-    return tb_kernel_buffers(&(TbKernelPlan){.sections = {.items = &job, .count = 1}});
-}
-
 /* A product is in a job of many tasks, and alone there, until its tiles are known. */
 static bool is_spread_product(const TbSection *job) {
     return job->tasks > 1 && job->steps.items[0]->kind == TB_STEP_MATMUL;
@@ -161,21 +156,18 @@ static int multiprocessors_of(const TbKernelPlan *kernel, const TbSection *job, 
 static size_t declared_bytes(TbKernelPlans kernels, int index) {
     bool combines = false;
     TB_EACH(kernel, kernels)
-        TB_EACH(job, kernel->sections)
-            TB_EACH(step, job->steps)
-                combines |= !kernel_at == !index && step->kind == TB_STEP_COMBINE && step->size > 1;
+        TB_EACH_STEP(step, kernel) combines |= !kernel_at == !index && step->kind == TB_STEP_COMBINE && step->size > 1;
     return RESERVED_BYTES + combines * COMBINING_BYTES;
 }
 
-/* A transient buffer's `section` becomes the number of the only task that touches it, from 1, or else -1. */
 static void find_owners(TbKernelPlans kernels) {
     int number = 0;
     TB_EACH(kernel, kernels)
         TB_EACH(job, kernel->sections) {
-            TbBuffers buffers = buffers_of(job);
+            TbBuffers buffers = tb_section_buffers(job);
             number++;
             TB_EACH(buffer, buffers)
-                if (buffer->transient) buffer->section = buffer->section || job->tasks != 1 ? -1 : number;
+                if (buffer->transient) buffer->owner = buffer->owner || job->tasks != 1 ? -1 : number;
         }
 }
 
@@ -189,9 +181,9 @@ void tb_fit_kernels(TbFitter *fitter, TbKernelPlans kernels, size_t start) {
         kernel->tasks = 0;
         TB_EACH(job, kernel->sections) {
             Fitting fitting = {fitter, job, {0}, first, most, multiprocessors[job_at]};
-            TbBuffers buffers = buffers_of(job);
+            TbBuffers buffers = tb_section_buffers(job);
             TB_EACH(buffer, buffers)
-                if (fitter->fuse && buffer->transient && buffer->section > 0 && buffer->dtype == TB_F32)
+                if (fitter->fuse && buffer->transient && buffer->owner > 0 && buffer->dtype == TB_F32)
                     TB_PUSH(fitting.own, buffer);
             size_t end = fit_job(fitting);
             if (end > kernel->shared_bytes) kernel->shared_bytes = end;

@@ -3,7 +3,7 @@
  * each step. */
 #include <math.h>
 
-#include "parameters.h"
+#include "schedule.h"
 
 enum { PACK_UNIT = 16 };
 
@@ -79,10 +79,8 @@ static TbStep *leave_parts(TbStep *total, int tasks, size_t offset) {
     *result = *tb_flat_buffer(result->label, TB_F32, sizeof(float));
     result->features = 1;
     result->offset = offset;
-    TbStep *combine = TB_NEW(TbStep, 1);
-    *combine = (TbStep){
-        .kind = TB_STEP_COMBINE, .node = total->node, .size = 1, .piece = 1, .in = {total->out}, .out = result};
-    return combine;
+    return TB_MAKE(TbStep, .kind = TB_STEP_COMBINE, .node = total->node, .size = 1, .piece = 1, .in = {total->out},
+                   .out = result);
 }
 
 /* Every task of a kernel begins by finishing the totals that the kernel reads, in a job of no tasks. */
@@ -93,8 +91,7 @@ static void finish_totals(TbKernelPlan *kernel, TbSteps combines) {
         if (tb_has_buffer(buffers, combine->out)) TB_PUSH(first->steps, combine);
     if (!first->steps.count) return;
     TB_PUSH(kernel->sections, first);
-    for (int i = kernel->sections.count - 1; i > 0; i--) kernel->sections.items[i] = kernel->sections.items[i - 1];
-    kernel->sections.items[0] = first;
+    TB_SORT(job, kernel->sections, job != first);
 }
 
 /* Gives the shared memory that the totals take. */
@@ -102,10 +99,9 @@ static size_t cut_totals(TbKernelPlans kernels) {
     TbSteps combines = {0};
     TB_EACH(kernel, kernels) {
         if (combines.count) finish_totals(kernel, combines);
-        TB_EACH(job, kernel->sections)
-            TB_EACH(step, job->steps)
-                if (job->tasks > 1 && tb_is_total(step))
-                    TB_PUSH(combines, leave_parts(step, job->tasks, sizeof(float) * (size_t)combines.count));
+        TB_EACH_STEP(step, kernel)
+            if (step_section->tasks > 1 && tb_is_total(step))
+                TB_PUSH(combines, leave_parts(step, step_section->tasks, sizeof(float) * (size_t)combines.count));
     }
     return sizeof(float) * (size_t)tb_round_up(combines.count, 4);
 }
@@ -135,9 +131,7 @@ static Candidate build(Stage *stage, const bool *spread) {
 /* ---- Which steps a GPU spreads ---- */
 
 static bool passes_tensor(TbAccess first, TbAccess second) {
-    TB_EACH(buffer, first.writes)
-        if (buffer->features > 1 && tb_has_buffer(second.reads, buffer)) return true;
-    return false;
+    return TB_ANY(buffer, first.writes, buffer->features > 1 && tb_has_buffer(second.reads, buffer));
 }
 
 /* A chain is the steps that pass tensors to each other. A total ends it, and a sum over rows is a chain of its own. */
@@ -149,12 +143,13 @@ static int *find_chains(const Stage *stage) {
         for (int i = 0; i < at; i++)
             if (follows[i]) totals[at] = tb_larger(totals[at], totals[i] + tb_is_total(stage->steps.items[i]));
         for (int i = 0; i < at; i++) {
-            if (!follows[i] || totals[i] != totals[at] || chains[i] == at) continue;
+            if (!follows[i] || totals[i] != totals[at]) continue;
             if (stage->steps.items[i]->kind == TB_STEP_COMBINE) continue;
             if (!passes_tensor(stage->order[i].access, stage->order[at].access)) continue;
-            for (int j = 0, joined = chains[i]; j < at; j++) chains[j] = chains[j] == joined ? at : chains[j];
+            chains[tb_set_of(chains, i)] = at;
         }
     }
+    for (int at = 0; at < stage->steps.count; at++) chains[at] = tb_set_of(chains, at);
     return chains;
 }
 

@@ -6,9 +6,8 @@ static void lower_row_stage(TbPlanner *planner, const TbBlock *block, int stage,
     TB_PUSH(slice_widths, 0);
     TB_EACH(node, block->nodes) {
         int slice_width = planner->slice_width[node->id];
-        bool is_new = slice_width > 0 && planner->stage[node->id] == stage;
-        TB_EACH(known, slice_widths) is_new &= known != slice_width;
-        if (is_new) TB_PUSH(slice_widths, slice_width);
+        if (planner->stage[node->id] == stage && !TB_ANY(known, slice_widths, known == slice_width))
+            TB_PUSH(slice_widths, slice_width);
     }
     TB_PUSH(*stages, (TbStage){block, tb_choose_gradients(planner, block, stage), {0}});
     TB_EACH(domain, planner->graph->domains)
@@ -22,10 +21,10 @@ static TbStages lower_backwards(TbPlanner *planner) {
     for (int index = planner->graph->blocks.count - 1; index >= 0; index--) {
         const TbBlock *block = planner->graph->blocks.items[index];
         for (int stage = planner->last_stage[index]; stage >= 0; stage--) {
-            if (stage % 2 == 0)
-                TB_PUSH(stages, (TbStage){block, NULL, tb_lower_parameters(planner, block, stage)});
-            else
+            if (tb_is_row_stage(stage))
                 lower_row_stage(planner, block, stage, &stages);
+            else
+                TB_PUSH(stages, (TbStage){block, NULL, tb_lower_parameters(planner, block, stage)});
         }
     }
     return stages;
@@ -66,8 +65,7 @@ static void name_kernels(const TbMachinePlan *plan) {
 TbMachinePlan *tb_plan_with_cuts(const TbGraph *graph, TbTarget target, bool fuse, const TbCuts *cuts,
                                  const TbSchedule *wanted) {
     int nodes = graph->nodes.count;
-    TbMachinePlan *plan = TB_NEW(TbMachinePlan, 1);
-    plan->target = target;
+    TbMachinePlan *plan = TB_MAKE(TbMachinePlan, .target = target);
     plan->target.ranks = tb_larger(target.ranks, 1);
     TbPlanner planner = {
         .graph = graph,
@@ -78,6 +76,7 @@ TbMachinePlan *tb_plan_with_cuts(const TbGraph *graph, TbTarget target, bool fus
         .most_ranks = tb_most_ranks(graph),
         .stage = TB_NEW(int, nodes),
         .slice_width = TB_NEW(int, nodes),
+        .large_gradient = TB_NEW(bool, nodes),
         .apart = TB_NEW(bool, nodes),
         .kept = TB_NEW(bool, nodes),
         .last_stage = TB_NEW(int, graph->blocks.count),
@@ -86,6 +85,7 @@ TbMachinePlan *tb_plan_with_cuts(const TbGraph *graph, TbTarget target, bool fus
         .variables = TB_NEW(TbBuffer *, graph->vars.count),
         .needs_fp32 = tb_find_fp32_uses(graph, target.precision),
         .positions = TB_NEW(int, nodes),
+        .clusters = TB_NEW(int, nodes),
         .facts = TB_NEW(TbFacts, nodes),
     };
     tb_assign_stages(&planner);

@@ -117,8 +117,7 @@ static void read_tuned(TbPlanFile *file, json_t *root) {
 
 const TbPlanFile *tb_read_plan_file(const char *path) {
     static TB_LIST(json_t *) roots; /* which last for the process, as the files do */
-    TbPlanFile *file = TB_NEW(TbPlanFile, 1);
-    file->path = path;
+    TbPlanFile *file = TB_MAKE(TbPlanFile, .path = path);
     file->text = tb_read_text(path);
     if (!file->text) tb_fail((TbLocation){path, 0}, "cannot read the plan: %s", strerror(errno));
     json_error_t error;

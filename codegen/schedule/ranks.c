@@ -10,19 +10,11 @@ enum { PIECE_PARTS = 32768, PIECE_UNIT = 256 };
 
 static int ranges_of(const TbKernelPlan *kernel) { return tb_larger(kernel->ranges, 1); }
 
-static TbSteps steps_of(const TbKernelPlan *kernel) {
-    TbSteps steps = {0};
-    TB_EACH(section, kernel->sections)
-        TB_EACH(step, section->steps) TB_PUSH(steps, step);
-    return steps;
-}
-
 /* The ranges of the kernel that made the parts, or 0 if it is not before kernel `before`. */
 static int ranges_of_parts(const TbMachinePlan *plan, const TbBuffer *parts, int before) {
     while (before-- > 0)
-        TB_EACH(section, plan->kernels.items[before]->sections)
-            TB_EACH(step, section->steps)
-                if (step->out == parts) return ranges_of(plan->kernels.items[before]);
+        TB_EACH_STEP(step, plan->kernels.items[before])
+            if (step->out == parts) return ranges_of(plan->kernels.items[before]);
     return 0;
 }
 
@@ -31,9 +23,8 @@ static TbSteps find_waiting(const TbMachinePlan *plan, int index) {
     TbSteps waiting = {0};
     const TbBlock *block = plan->kernels.items[index]->block;
     for (int at = index; at < plan->kernels.count && plan->kernels.items[at]->block == block; at++) {
-        TbSteps steps = steps_of(plan->kernels.items[at]);
-        TB_EACH(step, steps) {
-            if (step->kind != TB_STEP_COMBINE || step->node->op == TB_OP_REDUCE || step->in[1]) continue;
+        TB_EACH_STEP(step, plan->kernels.items[at]) {
+            if (!tb_combines_rows(step) || step->in[1]) continue;
             step->ranges = ranges_of_parts(plan, step->in[0], index);
             if (step->ranges > 1) TB_PUSH(waiting, step);
         }
@@ -47,18 +38,10 @@ static void add_partial_sum(TbKernelPlan *kernel, TbStep *combine, TbBuffer *mes
     combine->in[1] = message;
     combine->place = (int)message->shape[0];
     message->shape[0] += tb_round_up(combine->size, target->store_floats);
-    TbStep *step = TB_NEW(TbStep, 1);
-    *step = (TbStep){.kind = TB_STEP_PARTIAL_SUM,
-                     .node = combine->node,
-                     .size = combine->size,
-                     .piece = (int)tb_round_up(tb_ceil_div(PIECE_PARTS, combine->in[0]->shape[0]), PIECE_UNIT),
-                     .in = {combine->in[0]},
-                     .out = message,
-                     .ranges = combine->ranges,
-                     .place = combine->place};
-    TbSection *job = TB_NEW(TbSection, 1);
-    job->tasks = (int)tb_ceil_div(step->size, step->piece);
-    TB_PUSH(job->steps, step);
+    TbStep *step = TB_MAKE(TbStep, .kind = TB_STEP_PARTIAL_SUM, .node = combine->node, .size = combine->size,
+                           .piece = (int)tb_round_up(tb_ceil_div(PIECE_PARTS, combine->in[0]->shape[0]), PIECE_UNIT),
+                           .in = {combine->in[0]}, .out = message, .ranges = combine->ranges, .place = combine->place);
+    TbSection *job = tb_job_of(step, (int)tb_ceil_div(step->size, step->piece));
     TB_PUSH(kernel->sections, job);
     kernel->tasks += job->tasks;
 }
@@ -66,12 +49,8 @@ static void add_partial_sum(TbKernelPlan *kernel, TbStep *combine, TbBuffer *mes
 /* One message holds the sums and then the maxima, so each kind takes one exchange. */
 static TbKernelPlan *make_partial_sums(const TbKernelPlan *reader, TbSteps waiting, int ranges,
                                        const TbTarget *target) {
-    TbKernelPlan *kernel = TB_NEW(TbKernelPlan, 1);
-    *kernel = (TbKernelPlan){.reason = "ranks exchange its results",
-                             .block = reader->block,
-                             .threads = reader->threads,
-                             .ranges = ranges,
-                             .partial_sums = true};
+    TbKernelPlan *kernel = TB_MAKE(TbKernelPlan, .reason = "ranks exchange its results", .block = reader->block,
+                                   .threads = reader->threads, .ranges = ranges, .partial_sums = true);
     TbBuffer *message = tb_arena_buffer("message", TB_F32, 1, (int64_t[]){0});
     for (TbExchangeKind kind = TB_EXCHANGE_SUM; kind <= TB_EXCHANGE_LARGEST; kind++) {
         size_t start = sizeof(float) * (size_t)message->shape[0];
@@ -99,19 +78,6 @@ static void add_partial_sums(TbMachinePlan *plan) {
 
 typedef TB_LIST(TbAccess) Accesses;
 
-static TbAccess access_of(const TbKernelPlan *kernel) {
-    TbAccess all = {0};
-    TbSteps steps = steps_of(kernel);
-    TB_EACH(step, steps) {
-        TbAccess access = tb_step_access(step);
-        TB_EACH(buffer, access.reads)
-            if (buffer->space == TB_IN_ARENA) TB_PUSH(all.reads, buffer);
-        TB_EACH(buffer, access.writes)
-            if (buffer->space == TB_IN_ARENA && !tb_has_buffer(all.writes, buffer)) TB_PUSH(all.writes, buffer);
-    }
-    return all;
-}
-
 /* The most ranks for which every kernel of `train` that reads the buffer is divided. */
 static int readers_ranges(const TbMachinePlan *plan, Accesses accesses, const TbBuffer *buffer) {
     int ranges = TB_MAX_SHARDS;
@@ -134,10 +100,11 @@ static bool can_divide(const TbMachinePlan *plan, Accesses accesses, const TbBuf
 void tb_add_exchanges(TbMachinePlan *plan) {
     add_partial_sums(plan);
     Accesses accesses = {0};
-    TB_EACH(kernel, plan->kernels) TB_PUSH(accesses, access_of(kernel));
+    TB_EACH(kernel, plan->kernels) TB_PUSH(accesses, tb_kernel_access(kernel));
     TB_EACH(kernel, plan->kernels) {
         if (kernel->workspace) kernel->workspace->divided = kernel->ranges >= plan->target.ranks && !kernel->pause;
         TB_EACH(buffer, accesses.items[kernel_at].writes) {
+            if (buffer->space != TB_IN_ARENA) continue;
             buffer->divided = can_divide(plan, accesses, buffer);
             bool has_rows = buffer->domain || (buffer->var && buffer->var->rows);
             int ranges = has_rows ? readers_ranges(plan, accesses, buffer) : TB_MAX_SHARDS;

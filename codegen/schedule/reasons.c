@@ -1,29 +1,18 @@
 /* Says why each kernel is not part of the one before it. */
 #include "schedule.h"
 
-static TbBuffers written_by(const TbKernelPlan *kernel) {
-    TbBuffers written = {0};
-    TB_EACH(section, kernel->sections)
-        TB_EACH(step, section->steps) {
-            TbAccess access = tb_step_access(step);
-            TB_EACH(buffer, access.writes) TB_PUSH(written, buffer);
-        }
-    return written;
-}
-
 /* The last step that reads what `before` wrote, and that buffer. Packed weights count only if there is nothing else. */
 static const TbStep *find_wait(const TbKernelPlan *kernel, const TbKernelPlan *before, const TbBuffer **awaited) {
-    TbBuffers written = written_by(before);
+    TbBuffers written = tb_kernel_access(before).writes;
     const TbStep *waiting = NULL;
-    TB_EACH(section, kernel->sections)
-        TB_EACH(step, section->steps) {
-            TbAccess access = tb_step_access(step);
-            TB_EACH(buffer, access.reads) {
-                if (!tb_has_buffer(written, buffer) || (waiting && step->kind == TB_STEP_MATMUL)) continue;
-                waiting = step;
-                *awaited = buffer;
-            }
+    TB_EACH_STEP(step, kernel) {
+        TbAccess access = tb_step_access(step);
+        TB_EACH(buffer, access.reads) {
+            if (!tb_has_buffer(written, buffer) || (waiting && step->kind == TB_STEP_MATMUL)) continue;
+            waiting = step;
+            *awaited = buffer;
         }
+    }
     return waiting;
 }
 
@@ -38,20 +27,17 @@ static const char *reason_for(const TbKernelPlan *kernel, const TbKernelPlan *be
 
     const TbBuffer *awaited = NULL;
     const TbStep *step = find_wait(kernel, before, &awaited);
-    const TbStep *first = kernel->sections.items[0]->steps.items[0];
-    if (first->kind == TB_STEP_GRADIENT)
+    if (tb_sums_gradients(kernel))
         return "its tasks split large weight gradients, which costs less than summing them in the row kernel";
-    TB_EACH(section, kernel->sections)
-        TB_EACH(product, section->steps)
-            if (product->kind == TB_STEP_MATMUL && product->rounded)
-                return tb_format("its tasks split the columns of %s, and each needs whole rows of its input",
-                                 tb_node_label(product->node));
+    TB_EACH_STEP(product, kernel)
+        if (product->kind == TB_STEP_MATMUL && product->rounded)
+            return tb_format("its tasks split the columns of %s, and each needs whole rows of its input",
+                             tb_node_label(product->node));
     if (!step && !kernel->domain == !before->domain) return "it must wait until the kernel before has read its inputs";
     if (!step)
         return kernel->domain ? "it has rows, and the kernel before has none"
                               : "it has no rows, and the kernel before has";
-    if (step->kind == TB_STEP_COMBINE && step->node->op != TB_OP_REDUCE)
-        return "it combines results over all the rows of the kernel before";
+    if (tb_combines_rows(step)) return "it combines results over all the rows of the kernel before";
     if (step->kind == TB_STEP_MATMUL && kernel->domain)
         return "every tile reads the weights that the kernel before packs";
     if (kernel->domain) return tb_format("every tile reads %s, which the kernel before computes", awaited->label);

@@ -1,22 +1,12 @@
 /* A loop's body often begins with parameter math, such as packing the weights, and ends with more, such as updating
  * them. The first can instead run once before the loop, and then at the end of each trip, where it shares a launch. It
  * reads the same variables there as the next trip would have, and writes only scratch, so no result changes. */
-#include "parameters.h"
-
-static bool is_within(const TbLoop *inner, const TbLoop *outer) {
-    while (inner && inner != outer) inner = inner->parent;
-    return inner == outer;
-}
+#include "schedule.h"
 
 static bool can_move(TbSteps steps) {
-    TB_EACH(step, steps) {
-        if (step->kind == TB_STEP_COMBINE && step->node->op != TB_OP_REDUCE) return false;
-        TB_EACH(expr, step->exprs)
-            if (expr->node->op == TB_OP_INDEX) return false;
-        TB_EACH(output, step->outputs)
-            if (output.buffer->var) return false;
-    }
-    return true;
+    return !TB_ANY(step, steps,
+                   tb_combines_rows(step) || TB_ANY(expr, step->exprs, expr->node->op == TB_OP_INDEX) ||
+                       TB_ANY(output, step->outputs, output.buffer->var));
 }
 
 static void add_writes(TbBuffers *buffers, const TbStep *step) {
@@ -59,7 +49,7 @@ static void rotate(const TbPlanner *planner, TbStages stages, TbStage *first) {
     const TbLoop *loop = first->block->loop;
     TbStage *before = first + 1, *last = first;
     TbBuffers changed = {0};
-    while (last > stages.items && is_within(last[-1].block->loop, loop)) {
+    while (last > stages.items && tb_is_within(last[-1].block->loop, loop)) {
         last--;
         TB_EACH(step, last->steps) add_writes(&changed, step);
     }

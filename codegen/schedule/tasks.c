@@ -1,6 +1,4 @@
 /* Chooses a lowered row kernel's threads, and how many of its tiles each task takes. */
-#include <math.h>
-
 #include "schedule.h"
 
 enum {
@@ -29,12 +27,10 @@ static int choose_ranges(const TbKernelPlan *kernel, int most, int fewest) {
 
 static TbBuffers partials_of(const TbKernelPlan *kernel) {
     TbBuffers partials = {0};
-    TB_EACH(section, kernel->sections)
-        TB_EACH(step, section->steps) {
-            bool sums = step->kind == TB_STEP_WEIGHT_GRAD || step->kind == TB_STEP_BATCH_REDUCE ||
-                        step->kind == TB_STEP_SCATTER_ADD;
-            if (sums && !tb_has_buffer(partials, step->out)) TB_PUSH(partials, step->out);
-        }
+    TB_EACH_STEP(step, kernel)
+        if (tb_crosses_rows(step->node) && step->kind == tb_step_kind(step->node) &&
+            !tb_has_buffer(partials, step->out))
+            TB_PUSH(partials, step->out);
     return partials;
 }
 

@@ -2,29 +2,20 @@
 #include "schedule.h"
 
 static const TbStep *find_step(const TbKernelPlan *kernel) {
-    TB_EACH(section, kernel->sections)
-        TB_EACH(step, section->steps)
-            if (step->kind == TB_STEP_STEP) return step;
+    TB_EACH_STEP(step, kernel)
+        if (step->kind == TB_STEP_STEP) return step;
     tb_bug("a rollout's kernel does not step");
-}
-
-/* Tile buffers that do not fit go to the workspace, but copies that exist only to be in shared memory cannot. */
-static bool place_buffers(TbKernelPlan *kernel, const TbLowering *lowering) {
-    return tb_place_tile_buffers(kernel, &lowering->planner->plan->target) || !lowering->tiling.resident;
 }
 
 /* NULL if it does not fit the target. */
 static TbKernelPlan *lower(TbLowering lowering) {
     TbTiling tiling = lowering.tiling;
     int last = tb_find_row_members(&lowering), together = tb_rows_together(&lowering);
-    TbKernelPlan *kernel = TB_NEW(TbKernelPlan, 1);
-    *kernel = (TbKernelPlan){.block = lowering.block,
-                             .domain = lowering.domain,
-                             .along_time = tiling.along_time,
-                             .rows = tiling.along_time ? 1 : tiling.lanes / together * together,
-                             .lanes = tiling.lanes,
-                             .span = tiling.span ? tiling.span : lowering.domain->steps};
-    if (tiling.fragments.warps) {
+    TbKernelPlan *kernel =
+        TB_MAKE(TbKernelPlan, .block = lowering.block, .domain = lowering.domain, .along_time = tiling.along_time,
+                .rows = tiling.along_time ? 1 : tiling.lanes / together * together, .lanes = tiling.lanes,
+                .span = tiling.span ? tiling.span : lowering.domain->steps);
+    if (tb_is_in_registers(tiling)) {
         bool fits = tb_lower_fragments(&lowering, kernel, last);
         tb_end_lowering(&lowering);
         return fits ? kernel : NULL;
@@ -36,7 +27,8 @@ static TbKernelPlan *lower(TbLowering lowering) {
     tb_add_fetches(&lowering, kernel);
     if (tb_pauses(&lowering)) kernel->pause = find_step(kernel);
     tb_end_lowering(&lowering);
-    return place_buffers(kernel, &lowering) ? kernel : NULL;
+    /* Tile buffers that do not fit go to the workspace, but copies that exist only to be in shared memory cannot. */
+    return tb_place_tile_buffers(kernel, &lowering.planner->plan->target) || !tiling.resident ? kernel : NULL;
 }
 
 /* The cheapest way to assign a tiling's tiles, with no words if there is none. It leaves the planner as it was. */

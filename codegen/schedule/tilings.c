@@ -5,38 +5,30 @@
 
 enum { SHORT_SPAN = 4, LONG_SPAN = 16 };
 
-static bool calls_environment(const TbLowering *lowering, const TbNode *node) {
-    return tb_calls_environment(node) && !tb_facts(lowering, node)->outside;
+static bool calls_environment(const TbLowering *lowering) {
+    return TB_ANY(node, lowering->members, tb_calls_environment(node) && !tb_facts(lowering, node)->outside);
 }
 
 int tb_rows_together(const TbLowering *lowering) {
     const TbGraph *graph = lowering->planner->graph;
-    TB_EACH(node, lowering->members)
-        if (calls_environment(lowering, node)) return tb_is_hosted(graph) ? 1 : graph->environment->agents;
-    return 1;
+    return calls_environment(lowering) && !tb_is_hosted(graph) ? graph->environment->agents : 1;
 }
 
 bool tb_pauses(const TbLowering *lowering) {
-    TB_EACH(node, lowering->members)
-        if (tb_is_own(lowering, node, TB_OP_STEP)) return tb_is_hosted(lowering->planner->graph);
-    return false;
+    return tb_is_hosted(lowering->planner->graph) &&
+           TB_ANY(node, lowering->members, tb_is_own(lowering, node, TB_OP_STEP));
 }
 
 /* Evaluation launches only its first tasks, so there a task must have whole segments, and be found by its rows. */
 static bool may_divide_time(const TbLowering *survey) {
-    bool timed = false;
-    TB_EACH(node, survey->members) {
-        if (calls_environment(survey, node)) return false;
-        timed |= node->timed;
-    }
-    return timed && survey->block->entry == TB_ENTRY_TRAIN && survey->domain->steps > 1;
+    return !calls_environment(survey) && TB_ANY(node, survey->members, node->timed) &&
+           survey->block->entry == TB_ENTRY_TRAIN && survey->domain->steps > 1;
 }
 
 /* A tiling with its weights in place, and if they can be copied to shared memory, with that too. */
 static void add_tiling(TbTilings *tilings, const TbLowering *survey, TbTiling tiling) {
     const TbPlanner *planner = survey->planner;
-    bool multiplies = false;
-    TB_EACH(node, survey->members) multiplies |= tb_is_own(survey, node, TB_OP_MATMUL);
+    bool multiplies = TB_ANY(node, survey->members, tb_is_own(survey, node, TB_OP_MATMUL));
     TB_PUSH(*tilings, tiling);
     tiling.resident = true;
     if (multiplies && planner->fuse && tb_has_tensor_cores(&planner->plan->target) && !tb_pauses(survey))
@@ -73,11 +65,10 @@ static void add_segments(TbTilings *tilings, const TbLowering *survey) {
 }
 
 TbTilings tb_tilings(const TbLowering *survey) {
-    if (survey->slice_width) return tb_fragment_tilings(survey);
-    const TbPlanner *planner = survey->planner;
-    TbTilings tilings = tb_has_tensor_cores(&planner->plan->target) ? tb_fragment_tilings(survey) : (TbTilings){0};
+    TbTilings tilings = tb_fragment_tilings(survey);
+    if (survey->slice_width) return tilings;
     add_rows(&tilings, survey);
-    if (planner->fuse && may_divide_time(survey) && tb_can_run_along_time(survey, false))
+    if (survey->planner->fuse && may_divide_time(survey) && tb_can_run_along_time(survey, false))
         add_segments(&tilings, survey);
     return tilings;
 }
@@ -85,43 +76,27 @@ TbTilings tb_tilings(const TbLowering *survey) {
 const char *tb_tiling_words(TbTiling tiling) {
     TbText text = {0};
     TbFragmentTiling fragments = tiling.fragments;
-    tb_print(&text, "values=%s axis=%s lanes=%d weights=%s", fragments.warps ? "registers" : "tiles",
+    tb_print(&text, "values=%s axis=%s lanes=%d weights=%s", tb_is_in_registers(tiling) ? "registers" : "tiles",
              tiling.along_time ? "time" : "rows", tiling.lanes, tiling.resident ? "resident" : "streamed");
     if (tiling.span) tb_print(&text, " span=%d", tiling.span);
     if (tiling.along_time) tb_print(&text, " rematerialise=%d", tiling.rematerialise);
-    if (fragments.warps)
+    if (tb_is_in_registers(tiling))
         tb_print(&text, " warps=%d groups=%d width=%d rows=%d recomputed=%d", fragments.warps, fragments.groups,
                  fragments.width, fragments.rows, fragments.recomputed);
-    if (fragments.warps && !tiling.along_time) tb_print(&text, " ahead=%d", fragments.ahead);
+    if (tb_is_in_registers(tiling) && !tiling.along_time) tb_print(&text, " ahead=%d", fragments.ahead);
     return text.data;
 }
 
-/* Each key, and its values unless they are numbers. */
-static const char *const KEYS[][2] = {{"cuts", "whole|gradients|layers|products"},
-                                      {"values", "registers|tiles"},
-                                      {"axis", "rows|time"},
-                                      {"weights", "resident|streamed"},
-                                      {"lanes", NULL},
-                                      {"span", NULL},
-                                      {"side", NULL},
-                                      {"tail", NULL},
-                                      {"rematerialise", NULL},
-                                      {"threads", NULL},
-                                      {"tasks", NULL},
-                                      {"parts", NULL},
-                                      {"warps", NULL},
-                                      {"groups", NULL},
-                                      {"width", NULL},
-                                      {"rows", NULL},
-                                      {"ahead", NULL},
-                                      {"recomputed", NULL}};
-
 static const char *fault_in(const char *key, const char *value) {
-    const char *keys[TB_COUNT(KEYS)];
-    for (int i = 0; i < TB_COUNT(KEYS); i++) {
-        const char *values = KEYS[i][1];
-        keys[i] = KEYS[i][0];
+    /* The first keys take these values, and the rest take numbers. */
+    static const char *const choices[] = {"whole|gradients|layers|products", "registers|tiles", "rows|time",
+                                          "resident|streamed"};
+    static const char *const keys[] = {"cuts",  "values", "axis",          "weights", "lanes", "span",
+                                       "side",  "tail",   "rematerialise", "threads", "tasks", "parts",
+                                       "warps", "groups", "width",         "rows",    "ahead", "recomputed"};
+    for (int i = 0; i < TB_COUNT(keys); i++) {
         if (strcmp(key, keys[i]) != 0) continue;
+        const char *values = i < TB_COUNT(choices) ? choices[i] : NULL;
         bool known = values ? !strchr(value, '|') && strstr(tb_format("|%s|", values), tb_format("|%s|", value))
                             : *value && !value[strspn(value, "0123456789")];
         return known ? NULL : tb_format("%s=%s, and %s takes %s", key, value, key, values ? values : "a whole number");

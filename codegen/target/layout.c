@@ -1,10 +1,6 @@
 /* Pads arrays and tiles. */
 #include "layout.h"
 
-bool tb_fills_sectors(const TbTarget *target, int features) {
-    return target->sector_floats > 1 && features > target->sector_floats;
-}
-
 /* The features of each row and step begin a sector, unless they are fewer floats than fill one. */
 TbLayout tb_array_layout(const TbTarget *target, int features, TbLayoutKind kind) {
     if (kind == TB_LAYOUT_PLAIN && !tb_fills_sectors(target, features)) return (TbLayout){.pitch = features};

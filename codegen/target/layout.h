@@ -23,7 +23,9 @@ typedef struct {
 } TbLayout;
 
 /* Whether an array with so many features is padded at all. Only then is bf16 worth having in it unasked. */
-bool tb_fills_sectors(const TbTarget *target, int features);
+static inline bool tb_fills_sectors(const TbTarget *target, int features) {
+    return target->sector_floats > 1 && features > target->sector_floats;
+}
 
 TbLayout tb_array_layout(const TbTarget *target, int features, TbLayoutKind kind);
 TbLayout tb_tile_layout(const TbTarget *target, int features, int lanes);

@@ -49,7 +49,7 @@ typedef struct {
 } Case;
 
 static bool op_covered[TB_OP_COUNT], map_covered[TB_MAP_COUNT];
-static bool across_covered[TB_MAP_COUNT], reduce_covered[TB_MAP_COUNT], shift_covered[2], matmul_covered[2][2][2];
+static bool batch_reduce_covered[TB_MAP_COUNT], reduce_covered[TB_MAP_COUNT], shift_covered[2], matmul_covered[2][2][2];
 
 static void note_coverage(TbGraph *graph, const TbVar *loss) {
     TB_EACH(block, graph->blocks)
@@ -60,7 +60,7 @@ static void note_coverage(TbGraph *graph, const TbVar *loss) {
                 if (!active[node->id] || (node->var && node->op != TB_OP_LOAD)) continue;
                 op_covered[node->op] = true;
                 map_covered[node->map] |= node->op == TB_OP_MAP;
-                across_covered[node->map] |= node->op == TB_OP_BATCH_REDUCE;
+                batch_reduce_covered[node->map] |= node->op == TB_OP_BATCH_REDUCE;
                 reduce_covered[node->map] |= node->op == TB_OP_REDUCE;
                 shift_covered[node->direction > 0] |= node->op == TB_OP_SHIFT;
                 matmul_covered[node->timed][node->transposed[0]][node->transposed[1]] |= node->op == TB_OP_MATMUL;
@@ -277,12 +277,12 @@ static void every_op_with_a_gradient_was_covered(void **state) {
         [TB_MAP_FLOOR] = true,  [TB_MAP_FMA] = true,   [TB_MAP_FNMA] = true, /* made only after differentiation */
     };
     for (int op = 0; op < TB_OP_COUNT; op++)
-        if (op_covered[op] == op_has_none[op]) fail_msg("the op %s is not as this test lists it", tb_op_names[op]);
+        if (op_covered[op] == op_has_none[op]) fail_msg("the op %s is not as this test lists it", tb_ops[op].name);
     for (int map = 0; map < TB_MAP_COUNT; map++)
         if (map_covered[map] == map_has_none[map])
             fail_msg("the map %s is not as this test lists it", tb_maps[map].name);
     assert_true(reduce_covered[TB_MAP_ADD] && reduce_covered[TB_MAP_MAX]);
-    assert_true(across_covered[TB_MAP_ADD] && across_covered[TB_MAP_MAX]);
+    assert_true(batch_reduce_covered[TB_MAP_ADD] && batch_reduce_covered[TB_MAP_MAX]);
     assert_true(shift_covered[0] && shift_covered[1]);
     for (int flipped = 0; flipped < 2; flipped++)
         assert_true(matmul_covered[0][0][flipped] && matmul_covered[0][1][flipped] && matmul_covered[1][0][flipped]);

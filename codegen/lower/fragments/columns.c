@@ -10,20 +10,8 @@ enum {
 
 /* Whether a small error in the argument can only make a small one in the result. */
 static bool is_linear_in(const TbNode *node, int index) {
-    if (node->op != TB_OP_MAP)
-        return node->op != TB_OP_GATHER && (node->op != TB_OP_BATCH_REDUCE || node->map == TB_MAP_ADD);
-    switch (node->map) {
-    case TB_MAP_COPY:
-    case TB_MAP_NEG:
-    case TB_MAP_ADD:
-    case TB_MAP_SUB:
-    case TB_MAP_MUL:
-    case TB_MAP_FMA:
-    case TB_MAP_FNMA: return true;
-    case TB_MAP_WHERE: return index > 0;
-    case TB_MAP_DIV: return index == 0;
-    default: return false;
-    }
+    if (node->op == TB_OP_MAP) return tb_is_linear_in(node->map, index);
+    return node->op != TB_OP_GATHER && (node->op != TB_OP_BATCH_REDUCE || node->map == TB_MAP_ADD);
 }
 
 static void need_exactly(TbLowering *lowering, const TbNode *node) {
@@ -54,15 +42,13 @@ void tb_stream_product(TbFragments *fragments, TbOperation *product) {
     product->array = tb_rounded_array_of(lowering->planner, tb_arg(node, 0));
     product->buffer =
         tb_packed_slices(lowering->planner, node, tb_packing_stage(lowering, node), lowering->slice_width, node->k);
-    if (!fragments->ring)
-        fragments->ring = tb_add_cell(fragments, (TbCell){.kind = TB_CELL_RING, .label = "ring", .node = node});
+    if (!fragments->ring) fragments->ring = tb_add_cell(fragments, TB_CELL_RING, node, 0);
+    fragments->ring->label = "ring";
     product->from[2] = fragments->ring;
     if (!lowering->tiling.resident) return;
     TbSlicing *slicing = tb_slicing(fragments, node);
     size_t bytes = 2 * (size_t)tb_streamed_columns(product) * (size_t)tb_round_up(node->k, MOST_TERMS);
-    if (!slicing->cell)
-        slicing->cell =
-            tb_add_cell(fragments, (TbCell){.kind = TB_CELL_COLUMNS, .node = tb_arg(node, 1), .bytes = bytes});
+    if (!slicing->cell) slicing->cell = tb_add_cell(fragments, TB_CELL_COLUMNS, tb_arg(node, 1), bytes);
     product->from[1] = slicing->cell;
 }
 

@@ -25,12 +25,10 @@ static TbCell *environments_of(TbFragments *fragments, const TbNode *node) {
         if (cell->kind == TB_CELL_ENVIRONMENTS && cell->buffer == all) return cell;
     size_t bytes =
         (size_t)all->features * (size_t)(fragments->lowering->tiling.lanes / planner->graph->environment->agents);
-    TbCell *cell = tb_add_cell(fragments, (TbCell){.kind = TB_CELL_ENVIRONMENTS,
-                                                   .label = "environments",
-                                                   .node = node,
-                                                   .changes = true,
-                                                   .buffer = all,
-                                                   .bytes = bytes});
+    TbCell *cell = tb_add_cell(fragments, TB_CELL_ENVIRONMENTS, node, bytes);
+    cell->label = "environments";
+    cell->changes = true;
+    cell->buffer = all;
     if (bytes > MOST_FETCHED_ENVIRONMENT_BYTES) {
         cell->home = TB_IN_ARENA;
         return cell;
@@ -45,7 +43,7 @@ static TbCell *environments_of(TbFragments *fragments, const TbNode *node) {
 /* Whether this pass's products are all that need an observation, apart from its array. */
 static bool observes_into_operand(const TbFragments *fragments, const TbNode *node) {
     const TbLowering *lowering = fragments->lowering;
-    return node->op == TB_OP_OBSERVE && node->k == TB_SEE_OBSERVATION && !lowering->planner->needs_fp32[node->id] &&
+    return node->op == TB_OP_OBSERVE && !tb_sees_rules(node) && !lowering->planner->needs_fp32[node->id] &&
            tb_size(node) > TB_MMA_COLUMNS &&
            tb_facts(lowering, node)->needed_until <= tb_facts(lowering, node)->position;
 }
@@ -61,15 +59,13 @@ static int observing_parts(const TbFragments *fragments, const TbNode *node) {
 
 static void add_call(TbFragments *fragments, const TbNode *node) {
     const TbLowering *lowering = fragments->lowering;
-    int pitch = node->op == TB_OP_OBSERVE
-                    ? tb_env_staged_pitch(lowering->planner->graph->environment, node->k == TB_SEE_RULES)
-                    : 0;
+    int pitch =
+        node->op == TB_OP_OBSERVE ? tb_env_staged_pitch(lowering->planner->graph->environment, tb_sees_rules(node)) : 0;
     TbOperation call = {.kind = TB_DO_CALL, .node = node, .layout = pitch ? fragments->whole : fragments->lanes};
-    if (pitch)
-        call.from[2] = tb_add_cell(fragments, (TbCell){.kind = TB_CELL_STAGING,
-                                                       .label = "staging",
-                                                       .node = node,
-                                                       .bytes = (size_t)pitch * (size_t)lowering->tiling.lanes});
+    if (pitch) {
+        call.from[2] = tb_add_cell(fragments, TB_CELL_STAGING, node, (size_t)pitch * (size_t)lowering->tiling.lanes);
+        call.from[2]->label = "staging";
+    }
     if (node->args.count > 2) call.from[0] = tb_tile_of(fragments, tb_arg(node, 2));
     call.from[1] = environments_of(fragments, node);
     TbBuilt *built = tb_built(fragments, node);
@@ -127,23 +123,20 @@ static void add_flush(TbFragments *fragments, const TbNode *node, TbCell *cell, 
 static void add_sum(TbFragments *fragments, const TbNode *node) {
     const TbNode *arg = tb_arg(node, 0);
     const TbRegisterLayout *layout = tb_layout_of(fragments, arg);
-    int copies = layout->kind == TB_BY_LANE ? layout->owners
-                                            : fragments->kernel->block.groups *
-                                                  (fragments->kernel->block.along_time ? 1 : 8); /* as tb_copies */
-    TbCell *sums =
-        tb_add_cell(fragments, (TbCell){.kind = TB_CELL_SUMS,
-                                        .node = node,
-                                        .layout = layout,
-                                        .slices = tb_slice_count(fragments, arg),
-                                        .changes = true,
-                                        .bytes = sizeof(float) *
-                                                 (size_t)(tb_slice_count(fragments, arg) * tb_own_features(layout)) *
-                                                 (size_t)copies});
+    TbBlockShape block = fragments->kernel->block;
+    int copies =
+        layout->kind == TB_BY_LANE ? layout->owners : block.groups * (block.along_time ? 1 : 8); /* tb_copies */
+    int slices = tb_slice_count(fragments, arg);
+    size_t floats = (size_t)slices * (size_t)tb_own_features(layout) * (size_t)copies;
+    TbCell *sums = tb_add_cell(fragments, TB_CELL_SUMS, node, sizeof(float) * floats);
+    sums->layout = layout;
+    sums->slices = slices;
+    sums->changes = true;
     TbOperation fill = {.kind = TB_DO_FILL, .node = node, .layout = fragments->whole, .to = sums};
     fill.number = node->map == TB_MAP_ADD ? 0 : -INFINITY;
     add_in_pass(fragments, TB_OPENING_PASS, fill, NULL);
     TbOperation sum = {.kind = TB_DO_SUM, .node = node, .layout = layout, .to = sums};
-    for (; sum.slice < tb_slice_count(fragments, arg); sum.slice++)
+    for (; sum.slice < slices; sum.slice++)
         tb_add_operation(fragments, sum, tb_value(fragments, arg, sum.slice, layout));
     add_flush(fragments, node, sums, NULL);
 }
@@ -169,11 +162,8 @@ static void add_weight_gradient(TbFragments *fragments, const TbNode *node) {
 
 /* ---- Passes ---- */
 
-static TbPass *new_pass(TbFragments *fragments, TbScope scope, int direction, int steps) {
-    TbPass *pass = TB_NEW(TbPass, 1);
-    *pass = (TbPass){.scope = scope, .direction = direction, .steps = steps};
-    TB_PUSH(fragments->kernel->passes, pass);
-    return pass;
+static void new_pass(TbFragments *fragments, TbScope scope, int direction, int steps) {
+    TB_PUSH(fragments->kernel->passes, TB_MAKE(TbPass, .scope = scope, .direction = direction, .steps = steps));
 }
 
 /* A variable is stored last of all, when its old rows have been read. So is what only a pass's end can give. */
@@ -220,7 +210,7 @@ void tb_build_passes(TbFragments *fragments, int last) {
     if (along_time) last = tb_larger(last, 2);
     new_pass(fragments, TB_BEFORE_TILES, 0, 1);
     for (int position = 0; position <= last; position++)
-        new_pass(fragments, TB_FOR_EACH_TILE, position % 2 ? 2 - position % 4 : 0, position % 2 ? steps : 1);
+        new_pass(fragments, TB_FOR_EACH_TILE, tb_direction_at(position), tb_direction_at(position) ? steps : 1);
     new_pass(fragments, TB_FOR_EACH_TILE, 0, 1);
     new_pass(fragments, TB_AFTER_TILES, 0, 1);
     fragments->built = TB_NEW(TbBuilt *, kernel->passes.count);

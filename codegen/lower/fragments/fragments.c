@@ -18,30 +18,21 @@ static int widest_product(const TbLowering *survey) {
     return widest;
 }
 
-static bool has_backward_pass(const TbLowering *survey) {
-    TB_EACH(node, survey->members)
-        if (tb_is_own(survey, node, TB_OP_MATMUL) && node->adjoint) return true;
-    return false;
-}
-
-static bool has_long_recurrence(const TbLowering *survey) {
-    TB_EACH(node, survey->members)
-        if (tb_is_own(survey, node, TB_OP_SHIFT) && tb_recurs_through_matmul(node->group)) return true;
-    return false;
-}
-
 static void add_variants(TbTilings *tilings, const TbLowering *survey, TbTiling tiling) {
     int chunk = tiling.lanes / tiling.fragments.groups;
     int tiles =
         (int)tb_ceil_div(widest_product(survey), TB_MMA_COLUMNS * tiling.fragments.warps / tiling.fragments.groups);
-    bool recomputes = tiling.along_time && has_backward_pass(survey);
+    bool recomputes =
+        tiling.along_time && TB_ANY(node, survey->members, tb_is_own(survey, node, TB_OP_MATMUL) && node->adjoint);
+    bool long_recurrence =
+        TB_ANY(node, survey->members, tb_is_own(survey, node, TB_OP_SHIFT) && tb_recurs_through_matmul(node->group));
     int widest = tb_smaller(MOST_WIDTH, 128 / chunk);
     for (int width = widest; width >= tb_larger(widest / 2, 1); width /= 2) {
         if (width < widest && tiles <= width && chunk < 64) continue;
         tiling.fragments.width = width;
         for (int quarters = 0; quarters <= (recomputes ? 4 : 0); quarters += 2) {
             tiling.fragments.recomputed = quarters;
-            for (int ahead = 0; ahead <= has_long_recurrence(survey); ahead++) {
+            for (int ahead = 0; ahead <= long_recurrence; ahead++) {
                 tiling.fragments.ahead = ahead;
                 TB_PUSH(*tilings, tiling);
             }
@@ -54,8 +45,7 @@ static void add_variants(TbTilings *tilings, const TbLowering *survey, TbTiling 
 static int fewest_rows(const TbLowering *survey) {
     const TbTarget *target = &survey->planner->plan->target;
     int rows = 1;
-    TB_EACH(node, survey->members)
-        if (tb_calls_environment(node)) return 0;
+    if (TB_ANY(node, survey->members, tb_calls_environment(node))) return 0;
     while (rows < TB_MMA_ROWS && survey->domain->rows / target->ranks > rows * target->multiprocessors) rows *= 2;
     return rows % TB_MMA_ROWS;
 }
@@ -149,8 +139,7 @@ static void add_weight_cells(TbFragments *fragments, TbOperations products) {
         const TbNode *node = product->node;
         size_t outputs = (size_t)tb_padded_slices(node->n, output_width(product));
         size_t terms = (size_t)tb_padded_slices(node->k, product->from[0]->slice_width);
-        TbCell weights = {.kind = TB_CELL_WEIGHTS, .node = tb_arg(node, 1), .bytes = 2 * outputs * terms};
-        product->from[1] = tb_add_cell(fragments, weights);
+        product->from[1] = tb_add_cell(fragments, TB_CELL_WEIGHTS, tb_arg(node, 1), 2 * outputs * terms);
         TB_PUSH(product->from[1]->writers, product);
     }
 }
@@ -165,14 +154,12 @@ static void add_stationary_weights(TbFragments *fragments, TbOperations products
             if (products.items[earlier]->pass == product->pass && same_weights(products.items[earlier], product, false))
                 product->from[2] = products.items[earlier]->from[2];
         if (product->from[2] || product->guard) continue;
-        TbCell stationary = {.kind = TB_CELL_STATIONARY,
-                             .home = TB_IN_ARENA,
-                             .node = tb_arg(product->node, 1),
-                             .layout = product->layout};
-        stationary.slots = 2 * product->results.count * product->layout->width *
-                           tb_operand_steps(product->from[0]->slice_width, product->from[0]->slices);
-        product->from[2] = tb_add_cell(fragments, stationary);
-        TB_PUSH(product->from[2]->writers, product);
+        TbCell *cell = product->from[2] = tb_add_cell(fragments, TB_CELL_STATIONARY, tb_arg(product->node, 1), 0);
+        cell->home = TB_IN_ARENA;
+        cell->layout = product->layout;
+        cell->slots = 2 * product->results.count * product->layout->width *
+                      tb_operand_steps(product->from[0]->slice_width, product->from[0]->slices);
+        TB_PUSH(cell->writers, product);
     }
 }
 
@@ -192,25 +179,13 @@ static void request_packs(TbLowering *lowering, TbOperations products) {
 /* ---- What the rest of the planner sees ---- */
 
 static TbStep *add_step(TbSection *section, TbStepKind kind, const TbNode *node) {
-    TbStep *step = TB_NEW(TbStep, 1);
-    *step = (TbStep){.kind = kind, .node = node, .size = tb_size(node), .level = section->steps.count};
+    TbStep *step = TB_MAKE(TbStep, .kind = kind, .node = node, .size = tb_size(node), .level = section->steps.count);
     TB_PUSH(section->steps, step);
     return step;
 }
 
 static void add_expr(TbStep *step, const TbNode *node, TbBuffer *buffer) {
-    TbExpr *expr = TB_NEW(TbExpr, 1);
-    *expr = (TbExpr){.node = node, .buffer = buffer, .varies = true};
-    TB_PUSH(step->exprs, expr);
-}
-
-static void summarise_call(TbSection *section, const TbOperation *operation) {
-    const TbNode *node = operation->node;
-    TbStepKind kind = node->op == TB_OP_OBSERVE ? TB_STEP_OBSERVE
-                      : node->op == TB_OP_STEP  ? TB_STEP_STEP
-                                                : TB_STEP_RESET;
-    TbStep *step = add_step(section, kind, node);
-    if (operation->from[1]->home == TB_IN_ARENA) step->in[0] = operation->from[1]->buffer;
+    tb_add_expr(step, (TbExpr){.node = node, .buffer = buffer, .varies = true});
 }
 
 static void summarise_stream(TbSection *section, const TbOperation *operation) {
@@ -244,11 +219,14 @@ static void summarise(const TbFragments *fragments, TbSection *section, TbStep *
         add_step(section, operation->guard ? TB_STEP_FETCH : TB_STEP_MATMUL, node)->in[1] = operation->buffer;
         return;
     case TB_DO_STREAM: summarise_stream(section, operation); return;
-    case TB_DO_CALL: summarise_call(section, operation); return;
+    case TB_DO_CALL:
+        add_step(section, tb_step_kind(node), node)->in[0] =
+            operation->from[1]->home == TB_IN_ARENA ? operation->from[1]->buffer : NULL;
+        return;
     case TB_DO_OUTER:
     case TB_DO_SUM:
         if (!operation->slice)
-            add_step(section, tb_summing_step(node), node)->out = tb_partials_of(fragments->lowering->planner, node);
+            add_step(section, tb_step_kind(node), node)->out = tb_partials_of(fragments->lowering->planner, node);
         return;
     default: return;
     }
@@ -257,9 +235,8 @@ static void summarise(const TbFragments *fragments, TbSection *section, TbStep *
 static void add_sections(TbFragments *fragments, TbKernelPlan *plan) {
     TbFragmentKernel *kernel = fragments->kernel;
     TB_EACH(pass, kernel->passes) {
-        TbSection *section = TB_NEW(TbSection, 1);
         int length = tb_smaller(pass->steps * (kernel->block.along_time ? kernel->block.chunk : 1), plan->span);
-        *section = (TbSection){.scope = pass->scope, .direction = pass->direction, .length = length};
+        TbSection *section = TB_MAKE(TbSection, .scope = pass->scope, .direction = pass->direction, .length = length);
         TB_EACH(phase, pass->phases)
             TB_EACH(region, phase->regions) {
                 TbStep *loop = NULL;

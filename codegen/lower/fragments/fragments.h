@@ -61,7 +61,7 @@ TbCell *tb_operand_of(TbFragments *fragments, const TbNode *node);
 TbBuilt *tb_built(TbFragments *fragments, const TbNode *node);
 TbOperation *tb_add_operation(TbFragments *fragments, TbOperation operation, TbOperation *arg);
 TbOperation *tb_constant(TbFragments *fragments, const TbNode *node, const TbRegisterLayout *layout, double number);
-TbCell *tb_add_cell(TbFragments *fragments, TbCell cell);
+TbCell *tb_add_cell(TbFragments *fragments, TbCellKind kind, const TbNode *node, size_t bytes);
 TbCell *tb_own_cell(TbFragments *fragments, const TbNode *node, const TbRegisterLayout *layout);
 TbCell *tb_new_tile(TbFragments *fragments, const TbNode *node, int features);
 TbCell *tb_new_operand(TbFragments *fragments, const TbNode *node);

@@ -1,6 +1,4 @@
 /* Finds each value and cell a home: registers while a thread has them, then shared memory, then the workspace. */
-#include <stdlib.h>
-
 #include "fragments.h"
 
 enum {
@@ -64,10 +62,6 @@ static void number_instructions(Homes *homes) {
     }
 }
 
-static int by_place(const void *a, const void *b) {
-    return (*(TbInstruction *const *)a)->place - (*(TbInstruction *const *)b)->place;
-}
-
 /* Whether later regions only scale gradients by it. Those are on their way to a product in bf16, so it can wait so. */
 static bool only_scales_gradients(const TbInstruction *value) {
     TB_EACH(user, value->users)
@@ -80,7 +74,7 @@ static bool only_scales_gradients(const TbInstruction *value) {
 static void add_waiting_cells(Homes *homes) {
     TB_EACH(value, homes->instructions) {
         if (!value->users.count) continue;
-        qsort(value->users.items, (size_t)value->users.count, sizeof(TbInstruction *), by_place);
+        TB_SORT(user, value->users, user->place);
         const TbRegion *last = value->users.items[value->users.count - 1]->region;
         if (last == value->region) continue;
         value->cell = tb_own_cell(homes->fragments, value->operation->node, value->region->layout);
@@ -193,13 +187,6 @@ static void press_cell(Homes *homes, const TbCell *cell, int sign) {
     }
 }
 
-static int shortest_first(const void *left, const void *right) {
-    const TbInstruction *a = *(TbInstruction *const *)left, *b = *(TbInstruction *const *)right;
-    int longer = (a->cell->last - a->cell->first) - (b->cell->last - b->cell->first);
-    if (a->cell->bf16 != b->cell->bf16) return a->cell->bf16 - b->cell->bf16;
-    return longer ? longer : a->place - b->place;
-}
-
 /* A narrow value costs little in shared memory, so it takes registers only where there are plenty. So does any value
  * that waits through narrow work, where ptxas runs many short chains side by side. */
 static bool has_room(const Homes *homes, bool narrow, int from, int until) {
@@ -226,7 +213,8 @@ static void assign_registers(Homes *homes) {
     TbInstructions waiting = {0};
     TB_EACH(value, homes->instructions)
         if (value->cell && value->region->layout->rounds == 1) TB_PUSH(waiting, value);
-    if (waiting.count) qsort(waiting.items, (size_t)waiting.count, sizeof(TbInstruction *), shortest_first);
+    TB_SORT(value, waiting, value->cell->last - value->cell->first);
+    TB_SORT(value, waiting, value->cell->bf16);
     for (int narrow = 0; narrow < 2; narrow++)
         TB_EACH(value, waiting) {
             if ((value->region->layout->kind == TB_BY_LANE) != narrow) continue;
@@ -274,38 +262,11 @@ static void load_stationary_weights(Homes *homes) {
 /* ---- Memory ---- */
 
 /* Without a barrier between steps, a pass's first phase overlaps its last. */
-static bool wraps_onto(const Homes *homes, const TbCell *early, const TbCell *late) {
-    const TbPass *pass = homes->pass_of.items[early->first];
-    return pass->steps > 1 && !pass->wraps && early->first == first_phase(pass) && late->last == last_phase(pass);
-}
-
-static bool live_together(const Homes *homes, const TbCell *a, const TbCell *b) {
-    return (a->first <= b->last && b->first <= a->last) || wraps_onto(homes, a, b) || wraps_onto(homes, b, a);
-}
-
-typedef struct {
-    Cells cells; /* by offset */
-    size_t extent;
-} Memory;
-
-static size_t end_of(const TbCell *cell) {
-    return cell->offset + (size_t)tb_round_up((int64_t)cell->bytes, TB_CELL_ALIGN);
-}
-
-/* At the lowest offset that is free while it lives. */
-static void settle(const Homes *homes, Memory *memory, TbCell *cell) {
-    cell->offset = 0;
-    TB_EACH(other, memory->cells) {
-        if (!live_together(homes, cell, other)) continue;
-        if (end_of(cell) <= other->offset) break;
-        if (end_of(other) > cell->offset) cell->offset = end_of(other);
-    }
-    TB_PUSH(memory->cells, cell);
-    for (int i = memory->cells.count - 1; i > 0 && memory->cells.items[i - 1]->offset > cell->offset; i--) {
-        memory->cells.items[i] = memory->cells.items[i - 1];
-        memory->cells.items[i - 1] = cell;
-    }
-    if (end_of(cell) > memory->extent) memory->extent = end_of(cell);
+static TbExtent extent_of(const Homes *homes, const TbCell *cell) {
+    const TbPass *pass = homes->pass_of.items[cell->first];
+    bool overlaps = pass->steps > 1 && !pass->wraps && cell->first == first_phase(pass);
+    size_t bytes = (size_t)tb_round_up((int64_t)cell->bytes, TB_CELL_ALIGN);
+    return (TbExtent){0, bytes, cell->first, cell->last, overlaps ? last_phase(pass) : 0};
 }
 
 /* The order in which cells may claim shared memory. Those of rank 0 can be nowhere else. */
@@ -315,31 +276,15 @@ static int rank_of(const TbCell *cell) {
     return cell->steps ? 4 + (cell->layout->kind != TB_BY_LANE) : cell->layout->kind == TB_BY_LANE ? 1 : 3;
 }
 
-static int by_claim(const void *left, const void *right) {
-    const TbCell *a = *(TbCell *const *)left, *b = *(TbCell *const *)right;
-    if (rank_of(a) != rank_of(b)) return rank_of(a) - rank_of(b);
-    if (a->bytes != b->bytes) return a->bytes > b->bytes ? -1 : 1;
-    return a->offset < b->offset ? -1 : 1;
-}
-
-static int longest_first(const void *left, const void *right) {
-    const TbCell *a = *(TbCell *const *)left, *b = *(TbCell *const *)right;
-    int longer = (b->last - b->first) - (a->last - a->first);
-    return longer ? longer : a->offset < b->offset ? -1 : 1;
-}
-
 /* Gives offsets to the cells that have this home, and their extent. The longest-lived go first, as on a stack. */
 static size_t lay_out(const Homes *homes, Cells cells, TbMemorySpace home) {
     Cells chosen = {0};
-    Memory memory = {0};
-    TB_EACH(cell, cells) {
-        if (cell->home != home) continue;
-        cell->offset = (size_t)cell_at; /* breaks ties */
-        TB_PUSH(chosen, cell);
-    }
-    if (chosen.count) qsort(chosen.items, (size_t)chosen.count, sizeof(TbCell *), longest_first);
-    TB_EACH(cell, chosen) settle(homes, &memory, cell);
-    return memory.extent;
+    TbHeap heap = {0};
+    TB_EACH(cell, cells)
+        if (cell->home == home) TB_PUSH(chosen, cell);
+    TB_SORT(cell, chosen, cell->first - cell->last);
+    TB_EACH(cell, chosen) cell->offset = tb_take(&heap, tb_first_fit(&heap, extent_of(homes, cell)));
+    return heap.end;
 }
 
 static void evict(TbCell *cell) { cell->home = cell->kind == TB_CELL_WEIGHTS ? TB_IN_ARENA : TB_IN_WORKSPACE; }
@@ -350,11 +295,11 @@ static bool assign_memory(Homes *homes, TbKernelPlan *plan) {
     size_t limit = lowering->planner->plan->target.shared_bytes, *taken = TB_NEW(size_t, homes->pass_of.count);
     Cells cells = {0};
     TB_EACH(cell, homes->kernel->cells) {
-        cell->offset = (size_t)cells.count; /* breaks ties */
         cell->last = tb_smaller(cell->last, homes->pass_of.count - 1);
         if (cell->first && cell->home == TB_IN_SHARED) TB_PUSH(cells, cell);
     }
-    if (cells.count) qsort(cells.items, (size_t)cells.count, sizeof(TbCell *), by_claim);
+    TB_SORT(cell, cells, -(double)cell->bytes);
+    TB_SORT(cell, cells, rank_of(cell));
     TB_EACH(cell, cells) {
         bool fits = cell->kind != TB_CELL_WEIGHTS || lowering->tiling.resident;
         for (int phase = cell->first; phase <= cell->last; phase++) fits &= taken[phase] + cell->bytes <= limit;

@@ -9,8 +9,7 @@ TbBuilt *tb_built(TbFragments *fragments, const TbNode *node) {
 
 /* It is under its node's guard, but for what lies behind a GUARD, which is there for all. */
 TbOperation *tb_add_operation(TbFragments *fragments, TbOperation operation, TbOperation *arg) {
-    TbOperation *added = TB_NEW(TbOperation, 1);
-    *added = operation;
+    TbOperation *added = TB_COPY(operation);
     added->pass = fragments->pass;
     if (added->node->op != TB_OP_GUARD && added->kind != TB_DO_CONST)
         added->guard = tb_slicing(fragments, added->node)->guard;
@@ -27,39 +26,34 @@ TbOperation *tb_constant(TbFragments *fragments, const TbNode *node, const TbReg
                             (TbOperation){.kind = TB_DO_CONST, .node = node, .layout = layout, .number = number}, NULL);
 }
 
-TbCell *tb_add_cell(TbFragments *fragments, TbCell cell) {
-    TbCell *added = TB_NEW(TbCell, 1);
-    *added = cell;
-    if (!added->label) added->label = tb_node_label(added->node);
-    TB_PUSH(fragments->kernel->cells, added);
-    return added;
+TbCell *tb_add_cell(TbFragments *fragments, TbCellKind kind, const TbNode *node, size_t bytes) {
+    TbCell *cell = TB_MAKE(TbCell, .kind = kind, .label = tb_node_label(node), .node = node, .bytes = bytes);
+    TB_PUSH(fragments->kernel->cells, cell);
+    return cell;
 }
 
 TbCell *tb_own_cell(TbFragments *fragments, const TbNode *node, const TbRegisterLayout *layout) {
     size_t bytes = sizeof(float) * (size_t)layout->slots * (size_t)layout->owners * (size_t)layout->rounds;
-    return tb_add_cell(
-        fragments,
-        (TbCell){.kind = TB_CELL_OWN, .node = node, .layout = layout, .slots = layout->slots, .bytes = bytes});
+    TbCell *cell = tb_add_cell(fragments, TB_CELL_OWN, node, bytes);
+    cell->layout = layout;
+    cell->slots = layout->slots;
+    return cell;
 }
 
-static size_t lanes_of(const TbFragments *fragments) { return (size_t)fragments->lowering->tiling.lanes; }
-
-/* tb_cell permutes features within pairs. */
 TbCell *tb_new_tile(TbFragments *fragments, const TbNode *node, int features) {
-    size_t bytes = sizeof(float) * (size_t)(features > 4 ? tb_round_up(features, 2) : features) * lanes_of(fragments);
-    return tb_add_cell(fragments, (TbCell){.kind = TB_CELL_TILE, .node = node, .bytes = bytes});
+    const TbLowering *lowering = fragments->lowering;
+    TbLayout tile = tb_tile_layout(&lowering->planner->plan->target, features, lowering->tiling.lanes);
+    return tb_add_cell(fragments, TB_CELL_TILE, node, sizeof(float) * (size_t)tile.pitch * (size_t)tile.lane_pitch);
 }
 
 TbCell *tb_new_operand(TbFragments *fragments, const TbNode *node) {
-    int slice_width =
-        tb_slicing(fragments, node)->slice_width ? tb_slicing(fragments, node)->slice_width : tb_size(node);
-    int slices = tb_size(node) / slice_width;
-    return tb_add_cell(fragments,
-                       (TbCell){.kind = TB_CELL_OPERAND,
-                                .node = node,
-                                .slice_width = slice_width,
-                                .slices = slices,
-                                .bytes = (size_t)tb_operand_line_bytes(slice_width, slices) * lanes_of(fragments)});
+    int width = tb_slicing(fragments, node)->slice_width;
+    TbCell *cell = tb_add_cell(fragments, TB_CELL_OPERAND, node, 0);
+    cell->slice_width = width ? width : tb_size(node);
+    cell->slices = tb_size(node) / cell->slice_width;
+    cell->bytes =
+        (size_t)tb_operand_line_bytes(cell->slice_width, cell->slices) * (size_t)fragments->lowering->tiling.lanes;
+    return cell;
 }
 
 TbOperation *tb_save(TbFragments *fragments, TbCell *cell, TbOperation *value) {

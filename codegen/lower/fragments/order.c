@@ -49,8 +49,7 @@ static Needs needs_of(const Order *order, const TbOperation *operation) {
 static Guard *guard_of(Order *order, const TbNode *condition) {
     TB_EACH(guard, order->guards)
         if (guard->condition == condition) return guard;
-    Guard *guard = TB_NEW(Guard, 1);
-    guard->condition = condition;
+    Guard *guard = TB_MAKE(Guard, .condition = condition);
     TB_PUSH(order->guards, guard);
     return guard;
 }
@@ -111,15 +110,14 @@ static void find_time(Order *order, TbOperation *operation) {
 static TbRegion *region_for(Order *order, const TbRegisterLayout *layout) {
     TB_EACH(region, order->phase->regions)
         if (region->layout == layout) return region;
-    TbRegion *region = TB_NEW(TbRegion, 1);
-    *region = (TbRegion){.layout = layout, .guard = order->phase->guard, .phase = order->pass->phases.count};
+    TbRegion *region =
+        TB_MAKE(TbRegion, .layout = layout, .guard = order->phase->guard, .phase = order->pass->phases.count);
     TB_PUSH(order->phase->regions, region);
     return region;
 }
 
 static bool compares(const TbOperation *operation) {
-    return operation->kind == TB_DO_MAP &&
-           (operation->map == TB_MAP_LT || operation->map == TB_MAP_LE || operation->map == TB_MAP_EQ);
+    return operation->kind == TB_DO_MAP && tb_maps[operation->map].kind == TB_COMPARISON_MAP;
 }
 
 /* The one argument of a map that is not a constant, or NULL. */
@@ -206,13 +204,7 @@ static TbInstruction *obtain(Order *order, TbOperation *operation) {
  * scheduler have products to issue while the first computes elementwise. */
 static void sort_regions(TbBarrierPhase *phase) {
     static const int ranks[] = {[TB_WHOLE_BLOCK] = 0, [TB_BY_LANE] = 1, [TB_BY_PATCH] = 2, [TB_BY_FRAGMENT] = 3};
-    TbRegion **regions = phase->regions.items;
-    for (int i = 1; i < phase->regions.count; i++)
-        for (int j = i; j > 0 && ranks[regions[j - 1]->layout->kind] > ranks[regions[j]->layout->kind]; j--) {
-            TbRegion *swapped = regions[j];
-            regions[j] = regions[j - 1];
-            regions[j - 1] = swapped;
-        }
+    TB_SORT(region, phase->regions, ranks[region->layout->kind]);
 }
 
 static bool is_first_warps(const Order *order, const TbBarrierPhase *phase) {
@@ -225,14 +217,11 @@ static bool is_first_warps(const Order *order, const TbBarrierPhase *phase) {
 /* A vote is idle if nothing under its guard has an effect. */
 static bool is_needed(const TbPass *pass, const TbOperation *operation) {
     if (operation->kind != TB_DO_VOTE) return tb_has_effect(operation);
-    TB_EACH(other, pass->operations)
-        if (other->guard == operation->node && tb_has_effect(other)) return true;
-    return false;
+    return TB_ANY(other, pass->operations, other->guard == operation->node && tb_has_effect(other));
 }
 
 static void add_phase(Order *order, const TbNode *guard, int major, int minor) {
-    order->phase = TB_NEW(TbBarrierPhase, 1);
-    order->phase->guard = guard;
+    order->phase = TB_MAKE(TbBarrierPhase, .guard = guard);
     TB_EACH(operation, order->pass->operations)
         if (operation->guard == guard && operation->major == major && operation->minor == minor &&
             is_needed(order->pass, operation))

@@ -19,10 +19,7 @@ static bool has_primitive(const TbLowering *lowering, const TbNode *node) {
     case TB_OP_WEIGHT_GRAD: return node->k == 1;
     case TB_OP_GATHER: return tb_arg(node, 1)->op == TB_OP_SHUFFLE;
     case TB_OP_SHIFT: return !tb_arg(node, 0)->timed;
-    case TB_OP_LOOKUP:
-    case TB_OP_SCATTER_ADD:
-    case TB_OP_SCATTER: return false;
-    default: return true;
+    default: return !tb_ops[node->op].needs_tiles;
     }
 }
 
@@ -36,24 +33,25 @@ bool tb_suits_fragments(const TbLowering *lowering) {
     return true;
 }
 
+/* Members that have one slice width. */
 typedef struct {
-    int parent, slice_width, largest;
+    int slice_width, largest;
     bool feeds_layer;
 } Cluster;
 
-static Cluster *cluster_of(const TbFragments *fragments, Cluster *clusters, const TbNode *node) {
-    int at = tb_member_index(fragments, node);
-    while (clusters[at].parent != at) at = clusters[at].parent = clusters[clusters[at].parent].parent;
-    return &clusters[at];
+typedef struct {
+    Cluster *of_sets;
+    int *parents;
+} Clusters;
+
+static Cluster *cluster_of(const TbFragments *fragments, Clusters clusters, const TbNode *node) {
+    return &clusters.of_sets[tb_set_of(clusters.parents, tb_member_index(fragments, node))];
 }
 
-static int divisor(int a, int b) { return b ? divisor(b, a % b) : a; }
-
-static void merge(Cluster *into, Cluster *other, int slice_width) {
-    into->slice_width = slice_width;
+static void merge(Clusters clusters, Cluster *into, const Cluster *other) {
     into->largest = tb_larger(into->largest, other->largest);
     into->feeds_layer |= other->feeds_layer;
-    other->parent = into->parent;
+    clusters.parents[other - clusters.of_sets] = (int)(into - clusters.of_sets);
 }
 
 static bool is_narrow(const Cluster *cluster) {
@@ -61,27 +59,19 @@ static bool is_narrow(const Cluster *cluster) {
 }
 
 static bool meets_elementwise(const TbNode *node, const TbNode *arg) {
-    bool elementwise = node->op == TB_OP_MAP || node->op == TB_OP_SHIFT || node->op == TB_OP_LAST ||
-                       node->op == TB_OP_GUARD || node->op == TB_OP_RANDOM;
-    return elementwise && node->domain && arg->domain && tb_size(arg) == tb_size(node);
-}
-
-static bool is_slice(const TbView *view) {
-    TbView moved = *view;
-    moved.offset = 0;
-    return tb_view_is_identity(&moved, tb_shape_size(view->shape));
+    return tb_ops[node->op].elementwise && node->domain && arg->domain && tb_size(arg) == tb_size(node);
 }
 
 /* Whether a view or a join can be made of its arguments' own slices. If so, they all get one slice width. */
-static bool share_slices(const TbFragments *fragments, Cluster *clusters, const TbNode *node) {
+static bool share_slices(const TbFragments *fragments, Clusters clusters, const TbNode *node) {
     Cluster *own = cluster_of(fragments, clusters, node);
     int slice_width = own->slice_width, largest = own->largest;
     bool narrow = is_narrow(own);
     TB_EACH(arg, node->args) {
         const Cluster *other = cluster_of(fragments, clusters, arg);
         if (arg->domain && is_narrow(other) != narrow) return false;
-        if (!narrow && !is_slice(&node->views[arg_at])) return false;
-        slice_width = divisor(divisor(slice_width, other->slice_width), node->views[arg_at].offset);
+        if (!narrow && !tb_view_is_slice(&node->views[arg_at])) return false;
+        slice_width = tb_common_divisor(tb_common_divisor(slice_width, other->slice_width), node->views[arg_at].offset);
         largest = tb_larger(largest, other->largest);
     }
     if (narrow) return true;
@@ -90,24 +80,23 @@ static bool share_slices(const TbFragments *fragments, Cluster *clusters, const 
         return false;
     own->slice_width = slice_width;
     TB_EACH(arg, node->args)
-        if (arg->domain) merge(own, cluster_of(fragments, clusters, arg), slice_width);
+        if (arg->domain) merge(clusters, own, cluster_of(fragments, clusters, arg));
     return true;
 }
 
 static void find_slice_widths(TbFragments *fragments) {
     const TbLowering *lowering = fragments->lowering;
-    Cluster *clusters = TB_NEW(Cluster, lowering->members.count);
+    Clusters clusters = {TB_NEW(Cluster, lowering->members.count), TB_NEW(int, lowering->members.count)};
     TB_EACH(node, lowering->members) {
         bool in_columns = lowering->slice_width && tb_size(node) % lowering->slice_width == 0;
-        clusters[node_at] =
-            (Cluster){node_at, in_columns ? lowering->slice_width : tb_size(node), tb_size(node), false};
+        clusters.parents[node_at] = node_at;
+        clusters.of_sets[node_at] = (Cluster){in_columns ? lowering->slice_width : tb_size(node), tb_size(node), false};
     }
     TB_EACH(node, lowering->members) {
         if (!is_computed(lowering, node)) continue;
         TB_EACH(arg, node->args)
             if (meets_elementwise(node, arg))
-                merge(cluster_of(fragments, clusters, node), cluster_of(fragments, clusters, arg),
-                      cluster_of(fragments, clusters, node)->slice_width);
+                merge(clusters, cluster_of(fragments, clusters, node), cluster_of(fragments, clusters, arg));
         if (node->op == TB_OP_MATMUL && !node->adjoint && !tb_is_streamed(lowering->planner, node))
             cluster_of(fragments, clusters, tb_arg(node, 0))->feeds_layer = true;
     }
@@ -162,8 +151,7 @@ int tb_slice_count(const TbFragments *fragments, const TbNode *node) {
 const TbRegisterLayout *tb_add_layout(TbFragments *fragments, TbRegisterLayout layout) {
     TB_EACH(known, fragments->kernel->layouts)
         if (memcmp(known, &layout, sizeof layout) == 0) return known;
-    TbRegisterLayout *added = TB_NEW(TbRegisterLayout, 1);
-    *added = layout;
+    TbRegisterLayout *added = TB_COPY(layout);
     TB_PUSH(fragments->kernel->layouts, added);
     return added;
 }

@@ -90,9 +90,7 @@ void tb_sort_region(TbRegion *region) {
         if (instruction->operation->kind == TB_DO_DEMAND && region->layout->kind == TB_BY_LANE &&
             instruction->args.items[0]->operation->kind == TB_DO_READ)
             place(&sort, instruction);
-        bool used_here = false;
-        TB_EACH(user, instruction->users) used_here |= user->region == region;
-        if (!used_here) TB_PUSH(results, instruction);
+        if (!TB_ANY(user, instruction->users, user->region == region)) TB_PUSH(results, instruction);
     }
     while (sort.sorted.count < region->instructions.count) {
         TbInstruction *nearest = NULL;

@@ -19,34 +19,18 @@ static TbCell **carry_of(TbFragments *fragments, const TbNode *shift, int slice)
 static bool in_loop(const TbNode *node, int index) { return tb_arg(node, index)->group == node->group; }
 
 static bool is_affine(const TbNode *node) {
-    switch (node->map) {
-    case TB_MAP_COPY:
-    case TB_MAP_NEG:
-    case TB_MAP_ADD:
-    case TB_MAP_SUB: return true;
-    case TB_MAP_MUL:
-    case TB_MAP_FMA:
-    case TB_MAP_FNMA: return !in_loop(node, 0) || !in_loop(node, 1);
-    case TB_MAP_DIV: return !in_loop(node, 1);
-    case TB_MAP_WHERE: return !in_loop(node, 0);
-    default: return false;
-    }
+    for (int i = 0; i < node->args.count; i++)
+        if (in_loop(node, i) && !tb_is_linear_in(node->map, i)) return false;
+    return !tb_is_map_of_kind(node, TB_PRODUCT_MAP) || !in_loop(node, 0) || !in_loop(node, 1);
 }
 
 /* A scan has one state. */
 bool tb_can_scan(const TbLowering *lowering) {
-    TB_EACH(node, lowering->members) {
-        if (!tb_is_own(lowering, node, TB_OP_SHIFT)) continue;
-        TB_EACH(other, node->group->nodes)
-            if (other->op == TB_OP_SHIFT && other != node) return false;
-    }
+    TB_EACH(node, lowering->members)
+        if (tb_is_own(lowering, node, TB_OP_SHIFT) &&
+            TB_ANY(other, node->group->nodes, other->op == TB_OP_SHIFT && other != node))
+            return false;
     return tb_can_run_along_time(lowering, true);
-}
-
-static void add_input(TbOperation *scan, TbNode *input) {
-    TB_EACH(known, scan->inputs)
-        if (known == input) return;
-    TB_PUSH(scan->inputs, input);
 }
 
 static TbOperation *scanned(TbFragments *fragments, const TbNode *shift, int slice) {
@@ -56,7 +40,8 @@ static TbOperation *scanned(TbFragments *fragments, const TbNode *shift, int sli
     TB_EACH(node, shift->group->nodes) {
         if (node != shift && !is_affine(node)) scan.recurrence = TB_GENERAL;
         for (int index = node == shift; index < node->args.count; index++)
-            if (!in_loop(node, index)) add_input(&scan, tb_arg(node, index));
+            if (!in_loop(node, index) && !TB_ANY(known, scan.inputs, known == tb_arg(node, index)))
+                TB_PUSH(scan.inputs, tb_arg(node, index));
     }
     TB_PUSH(scan.args, tb_value(fragments, tb_arg(shift, 0), slice, layout));
     TB_EACH(input, scan.inputs) TB_PUSH(scan.args, tb_value(fragments, input, slice, layout));
@@ -66,11 +51,9 @@ static TbOperation *scanned(TbFragments *fragments, const TbNode *shift, int sli
     TbCell **carries = carry_of(fragments, shift, slice);
     if (chunks > 1 && !*carries) {
         size_t features = (size_t)tb_own_features(layout);
-        *carries = tb_add_cell(fragments, (TbCell){.kind = TB_CELL_CARRIES,
-                                                   .label = tb_format("%s_carries", tb_node_label(tb_arg(shift, 1))),
-                                                   .node = shift,
-                                                   .changes = true,
-                                                   .bytes = sizeof(float) * chunks * block.groups * features});
+        *carries = tb_add_cell(fragments, TB_CELL_CARRIES, shift, sizeof(float) * chunks * block.groups * features);
+        (*carries)->label = tb_format("%s_carries", tb_node_label(tb_arg(shift, 1)));
+        (*carries)->changes = true;
     }
     scan.to = *carries;
     scan.passes_on = scan.to && home_pass(fragments, shift) == fragments->pass;
@@ -148,7 +131,7 @@ TbOperation *tb_last_value(TbFragments *fragments, const TbNode *last, int slice
 
 /* Whether it is a product, or a sum of products and biases that nothing else uses. */
 static bool sums_products(const TbFragments *fragments, const TbNode *node) {
-    if (node->op != TB_OP_MAP || node->map != TB_MAP_ADD) return node->op == TB_OP_MATMUL;
+    if (!tb_is_map(node, TB_MAP_ADD)) return node->op == TB_OP_MATMUL;
     TB_EACH(arg, node->args)
         if (tb_facts(fragments->lowering, node)->outside ||
             (arg->domain && (tb_slicing(fragments, arg)->uses > 1 || !sums_products(fragments, arg))))

@@ -1,6 +1,4 @@
 /* Turns nodes into operations on slices, as each is asked for. */
-#include <math.h>
-
 #include "fragments.h"
 
 /* One slice of one node. */
@@ -35,7 +33,7 @@ static TbCell *scalar_of(TbFragments *fragments, const TbNode *node) {
     int pass = fragments->pass;
     fragments->pass = TB_OPENING_PASS;
     TbOperation *value = tb_value(fragments, node, 0, fragments->lanes);
-    slicing->cell = tb_add_cell(fragments, (TbCell){.kind = TB_CELL_SCALAR, .node = node, .bytes = sizeof(float)});
+    slicing->cell = tb_add_cell(fragments, TB_CELL_SCALAR, node, sizeof(float));
     add((Wanted){fragments, node, 0, fragments->lanes}, (TbOperation){.kind = TB_DO_STORE, .to = slicing->cell}, value);
     fragments->pass = pass;
     return slicing->cell;
@@ -78,8 +76,8 @@ static TbOperation *early(Wanted wanted, TbOperation *value) {
 /* Whether it is x (1 - x), the slope of a sigmoid, which is one instruction as x - x x. */
 static bool is_logistic_slope(Wanted wanted) {
     const TbNode *node = wanted.node, *rest = node->map == TB_MAP_MUL ? tb_arg(node, 1) : NULL;
-    return rest && node->adjoint && rest->domain && !is_outside(wanted, rest) && rest->op == TB_OP_MAP &&
-           rest->map == TB_MAP_SUB && tb_is_const(tb_arg(rest, 0), 1) && tb_arg(rest, 1) == tb_arg(node, 0);
+    return rest && node->adjoint && rest->domain && !is_outside(wanted, rest) && tb_is_map(rest, TB_MAP_SUB) &&
+           tb_is_const(tb_arg(rest, 0), 1) && tb_arg(rest, 1) == tb_arg(node, 0);
 }
 
 /* A gradient (a b) c of which only b comes from a scan is (a c) b, so that one value waits for the scan, not two. */
@@ -129,12 +127,12 @@ static TbCell *samples_of(TbFragments *fragments, const TbNode *shuffle) {
     TbBlockShape block = fragments->kernel->block;
     size_t rows =
         (size_t)fragments->kernel->sampled_tiles * (size_t)(block.groups * (block.along_time ? 1 : block.chunk));
-    TbCell samples = {.kind = TB_CELL_SAMPLES, .node = shuffle, .bytes = sizeof(float) * rows};
+    slicing->cell = tb_add_cell(fragments, TB_CELL_SAMPLES, shuffle, sizeof(float) * rows);
     if (tb_facts(fragments->lowering, shuffle)->outside)
-        samples.buffer = tb_exact_array_of(fragments->lowering->planner, shuffle);
+        slicing->cell->buffer = tb_exact_array_of(fragments->lowering->planner, shuffle);
     else if (shuffle->args.count > 3)
-        samples.buffer = tb_drawn_by(fragments->lowering, shuffle);
-    return slicing->cell = tb_add_cell(fragments, samples);
+        slicing->cell->buffer = tb_drawn_by(fragments->lowering, shuffle);
+    return slicing->cell;
 }
 
 static bool is_in_array(Wanted wanted) {
@@ -243,8 +241,7 @@ static TbOperation *reduced_by_warps(Wanted wanted) {
 static TbOperation *reduced(Wanted wanted) {
     TbFragments *fragments = wanted.fragments;
     const TbNode *node = wanted.node, *arg = tb_arg(node, 0);
-    TbView *starts = TB_NEW(TbView, 1);
-    *starts = (TbView){.shape = {2, {node->m, node->n}}, .stride = {node->k * node->n, 1}};
+    TbView *starts = TB_MAKE(TbView, .shape = {2, {node->m, node->n}}, .stride = {node->k * node->n, 1});
     bool narrow = !tb_slicing(fragments, arg)->slice_width;
     if (narrow && wanted.layout->kind == TB_BY_LANE) {
         TbOperation *all = NULL;
@@ -349,10 +346,8 @@ static void store_slices(Wanted whole, const TbNode *part, TbCell *tile, const T
 }
 
 static void store_parts(Wanted whole, TbCell *tile) {
-    int covered = 0;
-    TB_EACH(part, whole.node->args) covered += tb_size(part);
     TbOperation *zeros =
-        covered < tb_size(whole.node) ? add(whole, (TbOperation){.kind = TB_DO_FILL, .to = tile}, NULL) : NULL;
+        tb_has_gaps(whole.node) ? add(whole, (TbOperation){.kind = TB_DO_FILL, .to = tile}, NULL) : NULL;
     TB_EACH(part, whole.node->args) store_slices(whole, part, tile, &whole.node->views[part_at], zeros);
 }
 
