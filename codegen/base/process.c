@@ -54,10 +54,9 @@ static int start(const TbProcess *process, Child *child) {
 }
 
 static void collect(int stream, TbText *text) {
-    char chunk[16384];
-    ssize_t got = 0;
-    for (off_t offset = 0; (got = pread(stream, chunk, sizeof chunk, offset)) > 0; offset += got)
-        tb_append(text, chunk, (size_t)got);
+    size_t size = (size_t)lseek(stream, 0, SEEK_END);
+    char *bytes = tb_alloc(size + 1);
+    if (size && pread(stream, bytes, size, 0) == (ssize_t)size) *text = (TbText){bytes, size, size + 1};
 }
 
 static void finish(TbProcess *process, const Child *child) {

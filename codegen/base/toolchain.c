@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <tabula/host.h>
 #include <tabula/options.h>
 
 #ifndef TB_CC
@@ -87,10 +88,8 @@ static TbWords compiler_with_flags(void) {
 
 bool tb_user_adds_headers(void) {
     static const char *const starts[] = {"-I", "-i", "--i", "--sysroot", "-Wp,", "@"};
-    for (int i = 0; i < TB_COUNT(HEADER_VARIABLES); i++) {
-        const char *folders = getenv(HEADER_VARIABLES[i]);
-        if (folders && *folders) return true;
-    }
+    for (int i = 0; i < TB_COUNT(HEADER_VARIABLES); i++)
+        if (tb_variable(HEADER_VARIABLES[i], NULL)) return true;
     TbWords words = compiler_with_flags();
     TB_EACH(word, words)
         for (int i = 0; i < TB_COUNT(starts); i++)

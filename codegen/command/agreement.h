@@ -12,8 +12,7 @@ typedef struct TbRounding TbRounding;
 /* At first it knows of no weight that rounding moves. */
 TbRounding *tb_rounding_new(const TbProgram *program);
 
-/* Writes a file for --init, with the policy of `start` nudged, and gives its path. Each `draw` nudges it another way.
- */
+/* Writes a file for --init, with the policy of `start` nudgedin a way that `draw` chooses, and gives its path. */
 const char *tb_write_nudged(const TbProgram *program, const TbTensorFile *start, int draw);
 
 /* Learns from where one plan ended without the nudge, and with it. */

@@ -1,8 +1,7 @@
 /* What the commands of `tabula` have in common. Where they cannot go on they print why and exit, with the documented
  * status.
  *
- * To add a command, write NAME.c here with a TbCommand named tb_NAME_command, and add NAME to the list in commands.c.
- */
+ * To add a command, write NAME.c here with a TbCommand named tb_NAME_command, and list NAME in commands.c. */
 #ifndef TABULA_COMMAND_COMMAND_H
 #define TABULA_COMMAND_COMMAND_H
 

@@ -37,8 +37,7 @@ static bool is_fixed_alike(const TbHyper *a, const TbHyper *b) {
            (a->setting.type != TB_SETTING_STRING || strcmp(a->setting.text, b->setting.text) == 0);
 }
 
-/* A binary can play a second set of variables and floats by its own policy, which spares a build. Counters it shares.
- */
+/* A binary can play a rival's variables and floats, but not its counters, by its own policy. That spares a build. */
 static bool can_stand_in(const TbCompileOptions *wanted, const TbGraph *own, const TbCompileOptions *other,
                          const TbGraph *rival) {
     if (tb_source_hash_of(wanted->trace.spec) != tb_source_hash_of(other->trace.spec) ||

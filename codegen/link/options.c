@@ -22,8 +22,8 @@ const char *tb_override_text(const json_t *value) {
 static bool cpu_takes_bf16(const TbOptions *options) {
     if (options->precision != TB_PRECISION_AUTO) return options->precision == TB_PRECISION_BF16;
     if (strcmp(options->command->name, "gen") == 0) return false;
-    const char *chosen = getenv("TABULA_CPU_PRECISION");
-    if (!chosen || !*chosen) return (!options->cpu || strcmp(options->cpu, "native") == 0) && tb_cpu_prefers_bf16();
+    const char *chosen = tb_variable("TABULA_CPU_PRECISION", NULL);
+    if (!chosen) return (!options->cpu || strcmp(options->cpu, "native") == 0) && tb_cpu_prefers_bf16();
     if (strcmp(chosen, "fp32") != 0 && strcmp(chosen, "bf16") != 0)
         tb_give_up(TB_BAD_INPUT, "TABULA_CPU_PRECISION must be fp32 or bf16, not '%s'", chosen);
     return strcmp(chosen, "bf16") == 0;

@@ -39,8 +39,7 @@ static json_t *data_of(const TbOptions *options) {
     return json_pack("{ss so so}", "version", TB_VERSION, "groups", tb_groups_json(runs), "studies", studies);
 }
 
-/* Inside a script element only '<' can begin markup, and JSON has it only in strings, where an escape means the same.
- */
+/* In a script element only '<' can begin markup, and JSON has it only in strings, where an escape means the same. */
 static void append_data(TbText *page, const json_t *data) {
     char *text = json_dumps(data, JSON_COMPACT | JSON_REAL_PRECISION(DIGITS));
     if (!text) tb_give_up(TB_NO_RESOURCE, "out of memory");

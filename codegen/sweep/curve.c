@@ -2,10 +2,6 @@
 #include "curve.h"
 
 #include <math.h>
-#include <stdlib.h>
-
-#include <tabula/files.h>
-#include <tabula/json.h>
 
 enum { FEWEST_TO_COMPARE = 5 };
 
@@ -51,20 +47,16 @@ void tb_curve_advance(TbCurve *curve) {
         curve->iterations = tb_json_integer_at(config, "iterations");
         json_decref(config);
     }
-    FILE *log = curve->iterations ? fopen(tb_path("%s/metrics.jsonl", curve->folder).text, "re") : NULL;
-    if (!log) return;
-    char *text = NULL;
-    size_t capacity = 0;
-    bool placed = fseeko(log, curve->offset, SEEK_SET) == 0;
-    for (ssize_t size = 0; placed && (size = getline(&text, &capacity, log)) > 0 && text[size - 1] == '\n';) {
-        curve->offset += size;
+    TbRecords log = {.stream = curve->iterations ? fopen(tb_path("%s/metrics.jsonl", curve->folder).text, "re") : NULL};
+    if (!log.stream) return;
+    for (fseeko(log.stream, curve->offset, SEEK_SET); tb_records_next(&log) && !log.is_last;) {
+        curve->offset = ftello(log.stream);
         /* A resumed run writes its last lines again, so the offset can fall inside one. */
-        json_t *line = json_loadb(text, (size_t)size, 0, NULL);
+        json_t *line = json_loadb(log.text, log.size, 0, NULL);
         if (json_is_object(line)) take_line(curve, line);
         json_decref(line);
     }
-    free(text);
-    fclose(log);
+    tb_records_close(&log);
     complete_rungs(curve);
 }
 

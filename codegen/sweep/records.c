@@ -146,24 +146,23 @@ void tb_study_read_trial(TbStudy *study, int64_t number) {
 /* Only the last line can have been cut by a kill, and its trial runs again. One that lacks just its newline is kept. */
 static void read_records(TbStudy *study) {
     const char *path = inside(study, "trials.jsonl");
-    size_t size = 0;
-    const char *text = tb_read_file(path, &size), *end = NULL;
-    if (!text) tb_give_up(errno == ENOENT ? TB_BAD_INPUT : TB_NO_RESOURCE, "cannot read %s: %s", path, strerror(errno));
-    int line = 1;
-    for (const char *start = text + tb_mark_bytes(text); start < text + size; start = end + 1, line++) {
-        const char *newline = memchr(start, '\n', (size_t)(text + size - start));
-        end = newline ? newline : text + size;
-        bool blank = start + strspn(start, " \t\r") == end; /* left by deleting a record in an editor */
-        TbTrial *trial = trial_from(study, json_loadb(start, (size_t)(end - start), 0, NULL));
-        if (trial && tb_trial_ended(trial) && !tb_trial_numbered(study, trial->number))
+    TbRecords records = {.stream = fopen(path, "re")};
+    for (off_t start = 0; records.stream && tb_records_next(&records); start = ftello(records.stream)) {
+        TbTrial *trial = trial_from(study, json_loadb(records.text, records.size, 0, NULL));
+        if (trial && tb_trial_ended(trial) && !tb_trial_numbered(study, trial->number)) {
             TB_PUSH(study->trials, trial);
-        else if (!blank && (newline || trial))
-            tb_give_up(TB_BAD_INPUT, "%s:%d is damaged or repeated: delete that line, and try again", path, line);
-        if (newline || !study->records) continue;
-        if (!trial && !blank) fprintf(stderr, "tabula: dropping the last line of %s, which was cut short\n", path);
-        if (trial) TB_REQUIRE(tb_growing_append, study->records, "\n", 1);
-        if (!trial) TB_REQUIRE(tb_growing_cut, study->records, start - text);
+            if (records.is_last && study->records) TB_REQUIRE(tb_growing_append, study->records, "\n", 1);
+        } else if (trial || !records.is_last || records.lines > records.line) {
+            tb_give_up(TB_BAD_INPUT, "%s:%d is damaged or repeated: delete that line, and try again", path,
+                       records.line);
+        } else if (study->records) {
+            fprintf(stderr, "tabula: dropping the last line of %s, which was cut short\n", path);
+            TB_REQUIRE(tb_growing_cut, study->records, start);
+        }
     }
+    if (!records.stream || ferror(records.stream))
+        tb_give_up(errno == ENOENT ? TB_BAD_INPUT : TB_NO_RESOURCE, "cannot read %s: %s", path, strerror(errno));
+    tb_records_close(&records);
 }
 
 /* All that decides what a score means. Trials that disagreed on any of it could not be compared. */

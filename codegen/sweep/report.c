@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include <tabula/json.h>
+#include <tabula/host.h>
 #include <tabula/number.h>
 #include <tabula/plan.h>
 
@@ -131,8 +131,7 @@ void tb_report_sweep(const TbStudy *study) {
         TB_EACH(trial, front)
             printf("  %5" PRId64 "  %8.3f  %*.6g  %s\n", trial->number, trial->result.seconds, width,
                    trial->result.value, tb_shell_line(tb_trial_settings(study, trial)));
-        const char *program = getenv(TB_CALLED_AS_VARIABLE);
-        if (!program || !*program) program = "tabula";
+        const char *program = tb_variable(TB_CALLED_AS_VARIABLE, "tabula");
         printf("\nThe best is trial %" PRId64 ", with %s %.6g:\n  %s %s\n", best->number, study->metric,
                best->result.value, tb_shell_line((TbWords){&program, 1}), command);
     }

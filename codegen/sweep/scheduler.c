@@ -83,8 +83,7 @@ static void start(TbStudy *study, Job *job, TbTrial *trial) {
 
 static bool prunes(const TbStudy *study) { return study->space.count && !study->options->no_prune; }
 
-/* A trial is judged by its score at each rung, however much further it has run by then, so that timing decides nothing.
- */
+/* A trial is judged by its score at each rung, however far it has run by then, so that timing decides nothing. */
 static void judge(const TbStudy *study, Job *job) {
     while (prunes(study) && !job->poor && job->rungs_passed < job->curve.rung_count) {
         int rung = job->rungs_passed, count = 0;

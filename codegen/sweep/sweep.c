@@ -1,5 +1,4 @@
-/* `tabula sweep` and `tabula train --seeds`: checks all that can be checked before a trial starts, and then runs them.
- */
+/* `tabula sweep` and `tabula train --seeds`: checks all that it can before a trial starts, and then runs them. */
 #include "sweep.h"
 
 #include <errno.h>
@@ -44,8 +43,7 @@ static const TbOptions *with_scoring(const TbOptions *options, const char *when)
     return copy;
 }
 
-/* Traces the spec as it stands, so that a mistake in it is one error and not a failure of every trial. Gives its text.
- */
+/* Traces the spec, so that a mistake in it is one error and not a failure of every trial. Gives its text. */
 static const char *check_spec(TbStudy *study, TbSearchSpace *space) {
     const TbOptions *options = study->options;
     const char *text = tb_read_file(options->operand, NULL);

@@ -13,6 +13,8 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#include <tabula/host.h>
+
 enum { HOUR = 3600, DAY = 24 * HOUR, KEY_DIGITS = 32 };
 
 /* Its lock is held while entries are evicted, and while one is marked as used. */
@@ -29,15 +31,11 @@ void tb_key_add_text(TbKey *key, const char *text) { tb_key_add(key, text ? text
 
 /* XDG says to ignore a relative path, and to give a missing folder mode 0700. */
 static bool usual_root(TbPath *root) {
-    const char *own = getenv("TABULA_CACHE"), *xdg = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    if (own && *own) {
-        *root = tb_path("%s", own);
-        return true;
-    }
-    bool has_xdg = xdg && *xdg == '/';
-    if (!has_xdg && !(home && *home == '/')) return false;
-    *root = has_xdg ? tb_path("%s/tabula", xdg) : tb_path("%s/.cache/tabula", home);
-    if (tb_path_exists(root->text)) return true;
+    const char *own = tb_variable("TABULA_CACHE", NULL), *xdg = tb_variable("XDG_CACHE_HOME", "");
+    const char *home = tb_variable("HOME", "");
+    if (!own && *xdg != '/' && *home != '/') return false;
+    *root = own ? tb_path("%s", own) : *xdg == '/' ? tb_path("%s/tabula", xdg) : tb_path("%s/.cache/tabula", home);
+    if (own || tb_path_exists(root->text)) return true;
     TbPath partial = tb_path("%s/", root->text);
     for (char *slash = partial.text; (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
@@ -49,8 +47,7 @@ static bool usual_root(TbPath *root) {
 
 /* The cache holds programs that get run, so a folder that someone else could have filled will not do. */
 static bool private_root(TbPath *root) {
-    const char *temporary = getenv("TMPDIR");
-    *root = tb_path("%s/tabula-cache-%u", temporary && *temporary ? temporary : "/tmp", (unsigned)geteuid());
+    *root = tb_path("%s/tabula-cache-%u", tb_variable("TMPDIR", "/tmp"), (unsigned)geteuid());
     mkdir(root->text, 0700);
     struct stat facts;
     return lstat(root->text, &facts) == 0 && S_ISDIR(facts.st_mode) && facts.st_uid == geteuid() &&

@@ -15,6 +15,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include <tabula/host.h>
+
 TbPath tb_path(const char *format, ...) {
     TbPath path;
     va_list arguments;
@@ -100,8 +102,7 @@ TbStatus tb_folder_make(const char *path, TbError *error) {
 }
 
 TbStatus tb_folder_temporary(TbPath *folder, TbError *error) {
-    const char *parent = getenv("TMPDIR");
-    if (!parent || !*parent) parent = "/tmp";
+    const char *parent = tb_variable("TMPDIR", "/tmp");
     *folder = tb_path("%s/tabula-XXXXXX", parent);
     if (mkdtemp(folder->text)) return TB_OK;
     return TB_ERROR(error, TB_NO_RESOURCE, "cannot make a folder in %s: %s", parent, strerror(errno));

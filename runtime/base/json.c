@@ -43,8 +43,7 @@ json_t *tb_json_load(const char *path) {
 
 json_t *tb_json_hash(uint64_t hash) { return json_sprintf("%016" PRIx64, hash); }
 
-/* Writes the real at `*from` to `to` in fewer digits, if they give the same number. Returns the end of what it wrote.
- */
+/* Writes the real at `*from` to `to` in fewer digits, if they give the same number. Gives the new end. */
 static char *shorten_number(char *to, char **from) {
     char *start = *from, brief[32];
     double number = strtod(start, from);

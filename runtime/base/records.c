@@ -30,6 +30,7 @@ static bool append(TbRecords *records, const char *text, size_t size) {
 /* A record that is spread out has a brace alone on its first line, and a brace at the very start of its last. */
 static bool join_lines(TbRecords *records) {
     for (ssize_t size = 0; (size = getline(&records->more, &records->more_capacity, records->stream)) > 0;) {
+        records->lines++;
         bool closes = *records->more == '}', spaced = !closes && records->size > 1;
         if (spaced && !append(records, " ", 1)) return false;
         if (!append(records, records->more, trim(records->more, (size_t)size))) return false;
@@ -44,6 +45,7 @@ bool tb_records_next(TbRecords *records) {
     for (records->size = 0; records->size == 0;) {
         ssize_t size = getline(&records->text, &records->capacity, records->stream);
         if (size <= 0) return false;
+        records->line = ++records->lines;
         records->is_last = records->text[size - 1] != '\n';
         records->size = trim(records->text, (size_t)size);
         records->was_tidy &= !records->is_last && records->size > 0 && records->size + 1 == (size_t)size;

@@ -9,6 +9,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <tabula/host.h>
+
 #define ERASE_LINE "\033[K"
 #define ERASE_BELOW "\033[J"
 #define WRAP_OFF "\033[?7l"
@@ -16,26 +18,18 @@
 
 static atomic_bool frame_is_up;
 
-static const char *variable(const char *name) {
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
 /* setlocale would also change how an environment's code reads and prints numbers. */
 static bool locale_is_utf8(void) {
-    const char *locale = variable("LC_ALL");
-    if (!locale) locale = variable("LC_CTYPE");
-    if (!locale) locale = variable("LANG");
-    return locale && (strcasestr(locale, "utf-8") || strcasestr(locale, "utf8"));
+    const char *locale = tb_variable("LC_ALL", tb_variable("LC_CTYPE", tb_variable("LANG", "")));
+    return strcasestr(locale, "utf-8") || strcasestr(locale, "utf8");
 }
 
 TbTerminal tb_terminal_of(int file) {
-    const char *kind = variable("TERM");
     struct winsize size;
-    if (!kind || strcmp(kind, "dumb") == 0 || ioctl(file, TIOCGWINSZ, &size) != 0) return (TbTerminal){0};
+    if (strcmp(tb_variable("TERM", "dumb"), "dumb") == 0 || ioctl(file, TIOCGWINSZ, &size) != 0) return (TbTerminal){0};
     pid_t foreground = tcgetpgrp(file);
     return (TbTerminal){.live = foreground <= 0 || foreground == getpgrp(),
-                        .colour = !variable("NO_COLOR"),
+                        .colour = !tb_variable("NO_COLOR", NULL),
                         .unicode = locale_is_utf8(),
                         .columns = size.ws_col ? size.ws_col : 80,
                         .rows = size.ws_row ? size.ws_row : 24};

@@ -9,6 +9,7 @@
 #include <ucontext.h>
 #include <unistd.h>
 
+#include <tabula/host.h>
 #include <tabula/number.h>
 #include <tabula/status.h>
 
@@ -41,9 +42,8 @@ static struct {
 const char *tb_watch_activity(const char *activity) { return atomic_exchange(&watch.activity, activity); }
 
 static double first_patience(void) {
-    const char *given = getenv("TABULA_PATIENCE");
     double seconds = 0;
-    return given && tb_parse_number(given, &seconds) && seconds > 0 ? seconds : USUAL_PATIENCE;
+    return tb_parse_number(tb_variable("TABULA_PATIENCE", ""), &seconds) && seconds > 0 ? seconds : USUAL_PATIENCE;
 }
 
 static TbCallWords words_for(TbEnvCall call, const char *verb) {
@@ -90,9 +90,7 @@ static TbEnvCall read_call(const TbEnvCall *call) {
 static bool is_environments(TbEnvCall call) { return call.kind != TB_CALL_NONE && call.kind != TB_CALL_GPU; }
 
 /* Ends the process if the environment is to blame. A thread that never joined may be the environment's own, but also a
- * driver's, so then the words say only what is known. Several threads tend to meet one fault, and only the first
- * speaks.
- */
+ * driver's, so then the words say only what is known. Of several threads that meet one fault, only the first speaks. */
 static void end_if_blamed(const char *how) {
     static atomic_flag taken = ATOMIC_FLAG_INIT;
     TbEnvCall call = tb_env_call;

@@ -10,14 +10,14 @@ TbSessionOptions tb_session_options(const TbOptions *options);
 
 /* `stopped_by` is set to the signal that ended the run early, if one did. */
 TbStatus tb_command_train(const TbInvocation *invocation, int *stopped_by, TbError *error);
+TbStatus tb_command_eval(const TbProgram *program, const TbOptions *options, TbError *error);
 TbStatus tb_command_check(const TbInvocation *invocation, TbError *error);
 
 /* What `check` does instead for a program that was built with probes. */
 bool tb_has_probes(const TbProgram *program);
 TbStatus tb_command_probe(const TbInvocation *invocation, TbError *error);
 
-/* Unless `status` is a failure, prints the results of `check` if --json asks, and fails if any did. It releases them.
- */
+/* Ends `check`: unless `status` is a failure, prints the results for --json, and fails if any did. It frees them. */
 TbStatus tb_checks_end(const TbInvocation *invocation, json_t *results, TbStatus status, TbError *error);
 
 /* tb_session_open, which then says on stderr why `auto` took the CPU, if it did. */

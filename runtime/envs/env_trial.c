@@ -1,5 +1,4 @@
-/* Each of the backend's arrays lies between margins of a known value, and those between pages that nothing may touch.
- */
+/* Each array lies between margins of a known value, and those between pages that nothing may touch. */
 #include "env_trial.h"
 
 #include <malloc.h>

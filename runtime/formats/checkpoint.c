@@ -17,8 +17,7 @@
 static const char OPENING[] = "{\"__metadata__\":{\"checksum\":\"";
 enum { FORMAT_VERSION = 2, DIGITS = 16, DIGITS_AT = sizeof(uint64_t) + sizeof OPENING - 1 };
 
-/* Walks the state buffers from the widest type to the narrowest, which leaves each tensor aligned. Start `place` at 0.
- */
+/* Walks the state buffers from the widest type to the narrowest, which aligns each tensor. Start `place` at 0. */
 static const TbBufferDesc *next_saved_buffer(const TbProgram *program, int *place) {
     while (*place < 4 * program->buffer_count) {
         size_t width = (size_t)8 >> (*place / program->buffer_count);

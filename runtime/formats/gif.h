@@ -13,8 +13,7 @@ typedef struct TbGif TbGif;
 TbGif *tb_gif_new(int width, int height);
 void tb_gif_free(TbGif *gif);
 
-/* `pixels` is [height][width] of 0xRRGGBB, whose top byte is ignored. The frame lasts `delay` hundredths of a second.
- */
+/* `pixels` is [height][width] of 0xRRGGBB, whose top byte is ignored. `delay` is in hundredths of a second. */
 TbStatus tb_gif_add(TbGif *gif, const uint32_t *pixels, int delay, TbError *error);
 
 /* Of the frames so far. */

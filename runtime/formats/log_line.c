@@ -88,8 +88,7 @@ char *tb_line_write(char *to, const TbLineFormat *format, const TbSample *sample
     return stpcpy(to, "}\n");
 }
 
-/* A log may have millions of lines, so the key is sought and not parsed. A quote inside a string follows a backslash.
- */
+/* A log may have millions of lines, so the key is sought and not parsed. A quote in a string follows a backslash. */
 int64_t tb_line_iteration(const char *line, size_t size) {
     static const char key[] = "\"iteration\"";
     if (size < sizeof key || line[0] != '{' || line[size - 2] != '}') return -1;

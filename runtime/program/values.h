@@ -18,8 +18,7 @@ const char *tb_unmeant(const TbBufferDesc *buffer, const float *values);
 /* Whether a state buffer holds a NaN or an infinity that the spec does not mean it to. If so it says which. */
 bool tb_state_check(const TbProgram *program, const char *state, TbError *which);
 
-/* Whether a non-finite flag is raised in `readback`, a copy of the arena from the offset `first`. If so it says which.
- */
+/* Whether a non-finite flag is raised in `readback`, a copy of the arena from offset `first`, and if so which. */
 bool tb_flag_check(const TbProgram *program, const char *readback, size_t first, TbError *which);
 
 bool tb_is_loss_flag(const TbBufferDesc *buffer);

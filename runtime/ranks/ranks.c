@@ -33,8 +33,7 @@ TbRank tb_rank(void) { return self; }
 
 static int count_in(const char *variable) {
     int64_t count = 0;
-    const char *text = getenv(variable);
-    return text && tb_parse_count(text, &count) && count <= INT32_MAX ? (int)count : 0;
+    return tb_parse_count(tb_variable(variable, ""), &count) && count <= INT32_MAX ? (int)count : 0;
 }
 
 int tb_ranks_launched(void) {
@@ -99,8 +98,7 @@ TbStatus tb_ranks_join(int most, TbError *error) {
     if (tb_mpi_open(&mpi, error) != TB_OK)
         return TB_ERROR(error, TB_NO_RESOURCE, "%s; this is one of %d tasks, and --ranks 1 makes each a run of its own",
                         error->message, launched);
-    setenv("OMPI_MCA_mpi_yield_when_idle", "1",
-           false); /* a waiting rank may share its core with the one it waits for */
+    setenv("OMPI_MCA_mpi_yield_when_idle", "1", false); /* a rank may share its core with the one it waits for */
     mpi.Init_thread(NULL, NULL, TB_MPI_THREAD_FUNNELED, &provided);
     mpi.Comm_rank(mpi.everyone, &self.index);
     mpi.Comm_size(mpi.everyone, &self.count);

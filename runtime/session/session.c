@@ -91,9 +91,8 @@ static TbStatus initialise(TbSession *session, TbError *error) {
     const TbProgram *program = session->program;
     TB_TRY(fill(session, (TbSpan){0, program->state_bytes}, 0, error));
     TB_TRY(fill(session, metrics_span(program), 0, error));
-    for (int i = 0; i < program->buffer_count; i++)
-        if (program->buffers[i].kind == TB_DERIVED)
-            TB_TRY(fill(session, tb_padded_span(&program->buffers[i]), 0, error));
+    TB_EACH_BUFFER(buffer, program)
+        if (buffer->kind == TB_DERIVED) TB_TRY(fill(session, tb_padded_span(buffer), 0, error));
     TB_TRY(tb_session_write_inputs(session, error));
     TB_TRY(run(session, TB_ENTRY_INIT, error));
     return read_iteration(session, error);
@@ -244,9 +243,9 @@ TbStatus tb_session_inspect(TbSession *session, TbError *error) {
 
 TbStatus tb_session_poison(TbSession *session, TbError *error) {
     const TbProgram *program = session->program;
-    for (int i = 0; i < program->buffer_count; i++)
-        if (program->buffers[i].kind == TB_SCRATCH && program->buffers[i].role != TB_ROLE_FAULT)
-            TB_TRY(fill(session, tb_padded_span(&program->buffers[i]), 0xff, error));
+    TB_EACH_BUFFER(buffer, program)
+        if (buffer->kind == TB_SCRATCH && buffer->role != TB_ROLE_FAULT)
+            TB_TRY(fill(session, tb_padded_span(buffer), 0xff, error));
     return fill(session, (TbSpan){program->shared_bytes, session->device->bytes - program->shared_bytes}, 0xff, error);
 }
 

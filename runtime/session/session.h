@@ -76,8 +76,7 @@ TbStatus tb_session_collect(TbSession *session, TbError *error);
 double tb_mean_return(const TbSession *session);
 void tb_set_mean_return(TbSession *session, double value); /* for a session that has loaded that iteration */
 
-/* Non-finite flags watch only losses and parameters. This reads every state buffer, and sets `diverged` if one has gone
- * wrong. */
+/* Non-finite flags watch only losses and parameters. This reads all the state, and sets `diverged` if it is spoilt. */
 TbStatus tb_session_inspect(TbSession *session, TbError *error);
 
 /* Fills all scratch with bytes that are NaN as floats and -1 as integers. That must change no result. */

@@ -7,8 +7,7 @@
 /* Collective: refuses a plan that is for another count of ranks, and ranks that would not compute the same bits. */
 TbStatus tb_check_sharing(const TbSession *session, TbError *error);
 
-/* Collective: fills in the other ranks' environments in a copy of the state, and fails if the rest differs from theirs.
- */
+/* Collective: fills in the other ranks' environments in a copy of the state, and fails if theirs differs elsewhere. */
 TbStatus tb_gather_state(const TbProgram *program, char *state, TbError *error);
 
 /* Says on stderr if much of an iteration is too small for so many ranks to divide. */

@@ -12,9 +12,7 @@
 
 enum { LONGEST_LIST = 1200 };
 
-/* The buffers under one name, such as "body" or "body.1", and the name that the file has for them. An empty name is
- * all.
- */
+/* The buffers under one name, such as "body" or "body.1", and the file's name for them. An empty name is all. */
 typedef struct {
     const char *own, *theirs;
     bool is_renamed;
@@ -175,9 +173,7 @@ static TbStatus refuse(const WarmStart *start, const char *path, TbError *error)
 static TbStatus choose_counting(WarmStart *start, const char *path, TbError *error) {
     for (const Part *part = start->parts; part < start->parts + start->part_count && *part->own; part++) {
         bool holds_any = false;
-        for (int i = 0; i < start->program->buffer_count; i++)
-            holds_any |=
-                tb_policy_needs(&start->program->buffers[i]) && under(start->program->buffers[i].name, part->own);
+        TB_EACH_BUFFER(buffer, start->program) holds_any |= tb_policy_needs(buffer) && under(buffer->name, part->own);
         if (!holds_any) MISS(start, "the spec has no part named %s", part->own);
     }
     if (start->miss_count) return refuse(start, path, error);

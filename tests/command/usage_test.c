@@ -61,6 +61,16 @@ static void help_lists_commands_and_their_options(void **state) {
     assert_string_equal(tb_test_run(TB_ON_CPU, "build/bin/tabula --version").output, "tabula " TB_VERSION "\n");
 }
 
+/* Help shows only what the table of options has, so this finds a misspelt one. */
+static void the_options_that_a_command_lists_exist(void **state) {
+    (void)state;
+    for (const TbCommand *const *command = tb_commands; *command; command++) {
+        const char *help = help_of((*command)->name);
+        for (const char *const *option = (*command)->options; *option; option++)
+            tb_assert_contains(help, tb_format("\n  %s ", *option));
+    }
+}
+
 static void every_example_works(void **state) {
     (void)state;
     tb_test_need_full();
@@ -113,6 +123,7 @@ static void it_finds_its_files_through_a_link_but_not_from_a_copy(void **state) 
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(help_lists_commands_and_their_options),
+                                       cmocka_unit_test(the_options_that_a_command_lists_exist),
                                        cmocka_unit_test(every_example_works),
                                        cmocka_unit_test(mistakes_exit_2_with_their_cause),
                                        cmocka_unit_test(it_finds_its_files_through_a_link_but_not_from_a_copy)};

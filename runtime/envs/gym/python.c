@@ -34,10 +34,7 @@ enum { REPLY_BYTES = 1 << 15, STACK_BYTES = 3500 };
 /* What a start opens. The child inherits those up to CRASH, and we keep those from CRASH on. */
 enum { PROGRAM, MEMORY, ITS_SOCKET, ITS_LIFELINE, CRASH, OUR_SOCKET, OUR_LIFELINE, FILES };
 
-const char *tb_gym_python(void) {
-    const char *chosen = getenv("TABULA_PYTHON");
-    return chosen && *chosen ? chosen : "python3";
-}
+const char *tb_gym_python(void) { return tb_variable("TABULA_PYTHON", "python3"); }
 
 /* On failure it leaves the cause in errno. */
 static bool open_files(int *files, const char *source, size_t shared_bytes) {

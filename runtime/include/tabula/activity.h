@@ -1,5 +1,4 @@
-/* Says on stderr that something slow is under way: with a spinner and a clock on a terminal, and otherwise in a line.
- */
+/* Says on stderr that something slow is under way: with a spinner and a clock on a terminal, or else in a line. */
 #ifndef TABULA_ACTIVITY_H
 #define TABULA_ACTIVITY_H
 

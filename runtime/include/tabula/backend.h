@@ -78,8 +78,7 @@ struct TbEnvBackend {
     /* Creates the environments, and resets none. `setup` lasts until `close`, which follows whatever the status. */
     TbStatus (*open)(const TbEnvSetup *setup, void **self, TbError *error);
 
-    /* Begins a new episode in every environment, and writes `now`. It comes before the first step, unless `load` does.
-     */
+    /* Begins a new episode in every environment, and writes `now`. It, or `load`, comes before the first step. */
     TbStatus (*reset)(void *self, TbEnvKey key, TbError *error);
 
     /* Plays `actions`, resets the environments whose episodes end, and writes all the rest for that range. Several

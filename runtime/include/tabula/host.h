@@ -1,8 +1,15 @@
-/* What this machine allows the process, and its clock. */
+/* What this machine allows the process, its environment variables, and its clock. */
 #ifndef TABULA_HOST_H
 #define TABULA_HOST_H
 
 #include <signal.h>
+#include <stdlib.h>
+
+/* An environment variable, or `otherwise` if it is unset or empty. */
+static inline const char *tb_variable(const char *name, const char *otherwise) {
+    const char *value = getenv(name);
+    return value && *value ? value : otherwise;
+}
 
 /* Seconds on a monotonic clock that every process shares. */
 double tb_now(void);

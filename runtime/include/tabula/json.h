@@ -48,9 +48,10 @@ typedef struct {
     FILE *stream;
     char *text; /* the record as one line, with a newline and then a zero. It need not be JSON */
     size_t size;
-    bool is_last;  /* the file ends here without a newline, so the record may be cut short */
-    bool was_tidy; /* the file has exactly `text` here, right after the record before */
-    char *more;    /* a further line of it */
+    bool is_last;    /* the file ends here without a newline, so the record may be cut short */
+    bool was_tidy;   /* the file has exactly `text` here, right after the record before */
+    int line, lines; /* the number of its first line, and of its last */
+    char *more;      /* a further line of it */
     size_t capacity, more_capacity;
 } TbRecords;
 

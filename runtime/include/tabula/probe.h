@@ -16,8 +16,7 @@
 #define TB_PROBE_LOSS "(probe) loss"         /* its magnitude, which sets the rounding error */
 #define TB_PROBE_CLAIM "(probe claim) "      /* the error in a claim of the library's, whose words follow */
 
-/* Prints a line for any check, probe or not, and records it in `results`, an object with "passed" and a list "checks".
- */
+/* Prints a line for any check, probe or not, and adds it to `results`, which has "passed" and a list "checks". */
 void tb_checks_add(json_t *results, const char *claim, bool passed, const char *detail);
 
 #endif

@@ -50,8 +50,7 @@ void tb_ranks_broadcast(void *bytes, size_t size);
 /* Collective: `bytes` has an equal part for each rank, in order, and each rank fills in the others' from their own. */
 void tb_ranks_gather(void *bytes, size_t size);
 
-/* Collective: every rank gets the sums or maxima, by the binary tree in which a CPU kernel combines its tasks' parts.
- */
+/* Collective: all get the sums or maxima, by the binary tree in which a CPU kernel combines its tasks' parts. */
 void tb_ranks_reduce(float *values, size_t count, TbExchangeKind how);
 
 /* Collective: whether every rank has the same value. */

@@ -30,8 +30,7 @@ void tb_recording_take(TbRecording *recording);
 /* Whether it wants no more states. It may have failed, which tb_recording_save reports. */
 bool tb_recording_is_over(const TbRecording *recording);
 
-/* An episode that the limit on frames cut short is left out, unless it is the first. Only tb_recording_free may follow.
- */
+/* An episode that `most_frames` cut short is left out, unless it is the first. Only tb_recording_free may follow. */
 TbStatus tb_recording_save(TbRecording *recording, const char *path, TbError *error);
 void tb_recording_free(TbRecording *recording);
 
