@@ -115,7 +115,7 @@ static int core_minibatch(lua_State *lua) {
     return push_domain(lua, tb_minibatch(tb_graph_of(lua), draw));
 }
 
-static int core_picks(lua_State *lua) {
+static int core_sampled(lua_State *lua) {
     static const char *const facts[] = {
         [TB_SAMPLE_INDEX] = "row", [TB_SAMPLE_ODDS] = "odds", [TB_SAMPLE_IS_FIRST] = "first", NULL};
     return tb_give(lua,
@@ -223,7 +223,7 @@ static const luaL_Reg functions[] = {
     {"domain_of", core_domain_of},
     {"domain", core_domain},
     {"minibatch", core_minibatch},
-    {"picks", core_picks},
+    {"sampled", core_sampled},
     {"accumulate", core_accumulate},
     {"gather", core_gather},
     {"row", core_row},
@@ -240,7 +240,7 @@ static const luaL_Reg functions[] = {
     {"reset", core_reset},
     {"fail", core_fail},
     {"suggest", core_suggest},
-    {"place", tb_lua_place},
+    {"line", tb_lua_line},
     {"at", tb_lua_at},
     {"slip", tb_lua_slip},
     {"mentions", tb_lua_mentions},

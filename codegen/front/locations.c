@@ -63,7 +63,7 @@ const char *tb_called_function(lua_State *lua) {
     return name ? tb_format("%s: ", name) : "";
 }
 
-int tb_lua_place(lua_State *lua) {
+int tb_lua_line(lua_State *lua) {
     lua_pushinteger(lua, tb_tracer(lua)->graph->location.line);
     return 1;
 }

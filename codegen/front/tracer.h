@@ -72,7 +72,7 @@ static inline TbGraph *tb_graph_of(lua_State *lua) { return tb_tracer(lua)->grap
 /* locations.c: keeps graph->location at the spec's line, and names nodes after the locals that hold them */
 void tb_follow_places(lua_State *lua);
 const char *tb_called_function(lua_State *lua); /* "NAME: ", or "" */
-int tb_lua_place(lua_State *lua);
+int tb_lua_line(lua_State *lua);
 int tb_lua_at(lua_State *lua);
 int tb_lua_called_by_spec(lua_State *lua);
 int tb_lua_arity(lua_State *lua);

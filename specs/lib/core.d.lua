@@ -30,8 +30,8 @@
 ---@field random fun(name: string, shape: Shape, domain?: Domain): Tensor
 ---@field domain_of fun(x: Operand): Domain?
 ---@field domain fun(rows: integer, steps: integer, name?: string, slots?: integer): Domain Begins a block.
----@field minibatch fun(of: Domain, n: integer, steps: boolean, turn: Tensor, odds?: Tensor, filled?: Tensor): Domain
----@field picks fun(minibatch: Domain, fact: "row"|"odds"|"first"): Tensor See tb_pick in <tabula/draws.h>.
+---@field minibatch fun(of: Domain, n: integer, steps: boolean, index: Tensor, odds?: Tensor, filled?: Tensor): Domain
+---@field sampled fun(minibatch: Domain, fact: "row"|"odds"|"first"): Tensor As in <tabula/draws.h>.
 ---@field accumulate fun(minibatch: Domain, parts: integer) Splits all that was traced since the minibatch began.
 ---@field gather fun(x: Operand, minibatch: Domain): Tensor
 ---@field row fun(domain: Domain): Tensor
@@ -66,8 +66,8 @@
 ---@field cut fun() Ends the block, so that its stores take effect.
 ---@field phase fun(every: integer): Tensor Begins a phase, which ends as a loop does.
 ---@field metric fun(name: string, value: Tensor, tag?: string, counts?: Tensor)
----@field loop fun(count: integer): Tensor Begins a traced loop, and gives its turn.
----@field end_loop fun(turn: Tensor)
+---@field loop fun(count: integer): Tensor Begins a traced loop, and gives its index.
+---@field end_loop fun(index: Tensor)
 ---@field probing fun(): boolean Whether this build is for `tabula check`.
 ---@field claim fun(words: string, error: Tensor) While probing: `error` must be 0 but for rounding.
 ---@field gradients fun(loss: Tensor): table<Tensor, Tensor>
@@ -82,7 +82,7 @@
 ---@field fingerprint fun(x: Tensor): integer The same for a value of the policy and for its replay on a batch.
 ---@field arity fun(run: function): integer, boolean The most arguments that it takes, and whether it is the spec's.
 ---@field suggest fun(name: any, known: table): string " (did you mean ...?)" for the nearest key, or "".
----@field place fun(): integer The spec's current line.
+---@field line fun(): integer The spec's current line.
 ---@field at fun(line: integer) The rest of the calling function works for that line.
 ---@field hyper fun(name: string, default: any): any
 ---@field fix fun(x: any): number? The value of a number or a formula of settings, which the build then fixes.

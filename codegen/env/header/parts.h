@@ -1,6 +1,6 @@
 /* What the files that read an environment's header share. Only they include it.
  *
- *     source.c     the header as one text, with the place of each line, and C's tokens
+ *     source.c     the header as one text, with the location of each line, and C's tokens
  *     scan.c       what the preprocessed text declares
  *     tools.c      the host compiler and NVRTC, and their complaints at the user's own lines
  *     facts.c      the checks, and the sizes that they leave

@@ -96,7 +96,7 @@ typedef struct {
     TB_LIST(Visit) visits;
 } Paster;
 
-/* Appends text that is at `*place`, and moves that on if the text is the file's own. */
+/* Appends text that is at `*location`, and moves that on if the text is the file's own. */
 static void put(Paster *paster, const char *text, size_t size, TbLocation *location, bool own) {
     if (paster->text.size + size > MOST_SOURCE_BYTES)
         tb_fail(*location, "with its includes, the header exceeds 16 MiB");

@@ -56,7 +56,7 @@ function RunningNorm(options)
     eps = { "a number", default = 1e-8, range = "above 0" },
     clip = { "a number or false", default = 10, range = "above 0" },
   })
-  local line = core.place()
+  local line = core.line()
   local norm = setmetatable({}, {
     __index = function(_, name)
       if name ~= "mean" and name ~= "variance" and name ~= "count" then return nil end

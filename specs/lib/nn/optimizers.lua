@@ -85,7 +85,7 @@ end
 function ParamGroups(options)
   local known = { max_grad_norm = MAX_GRAD_NORM }
   for i = 1, type(options) == "table" and #options or 0 do known[i] = { "a table" } end
-  local o, _groups, line = check.options("ParamGroups", options, known), {}, core.place()
+  local o, _groups, line = check.options("ParamGroups", options, known), {}, core.line()
   if #o == 0 then check.fail("ParamGroups takes a list of groups, each as { params = layer, optimizer = Adam() }") end
 
   local combined = stepping(o.max_grad_norm, function(self, found)

@@ -51,7 +51,7 @@ function raw_weights(entries)
       end
     end
   end
-  local line, align = core.place(), check.size(entries.align or 1, "align")
+  local line, align = core.line(), check.size(entries.align or 1, "align")
   is_given = true
   -- Layers make their parameters at their first call.
   table.insert(context.at_end, function()

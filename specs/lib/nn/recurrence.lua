@@ -40,7 +40,7 @@ local function resimulated_call(layer, rows, x)
     all[call] = call
     if input == fingerprint and not core.first_edition then alike[#alike + 1] = call end
   end
-  local turns, key, line = alike[1] and alike or all, alike[1] or 0, core.place()
+  local turns, key, line = alike[1] and alike or all, alike[1] or 0, core.line()
   rows.replays = rows.replays or {}
   local counts = rows.replays[layer] or {}
   local earlier = counts[key] or 0

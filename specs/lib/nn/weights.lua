@@ -124,7 +124,7 @@ end
 ---@param axis? integer Where the width is: -1, or -3 for an image's channels.
 ---@return fun(layer: table, x: Operand): Tensor
 function weights.defer(layer, name, plans, axis)
-  local line = core.place()
+  local line = core.line()
   _waiting[layer] = { plans = plans, line = line, own = {} }
   return function(self, input)
     local x, position = axes.resolve(input, axis)

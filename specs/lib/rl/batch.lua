@@ -57,7 +57,7 @@ end
 function metatable.__newindex(self, name, field)
   local facts = batch.facts[self]
   if facts.kept and facts.kept[name] then
-    local row = where(core.picks(facts.domain, "first"), core.picks(facts.domain, "row"), -1)
+    local row = where(core.sampled(facts.domain, "first"), core.sampled(facts.domain, "row"), -1)
     return core.scatter(facts.kept[name], detach(field), row)
   end
   local function read(x) return core.variable_id(x) and core.tensor(x) or x end
@@ -254,26 +254,26 @@ function Batch:minibatches(options)
       steps)
   end
   local kept, reload = keep_fields(self, o.write_back)
-  local turn, domain
+  local loop, domain
   return function()
-    if turn then
+    if loop then
       if parts > 1 then core.accumulate(domain, parts) end
-      core.end_loop(turn)
+      core.end_loop(loop)
       context.depth = context.depth - 1
       table.remove(context.minibatches)
       return reload()
     end
-    turn, context.depth = core.loop(count), context.depth + 1
+    loop, context.depth = core.loop(count), context.depth + 1
     reload()
     local priority = o.prepare and o.prepare(self)
     priority = priority and chances(priority, facts.domain, steps < whole.steps) or nil
     if o.prepare or next(kept) then core.cut() end
-    domain = core.minibatch(facts.domain, segments, steps < whole.steps, turn, priority, whole.filled)
+    domain = core.minibatch(facts.domain, segments, steps < whole.steps, loop, priority, whole.filled)
     local rows = { count = segments, steps = steps, origins = whole.origins }
     for _, name in ipairs(context.PER_STEP) do rows[name] = whole[name] and core.gather(whole[name], domain) end
     context.rows[domain] = rows
     table.insert(context.minibatches, rows)
-    local odds = priority and core.picks(domain, "odds") * (whole.slots and whole.filled / whole.slots or 1)
+    local odds = priority and core.sampled(domain, "odds") * (whole.slots and whole.filled / whole.slots or 1)
     local b = batch.new(domain, { odds = odds and core.spread(odds, domain) }, self)
     batch.facts[b].kept = kept
     return b

@@ -12,11 +12,11 @@ function every(n, phase)
   if core.entry() ~= "train" or context.acting or context.muted then
     check.fail("every can be called only in `train`, outside the policy and any recurrence")
   end
-  local turn = core.phase(check.size(n, "the period of every"))
+  local loop = core.phase(check.size(n, "the period of every"))
   context.depth = context.depth + 1
   phase()
   context.depth = context.depth - 1
-  core.end_loop(turn)
+  core.end_loop(loop)
 end
 
 ---@class Archive

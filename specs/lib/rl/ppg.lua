@@ -43,7 +43,7 @@ function PPG(options)
   local o = ppo.settings("PPG", options, OPTIONS) --[[@as PPGOptions]]
   if not o.aux_optimizer.step then check.fail("PPG's option 'aux_optimizer' must be an optimizer, such as Adam{}") end
   if not (o.epochs or o.minibatches or o.replay_ratio) then o.epochs = 1 end
-  local line, iterate, kept = core.place(), ppo.iteration(o), Archive(o.cycle)
+  local line, iterate, kept = core.line(), ppo.iteration(o), Archive(o.cycle)
   local size = o.aux_minibatch or o.rollout.rows * o.rollout.horizon
 
   return function()

@@ -164,7 +164,7 @@ end
 ---@param o PPOOptions
 ---@return fun(): Batch
 function ppo.iteration(o)
-  local line, minibatches = core.place(), schedule(o)
+  local line, minibatches = core.line(), schedule(o)
   local rollout, optimizer, returns = o.rollout, o.optimizer, o.normalize_returns and ReturnNorm(o.gamma)
   if writes_back(o) then
     minibatches.write_back = { "value", "ratio" }

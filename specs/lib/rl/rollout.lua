@@ -333,7 +333,7 @@ function Rollout(options)
   check.callable(rollout.policy, "the policy")
   rollout.envs, rollout.horizon = check.size(rollout.envs, "envs"), check.size(rollout.horizon, "horizon")
   rollout.rows = check.size(rollout.envs * env.agents, "the number of seats, envs times agents,")
-  rollout._line, rollout._memory = core.place(), {}
+  rollout._line, rollout._memory = core.line(), {}
   env.state = core.environments(rollout.envs)
   rollout.running = per_episode(rollout, {})
   rollout.move = { memory = {} }

@@ -26,7 +26,7 @@ end
 ---Makes the variables.
 ---@param rollout Rollout
 function wrappers.join(rollout)
-  local env, line = rollout.env, core.place()
+  local env, line = rollout.env, core.line()
   if env.normalizers.observation then
     local norm = moments.new(env.obs_shape) --[[@as table]]
     env.observation_norm, norm.fresh = norm, moments.new(env.obs_shape)

@@ -83,7 +83,7 @@ end
 ---@param text string
 ---@param adds boolean Whether it adds a field to something other than a layer.
 local function hold_aside(object, name, text, adds)
-  local value, line = plain_rawget(object, name), core.place()
+  local value, line = plain_rawget(object, name), core.line()
   rawset(object, name, nil)
   local assignment = _assignments[line .. text]
   if not assignment then

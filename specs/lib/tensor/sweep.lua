@@ -28,7 +28,7 @@ local function between(distribution, low, high)
       check.describe(high))
   end
   if low >= high then check.fail("%s needs its low end below its high end, not %s and %s", distribution, low, high) end
-  return objects.fix({ distribution = distribution, line = core.place(), low = low, high = high }, "a range")
+  return objects.fix({ distribution = distribution, line = core.line(), low = low, high = high }, "a range")
 end
 
 ---Evenly from `low` to `high`. For an integer setting, the whole numbers among them.
@@ -75,5 +75,5 @@ function Choice(values, ...)
     if seen[value] then check.fail("Choice lists %s twice", check.describe(value)) end
     listed[position], seen[value] = value, true
   end
-  return objects.fix({ distribution = "Choice", line = core.place(), values = listed }, "a Choice")
+  return objects.fix({ distribution = "Choice", line = core.line(), values = listed }, "a Choice")
 end

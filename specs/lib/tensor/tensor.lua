@@ -41,8 +41,8 @@ function metatable.__mod(a, b)
   local exact = core.quotient(a, b)
   if exact then return a - exact * b end
   local rest, opposed = divided(a, b)
-  local turned = rest + b
-  return where(opposed, turned - where(eq(turned, b) * lt(abs(b), math.huge), 2 ^ -24 * detach(b), 0), rest)
+  local wrapped = rest + b
+  return where(opposed, wrapped - where(eq(wrapped, b) * lt(abs(b), math.huge), 2 ^ -24 * detach(b), 0), rest)
 end
 
 function metatable.__tostring(x) return "Tensor" .. check.shape_text(x.shape) end

@@ -99,9 +99,9 @@ function normal(centre, deviation)
   return function(shape) return randn(shape) * deviation + centre end
 end
 
--- Each turn maps every singular value s to a s - b s^3. The first kind lifts all from 1e-9 to above 0.18, and the
+-- Each step maps every singular value s to a s - b s^3. The first kind lifts all from 1e-9 to above 0.18, and the
 -- second takes those to 1.
-local LIFT, SETTLE = { turns = 22, a = 2.5, b = 2.3 }, { turns = 9, a = 1.5, b = 0.5 }
+local LIFT, SETTLE = { steps = 22, a = 2.5, b = 2.3 }, { steps = 9, a = 1.5, b = 0.5 }
 
 ---A random matrix with orthonormal rows, or columns if those are fewer, times `gain`. Later axes count as one.
 ---@param gain? Operand 1 by default
@@ -116,11 +116,11 @@ function orthogonal(gain)
     local draw = randn({ shape[1], axes.size(shape, 2) })
     local x = core.temporary(draw.shape, 0, 0)
     x:set(draw / sqrt(sum(draw ^ 2)))
-    local turn = core.loop(LIFT.turns + SETTLE.turns)
-    local lifts = lt(turn, LIFT.turns)
+    local step = core.loop(LIFT.steps + SETTLE.steps)
+    local lifts = lt(step, LIFT.steps)
     local cube = shape[1] > draw.shape[2] and x:matmul(x:transpose():matmul(x)) or x:matmul(x:transpose()):matmul(x)
     x:set(where(lifts, LIFT.a, SETTLE.a) * x - where(lifts, LIFT.b, SETTLE.b) * cube)
-    core.end_loop(turn)
+    core.end_loop(step)
     return (gain or 1) * x:reshape(shape)
   end
 end
@@ -153,7 +153,7 @@ end
 ---@return T
 function freeze(part)
   if core.entry() then check.fail("freeze lasts for the whole run, so call it outside `train`; inside, use detach") end
-  local line = core.place()
+  local line = core.line()
   table.insert(frozen, part)
   table.insert(context.at_end, function()
     core.at(line)
