@@ -247,6 +247,14 @@ static TbStatus take_words(const Parser *parser, char **words, int count, TbErro
     return TB_OK;
 }
 
+static void take_kept_precision(TbOptions *options) {
+    json_t *config = tb_json_load(tb_path("%s/config.json", options->out).text);
+    const char *name = json_string_value(json_object_get(config, "precision"));
+    if (name && json_is_true(json_object_get(config, "keeps_precision")))
+        options->precision = strcmp(name, "bf16") == 0 ? TB_PRECISION_BF16 : TB_PRECISION_FP32;
+    json_decref(config);
+}
+
 TbStatus tb_options_parse(TbOptions *options, TbAudience audience, const TbCommand *const *commands, int count,
                           char **arguments, TbError *error) {
     *options = (TbOptions){.seed = TB_UNSET,
@@ -280,7 +288,9 @@ TbStatus tb_options_parse(TbOptions *options, TbAudience audience, const TbComma
     options->passed_on = calloc(2 * (size_t)count, sizeof(char *));
     if (!options->operands || !options->overrides || !options->passed_on)
         return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
-    return take_words(&parser, arguments + 2, count - 2, error);
+    TB_TRY(take_words(&parser, arguments + 2, count - 2, error));
+    if (options->resume && options->out && options->precision == TB_PRECISION_AUTO) take_kept_precision(options);
+    return TB_OK;
 }
 
 void tb_options_free(TbOptions *options) {

@@ -160,6 +160,7 @@ static json_t *make_config(const TbRunFolder *folder, const TbInvocation *invoca
     tb_json_set(config, "steps", json_integer(session->inputs.iterations * program->steps_per_iteration));
     tb_json_set(config, "iterations", json_integer(session->inputs.iterations));
     describe_process(config, session);
+    if (invocation->options.precision != TB_PRECISION_AUTO) tb_json_set(config, "keeps_precision", json_true());
     tb_json_set(config, "checkpoint_every", folder->every ? json_integer(folder->every) : json_null());
     tb_json_set(config, "keep", json_integer(folder->keep));
     if (!changes && invocation->options.init) tb_json_set(config, "init", tb_json_text(invocation->options.init));
