@@ -23,6 +23,7 @@ typedef struct {
     Visits next, keyed;
     bool names;
     TB_LIST(const TbVar *) found;
+    TbWords globals; /* that the spec's functions on the way may read */
 } Walk;
 
 /* Pops the value on top of the stack into `list`. */
@@ -49,7 +50,33 @@ static const char *extend(const char *path, const char *word) {
     return tb_format("%s%s%s", path, *path ? "." : "", word);
 }
 
+static int append_dump(lua_State *lua, const void *bytes, size_t size, void *text) {
+    (void)lua;
+    tb_append(text, bytes, size);
+    return 0;
+}
+
+/* A name on the function's lines that is no field is a local or a global, and stripped bytecode spells only globals. */
+static void note_globals(Walk *walk) {
+    lua_Debug debug;
+    lua_pushvalue(walk->lua, -1);
+    lua_getinfo(walk->lua, ">S", &debug);
+    if (strcmp(debug.source, TB_SPEC_CHUNK) != 0) return;
+    TbText code = {0};
+    lua_dump(walk->lua, append_dump, &code, true);
+    TbTokens tokens = tb_tracer(walk->lua)->tokens;
+    TB_EACH(token, tokens) {
+        if (token.kind != TB_TOKEN_WORD || token.line < debug.linedefined || token.line > debug.lastlinedefined)
+            continue;
+        const char *before = token_at ? tokens.items[token_at - 1].text : "";
+        const char *spelt = tb_format("%c%s", (int)(0x80 | (strlen(token.text) + 1)), token.text);
+        if (strcmp(before, ".") != 0 && strcmp(before, ":") != 0 && memmem(code.data, code.size, spelt, strlen(spelt)))
+            TB_PUSH(walk->globals, token.text);
+    }
+}
+
 static void open_function(Walk *walk, const char *path) {
+    if (!walk->names) note_globals(walk);
     const char *name;
     for (int i = 1; (name = lua_getupvalue(walk->lua, -1, i)); i++) {
         if (name[0] && name[0] != '_')
@@ -145,7 +172,15 @@ int tb_lua_parameters_in(lua_State *lua) {
         lua_pushboolean(lua, true);
         lua_rawset(lua, -3);
     }
-    return 1;
+    lua_newtable(lua);
+    lua_getfield(lua, LUA_REGISTRYINDEX, TB_KEY_SPEC);
+    TB_EACH(name, walk.globals) {
+        lua_pushstring(lua, name);
+        lua_rawget(lua, -2);
+        lua_setfield(lua, -3, name);
+    }
+    lua_pop(lua, 1);
+    return 2;
 }
 
 static bool is_read(lua_State *lua, const TbVar *var) {

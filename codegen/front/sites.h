@@ -19,6 +19,7 @@ typedef struct {
     TbTokenKind kind;
     const char *text;
     size_t offset; /* in the source */
+    int line;
 } TbToken;
 typedef TB_LIST(TbToken) TbTokens;
 

@@ -53,10 +53,12 @@ static TbTokenKind scan(const char *at, const char **end) {
 
 TbTokens tb_lua_tokens(const char *source) {
     TbTokens tokens = {0};
-    for (const char *at = skip_blanks(source), *end = NULL; *at; at = skip_blanks(end)) {
+    int line = 1;
+    for (const char *at = skip_blanks(source), *end = NULL, *counted = source; *at; at = skip_blanks(end)) {
+        for (; counted < at; counted++) line += *counted == '\n' || (*counted == '\r' && counted[1] != '\n');
         TbTokenKind kind = scan(at, &end);
-        TB_PUSH(tokens, (TbToken){kind, tb_format("%.*s", (int)(end - at), at), (size_t)(at - source)});
+        TB_PUSH(tokens, (TbToken){kind, tb_format("%.*s", (int)(end - at), at), (size_t)(at - source), line});
     }
-    TB_PUSH(tokens, (TbToken){TB_TOKEN_END, "", strlen(source)});
+    TB_PUSH(tokens, (TbToken){TB_TOKEN_END, "", strlen(source), line});
     return tokens;
 }

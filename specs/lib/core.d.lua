@@ -58,7 +58,8 @@
 ---@field rival_memory fun(rows: integer): Tensor[] Makes a variable for each thing that it carries from step to step.
 ---@field rival_step fun(inputs: Tensor[]): Tensor[] Copies a step of its policy into this graph.
 ---@field with_stand_ins fun(stand_in: (fun(variable: Tensor, is_setting: boolean): Tensor), run: fun(): any): any
----@field parameters_in fun(x: any, and_vars?: boolean): table<Tensor, true> Those that paths through `x` reach.
+---Those that paths through `x` reach, and by name the globals that the functions on those paths read.
+---@field parameters_in fun(x: any, and_vars?: boolean): table<Tensor, true>, table<string, any>
 ---@field variable_id fun(x: any): integer? The order in which it was made; nil for anything but a variable.
 ---@field load fun(variable: Tensor, domain: Domain): Tensor Reads a variable that has rows.
 ---@field store fun(variable: Tensor, value: Operand, has_rows?: boolean)

@@ -352,8 +352,22 @@ static void an_option_is_held_to_its_range(void **state) {
     assert_int_equal(missed, 0);
 }
 
+static void a_part_leaves_no_global_behind(void **state) {
+    (void)state;
+    static const Case cases[] = {
+        {TOP, "local own = Linear(4) part = freeze(function(x) return own(body(x)) end)", "the global 'body'"},
+        {TOP, "function inner(x) return body(x) end freeze{ weight, function(x) return inner(x) end }", "'body'"},
+        {TOP, "all = ParamGroups{ { optimizer = optimizer, params = { weight, function(x) return body(x) end } } }",
+         "'body'"},
+        {TOP, "freeze{ body, function(x) return body(x) * hp.rate + total end }", NULL},
+        {TOP, "other, part = critic, freeze{ weight, function(actor) return actor.body .. 'x' end }", NULL},
+    };
+    expect(cases, TB_COUNT(cases));
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_traced_value_is_not_compared),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_part_leaves_no_global_behind),
+                                       cmocka_unit_test(a_traced_value_is_not_compared),
                                        cmocka_unit_test(a_traced_value_is_tested_only_for_being_there),
                                        cmocka_unit_test(rewriting_keeps_the_meaning_of_lua),
                                        cmocka_unit_test(no_argument_is_dropped),

@@ -4,6 +4,7 @@ local check = require("tensor.check")
 local context = require("tensor.context")
 local objects = require("tensor.objects")
 local sums = require("tensor.sums")
+local variables = require("tensor.variables")
 
 ---What belongs to a parameter is kept under it as a key, so `optimizer[weight].m` is saved as "optimizer.weight.m".
 ---@class Optimizer
@@ -109,7 +110,8 @@ function ParamGroups(options)
     combined._lr = combined._lr or group.optimizer._lr
     table.insert(context.at_end, function()
       core.at(line)
-      if group.params and not next(core.parameters_in(group.params)) then check.fail("group %d has no Param", i) end
+      variables.expect_whole(group.params, "a group")
+      if group.params and not next((core.parameters_in(group.params))) then check.fail("group %d has no Param", i) end
     end)
   end
   return combined

@@ -125,6 +125,26 @@ function orthogonal(gain)
   end
 end
 
+---Refuses a part whose functions reach Params through globals, since those do not come with it.
+---@param part any
+---@param user string
+function variables.expect_whole(part, user)
+  local found, globals = core.parameters_in(part)
+  local seen, waiting = {}, { globals }
+  for _, reached in ipairs(waiting) do
+    for name, value in pairs(reached) do
+      local others, further = core.parameters_in(not seen[name] and value)
+      seen[name], waiting[#waiting + 1] = true, next(further) and further or nil
+      for parameter in pairs(others) do
+        if not found[parameter] then
+          return check.slip("%s was given a function that uses the global '%s', whose Params do not come with it; "
+            .. "list the layers that you mean", user, name)
+        end
+      end
+    end
+  end
+end
+
 -- What was given to `freeze`. Layers make their parameters at their first call, so these are searched later.
 local frozen = {}
 
@@ -159,6 +179,7 @@ function freeze(part)
     core.at(line)
     local found = freeze_now(part)
     for statistic in pairs(core.parameters_in(part, true)) do found = found or still[statistic] end
+    variables.expect_whole(frozen, "freeze")
     if not found then check.fail("freeze found no Param in %s", check.describe(part)) end
   end)
   return part
