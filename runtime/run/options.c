@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <tabula/files.h>
+#include <tabula/json.h>
 #include <tabula/number.h>
 #include <tabula/suggest.h>
 
