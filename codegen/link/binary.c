@@ -1,6 +1,5 @@
 /* Makes a training binary with the host's C compiler. Its objects and the binary itself are cached separately, each
  * under a hash of all that went into it. */
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,18 +32,12 @@ static const char *const CPUS[] = {
 typedef struct {
     const TbCompiled *compiled;
     const char *flags;          /* for every object, so that main.c records the kernels' CPU features */
-    const char *tables, *entry; /* tables.c and main.c */
+    const char *tables, *entry; /* tables.c and main.c. An environment's tester has no tables, and no kernels */
     TbKey shared;               /* of all that an object depends on besides its own source */
     TbHostObject host;          /* if the environment is on the host */
 } Build;
 
 static const char *library_path(int index) { return tb_format("%s/build/lib/%s", tb_root(), LIBRARIES[index]); }
-
-static char *load(const char *path, size_t *size) {
-    char *bytes = tb_file_load(path, size);
-    if (!bytes) tb_give_up(TB_NO_RESOURCE, "cannot read %s: %s", path, strerror(errno));
-    return bytes;
-}
 
 /* What -march=native looks at, since machines may share a home folder. */
 static void add_host_cpu(TbKey *key) {
@@ -95,9 +88,8 @@ static TbKey key_of_binary(const Build *build) {
     tb_key_add(&key, &build->host.key, sizeof build->host.key);
     for (int i = 0; i < TB_COUNT(LIBRARIES); i++) {
         size_t size = 0;
-        char *bytes = load(library_path(i), &size);
+        const char *bytes = tb_read_own(library_path(i), &size);
         tb_key_add(&key, bytes, size);
-        free(bytes);
     }
     return key;
 }
@@ -105,23 +97,19 @@ static TbKey key_of_binary(const Build *build) {
 /* The user's flags come last, so that they win. */
 static TbProcess compiler_step(TbWords inputs, const char *flags, const char *output) {
     TbWords words = tb_host_compiler();
-    TB_EACH(input, inputs) TB_PUSH(words, input);
-    TB_PUSH(words, "-o");
-    TB_PUSH(words, output);
+    tb_add_words(&words, inputs.items, inputs.count);
+    TB_ADD_WORDS(words, "-o", output);
     tb_split_words(&words, flags);
     tb_split_words(&words, getenv("TABULA_CFLAGS"));
-    TB_PUSH(words, NULL);
-    return (TbProcess){.arguments = words.items};
+    return tb_process_of(words);
 }
 
 static const char *object_path(const char *name) { return tb_format("%s/%s.o", tb_scratch(), name); }
 
 static TbProcess object_step(const char *name, const char *text, const char *flags) {
     TbWords inputs = {0};
-    TB_PUSH(inputs, tb_format("-I%s/codegen/prelude", tb_root()));
-    TB_PUSH(inputs, tb_format("-I%s/runtime/include", tb_root()));
-    TB_PUSH(inputs, "-c");
-    TB_PUSH(inputs, tb_write_text(tb_scratch(), tb_format("%s.c", name), text));
+    TB_ADD_WORDS(inputs, tb_format("-I%s/codegen/prelude", tb_root()), tb_format("-I%s/runtime/include", tb_root()));
+    TB_ADD_WORDS(inputs, "-c", tb_write_text(tb_scratch(), tb_format("%s.c", name), text));
     return compiler_step(inputs, flags, object_path(name));
 }
 
@@ -154,24 +142,6 @@ static _Noreturn void report_failure(const Build *build, const TbProcess *step) 
 
 static const char *part_name(int index) { return index ? tb_format("kernels_%d", index + 1) : "kernels"; }
 
-static bool object_from_cache(const Build *build, const char *name, const char *source) {
-    size_t size = 0;
-    TbError error;
-    char *object = tb_cache_get("object", key_of_object(build, source), &size);
-    if (!object) return false;
-    TbStatus status = tb_file_write(object_path(name), object, size, TB_WRITE_PLAIN, &error);
-    free(object);
-    tb_require(status, &error);
-    return true;
-}
-
-static void object_to_cache(const Build *build, const char *name, const char *source) {
-    size_t size = 0;
-    char *object = load(object_path(name), &size);
-    tb_cache_put("object", key_of_object(build, source), object, size);
-    free(object);
-}
-
 typedef struct {
     const char *name, *text, *flags;
 } Source;
@@ -179,12 +149,12 @@ typedef TB_LIST(Source) Sources;
 
 static Sources sources_of(const Build *build) {
     Sources sources = {0};
-    TbWords parts = tb_split_kernels(build->compiled->kernels_c, tb_host_cpus());
+    TbWords parts = build->tables ? tb_split_kernels(build->compiled->kernels_c, tb_host_cpus()) : (TbWords){0};
     TB_EACH(part, parts) TB_PUSH(sources, (Source){part_name(part_at), part, build->flags});
-    TB_PUSH(sources, (Source){"tables", build->tables, build->flags});
+    if (build->tables) TB_PUSH(sources, (Source){"tables", build->tables, build->flags});
     TB_PUSH(sources, (Source){"main", build->entry, build->flags});
     /* It only draws pictures, so it is compiled for a quick build. */
-    if (build->compiled->program.resimulated_env)
+    if (build->tables && build->compiled->program.resimulated_env)
         TB_PUSH(sources, (Source){"backend", tb_header_host_code()->text, tb_format("%s -Og", build->flags)});
     return sources;
 }
@@ -197,7 +167,7 @@ static TbWords make_objects(const Build *build) {
     TB_LIST(TbProcess) steps = {0};
     TB_EACH(source, sources) {
         TB_PUSH(objects, object_path(source.name));
-        if (object_from_cache(build, source.name, source.text)) continue;
+        if (tb_object_from_cache(key_of_object(build, source.text), object_path(source.name))) continue;
         TB_PUSH(missing, source);
         TB_PUSH(steps, object_step(source.name, source.text, source.flags));
     }
@@ -209,7 +179,7 @@ static TbWords make_objects(const Build *build) {
     tb_activity_end();
     for (int i = 0; i < steps.count; i++)
         if (steps.items[i].status != 0) report_failure(build, &steps.items[i]);
-    TB_EACH(source, missing) object_to_cache(build, source.name, source.text);
+    TB_EACH(source, missing) tb_object_to_cache(key_of_object(build, source.text), object_path(source.name));
     return objects;
 }
 
@@ -219,7 +189,8 @@ static _Noreturn void report_link_failure(const Build *build, const TbProcess *s
     tb_give_up(TB_NO_RESOURCE, "'%s' could not link the training binary:\n%.6000s", step->arguments[0], said);
 }
 
-static void link_into_cache(const Build *build, TbWords inputs, TbKey key) {
+static void link_into_cache(const Build *build, TbKey key) {
+    TbWords inputs = make_objects(build);
     const TbHostCode *host = build->compiled->host;
     if (host) {
         TB_PUSH(inputs, build->host.object);
@@ -230,11 +201,8 @@ static void link_into_cache(const Build *build, TbWords inputs, TbKey key) {
     TbProcess step = compiler_step(inputs, LINK_FLAGS, output);
     if (!tb_process_run(&step, 1)) report_link_failure(build, &step);
     size_t size = 0;
-    char *binary = load(output, &size);
-    TbError error;
-    TbStatus status = tb_cache_put_program("binary", key, binary, size, &error);
-    free(binary);
-    tb_require(status, &error);
+    const char *binary = tb_read_own(output, &size);
+    TB_REQUIRE(tb_cache_put_program, "binary", key, binary, size);
 }
 
 static const char *flags_for(const char *cpu) {
@@ -254,17 +222,16 @@ static bool is_cached(TbKey key) {
     return found;
 }
 
-static const char *cached_or_linked(Build build, TbWords objects(const Build *)) {
+static const char *cached_or_linked(Build build) {
     build.shared = shared_key(&build);
     if (tb_user_adds_headers()) add_users_headers(&build);
     if (build.compiled->host) build.host = tb_host_object(build.compiled, build.shared, build.flags);
     TbKey key = key_of_binary(&build);
     TbPath path;
-    TbError error;
-    tb_require(tb_cache_path("binary", key, &path, &error), &error);
+    TB_REQUIRE(tb_cache_path, "binary", key, &path);
     if (!is_cached(key)) {
         int lock = tb_cache_lock(key);
-        if (!is_cached(key)) link_into_cache(&build, objects(&build), key);
+        if (!is_cached(key)) link_into_cache(&build, key);
         tb_cache_unlock(lock);
     }
     return tb_format("%s", path.text);
@@ -277,15 +244,7 @@ const char *tb_binary_for(const TbCompiled *compiled, const char *cpu) {
                    .flags = flags_for(cpu),
                    .tables = tb_print_tables(&compiled->program),
                    .entry = tb_print_main(&compiled->program)};
-    return cached_or_linked(build, make_objects);
-}
-
-static TbWords make_main_alone(const Build *build) {
-    TbProcess step = object_step("main", build->entry, build->flags);
-    if (!tb_process_run(&step, 1)) report_failure(build, &step);
-    TbWords objects = {0};
-    TB_PUSH(objects, object_path("main"));
-    return objects;
+    return cached_or_linked(build);
 }
 
 const char *tb_environment_tester(TbCompiled compiled) {
@@ -293,18 +252,17 @@ const char *tb_environment_tester(TbCompiled compiled) {
     compiled.host = compiled.environment->host ? compiled.environment->host : tb_header_host_code();
     TbEnvShape shape = tb_env_shape(compiled.environment);
     Build build = {.compiled = &compiled, .flags = flags_for(NULL), .entry = tb_print_environment_tester(&shape)};
-    return cached_or_linked(build, make_main_alone);
+    return cached_or_linked(build);
 }
 
 TbWords tb_binary_words(const TbCompiled *compiled, const char *command, const TbOptions *options) {
     TbWords words = {0};
-    TB_PUSH(words, tb_binary(compiled));
-    TB_PUSH(words, command);
+    TB_ADD_WORDS(words, tb_binary(compiled), command);
     for (int i = 0; i < options->override_count; i++) {
         const TbSetting *setting = tb_setting_for(&compiled->program, options->overrides[i]);
         if (!setting || setting->buffer >= 0) TB_PUSH(words, options->overrides[i]);
     }
-    for (int i = 0; i < options->passed_on_count; i++) TB_PUSH(words, options->passed_on[i]);
+    tb_add_words(&words, options->passed_on, options->passed_on_count);
     return words;
 }
 

@@ -92,8 +92,8 @@ static TbStatus search_launch(void *context, int index, TbLoops loops) {
                                          0, search->error));
     TB_TRY(device->methods->launch(device, index, loops, search->error));
     search->launches[index]++;
-    for (const int *nan_source = nan_sources; nan_source < end; nan_source++) {
-        const TbBufferDesc *buffer = tb_buffer_at(session->program, session->plan, *nan_source);
+    for (const int *source = nan_sources; source < end; source++) {
+        const TbBufferDesc *buffer = tb_buffer_at(session->program, session->plan, *source);
         const char *bad = NULL;
         TB_TRY(examine(search, buffer, &bad));
         if (!bad) continue;

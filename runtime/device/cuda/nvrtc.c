@@ -11,6 +11,8 @@
 #include <tabula/activity.h>
 #include <tabula/cache.h>
 
+#include "base/library.h"
+
 #ifndef TB_CUDA_HOME
 #define TB_CUDA_HOME NULL
 #endif
@@ -100,15 +102,10 @@ TbStatus tb_nvrtc_open(TbError *error) {
     if (!library)
         return TB_ERROR(error, TB_NO_RESOURCE, "NVRTC was not found (%s): install the CUDA toolkit or set CUDA_HOME",
                         dlerror());
-    const char *missing = NULL;
-#define RESOLVE(result, name, parameters)                  \
-    *(void **)&nvrtc.name = dlsym(library, "nvrtc" #name); \
-    if (!nvrtc.name) missing = "nvrtc" #name;
-    NVRTC_FUNCTIONS(RESOLVE)
-#undef RESOLVE
-    if (missing) {
+#define WANT(result, name, parameters) {"nvrtc" #name, (void **)&nvrtc.name},
+    if (tb_library_resolve(library, "this NVRTC", (const TbSymbol[]){NVRTC_FUNCTIONS(WANT){0}}, error) != TB_OK) {
         dlclose(library);
-        return TB_ERROR(error, TB_NO_RESOURCE, "this NVRTC has no %s: CUDA 12 or later is needed", missing);
+        return TB_ERROR(error, TB_NO_RESOURCE, "%s: CUDA 12 or later is needed", error->message);
     }
     identify(library);
     nvrtc.library = library;
