@@ -7,8 +7,6 @@
 #include <tabula/ranks.h>
 
 #include "emit/emit.h"
-#include "emit/program.h"
-#include "ir/probe.h"
 #include "schedule/plan_file.h"
 #include "schedule/schedule.h"
 

@@ -4,8 +4,11 @@
 
 #include "plan/plan.h"
 
-/* The source of the kernels of all the processor's plans. In CUDA source, TB_PLAN chooses one by its index in `plans`.
- */
+/* The kernels of all the processor's plans. In CUDA source, TB_PLAN chooses one by its index in `plans`. */
 const char *tb_emit(const TbGraph *graph, TbMachinePlans plans, TbProcessor processor, const char *spec_name);
+
+/* program.c: the tables that the runtime reads. The second adds a plan's text to the files that a run folder keeps */
+TbProgram tb_make_program(const char *spec, const TbGraph *graph, TbMachinePlans plans);
+void tb_keep_plan_file(TbProgram *program, const char *text);
 
 #endif

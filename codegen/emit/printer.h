@@ -54,8 +54,7 @@ void tb_emit_step(TbPrinter *printer, const TbStep *step, const char *range);
 const char *tb_staging_text(const TbVar *staged, int word); /* that word of its first record */
 
 const char *tb_parameter_call(TbPrinter *printer, const TbStep *step, const char *range);
-const char *tb_sampler_text(const TbNode *shuffle, const char *array, const char *key,
-                            const char *minibatch); /* fields */
+const char *tb_sampler_text(const TbNode *shuffle, const char *array, const char *key, const char *minibatch);
 const char *tb_sample_fact_text(const TbNode *shuffle);
 
 /* `operands` are the result, the environments and the input. An observation has no `seed`, and may have `staging`. */

@@ -1,5 +1,5 @@
 /* Fills in a TbProgram. */
-#include "program.h"
+#include "emit.h"
 
 #include <errno.h>
 #include <string.h>

@@ -88,6 +88,7 @@ static const char *environment_call(Call call) {
     return tb_environment_call(call.printer, call.node, texts);
 }
 
+/* The fields of a TbSampler. */
 const char *tb_sampler_text(const TbNode *shuffle, const char *array, const char *key, const char *minibatch) {
     const TbDomain *domain = shuffle->domain;
     const char *slots =

@@ -1,7 +1,6 @@
 /* The part of the `core` table that makes and sets variables, and opens loops and phases. */
 #include <string.h>
 
-#include "ir/probe.h"
 #include "tracer.h"
 
 /* The registry keeps it, so that a variable is always the same key of a table. */

@@ -244,8 +244,7 @@ TbStore *tb_store_of(TbBlock *block, const TbVar *var); /* or NULL */
 /* stores.c */
 void tb_store(TbGraph *graph, TbVar *var, TbNode *value);
 void tb_scatter(TbGraph *graph, TbVar *var, TbNode *value, TbNode *row); /* ends with the block, as a store does */
-TbVar *tb_readback_var(TbGraph *graph, const char *name, TbRole role,
-                       double start); /* a scalar, anew in each iteration */
+TbVar *tb_readback_var(TbGraph *graph, const char *name, TbRole role, double start); /* a scalar of one iteration */
 /* Its tag is its name, at first. Unless `counts` is NULL, the value is left out where that is 0. */
 TbMetricSum *tb_metric(TbGraph *graph, const char *name, TbNode *value, TbNode *counts);
 
@@ -351,6 +350,11 @@ typedef struct {
     bool *nodes, *vars;
 } TbNanSources;
 TbNanSources tb_find_nan_sources(const TbGraph *graph);
+
+/* probe.c: adds to a graph the measurements that <tabula/probe.h> describes */
+void tb_probe_gradients(TbGraph *graph, TbNode *loss, TbGradients gradients); /* those of `loss`, just taken */
+void tb_probe_claim(TbGraph *graph, const char *claim, TbNode *error); /* one number, 0 but for rounding if it holds */
+void tb_probe_finish(TbGraph *graph);                                  /* once the variables have their names */
 
 /* Passes, in their order. */
 void tb_state_table(TbGraph *graph); /* state.c */

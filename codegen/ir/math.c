@@ -27,8 +27,7 @@ static bool stays_integer(TbMap map, TbNode *const *args) {
     return (map == TB_MAP_ADD || map == TB_MAP_SUB || map == TB_MAP_MUL) && tb_are_integers(args[0], args[1]);
 }
 
-/* An argument that is the whole result, or NULL. A result never loses an axis this way, since the others are constant.
- */
+/* An argument that is the whole result, or NULL. No axis is lost this way, since the others are constant. */
 static TbNode *shortcut(TbMap map, TbNode *const *args) {
     switch (map) {
     case TB_MAP_ADD: return tb_is_const(args[0], 0) ? args[1] : tb_is_const(args[1], 0) ? args[0] : NULL;

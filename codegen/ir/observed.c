@@ -54,8 +54,7 @@ int tb_observed_operand(const TbNode *node, const bool *observed) {
     return observed[tb_arg(node, 0)->id] ? 0 : observed[tb_arg(node, 1)->id] ? 1 : -1;
 }
 
-/* By Veltkamp's method, the high part is exact in bf16. A view stays next to its product, which may read it in place.
- */
+/* By Veltkamp's method, the high part is exact in bf16. A view stays next to its product, to be read in place. */
 static TbNode *part_of(TbGraph *graph, TbNode *x, bool low) {
     if (x->op == TB_OP_VIEW) return tb_view(graph, part_of(graph, tb_arg(x, 0), low), *x->views);
     TbNode *spread = TB_MAP(graph, MUL, x, tb_const(graph, 0x1p16 + 1, TB_SCALAR));

@@ -21,7 +21,7 @@ typedef struct {
     TbGradientFlow gradient;
     TbArgReading reads[TB_MOST_READINGS]; /* by argument. Any more are read in a loop */
     bool crosses_rows;                    /* its arguments have rows, and it has none */
-    bool sets_axes;                       /* otherwise its rows and steps are not simply those of its arguments */
+    bool sets_axes;                       /* in some other way, its rows and steps are not those of its arguments */
     bool calls_environment;
     bool in_loops;    /* a fused loop can compute it from its arguments, as an expression */
     bool elementwise; /* element i needs only element i of any argument of its size */

@@ -1,9 +1,9 @@
 /* Builds finite differences into a program, so that its gradients are checked by the kernels that really run. */
-#include "probe.h"
-
 #include <string.h>
 
 #include <tabula/probe.h>
+
+#include "ir.h"
 
 #define MAP(NAME, ...) TB_MAP(graph, NAME, __VA_ARGS__)
 #define NUMBER(value) tb_const(graph, value, TB_SCALAR)

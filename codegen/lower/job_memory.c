@@ -1,5 +1,4 @@
-/* Lays out the matrices that a GPU's parameter steps pass to each other, and places those that stay in shared memory.
- */
+/* Lays out the matrices that a GPU's parameter steps pass to each other, and places those in shared memory. */
 #include "parameters.h"
 
 /* ---- Layouts ---- */

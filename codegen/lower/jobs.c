@@ -89,8 +89,7 @@ static Job *choose_job(Grouping grouping, int index, Jobs jobs) {
     return job;
 }
 
-/* A step that waits for one job of many pieces, and only element for element, is cut into the same pieces and joins it.
- */
+/* A step that waits for one job of many pieces, and only element for element, joins it in the same pieces. */
 static Job *join_pieces(Grouping grouping, int index, Jobs jobs) {
     if (jobs.count != 1 || !jobs.items[0]->load.alone) return NULL;
     int piece = 0;

@@ -59,9 +59,6 @@ TbBuffer *tb_parameter_source(TbPlanner *planner, const TbNode *node, const TbBl
 void tb_begin_trial(TbPlanner *planner);
 void tb_undo_trial(TbPlanner *planner);
 
-/* packs.c */
-TbBuffer *tb_packed(TbPlanner *planner, const TbNode *matmul, int stage);
-
 /* fuse.c and expressions.c: turn the nodes of one section into fused loops */
 typedef struct {
     TbStep *step;
@@ -136,6 +133,11 @@ void tb_keep_carry(TbLowering *lowering, const TbNode *shift, int final_level);
 void tb_overwrite(TbLowering *lowering, TbBuffer *target, const TbNode *value, int final_level);
 int tb_final_level(const TbLowering *lowering);
 
+/* packs.c: a matmul's weights, whose outputs are slices of `n_slice` and whose terms are slices of `k_slice`. Only a
+ * GPU in bf16 may ask for several, and pads each with zeros to a multiple of 16. */
+TbBuffer *tb_packed(const TbLowering *lowering, const TbNode *matmul, int n_slice, int k_slice);
+int tb_padded_slices(int size, int slice_width);
+
 /* members.c: what a row kernel computes, and in which section. Gives the last position, or -1 if there is nothing */
 int tb_find_row_members(TbLowering *lowering);
 TbArgReading tb_reading(const TbPlanner *planner, const TbNode *node, int index);
@@ -150,7 +152,6 @@ static inline bool tb_is_own(const TbLowering *lowering, const TbNode *node, TbO
 void tb_schedule_rows(TbLowering *lowering, const TbNode *node);
 void tb_connect_rows(TbLowering *lowering, TbStep *step);
 TbBuffer *tb_drawn_by(const TbLowering *lowering, const TbNode *shuffle); /* its priorities, or its filled slots */
-int tb_packing_stage(const TbLowering *lowering, const TbNode *matmul);
 void tb_schedule_write(TbLowering *lowering, TbExport export);
 void tb_start_sums(TbLowering *lowering);
 TbSection *tb_end_section(const TbLowering *lowering, TbKernelPlan *kernel, TbScope scope);

@@ -1,12 +1,22 @@
 /* The copies of weights that are arranged for a row kernel's matmuls. */
-#include "parameters.h"
+#include "lower.h"
 
 /* Both preludes pad a packed matrix to whole panels, of at most PANEL outputs and terms. */
 enum { PANEL = 16 };
 
 int tb_padded_slices(int size, int slice_width) { return size / slice_width * (int)tb_round_up(slice_width, PANEL); }
 
-TbBuffer *tb_packed_slices(TbPlanner *planner, const TbNode *matmul, int stage, int n_slice, int k_slice) {
+/* A wide network's weights are packed as soon as they are known, so that its many kernels share one launch for it. */
+static int packing_stage(const TbLowering *lowering, const TbNode *matmul) {
+    const TbNode *weights = tb_arg(matmul, 1);
+    if (lowering->planner->cuts[lowering->block->id] < TB_CUTS_LAYERS) return lowering->stage - 1;
+    if (weights->op == TB_OP_LOAD || weights->block != lowering->block) return 0;
+    return tb_ready_stage(lowering->planner, weights);
+}
+
+TbBuffer *tb_packed(const TbLowering *lowering, const TbNode *matmul, int n_slice, int k_slice) {
+    TbPlanner *planner = lowering->planner;
+    int stage = packing_stage(lowering, matmul);
     if (matmul->n % n_slice || matmul->k % k_slice) tb_bug("a pack of %%%d has a partial slice", matmul->id);
     if (n_slice % PANEL == 0) n_slice = matmul->n;
     if (k_slice % PANEL == 0) k_slice = matmul->k;
@@ -28,8 +38,4 @@ TbBuffer *tb_packed_slices(TbPlanner *planner, const TbNode *matmul, int stage, 
     buffer->lasting = true;
     TB_PUSH(planner->packs, (TbPack){matmul, stage, buffer});
     return buffer;
-}
-
-TbBuffer *tb_packed(TbPlanner *planner, const TbNode *matmul, int stage) {
-    return tb_packed_slices(planner, matmul, stage, matmul->n, matmul->k);
 }

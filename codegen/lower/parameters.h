@@ -5,11 +5,6 @@
 #include "lower.h"
 #include "plan/parameter_cost.h"
 
-/* packs.c: as tb_packed, for a GPU in bf16. The outputs are slices of `n_slice`, and the terms slices of `k_slice`.
- * Each slice is padded with zeros to a multiple of 16. */
-TbBuffer *tb_packed_slices(TbPlanner *planner, const TbNode *matmul, int stage, int n_slice, int k_slice);
-int tb_padded_slices(int size, int slice_width);
-
 /* parameters.c: no steps when the stage has nothing to do */
 TbSteps tb_lower_parameters(TbPlanner *planner, const TbBlock *block, int stage);
 

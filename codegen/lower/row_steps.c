@@ -58,15 +58,6 @@ static TbBuffer *fetch(TbLowering *lowering, const TbNode *node, TbBuffer *origi
     return copy;
 }
 
-/* A wide network's weights are packed as soon as they are known, so that its many kernels need only one launch for it.
- */
-int tb_packing_stage(const TbLowering *lowering, const TbNode *matmul) {
-    const TbNode *weights = tb_arg(matmul, 1);
-    if (lowering->planner->cuts[lowering->block->id] < TB_CUTS_LAYERS) return lowering->stage - 1;
-    if (weights->op == TB_OP_LOAD || weights->block != lowering->block) return 0;
-    return tb_ready_stage(lowering->planner, weights);
-}
-
 TbBuffer *tb_drawn_by(const TbLowering *lowering, const TbNode *shuffle) {
     const TbNode *last = tb_arg(shuffle, 3);
     return last->domain ? tb_exact_array_of(lowering->planner, last)
@@ -83,7 +74,7 @@ static void connect_weights(TbLowering *lowering, TbStep *step) {
         step->in[1] = known.copy;
         if (step->transposed) return;
     }
-    TbBuffer *packed = tb_packed(lowering->planner, node, tb_packing_stage(lowering, node));
+    TbBuffer *packed = tb_packed(lowering, node, node->n, node->k);
     size_t bytes = sizeof(float) * (size_t)(packed->shape[0] * packed->shape[1]);
     step->in[1] = lowering->tiling.resident ? fetch(lowering, node, packed, bytes) : packed;
 }

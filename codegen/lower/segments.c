@@ -1,10 +1,8 @@
 /* The sections of a kernel whose lanes are a chunk of one segment's steps. All but the time loops themselves is batched
  * over the chunk, and each time loop is a scan along the lanes, which can run either way within any time pass.
  *
- * So a time pass computes all that its results need, earlier time passes' work included, starting from the carries that
- * those left between chunks. Nothing else passes from time pass to time pass, and if a segment is one chunk, one time
- * pass does it all.
- */
+ * So a time pass computes all that its results need, the work of earlier ones included, from the carries that those
+ * left between chunks. Nothing else goes from one to the next, and if a segment is one chunk, one does it all. */
 #include "lower.h"
 
 static bool is_scanned(const TbLowering *lowering, const TbNode *node) {

@@ -30,8 +30,7 @@ static int *find_cuts(const TbGraph *graph, const TbBlock *block) {
     return cuts;
 }
 
-/* The slice width of the kernel that `node` may begin, or 0. A shallow matmul's operand must never be taken for slices.
- */
+/* The slice width of the kernel that `node` may begin, or 0. A shallow matmul's operand must not pass for slices. */
 static int own_width(const TbNode *node, const int *cuts) {
     if (node->op != TB_OP_MATMUL || !node->timed || node->m > 1 || node->guard || node->group->direction) return 0;
     if (node->domain->steps == 1) return 0;

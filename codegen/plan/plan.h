@@ -66,8 +66,7 @@ typedef struct {
     int columns, across;       /* of each slice, that its task has; and the tasks that share a tile so */
     int ranges;                /* as in TbKernel. Each range of the rows begins a new tile, and a new task */
     bool partial_sums;
-    struct TbFragmentKernel
-        *fragments; /* if its values are in registers. Its sections then list only what it does to the arena */
+    struct TbFragmentKernel *fragments; /* if its values are in registers; sections then only list its arena traffic */
     TB_LIST(TbPassed) exchanges;
     size_t shared_bytes, workspace_bytes;
     const TbStep *pause; /* the STEP of environments on the host, at which one launch ends and the next goes on */
@@ -148,9 +147,8 @@ typedef struct {
 
 /* Moves it to the lowest offset at which the heap is free for all its moments. */
 TbExtent tb_first_fit(const TbHeap *heap, TbExtent extent);
-size_t tb_take(TbHeap *heap, TbExtent extent); /* gives its offset */
-bool tb_place_tile_buffers(TbKernelPlan *kernel,
-                           const TbTarget *target); /* false if some did not fit in shared memory */
+size_t tb_take(TbHeap *heap, TbExtent extent);                            /* gives its offset */
+bool tb_place_tile_buffers(TbKernelPlan *kernel, const TbTarget *target); /* false if some left shared memory */
 void tb_place_arena_buffers(TbMachinePlan *plan, size_t start);
 
 #endif

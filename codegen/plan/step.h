@@ -29,32 +29,33 @@ typedef struct {
 } TbWarps;
 
 /* X(NAME, name). `in` and `out` are the step's buffers, and `node` gives sizes. */
-#define TB_STEPS(X)                                                                                                   \
-    X(LOOP, loop)      /* `exprs` and outputs, for each of `size` elements */                                         \
-    X(REDUCE, reduce)  /* the same, and out = the node's reduction of scalars[0] */                                   \
-    X(SCAN, scan)      /* the same, step by step along the lanes, for the time loop that `node` is in */              \
-    X(EDGE, edge)      /* the first of the carries in out = tile in[0] */                                             \
-    X(FETCH, fetch)    /* out, in shared memory = packed weights or the tile's environments, in[0] */                 \
-    X(RETURN, return ) /* the tile's environments in out = in[0] */                                                   \
-    X(FLUSH, flush)    /* the task's part of out = what WEIGHT_GRAD steps have summed for it in registers */          \
-    X(READ, read)      /* tile out = array in[0], at the rows in tile in[1] if there is one */                        \
-    X(WRITE, write)    /* array out = tile in[0], likewise */                                                         \
-    X(PACK, pack)      /* out = matrix in[0], arranged for the MATMUL of a row kernel */                              \
-    X(MATMUL, matmul)  /* out = in[0] times in[1] */                                                                  \
-    X(WEIGHT_GRAD,                                                                                                    \
-      weight_grad)    /* the task's part of out gains the product of in[0] and in[1] over the tile's steps */         \
-    X(LOOKUP, lookup) /* out = the rows of matrix in[1] that tile in[0] names */                                      \
-    X(SCATTER_ADD, scatter_add) /* the task's part of out gains in[1], in the rows that in[0] names */                \
-    X(GRADIENT, gradient) /* the parts in out = array in[0] times array in[1], over a piece of the samples each */    \
-    X(BATCH_REDUCE, batch_reduce) /* the task's part of out gains the reduction of in[0] over the tile's rows */      \
-    X(COMBINE, combine)           /* out = the reduction of the tasks' parts in in[0], or what ranks left in in[1] */ \
-    X(PARTIAL_SUM, partial_sum)   /* out, from `place` on = the same for this rank's tasks alone */                   \
-    X(AWAIT, await)     /* waits until `size` tasks of its own launch have ended, by the counters in in[0] */         \
-    X(SHUFFLE, shuffle) /* out = the minibatch's rows, by scalars and any priorities in[0] */                         \
-    X(OBSERVE, observe) /* out = what the node sees of environments in[0]; in[1] is its argument c */                 \
-    X(STEP, step)       /* out = the outcome of actions in[1] in environments in[0] */                                \
-    X(SEND, send)       /* the first half of a STEP that pauses, which only the printer makes */                      \
-    X(RESET, reset)     /* resets environments in[0] where in[1] is set; out = in[1] */
+/* clang-format off */
+#define TB_STEPS(X)                                                                                                    \
+    X(LOOP, loop)                 /* `exprs` and outputs, for each of `size` elements */                               \
+    X(REDUCE, reduce)             /* the same, and out = the node's reduction of scalars[0] */                         \
+    X(SCAN, scan)                 /* the same, step by step along the lanes, for the time loop that `node` is in */    \
+    X(EDGE, edge)                 /* the first of the carries in out = tile in[0] */                                   \
+    X(FETCH, fetch)               /* out, in shared memory = packed weights or the tile's environments, in[0] */       \
+    X(RETURN, return)             /* the tile's environments in out = in[0] */                                         \
+    X(FLUSH, flush)               /* the task's part of out = what WEIGHT_GRAD steps have summed in registers */       \
+    X(READ, read)                 /* tile out = array in[0], at the rows in tile in[1] if there is one */              \
+    X(WRITE, write)               /* array out = tile in[0], likewise */                                               \
+    X(PACK, pack)                 /* out = matrix in[0], arranged for the MATMUL of a row kernel */                    \
+    X(MATMUL, matmul)             /* out = in[0] times in[1] */                                                        \
+    X(WEIGHT_GRAD, weight_grad)   /* the task's part of out gains in[0] times in[1], over the tile's steps */          \
+    X(LOOKUP, lookup)             /* out = the rows of matrix in[1] that tile in[0] names */                           \
+    X(SCATTER_ADD, scatter_add)   /* the task's part of out gains in[1], in the rows that in[0] names */               \
+    X(GRADIENT, gradient)         /* each part in out = array in[0] times array in[1], over a piece of the samples */  \
+    X(BATCH_REDUCE, batch_reduce) /* the task's part of out gains the reduction of in[0] over the tile's rows */       \
+    X(COMBINE, combine)           /* out = the reduction of the tasks' parts in in[0], or what ranks left in in[1] */  \
+    X(PARTIAL_SUM, partial_sum)   /* out, from `place` on = the same for this rank's tasks alone */                    \
+    X(AWAIT, await)               /* waits until `size` tasks of its launch have ended, by the counters in in[0] */    \
+    X(SHUFFLE, shuffle)           /* out = the minibatch's rows, by scalars and any priorities in[0] */                \
+    X(OBSERVE, observe)           /* out = what the node sees of environments in[0]; in[1] is its argument c */        \
+    X(STEP, step)                 /* out = the outcome of actions in[1] in environments in[0] */                       \
+    X(SEND, send)                 /* the first half of a STEP that pauses, which only the printer makes */             \
+    X(RESET, reset)               /* resets environments in[0] where in[1] is set; out = in[1] */
+/* clang-format on */
 
 #define TB_STEP_ENUM(NAME, name) TB_STEP_##NAME,
 typedef enum { TB_STEPS(TB_STEP_ENUM) } TbStepKind;
@@ -86,8 +87,7 @@ typedef struct {
     TbBuffer *staging; /* shared memory that its operands pass through */
     TbBuffer *guard;   /* it is skipped in a tile where no row has this set */
     int piece;         /* in a parameter kernel: how much of `size` one task takes */
-    int part_terms;    /* of a REDUCE over many tasks: the terms of each part in `out`. With several results, `piece`
-                     counts    those */
+    int part_terms;    /* of a REDUCE over many tasks, in each part in `out`. Several results go by `piece` */
     int tall, wide;    /* of a GRADIENT: the tile of its result that a task sums */
     int ranges, place; /* of a sum that up to `ranges` ranks exchange: where it is in their message, in floats */
 

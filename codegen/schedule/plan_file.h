@@ -1,5 +1,4 @@
-/* The file that `tabula tune` writes and --plan reads: a schedule, and what it is for. docs/schedules.md has its keys.
- */
+/* The file that `tabula tune` writes and --plan reads: a schedule, and what it is for. See docs/schedules.md. */
 #ifndef TABULA_SCHEDULE_PLAN_FILE_H
 #define TABULA_SCHEDULE_PLAN_FILE_H
 

@@ -36,8 +36,7 @@ typedef struct {
     size_t cache_bytes;                   /* of the cache that all multiprocessors share */
 
     /* How values lie in memory. */
-    bool scratchpad; /* shared memory is no cache, so a task copies in what it reads often. Workspaces are in the arena
-                      */
+    bool scratchpad; /* shared memory is no cache, so tasks copy in what they read often; workspaces are the arena's */
     int lane_unit;   /* a tile's lanes are a multiple of this */
     int most_rows, most_steps;       /* in its lanes */
     int sector_floats;               /* the features of each row and step of an array begin on a multiple of this */

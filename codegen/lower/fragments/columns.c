@@ -40,8 +40,7 @@ void tb_stream_product(TbFragments *fragments, TbOperation *product) {
     const TbNode *node = product->node;
     product->kind = TB_DO_STREAM;
     product->array = tb_rounded_array_of(lowering->planner, tb_arg(node, 0));
-    product->buffer =
-        tb_packed_slices(lowering->planner, node, tb_packing_stage(lowering, node), lowering->slice_width, node->k);
+    product->buffer = tb_packed(lowering, node, lowering->slice_width, node->k);
     if (!fragments->ring) fragments->ring = tb_add_cell(fragments, TB_CELL_RING, node, 0);
     fragments->ring->label = "ring";
     product->from[2] = fragments->ring;

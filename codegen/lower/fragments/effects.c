@@ -82,8 +82,8 @@ static void add_call(TbFragments *fragments, const TbNode *node) {
 }
 
 static void add_vote(TbFragments *fragments, const TbNode *guard) {
-    TB_EACH(known, fragments->kernel->passes.items[fragments->pass]->operations)
-        if (known->kind == TB_DO_VOTE && known->node == guard) return;
+    const TbPass *pass = fragments->kernel->passes.items[fragments->pass];
+    if (TB_ANY(known, pass->operations, known->kind == TB_DO_VOTE && known->node == guard)) return;
     TbOperation vote = {.kind = TB_DO_VOTE, .node = guard, .layout = fragments->lanes};
     tb_add_operation(fragments, vote, tb_value(fragments, guard, 0, fragments->lanes));
 }

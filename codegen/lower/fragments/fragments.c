@@ -163,15 +163,11 @@ static void add_stationary_weights(TbFragments *fragments, TbOperations products
     }
 }
 
-static TbBuffer *pack_for(const TbLowering *lowering, const TbOperation *product) {
-    return tb_packed_slices(lowering->planner, product->node, tb_packing_stage(lowering, product->node),
-                            output_width(product), product->from[0]->slice_width);
-}
-
 static void request_packs(TbLowering *lowering, TbOperations products) {
     TB_EACH(product, products) {
         TbCell *weights = product->from[1];
-        product->buffer = pack_for(lowering, weights->home == TB_IN_ARENA ? product : weights->writers.items[0]);
+        const TbOperation *first = weights->home == TB_IN_ARENA ? product : weights->writers.items[0];
+        product->buffer = tb_packed(lowering, first->node, output_width(first), first->from[0]->slice_width);
         if (weights->home != TB_IN_ARENA) weights->buffer = product->buffer;
     }
 }

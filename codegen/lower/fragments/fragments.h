@@ -2,7 +2,7 @@
 #ifndef TABULA_LOWER_FRAGMENTS_FRAGMENTS_H
 #define TABULA_LOWER_FRAGMENTS_FRAGMENTS_H
 
-#include "lower/parameters.h"
+#include "lower/lower.h"
 
 /* How a member of the kernel is laid out. */
 typedef struct {

@@ -208,10 +208,8 @@ static void sort_regions(TbBarrierPhase *phase) {
 }
 
 static bool is_first_warps(const Order *order, const TbBarrierPhase *phase) {
-    TB_EACH(region, phase->regions)
-        if (tb_working_warps(order->fragments->kernel->block, region->layout) > 1 || region->layout->rotation)
-            return false;
-    return true;
+    TbBlockShape block = order->fragments->kernel->block;
+    return !TB_ANY(region, phase->regions, tb_working_warps(block, region->layout) > 1 || region->layout->rotation);
 }
 
 /* A vote is idle if nothing under its guard has an effect. */

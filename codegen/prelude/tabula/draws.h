@@ -46,7 +46,7 @@ TB_INLINE TbBits tb_order_key(uint64_t seed, uint32_t stream, uint64_t count, in
     return tb_philox(seed, stream, (uint32_t)order, (uint32_t)count, (uint32_t)shard | (uint32_t)(count >> 32) << 8);
 }
 
-/* Which row of the rollout is `row` of minibatch `minibatch`. Each shard has `population` rows and gives `taken` to a
+/* Which row of the rollout is `row` of that `minibatch`. Each shard has `population` rows and gives `taken` to a
  * minibatch, in a new order each time it has given them all. */
 TB_OUTLINED int tb_shuffled_row(uint64_t seed, uint32_t stream, uint64_t count, int64_t minibatch, int row, int taken,
                                 int population) {

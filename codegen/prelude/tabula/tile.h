@@ -41,6 +41,9 @@
 #define TB_INFINITY tb_exact_from_bitsf(0x7f800000u)
 #define TB_NAN tb_exact_from_bitsf(0x7fc00000u)
 
+/* A loop with a small constant count, unrolled. */
+#define TB_EACH(i, count) TB_UNROLLED for (int i = 0; i < (count); i++)
+
 typedef enum { TB_SUM, TB_LARGEST } TbReduction;
 
 typedef enum { TB_ALONG_ROWS, TB_ALONG_TIME } TbLanes;

@@ -77,11 +77,9 @@ TB_INLINE void tb_copy_lanes(TbTile tile, float *cells, float *array, const floa
     for (int f = 0; f < whole; f += 4) {
         float *quads[TB_LANES];
         TbVec transposed[4];
-        TB_UNROLLED
-        for (int lane = 0; lane < TB_LANES; lane++) quads[lane] = rows[lane] + f;
+        TB_EACH(lane, TB_LANES) quads[lane] = rows[lane] + f;
         if (reads) tb_load_transposed(transposed, (const float *const *)quads);
-        TB_UNROLLED
-        for (int i = 0; i < 4; i++) {
+        TB_EACH(i, 4) {
             TbVec *cell = (TbVec *)(cells + tb_cell(tile.lanes, f + i, r));
             if (reads)
                 *cell = transposed[i];
@@ -152,22 +150,18 @@ enum { TB_COMBINED = 8 };
 /* The parts are halved for as long as their number is even, so a rank that has an equal range of them has a subtree.
  * A leaf is summed in order, and pending[i] holds a finished subtree of 2^i leaves. */
 TB_INLINE void tb_combine_runs(int runs, TbVec *out, const float *parts, int count, int stride, TbReduction how) {
-#define TB_EACH_RUN TB_UNROLLED for (int i = 0; i < runs; i++)
     TbVec pending[32][TB_COMBINED], total[TB_COMBINED] = {0};
     const int leaves = count & -count, each = count / leaves;
     for (int leaf = 0, level; leaf < leaves; leaf++) {
-        TB_EACH_RUN total[i] = ((const TbVec *)parts)[i];
+        TB_EACH(i, runs) total[i] = ((const TbVec *)parts)[i];
         parts += stride;
-        for (int part = 1; part < each; part++, parts += stride) {
-            TB_EACH_RUN total[i] = tb_reduce_lanes(total[i], ((const TbVec *)parts)[i], how);
-        }
-        for (level = 0; leaf >> level & 1; level++) {
-            TB_EACH_RUN total[i] = tb_reduce_lanes(pending[level][i], total[i], how);
-        }
-        TB_EACH_RUN pending[level][i] = total[i];
+        for (int part = 1; part < each; part++, parts += stride)
+            TB_EACH(i, runs) total[i] = tb_reduce_lanes(total[i], ((const TbVec *)parts)[i], how);
+        for (level = 0; leaf >> level & 1; level++)
+            TB_EACH(i, runs) total[i] = tb_reduce_lanes(pending[level][i], total[i], how);
+        TB_EACH(i, runs) pending[level][i] = total[i];
     }
-    TB_EACH_RUN out[i] = total[i];
-#undef TB_EACH_RUN
+    TB_EACH(i, runs) out[i] = total[i];
 }
 
 TB_OUTLINED void tb_combine(float *out, const float *parts, int begin, int end, int count, int stride,

@@ -18,8 +18,7 @@ enum {
 typedef TbVec TbSums[TB_PANEL][TB_VECTORS];
 
 TB_INLINE void tb_clear_sums(TbSums sums, int count) {
-    TB_UNROLLED
-    for (int i = 0; i < count * TB_VECTORS; i++) sums[i / TB_VECTORS][i % TB_VECTORS] = tb_splat(0);
+    TB_EACH(i, count * TB_VECTORS) sums[i / TB_VECTORS][i % TB_VECTORS] = tb_splat(0);
 }
 
 /* sums[i][j] += a[i * a_output + k * a_depth] * b[k * b_depth + j], over `depth` values of k. */
@@ -27,14 +26,11 @@ TB_INLINE void tb_multiply(TbSums sums, int count, const float *a, ptrdiff_t a_o
                            const float *b, ptrdiff_t b_depth, int depth, bool in_pairs) {
     for (int k = 0; k < depth; k++, a += a_depth, b += b_depth) {
         TbVec columns[TB_VECTORS];
-        TB_UNROLLED
-        for (int j = 0; j < TB_VECTORS; j++) columns[j] = ((const TbVec *)b)[j];
-        TB_UNROLLED
-        for (int i = 0; i < count; i++) {
+        TB_EACH(j, TB_VECTORS) columns[j] = ((const TbVec *)b)[j];
+        TB_EACH(i, count) {
             TbVec factor =
                 in_pairs ? (TbVec)((TbBitsVec){0} + ((const TbPair *)a)[i * a_output]) : tb_splat(a[i * a_output]);
-            TB_UNROLLED
-            for (int j = 0; j < TB_VECTORS; j++)
+            TB_EACH(j, TB_VECTORS)
                 sums[i][j] = in_pairs ? tb_dot((TbBitsVec)factor, (TbBitsVec)columns[j], sums[i][j])
                                       : tb_fma(factor, columns[j], sums[i][j]);
         }
@@ -42,8 +38,7 @@ TB_INLINE void tb_multiply(TbSums sums, int count, const float *a, ptrdiff_t a_o
 }
 
 TB_INLINE void tb_store_sums(TbSums sums, int count, float *out, ptrdiff_t stride, bool adds) {
-    TB_UNROLLED
-    for (int i = 0; i < count * TB_VECTORS; i++) {
+    TB_EACH(i, count * TB_VECTORS) {
         TbVec *target = (TbVec *)(out + i / TB_VECTORS * stride) + i % TB_VECTORS;
         if (adds)
             *target += sums[i / TB_VECTORS][i % TB_VECTORS];
@@ -81,8 +76,7 @@ TB_OUTLINED void tb_pack(float *packed, const float *matrix, int begin, int end,
 /* panel[i] = features 2i and 2i + 1 of a strip of a tile, with zero for the second if there is none. */
 TB_INLINE void tb_pair_features(float *panel, const float *in, ptrdiff_t pitch, int features) {
     for (int f = 0; f < features; f += 2, in += 2 * pitch, panel += TB_WIDTH) {
-        TB_UNROLLED
-        for (int j = 0; j < TB_VECTORS; j++)
+        TB_EACH(j, TB_VECTORS)
             ((TbBitsVec *)panel)[j] =
                 tb_pairs(((const TbVec *)in)[j], f + 1 < features ? ((const TbVec *)(in + pitch))[j] : tb_splat(0));
     }
@@ -156,11 +150,9 @@ TB_OUTLINED void tb_transpose_panel(float *panel, const float *from, ptrdiff_t s
         for (int i = 0; i < depth; i += 4) {
             const float *quads[TB_LANES];
             TbVec transposed[4];
-            TB_UNROLLED
-            for (int lane = 0; lane < TB_LANES; lane++) quads[lane] = from + (j + lane) * stride + i;
+            TB_EACH(lane, TB_LANES) quads[lane] = from + (j + lane) * stride + i;
             tb_load_transposed(transposed, quads);
-            TB_UNROLLED
-            for (int row = 0; row < 4; row++) *(TbVec *)(panel + (ptrdiff_t)(i + row) * TB_WIDTH + j) = transposed[row];
+            TB_EACH(row, 4) *(TbVec *)(panel + (ptrdiff_t)(i + row) * TB_WIDTH + j) = transposed[row];
         }
     for (int rest = j; rest < TB_WIDTH; rest += TB_LANES)
         for (int i = 0; i < depth; i++) *(TbVec *)(panel + (ptrdiff_t)i * TB_WIDTH + rest) = tb_splat(0);

@@ -8,8 +8,7 @@
 TB_INLINE void tb_gather_terms(float *panel, const float *in, const int *places, int terms) {
     TB_UNROLLED_BY_4
     for (int i = 0; i < terms; i += TB_TERMS, panel += TB_WIDTH) {
-        TB_UNROLLED
-        for (int j = 0; j < TB_VECTORS; j++) {
+        TB_EACH(j, TB_VECTORS) {
             TbVec word = ((const TbVec *)(in + places[i]))[j];
             if (TB_BF16)
                 word = (TbVec)tb_pairs(word, i + 1 < terms ? ((const TbVec *)(in + places[i + 1]))[j] : tb_splat(0));
@@ -60,28 +59,21 @@ TB_INLINE TbVec tb_summed_lanes(const float *cell, int r, int valid, bool whole)
 TB_INLINE void tb_sum_windows(TbVec *out, const TbWindowRun *a, const TbWindowRun *b, int windows, int valid,
                               bool whole) {
     TbVec sums[TB_TALL * TB_WIDE];
-    TB_UNROLLED
-    for (int i = 0; i < TB_TALL * TB_WIDE; i++) sums[i] = tb_splat(0);
+    TB_EACH(i, TB_TALL * TB_WIDE) sums[i] = tb_splat(0);
     for (int strip = 0; strip < valid; strip += TB_WIDTH)
         for (int window = 0; window < windows; window++) {
             const float *left = a->at + a->starts[window] + strip, *right = b->at + b->starts[window] + strip;
             TB_UNROLLED
             for (int r = 0; r < TB_WIDTH; r += TB_LANES) {
                 TbVec factors[TB_TALL];
-                TB_UNROLLED
-                for (int i = 0; i < TB_TALL; i++)
-                    factors[i] = tb_summed_lanes(left + a->places[i] + r, strip + r, valid, whole);
-                TB_UNROLLED
-                for (int j = 0; j < TB_WIDE; j++) {
+                TB_EACH(i, TB_TALL) factors[i] = tb_summed_lanes(left + a->places[i] + r, strip + r, valid, whole);
+                TB_EACH(j, TB_WIDE) {
                     TbVec term = tb_summed_lanes(right + b->places[j] + r, strip + r, valid, whole);
-                    TB_UNROLLED
-                    for (int i = 0; i < TB_TALL; i++)
-                        sums[i * TB_WIDE + j] = tb_fma(factors[i], term, sums[i * TB_WIDE + j]);
+                    TB_EACH(i, TB_TALL) sums[i * TB_WIDE + j] = tb_fma(factors[i], term, sums[i * TB_WIDE + j]);
                 }
             }
         }
-    TB_UNROLLED
-    for (int i = 0; i < TB_TALL * TB_WIDE; i++) out[i] = sums[i];
+    TB_EACH(i, TB_TALL * TB_WIDE) out[i] = sums[i];
 }
 
 TB_OUTLINED void tb_add_window_block(TbTile tile, float *part, ptrdiff_t down, ptrdiff_t across, const TbWindowRun *a,

@@ -7,7 +7,8 @@
 
 enum { TB_JOB_THREADS = 256 };
 
-template <int count> struct __align__(4 * count) TbRun { float cells[count]; };
+/* Floats that move in one access, or in one for each four. */
+template <int count> struct alignas(count < 4 ? 4 * count : 16) TbRun { float cells[count]; };
 
 template <int count> struct TbCells {
     float cells[count];
@@ -63,23 +64,19 @@ template <typename Spots, int run, int runs> struct TbBatch {
 
     template <typename Layout = TbPlain> __device__ __forceinline__ Cells read(const float *buffer) const {
         Cells cells;
-        TB_UNROLLED
-        for (int r = 0; r < runs; r++) {
+        TB_EACH(r, runs) {
             TbRun<run> some = {};
             if (spots(r).inside) some = *(const TbRun<run> *)Layout::template at<Spots::columns>(buffer, spots(r));
-            TB_UNROLLED
-            for (int j = 0; j < run; j++) cells[r * run + j] = Layout::exact(some.cells[j]);
+            TB_EACH(j, run) cells[r * run + j] = Layout::exact(some.cells[j]);
         }
         return cells;
     }
 
     template <typename Layout = TbPlain>
     __device__ __forceinline__ void write(float *buffer, const Cells &cells) const {
-        TB_UNROLLED
-        for (int r = 0; r < runs; r++) {
+        TB_EACH(r, runs) {
             TbRun<run> some;
-            TB_UNROLLED
-            for (int j = 0; j < run; j++) some.cells[j] = Layout::stored(cells[r * run + j]);
+            TB_EACH(j, run) some.cells[j] = Layout::stored(cells[r * run + j]);
             if (spots(r).inside) *(TbRun<run> *)Layout::template at<Spots::columns>(buffer, spots(r)) = some;
         }
     }

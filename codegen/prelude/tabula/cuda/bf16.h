@@ -31,8 +31,7 @@ TB_INLINE void tb_read_words(TbTile tile, float *out, const float *array, const 
             high = *(const TbWords<WORDS> *)from;
             if (split) low = *(const TbWords<WORDS> *)(from + pitch / 2);
         }
-        TB_UNROLLED
-        for (int i = 0; i < 2 * WORDS; i++) {
+        TB_EACH(i, 2 * WORDS) {
             int half = i % 2 ^ odd, f = 2 * word + i / 2 * 2 + half;
             uint32_t bits = (high.pairs[i / 2] >> 16 * half << 16) + (int16_t)(low.pairs[i / 2] >> 16 * half);
             if (features % 2 == 0 || f < features) out[tb_cell(tile.lanes, f, r)] = __uint_as_float(bits);
@@ -50,8 +49,7 @@ TB_INLINE void tb_write_words(TbTile tile, float *array, const float *in, int fe
                               bool split) {
     tb_each_word<WORDS>(tile, features, [=](int word, int r, bool odd) {
         TbWords<WORDS> high, low;
-        TB_UNROLLED
-        for (int i = 0; i < WORDS; i++) {
+        TB_EACH(i, WORDS) {
             int f = 2 * (word + i);
             float first = in[tb_cell(tile.lanes, f + odd, r)];
             float second = features % 2 == 0 || f + 1 < features ? in[tb_cell(tile.lanes, f + !odd, r)] : 0.0f;

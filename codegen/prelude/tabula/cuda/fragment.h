@@ -8,8 +8,6 @@
 #include <tabula/cuda/activations.h>
 #include <tabula/cuda/bf16.h>
 
-#define TB_EACH(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
-
 /* Read anew, like tb_thread, so that it takes no register through the kernel. */
 TB_INLINE int tb_block_index(void) {
     int block;
@@ -73,8 +71,7 @@ template <typename Block> struct TbByLane : Block {
     static __device__ constexpr int slot(int, int r) { return r; }
 };
 
-/* The warps that have the same lanes take `blocks` pieces of work in rounds, from warp `rotation` on.
- */
+/* The warps that have the same lanes take `blocks` pieces of work in rounds, from warp `rotation` on. */
 template <int blocks, int warps, int rotation> struct TbRounds {
     static constexpr int ROUNDS = tb_parts(blocks, warps);
     unsigned block;
@@ -122,8 +119,6 @@ struct TbFragment : Block, TbRounds<BLOCKS, DOWN_, ROTATION> {
     static __device__ constexpr int slot(int c, int r) { return (c / 2 * RUN + r) * 2 + c % 2; }
 };
 
-template <int COUNT> struct alignas(COUNT < 4 ? 4 * COUNT : 16) TbFloats { float floats[COUNT]; };
-
 static __device__ constexpr int tb_vector_floats(int count) { return count % 4 == 0 ? 4 : count % 2 == 0 ? 2 : 1; }
 
 /* ---- Values that need no memory ---- */
@@ -150,16 +145,15 @@ template <typename At, typename Element> TB_INLINE void tb_by_feature(const At &
 
 template <int SLOTS, typename At>
 TB_INLINE auto *tb_own_vectors(const At &at, float *memory, int step_floats, int step) {
-    return (TbFloats<tb_vector_floats(SLOTS)> *)(memory + step * step_floats + at.round * SLOTS * At::OWNERS) +
-           at.thread;
+    return (TbRun<tb_vector_floats(SLOTS)> *)(memory + step * step_floats + at.round * SLOTS * At::OWNERS) + at.thread;
 }
 
 template <typename At, int SLOTS>
 TB_INLINE void tb_save(const At &at, float *memory, const float (&v)[SLOTS], int step_floats = 0, int step = 0) {
     constexpr int each = tb_vector_floats(SLOTS);
     TB_EACH(i, SLOTS / each) {
-        TbFloats<each> vector;
-        TB_EACH(j, each) vector.floats[j] = v[i * each + j];
+        TbRun<each> vector;
+        TB_EACH(j, each) vector.cells[j] = v[i * each + j];
         tb_own_vectors<SLOTS>(at, memory, step_floats, step)[i * At::OWNERS] = vector;
     }
 }
@@ -168,8 +162,8 @@ template <typename At, int SLOTS>
 TB_INLINE void tb_restore(const At &at, float (&v)[SLOTS], float *memory, int step_floats = 0, int step = 0) {
     constexpr int each = tb_vector_floats(SLOTS);
     TB_EACH(i, SLOTS / each) {
-        const TbFloats<each> vector = tb_own_vectors<SLOTS>(at, memory, step_floats, step)[i * At::OWNERS];
-        TB_EACH(j, each) v[i * each + j] = vector.floats[j];
+        const TbRun<each> vector = tb_own_vectors<SLOTS>(at, memory, step_floats, step)[i * At::OWNERS];
+        TB_EACH(j, each) v[i * each + j] = vector.cells[j];
     }
 }
 
@@ -193,8 +187,8 @@ template <typename At, int SLOTS> TB_INLINE void tb_restore_bf16(const At &at, f
 template <typename At> TB_INLINE void tb_load_run(const At &at, float *run, const float *tile, int f) {
     constexpr int each = At::DENSE ? tb_vector_floats(At::RUN) : 1;
     TB_EACH(i, At::RUN / each) {
-        const auto vector = *(const TbFloats<each> *)&tile[tb_cell(At::LANES, f, at.lane(i * each))];
-        TB_EACH(j, each) run[i * each + j] = vector.floats[j];
+        const auto vector = *(const TbRun<each> *)&tile[tb_cell(At::LANES, f, at.lane(i * each))];
+        TB_EACH(j, each) run[i * each + j] = vector.cells[j];
     }
 }
 
@@ -224,10 +218,10 @@ template <typename At, typename Index> TB_INLINE void tb_store(const At &at, flo
     constexpr int each = At::DENSE ? tb_vector_floats(At::RUN) : 1;
     TB_EACH(c, At::COLUMNS)
         TB_EACH(i, At::RUN / each) {
-            TbFloats<each> vector;
-            TB_EACH(j, each) vector.floats[j] = v[At::slot(c, i * each + j)];
+            TbRun<each> vector;
+            TB_EACH(j, each) vector.cells[j] = v[At::slot(c, i * each + j)];
             if (at.has_feature(c))
-                *(TbFloats<each> *)&tile[tb_cell(At::LANES, index(at.feature(c)), at.lane(i * each))] = vector;
+                *(TbRun<each> *)&tile[tb_cell(At::LANES, index(at.feature(c)), at.lane(i * each))] = vector;
         }
 }
 
@@ -239,12 +233,10 @@ template <typename At> TB_INLINE void tb_fill(const At &at, float *memory, int f
 
 /* ---- Reductions ---- */
 
-TB_INLINE float tb_identity(TbReduction how) { return how == TB_SUM ? 0.0f : -TB_INFINITY; }
-
 /* Reduces a warp's features, and leaves the result as the tile's feature for its block. */
 template <typename At> TB_INLINE void tb_store_reduced(const At &at, float *tile, const float *v, TbReduction how) {
     TB_EACH(r, At::RUN) {
-        float x = at.has_feature(0) ? v[At::slot(0, r)] : tb_identity(how);
+        float x = at.has_feature(0) ? v[At::slot(0, r)] : tb_no_terms(how);
         TB_EACH(c, At::COLUMNS)
             if (c && at.has_feature(c)) x = tb_reduce_pair(x, v[At::slot(c, r)], how);
         x = tb_reduce_pair(x, __shfl_xor_sync(~0u, x, 1), how);
@@ -265,7 +257,7 @@ TB_INLINE void tb_add_samples(const At &at, float *sums, int slice, const float 
                                                           : own  ? 8 * group + at.thread % 32 / 4
                                                                  : group;
     TB_EACH(c, At::COLUMNS) {
-        float x = at.valid(at.lane(0)) ? v[At::slot(c, 0)] : tb_identity(how);
+        float x = at.valid(at.lane(0)) ? v[At::slot(c, 0)] : tb_no_terms(how);
         TB_EACH(r, At::RUN)
             if (r && at.valid(at.lane(r))) x = tb_reduce_pair(x, v[At::slot(c, r)], how);
         TB_EACH(i, own ? 0 : 3) x = tb_reduce_pair(x, __shfl_xor_sync(~0u, x, 4 << i), how);
@@ -284,7 +276,7 @@ TB_INLINE void tb_flush_samples(const At &at, int first_warp, float *part, const
     for (unsigned i = (at.thread - 32 * first_warp) % At::THREADS; i < SLICES * Of::OWN; i += At::THREADS) {
         const unsigned column = Of::first_feature() + i % Of::OWN, f = i / Of::OWN * Of::SLICE_WIDTH + column;
         if (column >= Of::SLICE_WIDTH) continue;
-        float total = opens ? tb_identity(how) : part[f];
+        float total = opens ? tb_no_terms(how) : part[f];
 #pragma unroll 32
         for (int copy = 0; copy < copies; copy++) total = tb_reduce_pair(total, sums[i * copies + copy], how);
         part[f] = total;

@@ -53,8 +53,8 @@ template <typename At, typename Array> static __device__ constexpr int tb_neighb
 /* COUNT features from `f` on. */
 template <typename Array, int COUNT> TB_INLINE void tb_read_features(float *x, const float *sample, unsigned f) {
     if constexpr (Array::FORMAT == TB_AS_FP32) {
-        const auto all = *(const TbFloats<COUNT> *)&sample[f];
-        TB_EACH(i, COUNT) x[i] = all.floats[i];
+        const auto all = *(const TbRun<COUNT> *)&sample[f];
+        TB_EACH(i, COUNT) x[i] = all.cells[i];
     } else if constexpr (COUNT == 1) {
         const int low = Array::FORMAT == TB_AS_SPLIT ? ((const int16_t *)sample)[Array::PITCH + f] : 0;
         x[0] = __uint_as_float((((const uint16_t *)sample)[f] << 16) + low);
@@ -87,7 +87,7 @@ template <int WORDS> TB_INLINE void tb_write_pairs(float *to, TbWords<WORDS> all
     if constexpr (WORDS == 4)
         asm volatile("st.global.v4.b32 [%0], {%1, %2, %3, %4};"
                      :
-                     : "l"(__cvta_generic_to_global(to)), "r"(all.pairs[0]), "r"(all.pairs[1]), "r"(all.pairs[2]),
+                     : "l"(tb_global_address(to)), "r"(all.pairs[0]), "r"(all.pairs[1]), "r"(all.pairs[2]),
                        "r"(all.pairs[3]));
     else
         *(TbWords<WORDS> *)to = all;
@@ -95,9 +95,9 @@ template <int WORDS> TB_INLINE void tb_write_pairs(float *to, TbWords<WORDS> all
 
 template <typename Array, int COUNT> TB_INLINE void tb_write_features(float *sample, unsigned f, const float *x) {
     if constexpr (Array::FORMAT == TB_AS_FP32) {
-        TbFloats<COUNT> all;
-        TB_EACH(i, COUNT) all.floats[i] = x[i];
-        *(TbFloats<COUNT> *)&sample[f] = all;
+        TbRun<COUNT> all;
+        TB_EACH(i, COUNT) all.cells[i] = x[i];
+        *(TbRun<COUNT> *)&sample[f] = all;
     } else if constexpr (COUNT > 1) {
         TbWords<COUNT / 2> high, low;
         TB_EACH(i, COUNT / 2) {
@@ -167,19 +167,14 @@ TB_INLINE void tb_each_piece(const At &at, Operand operand, Array array, Copy co
 template <typename At, typename Operand, typename Array>
 TB_INLINE void tb_fetch_operand(const At &at, Operand operand, Array array) {
     tb_each_piece(at, operand, array, [=](char *place, const float *words, int count) {
-        asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
-                     :
-                     : "r"(tb_shared_address(place)), "l"(__cvta_generic_to_global(words)), "r"(2 * count));
+        tb_start_copy(tb_shared_address(place), tb_global_address(words), 2 * count);
     });
 }
 
 template <typename Block, int BYTES> TB_INLINE void tb_fetch_weights(float *copy, const float *packed) {
 #pragma unroll 4
     for (int i = tb_thread(Block::THREADS); i < BYTES / 16; i += Block::THREADS)
-        asm volatile("cp.async.cg.shared.global [%0], [%1], 16;"
-                     :
-                     : "r"(tb_shared_address(copy + 4 * i)), "l"(__cvta_generic_to_global(packed + 4 * i))
-                     : "memory");
+        tb_start_copy(tb_shared_address(copy + 4 * i), tb_global_address(packed + 4 * i));
 }
 
 /* Has the second-level cache fetch the tile's segments of an array. The work begins at `first_warp`. */
@@ -189,10 +184,8 @@ template <typename At, typename Array> TB_INLINE void tb_prefetch(const At &at, 
         if (const unsigned i = round * At::THREADS + (at.thread - 32 * first_warp) % At::THREADS; i < at.rows * lines)
             asm volatile("prefetch.global.L2 [%0];"
                          :
-                         : "l"(__cvta_generic_to_global(array.sample(at, i / lines * At::CHUNK) + i % lines * 32)));
+                         : "l"(tb_global_address(array.sample(at, i / lines * At::CHUNK) + i % lines * 32)));
 }
-
-TB_INLINE void tb_await_operands(void) { asm volatile("cp.async.wait_all;" : : : "memory"); }
 
 template <typename At, typename Operand, typename Array>
 TB_INLINE void tb_write_operand(const At &at, Array array, Operand operand) {

@@ -105,7 +105,7 @@ template <typename At, int SLICES, int DEPTH, TbWeights WHERE> struct TbWeightTi
                                              STEPS > 1 ? __ldg(words + 192) : 0);
                 } else if constexpr (STEPS > 1) {
                     const uint32_t row = tb_shared_address(corners[i]) + offset;
-                    b[slice][i] = TRANSPOSED ? tb_transposed_matrices(row) : tb_matrices(row);
+                    b[slice][i] = tb_matrices<TRANSPOSED>(row);
                 } else {
                     const uint2 two = tb_two_matrices<TRANSPOSED>(tb_shared_address(corners[i]) + offset);
                     b[slice][i] = make_uint4(two.x, two.y, 0, 0);
@@ -212,12 +212,12 @@ template <typename At, typename A, typename B> TB_INLINE void tb_add_outer(const
     for (int step = 0; step < At::LANES / 16; step++) {
         uint2 tiles[At::WIDE];
         TB_EACH(j, At::WIDE / 2) {
-            const uint4 two = tb_transposed_matrices(columns[j] + 16 * step * B::PITCH);
+            const uint4 two = tb_matrices<true>(columns[j] + 16 * step * B::PITCH);
             tiles[2 * j] = make_uint2(two.x, two.y), tiles[2 * j + 1] = make_uint2(two.z, two.w);
         }
         if (At::WIDE % 2) tiles[At::WIDE - 1] = tb_two_matrices<true>(columns[At::WIDE / 2] + 16 * step * B::PITCH);
         TB_EACH(i, At::TALL) {
-            const uint4 block = tb_transposed_matrices(rows[i] + 16 * step * A::PITCH);
+            const uint4 block = tb_matrices<true>(rows[i] + 16 * step * A::PITCH);
             TB_EACH(j, At::WIDE) tb_mma(sums + 4 * (i * At::WIDE + j), block, tiles[j]);
         }
     }
@@ -246,10 +246,10 @@ TB_INLINE void tb_flush_patch(const At &at, float *part, const float *sums, bool
             const unsigned column = at.left(j * each / 2) * 8 + at.thread % 4 * 2 + j * each % 2;
             if (!tb_has_column<A, At::PADDED_ROWS>(row) || !tb_has_column<B, At::PADDED_COLUMNS>(column)) continue;
             const float *own = sums + 4 * (i / 2 * At::WIDE + j * each / 2) + i % 2 * 2 + j * each % 2;
-            TbFloats<each> *target = (TbFloats<each> *)(part + tb_feature_in<A>(row) * n + tb_feature_in<B>(column)),
-                           total = {};
+            TbRun<each> *target = (TbRun<each> *)(part + tb_feature_in<A>(row) * n + tb_feature_in<B>(column)),
+                        total = {};
             if (!opens) total = *target;
-            TB_EACH(k, each) total.floats[k] = opens ? own[k] : total.floats[k] + own[k];
+            TB_EACH(k, each) total.cells[k] = opens ? own[k] : total.cells[k] + own[k];
             *target = total;
         }
 }

@@ -4,13 +4,6 @@
 #ifndef TABULA_CUDA_FRAGMENT_STREAM_H
 #define TABULA_CUDA_FRAGMENT_STREAM_H
 
-/* Starts to copy the first `bytes` of 16, and zeros for the rest. A branch on `wanted` would pin the work around it. */
-TB_INLINE void tb_start_copy(uint32_t to, const char *from, int bytes, bool wanted) {
-    asm volatile("{ .reg .pred p; setp.ne.u32 p, %3, 0; @p cp.async.cg.shared.global [%0], [%1], 16, %2; }"
-                 :
-                 : "r"(to), "l"(__cvta_generic_to_global(from)), "r"(bytes), "r"((unsigned)wanted));
-}
-
 /* Copies chunks of a tile's lines, which are padded as an operand's are. In a round each thread takes 16 bytes. */
 template <int TERMS, typename At, typename Array> struct TbLineChunks {
     static constexpr int PITCH = 2 * TERMS + 16, BYTES = At::LANES * PITCH;
@@ -33,8 +26,8 @@ template <int TERMS, typename At, typename Array> struct TbLineChunks {
         const int rest = Array::FEATURES % TERMS ? Array::FEATURES - chunk * TERMS - 8 * (int)piece : 8;
         const int bytes = at.valid(further + At::lane_of_line(line)) ? max(0, min(16, 2 * rest)) : 0;
         const char *from = next + sizeof(float) * (array.sample(at, further) - array.sample(at, 0));
-        tb_start_copy(to + (round * AT_ONCE + line) * PITCH + 16 * piece, bytes ? from : (const char *)array.words,
-                      bytes, wanted);
+        tb_start_copy_if(to + (round * AT_ONCE + line) * PITCH + 16 * piece, bytes ? from : (const char *)array.words,
+                         bytes, wanted);
     }
     __device__ __forceinline__ void advance() { next += 2 * TERMS; }
 };
@@ -61,8 +54,8 @@ template <int TERMS, int SLICES, typename At, int DEPTH> struct TbWeightChunks {
                             (At::PADDED == 8 * At::TILES || tile + further < At::TILES);
         const char *from = next + (size_t)(slice * tb_parts(At::TILES, 2) + further / 2) * BLOCK_BYTES;
         const unsigned place = thread ^ thread / TERMS % At::SPREAD * 2;
-        tb_start_copy(to + (slice * TILES + further) * TILE_BYTES + 16 * place, exists ? from : packed, exists ? 16 : 0,
-                      wanted);
+        tb_start_copy_if(to + (slice * TILES + further) * TILE_BYTES + 16 * place, exists ? from : packed,
+                         exists ? 16 : 0, wanted);
     }
     __device__ __forceinline__ void advance() { next += 32 * TERMS; }
 
@@ -107,7 +100,7 @@ template <int TERMS, int STAGES, bool RESIDENT, int SLICES, typename At, typenam
         else
             weights.copy(ring + stage + Lines::BYTES, chunk, nth - Lines::ROUNDS, chunk < CHUNKS);
         if (nth < COPIES - 1) return;
-        asm volatile("cp.async.commit_group;");
+        tb_commit_copies();
         lines.advance(), weights.advance();
     }
 

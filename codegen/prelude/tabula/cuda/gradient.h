@@ -26,7 +26,7 @@ template <int SIDE, int WARPS> struct TbGradientOperand {
     /* From feature `corner` on. `pitch` is in words. */
     __device__ __forceinline__ TbGradientOperand(const float *array, int pitch, int corner, int all, uint32_t slabs) {
         const unsigned sample = threadIdx.x / 8, feature = threadIdx.x % 8 * 8;
-        source = (const char *)__cvta_generic_to_global(array + sample * pitch) + 2 * (corner + feature);
+        source = (const char *)tb_global_address(array + sample * pitch) + 2 * (corner + feature);
         features = all;
         stride = 4 * TbSlab::SAMPLES * pitch;
         bytes_left = 2 * (all - corner - (int)feature);
@@ -40,27 +40,23 @@ template <int SIDE, int WARPS> struct TbGradientOperand {
 
     /* This lane gives ldmatrix the line of this sample, so far into each of the warp's blocks. */
     __device__ __forceinline__ void aim(int warp, unsigned sample, unsigned within, uint32_t slabs) {
-        TB_UNROLLED
-        for (int i = 0; i < EACH; i++) lines[i] = slabs + TbSlab::at(sample, feature(warp, i) + within);
+        TB_EACH(i, EACH) lines[i] = slabs + TbSlab::at(sample, feature(warp, i) + within);
     }
 
     /* Starts to copy a slab of the next samples. What does not exist is not read, and becomes zeros. */
     __device__ __forceinline__ void copy(uint32_t stage, int slab, bool exists) {
         const int left = (exists ? bytes_left : 0) - slab * TbSlab::LINE;
         const bool any = features % SIDE ? left > 0 : exists;
-        asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
-                     :
-                     : "r"(target + stage + slab * TbSlab::BYTES), "l"(source + slab * TbSlab::LINE),
-                       "r"(!any           ? 0
-                           : features % 8 ? tb_least(left, 16)
-                                          : 16)
-                     : "memory");
+        tb_start_copy(target + stage + slab * TbSlab::BYTES, source + slab * TbSlab::LINE,
+                      !any           ? 0
+                      : features % 8 ? tb_least(left, 16)
+                                     : 16);
         if (slab == SLABS - 1) source += stride;
     }
 
     /* A block, for one half of a stage's samples. */
     __device__ __forceinline__ uint4 read(uint32_t stage, int half, int block) const {
-        return tb_transposed_matrices(lines[block % EACH] + stage + (2 * (block / EACH) + half) * (TbSlab::BYTES / 2));
+        return tb_matrices<true>(lines[block % EACH] + stage + (2 * (block / EACH) + half) * (TbSlab::BYTES / 2));
     }
 };
 
@@ -74,37 +70,32 @@ TB_INLINE void tb_sum_stages(float (&sums)[A::BLOCKS][B::BLOCKS][8], A &a, B &b,
     auto copy = [&](uint32_t stage, int slab) {
         slab < A::SLABS ? a.copy(stage, slab, uncopied > 0) : b.copy(stage, slab - A::SLABS, uncopied > 0);
         if (slab < SLABS - 1) return;
-        asm volatile("cp.async.commit_group;" : : : "memory");
+        tb_commit_copies();
         uncopied -= TbSlab::SAMPLES;
     };
     TB_ROLLED
     for (int stage = 0; stage < STAGES - 1; stage++) {
-        TB_UNROLLED
-        for (int slab = 0; slab < SLABS; slab++) copy(stage * BYTES, slab);
+        TB_EACH(slab, SLABS) copy(stage * BYTES, slab);
     }
     tb_await_stage<STAGES - 2>();
     uint4 rows[2] = {a.read(0, 0, 0)}, columns[2][B::BLOCKS];
-    TB_UNROLLED
-    for (int j = 0; j < B::BLOCKS; j++) columns[0][j] = b.read(0, 0, j);
+    TB_EACH(j, B::BLOCKS) columns[0][j] = b.read(0, 0, j);
 
     uint32_t before = (STAGES - 1) * BYTES, stage = 0;
     TB_ROLLED
     for (int left = samples; left > 0; left -= TbSlab::SAMPLES) {
         const uint32_t next = stage == (STAGES - 1) * BYTES ? 0 : stage + BYTES;
         tb_await_stage<STAGES - 3>();
-        TB_UNROLLED
-        for (int round = 0; round < ROUNDS; round++) {
+        TB_EACH(round, ROUNDS) {
             const int half = round / A::BLOCKS, i = round % A::BLOCKS, ahead = (round + 1) % ROUNDS;
             rows[ahead % 2] = a.read(ahead ? stage : next, ahead / A::BLOCKS, ahead % A::BLOCKS);
-            TB_UNROLLED
-            for (int j = 0; j < B::BLOCKS; j++) {
+            TB_EACH(j, B::BLOCKS) {
                 const uint4 pair = columns[half][j];
                 tb_mma(sums[i][j], rows[round % 2], make_uint2(pair.x, pair.y));
                 tb_mma(sums[i][j] + 4, rows[round % 2], make_uint2(pair.z, pair.w));
                 if (j * A::BLOCKS / B::BLOCKS == i) columns[!half][j] = b.read(half ? next : stage, !half, j);
             }
-            TB_UNROLLED
-            for (int slab = 0; slab < SLABS; slab++)
+            TB_EACH(slab, SLABS)
                 if (ROUNDS - 1 - (SLABS - 1 - slab) / 2 * ROUNDS / 6 == round) copy(before, slab);
         }
         before = stage;
@@ -119,11 +110,10 @@ TB_INLINE void tb_store_sums(float *target, const float *sums, int n, int column
         const float2 old = opens ? make_float2(-0.0f, -0.0f) : *(float2 *)target;
         asm volatile("st.global.v2.f32 [%0], {%1, %2};"
                      :
-                     : "l"(__cvta_generic_to_global(target)), "f"(old.x + sums[0]), "f"(old.y + sums[1]));
+                     : "l"(tb_global_address(target)), "f"(old.x + sums[0]), "f"(old.y + sums[1]));
         return;
     }
-    TB_UNROLLED
-    for (int i = 0; i < 2; i++)
+    TB_EACH(i, 2)
         if (column + i < n) target[i] = opens ? sums[i] : target[i] + sums[i];
 }
 
@@ -157,8 +147,7 @@ TB_INLINE void tb_gradient(float *parts, int stride, char *staging, const float 
     const int row = top + A::feature(thread / 32 % 2, 0) + thread % 32 / 4;
     const int column = left + B::feature(thread / 64, 0) + thread % 4 * 2;
     float *corner = parts + (size_t)part * stride + row * n + column;
-    TB_UNROLLED
-    for (int pair = 0; pair < 4 * A::BLOCKS * B::BLOCKS; pair++) {
+    TB_EACH(pair, 4 * A::BLOCKS * B::BLOCKS) {
         const int i = pair / 4 / B::BLOCKS, j = pair / 4 % B::BLOCKS;
         const int down = A::feature(0, i) + pair % 2 * 8, along = B::feature(0, j) + pair / 2 % 2 * 8;
         if ((m % TALL == 0 || row + down < m) && (n % WIDE == 0 || column + along < n))

@@ -11,8 +11,7 @@ TB_INLINE float tb_entry(const float *matrix, int i, int j, int rows, int column
 
 #if TB_BF16
 
-/* What lies at `place` when slices of `slice_width` are each padded to a multiple of 16. It is `size` in the padding.
- */
+/* What lies at `place` when slices of `slice_width` are each padded to a multiple of 16. In the padding, `size`. */
 TB_INLINE int tb_unpadded(unsigned place, int size, int slice_width) {
     const int padded = tb_parts(slice_width, 16) * 16;
     return slice_width == size            ? place
@@ -59,11 +58,8 @@ TB_INLINE void tb_pack_terms(float *packed, unsigned term, unsigned output, cons
 
 TB_INLINE void tb_fetch(float *copy, const float *packed, int bytes) {
     TB_ELEMENTS(i, 0, bytes / 16)
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;"
-                 :
-                 : "r"(tb_shared_address(copy + 4 * i)), "l"(__cvta_generic_to_global(packed + 4 * i))
-                 : "memory");
-    asm volatile("cp.async.wait_all;" : : : "memory");
+    tb_start_copy(tb_shared_address(copy + 4 * i), tb_global_address(packed + 4 * i));
+    tb_await_operands();
 }
 
 /* The A operand for 16 outputs and 16 terms. Transposed, the blocks were packed with outputs and terms exchanged. */
@@ -74,7 +70,7 @@ TB_INLINE uint4 tb_weights(const float *packed, int panel, int step, int panels,
         return make_uint4(__ldg(block + lane), __ldg(block + 32 + lane), __ldg(block + 64 + lane),
                           __ldg(block + 96 + lane));
     if (where == TB_FETCHED) return tb_matrices(tb_shared_address(block + 4 * lane));
-    uint4 a = tb_transposed_matrices(tb_shared_address(block + 4 * lane));
+    uint4 a = tb_matrices<true>(tb_shared_address(block + 4 * lane));
     return make_uint4(a.x, a.z, a.y, a.w);
 }
 
@@ -82,8 +78,7 @@ TB_INLINE uint4 tb_weights(const float *packed, int panel, int step, int panels,
 TB_INLINE uint2 tb_features(TbTile tile, const float *in, TbWindows windows, int window, int first, int count, int r,
                             int q, bool whole) {
     float terms[4];
-    TB_UNROLLED
-    for (int i = 0; i < 4; i++) {
+    TB_EACH(i, 4) {
         int term = 2 * q + i % 2 + i / 2 * 8;
         int f = tb_window_start(windows, window) + tb_place(windows.terms, first + term);
         terms[i] = whole || term < count ? in[tb_cell(tile.lanes, f, r)] : 0.0f;
@@ -105,20 +100,16 @@ TB_INLINE void tb_matmul_windows(TbTile tile, float *out, const float *in, TbWin
 #pragma unroll 4
         for (int step = 0; step < depth; step++) {
             uint2 columns[2];
-            TB_UNROLLED
-            for (int j = 0; j < wide; j++)
+            TB_EACH(j, wide)
                 columns[j] =
                     tb_features(tile, in, windows, slab, 16 * step, k - 16 * step, left + 8 * j + g, q, k % 16 == 0);
-            TB_UNROLLED
-            for (int i = 0; i < tall; i++) {
+            TB_EACH(i, tall) {
                 uint4 a = tb_weights(packed, panels % tall ? tb_least(top + i, panels - 1) : top + i, step, panels,
                                      depth, thread % 32, where);
-                TB_UNROLLED
-                for (int j = 0; j < wide; j++) tb_mma(sums[i][j], a, columns[j]);
+                TB_EACH(j, wide) tb_mma(sums[i][j], a, columns[j]);
             }
         }
-        TB_UNROLLED
-        for (int pair = 0; pair < tall * wide * 2; pair++) {
+        TB_EACH(pair, tall * wide * 2) {
             int i = pair / 2 / wide, j = pair / 2 % wide, output = (top + i) * 16 + g + pair % 2 * 8;
             float2 *target = (float2 *)&out[tb_cell(tile.lanes, slab * n + output, left + 8 * j + 2 * q)];
             if (n % (16 * tall) == 0 || output < n)
@@ -156,8 +147,7 @@ TB_INLINE void tb_matmul_windows(TbTile tile, float *out, const float *in, TbWin
             sums[2] = fmaf(weights.z, x, sums[2]);
             sums[3] = fmaf(weights.w, x, sums[3]);
         }
-        TB_UNROLLED
-        for (int i = 0; i < 4; i++)
+        TB_EACH(i, 4)
             if (4 * group + i < n) out[tb_cell(tile.lanes, slab * n + 4 * group + i, r)] = sums[i];
     }
 }

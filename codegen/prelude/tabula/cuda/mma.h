@@ -3,6 +3,8 @@
 #ifndef TABULA_CUDA_MMA_H
 #define TABULA_CUDA_MMA_H
 
+#include <tabula/cuda/copies.h>
+
 static __device__ constexpr int tb_parts(int size, int part) { return (size + part - 1) / part; }
 
 #if TB_BF16
@@ -18,29 +20,18 @@ TB_INLINE void tb_mma(float sums[4], uint4 a, uint2 b) {
         : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b.x), "r"(b.y));
 }
 
-TB_INLINE uint32_t tb_shared_address(const void *pointer) { return (uint32_t)__cvta_generic_to_shared(pointer); }
-
 /* Four 8 x 8 matrices of bf16 from shared memory. Lane 8j + r gives the address of row r of matrix j. */
-TB_INLINE uint4 tb_matrices(uint32_t row) {
+template <bool TRANSPOSED = false> TB_INLINE uint4 tb_matrices(uint32_t row) {
     uint4 four;
-    asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
-                 : "=r"(four.x), "=r"(four.y), "=r"(four.z), "=r"(four.w)
-                 : "r"(row));
+    if (TRANSPOSED)
+        asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
+                     : "=r"(four.x), "=r"(four.y), "=r"(four.z), "=r"(four.w)
+                     : "r"(row));
+    else
+        asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+                     : "=r"(four.x), "=r"(four.y), "=r"(four.z), "=r"(four.w)
+                     : "r"(row));
     return four;
-}
-
-TB_INLINE uint4 tb_transposed_matrices(uint32_t row) {
-    uint4 four;
-    asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
-                 : "=r"(four.x), "=r"(four.y), "=r"(four.z), "=r"(four.w)
-                 : "r"(row));
-    return four;
-}
-
-/* Until every thread's copies have arrived, but for its last PENDING groups. */
-template <int PENDING> TB_INLINE void tb_await_stage() {
-    asm volatile("cp.async.wait_group %0;" : : "n"(PENDING) : "memory");
-    __syncthreads();
 }
 
 TB_INLINE uint32_t tb_pair(float low, float high) {

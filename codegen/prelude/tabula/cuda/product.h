@@ -13,36 +13,15 @@
 /* Copies `present` floats, and zeros for the rest of `count`. From sm_80 it does not wait for them. */
 template <int count> TB_INLINE void tb_product_copy(float *to, const float *from, int present) {
 #if __CUDA_ARCH__ >= 800
-    unsigned target = (unsigned)__cvta_generic_to_shared(to), bytes = 4 * present;
-    size_t source = __cvta_generic_to_global(from);
-    if constexpr (count == 4)
-        asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(target), "l"(source), "r"(bytes) : "memory");
-    else
-        asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;" ::"r"(target), "l"(source), "n"(4 * count),
-                     "r"(bytes)
-                     : "memory");
+    const unsigned target = tb_shared_address(to), bytes = 4 * present;
+    tb_start_copy<4 * count>(target, tb_global_address(from), bytes);
 #else
     TbRun<count> run = {};
     if (present == count) run = *(const TbRun<count> *)from;
-    TB_UNROLLED
-    for (int i = 0; i < count - 1; i++)
+    TB_EACH(i, count - 1)
         if (i < present && present < count) run.cells[i] = from[i];
     *(TbRun<count> *)to = run;
 #endif
-}
-
-TB_INLINE void tb_product_commit(void) {
-#if __CUDA_ARCH__ >= 800
-    asm volatile("cp.async.commit_group;" ::: "memory");
-#endif
-}
-
-/* After it the oldest stage has arrived, and no warp still reads the one before. */
-template <int stages> TB_INLINE void tb_product_await(void) {
-#if __CUDA_ARCH__ >= 800
-    asm volatile("cp.async.wait_group %0;" ::"n"(stages - 2) : "memory");
-#endif
-    __syncthreads();
 }
 
 /* A tensor core drops the low 13 bits, so adding half of its last place rounds to nearest, with ties away from zero.
@@ -178,8 +157,7 @@ struct TbProduct {
         for (int step = 0; step < count; step += 8) {
             uint4 lefts[tall];
             uint2 rights[wide];
-            TB_UNROLLED
-            for (int i = 0; i < tall; i++) {
+            TB_EACH(i, tall) {
                 const float *first = A::side(a, top, row, lower(2 * i)),
                             *second = A::side(a, top, row, lower(2 * i + 1));
                 if constexpr (A::pairs_sides) {
@@ -192,11 +170,9 @@ struct TbProduct {
                     lefts[i] = make_uint4(upper.x, under.x, upper.y, under.y);
                 }
             }
-            TB_UNROLLED
-            for (int j = 0; j < wide; j++)
+            TB_EACH(j, wide)
                 rights[j] = B::template two_terms<apart, count>(B::side(b, left, first_column + g, 8 * j), own, step);
-            TB_UNROLLED
-            for (int block = 0; block < tall * wide; block++) {
+            TB_EACH(block, tall * wide) {
                 const int i = block / wide, j = block % wide, upper = (2 * i * wide + j) * 2, under = upper + 2 * wide;
                 asm("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, "
                     "{%0, %1, %2, %3};"
@@ -212,12 +188,9 @@ struct TbProduct {
 #pragma unroll(size > 16 ? 4 : 16)
         for (int term = 0; term < count; term++) {
             float lefts[2 * tall], rights[2 * wide];
-            TB_UNROLLED
-            for (int i = 0; i < 2 * tall; i++) lefts[i] = A::side(a, top, row, lower(i))[A::term(term)];
-            TB_UNROLLED
-            for (int j = 0; j < 2 * wide; j++) rights[j] = B::side(b, left, column, j / 2 * 8 + j % 2)[B::term(term)];
-            TB_UNROLLED
-            for (int i = 0; i < size; i++) sums[i] = fmaf(lefts[i / (2 * wide)], rights[i % (2 * wide)], sums[i]);
+            TB_EACH(i, 2 * tall) lefts[i] = A::side(a, top, row, lower(i))[A::term(term)];
+            TB_EACH(j, 2 * wide) rights[j] = B::side(b, left, column, j / 2 * 8 + j % 2)[B::term(term)];
+            TB_EACH(i, size) sums[i] = fmaf(lefts[i / (2 * wide)], rights[i % (2 * wide)], sums[i]);
         }
     }
 
@@ -230,14 +203,14 @@ struct TbProduct {
             A::fetch(stage(ring, round), a, top, round * chunk);
             B::fetch(stage(ring, round) + A::floats, b, left, round * chunk);
         }
-        tb_product_commit();
+        tb_commit_copies();
     }
 
     template <int count> __device__ __forceinline__ void add(const float *a, const float *b, float *ring, int round) {
         if constexpr (staged) {
-            tb_product_await<stages>();
+            tb_await_stage<stages - 2>(); /* and then no warp still reads the stage before */
             if (count == chunk && tb_parts(k, chunk) >= stages) fetch(a, b, ring, round + stages - 1);
-            if (tb_parts(k, chunk) < stages) tb_product_commit();
+            if (tb_parts(k, chunk) < stages) tb_commit_copies();
         }
         a = A::staged ? stage(ring, round) : a + A::term(round * chunk);
         b = B::staged ? stage(ring, round) + A::floats : b + B::term(round * chunk);

@@ -18,21 +18,18 @@ TB_INLINE float tb_across_warp(float v, TbReduction how) {
 template <int run>
 TB_INLINE TbRun<run> tb_some_parts(const float *parts, int first, int leap, int count, int stride, TbReduction how) {
     TbRun<run> total;
-    TB_UNROLLED
-    for (int j = 0; j < run; j++) total.cells[j] = tb_no_terms(how);
+    TB_EACH(j, run) total.cells[j] = tb_no_terms(how);
     const TbRun<run> nothing = total;
     TB_ROLLED
     for (int start = 0; start < count; start += leap * TB_PARTS_IN_FLIGHT) {
         TbRun<run> read[TB_PARTS_IN_FLIGHT];
-        TB_UNROLLED
-        for (int i = 0; i < TB_PARTS_IN_FLIGHT; i++) {
+        TB_EACH(i, TB_PARTS_IN_FLIGHT) {
             const int part = start + i * leap + first;
             read[i] = nothing;
             if (i * leap < count && (start + (i + 1) * leap <= count || part < count))
                 read[i] = *(const TbRun<run> *)&parts[(size_t)part * stride];
         }
-        TB_UNROLLED
-        for (int i = 0; i < TB_PARTS_IN_FLIGHT * run; i++)
+        TB_EACH(i, TB_PARTS_IN_FLIGHT * run)
             if (i / run * leap < count)
                 total.cells[i % run] = tb_reduce_pair(total.cells[i % run], read[i / run].cells[i % run], how);
     }

@@ -54,14 +54,10 @@ TB_INLINE void tb_each_block(TbPatch patch, Row row, Column column, Multiply mul
     TB_UNROLLED
     for (int start = 0; start < patch.wide; start += 4) {
         decltype(column(0)) columns[4];
-        TB_UNROLLED
-        for (int j = 0; j < tb_least(4, patch.wide - start); j++) columns[j] = column(patch.left + 8 * (start + j));
-        TB_UNROLLED
-        for (int i = 0; i < patch.tall; i++) {
+        TB_EACH(j, tb_least(4, patch.wide - start)) columns[j] = column(patch.left + 8 * (start + j));
+        TB_EACH(i, patch.tall) {
             auto rows = row(patch.top + 16 * i);
-            TB_UNROLLED
-            for (int j = 0; j < tb_least(4, patch.wide - start); j++)
-                multiply(i * patch.wide + start + j, rows, columns[j]);
+            TB_EACH(j, tb_least(4, patch.wide - start)) multiply(i * patch.wide + start + j, rows, columns[j]);
         }
     }
 }
@@ -103,8 +99,7 @@ TB_INLINE void tb_add_products(TbTile tile, float *sums, TbPatch patch, TbOperan
                                         tb_terms(tile, b, j + 2 * patch.q + 1, term)};
             },
             [=](int block, TbHalves<float4> rows, TbHalves<float4> columns) {
-                TB_UNROLLED
-                for (int i = 0; i < 4; i++) {
+                TB_EACH(i, 4) {
                     float4 x = i < 2 ? rows.first : rows.second, y = i % 2 ? columns.second : columns.first;
                     sums[4 * block + i] =
                         fmaf(x.w, y.w, fmaf(x.z, y.z, fmaf(x.y, y.y, fmaf(x.x, y.x, sums[4 * block + i]))));
