@@ -254,6 +254,10 @@ TbText tb_export_c(const TbPolicy *policy, const char *name) {
              name, name, sizeof(float) * (size_t)header.work, tb_upper(name), tb_upper(name));
     TB_EACH(port, policy->inputs) {
         if (port.state) continue;
+        if (strcmp(port.name, "legal") == 0)
+            tb_print(
+                &text,
+                "#if __FINITE_MATH_ONLY__\n#error \"a mask needs infinities: compile without -ffast-math\"\n#endif\n");
         tb_print(&text, "#define %s_%s_SIZE %d\n", tb_upper(name), tb_upper(port.name), (int)tb_shape_size(port.shape));
         tb_print(&parameters, "const float *%s, ", port.name);
         tb_print(&unused, ", (void)%s", port.name);

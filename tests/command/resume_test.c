@@ -42,6 +42,15 @@ static void expect_exact_resumes(TbTestDevice device, const char *spec) {
     expect_same_metrics(folder, unbroken.folder);
 }
 
+static void a_precision_that_was_asked_for_is_kept(void **state) {
+    TbTestDevice device = tb_test_device(state);
+    const char *asked = device == TB_ON_CPU ? "bf16" : "fp32"; /* not the default */
+    TbTestRun unbroken = start(device, LSTM, tb_format("--precision %s --stop-after 3", asked), 0);
+    const char *folder = start(device, LSTM, tb_format("--precision %s --stop-after 1", asked), 0).folder;
+    resume(device, LSTM, folder, "--stop-after 2", 0);
+    assert_string_equal(hash_of(resume(device, LSTM, folder, "--stop-after 3", 0)), hash_of(unbroken));
+}
+
 static void an_lstm_resumes_exactly(void **state) { expect_exact_resumes(tb_test_device(state), LSTM); }
 static void self_play_resumes_exactly(void **state) { expect_exact_resumes(tb_test_device(state), POOL); }
 
@@ -208,17 +217,12 @@ static void the_first_bad_buffer_is_the_cause(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TB_TEST_ON_BOTH(an_lstm_resumes_exactly),
-        TB_TEST_ON_BOTH(ppg_resumes_exactly_in_mid_cycle),
-        TB_TEST_ON_BOTH(self_play_resumes_exactly),
-        TB_TEST_ON_BOTH(a_run_moves_between_devices),
-        TB_TEST_ON_BOTH(nothing_is_lost_or_rounded),
-        TB_TEST_ON_BOTH(long_runs_count_exactly),
-        cmocka_unit_test(another_spec_is_told_which_rows_differ),
-        cmocka_unit_test(a_run_outlives_its_kills),
-        cmocka_unit_test(a_signal_during_start_up_loses_nothing),
-        TB_TEST_ON_BOTH(divergence_is_named_and_replayed),
-        TB_TEST_ON_BOTH(the_first_bad_buffer_is_the_cause),
+        TB_TEST_ON_BOTH(an_lstm_resumes_exactly),          TB_TEST_ON_BOTH(a_precision_that_was_asked_for_is_kept),
+        TB_TEST_ON_BOTH(ppg_resumes_exactly_in_mid_cycle), TB_TEST_ON_BOTH(self_play_resumes_exactly),
+        TB_TEST_ON_BOTH(a_run_moves_between_devices),      TB_TEST_ON_BOTH(nothing_is_lost_or_rounded),
+        TB_TEST_ON_BOTH(long_runs_count_exactly),          cmocka_unit_test(another_spec_is_told_which_rows_differ),
+        cmocka_unit_test(a_run_outlives_its_kills),        cmocka_unit_test(a_signal_during_start_up_loses_nothing),
+        TB_TEST_ON_BOTH(divergence_is_named_and_replayed), TB_TEST_ON_BOTH(the_first_bad_buffer_is_the_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

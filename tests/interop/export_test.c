@@ -53,6 +53,14 @@ static void draws_inside_a_policy_become_an_input(void **state) {
     assert_true(tb_test_number(results, "onnx") > 0.1);
 }
 
+static void a_mask_refuses_fast_math(void **state) {
+    (void)state;
+    const char *header = tb_test_path("policy.h");
+    tb_assert_status(tb_test_tabula(TB_ON_CPU, "export %s -o %s --format c", train("mingru").folder, header), 0);
+    tb_assert_status(tb_test_run(TB_ON_CPU, "cc -fsyntax-only %s", header), 0);
+    tb_assert_contains(tb_test_run(TB_ON_CPU, "cc -fsyntax-only -ffast-math %s", header).errors, "needs infinities");
+}
+
 static void expect_refusal(const char *words, const char *cause) {
     TbTestRun run = tb_test_tabula(TB_ON_CPU, "export %s", words);
     tb_assert_status(run, 2);
@@ -90,6 +98,7 @@ static void mistakes_are_named_and_harm_no_run(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mingru_matches_the_trainer),
+        cmocka_unit_test(a_mask_refuses_fast_math),
         cmocka_unit_test(an_lstm_keeps_its_normaliser),
         cmocka_unit_test(a_convolution_matches_the_trainer),
         cmocka_unit_test(a_layer_of_the_users_matches_the_trainer),

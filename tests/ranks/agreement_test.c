@@ -164,9 +164,9 @@ static void a_phase_reduces_its_own_parameters_once_an_update(void **state) {
         bytes[i] = tb_test_number(reports[i], "collective_bytes");
         assert_true(tb_test_number(reports[i], "leaked_handles") == 0);
     }
-    /* One for the rollout's metrics, and one for each update, with its loss. */
-    tb_assert_near(calls[1] - calls[0], 1 + 3, 0);
-    tb_assert_near(calls[2] - calls[1], 1 + 3 + 3, 0);
+    /* Two for the rollout's metrics, its sums and its maxima, and one for each update, with its loss. */
+    tb_assert_near(calls[1] - calls[0], 2 + 3, 0);
+    tb_assert_near(calls[2] - calls[1], 2 + 3 + 3, 0);
     double ordinary = bytes[1] - bytes[0];
     tb_assert_near(ordinary, 3 * 16 * 4 * sizeof(float), 512);
     tb_assert_near(bytes[2] - bytes[1] - ordinary, 3 * 64 * 4 * sizeof(float), 3 * 64);

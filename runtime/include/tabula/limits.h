@@ -24,7 +24,7 @@ typedef struct {
 } TbLimitTerm;
 
 typedef struct TbLimit {
-    const char *rule; /* such as "Adam's option 'lr' must be at least 0" */
+    const char *rule; /* in words: whose option it is, and its range */
     int line;
     double low, high;
     bool holds_low, holds_high;

@@ -10,19 +10,19 @@ import gymnasium
 import numpy as np
 from gymnasium.utils import seeding
 
-ENTROPY = random.Random(0)
+SEEDS = random.Random(0)
 
 
-def replace_entropy() -> None:
+def replace_system_seeds() -> None:
     """Gymnasium asks the system for a seed when a space or an environment draws before it has one, as in __init__."""
     seeded = seeding.np_random
-    seeding.np_random = lambda seed=None: seeded(ENTROPY.getrandbits(63) if seed is None else seed)
+    seeding.np_random = lambda seed=None: seeded(SEEDS.getrandbits(63) if seed is None else seed)
 
 
 def seed_globals(seed: int) -> None:
     random.seed(seed)
     np.random.seed(seed)
-    ENTROPY.seed(seed + 1)
+    SEEDS.seed(seed + 1)
 
 
 def seed_spaces(layers: list[Any], seed: int) -> None:

@@ -23,7 +23,7 @@ import numpy as np
 
 from .camera import Camera
 from .refusal import Refusal, brief
-from .seeds import replace_entropy, seed_globals, seed_spaces
+from .seeds import replace_system_seeds, seed_globals, seed_spaces
 from .sources import users_modules
 from .spaces import MOST_FP32, Array, Json, Observations, Writer, flatten, number
 from .task import Task
@@ -229,7 +229,7 @@ def serve(socket: int, memory: int) -> None:
     for stop in stops:
         signal.signal(stop, lambda _number, _frame: None)
     os.register_at_fork(after_in_child=lambda: [signal.signal(stop, signal.SIG_DFL) for stop in stops])
-    replace_entropy()
+    replace_system_seeds()
     worker = Worker(memory)
     try:
         os.write(socket, b"+")
