@@ -112,13 +112,13 @@ static void print_settings(Printer *printer, const TbSetting *settings, int coun
     tb_print(&printer->text, "};\n");
 }
 
-static const char *term_text(const TbLimitTerm *term) {
-    if (term->kind == TB_LIMIT_NUMBER) return tb_format("TB_LIMIT_NUMBER, .number = %s", number(term->number));
-    if (term->kind == TB_LIMIT_SETTING) return tb_format("TB_LIMIT_SETTING, .index = %d", term->index);
-    if (term->kind != TB_LIMIT_MAP)
-        return term->kind == TB_LIMIT_ITERATION ? "TB_LIMIT_ITERATION" : "TB_LIMIT_ITERATIONS";
-    return tb_format("TB_LIMIT_MAP, .index = TB_MAP_%s, .arguments = {%d, %d, %d}", tb_upper(tb_maps[term->index].name),
-                     term->arguments[0], term->arguments[1], term->arguments[2]);
+static const char *expr_text(const TbLimitExpr *expr) {
+    if (expr->kind == TB_LIMIT_NUMBER) return tb_format("TB_LIMIT_NUMBER, .number = %s", number(expr->number));
+    if (expr->kind == TB_LIMIT_SETTING) return tb_format("TB_LIMIT_SETTING, .index = %d", expr->index);
+    if (expr->kind != TB_LIMIT_MAP)
+        return expr->kind == TB_LIMIT_ITERATION ? "TB_LIMIT_ITERATION" : "TB_LIMIT_ITERATIONS";
+    return tb_format("TB_LIMIT_MAP, .index = TB_MAP_%s, .arguments = {%d, %d, %d}", tb_upper(tb_maps[expr->index].name),
+                     expr->arguments[0], expr->arguments[1], expr->arguments[2]);
 }
 
 static void print_limits(Printer *printer, const TbLimit *limits, int count) {
@@ -126,12 +126,12 @@ static void print_limits(Printer *printer, const TbLimit *limits, int count) {
     TbText *text = &printer->text;
     for (const TbLimit *limit = limits; limit < limits + count; limit++) {
         tb_print(text, "    {.rule = %s, .line = %d,\n", tb_quoted(limit->rule), limit->line);
-        tb_print(text, "     .low = %s, .high = %s, .holds_low = %d, .holds_high = %d, .term_count = %d,\n",
-                 number(limit->low), number(limit->high), limit->holds_low, limit->holds_high, limit->term_count);
-        tb_print(text, "     .terms = (const TbLimitTerm[]){");
-        for (int i = 0; i < limit->term_count; i++)
+        tb_print(text, "     .low = %s, .high = %s, .holds_low = %d, .holds_high = %d, .expr_count = %d,\n",
+                 number(limit->low), number(limit->high), limit->holds_low, limit->holds_high, limit->expr_count);
+        tb_print(text, "     .exprs = (const TbLimitExpr[]){");
+        for (int i = 0; i < limit->expr_count; i++)
             tb_print(text, "%s{.kind = %s}", i ? ",\n                               " : "",
-                     term_text(&limit->terms[i]));
+                     expr_text(&limit->exprs[i]));
         tb_print(text, "}},\n");
     }
     tb_print(text, "};\n");

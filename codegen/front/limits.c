@@ -7,16 +7,16 @@
 typedef struct {
     lua_State *lua;
     const TbGraph *graph;
-    TbNodes nodes; /* of each term */
-    TB_LIST(TbLimitTerm) terms;
+    TbNodes nodes; /* of each expression */
+    TB_LIST(TbLimitExpr) exprs;
     bool reads_setting;
 } Formula;
 
-static bool describe_load(Formula *formula, const TbVar *var, TbLimitTerm *term) {
-    term->kind = var == formula->graph->iteration ? TB_LIMIT_ITERATION : TB_LIMIT_ITERATIONS;
+static bool describe_load(Formula *formula, const TbVar *var, TbLimitExpr *expr) {
+    expr->kind = var == formula->graph->iteration ? TB_LIMIT_ITERATION : TB_LIMIT_ITERATIONS;
     TB_EACH(hyper, formula->graph->hypers) {
         if (hyper->var != var) continue;
-        *term = (TbLimitTerm){.kind = TB_LIMIT_SETTING, .index = hyper_at};
+        *expr = (TbLimitExpr){.kind = TB_LIMIT_SETTING, .index = hyper_at};
         return formula->reads_setting = true;
     }
     return var == formula->graph->iteration || var == formula->graph->iterations;
@@ -32,26 +32,26 @@ static TbNode *start_of(lua_State *lua, const TbVar *var) {
     return var->role == TB_ROLE_NONE && node && node->var && node->var->role == TB_ROLE_SETTING ? node : NULL;
 }
 
-/* Gives the index of the node's term, or -1 if only the run itself can tell its value. */
-static int add_term(Formula *formula, TbNode *node, int depth) {
+/* Gives the index of the node's expression, or -1 if only the run itself can tell its value. */
+static int add_expr(Formula *formula, TbNode *node, int depth) {
     TB_EACH(known, formula->nodes)
         if (known == node) return known_at;
-    if (node->domain || depth == TB_MOST_LIMIT_TERMS) return -1;
+    if (node->domain || depth == TB_MOST_LIMIT_EXPRS) return -1;
     TbNode *start = node->op == TB_OP_LOAD ? start_of(formula->lua, node->var) : NULL;
-    if (start) return add_term(formula, start, depth + 1);
-    if (node->op == TB_OP_VIEW) return add_term(formula, tb_arg(node, 0), depth + 1);
-    TbLimitTerm term = {.kind = TB_LIMIT_NUMBER, .number = node->number};
+    if (start) return add_expr(formula, start, depth + 1);
+    if (node->op == TB_OP_VIEW) return add_expr(formula, tb_arg(node, 0), depth + 1);
+    TbLimitExpr expr = {.kind = TB_LIMIT_NUMBER, .number = node->number};
     if (node->op == TB_OP_MAP && node->dtype == TB_F32) {
-        term = (TbLimitTerm){.kind = TB_LIMIT_MAP, .index = (int)node->map};
+        expr = (TbLimitExpr){.kind = TB_LIMIT_MAP, .index = (int)node->map};
         TB_EACH(arg, node->args)
-            if ((term.arguments[arg_at] = add_term(formula, arg, depth + 1)) < 0) return -1;
-    } else if (node->op != TB_OP_CONST && !(node->op == TB_OP_LOAD && describe_load(formula, node->var, &term))) {
+            if ((expr.arguments[arg_at] = add_expr(formula, arg, depth + 1)) < 0) return -1;
+    } else if (node->op != TB_OP_CONST && !(node->op == TB_OP_LOAD && describe_load(formula, node->var, &expr))) {
         return -1;
     }
-    if (formula->terms.count == TB_MOST_LIMIT_TERMS) return -1;
+    if (formula->exprs.count == TB_MOST_LIMIT_EXPRS) return -1;
     TB_PUSH(formula->nodes, node);
-    TB_PUSH(formula->terms, term);
-    return formula->terms.count - 1;
+    TB_PUSH(formula->exprs, expr);
+    return formula->exprs.count - 1;
 }
 
 /* The values that the run will have; or without the command line, those that it had. */
@@ -73,7 +73,7 @@ static const char *breach(const TbGraph *graph, const TbLimit *limit, const doub
     return tb_limit_check(limit, settings, values, &error) == TB_OK ? NULL : tb_format("%s", error.message);
 }
 
-static bool same_term(const TbLimitTerm *a, const TbLimitTerm *b) {
+static bool same_expr(const TbLimitExpr *a, const TbLimitExpr *b) {
     return a->kind == b->kind && a->number == b->number && a->index == b->index &&
            memcmp(a->arguments, b->arguments, sizeof a->arguments) == 0;
 }
@@ -81,8 +81,8 @@ static bool same_term(const TbLimitTerm *a, const TbLimitTerm *b) {
 static bool is_known(const TbGraph *graph, const TbLimit *limit) {
     TB_EACH(known, graph->limits) {
         bool same = known.low == limit->low && known.high == limit->high && known.holds_low == limit->holds_low &&
-                    known.holds_high == limit->holds_high && known.term_count == limit->term_count;
-        for (int i = 0; same && i < limit->term_count; i++) same = same_term(&known.terms[i], &limit->terms[i]);
+                    known.holds_high == limit->holds_high && known.expr_count == limit->expr_count;
+        for (int i = 0; same && i < limit->expr_count; i++) same = same_expr(&known.exprs[i], &limit->exprs[i]);
         if (same) return true;
     }
     return false;
@@ -94,9 +94,9 @@ int tb_lua_limit(lua_State *lua) {
     TbGraph *graph = tracer->graph;
     const TbTensor *tensor = luaL_testudata(lua, 1, TB_TENSOR_TYPE);
     Formula formula = {.lua = lua, .graph = graph};
-    if (!tensor) TB_PUSH(formula.terms, (TbLimitTerm){.kind = TB_LIMIT_NUMBER, .number = luaL_checknumber(lua, 1)});
+    if (!tensor) TB_PUSH(formula.exprs, (TbLimitExpr){.kind = TB_LIMIT_NUMBER, .number = luaL_checknumber(lua, 1)});
     TbNode *node = !tensor ? NULL : tensor->var ? start_of(lua, tensor->var) : tensor->node;
-    if (tensor && (!node || add_term(&formula, node, 0) < 0)) return 0;
+    if (tensor && (!node || add_expr(&formula, node, 0) < 0)) return 0;
     const char *brackets = luaL_checkstring(lua, 5);
     TbLimit limit = {.rule = tb_format("%s", luaL_checkstring(lua, 2)),
                      .line = graph->location.line,
@@ -104,8 +104,8 @@ int tb_lua_limit(lua_State *lua) {
                      .high = luaL_checknumber(lua, 4),
                      .holds_low = brackets[0] == '[',
                      .holds_high = brackets[1] == ']',
-                     .terms = formula.terms.items,
-                     .term_count = formula.terms.count};
+                     .exprs = formula.exprs.items,
+                     .expr_count = formula.exprs.count};
     const char *was_broken =
         tracer->options->first_edition ? breach(graph, &limit, values_of_run(tracer, false)) : NULL;
     if (was_broken) {
@@ -118,25 +118,25 @@ int tb_lua_limit(lua_State *lua) {
     return 0;
 }
 
-/* NULL unless the term is a setting that the sweep varies. */
-static const TbDimension *dimension_of(const TbTracer *tracer, const TbLimitTerm *term) {
+/* NULL unless the expression is a setting that the sweep varies. */
+static const TbDimension *dimension_of(const TbTracer *tracer, const TbLimitExpr *expr) {
     const TbSearchSpace *space = tracer->options->space;
-    const char *name = term->kind == TB_LIMIT_SETTING ? tracer->graph->hypers.items[term->index]->setting.name : NULL;
+    const char *name = expr->kind == TB_LIMIT_SETTING ? tracer->graph->hypers.items[expr->index]->setting.name : NULL;
     for (int i = 0; name && !tb_override_of(tracer->options, name) && i < space->count; i++)
         if (strcmp(space->items[i].name, name) == 0) return &space->items[i];
     return NULL;
 }
 
-/* Tries every combination of the ends and choices of the settings from term `first` on. */
+/* Tries every combination of the ends and choices of the settings from expression `first` on. */
 static void check_corners(const TbTracer *tracer, const TbLimit *limit, int first, double *values) {
-    while (first < limit->term_count && !dimension_of(tracer, &limit->terms[first])) first++;
-    if (first == limit->term_count) {
+    while (first < limit->expr_count && !dimension_of(tracer, &limit->exprs[first])) first++;
+    if (first == limit->expr_count) {
         const char *broken = breach(tracer->graph, limit, values);
         if (broken) tb_fail((TbLocation){tracer->options->spec, limit->line}, "%s, which the sweep may choose", broken);
         return;
     }
-    const TbDimension *dimension = dimension_of(tracer, &limit->terms[first]);
-    double *value = &values[limit->terms[first].index];
+    const TbDimension *dimension = dimension_of(tracer, &limit->exprs[first]);
+    double *value = &values[limit->exprs[first].index];
     for (size_t i = 0; i < (dimension->choices ? json_array_size(dimension->choices) : 2); i++) {
         *value = i ? dimension->high : dimension->low;
         if (dimension->choices) *value = json_number_value(json_array_get(dimension->choices, i));

@@ -42,9 +42,9 @@ TbStatus tb_settings_check(const TbProgram *program, const double *values, TbErr
 }
 
 static bool reads_override(const TbProgram *program, const TbLimit *limit, const char *const *overrides, int count) {
-    for (const TbLimitTerm *term = limit->terms; term < limit->terms + limit->term_count; term++)
-        for (int i = 0; term->kind == TB_LIMIT_SETTING && i < count; i++)
-            if (tb_setting_for(program, overrides[i]) == &program->settings[term->index]) return true;
+    for (const TbLimitExpr *expr = limit->exprs; expr < limit->exprs + limit->expr_count; expr++)
+        for (int i = 0; expr->kind == TB_LIMIT_SETTING && i < count; i++)
+            if (tb_setting_for(program, overrides[i]) == &program->settings[expr->index]) return true;
     return false;
 }
 

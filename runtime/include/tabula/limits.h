@@ -6,7 +6,7 @@
 #include <tabula/program.h>
 #include <tabula/status.h>
 
-enum { TB_MOST_LIMIT_TERMS = 256 };
+enum { TB_MOST_LIMIT_EXPRS = 256 };
 
 typedef enum {
     TB_LIMIT_NUMBER,
@@ -14,22 +14,22 @@ typedef enum {
     TB_LIMIT_ITERATION,
     TB_LIMIT_ITERATIONS,
     TB_LIMIT_MAP
-} TbLimitTermKind;
+} TbLimitExprKind;
 
 typedef struct {
-    TbLimitTermKind kind;
+    TbLimitExprKind kind;
     double number;
     int index;        /* of the setting, or the TbMap */
-    int arguments[3]; /* of a map: earlier terms */
-} TbLimitTerm;
+    int arguments[3]; /* of a map: earlier expressions */
+} TbLimitExpr;
 
 typedef struct TbLimit {
     const char *rule; /* in words: whose option it is, and its range */
     int line;
     double low, high;
     bool holds_low, holds_high;
-    const TbLimitTerm *terms; /* the last is the option's value */
-    int term_count;
+    const TbLimitExpr *exprs; /* the last is the option's value */
+    int expr_count;
 } TbLimit;
 
 /* `values` has a number for each of `settings`. A schedule is tried at points all along the run. The message names the

@@ -3,8 +3,8 @@
 
 #include <tabula/nvrtc.h>
 
-#include "device/cuda/driver.h"
-#include "device/cuda/nccl.h"
+#include "driver.h"
+#include "nccl.h"
 #include "ranks/mpi.h"
 
 enum { OLDEST_ARCH = 75 };
