@@ -9,9 +9,11 @@ typedef struct {
     TbPrinter *printer;
     const TbStep *step;
     const TbNode *node;
-    const char *out, *a, *b, *part;
+    const char *out, *a, *b;
     int size;
 } Call;
+
+static const char *part_of(Call call) { return tb_part_text(call.printer, call.step->out); }
 
 static const char *sizes(const TbNode *node) { return tb_format("%d, %d, %d", node->m, node->k, node->n); }
 
@@ -146,7 +148,7 @@ static const char *weight_grad_call(Call call) {
                *b = windowed ? windows_text(call, 1, node->n) : call.b;
     if (call.printer->kernel->along_time)
         return tb_format("tb_accumulate%s(tile, %s_sums, %s, %s, %s)", kind, call.out, a, b, sizes(node));
-    return tb_format("tb_weight_grad%s(tile, %s, %s, %s, %s, %d)", kind, call.part, a, b, sizes(node),
+    return tb_format("tb_weight_grad%s(tile, %s, %s, %s, %s, %d)", kind, part_of(call), a, b, sizes(node),
                      kept_steps(call));
 }
 
@@ -154,7 +156,6 @@ static const char *tile_call(Call call) {
     const TbStep *step = call.step;
     const TbNode *node = call.node;
     const TbKernelPlan *kernel = call.printer->kernel;
-    const char *part = call.part;
     switch (step->kind) {
     case TB_STEP_READ:
         return tb_format("tb_read%s(tile, %s, %s, %s, %s)", format_of(step->in[0]), call.out, call.a, call.b,
@@ -180,11 +181,13 @@ static const char *tile_call(Call call) {
     case TB_STEP_WEIGHT_GRAD: return weight_grad_call(call);
     case TB_STEP_LOOKUP: return tb_format("tb_lookup(tile, %s, %s, %s, %s)", call.out, call.a, call.b, sizes(node));
     case TB_STEP_SCATTER_ADD:
-        return tb_format("tb_scatter_add(tile, %s, &%s_begun, %s, %s, %s, %d)", part, call.out, call.a, call.b,
+        return tb_format("tb_scatter_add(tile, %s, &%s_begun, %s, %s, %s, %d)", part_of(call), call.out, call.a, call.b,
                          sizes(node), kept_steps(call));
-    case TB_STEP_FLUSH: return tb_format("tb_flush(tile, %s, %s_sums, %d, %d)", part, call.out, node->m, node->n);
+    case TB_STEP_FLUSH:
+        return tb_format("tb_flush(tile, %s, %s_sums, %d, %d)", part_of(call), call.out, node->m, node->n);
     case TB_STEP_BATCH_REDUCE:
-        return tb_format("tb_batch_reduce(tile, %s, %s, %d, %s)", part, call.a, call.size, tb_reduction_text(node));
+        return tb_format("tb_batch_reduce(tile, %s, %s, %d, %s)", part_of(call), call.a, call.size,
+                         tb_reduction_text(node));
     case TB_STEP_SHUFFLE: return shuffle_call(call);
     default: tb_bug("a row kernel has a step of kind %d", step->kind);
     }
@@ -229,7 +232,6 @@ static void emit_call(TbPrinter *printer, const TbStep *step, const char *range)
                  tb_buffer_name(printer, step->out),
                  tb_buffer_name(printer, step->in[0]),
                  tb_buffer_name(printer, step->in[1]),
-                 step->out ? tb_part_text(printer, step->out) : NULL,
                  step->size};
     bool moves_values = step->kind == TB_STEP_READ || step->kind == TB_STEP_WRITE;
     if (step->kind == TB_STEP_GRADIENT)
