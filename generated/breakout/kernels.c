@@ -43,7 +43,7 @@ TB_KERNEL(tb_train_1_tensors, 1) {
  * Tasks: 64, divided among up to 64 ranks
  * Schedule: values=tiles axis=rows lanes=16 weights=streamed span=32 threads=1 tasks=64
  * Tiles: 64, each 16 rows by 32 steps of a rollout of 1024 by 32
- * A task's memory: 29.7 kB fast, 18.4 kB slow
+ * A task's memory: 29.7 kB shared, 18.4 kB of workspace
  * Cost: 826 MFLOP, 17.6 MB, an estimated 2.27e+03 us
  */
 TB_KERNEL(tb_train_2_rollout, 1) {
@@ -86,81 +86,81 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     float *const all_ended_parts_0 = (float *)(arena + 17941568); /* [64][16] */
     float *const sum_parts_1 = (float *)(arena + 17945664); /* [64][16] */
     float *const all_value_parts_0 = (float *)(arena + 17949760); /* [64][16] */
-    float *const all_length_0 = (float *)(fast + 28224); /* [1][LANES] */
-    float *const all_waited_0 = (float *)(fast + 28288); /* [1][LANES] */
-    float *const sum_0 = (float *)(fast + 28352); /* [1][LANES] */
-    float *const all_length_1 = (float *)(fast + 28416); /* [1][LANES] */
-    float *const all_total_0 = (float *)(fast + 28480); /* [1][LANES] */
-    float *const all_ended_0 = (float *)(fast + 28544); /* [1][LANES] */
-    float *const sum_1 = (float *)(fast + 28608); /* [1][LANES] */
-    float *const all_value_0 = (float *)(fast + 28672); /* [1][LANES] */
-    float *const rollout_running_1 = (float *)(fast + 0); /* [1][LANES] */
-    float *const memory_1_state_1_2 = (float *)(fast + 7552); /* [32][LANES] */
-    float *const memory_2_state_1_2 = (float *)(fast + 9600); /* [32][LANES] */
-    float *const rollout_episode_length_1 = (float *)(fast + 64); /* [1][LANES] */
-    float *const rollout_episode_low_length_1 = (float *)(fast + 128); /* [1][LANES] */
-    float *const rollout_latest_length_1 = (float *)(fast + 192); /* [1][LANES] */
-    float *const rollout_episode_return_1 = (float *)(fast + 256); /* [1][LANES] */
-    float *const rollout_episode_low_return_1 = (float *)(fast + 320); /* [1][LANES] */
-    float *const rollout_latest_return_1 = (float *)(fast + 384); /* [1][LANES] */
-    float *const running_carry_0 = (float *)(fast + 28736); /* [1][LANES] */
-    float *const running_carry_1 = (float *)(fast + 28800); /* [1][LANES] */
-    float *const where_carry_0 = (float *)(fast + 28864); /* [1][LANES] */
-    float *const latest_carry_0 = (float *)(fast + 28928); /* [1][LANES] */
-    float *const running_carry_2 = (float *)(fast + 28992); /* [1][LANES] */
-    float *const where_carry_1 = (float *)(fast + 29056); /* [1][LANES] */
-    float *const latest_carry_1 = (float *)(fast + 29120); /* [1][LANES] */
-    float *const state_carry_0 = (float *)(fast + 11648); /* [32][LANES] */
-    float *const state_carry_1 = (float *)(fast + 13696); /* [32][LANES] */
-    float *const starts_1 = (float *)(fast + 29184); /* [1][LANES] */
-    float *const random_0 = (float *)(fast + 28032); /* [3][LANES] */
-    float *const obs_1 = (float *)(fast + 0); /* [118][LANES] */
-    float *const encoder_0 = (float *)(fast + 15744); /* [32][LANES] */
-    float *const memory_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_0 = (float *)(fast + 17792); /* [32][LANES] */
-    float *const output_0 = (float *)(fast + 19840); /* [32][LANES] */
-    float *const state_0 = (float *)(fast + 21888); /* [32][LANES] */
-    float *const memory_2_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_1 = (float *)(fast + 23936); /* [32][LANES] */
-    float *const output_1 = (float *)(fast + 15744); /* [32][LANES] */
-    float *const state_1 = (float *)(fast + 25984); /* [32][LANES] */
-    float *const actor_0 = (float *)(fast + 0); /* [3][LANES] */
-    float *const largest_0 = (float *)(fast + 384); /* [1][LANES] */
-    float *const sum_2 = (float *)(fast + 448); /* [1][LANES] */
-    float *const shifted_0 = (float *)(fast + 192); /* [3][LANES] */
-    float *const log_0 = (float *)(fast + 576); /* [1][LANES] */
-    float *const largest_1 = (float *)(fast + 640); /* [1][LANES] */
-    float *const sub_0 = (float *)(fast + 0); /* [3][LANES] */
-    float *const log_probs_0 = (float *)(fast + 384); /* [3][LANES] */
-    float *const largest_2 = (float *)(fast + 192); /* [1][LANES] */
-    float *const action_1 = (float *)(fast + 0); /* [1][LANES] */
-    float *const log_prob_1 = (float *)(fast + 64); /* [1][LANES] */
-    float *const running_0 = (float *)(fast + 29248); /* [1][LANES] */
-    float *const last_where_0 = (float *)(fast + 29312); /* [1][LANES] */
-    float *const length_0 = (float *)(fast + 29376); /* [1][LANES] */
-    float *const last_running_0 = (float *)(fast + 29440); /* [1][LANES] */
-    float *const last_where_1 = (float *)(fast + 29504); /* [1][LANES] */
-    float *const total_0 = (float *)(fast + 29568); /* [1][LANES] */
-    float *const used_0 = (float *)(fast + 15744); /* [1][LANES] */
-    float *const truncated_1 = (float *)(fast + 15808); /* [1][LANES] */
-    float *const field_1 = (float *)(fast + 15872); /* [1][LANES] */
-    float *const raw_0 = (float *)(fast + 0); /* [118][LANES] */
-    float *const encoder_1 = (float *)(fast + 15744); /* [32][LANES] */
-    float *const memory_1_gates_1 = (float *)(fast + 0); /* [96][LANES] */
-    float *const output_2 = (float *)(fast + 19840); /* [32][LANES] */
-    float *const memory_2_gates_1 = (float *)(fast + 0); /* [96][LANES] */
-    float *const output_3 = (float *)(fast + 15744); /* [32][LANES] */
-    float *const critic_1 = (float *)(fast + 0); /* [1][LANES] */
-    float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const last_running_1 = (float *)(fast + 29632); /* [1][LANES] */
-    float *const critic_carry_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const next_value_1 = (float *)(fast + 64); /* [1][LANES] */
-    float *const value_0 = (float *)(slow + 8192); /* [32][1][LANES] */
-    float *const critic_2 = (float *)(slow + 10240); /* [32][1][LANES] */
-    float *const all_0 = (float *)(slow + 0); /* [32][4][LANES] */
-    float *const cut_off_0 = (float *)(slow + 12288); /* [32][1][LANES] */
-    float *const terminated_1 = (float *)(slow + 14336); /* [32][1][LANES] */
-    float *const ended_1 = (float *)(slow + 16384); /* [32][1][LANES] */
+    float *const all_length_0 = (float *)(shared + 28224); /* [1][LANES] */
+    float *const all_waited_0 = (float *)(shared + 28288); /* [1][LANES] */
+    float *const sum_0 = (float *)(shared + 28352); /* [1][LANES] */
+    float *const all_length_1 = (float *)(shared + 28416); /* [1][LANES] */
+    float *const all_total_0 = (float *)(shared + 28480); /* [1][LANES] */
+    float *const all_ended_0 = (float *)(shared + 28544); /* [1][LANES] */
+    float *const sum_1 = (float *)(shared + 28608); /* [1][LANES] */
+    float *const all_value_0 = (float *)(shared + 28672); /* [1][LANES] */
+    float *const rollout_running_1 = (float *)(shared + 0); /* [1][LANES] */
+    float *const memory_1_state_1_2 = (float *)(shared + 7552); /* [32][LANES] */
+    float *const memory_2_state_1_2 = (float *)(shared + 9600); /* [32][LANES] */
+    float *const rollout_episode_length_1 = (float *)(shared + 64); /* [1][LANES] */
+    float *const rollout_episode_low_length_1 = (float *)(shared + 128); /* [1][LANES] */
+    float *const rollout_latest_length_1 = (float *)(shared + 192); /* [1][LANES] */
+    float *const rollout_episode_return_1 = (float *)(shared + 256); /* [1][LANES] */
+    float *const rollout_episode_low_return_1 = (float *)(shared + 320); /* [1][LANES] */
+    float *const rollout_latest_return_1 = (float *)(shared + 384); /* [1][LANES] */
+    float *const running_carry_0 = (float *)(shared + 28736); /* [1][LANES] */
+    float *const running_carry_1 = (float *)(shared + 28800); /* [1][LANES] */
+    float *const where_carry_0 = (float *)(shared + 28864); /* [1][LANES] */
+    float *const latest_carry_0 = (float *)(shared + 28928); /* [1][LANES] */
+    float *const running_carry_2 = (float *)(shared + 28992); /* [1][LANES] */
+    float *const where_carry_1 = (float *)(shared + 29056); /* [1][LANES] */
+    float *const latest_carry_1 = (float *)(shared + 29120); /* [1][LANES] */
+    float *const state_carry_0 = (float *)(shared + 11648); /* [32][LANES] */
+    float *const state_carry_1 = (float *)(shared + 13696); /* [32][LANES] */
+    float *const starts_1 = (float *)(shared + 29184); /* [1][LANES] */
+    float *const random_0 = (float *)(shared + 28032); /* [3][LANES] */
+    float *const obs_1 = (float *)(shared + 0); /* [118][LANES] */
+    float *const encoder_0 = (float *)(shared + 15744); /* [32][LANES] */
+    float *const memory_1_gates_0 = (float *)(shared + 0); /* [96][LANES] */
+    float *const last_state_0 = (float *)(shared + 17792); /* [32][LANES] */
+    float *const output_0 = (float *)(shared + 19840); /* [32][LANES] */
+    float *const state_0 = (float *)(shared + 21888); /* [32][LANES] */
+    float *const memory_2_gates_0 = (float *)(shared + 0); /* [96][LANES] */
+    float *const last_state_1 = (float *)(shared + 23936); /* [32][LANES] */
+    float *const output_1 = (float *)(shared + 15744); /* [32][LANES] */
+    float *const state_1 = (float *)(shared + 25984); /* [32][LANES] */
+    float *const actor_0 = (float *)(shared + 0); /* [3][LANES] */
+    float *const largest_0 = (float *)(shared + 384); /* [1][LANES] */
+    float *const sum_2 = (float *)(shared + 448); /* [1][LANES] */
+    float *const shifted_0 = (float *)(shared + 192); /* [3][LANES] */
+    float *const log_0 = (float *)(shared + 576); /* [1][LANES] */
+    float *const largest_1 = (float *)(shared + 640); /* [1][LANES] */
+    float *const sub_0 = (float *)(shared + 0); /* [3][LANES] */
+    float *const log_probs_0 = (float *)(shared + 384); /* [3][LANES] */
+    float *const largest_2 = (float *)(shared + 192); /* [1][LANES] */
+    float *const action_1 = (float *)(shared + 0); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(shared + 64); /* [1][LANES] */
+    float *const running_0 = (float *)(shared + 29248); /* [1][LANES] */
+    float *const last_where_0 = (float *)(shared + 29312); /* [1][LANES] */
+    float *const length_0 = (float *)(shared + 29376); /* [1][LANES] */
+    float *const last_running_0 = (float *)(shared + 29440); /* [1][LANES] */
+    float *const last_where_1 = (float *)(shared + 29504); /* [1][LANES] */
+    float *const total_0 = (float *)(shared + 29568); /* [1][LANES] */
+    float *const used_0 = (float *)(shared + 15744); /* [1][LANES] */
+    float *const truncated_1 = (float *)(shared + 15808); /* [1][LANES] */
+    float *const field_1 = (float *)(shared + 15872); /* [1][LANES] */
+    float *const raw_0 = (float *)(shared + 0); /* [118][LANES] */
+    float *const encoder_1 = (float *)(shared + 15744); /* [32][LANES] */
+    float *const memory_1_gates_1 = (float *)(shared + 0); /* [96][LANES] */
+    float *const output_2 = (float *)(shared + 19840); /* [32][LANES] */
+    float *const memory_2_gates_1 = (float *)(shared + 0); /* [96][LANES] */
+    float *const output_3 = (float *)(shared + 15744); /* [32][LANES] */
+    float *const critic_1 = (float *)(shared + 0); /* [1][LANES] */
+    float *const ended_0 = (float *)(shared + 0); /* [1][LANES] */
+    float *const last_running_1 = (float *)(shared + 29632); /* [1][LANES] */
+    float *const critic_carry_0 = (float *)(shared + 0); /* [1][LANES] */
+    float *const next_value_1 = (float *)(shared + 64); /* [1][LANES] */
+    float *const value_0 = (float *)(workspace + 8192); /* [32][1][LANES] */
+    float *const critic_2 = (float *)(workspace + 10240); /* [32][1][LANES] */
+    float *const all_0 = (float *)(workspace + 0); /* [32][4][LANES] */
+    float *const cut_off_0 = (float *)(workspace + 12288); /* [32][1][LANES] */
+    float *const terminated_1 = (float *)(workspace + 14336); /* [32][1][LANES] */
+    float *const ended_1 = (float *)(workspace + 16384); /* [32][1][LANES] */
 
     TB_ROLLED
     for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
@@ -535,35 +535,35 @@ TB_KERNEL(tb_train_2_subtotals_64, 1) {
     if (task < 1) {
         float *const all_ended_parts_0 = (float *)(arena + 17941568); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [128] */
-        tb_subtotal(message_0 + 0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
         float *const sum_parts_0 = (float *)(arena + 17945664); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [128] */
-        tb_subtotal(message_0 + 16, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 16, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
         float *const all_value_parts_0 = (float *)(arena + 17949760); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [128] */
-        tb_subtotal(message_0 + 32, all_value_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 32, all_value_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
         float *const sum_parts_0 = (float *)(arena + 17929280); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [128] */
-        tb_subtotal(message_0 + 48, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 48, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
         float *const all_length_parts_0 = (float *)(arena + 17933376); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [128] */
-        tb_subtotal(message_0 + 64, all_length_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 64, all_length_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
         float *const all_total_parts_0 = (float *)(arena + 17937472); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [128] */
-        tb_subtotal(message_0 + 80, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 80, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
         float *const all_length_parts_0 = (float *)(arena + 17921088); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [128] */
-        tb_subtotal(message_0 + 96, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 96, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, loops.rank, loops.ranks);
     } else if (task < 8) {
         float *const all_waited_parts_0 = (float *)(arena + 17925184); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [128] */
-        tb_subtotal(message_0 + 112, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 112, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -603,8 +603,8 @@ TB_KERNEL(tb_train_3_tensors, 1) {
         float *const sum_0 = (float *)(arena + 1086592);
         float *const metric_episodes_0 = (float *)(arena + 1085120); /* variable */
         float *const metric_env_score_0 = (float *)(arena + 1085056); /* variable */
-        tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
-        tb_combine_shared(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
+        tb_combine_ranks(all_ended_0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
+        tb_combine_ranks(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
@@ -620,7 +620,7 @@ TB_KERNEL(tb_train_3_tensors, 1) {
         float *const message_0 = (float *)(arena + 1086016); /* [128] */
         float *const all_value_0 = (float *)(arena + 1086656);
         float *const usual_value_0 = (float *)(arena + 1086720);
-        tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 32, loops.ranks, 64);
+        tb_combine_ranks(all_value_0, all_value_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 32, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec usual_value_1 = tb_splat(all_value_0[0]) / 32768.0f;
@@ -642,11 +642,11 @@ TB_KERNEL(tb_train_3_tensors, 1) {
         float *const where_0 = (float *)(arena + 1087104);
         float *const metric_mean_length_0 = (float *)(arena + 1085312); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 1085376); /* variable */
-        tb_combine_shared(all_length_0, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 96, loops.ranks, 64);
-        tb_combine_shared(all_waited_0, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 112, loops.ranks, 64);
-        tb_combine_shared(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
-        tb_combine_shared(all_length_1, all_length_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 64, loops.ranks, 64);
-        tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 80, loops.ranks, 64);
+        tb_combine_ranks(all_length_0, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 96, loops.ranks, 64);
+        tb_combine_ranks(all_waited_0, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 112, loops.ranks, 64);
+        tb_combine_ranks(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
+        tb_combine_ranks(all_length_1, all_length_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 64, loops.ranks, 64);
+        tb_combine_ranks(all_total_0, all_total_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 80, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
@@ -728,9 +728,9 @@ TB_KERNEL(tb_train_4_tensors, 1) {
  * Spec lines: 17-18, 25
  * Cut: every tile reads the weights that the kernel before packs
  * Tasks: 64, divided among up to 64 ranks
- * Schedule: values=tiles axis=time lanes=32 weights=streamed frugal=0 threads=1 tasks=64
+ * Schedule: values=tiles axis=time lanes=32 weights=streamed rematerialise=0 threads=1 tasks=64
  * Tiles: 512, each a segment in chunks of 32 steps of a minibatch of 512 by 32
- * A task's memory: 162 kB fast, 0 B slow
+ * A task's memory: 162 kB shared, 0 B of workspace
  * Cost: 973 MFLOP, 11.1 MB, an estimated 1.88e+03 us
  */
 TB_KERNEL(tb_train_5_minibatch, 1) {
@@ -780,95 +780,95 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
     float *const summed_parts_3 = (float *)(arena + 20563136); /* [64][16] */
     float *const summed_parts_4 = (float *)(arena + 20567232); /* [64][16] */
     float *const summed_parts_5 = (float *)(arena + 20571328); /* [64][16] */
-    float *const summed_0 = (float *)(fast + 158848); /* [1][LANES] in [1][48] */
-    float *const summed_1 = (float *)(fast + 159040); /* [1][LANES] in [1][48] */
-    float *const summed_2 = (float *)(fast + 159232); /* [1][LANES] in [1][48] */
-    float *const all_advantage_0 = (float *)(fast + 159424); /* [1][LANES] in [1][48] */
-    float *const all_gain_0 = (float *)(fast + 159616); /* [1][LANES] in [1][48] */
-    float *const all_miss_0 = (float *)(fast + 159808); /* [1][LANES] in [1][48] */
-    float *const summed_3 = (float *)(fast + 160000); /* [1][LANES] in [1][48] */
-    float *const summed_4 = (float *)(fast + 160192); /* [1][LANES] in [1][48] */
-    float *const summed_5 = (float *)(fast + 160384); /* [1][LANES] in [1][48] */
-    float *const squares_0 = (float *)(fast + 18432); /* [1][LANES] in [1][48] */
-    float *const mul_0 = (float *)(fast + 160576); /* [1][LANES] in [1][48] */
-    float *const d_all_miss_0 = (float *)(fast + 160768); /* [1][LANES] in [1][48] */
-    float *const sub_0 = (float *)(fast + 160960); /* [1][LANES] in [1][48] */
-    float *const add_0 = (float *)(fast + 161152); /* [1][LANES] in [1][48] */
-    float *const d_sum_0 = (float *)(fast + 161344); /* [1][LANES] in [1][48] */
-    float *const const_0 = (float *)(fast + 0); /* [32][LANES] in [32][48] */
-    float *const shuffle_0 = (float *)(fast + 161536); /* [1][LANES] in [1][48] */
-    float *const memory_1_state_1_1 = (float *)(fast + 6144); /* [32][LANES] in [32][48] */
-    float *const memory_2_state_1_1 = (float *)(fast + 12288); /* [32][LANES] in [32][48] */
-    float *const known_carries_0 = (float *)(fast + 161920);
-    float *const critic_carries_0 = (float *)(fast + 161984);
-    float *const advantage_carries_0 = (float *)(fast + 162048);
-    float *const d_earlier_carries_0 = (float *)(fast + 157824);
-    float *const d_earlier_carries_1 = (float *)(fast + 158080);
-    float *const state_carries_0 = (float *)(fast + 158336);
-    float *const state_carries_1 = (float *)(fast + 158592);
-    float *const starts_1 = (float *)(fast + 161728); /* [1][LANES] in [1][48] */
-    float *const obs_1 = (float *)(fast + 0); /* [118][LANES] in [118][48] */
-    float *const action_1 = (float *)(fast + 74688); /* [1][LANES] in [1][48] */
-    float *const log_prob_1 = (float *)(fast + 74880); /* [1][LANES] in [1][48] */
-    float *const terminated_1 = (float *)(fast + 72384); /* [1][LANES] in [1][48] */
-    float *const truncated_1 = (float *)(fast + 72576); /* [1][LANES] in [1][48] */
-    float *const reward_0 = (float *)(fast + 72768); /* [1][LANES] in [1][48] */
-    float *const next_value_1 = (float *)(fast + 72960); /* [1][LANES] in [1][48] */
-    float *const value_0 = (float *)(fast + 75072); /* [1][LANES] in [1][48] */
-    float *const encoder_0 = (float *)(fast + 77952); /* [32][LANES] in [32][48] */
-    float *const known_0 = (float *)(fast + 41088); /* [1][LANES] in [1][48] */
-    float *const memory_1_gates_0 = (float *)(fast + 22656); /* [96][LANES] in [96][48] */
-    float *const later_0 = (float *)(fast + 73152); /* [1][LANES] in [1][48] */
-    float *const sigmoid_0 = (float *)(fast + 84096); /* [32][LANES] in [32][48] */
-    float *const candidate_0 = (float *)(fast + 41088); /* [32][LANES] in [32][48] */
-    float *const sigmoid_1 = (float *)(fast + 90240); /* [32][LANES] in [32][48] */
-    float *const earlier_0 = (float *)(fast + 96384); /* [32][LANES] in [32][48] */
-    float *const output_0 = (float *)(fast + 102528); /* [32][LANES] in [32][48] */
-    float *const sigmoid_2 = (float *)(fast + 108672); /* [32][LANES] in [32][48] */
-    float *const memory_2_gates_0 = (float *)(fast + 41088); /* [96][LANES] in [96][48] */
-    float *const sigmoid_3 = (float *)(fast + 114816); /* [32][LANES] in [32][48] */
-    float *const candidate_1 = (float *)(fast + 59520); /* [32][LANES] in [32][48] */
-    float *const sigmoid_4 = (float *)(fast + 120960); /* [32][LANES] in [32][48] */
-    float *const earlier_1 = (float *)(fast + 127104); /* [32][LANES] in [32][48] */
-    float *const output_1 = (float *)(fast + 65664); /* [32][LANES] in [32][48] */
-    float *const sigmoid_5 = (float *)(fast + 133248); /* [32][LANES] in [32][48] */
-    float *const actor_0 = (float *)(fast + 59520); /* [3][LANES] in [3][48] */
-    float *const critic_1 = (float *)(fast + 60672); /* [1][LANES] in [1][48] */
-    float *const largest_0 = (float *)(fast + 60864); /* [1][LANES] in [1][48] */
-    float *const later_1 = (float *)(fast + 61056); /* [1][LANES] in [1][48] */
-    float *const sum_0 = (float *)(fast + 75264); /* [1][LANES] in [1][48] */
-    float *const shifted_0 = (float *)(fast + 60096); /* [3][LANES] in [3][48] */
-    float *const exp_0 = (float *)(fast + 71808); /* [3][LANES] in [3][48] */
-    float *const surprise_0 = (float *)(fast + 61248); /* [1][LANES] in [1][48] */
-    float *const ended_0 = (float *)(fast + 61440); /* [1][LANES] in [1][48] */
-    float *const log_0 = (float *)(fast + 59520); /* [1][LANES] in [1][48] */
-    float *const later_2 = (float *)(fast + 59712); /* [1][LANES] in [1][48] */
-    float *const found_0 = (float *)(fast + 75456); /* [1][LANES] in [1][48] */
-    float *const hit_0 = (float *)(fast + 72384); /* [3][LANES] in [3][48] */
-    float *const advantage_0 = (float *)(fast + 75648); /* [1][LANES] in [1][48] */
-    float *const d_value_0 = (float *)(fast + 75840); /* [1][LANES] in [1][48] */
-    float *const sum_1 = (float *)(fast + 76032); /* [1][LANES] in [1][48] */
-    float *const where_0 = (float *)(fast + 72960); /* [3][LANES] in [3][48] */
-    float *const probability_0 = (float *)(fast + 73536); /* [3][LANES] in [3][48] */
-    float *const lt_0 = (float *)(fast + 74112); /* [3][LANES] in [3][48] */
-    float *const d_log_ratio_0 = (float *)(fast + 76224); /* [1][LANES] in [1][48] */
-    float *const d_output_0 = (float *)(fast + 59520); /* [32][LANES] in [32][48] */
-    float *const d_log_0 = (float *)(fast + 75456); /* [1][LANES] in [1][48] */
-    float *const d_log_probs_0 = (float *)(fast + 74688); /* [3][LANES] in [3][48] */
-    float *const d_sum_1 = (float *)(fast + 72384); /* [1][LANES] in [1][48] */
-    float *const d_shifted_0 = (float *)(fast + 139392); /* [3][LANES] in [3][48] */
-    float *const d_output_1 = (float *)(fast + 71808); /* [32][LANES] in [32][48] */
-    float *const d_gap_0 = (float *)(fast + 139392); /* [32][LANES] in [32][48] */
-    float *const d_output_2 = (float *)(fast + 145536); /* [32][LANES] in [32][48] */
-    float *const d_state_0 = (float *)(fast + 151680); /* [32][LANES] in [32][48] */
-    float *const d_memory_2_gates_0 = (float *)(fast + 59520); /* [96][LANES] in [96][48] */
-    float *const d_output_3 = (float *)(fast + 41088); /* [32][LANES] in [32][48] */
-    float *const d_gap_1 = (float *)(fast + 59520); /* [32][LANES] in [32][48] */
-    float *const d_output_4 = (float *)(fast + 65664); /* [32][LANES] in [32][48] */
-    float *const d_state_1 = (float *)(fast + 71808); /* [32][LANES] in [32][48] */
-    float *const d_memory_1_gates_0 = (float *)(fast + 41088); /* [96][LANES] in [96][48] */
-    float *const d_encoder_0 = (float *)(fast + 22656); /* [32][LANES] in [32][48] */
-    float *const d_encoder_1 = (float *)(fast + 28800); /* [32][LANES] in [32][48] */
+    float *const summed_0 = (float *)(shared + 158848); /* [1][LANES] in [1][48] */
+    float *const summed_1 = (float *)(shared + 159040); /* [1][LANES] in [1][48] */
+    float *const summed_2 = (float *)(shared + 159232); /* [1][LANES] in [1][48] */
+    float *const all_advantage_0 = (float *)(shared + 159424); /* [1][LANES] in [1][48] */
+    float *const all_gain_0 = (float *)(shared + 159616); /* [1][LANES] in [1][48] */
+    float *const all_miss_0 = (float *)(shared + 159808); /* [1][LANES] in [1][48] */
+    float *const summed_3 = (float *)(shared + 160000); /* [1][LANES] in [1][48] */
+    float *const summed_4 = (float *)(shared + 160192); /* [1][LANES] in [1][48] */
+    float *const summed_5 = (float *)(shared + 160384); /* [1][LANES] in [1][48] */
+    float *const squares_0 = (float *)(shared + 18432); /* [1][LANES] in [1][48] */
+    float *const mul_0 = (float *)(shared + 160576); /* [1][LANES] in [1][48] */
+    float *const d_all_miss_0 = (float *)(shared + 160768); /* [1][LANES] in [1][48] */
+    float *const sub_0 = (float *)(shared + 160960); /* [1][LANES] in [1][48] */
+    float *const add_0 = (float *)(shared + 161152); /* [1][LANES] in [1][48] */
+    float *const d_sum_0 = (float *)(shared + 161344); /* [1][LANES] in [1][48] */
+    float *const const_0 = (float *)(shared + 0); /* [32][LANES] in [32][48] */
+    float *const shuffle_0 = (float *)(shared + 161536); /* [1][LANES] in [1][48] */
+    float *const memory_1_state_1_1 = (float *)(shared + 6144); /* [32][LANES] in [32][48] */
+    float *const memory_2_state_1_1 = (float *)(shared + 12288); /* [32][LANES] in [32][48] */
+    float *const known_carries_0 = (float *)(shared + 161920);
+    float *const critic_carries_0 = (float *)(shared + 161984);
+    float *const advantage_carries_0 = (float *)(shared + 162048);
+    float *const d_earlier_carries_0 = (float *)(shared + 157824);
+    float *const d_earlier_carries_1 = (float *)(shared + 158080);
+    float *const state_carries_0 = (float *)(shared + 158336);
+    float *const state_carries_1 = (float *)(shared + 158592);
+    float *const starts_1 = (float *)(shared + 161728); /* [1][LANES] in [1][48] */
+    float *const obs_1 = (float *)(shared + 0); /* [118][LANES] in [118][48] */
+    float *const action_1 = (float *)(shared + 74688); /* [1][LANES] in [1][48] */
+    float *const log_prob_1 = (float *)(shared + 74880); /* [1][LANES] in [1][48] */
+    float *const terminated_1 = (float *)(shared + 72384); /* [1][LANES] in [1][48] */
+    float *const truncated_1 = (float *)(shared + 72576); /* [1][LANES] in [1][48] */
+    float *const reward_0 = (float *)(shared + 72768); /* [1][LANES] in [1][48] */
+    float *const next_value_1 = (float *)(shared + 72960); /* [1][LANES] in [1][48] */
+    float *const value_0 = (float *)(shared + 75072); /* [1][LANES] in [1][48] */
+    float *const encoder_0 = (float *)(shared + 77952); /* [32][LANES] in [32][48] */
+    float *const known_0 = (float *)(shared + 41088); /* [1][LANES] in [1][48] */
+    float *const memory_1_gates_0 = (float *)(shared + 22656); /* [96][LANES] in [96][48] */
+    float *const later_0 = (float *)(shared + 73152); /* [1][LANES] in [1][48] */
+    float *const sigmoid_0 = (float *)(shared + 84096); /* [32][LANES] in [32][48] */
+    float *const candidate_0 = (float *)(shared + 41088); /* [32][LANES] in [32][48] */
+    float *const sigmoid_1 = (float *)(shared + 90240); /* [32][LANES] in [32][48] */
+    float *const earlier_0 = (float *)(shared + 96384); /* [32][LANES] in [32][48] */
+    float *const output_0 = (float *)(shared + 102528); /* [32][LANES] in [32][48] */
+    float *const sigmoid_2 = (float *)(shared + 108672); /* [32][LANES] in [32][48] */
+    float *const memory_2_gates_0 = (float *)(shared + 41088); /* [96][LANES] in [96][48] */
+    float *const sigmoid_3 = (float *)(shared + 114816); /* [32][LANES] in [32][48] */
+    float *const candidate_1 = (float *)(shared + 59520); /* [32][LANES] in [32][48] */
+    float *const sigmoid_4 = (float *)(shared + 120960); /* [32][LANES] in [32][48] */
+    float *const earlier_1 = (float *)(shared + 127104); /* [32][LANES] in [32][48] */
+    float *const output_1 = (float *)(shared + 65664); /* [32][LANES] in [32][48] */
+    float *const sigmoid_5 = (float *)(shared + 133248); /* [32][LANES] in [32][48] */
+    float *const actor_0 = (float *)(shared + 59520); /* [3][LANES] in [3][48] */
+    float *const critic_1 = (float *)(shared + 60672); /* [1][LANES] in [1][48] */
+    float *const largest_0 = (float *)(shared + 60864); /* [1][LANES] in [1][48] */
+    float *const later_1 = (float *)(shared + 61056); /* [1][LANES] in [1][48] */
+    float *const sum_0 = (float *)(shared + 75264); /* [1][LANES] in [1][48] */
+    float *const shifted_0 = (float *)(shared + 60096); /* [3][LANES] in [3][48] */
+    float *const exp_0 = (float *)(shared + 71808); /* [3][LANES] in [3][48] */
+    float *const surprise_0 = (float *)(shared + 61248); /* [1][LANES] in [1][48] */
+    float *const ended_0 = (float *)(shared + 61440); /* [1][LANES] in [1][48] */
+    float *const log_0 = (float *)(shared + 59520); /* [1][LANES] in [1][48] */
+    float *const later_2 = (float *)(shared + 59712); /* [1][LANES] in [1][48] */
+    float *const found_0 = (float *)(shared + 75456); /* [1][LANES] in [1][48] */
+    float *const hit_0 = (float *)(shared + 72384); /* [3][LANES] in [3][48] */
+    float *const advantage_0 = (float *)(shared + 75648); /* [1][LANES] in [1][48] */
+    float *const d_value_0 = (float *)(shared + 75840); /* [1][LANES] in [1][48] */
+    float *const sum_1 = (float *)(shared + 76032); /* [1][LANES] in [1][48] */
+    float *const where_0 = (float *)(shared + 72960); /* [3][LANES] in [3][48] */
+    float *const probability_0 = (float *)(shared + 73536); /* [3][LANES] in [3][48] */
+    float *const lt_0 = (float *)(shared + 74112); /* [3][LANES] in [3][48] */
+    float *const d_log_ratio_0 = (float *)(shared + 76224); /* [1][LANES] in [1][48] */
+    float *const d_output_0 = (float *)(shared + 59520); /* [32][LANES] in [32][48] */
+    float *const d_log_0 = (float *)(shared + 75456); /* [1][LANES] in [1][48] */
+    float *const d_log_probs_0 = (float *)(shared + 74688); /* [3][LANES] in [3][48] */
+    float *const d_sum_1 = (float *)(shared + 72384); /* [1][LANES] in [1][48] */
+    float *const d_shifted_0 = (float *)(shared + 139392); /* [3][LANES] in [3][48] */
+    float *const d_output_1 = (float *)(shared + 71808); /* [32][LANES] in [32][48] */
+    float *const d_gap_0 = (float *)(shared + 139392); /* [32][LANES] in [32][48] */
+    float *const d_output_2 = (float *)(shared + 145536); /* [32][LANES] in [32][48] */
+    float *const d_state_0 = (float *)(shared + 151680); /* [32][LANES] in [32][48] */
+    float *const d_memory_2_gates_0 = (float *)(shared + 59520); /* [96][LANES] in [96][48] */
+    float *const d_output_3 = (float *)(shared + 41088); /* [32][LANES] in [32][48] */
+    float *const d_gap_1 = (float *)(shared + 59520); /* [32][LANES] in [32][48] */
+    float *const d_output_4 = (float *)(shared + 65664); /* [32][LANES] in [32][48] */
+    float *const d_state_1 = (float *)(shared + 71808); /* [32][LANES] in [32][48] */
+    float *const d_memory_1_gates_0 = (float *)(shared + 41088); /* [96][LANES] in [96][48] */
+    float *const d_encoder_0 = (float *)(shared + 22656); /* [32][LANES] in [32][48] */
+    float *const d_encoder_1 = (float *)(shared + 28800); /* [32][LANES] in [32][48] */
     TB_SUMS(d_critic_weight_parts_0_sums, d_critic_weight_parts_0 + (size_t)task * 32, 1, 32);
     TB_SUMS(d_actor_weight_parts_0_sums, d_actor_weight_parts_0 + (size_t)task * 96, 3, 32);
     TB_SUMS(d_memory_2_gates_weight_parts_0_sums, d_memory_2_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
@@ -910,7 +910,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16, 1, 1, 1, 1, 0, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16, 1, 1, 1, 1, 0, TB_SAMPLE_INDEX);
         tb_barrier();
         tb_read(tile, memory_1_state_1_1, memory_1_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_read(tile, memory_2_state_1_1, memory_2_state_1_0, shuffle_0, 32, 32, 0, 1);
@@ -1380,59 +1380,59 @@ TB_KERNEL(tb_train_5_subtotals_64, 1) {
     if (task < 6) {
         float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17999040); /* [64][3072] */
         float *const message_0 = (float *)(arena + 1086784); /* [10192] */
-        tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 512, tb_least(task * 512 + 512, 3072), 64, 3072, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 512, tb_least(task * 512 + 512, 3072), 64, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
         float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18785472); /* [64][3072] */
         float *const message_0 = (float *)(arena + 1086784); /* [10192] */
-        tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 6) * 512, tb_least((task - 6) * 512 + 512, 3072), 64, 3072, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 6) * 512, tb_least((task - 6) * 512 + 512, 3072), 64, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 20) {
         float *const d_encoder_weight_parts_0 = (float *)(arena + 19571904); /* [64][3776] */
         float *const message_0 = (float *)(arena + 1086784); /* [10192] */
-        tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 12) * 512, tb_least((task - 12) * 512 + 512, 3776), 64, 3776, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 6144, d_encoder_weight_parts_0, (task - 12) * 512, tb_least((task - 12) * 512 + 512, 3776), 64, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 21) {
         float *const summed_parts_0 = (float *)(arena + 20567232); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086784); /* [10192] */
-        tb_subtotal(message_0 + 9920, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9920, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 22) {
         float *const summed_parts_0 = (float *)(arena + 20571328); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086784); /* [10192] */
-        tb_subtotal(message_0 + 9936, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9936, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 23) {
         float *const summed_parts_0 = (float *)(arena + 20538560); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086784); /* [10192] */
-        tb_subtotal(message_0 + 9952, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9952, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
         float *const summed_parts_0 = (float *)(arena + 20542656); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086784); /* [10192] */
-        tb_subtotal(message_0 + 9968, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9968, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 25) {
         float *const summed_parts_0 = (float *)(arena + 20546752); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086784); /* [10192] */
-        tb_subtotal(message_0 + 9984, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9984, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 26) {
         float *const all_advantage_parts_0 = (float *)(arena + 20550848); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086784); /* [10192] */
-        tb_subtotal(message_0 + 10000, all_advantage_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 10000, all_advantage_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 27) {
         float *const all_gain_parts_0 = (float *)(arena + 20554944); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086784); /* [10192] */
-        tb_subtotal(message_0 + 10016, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 10016, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 28) {
         float *const all_miss_parts_0 = (float *)(arena + 20559040); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086784); /* [10192] */
-        tb_subtotal(message_0 + 10032, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 10032, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 29) {
         float *const summed_parts_0 = (float *)(arena + 20563136); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086784); /* [10192] */
-        tb_subtotal(message_0 + 10048, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 10048, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 30) {
         float *const d_actor_weight_parts_0 = (float *)(arena + 17974464); /* [64][96] */
         float *const message_0 = (float *)(arena + 1086784); /* [10192] */
-        tb_subtotal(message_0 + 10064, d_actor_weight_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 10064, d_actor_weight_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 31) {
         float *const d_critic_weight_parts_0 = (float *)(arena + 17966272); /* [64][32] */
         float *const message_0 = (float *)(arena + 1086784); /* [10192] */
-        tb_subtotal(message_0 + 10160, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 10160, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -1463,23 +1463,23 @@ TB_KERNEL(tb_train_6_tensors, 1) {
         float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17999040); /* [64][3072] */
         float *const message_0 = (float *)(arena + 1086784); /* [10192] */
         float *const d_memory_2_gates_weight_0 = (float *)(arena + 1127552); /* [96][32] */
-        tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 1) * 512, tb_least((task - 1) * 512 + 512, 3072), 64, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
+        tb_combine_ranks(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 1) * 512, tb_least((task - 1) * 512 + 512, 3072), 64, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 13) {
         float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18785472); /* [64][3072] */
         float *const message_0 = (float *)(arena + 1086784); /* [10192] */
         float *const d_memory_1_gates_weight_0 = (float *)(arena + 17921088); /* [96][32] */
-        tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 7) * 512, tb_least((task - 7) * 512 + 512, 3072), 64, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
+        tb_combine_ranks(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 7) * 512, tb_least((task - 7) * 512 + 512, 3072), 64, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
     } else if (task < 21) {
         float *const d_encoder_weight_parts_0 = (float *)(arena + 19571904); /* [64][3776] */
         float *const message_0 = (float *)(arena + 1086784); /* [10192] */
         float *const d_encoder_weight_0 = (float *)(arena + 17933376); /* [32][118] */
-        tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 13) * 512, tb_least((task - 13) * 512 + 512, 3776), 64, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
+        tb_combine_ranks(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 13) * 512, tb_least((task - 13) * 512 + 512, 3776), 64, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
     } else if (task < 22) {
         float *const summed_parts_0 = (float *)(arena + 20567232); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086784); /* [10192] */
         float *const summed_0 = (float *)(arena + 1086016);
         float *const metric_approx_kl_0 = (float *)(arena + 1084864); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
+        tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
@@ -1490,7 +1490,7 @@ TB_KERNEL(tb_train_6_tensors, 1) {
         float *const message_0 = (float *)(arena + 1086784); /* [10192] */
         float *const summed_0 = (float *)(arena + 1086080);
         float *const metric_clip_fraction_0 = (float *)(arena + 1084928); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9936, loops.ranks, 64);
+        tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9936, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
@@ -1507,10 +1507,10 @@ TB_KERNEL(tb_train_6_tensors, 1) {
         float *const all_advantage_parts_0 = (float *)(arena + 20550848); /* [64][16] */
         float *const all_advantage_0 = (float *)(arena + 1086336);
         float *const metric_explained_variance_0 = (float *)(arena + 1085184); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9952, loops.ranks, 64);
-        tb_combine_shared(summed_1, summed_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 9968, loops.ranks, 64);
-        tb_combine_shared(summed_2, summed_parts_2, 0, 1, 64, 16, TB_SUM, message_0 + 9984, loops.ranks, 64);
-        tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 10000, loops.ranks, 64);
+        tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9952, loops.ranks, 64);
+        tb_combine_ranks(summed_1, summed_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 9968, loops.ranks, 64);
+        tb_combine_ranks(summed_2, summed_parts_2, 0, 1, 64, 16, TB_SUM, message_0 + 9984, loops.ranks, 64);
+        tb_combine_ranks(all_advantage_0, all_advantage_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 10000, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec square_0 = tb_splat(summed_0[0]) / 16384.0f;
@@ -1536,9 +1536,9 @@ TB_KERNEL(tb_train_6_tensors, 1) {
         float *const setting_entropy_coef_0 = (float *)(arena + 428928); /* variable */
         float *const setting_value_coef_0 = (float *)(arena + 429376); /* variable */
         float *const non_finite_1_0 = (float *)(arena + 1085568); /* variable */
-        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 10016, loops.ranks, 64);
-        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 10032, loops.ranks, 64);
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 10048, loops.ranks, 64);
+        tb_combine_ranks(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 10016, loops.ranks, 64);
+        tb_combine_ranks(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 10032, loops.ranks, 64);
+        tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 10048, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 16384.0f);
@@ -1567,7 +1567,7 @@ TB_KERNEL(tb_train_6_tensors, 1) {
         float *const message_0 = (float *)(arena + 1086784); /* [10192] */
         float *const d_actor_weight_0 = (float *)(arena + 1139840); /* [3][32] */
         float *const sum_0 = (float *)(arena + 1086592);
-        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 10064, loops.ranks, 64);
+        tb_combine_ranks(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 10064, loops.ranks, 64);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
@@ -1582,7 +1582,7 @@ TB_KERNEL(tb_train_6_tensors, 1) {
         float *const message_0 = (float *)(arena + 1086784); /* [10192] */
         float *const d_critic_weight_0 = (float *)(arena + 1140224); /* [1][32] */
         float *const sum_0 = (float *)(arena + 1086656);
-        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 10160, loops.ranks, 64);
+        tb_combine_ranks(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 10160, loops.ranks, 64);
         tb_barrier();
         {
             TbVec total = tb_splat(0.0f);
@@ -2566,7 +2566,7 @@ TB_KERNEL(tb_train_9_tensors, 1) {
  * Tasks: 64
  * Schedule: values=tiles axis=rows lanes=16 weights=streamed span=1 threads=1 tasks=64
  * Tiles: 64, each 16 rows by 1 steps of a rollout of 1024 by 1
- * A task's memory: 192 B fast, 0 B slow
+ * A task's memory: 192 B shared, 0 B of workspace
  * Cost: 1.02 kFLOP, 119 kB, an estimated 2.17 us
  */
 TB_KERNEL(tb_evaluate_start_1_rollout, 1) {
@@ -2576,10 +2576,10 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 1) {
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
     float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
-    float *const all_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const reset_0 = (float *)(fast + 64); /* [1][LANES] */
-    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
-    float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
+    float *const all_0 = (float *)(shared + 0); /* [1][LANES] */
+    float *const reset_0 = (float *)(shared + 64); /* [1][LANES] */
+    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES] */
+    float *const sub_0 = (float *)(shared + 0); /* [1][LANES] */
 
     TB_ROLLED
     for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
@@ -2662,7 +2662,7 @@ TB_KERNEL(tb_evaluate_1_tensors, 1) {
  * Tasks: 64
  * Schedule: values=tiles axis=rows lanes=16 weights=streamed span=32 threads=1 tasks=64
  * Tiles: 64, each 16 rows by 32 steps of a rollout of 1024 by 32
- * A task's memory: 20.2 kB fast, 0 B slow
+ * A task's memory: 20.2 kB shared, 0 B of workspace
  * Cost: 799 MFLOP, 1.36 MB, an estimated 2.01e+03 us
  */
 TB_KERNEL(tb_evaluate_2_rollout, 1) {
@@ -2684,40 +2684,40 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     float *const evaluate_reward_0 = (float *)(arena + 953728); /* variable [1024][32] */
     float *const evaluate_done_0 = (float *)(arena + 560512); /* variable [1024][32] */
     float *const evaluate_log_0 = (float *)(arena + 691584); /* variable [1024][32][2] */
-    float *const rollout_running_1 = (float *)(fast + 4096); /* [1][LANES] */
-    float *const memory_1_state_1_1 = (float *)(fast + 0); /* [32][LANES] */
-    float *const memory_2_state_1_1 = (float *)(fast + 2048); /* [32][LANES] */
-    float *const running_carry_0 = (float *)(fast + 20032); /* [1][LANES] */
-    float *const state_carry_0 = (float *)(fast + 7552); /* [32][LANES] */
-    float *const state_carry_1 = (float *)(fast + 9600); /* [32][LANES] */
-    float *const starts_0 = (float *)(fast + 20096); /* [1][LANES] */
-    float *const random_0 = (float *)(fast + 19840); /* [3][LANES] */
-    float *const raw_0 = (float *)(fast + 0); /* [118][LANES] */
-    float *const encoder_0 = (float *)(fast + 11648); /* [32][LANES] */
-    float *const memory_1_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_0 = (float *)(fast + 13696); /* [32][LANES] */
-    float *const output_0 = (float *)(fast + 15744); /* [32][LANES] */
-    float *const memory_2_gates_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const last_state_1 = (float *)(fast + 17792); /* [32][LANES] */
-    float *const output_1 = (float *)(fast + 11648); /* [32][LANES] */
-    float *const actor_0 = (float *)(fast + 0); /* [3][LANES] */
-    float *const largest_0 = (float *)(fast + 384); /* [1][LANES] */
-    float *const sum_0 = (float *)(fast + 448); /* [1][LANES] */
-    float *const shifted_0 = (float *)(fast + 192); /* [3][LANES] */
-    float *const log_0 = (float *)(fast + 576); /* [1][LANES] */
-    float *const largest_1 = (float *)(fast + 640); /* [1][LANES] */
-    float *const sub_0 = (float *)(fast + 0); /* [3][LANES] */
-    float *const log_probs_0 = (float *)(fast + 384); /* [3][LANES] */
-    float *const largest_2 = (float *)(fast + 704); /* [1][LANES] */
-    float *const largest_3 = (float *)(fast + 192); /* [1][LANES] */
-    float *const largest_4 = (float *)(fast + 256); /* [1][LANES] */
-    float *const action_0 = (float *)(fast + 320); /* [1][LANES] */
-    float *const all_0 = (float *)(fast + 0); /* [4][LANES] */
-    float *const join_0 = (float *)(fast + 256); /* [2][LANES] */
-    float *const value_0 = (float *)(fast + 384); /* [1][LANES] */
-    float *const view_0 = (float *)(fast + 448); /* [1][LANES] */
-    float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const last_running_0 = (float *)(fast + 20160); /* [1][LANES] */
+    float *const rollout_running_1 = (float *)(shared + 4096); /* [1][LANES] */
+    float *const memory_1_state_1_1 = (float *)(shared + 0); /* [32][LANES] */
+    float *const memory_2_state_1_1 = (float *)(shared + 2048); /* [32][LANES] */
+    float *const running_carry_0 = (float *)(shared + 20032); /* [1][LANES] */
+    float *const state_carry_0 = (float *)(shared + 7552); /* [32][LANES] */
+    float *const state_carry_1 = (float *)(shared + 9600); /* [32][LANES] */
+    float *const starts_0 = (float *)(shared + 20096); /* [1][LANES] */
+    float *const random_0 = (float *)(shared + 19840); /* [3][LANES] */
+    float *const raw_0 = (float *)(shared + 0); /* [118][LANES] */
+    float *const encoder_0 = (float *)(shared + 11648); /* [32][LANES] */
+    float *const memory_1_gates_0 = (float *)(shared + 0); /* [96][LANES] */
+    float *const last_state_0 = (float *)(shared + 13696); /* [32][LANES] */
+    float *const output_0 = (float *)(shared + 15744); /* [32][LANES] */
+    float *const memory_2_gates_0 = (float *)(shared + 0); /* [96][LANES] */
+    float *const last_state_1 = (float *)(shared + 17792); /* [32][LANES] */
+    float *const output_1 = (float *)(shared + 11648); /* [32][LANES] */
+    float *const actor_0 = (float *)(shared + 0); /* [3][LANES] */
+    float *const largest_0 = (float *)(shared + 384); /* [1][LANES] */
+    float *const sum_0 = (float *)(shared + 448); /* [1][LANES] */
+    float *const shifted_0 = (float *)(shared + 192); /* [3][LANES] */
+    float *const log_0 = (float *)(shared + 576); /* [1][LANES] */
+    float *const largest_1 = (float *)(shared + 640); /* [1][LANES] */
+    float *const sub_0 = (float *)(shared + 0); /* [3][LANES] */
+    float *const log_probs_0 = (float *)(shared + 384); /* [3][LANES] */
+    float *const largest_2 = (float *)(shared + 704); /* [1][LANES] */
+    float *const largest_3 = (float *)(shared + 192); /* [1][LANES] */
+    float *const largest_4 = (float *)(shared + 256); /* [1][LANES] */
+    float *const action_0 = (float *)(shared + 320); /* [1][LANES] */
+    float *const all_0 = (float *)(shared + 0); /* [4][LANES] */
+    float *const join_0 = (float *)(shared + 256); /* [2][LANES] */
+    float *const value_0 = (float *)(shared + 384); /* [1][LANES] */
+    float *const view_0 = (float *)(shared + 448); /* [1][LANES] */
+    float *const ended_0 = (float *)(shared + 0); /* [1][LANES] */
+    float *const last_running_0 = (float *)(shared + 20160); /* [1][LANES] */
 
     TB_ROLLED
     for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
@@ -2924,7 +2924,7 @@ TB_KERNEL(tb_evaluate_3_tensors, 1) {
  * Tasks: 64
  * Schedule: values=tiles axis=rows lanes=16 weights=streamed span=1 threads=1 tasks=64
  * Tiles: 64, each 16 rows by 1 steps of a rollout of 1024 by 1
- * A task's memory: 192 B fast, 0 B slow
+ * A task's memory: 192 B shared, 0 B of workspace
  * Cost: 1.02 kFLOP, 119 kB, an estimated 2.17 us
  */
 TB_KERNEL(tb_init_1_rollout, 1) {
@@ -2934,10 +2934,10 @@ TB_KERNEL(tb_init_1_rollout, 1) {
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
     float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
-    float *const all_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const reset_0 = (float *)(fast + 64); /* [1][LANES] */
-    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
-    float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
+    float *const all_0 = (float *)(shared + 0); /* [1][LANES] */
+    float *const reset_0 = (float *)(shared + 64); /* [1][LANES] */
+    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES] */
+    float *const sub_0 = (float *)(shared + 0); /* [1][LANES] */
 
     TB_ROLLED
     for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {

@@ -46,7 +46,7 @@ TB_KERNEL(tb_train_1_tensors, 256) {
  * Tasks: 64, each a block of 128 threads, divided among up to 64 ranks
  * Schedule: values=registers axis=rows lanes=16 weights=resident warps=4 groups=1 width=4 rows=0 recomputed=0 ahead=0 threads=128 tasks=64
  * Tiles: 64, each 16 rows by 32 steps of a rollout of 1024 by 32
- * A task's memory: 19.4 kB fast, 0 B slow
+ * A task's memory: 19.4 kB shared, 0 B of workspace
  * Cost: 801 MFLOP, 10.5 MB, an estimated 95.8 us
  */
 TB_KERNEL(tb_train_2_rollout, 128) {
@@ -91,50 +91,50 @@ TB_KERNEL(tb_train_2_rollout, 128) {
     float *const all_waited_parts_0 = (float *)(arena + 10836544); /* [64][16] */
     using Block = TbBlock<4, 1, 16, 32, TB_ALONG_ROWS, false>;
     auto tile_at = [](int index) { return TbTile{LANES, THREADS, TB_ALONG_ROWS, index * 16, 16}; };
-    char *const environments_0 = (char *)(fast + 512);
-    const TbOperandTile<118, 1> obs_1 = {fast + 13760};
-    const TbOperandTile<32, 1> encoder_0 = {fast + 18112};
-    const TbOperandTile<32, 1> output_0 = {fast + 13760};
-    float *const starts_1 = (float *)(fast + 13696);
+    char *const environments_0 = (char *)(shared + 512);
+    const TbOperandTile<118, 1> obs_1 = {shared + 13760};
+    const TbOperandTile<32, 1> encoder_0 = {shared + 18112};
+    const TbOperandTile<32, 1> output_0 = {shared + 13760};
+    float *const starts_1 = (float *)(shared + 13696);
     float running_carry_0[1] = {};
     float state_carry_0[4] = {};
-    const TbOperandTile<32, 1> output_1 = {fast + 15040};
+    const TbOperandTile<32, 1> output_1 = {shared + 15040};
     float state_carry_1[4] = {};
-    float *const action_1 = (float *)(fast + 16320);
-    float *const actor_0 = (float *)(fast + 13760);
+    float *const action_1 = (float *)(shared + 16320);
+    float *const actor_0 = (float *)(shared + 13760);
     float view_0[1] = {};
-    float *const all_0 = (float *)(fast + 14784);
-    float *const used_0 = (float *)(fast + 18112);
-    const TbOperandTile<118, 1> raw_0 = {fast + 13760};
-    const TbOperandTile<32, 1> encoder_1 = {fast + 18112};
-    const TbOperandTile<32, 1> output_2 = {fast + 13760};
-    const TbOperandTile<32, 1> output_3 = {fast + 15040};
-    float *const ended_0 = (float *)(fast + 13696);
-    float *const ended_1 = (float *)(fast + 13760);
+    float *const all_0 = (float *)(shared + 14784);
+    float *const used_0 = (float *)(shared + 18112);
+    const TbOperandTile<118, 1> raw_0 = {shared + 13760};
+    const TbOperandTile<32, 1> encoder_1 = {shared + 18112};
+    const TbOperandTile<32, 1> output_2 = {shared + 13760};
+    const TbOperandTile<32, 1> output_3 = {shared + 15040};
+    float *const ended_0 = (float *)(shared + 13696);
+    float *const ended_1 = (float *)(shared + 13760);
     float running_carry_1[1] = {};
     float where_carry_0[1] = {};
     float latest_carry_0[1] = {};
     float running_carry_2[1] = {};
     float where_carry_1[1] = {};
     float latest_carry_1[1] = {};
-    float *const critic_1 = (float *)(fast + 14272);
-    float *const all_ended_0 = (float *)(fast + 0);
-    float *const ended_2 = (float *)(fast + 1408);
-    float *const sum_0 = (float *)(fast + 64);
-    float *const all_1 = (float *)(fast + 3456);
-    float *const all_value_0 = (float *)(fast + 128);
-    float *const critic_2 = (float *)(fast + 5504);
+    float *const critic_1 = (float *)(shared + 14272);
+    float *const all_ended_0 = (float *)(shared + 0);
+    float *const ended_2 = (float *)(shared + 1408);
+    float *const sum_0 = (float *)(shared + 64);
+    float *const all_1 = (float *)(shared + 3456);
+    float *const all_value_0 = (float *)(shared + 128);
+    float *const critic_2 = (float *)(shared + 5504);
     float critic_carry_0[1] = {};
-    float *const all_2 = (float *)(fast + 7552);
-    float *const cut_off_0 = (float *)(fast + 9600);
-    float *const critic_3 = (float *)(fast + 13760);
+    float *const all_2 = (float *)(shared + 7552);
+    float *const cut_off_0 = (float *)(shared + 9600);
+    float *const critic_3 = (float *)(shared + 13760);
     float value_0[1] = {};
-    float *const value_1 = (float *)(fast + 11648);
-    float *const all_length_0 = (float *)(fast + 192);
-    float *const all_waited_0 = (float *)(fast + 256);
-    float *const sum_1 = (float *)(fast + 320);
-    float *const all_length_1 = (float *)(fast + 384);
-    float *const all_total_0 = (float *)(fast + 448);
+    float *const value_1 = (float *)(shared + 11648);
+    float *const all_length_0 = (float *)(shared + 192);
+    float *const all_waited_0 = (float *)(shared + 256);
+    float *const sum_1 = (float *)(shared + 320);
+    float *const all_length_1 = (float *)(shared + 384);
+    float *const all_total_0 = (float *)(shared + 448);
     const TbTile tile = tile_at(0);
     {
         const int64_t run_iteration_1 = run_iteration_0[0];
@@ -166,19 +166,19 @@ TB_KERNEL(tb_train_2_rollout, 128) {
             }
             if (const TbByLane<Block> at(tile, t); at.active()) {
                 float rollout_running_1[1];
-                tb_read(at, rollout_running_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_running_0), 0);
+                tb_read(at, rollout_running_1, TbArray<TB_AS_FP32, 1, 1, false>(rollout_running_0), 0);
                 float rollout_episode_length_1[1];
-                tb_read(at, rollout_episode_length_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_length_0), 0);
+                tb_read(at, rollout_episode_length_1, TbArray<TB_AS_FP32, 1, 1, false>(rollout_episode_length_0), 0);
                 float rollout_episode_low_length_1[1];
-                tb_read(at, rollout_episode_low_length_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_low_length_0), 0);
+                tb_read(at, rollout_episode_low_length_1, TbArray<TB_AS_FP32, 1, 1, false>(rollout_episode_low_length_0), 0);
                 float rollout_latest_length_1[1];
-                tb_read(at, rollout_latest_length_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_length_0), 0);
+                tb_read(at, rollout_latest_length_1, TbArray<TB_AS_FP32, 1, 1, false>(rollout_latest_length_0), 0);
                 float rollout_episode_return_1[1];
-                tb_read(at, rollout_episode_return_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_return_0), 0);
+                tb_read(at, rollout_episode_return_1, TbArray<TB_AS_FP32, 1, 1, false>(rollout_episode_return_0), 0);
                 float rollout_episode_low_return_1[1];
-                tb_read(at, rollout_episode_low_return_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_low_return_0), 0);
+                tb_read(at, rollout_episode_low_return_1, TbArray<TB_AS_FP32, 1, 1, false>(rollout_episode_low_return_0), 0);
                 float rollout_latest_return_1[1];
-                tb_read(at, rollout_latest_return_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_return_0), 0);
+                tb_read(at, rollout_latest_return_1, TbArray<TB_AS_FP32, 1, 1, false>(rollout_latest_return_0), 0);
                 TB_EACH(i, 1) {
                     running_carry_0[i] = rollout_running_1[i];
                     running_carry_1[i] = rollout_episode_length_1[i];
@@ -196,14 +196,14 @@ TB_KERNEL(tb_train_2_rollout, 128) {
             }
             if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                 float memory_1_state_1_2[4];
-                tb_read(at, memory_1_state_1_2, TbArray<TB_FLOATS, 32, 32, false>(memory_1_state_1_0), 0);
-                tb_write(at, TbArray<TB_FLOATS, 32, 32, false>(memory_1_state_1_1), 0, memory_1_state_1_2);
+                tb_read(at, memory_1_state_1_2, TbArray<TB_AS_FP32, 32, 32, false>(memory_1_state_1_0), 0);
+                tb_write(at, TbArray<TB_AS_FP32, 32, 32, false>(memory_1_state_1_1), 0, memory_1_state_1_2);
                 TB_EACH(i, 4) {
                     state_carry_0[i] = memory_1_state_1_2[i];
                 }
                 float memory_2_state_1_2[4];
-                tb_read(at, memory_2_state_1_2, TbArray<TB_FLOATS, 32, 32, false>(memory_2_state_1_0), 0);
-                tb_write(at, TbArray<TB_FLOATS, 32, 32, false>(memory_2_state_1_1), 0, memory_2_state_1_2);
+                tb_read(at, memory_2_state_1_2, TbArray<TB_AS_FP32, 32, 32, false>(memory_2_state_1_0), 0);
+                tb_write(at, TbArray<TB_AS_FP32, 32, 32, false>(memory_2_state_1_1), 0, memory_2_state_1_2);
                 TB_EACH(i, 4) {
                     state_carry_1[i] = memory_2_state_1_2[i];
                 }
@@ -213,11 +213,11 @@ TB_KERNEL(tb_train_2_rollout, 128) {
         {
             const int64_t run_iteration_1 = run_iteration_0[0];
             const int64_t run_seed_1 = run_seed_0[0];
-            const TbHeldWeights<TbFragment<Block, 32, 4, 1, 0>, 1, TbOperandTile<118, 1>::DEPTH> encoder_weight_0({tile, 0}, encoder_weight_packed_0);
-            const TbHeldWeights<TbFragment<Block, 32, 4, 1, 0>, 3, TbOperandTile<32, 1>::DEPTH> memory_1_gates_weight_0({tile, 0}, memory_1_gates_weight_packed_0);
-            const TbHeldWeights<TbFragment<Block, 32, 4, 1, 0>, 3, TbOperandTile<32, 1>::DEPTH> memory_2_gates_weight_0({tile, 0}, memory_2_gates_weight_packed_0);
-            const TbHeldWeights<TbFragment<Block, 8, 1, 1, 0>, 1, TbOperandTile<32, 1>::DEPTH> actor_weight_0({tile, 0}, actor_weight_packed_0);
-            const TbHeldWeights<TbFragment<Block, 8, 1, 1, 0>, 1, TbOperandTile<32, 1>::DEPTH> critic_weight_0({tile, 0}, critic_weight_packed_0);
+            const TbStationaryWeights<TbFragment<Block, 32, 4, 1, 0>, 1, TbOperandTile<118, 1>::DEPTH> encoder_weight_0({tile, 0}, encoder_weight_packed_0);
+            const TbStationaryWeights<TbFragment<Block, 32, 4, 1, 0>, 3, TbOperandTile<32, 1>::DEPTH> memory_1_gates_weight_0({tile, 0}, memory_1_gates_weight_packed_0);
+            const TbStationaryWeights<TbFragment<Block, 32, 4, 1, 0>, 3, TbOperandTile<32, 1>::DEPTH> memory_2_gates_weight_0({tile, 0}, memory_2_gates_weight_packed_0);
+            const TbStationaryWeights<TbFragment<Block, 8, 1, 1, 0>, 1, TbOperandTile<32, 1>::DEPTH> actor_weight_0({tile, 0}, actor_weight_packed_0);
+            const TbStationaryWeights<TbFragment<Block, 8, 1, 1, 0>, 1, TbOperandTile<32, 1>::DEPTH> critic_weight_0({tile, 0}, critic_weight_packed_0);
             TB_ROLLED
             for (int t = 0; t < 32; t += 1) {
                 if (const Block at(tile, t); true) {
@@ -235,7 +235,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         starts_2[i] = 1.0f - earlier_0;
                     }
                     tb_store(at, starts_1, starts_2, [=](int f) { f = 0; return f; });
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(starts_0), 0, starts_2);
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(starts_0), 0, starts_2);
                     float random_0[1];
                     tb_steps(at, random_0);
                     float view_1[1];
@@ -308,13 +308,13 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                 }
                 tb_barrier();
                 if (const Block at(tile, t); true) {
-                    tb_write_operand(at, TbArray<TB_HALVES, 118, 64, true>(obs_0), obs_1);
+                    tb_write_operand(at, TbArray<TB_AS_BF16, 118, 64, true>(obs_0), obs_1);
                 }
                 float encoder_2[4] = {};
                 if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                     float encoder_3[1][4];
                     TB_EACH(i, 4) encoder_3[0][i] = 0.0f;
-                    tb_multiply_held(at, encoder_3, obs_1, encoder_weight_0);
+                    tb_multiply_stationary(at, encoder_3, obs_1, encoder_weight_0);
                     TB_EACH(i, 4) {
                         encoder_2[i] = encoder_3[0][i];
                     }
@@ -332,7 +332,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     TB_EACH(i, 4) memory_1_gates_0[0][i] = 0.0f;
                     TB_EACH(i, 4) memory_1_gates_0[1][i] = 0.0f;
                     TB_EACH(i, 4) memory_1_gates_0[2][i] = 0.0f;
-                    tb_multiply_held(at, memory_1_gates_0, encoder_0, memory_1_gates_weight_0);
+                    tb_multiply_stationary(at, memory_1_gates_0, encoder_0, memory_1_gates_weight_0);
                     float memory_1_gates_1[4];
                     float sigmoid_0[4];
                     float candidate_0[4];
@@ -370,7 +370,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     TB_EACH(i, 4) memory_2_gates_0[0][i] = 0.0f;
                     TB_EACH(i, 4) memory_2_gates_0[1][i] = 0.0f;
                     TB_EACH(i, 4) memory_2_gates_0[2][i] = 0.0f;
-                    tb_multiply_held(at, memory_2_gates_0, output_0, memory_2_gates_weight_0);
+                    tb_multiply_stationary(at, memory_2_gates_0, output_0, memory_2_gates_weight_0);
                     float memory_2_gates_1[4];
                     float sigmoid_3[4];
                     float candidate_1[4];
@@ -402,7 +402,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                 if (const TbFragment<Block, 8, 1, 1, 0> at(tile, t); at.active()) {
                     float actor_1[1][4];
                     TB_EACH(i, 4) actor_1[0][i] = 0.0f;
-                    tb_multiply_held(at, actor_1, output_1, actor_weight_0);
+                    tb_multiply_stationary(at, actor_1, output_1, actor_weight_0);
                     float actor_2[4];
                     TB_EACH(i, 4) {
                         actor_2[i] = actor_1[0][i];
@@ -410,7 +410,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     tb_store(at, actor_0, actor_2, [=](int f) { return f; });
                     float critic_4[1][4];
                     TB_EACH(i, 4) critic_4[0][i] = 0.0f;
-                    tb_multiply_held(at, critic_4, output_1, critic_weight_0);
+                    tb_multiply_stationary(at, critic_4, output_1, critic_weight_0);
                     float critic_5[4];
                     TB_EACH(i, 4) {
                         critic_5[i] = critic_4[0][i];
@@ -423,7 +423,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                 if (const TbByLane<Block> at(tile, t); at.active()) {
                     float critic_6[1];
                     tb_load(at, critic_6, critic_1, [=](int f) { f = 0; return f; });
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(critic_0), 0, critic_6);
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(critic_0), 0, critic_6);
                     tb_save(at, critic_2, critic_6, 16, t);
                     float actor_3[1];
                     tb_load(at, actor_3, actor_0, [=](int f) { f = 0; return f; });
@@ -490,14 +490,14 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     }
                     tb_store(at, action_1, action_2, [=](int f) { f = 0; return f; });
                     tb_step(tile, all_0, environments_0, action_1, (int64_t *)(arena + 1085952), run_seed_1, 0xa61c9b54u, run_iteration_1 * 32 + t);
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(action_0), 0, action_2);
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(action_0), 0, action_2);
                     float all_3[1];
                     tb_load(at, all_3, all_0, [=](int f) { f = 1; return f; });
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(terminated_0), 0, all_3);
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(terminated_0), 0, all_3);
                     tb_save(at, all_2, all_3, 16, t);
                     float all_4[1];
                     tb_load(at, all_4, all_0, [=](int f) { f = 2; return f; });
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(truncated_0), 0, all_4);
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(truncated_0), 0, all_4);
                     float all_5[1];
                     tb_load(at, all_5, all_0, [=](int f) { f = 3; return f; });
                     tb_save(at, all_1, all_5, 16, t);
@@ -551,7 +551,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         const float lt_4 = tb_lt(1.0f, where_4);
                         field_1[i] = tb_where(lt_4, 1.0f, where_4);
                     }
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(field_0), 0, field_1);
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(field_0), 0, field_1);
                     TB_EACH(i, 1) {
                         const float earlier_6 = running_carry_2[i];
                         const float earlier_7 = where_carry_1[i];
@@ -590,7 +590,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         const float picked_2 = tb_where(hit_2, log_probs_2[i], 0.0f);
                         log_prob_2[i] = log_prob_1[i] + picked_2;
                     }
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(log_prob_0), 0, log_prob_2);
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(log_prob_0), 0, log_prob_2);
                 }
                 if (__syncthreads_or(vote_0)) {
                     if (const TbByLane<Block> at(tile, t); at.active()) {
@@ -601,7 +601,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                         float encoder_5[1][4];
                         TB_EACH(i, 4) encoder_5[0][i] = 0.0f;
-                        tb_multiply_held(at, encoder_5, raw_0, encoder_weight_0);
+                        tb_multiply_stationary(at, encoder_5, raw_0, encoder_weight_0);
                         TB_EACH(i, 4) {
                             encoder_4[i] = encoder_5[0][i];
                         }
@@ -614,7 +614,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         TB_EACH(i, 4) memory_1_gates_4[0][i] = 0.0f;
                         TB_EACH(i, 4) memory_1_gates_4[1][i] = 0.0f;
                         TB_EACH(i, 4) memory_1_gates_4[2][i] = 0.0f;
-                        tb_multiply_held(at, memory_1_gates_4, encoder_1, memory_1_gates_weight_0);
+                        tb_multiply_stationary(at, memory_1_gates_4, encoder_1, memory_1_gates_weight_0);
                         TB_EACH(i, 4) {
                             const float memory_1_gates_5 = memory_1_gates_4[0][i];
                             const float memory_1_gates_6 = memory_1_gates_4[1][i];
@@ -638,7 +638,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         TB_EACH(i, 4) memory_2_gates_4[0][i] = 0.0f;
                         TB_EACH(i, 4) memory_2_gates_4[1][i] = 0.0f;
                         TB_EACH(i, 4) memory_2_gates_4[2][i] = 0.0f;
-                        tb_multiply_held(at, memory_2_gates_4, output_2, memory_2_gates_weight_0);
+                        tb_multiply_stationary(at, memory_2_gates_4, output_2, memory_2_gates_weight_0);
                         float output_7[4];
                         TB_EACH(i, 4) {
                             const float memory_2_gates_5 = memory_2_gates_4[0][i];
@@ -661,7 +661,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     if (const TbFragment<Block, 8, 1, 1, 0> at(tile, t); at.active()) {
                         float critic_7[1][4];
                         TB_EACH(i, 4) critic_7[0][i] = 0.0f;
-                        tb_multiply_held(at, critic_7, output_3, critic_weight_0);
+                        tb_multiply_stationary(at, critic_7, output_3, critic_weight_0);
                         float critic_8[4];
                         TB_EACH(i, 4) {
                             critic_8[i] = critic_7[0][i];
@@ -740,7 +740,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                             const float where_6 = tb_where(cut_off_2[i], value_5[i], later_0[i]);
                             next_value_1[i] = tb_where(all_8[i], 0.0f, where_6);
                         }
-                        tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(next_value_0), 0, next_value_1);
+                        tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(next_value_0), 0, next_value_1);
                     }
                 }
             }
@@ -788,49 +788,49 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                 TB_EACH(i, 1) {
                     earlier_12[i] = running_carry_0[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_running_0), 0, earlier_12);
+                tb_write(at, TbArray<TB_AS_FP32, 1, 1, false>(rollout_running_0), 0, earlier_12);
                 float earlier_13[1];
                 TB_EACH(i, 1) {
                     earlier_13[i] = running_carry_1[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_length_0), 0, earlier_13);
+                tb_write(at, TbArray<TB_AS_FP32, 1, 1, false>(rollout_episode_length_0), 0, earlier_13);
                 float earlier_14[1];
                 TB_EACH(i, 1) {
                     earlier_14[i] = where_carry_0[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_low_length_0), 0, earlier_14);
+                tb_write(at, TbArray<TB_AS_FP32, 1, 1, false>(rollout_episode_low_length_0), 0, earlier_14);
                 float earlier_15[1];
                 TB_EACH(i, 1) {
                     earlier_15[i] = latest_carry_0[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_length_0), 0, earlier_15);
+                tb_write(at, TbArray<TB_AS_FP32, 1, 1, false>(rollout_latest_length_0), 0, earlier_15);
                 float earlier_16[1];
                 TB_EACH(i, 1) {
                     earlier_16[i] = running_carry_2[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_return_0), 0, earlier_16);
+                tb_write(at, TbArray<TB_AS_FP32, 1, 1, false>(rollout_episode_return_0), 0, earlier_16);
                 float earlier_17[1];
                 TB_EACH(i, 1) {
                     earlier_17[i] = where_carry_1[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_low_return_0), 0, earlier_17);
+                tb_write(at, TbArray<TB_AS_FP32, 1, 1, false>(rollout_episode_low_return_0), 0, earlier_17);
                 float earlier_18[1];
                 TB_EACH(i, 1) {
                     earlier_18[i] = latest_carry_1[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_return_0), 0, earlier_18);
+                tb_write(at, TbArray<TB_AS_FP32, 1, 1, false>(rollout_latest_return_0), 0, earlier_18);
             }
             if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                 float earlier_19[4];
                 TB_EACH(i, 4) {
                     earlier_19[i] = state_carry_0[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 32, 32, false>(memory_1_state_1_0), 0, earlier_19);
+                tb_write(at, TbArray<TB_AS_FP32, 32, 32, false>(memory_1_state_1_0), 0, earlier_19);
                 float earlier_20[4];
                 TB_EACH(i, 4) {
                     earlier_20[i] = state_carry_1[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 32, 32, false>(memory_2_state_1_0), 0, earlier_20);
+                tb_write(at, TbArray<TB_AS_FP32, 32, 32, false>(memory_2_state_1_0), 0, earlier_20);
             }
         }
         tb_barrier();
@@ -865,35 +865,35 @@ TB_KERNEL(tb_train_2_subtotals_64, 256) {
     if (task < 1) {
         float *const all_ended_parts_0 = (float *)(arena + 10676800); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        tb_subtotal(message_0 + 0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
         float *const sum_parts_0 = (float *)(arena + 10680896); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        tb_subtotal(message_0 + 1, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 1, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
         float *const all_value_parts_0 = (float *)(arena + 10684992); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        tb_subtotal(message_0 + 2, all_value_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 2, all_value_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
         float *const sum_parts_0 = (float *)(arena + 10828352); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        tb_subtotal(message_0 + 3, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 3, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
         float *const all_length_parts_0 = (float *)(arena + 10824256); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        tb_subtotal(message_0 + 4, all_length_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 4, all_length_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
         float *const all_total_parts_0 = (float *)(arena + 10832448); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        tb_subtotal(message_0 + 5, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 5, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
         float *const all_length_parts_0 = (float *)(arena + 10820160); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        tb_subtotal(message_0 + 6, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 6, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, loops.rank, loops.ranks);
     } else if (task < 8) {
         float *const all_waited_parts_0 = (float *)(arena + 10836544); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        tb_subtotal(message_0 + 7, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 7, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -929,13 +929,13 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     } else if (task < 2) {
         float *const all_ended_parts_0 = (float *)(arena + 10676800); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        float *const all_ended_0 = (float *)(fast + 0);
+        float *const all_ended_0 = (float *)(shared + 0);
         float *const sum_parts_0 = (float *)(arena + 10680896); /* [64][16] */
-        float *const sum_0 = (float *)(fast + 16);
+        float *const sum_0 = (float *)(shared + 16);
         float *const metric_episodes_0 = (float *)(arena + 1085120); /* variable */
         float *const metric_env_score_0 = (float *)(arena + 1085056); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
-        if (tb_is_warp(1)) tb_combine_shared(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(all_ended_0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
+        if (tb_is_warp(1)) tb_combine_ranks(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 2) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
@@ -949,9 +949,9 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     } else if (task < 3) {
         float *const all_value_parts_0 = (float *)(arena + 10684992); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        float *const all_value_0 = (float *)(fast + 0);
+        float *const all_value_0 = (float *)(shared + 0);
         float *const usual_value_0 = (float *)(arena + 1086080);
-        if (tb_is_warp(0)) tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(all_value_0, all_value_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
             const TbVec usual_value_1 = tb_splat(all_value_0[0]) / 32768.0f;
@@ -960,24 +960,24 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     } else if (task < 4) {
         float *const all_length_parts_0 = (float *)(arena + 10820160); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        float *const all_length_0 = (float *)(fast + 0);
+        float *const all_length_0 = (float *)(shared + 0);
         float *const all_waited_parts_0 = (float *)(arena + 10836544); /* [64][16] */
-        float *const all_waited_0 = (float *)(fast + 16);
+        float *const all_waited_0 = (float *)(shared + 16);
         float *const sum_parts_0 = (float *)(arena + 10828352); /* [64][16] */
-        float *const sum_0 = (float *)(fast + 32);
+        float *const sum_0 = (float *)(shared + 32);
         float *const all_length_parts_1 = (float *)(arena + 10824256); /* [64][16] */
-        float *const all_length_1 = (float *)(fast + 48);
+        float *const all_length_1 = (float *)(shared + 48);
         float *const all_total_parts_0 = (float *)(arena + 10832448); /* [64][16] */
-        float *const all_total_0 = (float *)(fast + 64);
+        float *const all_total_0 = (float *)(shared + 64);
         float *const rollout_longest_0 = (float *)(arena + 424448); /* variable */
-        float *const where_0 = (float *)(fast + 80);
+        float *const where_0 = (float *)(shared + 80);
         float *const metric_mean_length_0 = (float *)(arena + 1085312); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 1085376); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(all_length_0, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 6, loops.ranks, 64);
-        if (tb_is_warp(1)) tb_combine_shared(all_waited_0, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 7, loops.ranks, 64);
-        if (tb_is_warp(2)) tb_combine_shared(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
-        if (tb_is_warp(3)) tb_combine_shared(all_length_1, all_length_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
-        if (tb_is_warp(4)) tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 5, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(all_length_0, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 6, loops.ranks, 64);
+        if (tb_is_warp(1)) tb_combine_ranks(all_waited_0, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 7, loops.ranks, 64);
+        if (tb_is_warp(2)) tb_combine_ranks(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
+        if (tb_is_warp(3)) tb_combine_ranks(all_length_1, all_length_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
+        if (tb_is_warp(4)) tb_combine_ranks(all_total_0, all_total_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 5, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 5) {
             const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
@@ -1031,9 +1031,9 @@ TB_KERNEL(tb_train_3_tensors, 256) {
  * Spec lines: 17-18, 25
  * Cut: it begins the loop of line 25
  * Tasks: 256, each a block of 128 threads, divided among up to 64 ranks
- * Schedule: values=registers axis=time lanes=64 weights=resident frugal=0 warps=4 groups=2 width=4 rows=0 recomputed=0 threads=128 tasks=256
+ * Schedule: values=registers axis=time lanes=64 weights=resident rematerialise=0 warps=4 groups=2 width=4 rows=0 recomputed=0 threads=128 tasks=256
  * Tiles: 256, each 2 segments in chunks of 32 steps of a minibatch of 512 by 32
- * A task's memory: 102 kB fast, 0 B slow
+ * A task's memory: 102 kB shared, 0 B of workspace
  * Cost: 971 MFLOP, 15.3 MB, an estimated 13.3 us
  */
 TB_KERNEL(tb_train_4_minibatch, 128) {
@@ -1081,52 +1081,52 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
     float *const d_encoder_weight_parts_0 = (float *)(arena + 17395264); /* [256][3776] */
     using Block = TbBlock<4, 2, 32, 32, TB_ALONG_TIME, false>;
     auto tile_at = [](int index) { return TbTile{LANES, THREADS, TB_ALONG_ROWS, index * 2, 2}; };
-    const TbOperandTile<118, 1> obs_1 = {fast + 25104};
-    int *const shuffle_0 = (int *)(fast + 2304);
-    const TbOperandTile<32, 1> encoder_0 = {fast + 42512};
-    const TbOperandTile<32, 1> output_0 = {fast + 47888};
-    float *const starts_1 = (float *)(fast + 47632);
-    const TbOperandTile<32, 1> output_1 = {fast + 69392};
-    float *const summed_0 = (float *)(fast + 0);
-    float *const critic_1 = (float *)(fast + 83472);
-    float *const setting_gamma_1 = (float *)(fast + 2432);
-    float *const mul_0 = (float *)(fast + 2448);
-    float *const usual_value_1 = (float *)(fast + 2464);
-    float *const summed_1 = (float *)(fast + 256);
-    float *const summed_2 = (float *)(fast + 512);
-    float *const all_advantage_0 = (float *)(fast + 768);
-    float *const all_gain_0 = (float *)(fast + 1024);
-    float *const actor_0 = (float *)(fast + 82704);
-    float *const sub_0 = (float *)(fast + 2480);
-    float *const add_0 = (float *)(fast + 2496);
-    float *const all_miss_0 = (float *)(fast + 1280);
-    float *const setting_value_clip_1 = (float *)(fast + 2512);
-    float *const summed_3 = (float *)(fast + 1536);
-    float *const summed_4 = (float *)(fast + 1792);
-    float *const summed_5 = (float *)(fast + 2048);
-    float *const setting_clip_1 = (float *)(fast + 2528);
-    const TbOperandTile<1, 1> d_value_0 = {fast + 96016};
-    float *const d_all_miss_0 = (float *)(fast + 2544);
+    const TbOperandTile<118, 1> obs_1 = {shared + 25104};
+    int *const shuffle_0 = (int *)(shared + 2304);
+    const TbOperandTile<32, 1> encoder_0 = {shared + 42512};
+    const TbOperandTile<32, 1> output_0 = {shared + 47888};
+    float *const starts_1 = (float *)(shared + 47632);
+    const TbOperandTile<32, 1> output_1 = {shared + 69392};
+    float *const summed_0 = (float *)(shared + 0);
+    float *const critic_1 = (float *)(shared + 83472);
+    float *const setting_gamma_1 = (float *)(shared + 2432);
+    float *const mul_0 = (float *)(shared + 2448);
+    float *const usual_value_1 = (float *)(shared + 2464);
+    float *const summed_1 = (float *)(shared + 256);
+    float *const summed_2 = (float *)(shared + 512);
+    float *const all_advantage_0 = (float *)(shared + 768);
+    float *const all_gain_0 = (float *)(shared + 1024);
+    float *const actor_0 = (float *)(shared + 82704);
+    float *const sub_0 = (float *)(shared + 2480);
+    float *const add_0 = (float *)(shared + 2496);
+    float *const all_miss_0 = (float *)(shared + 1280);
+    float *const setting_value_clip_1 = (float *)(shared + 2512);
+    float *const summed_3 = (float *)(shared + 1536);
+    float *const summed_4 = (float *)(shared + 1792);
+    float *const summed_5 = (float *)(shared + 2048);
+    float *const setting_clip_1 = (float *)(shared + 2528);
+    const TbOperandTile<1, 1> d_value_0 = {shared + 96016};
+    float *const d_all_miss_0 = (float *)(shared + 2544);
     float d_critic_weight_0[4] = {};
-    const TbOperandTile<3, 1> d_shifted_0 = {fast + 99088};
-    float *const d_sum_0 = (float *)(fast + 2560);
+    const TbOperandTile<3, 1> d_shifted_0 = {shared + 99088};
+    float *const d_sum_0 = (float *)(shared + 2560);
     float d_actor_weight_0[4] = {};
-    const TbOperandTile<32, 3> d_memory_2_gates_0 = {fast + 82704};
+    const TbOperandTile<32, 3> d_memory_2_gates_0 = {shared + 82704};
     float d_memory_2_gates_weight_0[24] = {};
-    const TbOperandTile<32, 3> d_memory_1_gates_0 = {fast + 69392};
+    const TbOperandTile<32, 3> d_memory_1_gates_0 = {shared + 69392};
     float d_memory_1_gates_weight_0[24] = {};
-    const TbOperandTile<32, 1> d_encoder_0 = {fast + 47632};
+    const TbOperandTile<32, 1> d_encoder_0 = {shared + 47632};
     float d_encoder_weight_0[32] = {};
-    float *const encoder_weight_0 = (float *)(fast + 2576);
-    float *const memory_1_gates_weight_0 = (float *)(fast + 10768);
-    float *const memory_2_gates_weight_0 = (float *)(fast + 16912);
-    float *const critic_weight_0 = (float *)(fast + 23056);
-    float *const actor_weight_0 = (float *)(fast + 24080);
-    float *const sigmoid_0 = (float *)(fast + 53008);
-    float *const gap_0 = (float *)(fast + 61200);
-    float *const gap_1 = (float *)(fast + 65296);
-    float *const gap_2 = (float *)(fast + 74512);
-    float *const gap_3 = (float *)(fast + 78608);
+    float *const encoder_weight_0 = (float *)(shared + 2576);
+    float *const memory_1_gates_weight_0 = (float *)(shared + 10768);
+    float *const memory_2_gates_weight_0 = (float *)(shared + 16912);
+    float *const critic_weight_0 = (float *)(shared + 23056);
+    float *const actor_weight_0 = (float *)(shared + 24080);
+    float *const sigmoid_0 = (float *)(shared + 53008);
+    float *const gap_0 = (float *)(shared + 61200);
+    float *const gap_1 = (float *)(shared + 65296);
+    float *const gap_2 = (float *)(shared + 74512);
+    float *const gap_3 = (float *)(shared + 78608);
     const TbTile tile = tile_at(0);
     tb_fetch_weights<Block, 8192>(encoder_weight_0, encoder_weight_packed_0);
     tb_fetch_weights<Block, 6144>(memory_1_gates_weight_0, memory_1_gates_weight_packed_0);
@@ -1228,7 +1228,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
             const int64_t index_0 = loops.index[0];
             const int64_t run_seed_1 = run_seed_0[0];
             const int64_t run_iteration_1 = run_iteration_0[0];
-            tb_draw<Block, 16>(shuffle_0, tile_at, index, first + tiles, [=](int row) { return tb_pick({TB_NONE, (uint64_t)run_seed_1, 0x5937a6e4u, (uint64_t)run_iteration_1, index_0, 8, 16, 1, 1}, row, TB_PICKED_ROW); });
+            tb_draw<Block, 16>(shuffle_0, tile_at, index, first + tiles, [=](int row) { return tb_sample({TB_NONE, (uint64_t)run_seed_1, 0x5937a6e4u, (uint64_t)run_iteration_1, index_0, 8, 16, 1, 1}, row, TB_SAMPLE_INDEX); });
             tb_barrier();
         }
         {
@@ -1237,11 +1237,11 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
             const int64_t run_iteration_1 = run_iteration_0[0];
             const int t = 0;
             if (const Block at(tile, t); true) {
-                tb_fetch_operand(at, obs_1, TbArray<TB_HALVES, 118, 64, true>(obs_0, shuffle_0 + nth % 16 * Block::ROWS));
+                tb_fetch_operand(at, obs_1, TbArray<TB_AS_BF16, 118, 64, true>(obs_0, shuffle_0 + nth % 16 * Block::ROWS));
             }
             if (const TbByLane<Block> at(tile, t); at.active()) {
                 float starts_2[1];
-                tb_read(at, starts_2, TbArray<TB_FLOATS, 1, 1, true>(starts_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_read(at, starts_2, TbArray<TB_AS_FP32, 1, 1, true>(starts_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
                 tb_store(at, starts_1, starts_2, [=](int f) { f = 0; return f; });
             }
             tb_await_operands();
@@ -1283,7 +1283,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 float view_0[16];
                 tb_load(at, view_0, starts_1, [=](int f) { f = 0; return f; });
                 float memory_1_state_1_1[16];
-                tb_read(at, memory_1_state_1_1, TbArray<TB_FLOATS, 32, 32, false>(memory_1_state_1_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_read(at, memory_1_state_1_1, TbArray<TB_AS_FP32, 32, 32, false>(memory_1_state_1_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
                 float const_0[16];
                 TB_EACH(i, 16) {
                     const_0[i] = 0.0f;
@@ -1333,7 +1333,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 float view_1[16];
                 tb_load(at, view_1, starts_1, [=](int f) { f = 0; return f; });
                 float memory_2_state_1_1[16];
-                tb_read(at, memory_2_state_1_1, TbArray<TB_FLOATS, 32, 32, false>(memory_2_state_1_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_read(at, memory_2_state_1_1, TbArray<TB_AS_FP32, 32, 32, false>(memory_2_state_1_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
                 float const_1[16];
                 TB_EACH(i, 16) {
                     const_1[i] = 0.0f;
@@ -1368,13 +1368,13 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
             float log_prob_1[1] = {};
             float value_0[1] = {};
             if (const TbByLane<Block> at(tile, t); at.active()) {
-                tb_read(at, terminated_1, TbArray<TB_FLOATS, 1, 1, true>(terminated_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
-                tb_read(at, truncated_1, TbArray<TB_FLOATS, 1, 1, true>(truncated_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
-                tb_read(at, next_value_1, TbArray<TB_FLOATS, 1, 1, true>(next_value_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
-                tb_read(at, reward_0, TbArray<TB_FLOATS, 1, 1, true>(field_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
-                tb_read(at, action_1, TbArray<TB_FLOATS, 1, 1, true>(action_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
-                tb_read(at, log_prob_1, TbArray<TB_FLOATS, 1, 1, true>(log_prob_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
-                tb_read(at, value_0, TbArray<TB_FLOATS, 1, 1, true>(critic_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_read(at, terminated_1, TbArray<TB_AS_FP32, 1, 1, true>(terminated_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_read(at, truncated_1, TbArray<TB_AS_FP32, 1, 1, true>(truncated_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_read(at, next_value_1, TbArray<TB_AS_FP32, 1, 1, true>(next_value_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_read(at, reward_0, TbArray<TB_AS_FP32, 1, 1, true>(field_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_read(at, action_1, TbArray<TB_AS_FP32, 1, 1, true>(action_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_read(at, log_prob_1, TbArray<TB_AS_FP32, 1, 1, true>(log_prob_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_read(at, value_0, TbArray<TB_AS_FP32, 1, 1, true>(critic_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
             }
             if (const TbFragment<Block, 1, 1, 1, 0> at(tile, t); at.active()) {
                 float critic_2[1][8];
@@ -1732,14 +1732,14 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
             if (const TbFragment<Block, 32, 4, 2, 0> at(tile, t); at.active()) {
                 float d_output_1[1][16];
                 TB_EACH(i, 16) d_output_1[0][i] = 0.0f;
-                tb_multiply<TB_FETCHED_TURNED>(at, d_output_1, d_value_0, critic_weight_0);
+                tb_multiply<TB_FETCHED_TRANSPOSED>(at, d_output_1, d_value_0, critic_weight_0);
                 float d_output_2[16];
                 TB_EACH(i, 16) {
                     d_output_2[i] = d_output_1[0][i];
                 }
                 float d_output_3[1][16];
                 TB_EACH(i, 16) d_output_3[0][i] = d_output_2[i];
-                tb_multiply<TB_FETCHED_TURNED>(at, d_output_3, d_shifted_0, actor_weight_0);
+                tb_multiply<TB_FETCHED_TRANSPOSED>(at, d_output_3, d_shifted_0, actor_weight_0);
                 float d_output_4[16];
                 float d_gap_0[16];
                 float d_highway_0[16];
@@ -1809,7 +1809,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
             if (const TbFragment<Block, 32, 4, 2, 0> at(tile, t); at.active()) {
                 float d_output_5[1][16];
                 TB_EACH(i, 16) d_output_5[0][i] = d_output_0[i];
-                tb_multiply<TB_FETCHED_TURNED>(at, d_output_5, d_memory_2_gates_0, memory_2_gates_weight_0);
+                tb_multiply<TB_FETCHED_TRANSPOSED>(at, d_output_5, d_memory_2_gates_0, memory_2_gates_weight_0);
                 float d_output_6[16];
                 float d_gap_2[16];
                 float d_highway_2[16];
@@ -1880,7 +1880,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
             if (const TbFragment<Block, 32, 4, 2, 0> at(tile, t); at.active()) {
                 float d_encoder_2[1][16];
                 TB_EACH(i, 16) d_encoder_2[0][i] = d_encoder_1[i];
-                tb_multiply<TB_FETCHED_TURNED>(at, d_encoder_2, d_memory_1_gates_0, memory_1_gates_weight_0);
+                tb_multiply<TB_FETCHED_TRANSPOSED>(at, d_encoder_2, d_memory_1_gates_0, memory_1_gates_weight_0);
                 float d_encoder_3[16];
                 TB_EACH(i, 16) {
                     d_encoder_3[i] = d_encoder_2[0][i];
@@ -1937,59 +1937,59 @@ TB_KERNEL(tb_train_4_subtotals_64, 256) {
     if (task < 12) {
         float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 11103808); /* [256][3072] */
         float *const message_0 = (float *)(arena + 21261888); /* [10057] */
-        tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 256, 3072, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 256, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
         float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 14249536); /* [256][3072] */
         float *const message_0 = (float *)(arena + 21261888); /* [10057] */
-        tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 256, 3072, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 256, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 39) {
         float *const d_encoder_weight_parts_0 = (float *)(arena + 17395264); /* [256][3776] */
         float *const message_0 = (float *)(arena + 21261888); /* [10057] */
-        tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 256, 3776, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 256, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 40) {
         float *const summed_parts_0 = (float *)(arena + 10841664); /* [256][16] */
         float *const message_0 = (float *)(arena + 21261888); /* [10057] */
-        tb_subtotal(message_0 + 9920, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9920, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 41) {
         float *const summed_parts_0 = (float *)(arena + 10858048); /* [256][16] */
         float *const message_0 = (float *)(arena + 21261888); /* [10057] */
-        tb_subtotal(message_0 + 9921, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9921, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 42) {
         float *const summed_parts_0 = (float *)(arena + 10923584); /* [256][16] */
         float *const message_0 = (float *)(arena + 21261888); /* [10057] */
-        tb_subtotal(message_0 + 9922, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9922, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 43) {
         float *const summed_parts_0 = (float *)(arena + 10907200); /* [256][16] */
         float *const message_0 = (float *)(arena + 21261888); /* [10057] */
-        tb_subtotal(message_0 + 9923, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9923, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 44) {
         float *const summed_parts_0 = (float *)(arena + 10890816); /* [256][16] */
         float *const message_0 = (float *)(arena + 21261888); /* [10057] */
-        tb_subtotal(message_0 + 9924, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9924, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 45) {
         float *const all_advantage_parts_0 = (float *)(arena + 10874432); /* [256][16] */
         float *const message_0 = (float *)(arena + 21261888); /* [10057] */
-        tb_subtotal(message_0 + 9925, all_advantage_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9925, all_advantage_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 46) {
         float *const all_gain_parts_0 = (float *)(arena + 10939968); /* [256][16] */
         float *const message_0 = (float *)(arena + 21261888); /* [10057] */
-        tb_subtotal(message_0 + 9926, all_gain_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9926, all_gain_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 47) {
         float *const all_miss_parts_0 = (float *)(arena + 10956352); /* [256][16] */
         float *const message_0 = (float *)(arena + 21261888); /* [10057] */
-        tb_subtotal(message_0 + 9927, all_miss_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9927, all_miss_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 48) {
         float *const summed_parts_0 = (float *)(arena + 10820160); /* [256][16] */
         float *const message_0 = (float *)(arena + 21261888); /* [10057] */
-        tb_subtotal(message_0 + 9928, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9928, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 49) {
         float *const d_actor_weight_parts_0 = (float *)(arena + 11005504); /* [256][96] */
         float *const message_0 = (float *)(arena + 21261888); /* [10057] */
-        tb_subtotal(message_0 + 9929, d_actor_weight_parts_0, 0, 96, 256, 96, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9929, d_actor_weight_parts_0, 0, 96, 256, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 50) {
         float *const d_critic_weight_parts_0 = (float *)(arena + 10972736); /* [256][32] */
         float *const message_0 = (float *)(arena + 21261888); /* [10057] */
-        tb_subtotal(message_0 + 10025, d_critic_weight_parts_0, 0, 32, 256, 32, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 10025, d_critic_weight_parts_0, 0, 32, 256, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -2022,7 +2022,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const message_0 = (float *)(arena + 21261888); /* [10057] */
         float *const d_memory_2_gates_weight_0 = (float *)(arena + 10676800); /* [96][32] */
         float *const sum_parts_0 = (float *)(arena + 1107648); /* [24] */
-        tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 1) * 128, tb_least((task - 1) * 128 + 128, 3072), 256, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
+        tb_combine_ranks(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 1) * 128, tb_least((task - 1) * 128 + 128, 3072), 256, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_barrier();
         {
             float total = tb_no_terms(TB_SUM);
@@ -2040,7 +2040,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const message_0 = (float *)(arena + 21261888); /* [10057] */
         float *const d_memory_1_gates_weight_0 = (float *)(arena + 21302144); /* [96][32] */
         float *const sum_parts_0 = (float *)(arena + 1107776); /* [24] */
-        tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 25) * 128, tb_least((task - 25) * 128 + 128, 3072), 256, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
+        tb_combine_ranks(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 25) * 128, tb_least((task - 25) * 128 + 128, 3072), 256, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
         tb_barrier();
         {
             float total = tb_no_terms(TB_SUM);
@@ -2058,7 +2058,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const message_0 = (float *)(arena + 21261888); /* [10057] */
         float *const d_encoder_weight_0 = (float *)(arena + 21314432); /* [32][118] */
         float *const squares_parts_0 = (float *)(arena + 1107904); /* [30] */
-        tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 49) * 128, tb_least((task - 49) * 128 + 128, 3776), 256, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
+        tb_combine_ranks(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 49) * 128, tb_least((task - 49) * 128 + 128, 3776), 256, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
         tb_barrier();
         {
             float total = tb_no_terms(TB_SUM);
@@ -2074,9 +2074,9 @@ TB_KERNEL(tb_train_5_tensors, 256) {
     } else if (task < 80) {
         float *const summed_parts_0 = (float *)(arena + 10841664); /* [256][16] */
         float *const message_0 = (float *)(arena + 21261888); /* [10057] */
-        float *const summed_0 = (float *)(fast + 0);
+        float *const summed_0 = (float *)(shared + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 1084864); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
@@ -2085,9 +2085,9 @@ TB_KERNEL(tb_train_5_tensors, 256) {
     } else if (task < 81) {
         float *const summed_parts_0 = (float *)(arena + 10858048); /* [256][16] */
         float *const message_0 = (float *)(arena + 21261888); /* [10057] */
-        float *const summed_0 = (float *)(fast + 0);
+        float *const summed_0 = (float *)(shared + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 1084928); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9921, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9921, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
@@ -2096,18 +2096,18 @@ TB_KERNEL(tb_train_5_tensors, 256) {
     } else if (task < 82) {
         float *const summed_parts_0 = (float *)(arena + 10923584); /* [256][16] */
         float *const message_0 = (float *)(arena + 21261888); /* [10057] */
-        float *const summed_0 = (float *)(fast + 0);
+        float *const summed_0 = (float *)(shared + 0);
         float *const summed_parts_1 = (float *)(arena + 10907200); /* [256][16] */
-        float *const summed_1 = (float *)(fast + 16);
+        float *const summed_1 = (float *)(shared + 16);
         float *const summed_parts_2 = (float *)(arena + 10890816); /* [256][16] */
-        float *const summed_2 = (float *)(fast + 32);
+        float *const summed_2 = (float *)(shared + 32);
         float *const all_advantage_parts_0 = (float *)(arena + 10874432); /* [256][16] */
-        float *const all_advantage_0 = (float *)(fast + 48);
+        float *const all_advantage_0 = (float *)(shared + 48);
         float *const metric_explained_variance_0 = (float *)(arena + 1085184); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
-        if (tb_is_warp(1)) tb_combine_shared(summed_1, summed_parts_1, 0, 1, 256, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
-        if (tb_is_warp(2)) tb_combine_shared(summed_2, summed_parts_2, 0, 1, 256, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
-        if (tb_is_warp(3)) tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9925, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
+        if (tb_is_warp(1)) tb_combine_ranks(summed_1, summed_parts_1, 0, 1, 256, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
+        if (tb_is_warp(2)) tb_combine_ranks(summed_2, summed_parts_2, 0, 1, 256, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
+        if (tb_is_warp(3)) tb_combine_ranks(all_advantage_0, all_advantage_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9925, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 4) {
             const TbVec square_0 = tb_splat(summed_0[0]) / 16384.0f;
@@ -2122,20 +2122,20 @@ TB_KERNEL(tb_train_5_tensors, 256) {
     } else if (task < 83) {
         float *const all_gain_parts_0 = (float *)(arena + 10939968); /* [256][16] */
         float *const message_0 = (float *)(arena + 21261888); /* [10057] */
-        float *const all_gain_0 = (float *)(fast + 0);
+        float *const all_gain_0 = (float *)(shared + 0);
         float *const all_miss_parts_0 = (float *)(arena + 10956352); /* [256][16] */
-        float *const all_miss_0 = (float *)(fast + 16);
+        float *const all_miss_0 = (float *)(shared + 16);
         float *const summed_parts_0 = (float *)(arena + 10820160); /* [256][16] */
-        float *const summed_0 = (float *)(fast + 32);
+        float *const summed_0 = (float *)(shared + 32);
         float *const metric_policy_loss_0 = (float *)(arena + 1085440); /* variable */
         float *const metric_value_loss_0 = (float *)(arena + 1085504); /* variable */
         float *const metric_entropy_0 = (float *)(arena + 1084992); /* variable */
         float *const setting_entropy_coef_0 = (float *)(arena + 428928); /* variable */
         float *const setting_value_coef_0 = (float *)(arena + 429376); /* variable */
         float *const non_finite_1_0 = (float *)(arena + 1085568); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9926, loops.ranks, 64);
-        if (tb_is_warp(1)) tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9927, loops.ranks, 64);
-        if (tb_is_warp(2)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9928, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(all_gain_0, all_gain_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9926, loops.ranks, 64);
+        if (tb_is_warp(1)) tb_combine_ranks(all_miss_0, all_miss_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9927, loops.ranks, 64);
+        if (tb_is_warp(2)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9928, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 3) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 16384.0f);
@@ -2164,7 +2164,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const message_0 = (float *)(arena + 21261888); /* [10057] */
         float *const d_actor_weight_0 = (float *)(arena + 1108032); /* [3][32] */
         float *const sum_0 = (float *)(arena + 1086016);
-        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 256, 96, TB_SUM, message_0 + 9929, loops.ranks, 64);
+        tb_combine_ranks(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 256, 96, TB_SUM, message_0 + 9929, loops.ranks, 64);
         tb_barrier();
         {
             float total = tb_no_terms(TB_SUM);
@@ -2182,7 +2182,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const message_0 = (float *)(arena + 21261888); /* [10057] */
         float *const d_critic_weight_0 = (float *)(arena + 1108416); /* [1][32] */
         float *const sum_0 = (float *)(arena + 10836544);
-        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 256, 32, TB_SUM, message_0 + 10025, loops.ranks, 64);
+        tb_combine_ranks(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 256, 32, TB_SUM, message_0 + 10025, loops.ranks, 64);
         tb_barrier();
         {
             float total = tb_no_terms(TB_SUM);
@@ -2211,12 +2211,12 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product0 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<118, 124, true>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<118, 124, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<118, 124, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<118, 124, true>, TB_ALONG_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 2, 1, 2, 120, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<32, 118, 32, TB_IN_TF32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<32, 118, 32, TB_IN_TF32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_0, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 4) {
                 TB_CELLS_OF(batch) cells_0;
@@ -2224,28 +2224,28 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec gram_0 = TB_PRODUCT_CELL(product, i);
                     cells_0[i] = gram_0;
                 }
-                batch.write<TbBufferDescs<32, 36, true>>(buffer_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36, true>>(buffer_0, cells_0);
             }
         }
     };
     const auto product1 = [](float *operand_0, float *buffer_0, float number_0, float number_1) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 2, 1, 2, 32, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<32, 32, 32, TB_IN_TF32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<32, 32, 32, TB_IN_TF32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_0, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 4) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36, true>>(operand_0);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36, true>>(operand_0);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec polynomial_0 = tb_fma(number_0, TB_PRODUCT_CELL(product, i), number_1 * read_0[i]);
                     cells_0[i] = polynomial_0;
                 }
-                batch.write<TbBufferDescs<32, 36, true>>(buffer_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36, true>>(buffer_0, cells_0);
             }
         }
     };
@@ -2253,21 +2253,21 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(operand_1);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<118, 124, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<118, 124, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 2, 4, 32, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<32, 32, 118, TB_IN_TF32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<32, 32, 118, TB_IN_TF32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 16) {
-                const auto read_0 = batch.read<TbBufferDescs<118, 124, true>>(operand_1);
+                const auto read_0 = batch.read<TbMatrixLayout<118, 124, true>>(operand_1);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec fma_0 = tb_fma(number_0, read_0[i], TB_PRODUCT_CELL(product, i));
                     cells_0[i] = fma_0;
                 }
-                batch.write<TbBufferDescs<118, 124, true>>(buffer_0, cells_0);
+                batch.write<TbMatrixLayout<118, 124, true>>(buffer_0, cells_0);
             }
         }
     };
@@ -2279,8 +2279,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_GLOBAL(buffer_2);
         TB_IS_GLOBAL(buffer_3);
         TB_IS_GLOBAL(buffer_4);
-        using Left = TbFactor<TbBufferDescs<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<118, 124, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<118, 124, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 2, 4, 32, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
         const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
@@ -2288,11 +2288,11 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         const TbVec value_0 = (tb_where(far_0, number_2, number_3) + (fma_0 - far_0)) * tb_splat(buffer_2[0]);
         const TbVec fnma_0 = tb_fnma(value_0, number_3, number_2);
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<32, 32, 118, TB_IN_TF32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<32, 32, 118, TB_IN_TF32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 16) {
-                const auto read_0 = batch.read<TbBufferDescs<118, 124, true>>(operand_1);
+                const auto read_0 = batch.read<TbMatrixLayout<118, 124, true>>(operand_1);
                 const auto read_1 = batch.read(buffer_3);
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
@@ -2310,12 +2310,12 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product4 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 2, 1, 2, 96, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<32, 96, 32, TB_IN_TF32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<32, 96, 32, TB_IN_TF32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_0, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 4) {
                 TB_CELLS_OF(batch) cells_0;
@@ -2323,7 +2323,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec gram_0 = TB_PRODUCT_CELL(product, i);
                     cells_0[i] = gram_0;
                 }
-                batch.write<TbBufferDescs<32, 36, true>>(buffer_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36, true>>(buffer_0, cells_0);
             }
         }
     };
@@ -2331,21 +2331,21 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(operand_1);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 2, 3, 2, 32, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<96, 32, 32, TB_IN_TF32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<96, 32, 32, TB_IN_TF32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 12) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36, true>>(operand_0);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36, true>>(operand_0);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec fma_0 = tb_fma(number_0, read_0[i], TB_PRODUCT_CELL(product, i));
                     cells_0[i] = fma_0;
                 }
-                batch.write<TbBufferDescs<32, 36, true>>(buffer_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36, true>>(buffer_0, cells_0);
             }
         }
     };
@@ -2357,8 +2357,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_GLOBAL(buffer_2);
         TB_IS_GLOBAL(buffer_3);
         TB_IS_GLOBAL(buffer_4);
-        using Left = TbFactor<TbBufferDescs<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 2, 3, 2, 32, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
         const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
@@ -2367,11 +2367,11 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         const TbVec rate_0 = value_0 * number_4;
         const TbVec fnma_0 = tb_fnma(value_0, number_3, number_2);
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<96, 32, 32, TB_IN_TF32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<96, 32, 32, TB_IN_TF32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 12) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36, true>>(operand_0);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36, true>>(operand_0);
                 const auto read_1 = batch.read(buffer_3);
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
@@ -2389,12 +2389,12 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product7 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 1, 1, 1, 32, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<3, 32, 3, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<3, 32, 3, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_0, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 1, 4) {
                 TB_CELLS_OF(batch) cells_0;
@@ -2409,12 +2409,12 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product8 = [](float *operand_0, float *buffer_0, float number_0, float number_1) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<3, 3>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<3, 3>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 1, 1, 1, 8, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<3, 3, 3, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<3, 3, 3, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_0, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 1, 4) {
                 const auto read_0 = batch.read(operand_0);
@@ -2431,21 +2431,21 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(operand_1);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<3, 3, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<3, 3, 32, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_1);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36>>(operand_1);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec fma_0 = tb_fma(number_0, read_0[i], TB_PRODUCT_CELL(product, i));
                     cells_0[i] = fma_0;
                 }
-                batch.write<TbBufferDescs<32, 36>>(buffer_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36>>(buffer_0, cells_0);
             }
         }
     };
@@ -2457,8 +2457,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_GLOBAL(buffer_2);
         TB_IS_GLOBAL(buffer_3);
         TB_IS_GLOBAL(buffer_4);
-        using Left = TbFactor<TbBufferDescs<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
         const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
@@ -2466,11 +2466,11 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         const TbVec value_0 = (tb_where(far_0, number_2, number_3) + (fma_0 - far_0)) * tb_splat(buffer_2[0]);
         const TbVec fnma_0 = tb_fnma(value_0, number_3, number_2);
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<3, 3, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<3, 3, 32, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_1);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36>>(operand_1);
                 const auto read_1 = batch.read(buffer_3);
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
@@ -2488,12 +2488,12 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product11 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 1, 1, 1, 32, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<1, 32, 1, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<1, 32, 1, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_0, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 1, 4) {
                 TB_CELLS_OF(batch) cells_0;
@@ -2508,12 +2508,12 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product12 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<1, 1>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<1, 1>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 1, 1, 1, 8, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<1, 1, 1, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<1, 1, 1, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_0, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 1, 4) {
                 TB_CELLS_OF(batch) cells_0;
@@ -2529,21 +2529,21 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(operand_1);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<1, 1, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<1, 1, 32, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_1);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36>>(operand_1);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec fma_0 = tb_fma(number_0, read_0[i], TB_PRODUCT_CELL(product, i));
                     cells_0[i] = fma_0;
                 }
-                batch.write<TbBufferDescs<32, 36>>(buffer_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36>>(buffer_0, cells_0);
             }
         }
     };
@@ -2555,8 +2555,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_GLOBAL(buffer_2);
         TB_IS_GLOBAL(buffer_3);
         TB_IS_GLOBAL(buffer_4);
-        using Left = TbFactor<TbBufferDescs<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
         const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
@@ -2564,11 +2564,11 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         const TbVec value_0 = (tb_where(far_0, number_2, number_3) + (fma_0 - far_0)) * tb_splat(buffer_2[0]);
         const TbVec fnma_0 = tb_fnma(value_0, number_3, number_2);
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<1, 1, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<1, 1, 32, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_1);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36>>(operand_1);
                 const auto read_1 = batch.read(buffer_3);
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
@@ -2585,11 +2585,11 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     };
     {
         float *const sum_parts_0 = (float *)(arena + 1107648); /* [24] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const sum_parts_1 = (float *)(arena + 1107776); /* [24] */
-        float *const sum_1 = (float *)(fast + 4);
+        float *const sum_1 = (float *)(shared + 4);
         float *const squares_parts_0 = (float *)(arena + 1107904); /* [30] */
-        float *const squares_0 = (float *)(fast + 8);
+        float *const squares_0 = (float *)(shared + 8);
         if (tb_is_warp(0)) tb_combine(sum_0, sum_parts_0, 0, 1, 24, 1, TB_SUM);
         if (tb_is_warp(1)) tb_combine(sum_1, sum_parts_1, 0, 1, 24, 1, TB_SUM);
         if (tb_is_warp(2)) tb_combine(squares_0, squares_parts_0, 0, 1, 30, 1, TB_SUM);
@@ -2600,28 +2600,28 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
         float *const d_encoder_weight_0 = (float *)(arena + 21314432); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
-        float *const squares_0 = (float *)(fast + 8);
-        float *const sum_0 = (float *)(fast + 4);
-        float *const sum_1 = (float *)(fast + 0);
+        float *const squares_0 = (float *)(shared + 8);
+        float *const sum_0 = (float *)(shared + 4);
+        float *const sum_1 = (float *)(shared + 0);
         float *const sum_2 = (float *)(arena + 1086016);
         float *const sum_3 = (float *)(arena + 10836544);
-        float *const squares_1 = (float *)(fast + 15888);
-        float *const x_0 = (float *)(fast + 16); /* [32][124] */
-        float *const mul_0 = (float *)(fast + 16); /* [32][124] */
-        float *const gram_0 = (float *)(fast + 15888); /* [32][36] */
-        float *const polynomial_0 = (float *)(fast + 31760); /* [32][36] */
-        float *const fma_0 = (float *)(fast + 15888); /* [32][124] */
-        float *const gram_1 = (float *)(fast + 16); /* [32][36] */
-        float *const polynomial_1 = (float *)(fast + 31760); /* [32][36] */
-        float *const fma_1 = (float *)(fast + 16); /* [32][124] */
-        float *const gram_2 = (float *)(fast + 15888); /* [32][36] */
-        float *const polynomial_2 = (float *)(fast + 31760); /* [32][36] */
-        float *const fma_2 = (float *)(fast + 15888); /* [32][124] */
-        float *const gram_3 = (float *)(fast + 16); /* [32][36] */
-        float *const polynomial_3 = (float *)(fast + 31760); /* [32][36] */
-        float *const fma_3 = (float *)(fast + 16); /* [32][124] */
-        float *const gram_4 = (float *)(fast + 15888); /* [32][36] */
-        float *const polynomial_4 = (float *)(fast + 20496); /* [32][36] */
+        float *const squares_1 = (float *)(shared + 15888);
+        float *const x_0 = (float *)(shared + 16); /* [32][124] */
+        float *const mul_0 = (float *)(shared + 16); /* [32][124] */
+        float *const gram_0 = (float *)(shared + 15888); /* [32][36] */
+        float *const polynomial_0 = (float *)(shared + 31760); /* [32][36] */
+        float *const fma_0 = (float *)(shared + 15888); /* [32][124] */
+        float *const gram_1 = (float *)(shared + 16); /* [32][36] */
+        float *const polynomial_1 = (float *)(shared + 31760); /* [32][36] */
+        float *const fma_1 = (float *)(shared + 16); /* [32][124] */
+        float *const gram_2 = (float *)(shared + 15888); /* [32][36] */
+        float *const polynomial_2 = (float *)(shared + 31760); /* [32][36] */
+        float *const fma_2 = (float *)(shared + 15888); /* [32][124] */
+        float *const gram_3 = (float *)(shared + 16); /* [32][36] */
+        float *const polynomial_3 = (float *)(shared + 31760); /* [32][36] */
+        float *const fma_3 = (float *)(shared + 16); /* [32][124] */
+        float *const gram_4 = (float *)(shared + 15888); /* [32][36] */
+        float *const polynomial_4 = (float *)(shared + 20496); /* [32][36] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -2651,14 +2651,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_encoder_weight_m_0, cells_0);
-                batch.write<TbBufferDescs<118, 124>>(x_0, cells_1);
+                batch.write<TbMatrixLayout<118, 124>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 2, 8, false, 0, 3776) {
-                const auto read_0 = batch.read<TbBufferDescs<118, 124>>(x_0);
+                const auto read_0 = batch.read<TbMatrixLayout<118, 124>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -2667,7 +2667,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbBufferDescs<118, 124, true>>(mul_0, cells_0);
+                batch.write<TbMatrixLayout<118, 124, true>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -2705,28 +2705,28 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
         float *const d_memory_1_gates_weight_0 = (float *)(arena + 21302144); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
-        float *const squares_0 = (float *)(fast + 8);
-        float *const sum_0 = (float *)(fast + 4);
-        float *const sum_1 = (float *)(fast + 0);
+        float *const squares_0 = (float *)(shared + 8);
+        float *const sum_0 = (float *)(shared + 4);
+        float *const sum_1 = (float *)(shared + 0);
         float *const sum_2 = (float *)(arena + 1086016);
         float *const sum_3 = (float *)(arena + 10836544);
-        float *const squares_1 = (float *)(fast + 13840);
-        float *const x_0 = (float *)(fast + 16); /* [96][36] */
-        float *const mul_0 = (float *)(fast + 16); /* [96][36] */
-        float *const gram_0 = (float *)(fast + 13840); /* [32][36] */
-        float *const polynomial_0 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_0 = (float *)(fast + 13840); /* [96][36] */
-        float *const gram_1 = (float *)(fast + 16); /* [32][36] */
-        float *const polynomial_1 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_1 = (float *)(fast + 16); /* [96][36] */
-        float *const gram_2 = (float *)(fast + 13840); /* [32][36] */
-        float *const polynomial_2 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_2 = (float *)(fast + 13840); /* [96][36] */
-        float *const gram_3 = (float *)(fast + 16); /* [32][36] */
-        float *const polynomial_3 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_3 = (float *)(fast + 16); /* [96][36] */
-        float *const gram_4 = (float *)(fast + 13840); /* [32][36] */
-        float *const polynomial_4 = (float *)(fast + 18448); /* [32][36] */
+        float *const squares_1 = (float *)(shared + 13840);
+        float *const x_0 = (float *)(shared + 16); /* [96][36] */
+        float *const mul_0 = (float *)(shared + 16); /* [96][36] */
+        float *const gram_0 = (float *)(shared + 13840); /* [32][36] */
+        float *const polynomial_0 = (float *)(shared + 27664); /* [32][36] */
+        float *const fma_0 = (float *)(shared + 13840); /* [96][36] */
+        float *const gram_1 = (float *)(shared + 16); /* [32][36] */
+        float *const polynomial_1 = (float *)(shared + 27664); /* [32][36] */
+        float *const fma_1 = (float *)(shared + 16); /* [96][36] */
+        float *const gram_2 = (float *)(shared + 13840); /* [32][36] */
+        float *const polynomial_2 = (float *)(shared + 27664); /* [32][36] */
+        float *const fma_2 = (float *)(shared + 13840); /* [96][36] */
+        float *const gram_3 = (float *)(shared + 16); /* [32][36] */
+        float *const polynomial_3 = (float *)(shared + 27664); /* [32][36] */
+        float *const fma_3 = (float *)(shared + 16); /* [96][36] */
+        float *const gram_4 = (float *)(shared + 13840); /* [32][36] */
+        float *const polynomial_4 = (float *)(shared + 18448); /* [32][36] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -2756,14 +2756,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_memory_1_gates_weight_m_0, cells_0);
-                batch.write<TbBufferDescs<32, 36>>(x_0, cells_1);
+                batch.write<TbMatrixLayout<32, 36>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(x_0);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -2772,7 +2772,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbBufferDescs<32, 36, true>>(mul_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36, true>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -2810,28 +2810,28 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
         float *const d_memory_2_gates_weight_0 = (float *)(arena + 10676800); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
-        float *const squares_0 = (float *)(fast + 8);
-        float *const sum_0 = (float *)(fast + 4);
-        float *const sum_1 = (float *)(fast + 0);
+        float *const squares_0 = (float *)(shared + 8);
+        float *const sum_0 = (float *)(shared + 4);
+        float *const sum_1 = (float *)(shared + 0);
         float *const sum_2 = (float *)(arena + 1086016);
         float *const sum_3 = (float *)(arena + 10836544);
-        float *const squares_1 = (float *)(fast + 13840);
-        float *const x_0 = (float *)(fast + 16); /* [96][36] */
-        float *const mul_0 = (float *)(fast + 16); /* [96][36] */
-        float *const gram_0 = (float *)(fast + 13840); /* [32][36] */
-        float *const polynomial_0 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_0 = (float *)(fast + 13840); /* [96][36] */
-        float *const gram_1 = (float *)(fast + 16); /* [32][36] */
-        float *const polynomial_1 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_1 = (float *)(fast + 16); /* [96][36] */
-        float *const gram_2 = (float *)(fast + 13840); /* [32][36] */
-        float *const polynomial_2 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_2 = (float *)(fast + 13840); /* [96][36] */
-        float *const gram_3 = (float *)(fast + 16); /* [32][36] */
-        float *const polynomial_3 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_3 = (float *)(fast + 16); /* [96][36] */
-        float *const gram_4 = (float *)(fast + 13840); /* [32][36] */
-        float *const polynomial_4 = (float *)(fast + 18448); /* [32][36] */
+        float *const squares_1 = (float *)(shared + 13840);
+        float *const x_0 = (float *)(shared + 16); /* [96][36] */
+        float *const mul_0 = (float *)(shared + 16); /* [96][36] */
+        float *const gram_0 = (float *)(shared + 13840); /* [32][36] */
+        float *const polynomial_0 = (float *)(shared + 27664); /* [32][36] */
+        float *const fma_0 = (float *)(shared + 13840); /* [96][36] */
+        float *const gram_1 = (float *)(shared + 16); /* [32][36] */
+        float *const polynomial_1 = (float *)(shared + 27664); /* [32][36] */
+        float *const fma_1 = (float *)(shared + 16); /* [96][36] */
+        float *const gram_2 = (float *)(shared + 13840); /* [32][36] */
+        float *const polynomial_2 = (float *)(shared + 27664); /* [32][36] */
+        float *const fma_2 = (float *)(shared + 13840); /* [96][36] */
+        float *const gram_3 = (float *)(shared + 16); /* [32][36] */
+        float *const polynomial_3 = (float *)(shared + 27664); /* [32][36] */
+        float *const fma_3 = (float *)(shared + 16); /* [96][36] */
+        float *const gram_4 = (float *)(shared + 13840); /* [32][36] */
+        float *const polynomial_4 = (float *)(shared + 18448); /* [32][36] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -2861,14 +2861,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_memory_2_gates_weight_m_0, cells_0);
-                batch.write<TbBufferDescs<32, 36>>(x_0, cells_1);
+                batch.write<TbMatrixLayout<32, 36>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(x_0);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -2877,7 +2877,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbBufferDescs<32, 36, true>>(mul_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36, true>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -2915,28 +2915,28 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
         float *const d_actor_weight_0 = (float *)(arena + 1108032); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
-        float *const squares_0 = (float *)(fast + 8);
-        float *const sum_0 = (float *)(fast + 4);
-        float *const sum_1 = (float *)(fast + 0);
+        float *const squares_0 = (float *)(shared + 8);
+        float *const sum_0 = (float *)(shared + 4);
+        float *const sum_1 = (float *)(shared + 0);
         float *const sum_2 = (float *)(arena + 1086016);
         float *const sum_3 = (float *)(arena + 10836544);
-        float *const squares_1 = (float *)(fast + 448);
-        float *const x_0 = (float *)(fast + 16); /* [3][36] */
-        float *const mul_0 = (float *)(fast + 16); /* [3][36] */
-        float *const gram_0 = (float *)(fast + 448); /* [3][3] */
-        float *const polynomial_0 = (float *)(fast + 880); /* [3][3] */
-        float *const fma_0 = (float *)(fast + 448); /* [3][36] */
-        float *const gram_1 = (float *)(fast + 16); /* [3][3] */
-        float *const polynomial_1 = (float *)(fast + 880); /* [3][3] */
-        float *const fma_1 = (float *)(fast + 16); /* [3][36] */
-        float *const gram_2 = (float *)(fast + 448); /* [3][3] */
-        float *const polynomial_2 = (float *)(fast + 880); /* [3][3] */
-        float *const fma_2 = (float *)(fast + 448); /* [3][36] */
-        float *const gram_3 = (float *)(fast + 16); /* [3][3] */
-        float *const polynomial_3 = (float *)(fast + 880); /* [3][3] */
-        float *const fma_3 = (float *)(fast + 16); /* [3][36] */
-        float *const gram_4 = (float *)(fast + 448); /* [3][3] */
-        float *const polynomial_4 = (float *)(fast + 496); /* [3][3] */
+        float *const squares_1 = (float *)(shared + 448);
+        float *const x_0 = (float *)(shared + 16); /* [3][36] */
+        float *const mul_0 = (float *)(shared + 16); /* [3][36] */
+        float *const gram_0 = (float *)(shared + 448); /* [3][3] */
+        float *const polynomial_0 = (float *)(shared + 880); /* [3][3] */
+        float *const fma_0 = (float *)(shared + 448); /* [3][36] */
+        float *const gram_1 = (float *)(shared + 16); /* [3][3] */
+        float *const polynomial_1 = (float *)(shared + 880); /* [3][3] */
+        float *const fma_1 = (float *)(shared + 16); /* [3][36] */
+        float *const gram_2 = (float *)(shared + 448); /* [3][3] */
+        float *const polynomial_2 = (float *)(shared + 880); /* [3][3] */
+        float *const fma_2 = (float *)(shared + 448); /* [3][36] */
+        float *const gram_3 = (float *)(shared + 16); /* [3][3] */
+        float *const polynomial_3 = (float *)(shared + 880); /* [3][3] */
+        float *const fma_3 = (float *)(shared + 16); /* [3][36] */
+        float *const gram_4 = (float *)(shared + 448); /* [3][3] */
+        float *const polynomial_4 = (float *)(shared + 496); /* [3][3] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -2966,14 +2966,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_actor_weight_m_0, cells_0);
-                batch.write<TbBufferDescs<32, 36>>(x_0, cells_1);
+                batch.write<TbMatrixLayout<32, 36>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(x_0);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -2982,7 +2982,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbBufferDescs<32, 36>>(mul_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -3020,33 +3020,33 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
         float *const d_critic_weight_0 = (float *)(arena + 1108416); /* [1][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
-        float *const squares_0 = (float *)(fast + 8);
-        float *const sum_0 = (float *)(fast + 4);
-        float *const sum_1 = (float *)(fast + 0);
+        float *const squares_0 = (float *)(shared + 8);
+        float *const sum_0 = (float *)(shared + 4);
+        float *const sum_1 = (float *)(shared + 0);
         float *const sum_2 = (float *)(arena + 1086016);
         float *const sum_3 = (float *)(arena + 10836544);
-        float *const squares_1 = (float *)(fast + 160);
-        float *const x_0 = (float *)(fast + 16); /* [1][36] */
-        float *const mul_0 = (float *)(fast + 16); /* [1][36] */
-        float *const gram_0 = (float *)(fast + 160); /* [1][1] */
-        float *const matmul_0 = (float *)(fast + 176); /* [1][1] */
-        float *const polynomial_0 = (float *)(fast + 304); /* [1][1] */
-        float *const fma_0 = (float *)(fast + 160); /* [1][36] */
-        float *const gram_1 = (float *)(fast + 16); /* [1][1] */
-        float *const matmul_1 = (float *)(fast + 32); /* [1][1] */
-        float *const polynomial_1 = (float *)(fast + 304); /* [1][1] */
-        float *const fma_1 = (float *)(fast + 16); /* [1][36] */
-        float *const gram_2 = (float *)(fast + 160); /* [1][1] */
-        float *const matmul_2 = (float *)(fast + 176); /* [1][1] */
-        float *const polynomial_2 = (float *)(fast + 304); /* [1][1] */
-        float *const fma_2 = (float *)(fast + 160); /* [1][36] */
-        float *const gram_3 = (float *)(fast + 16); /* [1][1] */
-        float *const matmul_3 = (float *)(fast + 32); /* [1][1] */
-        float *const polynomial_3 = (float *)(fast + 304); /* [1][1] */
-        float *const fma_3 = (float *)(fast + 16); /* [1][36] */
-        float *const gram_4 = (float *)(fast + 160); /* [1][1] */
-        float *const matmul_4 = (float *)(fast + 176); /* [1][1] */
-        float *const polynomial_4 = (float *)(fast + 192); /* [1][1] */
+        float *const squares_1 = (float *)(shared + 160);
+        float *const x_0 = (float *)(shared + 16); /* [1][36] */
+        float *const mul_0 = (float *)(shared + 16); /* [1][36] */
+        float *const gram_0 = (float *)(shared + 160); /* [1][1] */
+        float *const matmul_0 = (float *)(shared + 176); /* [1][1] */
+        float *const polynomial_0 = (float *)(shared + 304); /* [1][1] */
+        float *const fma_0 = (float *)(shared + 160); /* [1][36] */
+        float *const gram_1 = (float *)(shared + 16); /* [1][1] */
+        float *const matmul_1 = (float *)(shared + 32); /* [1][1] */
+        float *const polynomial_1 = (float *)(shared + 304); /* [1][1] */
+        float *const fma_1 = (float *)(shared + 16); /* [1][36] */
+        float *const gram_2 = (float *)(shared + 160); /* [1][1] */
+        float *const matmul_2 = (float *)(shared + 176); /* [1][1] */
+        float *const polynomial_2 = (float *)(shared + 304); /* [1][1] */
+        float *const fma_2 = (float *)(shared + 160); /* [1][36] */
+        float *const gram_3 = (float *)(shared + 16); /* [1][1] */
+        float *const matmul_3 = (float *)(shared + 32); /* [1][1] */
+        float *const polynomial_3 = (float *)(shared + 304); /* [1][1] */
+        float *const fma_3 = (float *)(shared + 16); /* [1][36] */
+        float *const gram_4 = (float *)(shared + 160); /* [1][1] */
+        float *const matmul_4 = (float *)(shared + 176); /* [1][1] */
+        float *const polynomial_4 = (float *)(shared + 192); /* [1][1] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -3076,14 +3076,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_critic_weight_m_0, cells_0);
-                batch.write<TbBufferDescs<32, 36>>(x_0, cells_1);
+                batch.write<TbMatrixLayout<32, 36>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(x_0);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -3092,7 +3092,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbBufferDescs<32, 36>>(mul_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -3171,7 +3171,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         }
     } else if (task < 2) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const non_finite_encoder_weight_0 = (float *)(arena + 1085760); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
@@ -3190,7 +3190,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         }
     } else if (task < 3) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const non_finite_memory_1_gates_weight_0 = (float *)(arena + 1085824); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
@@ -3209,7 +3209,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         }
     } else if (task < 4) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const non_finite_memory_2_gates_weight_0 = (float *)(arena + 1085888); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
@@ -3228,7 +3228,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         }
     } else if (task < 5) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const non_finite_actor_weight_0 = (float *)(arena + 1085632); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
@@ -3247,7 +3247,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         }
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const non_finite_critic_weight_0 = (float *)(arena + 1085696); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
@@ -3274,7 +3274,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
  * Tasks: 128, each a block of 32 threads
  * Schedule: values=tiles axis=rows lanes=8 weights=streamed span=1 threads=32 tasks=128
  * Tiles: 128, each 8 rows by 1 steps of a rollout of 1024 by 1
- * A task's memory: 192 B fast, 0 B slow
+ * A task's memory: 192 B shared, 0 B of workspace
  * Cost: 1.02 kFLOP, 119 kB, an estimated 2.54 us
  */
 TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
@@ -3284,10 +3284,10 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
     float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
-    float *const all_0 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const reset_0 = (float *)(fast + 64); /* [1][LANES], permuted */
-    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES], permuted */
-    float *const sub_0 = (float *)(fast + 0); /* [1][LANES], permuted */
+    float *const all_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const reset_0 = (float *)(shared + 64); /* [1][LANES], permuted */
+    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES], permuted */
+    float *const sub_0 = (float *)(shared + 0); /* [1][LANES], permuted */
 
     TB_ROLLED
     for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
@@ -3370,7 +3370,7 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Tasks: 64, each a block of 128 threads
  * Schedule: values=registers axis=rows lanes=16 weights=resident warps=4 groups=1 width=4 rows=0 recomputed=0 ahead=0 threads=128 tasks=64
  * Tiles: 64, each 16 rows by 32 steps of a rollout of 1024 by 32
- * A task's memory: 6.61 kB fast, 0 B slow
+ * A task's memory: 6.61 kB shared, 0 B of workspace
  * Cost: 798 MFLOP, 1.32 MB, an estimated 82.8 us
  */
 TB_KERNEL(tb_evaluate_2_rollout, 128) {
@@ -3394,22 +3394,22 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
     float *const evaluate_done_0 = (float *)(arena + 560512); /* variable [1024][32] */
     using Block = TbBlock<4, 1, 16, 32, TB_ALONG_ROWS, false>;
     auto tile_at = [](int index) { return TbTile{LANES, THREADS, TB_ALONG_ROWS, index * 16, 16}; };
-    char *const environments_0 = (char *)(fast + 16);
-    const TbOperandTile<118, 1> raw_0 = {fast + 976};
-    const TbOperandTile<32, 1> encoder_0 = {fast + 5328};
-    const TbOperandTile<32, 1> output_0 = {fast + 976};
-    float *const starts_0 = (float *)(fast + 912);
+    char *const environments_0 = (char *)(shared + 16);
+    const TbOperandTile<118, 1> raw_0 = {shared + 976};
+    const TbOperandTile<32, 1> encoder_0 = {shared + 5328};
+    const TbOperandTile<32, 1> output_0 = {shared + 976};
+    float *const starts_0 = (float *)(shared + 912);
     float running_carry_0[1] = {};
     float state_carry_0[4] = {};
-    const TbOperandTile<32, 1> output_1 = {fast + 2256};
+    const TbOperandTile<32, 1> output_1 = {shared + 2256};
     float state_carry_1[4] = {};
-    float *const action_0 = (float *)(fast + 1680);
-    float *const evaluate_greedy_1 = (float *)(fast + 0);
-    float *const actor_0 = (float *)(fast + 912);
+    float *const action_0 = (float *)(shared + 1680);
+    float *const evaluate_greedy_1 = (float *)(shared + 0);
+    float *const actor_0 = (float *)(shared + 912);
     float view_0[1] = {};
-    float *const all_0 = (float *)(fast + 1424);
-    float *const value_0 = (float *)(fast + 1744);
-    float *const ended_0 = (float *)(fast + 1808);
+    float *const all_0 = (float *)(shared + 1424);
+    float *const value_0 = (float *)(shared + 1744);
+    float *const ended_0 = (float *)(shared + 1808);
     const TbTile tile = tile_at(0);
     {
         const int64_t evaluate_round_1 = evaluate_round_0[0];
@@ -3436,7 +3436,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
             }
             if (const TbByLane<Block> at(tile, t); at.active()) {
                 float rollout_running_1[1];
-                tb_read(at, rollout_running_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_running_0), 0);
+                tb_read(at, rollout_running_1, TbArray<TB_AS_FP32, 1, 1, false>(rollout_running_0), 0);
                 TB_EACH(i, 1) {
                     running_carry_0[i] = rollout_running_1[i];
                 }
@@ -3448,12 +3448,12 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
             }
             if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                 float memory_1_state_1_1[4];
-                tb_read(at, memory_1_state_1_1, TbArray<TB_FLOATS, 32, 32, false>(memory_1_state_1_0), 0);
+                tb_read(at, memory_1_state_1_1, TbArray<TB_AS_FP32, 32, 32, false>(memory_1_state_1_0), 0);
                 TB_EACH(i, 4) {
                     state_carry_0[i] = memory_1_state_1_1[i];
                 }
                 float memory_2_state_1_1[4];
-                tb_read(at, memory_2_state_1_1, TbArray<TB_FLOATS, 32, 32, false>(memory_2_state_1_0), 0);
+                tb_read(at, memory_2_state_1_1, TbArray<TB_AS_FP32, 32, 32, false>(memory_2_state_1_0), 0);
                 TB_EACH(i, 4) {
                     state_carry_1[i] = memory_2_state_1_1[i];
                 }
@@ -3463,10 +3463,10 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
         {
             const int64_t evaluate_round_1 = evaluate_round_0[0];
             const int64_t run_seed_1 = run_seed_0[0];
-            const TbHeldWeights<TbFragment<Block, 32, 4, 1, 0>, 1, TbOperandTile<118, 1>::DEPTH> encoder_weight_0({tile, 0}, encoder_weight_packed_0);
-            const TbHeldWeights<TbFragment<Block, 32, 4, 1, 0>, 3, TbOperandTile<32, 1>::DEPTH> memory_1_gates_weight_0({tile, 0}, memory_1_gates_weight_packed_0);
-            const TbHeldWeights<TbFragment<Block, 32, 4, 1, 0>, 3, TbOperandTile<32, 1>::DEPTH> memory_2_gates_weight_0({tile, 0}, memory_2_gates_weight_packed_0);
-            const TbHeldWeights<TbFragment<Block, 8, 1, 1, 0>, 1, TbOperandTile<32, 1>::DEPTH> actor_weight_0({tile, 0}, actor_weight_packed_0);
+            const TbStationaryWeights<TbFragment<Block, 32, 4, 1, 0>, 1, TbOperandTile<118, 1>::DEPTH> encoder_weight_0({tile, 0}, encoder_weight_packed_0);
+            const TbStationaryWeights<TbFragment<Block, 32, 4, 1, 0>, 3, TbOperandTile<32, 1>::DEPTH> memory_1_gates_weight_0({tile, 0}, memory_1_gates_weight_packed_0);
+            const TbStationaryWeights<TbFragment<Block, 32, 4, 1, 0>, 3, TbOperandTile<32, 1>::DEPTH> memory_2_gates_weight_0({tile, 0}, memory_2_gates_weight_packed_0);
+            const TbStationaryWeights<TbFragment<Block, 8, 1, 1, 0>, 1, TbOperandTile<32, 1>::DEPTH> actor_weight_0({tile, 0}, actor_weight_packed_0);
             TB_ROLLED
             for (int t = 0; t < 32; t += 1) {
                 if (const Block at(tile, t); true) {
@@ -3557,7 +3557,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                 if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                     float encoder_2[1][4];
                     TB_EACH(i, 4) encoder_2[0][i] = 0.0f;
-                    tb_multiply_held(at, encoder_2, raw_0, encoder_weight_0);
+                    tb_multiply_stationary(at, encoder_2, raw_0, encoder_weight_0);
                     TB_EACH(i, 4) {
                         encoder_1[i] = encoder_2[0][i];
                     }
@@ -3574,7 +3574,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                     TB_EACH(i, 4) memory_1_gates_0[0][i] = 0.0f;
                     TB_EACH(i, 4) memory_1_gates_0[1][i] = 0.0f;
                     TB_EACH(i, 4) memory_1_gates_0[2][i] = 0.0f;
-                    tb_multiply_held(at, memory_1_gates_0, encoder_0, memory_1_gates_weight_0);
+                    tb_multiply_stationary(at, memory_1_gates_0, encoder_0, memory_1_gates_weight_0);
                     float memory_1_gates_1[4];
                     float sigmoid_0[4];
                     float candidate_0[4];
@@ -3611,7 +3611,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                     TB_EACH(i, 4) memory_2_gates_0[0][i] = 0.0f;
                     TB_EACH(i, 4) memory_2_gates_0[1][i] = 0.0f;
                     TB_EACH(i, 4) memory_2_gates_0[2][i] = 0.0f;
-                    tb_multiply_held(at, memory_2_gates_0, output_0, memory_2_gates_weight_0);
+                    tb_multiply_stationary(at, memory_2_gates_0, output_0, memory_2_gates_weight_0);
                     float memory_2_gates_1[4];
                     float sigmoid_3[4];
                     float candidate_1[4];
@@ -3643,7 +3643,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                 if (const TbFragment<Block, 8, 1, 1, 0> at(tile, t); at.active()) {
                     float actor_1[1][4];
                     TB_EACH(i, 4) actor_1[0][i] = 0.0f;
-                    tb_multiply_held(at, actor_1, output_1, actor_weight_0);
+                    tb_multiply_stationary(at, actor_1, output_1, actor_weight_0);
                     float actor_2[4];
                     TB_EACH(i, 4) {
                         actor_2[i] = actor_1[0][i];
@@ -3753,13 +3753,13 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                     }
                     tb_store(at, action_0, action_1, [=](int f) { f = 0; return f; });
                     tb_step(tile, all_0, environments_0, action_0, (int64_t *)(arena + 1085952), run_seed_1, 0xe211f211u, evaluate_round_1 * 32 + t);
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(evaluate_action_0), 0, action_1);
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(evaluate_action_0), 0, action_1);
                     float all_1[1];
                     tb_load(at, all_1, all_0, [=](int f) { f = 0; return f; });
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(evaluate_reward_0), 0, all_1);
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(evaluate_reward_0), 0, all_1);
                     float all_2[1];
                     tb_load(at, all_2, all_0, [=](int f) { f = 3; return f; });
-                    tb_write(at, TbArray<TB_FLOATS, 2, 2, true>(evaluate_log_0), 0, all_2);
+                    tb_write(at, TbArray<TB_AS_FP32, 2, 2, true>(evaluate_log_0), 0, all_2);
                     float all_3[1];
                     tb_load(at, all_3, all_0, [=](int f) { f = 1; return f; });
                     float eq_0[1];
@@ -3775,8 +3775,8 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                     }
                     tb_store(at, value_0, value_1, [=](int f) { f = 0; return f; });
                     tb_reset(tile, ended_0, environments_0, value_0, run_seed_1, 0x64961d7cu, evaluate_round_1 * 32 + t);
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(evaluate_done_0), 0, value_1);
-                    tb_write(at, TbArray<TB_FLOATS, 2, 2, true>(evaluate_log_0), 1, value_1);
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(evaluate_done_0), 0, value_1);
+                    tb_write(at, TbArray<TB_AS_FP32, 2, 2, true>(evaluate_log_0), 1, value_1);
                     float ended_1[1];
                     tb_load(at, ended_1, ended_0, [=](int f) { f = 0; return f; });
                     TB_EACH(i, 1) {
@@ -3799,19 +3799,19 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                 TB_EACH(i, 1) {
                     earlier_3[i] = running_carry_0[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_running_0), 0, earlier_3);
+                tb_write(at, TbArray<TB_AS_FP32, 1, 1, false>(rollout_running_0), 0, earlier_3);
             }
             if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                 float earlier_4[4];
                 TB_EACH(i, 4) {
                     earlier_4[i] = state_carry_0[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 32, 32, false>(memory_1_state_1_0), 0, earlier_4);
+                tb_write(at, TbArray<TB_AS_FP32, 32, 32, false>(memory_1_state_1_0), 0, earlier_4);
                 float earlier_5[4];
                 TB_EACH(i, 4) {
                     earlier_5[i] = state_carry_1[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 32, 32, false>(memory_2_state_1_0), 0, earlier_5);
+                tb_write(at, TbArray<TB_AS_FP32, 32, 32, false>(memory_2_state_1_0), 0, earlier_5);
             }
         }
         tb_barrier();
@@ -3843,7 +3843,7 @@ TB_KERNEL(tb_evaluate_3_tensors, 256) {
  * Tasks: 128, each a block of 32 threads
  * Schedule: values=tiles axis=rows lanes=8 weights=streamed span=1 threads=32 tasks=128
  * Tiles: 128, each 8 rows by 1 steps of a rollout of 1024 by 1
- * A task's memory: 192 B fast, 0 B slow
+ * A task's memory: 192 B shared, 0 B of workspace
  * Cost: 1.02 kFLOP, 119 kB, an estimated 2.54 us
  */
 TB_KERNEL(tb_init_1_rollout, 32) {
@@ -3853,10 +3853,10 @@ TB_KERNEL(tb_init_1_rollout, 32) {
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
     float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
-    float *const all_0 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const reset_0 = (float *)(fast + 64); /* [1][LANES], permuted */
-    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES], permuted */
-    float *const sub_0 = (float *)(fast + 0); /* [1][LANES], permuted */
+    float *const all_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const reset_0 = (float *)(shared + 64); /* [1][LANES], permuted */
+    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES], permuted */
+    float *const sub_0 = (float *)(shared + 0); /* [1][LANES], permuted */
 
     TB_ROLLED
     for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
@@ -4010,7 +4010,7 @@ TB_KERNEL(tb_train_1_tensors, 256) {
  * Tasks: 64, each a block of 128 threads, divided among up to 64 ranks
  * Schedule: values=registers axis=rows lanes=16 weights=resident warps=4 groups=1 width=4 rows=0 recomputed=0 ahead=0 threads=128 tasks=64
  * Tiles: 64, each 16 rows by 32 steps of a rollout of 1024 by 32
- * A task's memory: 19.4 kB fast, 0 B slow
+ * A task's memory: 19.4 kB shared, 0 B of workspace
  * Cost: 801 MFLOP, 10.5 MB, an estimated 83.5 us
  */
 TB_KERNEL(tb_train_2_rollout, 128) {
@@ -4055,50 +4055,50 @@ TB_KERNEL(tb_train_2_rollout, 128) {
     float *const all_waited_parts_0 = (float *)(arena + 10836544); /* [64][16] */
     using Block = TbBlock<4, 1, 16, 32, TB_ALONG_ROWS, false>;
     auto tile_at = [](int index) { return TbTile{LANES, THREADS, TB_ALONG_ROWS, index * 16, 16}; };
-    char *const environments_0 = (char *)(fast + 512);
-    const TbOperandTile<118, 1> obs_1 = {fast + 13760};
-    const TbOperandTile<32, 1> encoder_0 = {fast + 18112};
-    const TbOperandTile<32, 1> output_0 = {fast + 13760};
-    float *const starts_1 = (float *)(fast + 13696);
+    char *const environments_0 = (char *)(shared + 512);
+    const TbOperandTile<118, 1> obs_1 = {shared + 13760};
+    const TbOperandTile<32, 1> encoder_0 = {shared + 18112};
+    const TbOperandTile<32, 1> output_0 = {shared + 13760};
+    float *const starts_1 = (float *)(shared + 13696);
     float running_carry_0[1] = {};
     float state_carry_0[4] = {};
-    const TbOperandTile<32, 1> output_1 = {fast + 15040};
+    const TbOperandTile<32, 1> output_1 = {shared + 15040};
     float state_carry_1[4] = {};
-    float *const action_1 = (float *)(fast + 16320);
-    float *const actor_0 = (float *)(fast + 13760);
+    float *const action_1 = (float *)(shared + 16320);
+    float *const actor_0 = (float *)(shared + 13760);
     float view_0[1] = {};
-    float *const all_0 = (float *)(fast + 14784);
-    float *const used_0 = (float *)(fast + 18112);
-    const TbOperandTile<118, 1> raw_0 = {fast + 13760};
-    const TbOperandTile<32, 1> encoder_1 = {fast + 18112};
-    const TbOperandTile<32, 1> output_2 = {fast + 13760};
-    const TbOperandTile<32, 1> output_3 = {fast + 15040};
-    float *const ended_0 = (float *)(fast + 13696);
-    float *const ended_1 = (float *)(fast + 13760);
+    float *const all_0 = (float *)(shared + 14784);
+    float *const used_0 = (float *)(shared + 18112);
+    const TbOperandTile<118, 1> raw_0 = {shared + 13760};
+    const TbOperandTile<32, 1> encoder_1 = {shared + 18112};
+    const TbOperandTile<32, 1> output_2 = {shared + 13760};
+    const TbOperandTile<32, 1> output_3 = {shared + 15040};
+    float *const ended_0 = (float *)(shared + 13696);
+    float *const ended_1 = (float *)(shared + 13760);
     float running_carry_1[1] = {};
     float where_carry_0[1] = {};
     float latest_carry_0[1] = {};
     float running_carry_2[1] = {};
     float where_carry_1[1] = {};
     float latest_carry_1[1] = {};
-    float *const critic_1 = (float *)(fast + 14272);
-    float *const all_ended_0 = (float *)(fast + 0);
-    float *const ended_2 = (float *)(fast + 1408);
-    float *const sum_0 = (float *)(fast + 64);
-    float *const all_1 = (float *)(fast + 3456);
-    float *const all_value_0 = (float *)(fast + 128);
-    float *const critic_2 = (float *)(fast + 5504);
+    float *const critic_1 = (float *)(shared + 14272);
+    float *const all_ended_0 = (float *)(shared + 0);
+    float *const ended_2 = (float *)(shared + 1408);
+    float *const sum_0 = (float *)(shared + 64);
+    float *const all_1 = (float *)(shared + 3456);
+    float *const all_value_0 = (float *)(shared + 128);
+    float *const critic_2 = (float *)(shared + 5504);
     float critic_carry_0[1] = {};
-    float *const all_2 = (float *)(fast + 7552);
-    float *const cut_off_0 = (float *)(fast + 9600);
-    float *const critic_3 = (float *)(fast + 13760);
+    float *const all_2 = (float *)(shared + 7552);
+    float *const cut_off_0 = (float *)(shared + 9600);
+    float *const critic_3 = (float *)(shared + 13760);
     float value_0[1] = {};
-    float *const value_1 = (float *)(fast + 11648);
-    float *const all_length_0 = (float *)(fast + 192);
-    float *const all_waited_0 = (float *)(fast + 256);
-    float *const sum_1 = (float *)(fast + 320);
-    float *const all_length_1 = (float *)(fast + 384);
-    float *const all_total_0 = (float *)(fast + 448);
+    float *const value_1 = (float *)(shared + 11648);
+    float *const all_length_0 = (float *)(shared + 192);
+    float *const all_waited_0 = (float *)(shared + 256);
+    float *const sum_1 = (float *)(shared + 320);
+    float *const all_length_1 = (float *)(shared + 384);
+    float *const all_total_0 = (float *)(shared + 448);
     const TbTile tile = tile_at(0);
     {
         const int64_t run_iteration_1 = run_iteration_0[0];
@@ -4130,19 +4130,19 @@ TB_KERNEL(tb_train_2_rollout, 128) {
             }
             if (const TbByLane<Block> at(tile, t); at.active()) {
                 float rollout_running_1[1];
-                tb_read(at, rollout_running_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_running_0), 0);
+                tb_read(at, rollout_running_1, TbArray<TB_AS_FP32, 1, 1, false>(rollout_running_0), 0);
                 float rollout_episode_length_1[1];
-                tb_read(at, rollout_episode_length_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_length_0), 0);
+                tb_read(at, rollout_episode_length_1, TbArray<TB_AS_FP32, 1, 1, false>(rollout_episode_length_0), 0);
                 float rollout_episode_low_length_1[1];
-                tb_read(at, rollout_episode_low_length_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_low_length_0), 0);
+                tb_read(at, rollout_episode_low_length_1, TbArray<TB_AS_FP32, 1, 1, false>(rollout_episode_low_length_0), 0);
                 float rollout_latest_length_1[1];
-                tb_read(at, rollout_latest_length_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_length_0), 0);
+                tb_read(at, rollout_latest_length_1, TbArray<TB_AS_FP32, 1, 1, false>(rollout_latest_length_0), 0);
                 float rollout_episode_return_1[1];
-                tb_read(at, rollout_episode_return_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_return_0), 0);
+                tb_read(at, rollout_episode_return_1, TbArray<TB_AS_FP32, 1, 1, false>(rollout_episode_return_0), 0);
                 float rollout_episode_low_return_1[1];
-                tb_read(at, rollout_episode_low_return_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_low_return_0), 0);
+                tb_read(at, rollout_episode_low_return_1, TbArray<TB_AS_FP32, 1, 1, false>(rollout_episode_low_return_0), 0);
                 float rollout_latest_return_1[1];
-                tb_read(at, rollout_latest_return_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_return_0), 0);
+                tb_read(at, rollout_latest_return_1, TbArray<TB_AS_FP32, 1, 1, false>(rollout_latest_return_0), 0);
                 TB_EACH(i, 1) {
                     running_carry_0[i] = rollout_running_1[i];
                     running_carry_1[i] = rollout_episode_length_1[i];
@@ -4160,14 +4160,14 @@ TB_KERNEL(tb_train_2_rollout, 128) {
             }
             if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                 float memory_1_state_1_2[4];
-                tb_read(at, memory_1_state_1_2, TbArray<TB_FLOATS, 32, 32, false>(memory_1_state_1_0), 0);
-                tb_write(at, TbArray<TB_FLOATS, 32, 32, false>(memory_1_state_1_1), 0, memory_1_state_1_2);
+                tb_read(at, memory_1_state_1_2, TbArray<TB_AS_FP32, 32, 32, false>(memory_1_state_1_0), 0);
+                tb_write(at, TbArray<TB_AS_FP32, 32, 32, false>(memory_1_state_1_1), 0, memory_1_state_1_2);
                 TB_EACH(i, 4) {
                     state_carry_0[i] = memory_1_state_1_2[i];
                 }
                 float memory_2_state_1_2[4];
-                tb_read(at, memory_2_state_1_2, TbArray<TB_FLOATS, 32, 32, false>(memory_2_state_1_0), 0);
-                tb_write(at, TbArray<TB_FLOATS, 32, 32, false>(memory_2_state_1_1), 0, memory_2_state_1_2);
+                tb_read(at, memory_2_state_1_2, TbArray<TB_AS_FP32, 32, 32, false>(memory_2_state_1_0), 0);
+                tb_write(at, TbArray<TB_AS_FP32, 32, 32, false>(memory_2_state_1_1), 0, memory_2_state_1_2);
                 TB_EACH(i, 4) {
                     state_carry_1[i] = memory_2_state_1_2[i];
                 }
@@ -4177,11 +4177,11 @@ TB_KERNEL(tb_train_2_rollout, 128) {
         {
             const int64_t run_iteration_1 = run_iteration_0[0];
             const int64_t run_seed_1 = run_seed_0[0];
-            const TbHeldWeights<TbFragment<Block, 32, 4, 1, 0>, 1, TbOperandTile<118, 1>::DEPTH> encoder_weight_0({tile, 0}, encoder_weight_packed_0);
-            const TbHeldWeights<TbFragment<Block, 32, 4, 1, 0>, 3, TbOperandTile<32, 1>::DEPTH> memory_1_gates_weight_0({tile, 0}, memory_1_gates_weight_packed_0);
-            const TbHeldWeights<TbFragment<Block, 32, 4, 1, 0>, 3, TbOperandTile<32, 1>::DEPTH> memory_2_gates_weight_0({tile, 0}, memory_2_gates_weight_packed_0);
-            const TbHeldWeights<TbFragment<Block, 8, 1, 1, 0>, 1, TbOperandTile<32, 1>::DEPTH> actor_weight_0({tile, 0}, actor_weight_packed_0);
-            const TbHeldWeights<TbFragment<Block, 8, 1, 1, 0>, 1, TbOperandTile<32, 1>::DEPTH> critic_weight_0({tile, 0}, critic_weight_packed_0);
+            const TbStationaryWeights<TbFragment<Block, 32, 4, 1, 0>, 1, TbOperandTile<118, 1>::DEPTH> encoder_weight_0({tile, 0}, encoder_weight_packed_0);
+            const TbStationaryWeights<TbFragment<Block, 32, 4, 1, 0>, 3, TbOperandTile<32, 1>::DEPTH> memory_1_gates_weight_0({tile, 0}, memory_1_gates_weight_packed_0);
+            const TbStationaryWeights<TbFragment<Block, 32, 4, 1, 0>, 3, TbOperandTile<32, 1>::DEPTH> memory_2_gates_weight_0({tile, 0}, memory_2_gates_weight_packed_0);
+            const TbStationaryWeights<TbFragment<Block, 8, 1, 1, 0>, 1, TbOperandTile<32, 1>::DEPTH> actor_weight_0({tile, 0}, actor_weight_packed_0);
+            const TbStationaryWeights<TbFragment<Block, 8, 1, 1, 0>, 1, TbOperandTile<32, 1>::DEPTH> critic_weight_0({tile, 0}, critic_weight_packed_0);
             TB_ROLLED
             for (int t = 0; t < 32; t += 1) {
                 if (const Block at(tile, t); true) {
@@ -4199,7 +4199,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         starts_2[i] = 1.0f - earlier_0;
                     }
                     tb_store(at, starts_1, starts_2, [=](int f) { f = 0; return f; });
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(starts_0), 0, starts_2);
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(starts_0), 0, starts_2);
                     float random_0[1];
                     tb_steps(at, random_0);
                     float view_1[1];
@@ -4272,13 +4272,13 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                 }
                 tb_barrier();
                 if (const Block at(tile, t); true) {
-                    tb_write_operand(at, TbArray<TB_HALVES, 118, 64, true>(obs_0), obs_1);
+                    tb_write_operand(at, TbArray<TB_AS_BF16, 118, 64, true>(obs_0), obs_1);
                 }
                 float encoder_2[4] = {};
                 if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                     float encoder_3[1][4];
                     TB_EACH(i, 4) encoder_3[0][i] = 0.0f;
-                    tb_multiply_held(at, encoder_3, obs_1, encoder_weight_0);
+                    tb_multiply_stationary(at, encoder_3, obs_1, encoder_weight_0);
                     TB_EACH(i, 4) {
                         encoder_2[i] = encoder_3[0][i];
                     }
@@ -4296,7 +4296,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     TB_EACH(i, 4) memory_1_gates_0[0][i] = 0.0f;
                     TB_EACH(i, 4) memory_1_gates_0[1][i] = 0.0f;
                     TB_EACH(i, 4) memory_1_gates_0[2][i] = 0.0f;
-                    tb_multiply_held(at, memory_1_gates_0, encoder_0, memory_1_gates_weight_0);
+                    tb_multiply_stationary(at, memory_1_gates_0, encoder_0, memory_1_gates_weight_0);
                     float memory_1_gates_1[4];
                     float sigmoid_0[4];
                     float candidate_0[4];
@@ -4334,7 +4334,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     TB_EACH(i, 4) memory_2_gates_0[0][i] = 0.0f;
                     TB_EACH(i, 4) memory_2_gates_0[1][i] = 0.0f;
                     TB_EACH(i, 4) memory_2_gates_0[2][i] = 0.0f;
-                    tb_multiply_held(at, memory_2_gates_0, output_0, memory_2_gates_weight_0);
+                    tb_multiply_stationary(at, memory_2_gates_0, output_0, memory_2_gates_weight_0);
                     float memory_2_gates_1[4];
                     float sigmoid_3[4];
                     float candidate_1[4];
@@ -4366,7 +4366,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                 if (const TbFragment<Block, 8, 1, 1, 0> at(tile, t); at.active()) {
                     float actor_1[1][4];
                     TB_EACH(i, 4) actor_1[0][i] = 0.0f;
-                    tb_multiply_held(at, actor_1, output_1, actor_weight_0);
+                    tb_multiply_stationary(at, actor_1, output_1, actor_weight_0);
                     float actor_2[4];
                     TB_EACH(i, 4) {
                         actor_2[i] = actor_1[0][i];
@@ -4374,7 +4374,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     tb_store(at, actor_0, actor_2, [=](int f) { return f; });
                     float critic_4[1][4];
                     TB_EACH(i, 4) critic_4[0][i] = 0.0f;
-                    tb_multiply_held(at, critic_4, output_1, critic_weight_0);
+                    tb_multiply_stationary(at, critic_4, output_1, critic_weight_0);
                     float critic_5[4];
                     TB_EACH(i, 4) {
                         critic_5[i] = critic_4[0][i];
@@ -4387,7 +4387,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                 if (const TbByLane<Block> at(tile, t); at.active()) {
                     float critic_6[1];
                     tb_load(at, critic_6, critic_1, [=](int f) { f = 0; return f; });
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(critic_0), 0, critic_6);
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(critic_0), 0, critic_6);
                     tb_save(at, critic_2, critic_6, 16, t);
                     float actor_3[1];
                     tb_load(at, actor_3, actor_0, [=](int f) { f = 0; return f; });
@@ -4454,14 +4454,14 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     }
                     tb_store(at, action_1, action_2, [=](int f) { f = 0; return f; });
                     tb_step(tile, all_0, environments_0, action_1, (int64_t *)(arena + 1085952), run_seed_1, 0xa61c9b54u, run_iteration_1 * 32 + t);
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(action_0), 0, action_2);
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(action_0), 0, action_2);
                     float all_3[1];
                     tb_load(at, all_3, all_0, [=](int f) { f = 1; return f; });
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(terminated_0), 0, all_3);
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(terminated_0), 0, all_3);
                     tb_save(at, all_2, all_3, 16, t);
                     float all_4[1];
                     tb_load(at, all_4, all_0, [=](int f) { f = 2; return f; });
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(truncated_0), 0, all_4);
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(truncated_0), 0, all_4);
                     float all_5[1];
                     tb_load(at, all_5, all_0, [=](int f) { f = 3; return f; });
                     tb_save(at, all_1, all_5, 16, t);
@@ -4515,7 +4515,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         const float lt_4 = tb_lt(1.0f, where_4);
                         field_1[i] = tb_where(lt_4, 1.0f, where_4);
                     }
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(field_0), 0, field_1);
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(field_0), 0, field_1);
                     TB_EACH(i, 1) {
                         const float earlier_6 = running_carry_2[i];
                         const float earlier_7 = where_carry_1[i];
@@ -4554,7 +4554,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         const float picked_2 = tb_where(hit_2, log_probs_2[i], 0.0f);
                         log_prob_2[i] = log_prob_1[i] + picked_2;
                     }
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(log_prob_0), 0, log_prob_2);
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(log_prob_0), 0, log_prob_2);
                 }
                 if (__syncthreads_or(vote_0)) {
                     if (const TbByLane<Block> at(tile, t); at.active()) {
@@ -4565,7 +4565,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                         float encoder_5[1][4];
                         TB_EACH(i, 4) encoder_5[0][i] = 0.0f;
-                        tb_multiply_held(at, encoder_5, raw_0, encoder_weight_0);
+                        tb_multiply_stationary(at, encoder_5, raw_0, encoder_weight_0);
                         TB_EACH(i, 4) {
                             encoder_4[i] = encoder_5[0][i];
                         }
@@ -4578,7 +4578,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         TB_EACH(i, 4) memory_1_gates_4[0][i] = 0.0f;
                         TB_EACH(i, 4) memory_1_gates_4[1][i] = 0.0f;
                         TB_EACH(i, 4) memory_1_gates_4[2][i] = 0.0f;
-                        tb_multiply_held(at, memory_1_gates_4, encoder_1, memory_1_gates_weight_0);
+                        tb_multiply_stationary(at, memory_1_gates_4, encoder_1, memory_1_gates_weight_0);
                         TB_EACH(i, 4) {
                             const float memory_1_gates_5 = memory_1_gates_4[0][i];
                             const float memory_1_gates_6 = memory_1_gates_4[1][i];
@@ -4602,7 +4602,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         TB_EACH(i, 4) memory_2_gates_4[0][i] = 0.0f;
                         TB_EACH(i, 4) memory_2_gates_4[1][i] = 0.0f;
                         TB_EACH(i, 4) memory_2_gates_4[2][i] = 0.0f;
-                        tb_multiply_held(at, memory_2_gates_4, output_2, memory_2_gates_weight_0);
+                        tb_multiply_stationary(at, memory_2_gates_4, output_2, memory_2_gates_weight_0);
                         float output_7[4];
                         TB_EACH(i, 4) {
                             const float memory_2_gates_5 = memory_2_gates_4[0][i];
@@ -4625,7 +4625,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     if (const TbFragment<Block, 8, 1, 1, 0> at(tile, t); at.active()) {
                         float critic_7[1][4];
                         TB_EACH(i, 4) critic_7[0][i] = 0.0f;
-                        tb_multiply_held(at, critic_7, output_3, critic_weight_0);
+                        tb_multiply_stationary(at, critic_7, output_3, critic_weight_0);
                         float critic_8[4];
                         TB_EACH(i, 4) {
                             critic_8[i] = critic_7[0][i];
@@ -4704,7 +4704,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                             const float where_6 = tb_where(cut_off_2[i], value_5[i], later_0[i]);
                             next_value_1[i] = tb_where(all_8[i], 0.0f, where_6);
                         }
-                        tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(next_value_0), 0, next_value_1);
+                        tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(next_value_0), 0, next_value_1);
                     }
                 }
             }
@@ -4752,49 +4752,49 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                 TB_EACH(i, 1) {
                     earlier_12[i] = running_carry_0[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_running_0), 0, earlier_12);
+                tb_write(at, TbArray<TB_AS_FP32, 1, 1, false>(rollout_running_0), 0, earlier_12);
                 float earlier_13[1];
                 TB_EACH(i, 1) {
                     earlier_13[i] = running_carry_1[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_length_0), 0, earlier_13);
+                tb_write(at, TbArray<TB_AS_FP32, 1, 1, false>(rollout_episode_length_0), 0, earlier_13);
                 float earlier_14[1];
                 TB_EACH(i, 1) {
                     earlier_14[i] = where_carry_0[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_low_length_0), 0, earlier_14);
+                tb_write(at, TbArray<TB_AS_FP32, 1, 1, false>(rollout_episode_low_length_0), 0, earlier_14);
                 float earlier_15[1];
                 TB_EACH(i, 1) {
                     earlier_15[i] = latest_carry_0[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_length_0), 0, earlier_15);
+                tb_write(at, TbArray<TB_AS_FP32, 1, 1, false>(rollout_latest_length_0), 0, earlier_15);
                 float earlier_16[1];
                 TB_EACH(i, 1) {
                     earlier_16[i] = running_carry_2[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_return_0), 0, earlier_16);
+                tb_write(at, TbArray<TB_AS_FP32, 1, 1, false>(rollout_episode_return_0), 0, earlier_16);
                 float earlier_17[1];
                 TB_EACH(i, 1) {
                     earlier_17[i] = where_carry_1[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_low_return_0), 0, earlier_17);
+                tb_write(at, TbArray<TB_AS_FP32, 1, 1, false>(rollout_episode_low_return_0), 0, earlier_17);
                 float earlier_18[1];
                 TB_EACH(i, 1) {
                     earlier_18[i] = latest_carry_1[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_return_0), 0, earlier_18);
+                tb_write(at, TbArray<TB_AS_FP32, 1, 1, false>(rollout_latest_return_0), 0, earlier_18);
             }
             if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                 float earlier_19[4];
                 TB_EACH(i, 4) {
                     earlier_19[i] = state_carry_0[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 32, 32, false>(memory_1_state_1_0), 0, earlier_19);
+                tb_write(at, TbArray<TB_AS_FP32, 32, 32, false>(memory_1_state_1_0), 0, earlier_19);
                 float earlier_20[4];
                 TB_EACH(i, 4) {
                     earlier_20[i] = state_carry_1[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 32, 32, false>(memory_2_state_1_0), 0, earlier_20);
+                tb_write(at, TbArray<TB_AS_FP32, 32, 32, false>(memory_2_state_1_0), 0, earlier_20);
             }
         }
         tb_barrier();
@@ -4829,35 +4829,35 @@ TB_KERNEL(tb_train_2_subtotals_64, 256) {
     if (task < 1) {
         float *const all_ended_parts_0 = (float *)(arena + 10676800); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        tb_subtotal(message_0 + 0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
         float *const sum_parts_0 = (float *)(arena + 10680896); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        tb_subtotal(message_0 + 1, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 1, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
         float *const all_value_parts_0 = (float *)(arena + 10684992); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        tb_subtotal(message_0 + 2, all_value_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 2, all_value_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
         float *const sum_parts_0 = (float *)(arena + 10828352); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        tb_subtotal(message_0 + 3, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 3, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
         float *const all_length_parts_0 = (float *)(arena + 10824256); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        tb_subtotal(message_0 + 4, all_length_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 4, all_length_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
         float *const all_total_parts_0 = (float *)(arena + 10832448); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        tb_subtotal(message_0 + 5, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 5, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
         float *const all_length_parts_0 = (float *)(arena + 10820160); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        tb_subtotal(message_0 + 6, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 6, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, loops.rank, loops.ranks);
     } else if (task < 8) {
         float *const all_waited_parts_0 = (float *)(arena + 10836544); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        tb_subtotal(message_0 + 7, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 7, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -4893,13 +4893,13 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     } else if (task < 2) {
         float *const all_ended_parts_0 = (float *)(arena + 10676800); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        float *const all_ended_0 = (float *)(fast + 0);
+        float *const all_ended_0 = (float *)(shared + 0);
         float *const sum_parts_0 = (float *)(arena + 10680896); /* [64][16] */
-        float *const sum_0 = (float *)(fast + 16);
+        float *const sum_0 = (float *)(shared + 16);
         float *const metric_episodes_0 = (float *)(arena + 1085120); /* variable */
         float *const metric_env_score_0 = (float *)(arena + 1085056); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
-        if (tb_is_warp(1)) tb_combine_shared(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(all_ended_0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
+        if (tb_is_warp(1)) tb_combine_ranks(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 2) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
@@ -4913,9 +4913,9 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     } else if (task < 3) {
         float *const all_value_parts_0 = (float *)(arena + 10684992); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        float *const all_value_0 = (float *)(fast + 0);
+        float *const all_value_0 = (float *)(shared + 0);
         float *const usual_value_0 = (float *)(arena + 1086080);
-        if (tb_is_warp(0)) tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(all_value_0, all_value_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
             const TbVec usual_value_1 = tb_splat(all_value_0[0]) / 32768.0f;
@@ -4924,24 +4924,24 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     } else if (task < 4) {
         float *const all_length_parts_0 = (float *)(arena + 10820160); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        float *const all_length_0 = (float *)(fast + 0);
+        float *const all_length_0 = (float *)(shared + 0);
         float *const all_waited_parts_0 = (float *)(arena + 10836544); /* [64][16] */
-        float *const all_waited_0 = (float *)(fast + 16);
+        float *const all_waited_0 = (float *)(shared + 16);
         float *const sum_parts_0 = (float *)(arena + 10828352); /* [64][16] */
-        float *const sum_0 = (float *)(fast + 32);
+        float *const sum_0 = (float *)(shared + 32);
         float *const all_length_parts_1 = (float *)(arena + 10824256); /* [64][16] */
-        float *const all_length_1 = (float *)(fast + 48);
+        float *const all_length_1 = (float *)(shared + 48);
         float *const all_total_parts_0 = (float *)(arena + 10832448); /* [64][16] */
-        float *const all_total_0 = (float *)(fast + 64);
+        float *const all_total_0 = (float *)(shared + 64);
         float *const rollout_longest_0 = (float *)(arena + 424448); /* variable */
-        float *const where_0 = (float *)(fast + 80);
+        float *const where_0 = (float *)(shared + 80);
         float *const metric_mean_length_0 = (float *)(arena + 1085312); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 1085376); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(all_length_0, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 6, loops.ranks, 64);
-        if (tb_is_warp(1)) tb_combine_shared(all_waited_0, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 7, loops.ranks, 64);
-        if (tb_is_warp(2)) tb_combine_shared(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
-        if (tb_is_warp(3)) tb_combine_shared(all_length_1, all_length_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
-        if (tb_is_warp(4)) tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 5, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(all_length_0, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 6, loops.ranks, 64);
+        if (tb_is_warp(1)) tb_combine_ranks(all_waited_0, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 7, loops.ranks, 64);
+        if (tb_is_warp(2)) tb_combine_ranks(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
+        if (tb_is_warp(3)) tb_combine_ranks(all_length_1, all_length_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
+        if (tb_is_warp(4)) tb_combine_ranks(all_total_0, all_total_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 5, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 5) {
             const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
@@ -4995,9 +4995,9 @@ TB_KERNEL(tb_train_3_tensors, 256) {
  * Spec lines: 17-18, 25
  * Cut: it begins the loop of line 25
  * Tasks: 128, each a block of 256 threads, divided among up to 64 ranks
- * Schedule: values=registers axis=time lanes=64 weights=resident frugal=0 warps=8 groups=2 width=4 rows=0 recomputed=0 threads=256 tasks=128
+ * Schedule: values=registers axis=time lanes=64 weights=resident rematerialise=0 warps=8 groups=2 width=4 rows=0 recomputed=0 threads=256 tasks=128
  * Tiles: 256, each 2 segments in chunks of 32 steps of a minibatch of 512 by 32
- * A task's memory: 84.8 kB fast, 0 B slow
+ * A task's memory: 84.8 kB shared, 0 B of workspace
  * Cost: 971 MFLOP, 10.1 MB, an estimated 19.3 us
  */
 TB_KERNEL(tb_train_4_minibatch, 256) {
@@ -5045,47 +5045,47 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
     float *const d_encoder_weight_parts_0 = (float *)(arena + 14102080); /* [128][3776] */
     using Block = TbBlock<8, 2, 32, 32, TB_ALONG_TIME, false>;
     auto tile_at = [](int index) { return TbTile{LANES, THREADS, TB_ALONG_ROWS, index * 2, 2}; };
-    const TbOperandTile<118, 1> obs_1 = {fast + 25104};
-    int *const shuffle_0 = (int *)(fast + 2304);
-    const TbOperandTile<32, 1> encoder_0 = {fast + 42512};
-    const TbOperandTile<32, 1> output_0 = {fast + 47888};
-    float *const starts_1 = (float *)(fast + 47632);
-    const TbOperandTile<32, 1> output_1 = {fast + 53008};
-    float *const summed_0 = (float *)(fast + 0);
-    float *const critic_1 = (float *)(fast + 58896);
-    float *const setting_gamma_1 = (float *)(fast + 2432);
-    float *const mul_0 = (float *)(fast + 2448);
-    float *const usual_value_1 = (float *)(fast + 2464);
-    float *const summed_1 = (float *)(fast + 256);
-    float *const summed_2 = (float *)(fast + 512);
-    float *const all_advantage_0 = (float *)(fast + 768);
-    float *const all_gain_0 = (float *)(fast + 1024);
-    float *const actor_0 = (float *)(fast + 58128);
-    float *const sub_0 = (float *)(fast + 2480);
-    float *const add_0 = (float *)(fast + 2496);
-    float *const all_miss_0 = (float *)(fast + 1280);
-    float *const setting_value_clip_1 = (float *)(fast + 2512);
-    float *const summed_3 = (float *)(fast + 1536);
-    float *const summed_4 = (float *)(fast + 1792);
-    float *const summed_5 = (float *)(fast + 2048);
-    float *const setting_clip_1 = (float *)(fast + 2528);
-    const TbOperandTile<1, 1> d_value_0 = {fast + 71440};
-    float *const d_all_miss_0 = (float *)(fast + 2544);
+    const TbOperandTile<118, 1> obs_1 = {shared + 25104};
+    int *const shuffle_0 = (int *)(shared + 2304);
+    const TbOperandTile<32, 1> encoder_0 = {shared + 42512};
+    const TbOperandTile<32, 1> output_0 = {shared + 47888};
+    float *const starts_1 = (float *)(shared + 47632);
+    const TbOperandTile<32, 1> output_1 = {shared + 53008};
+    float *const summed_0 = (float *)(shared + 0);
+    float *const critic_1 = (float *)(shared + 58896);
+    float *const setting_gamma_1 = (float *)(shared + 2432);
+    float *const mul_0 = (float *)(shared + 2448);
+    float *const usual_value_1 = (float *)(shared + 2464);
+    float *const summed_1 = (float *)(shared + 256);
+    float *const summed_2 = (float *)(shared + 512);
+    float *const all_advantage_0 = (float *)(shared + 768);
+    float *const all_gain_0 = (float *)(shared + 1024);
+    float *const actor_0 = (float *)(shared + 58128);
+    float *const sub_0 = (float *)(shared + 2480);
+    float *const add_0 = (float *)(shared + 2496);
+    float *const all_miss_0 = (float *)(shared + 1280);
+    float *const setting_value_clip_1 = (float *)(shared + 2512);
+    float *const summed_3 = (float *)(shared + 1536);
+    float *const summed_4 = (float *)(shared + 1792);
+    float *const summed_5 = (float *)(shared + 2048);
+    float *const setting_clip_1 = (float *)(shared + 2528);
+    const TbOperandTile<1, 1> d_value_0 = {shared + 71440};
+    float *const d_all_miss_0 = (float *)(shared + 2544);
     float d_critic_weight_0[4] = {};
-    const TbOperandTile<3, 1> d_shifted_0 = {fast + 74512};
-    float *const d_sum_0 = (float *)(fast + 2560);
+    const TbOperandTile<3, 1> d_shifted_0 = {shared + 74512};
+    float *const d_sum_0 = (float *)(shared + 2560);
     float d_actor_weight_0[4] = {};
-    const TbOperandTile<32, 3> d_memory_2_gates_0 = {fast + 58128};
+    const TbOperandTile<32, 3> d_memory_2_gates_0 = {shared + 58128};
     float d_memory_2_gates_weight_0[12] = {};
-    const TbOperandTile<32, 3> d_memory_1_gates_0 = {fast + 71440};
+    const TbOperandTile<32, 3> d_memory_1_gates_0 = {shared + 71440};
     float d_memory_1_gates_weight_0[12] = {};
-    const TbOperandTile<32, 1> d_encoder_0 = {fast + 47632};
+    const TbOperandTile<32, 1> d_encoder_0 = {shared + 47632};
     float d_encoder_weight_0[16] = {};
-    float *const encoder_weight_0 = (float *)(fast + 2576);
-    float *const memory_1_gates_weight_0 = (float *)(fast + 10768);
-    float *const memory_2_gates_weight_0 = (float *)(fast + 16912);
-    float *const critic_weight_0 = (float *)(fast + 23056);
-    float *const actor_weight_0 = (float *)(fast + 24080);
+    float *const encoder_weight_0 = (float *)(shared + 2576);
+    float *const memory_1_gates_weight_0 = (float *)(shared + 10768);
+    float *const memory_2_gates_weight_0 = (float *)(shared + 16912);
+    float *const critic_weight_0 = (float *)(shared + 23056);
+    float *const actor_weight_0 = (float *)(shared + 24080);
     const TbTile tile = tile_at(0);
     tb_fetch_weights<Block, 8192>(encoder_weight_0, encoder_weight_packed_0);
     tb_fetch_weights<Block, 6144>(memory_1_gates_weight_0, memory_1_gates_weight_packed_0);
@@ -5187,7 +5187,7 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
             const int64_t index_0 = loops.index[0];
             const int64_t run_seed_1 = run_seed_0[0];
             const int64_t run_iteration_1 = run_iteration_0[0];
-            tb_draw<Block, 16>(shuffle_0, tile_at, index, first + tiles, [=](int row) { return tb_pick({TB_NONE, (uint64_t)run_seed_1, 0x5937a6e4u, (uint64_t)run_iteration_1, index_0, 8, 16, 1, 1}, row, TB_PICKED_ROW); });
+            tb_draw<Block, 16>(shuffle_0, tile_at, index, first + tiles, [=](int row) { return tb_sample({TB_NONE, (uint64_t)run_seed_1, 0x5937a6e4u, (uint64_t)run_iteration_1, index_0, 8, 16, 1, 1}, row, TB_SAMPLE_INDEX); });
             tb_barrier();
         }
         {
@@ -5196,11 +5196,11 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
             const int64_t run_iteration_1 = run_iteration_0[0];
             const int t = 0;
             if (const Block at(tile, t); true) {
-                tb_fetch_operand(at, obs_1, TbArray<TB_HALVES, 118, 64, true>(obs_0, shuffle_0 + nth % 16 * Block::ROWS));
+                tb_fetch_operand(at, obs_1, TbArray<TB_AS_BF16, 118, 64, true>(obs_0, shuffle_0 + nth % 16 * Block::ROWS));
             }
             if (const TbByLane<Block> at(tile, t); at.active()) {
                 float starts_2[1];
-                tb_read(at, starts_2, TbArray<TB_FLOATS, 1, 1, true>(starts_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_read(at, starts_2, TbArray<TB_AS_FP32, 1, 1, true>(starts_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
                 tb_store(at, starts_1, starts_2, [=](int f) { f = 0; return f; });
             }
             tb_await_operands();
@@ -5243,7 +5243,7 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
                 float view_0[8];
                 tb_load(at, view_0, starts_1, [=](int f) { f = 0; return f; });
                 float memory_1_state_1_1[8];
-                tb_read(at, memory_1_state_1_1, TbArray<TB_FLOATS, 32, 32, false>(memory_1_state_1_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_read(at, memory_1_state_1_1, TbArray<TB_AS_FP32, 32, 32, false>(memory_1_state_1_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
                 float const_0[8];
                 TB_EACH(i, 8) {
                     const_0[i] = 0.0f;
@@ -5291,7 +5291,7 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
                 float view_1[8];
                 tb_load(at, view_1, starts_1, [=](int f) { f = 0; return f; });
                 float memory_2_state_1_1[8];
-                tb_read(at, memory_2_state_1_1, TbArray<TB_FLOATS, 32, 32, false>(memory_2_state_1_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_read(at, memory_2_state_1_1, TbArray<TB_AS_FP32, 32, 32, false>(memory_2_state_1_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
                 float const_1[8];
                 TB_EACH(i, 8) {
                     const_1[i] = 0.0f;
@@ -5322,13 +5322,13 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
             float log_prob_1[1] = {};
             float value_0[1] = {};
             if (const TbByLane<Block> at(tile, t); at.active()) {
-                tb_read(at, terminated_1, TbArray<TB_FLOATS, 1, 1, true>(terminated_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
-                tb_read(at, truncated_1, TbArray<TB_FLOATS, 1, 1, true>(truncated_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
-                tb_read(at, next_value_1, TbArray<TB_FLOATS, 1, 1, true>(next_value_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
-                tb_read(at, reward_0, TbArray<TB_FLOATS, 1, 1, true>(field_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
-                tb_read(at, action_1, TbArray<TB_FLOATS, 1, 1, true>(action_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
-                tb_read(at, log_prob_1, TbArray<TB_FLOATS, 1, 1, true>(log_prob_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
-                tb_read(at, value_0, TbArray<TB_FLOATS, 1, 1, true>(critic_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_read(at, terminated_1, TbArray<TB_AS_FP32, 1, 1, true>(terminated_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_read(at, truncated_1, TbArray<TB_AS_FP32, 1, 1, true>(truncated_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_read(at, next_value_1, TbArray<TB_AS_FP32, 1, 1, true>(next_value_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_read(at, reward_0, TbArray<TB_AS_FP32, 1, 1, true>(field_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_read(at, action_1, TbArray<TB_AS_FP32, 1, 1, true>(action_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_read(at, log_prob_1, TbArray<TB_AS_FP32, 1, 1, true>(log_prob_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_read(at, value_0, TbArray<TB_AS_FP32, 1, 1, true>(critic_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
             }
             if (const TbFragment<Block, 1, 1, 1, 0> at(tile, t); at.active()) {
                 float critic_2[1][8];
@@ -5352,15 +5352,15 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
             }
             tb_barrier();
             if (const int next = nth + 1, nth = next, index = first + nth; t == 0 && nth < tiles && nth % 16) {
-                tb_prefetch(Block(tile_at(index), 0), 0, TbArray<TB_HALVES, 118, 64, true>(obs_0, shuffle_0 + nth % 16 * Block::ROWS));
-                tb_prefetch(Block(tile_at(index), 0), 1, TbArray<TB_FLOATS, 1, 1, true>(starts_0, shuffle_0 + nth % 16 * Block::ROWS));
-                tb_prefetch(Block(tile_at(index), 0), 2, TbArray<TB_FLOATS, 1, 1, true>(terminated_0, shuffle_0 + nth % 16 * Block::ROWS));
-                tb_prefetch(Block(tile_at(index), 0), 3, TbArray<TB_FLOATS, 1, 1, true>(truncated_0, shuffle_0 + nth % 16 * Block::ROWS));
-                tb_prefetch(Block(tile_at(index), 0), 4, TbArray<TB_FLOATS, 1, 1, true>(next_value_0, shuffle_0 + nth % 16 * Block::ROWS));
-                tb_prefetch(Block(tile_at(index), 0), 5, TbArray<TB_FLOATS, 1, 1, true>(field_0, shuffle_0 + nth % 16 * Block::ROWS));
-                tb_prefetch(Block(tile_at(index), 0), 6, TbArray<TB_FLOATS, 1, 1, true>(action_0, shuffle_0 + nth % 16 * Block::ROWS));
-                tb_prefetch(Block(tile_at(index), 0), 7, TbArray<TB_FLOATS, 1, 1, true>(log_prob_0, shuffle_0 + nth % 16 * Block::ROWS));
-                tb_prefetch(Block(tile_at(index), 0), 8, TbArray<TB_FLOATS, 1, 1, true>(critic_0, shuffle_0 + nth % 16 * Block::ROWS));
+                tb_prefetch(Block(tile_at(index), 0), 0, TbArray<TB_AS_BF16, 118, 64, true>(obs_0, shuffle_0 + nth % 16 * Block::ROWS));
+                tb_prefetch(Block(tile_at(index), 0), 1, TbArray<TB_AS_FP32, 1, 1, true>(starts_0, shuffle_0 + nth % 16 * Block::ROWS));
+                tb_prefetch(Block(tile_at(index), 0), 2, TbArray<TB_AS_FP32, 1, 1, true>(terminated_0, shuffle_0 + nth % 16 * Block::ROWS));
+                tb_prefetch(Block(tile_at(index), 0), 3, TbArray<TB_AS_FP32, 1, 1, true>(truncated_0, shuffle_0 + nth % 16 * Block::ROWS));
+                tb_prefetch(Block(tile_at(index), 0), 4, TbArray<TB_AS_FP32, 1, 1, true>(next_value_0, shuffle_0 + nth % 16 * Block::ROWS));
+                tb_prefetch(Block(tile_at(index), 0), 5, TbArray<TB_AS_FP32, 1, 1, true>(field_0, shuffle_0 + nth % 16 * Block::ROWS));
+                tb_prefetch(Block(tile_at(index), 0), 6, TbArray<TB_AS_FP32, 1, 1, true>(action_0, shuffle_0 + nth % 16 * Block::ROWS));
+                tb_prefetch(Block(tile_at(index), 0), 7, TbArray<TB_AS_FP32, 1, 1, true>(log_prob_0, shuffle_0 + nth % 16 * Block::ROWS));
+                tb_prefetch(Block(tile_at(index), 0), 8, TbArray<TB_AS_FP32, 1, 1, true>(critic_0, shuffle_0 + nth % 16 * Block::ROWS));
             }
             if (const TbByLane<Block> at(tile, t); at.active()) {
                 float actor_3[1];
@@ -5697,14 +5697,14 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
             if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                 float d_output_1[1][8];
                 TB_EACH(i, 8) d_output_1[0][i] = 0.0f;
-                tb_multiply<TB_FETCHED_TURNED>(at, d_output_1, d_value_0, critic_weight_0);
+                tb_multiply<TB_FETCHED_TRANSPOSED>(at, d_output_1, d_value_0, critic_weight_0);
                 float d_output_2[8];
                 TB_EACH(i, 8) {
                     d_output_2[i] = d_output_1[0][i];
                 }
                 float d_output_3[1][8];
                 TB_EACH(i, 8) d_output_3[0][i] = d_output_2[i];
-                tb_multiply<TB_FETCHED_TURNED>(at, d_output_3, d_shifted_0, actor_weight_0);
+                tb_multiply<TB_FETCHED_TRANSPOSED>(at, d_output_3, d_shifted_0, actor_weight_0);
                 float d_gap_0[8];
                 float d_highway_0[8];
                 TB_EACH(i, 8) {
@@ -5763,7 +5763,7 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
             if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                 float d_output_5[1][8];
                 TB_EACH(i, 8) d_output_5[0][i] = d_output_0[i];
-                tb_multiply<TB_FETCHED_TURNED>(at, d_output_5, d_memory_2_gates_0, memory_2_gates_weight_0);
+                tb_multiply<TB_FETCHED_TRANSPOSED>(at, d_output_5, d_memory_2_gates_0, memory_2_gates_weight_0);
                 float d_gap_2[8];
                 float d_highway_2[8];
                 TB_EACH(i, 8) {
@@ -5821,7 +5821,7 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
             if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                 float d_encoder_2[1][8];
                 TB_EACH(i, 8) d_encoder_2[0][i] = d_encoder_1[i];
-                tb_multiply<TB_FETCHED_TURNED>(at, d_encoder_2, d_memory_1_gates_0, memory_1_gates_weight_0);
+                tb_multiply<TB_FETCHED_TRANSPOSED>(at, d_encoder_2, d_memory_1_gates_0, memory_1_gates_weight_0);
                 float d_encoder_3[8];
                 TB_EACH(i, 8) {
                     d_encoder_3[i] = d_encoder_2[0][i];
@@ -5878,59 +5878,59 @@ TB_KERNEL(tb_train_4_subtotals_64, 256) {
     if (task < 12) {
         float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10956352); /* [128][3072] */
         float *const message_0 = (float *)(arena + 16035392); /* [10057] */
-        tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
         float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12529216); /* [128][3072] */
         float *const message_0 = (float *)(arena + 16035392); /* [10057] */
-        tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 39) {
         float *const d_encoder_weight_parts_0 = (float *)(arena + 14102080); /* [128][3776] */
         float *const message_0 = (float *)(arena + 16035392); /* [10057] */
-        tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 40) {
         float *const summed_parts_0 = (float *)(arena + 10820160); /* [128][16] */
         float *const message_0 = (float *)(arena + 16035392); /* [10057] */
-        tb_subtotal(message_0 + 9920, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9920, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 41) {
         float *const summed_parts_0 = (float *)(arena + 10828352); /* [128][16] */
         float *const message_0 = (float *)(arena + 16035392); /* [10057] */
-        tb_subtotal(message_0 + 9921, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9921, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 42) {
         float *const summed_parts_0 = (float *)(arena + 10866240); /* [128][16] */
         float *const message_0 = (float *)(arena + 16035392); /* [10057] */
-        tb_subtotal(message_0 + 9922, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9922, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 43) {
         float *const summed_parts_0 = (float *)(arena + 10858048); /* [128][16] */
         float *const message_0 = (float *)(arena + 16035392); /* [10057] */
-        tb_subtotal(message_0 + 9923, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9923, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 44) {
         float *const summed_parts_0 = (float *)(arena + 10849856); /* [128][16] */
         float *const message_0 = (float *)(arena + 16035392); /* [10057] */
-        tb_subtotal(message_0 + 9924, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9924, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 45) {
         float *const all_advantage_parts_0 = (float *)(arena + 10841664); /* [128][16] */
         float *const message_0 = (float *)(arena + 16035392); /* [10057] */
-        tb_subtotal(message_0 + 9925, all_advantage_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9925, all_advantage_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 46) {
         float *const all_gain_parts_0 = (float *)(arena + 10874432); /* [128][16] */
         float *const message_0 = (float *)(arena + 16035392); /* [10057] */
-        tb_subtotal(message_0 + 9926, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9926, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 47) {
         float *const all_miss_parts_0 = (float *)(arena + 10882624); /* [128][16] */
         float *const message_0 = (float *)(arena + 16035392); /* [10057] */
-        tb_subtotal(message_0 + 9927, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9927, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 48) {
         float *const summed_parts_0 = (float *)(arena + 10676800); /* [128][16] */
         float *const message_0 = (float *)(arena + 16035392); /* [10057] */
-        tb_subtotal(message_0 + 9928, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9928, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 49) {
         float *const d_actor_weight_parts_0 = (float *)(arena + 10907200); /* [128][96] */
         float *const message_0 = (float *)(arena + 16035392); /* [10057] */
-        tb_subtotal(message_0 + 9929, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9929, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 50) {
         float *const d_critic_weight_parts_0 = (float *)(arena + 10890816); /* [128][32] */
         float *const message_0 = (float *)(arena + 16035392); /* [10057] */
-        tb_subtotal(message_0 + 10025, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 10025, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -5963,7 +5963,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const message_0 = (float *)(arena + 16035392); /* [10057] */
         float *const d_memory_2_gates_weight_0 = (float *)(arena + 16075648); /* [96][32] */
         float *const sum_parts_0 = (float *)(arena + 1107648); /* [24] */
-        tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 1) * 128, tb_least((task - 1) * 128 + 128, 3072), 128, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
+        tb_combine_ranks(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 1) * 128, tb_least((task - 1) * 128 + 128, 3072), 128, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_barrier();
         {
             float total = tb_no_terms(TB_SUM);
@@ -5981,7 +5981,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const message_0 = (float *)(arena + 16035392); /* [10057] */
         float *const d_memory_1_gates_weight_0 = (float *)(arena + 16087936); /* [96][32] */
         float *const sum_parts_0 = (float *)(arena + 1107776); /* [24] */
-        tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 25) * 128, tb_least((task - 25) * 128 + 128, 3072), 128, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
+        tb_combine_ranks(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 25) * 128, tb_least((task - 25) * 128 + 128, 3072), 128, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
         tb_barrier();
         {
             float total = tb_no_terms(TB_SUM);
@@ -5999,7 +5999,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const message_0 = (float *)(arena + 16035392); /* [10057] */
         float *const d_encoder_weight_0 = (float *)(arena + 16100224); /* [32][118] */
         float *const squares_parts_0 = (float *)(arena + 1107904); /* [30] */
-        tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 49) * 128, tb_least((task - 49) * 128 + 128, 3776), 128, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
+        tb_combine_ranks(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 49) * 128, tb_least((task - 49) * 128 + 128, 3776), 128, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
         tb_barrier();
         {
             float total = tb_no_terms(TB_SUM);
@@ -6015,9 +6015,9 @@ TB_KERNEL(tb_train_5_tensors, 256) {
     } else if (task < 80) {
         float *const summed_parts_0 = (float *)(arena + 10820160); /* [128][16] */
         float *const message_0 = (float *)(arena + 16035392); /* [10057] */
-        float *const summed_0 = (float *)(fast + 0);
+        float *const summed_0 = (float *)(shared + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 1084864); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
@@ -6026,9 +6026,9 @@ TB_KERNEL(tb_train_5_tensors, 256) {
     } else if (task < 81) {
         float *const summed_parts_0 = (float *)(arena + 10828352); /* [128][16] */
         float *const message_0 = (float *)(arena + 16035392); /* [10057] */
-        float *const summed_0 = (float *)(fast + 0);
+        float *const summed_0 = (float *)(shared + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 1084928); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9921, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9921, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
@@ -6037,18 +6037,18 @@ TB_KERNEL(tb_train_5_tensors, 256) {
     } else if (task < 82) {
         float *const summed_parts_0 = (float *)(arena + 10866240); /* [128][16] */
         float *const message_0 = (float *)(arena + 16035392); /* [10057] */
-        float *const summed_0 = (float *)(fast + 0);
+        float *const summed_0 = (float *)(shared + 0);
         float *const summed_parts_1 = (float *)(arena + 10858048); /* [128][16] */
-        float *const summed_1 = (float *)(fast + 16);
+        float *const summed_1 = (float *)(shared + 16);
         float *const summed_parts_2 = (float *)(arena + 10849856); /* [128][16] */
-        float *const summed_2 = (float *)(fast + 32);
+        float *const summed_2 = (float *)(shared + 32);
         float *const all_advantage_parts_0 = (float *)(arena + 10841664); /* [128][16] */
-        float *const all_advantage_0 = (float *)(fast + 48);
+        float *const all_advantage_0 = (float *)(shared + 48);
         float *const metric_explained_variance_0 = (float *)(arena + 1085184); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
-        if (tb_is_warp(1)) tb_combine_shared(summed_1, summed_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
-        if (tb_is_warp(2)) tb_combine_shared(summed_2, summed_parts_2, 0, 1, 128, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
-        if (tb_is_warp(3)) tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9925, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
+        if (tb_is_warp(1)) tb_combine_ranks(summed_1, summed_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
+        if (tb_is_warp(2)) tb_combine_ranks(summed_2, summed_parts_2, 0, 1, 128, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
+        if (tb_is_warp(3)) tb_combine_ranks(all_advantage_0, all_advantage_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9925, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 4) {
             const TbVec square_0 = tb_splat(summed_0[0]) / 16384.0f;
@@ -6063,20 +6063,20 @@ TB_KERNEL(tb_train_5_tensors, 256) {
     } else if (task < 83) {
         float *const all_gain_parts_0 = (float *)(arena + 10874432); /* [128][16] */
         float *const message_0 = (float *)(arena + 16035392); /* [10057] */
-        float *const all_gain_0 = (float *)(fast + 0);
+        float *const all_gain_0 = (float *)(shared + 0);
         float *const all_miss_parts_0 = (float *)(arena + 10882624); /* [128][16] */
-        float *const all_miss_0 = (float *)(fast + 16);
+        float *const all_miss_0 = (float *)(shared + 16);
         float *const summed_parts_0 = (float *)(arena + 10676800); /* [128][16] */
-        float *const summed_0 = (float *)(fast + 32);
+        float *const summed_0 = (float *)(shared + 32);
         float *const metric_policy_loss_0 = (float *)(arena + 1085440); /* variable */
         float *const metric_value_loss_0 = (float *)(arena + 1085504); /* variable */
         float *const metric_entropy_0 = (float *)(arena + 1084992); /* variable */
         float *const setting_entropy_coef_0 = (float *)(arena + 428928); /* variable */
         float *const setting_value_coef_0 = (float *)(arena + 429376); /* variable */
         float *const non_finite_1_0 = (float *)(arena + 1085568); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9926, loops.ranks, 64);
-        if (tb_is_warp(1)) tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9927, loops.ranks, 64);
-        if (tb_is_warp(2)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9928, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9926, loops.ranks, 64);
+        if (tb_is_warp(1)) tb_combine_ranks(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9927, loops.ranks, 64);
+        if (tb_is_warp(2)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9928, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 3) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 16384.0f);
@@ -6105,7 +6105,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const message_0 = (float *)(arena + 16035392); /* [10057] */
         float *const d_actor_weight_0 = (float *)(arena + 1108032); /* [3][32] */
         float *const sum_0 = (float *)(arena + 1086016);
-        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 9929, loops.ranks, 64);
+        tb_combine_ranks(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 9929, loops.ranks, 64);
         tb_barrier();
         {
             float total = tb_no_terms(TB_SUM);
@@ -6123,7 +6123,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const message_0 = (float *)(arena + 16035392); /* [10057] */
         float *const d_critic_weight_0 = (float *)(arena + 1108416); /* [1][32] */
         float *const sum_0 = (float *)(arena + 10684992);
-        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10025, loops.ranks, 64);
+        tb_combine_ranks(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10025, loops.ranks, 64);
         tb_barrier();
         {
             float total = tb_no_terms(TB_SUM);
@@ -6152,12 +6152,12 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product0 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<118, 124, true>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<118, 124, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<118, 124, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<118, 124, true>, TB_ALONG_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 4, 1, 1, 120, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<32, 118, 32, TB_IN_TF32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<32, 118, 32, TB_IN_TF32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_0, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
                 TB_CELLS_OF(batch) cells_0;
@@ -6165,28 +6165,28 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec gram_0 = TB_PRODUCT_CELL(product, i);
                     cells_0[i] = gram_0;
                 }
-                batch.write<TbBufferDescs<32, 36, true>>(buffer_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36, true>>(buffer_0, cells_0);
             }
         }
     };
     const auto product1 = [](float *operand_0, float *buffer_0, float number_0, float number_1) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 4, 1, 1, 32, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<32, 32, 32, TB_IN_TF32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<32, 32, 32, TB_IN_TF32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_0, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36, true>>(operand_0);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36, true>>(operand_0);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec polynomial_0 = tb_fma(number_0, TB_PRODUCT_CELL(product, i), number_1 * read_0[i]);
                     cells_0[i] = polynomial_0;
                 }
-                batch.write<TbBufferDescs<32, 36, true>>(buffer_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36, true>>(buffer_0, cells_0);
             }
         }
     };
@@ -6194,21 +6194,21 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(operand_1);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<118, 124, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<118, 124, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 8, 2, 2, 32, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<32, 32, 118, TB_IN_TF32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<32, 32, 118, TB_IN_TF32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 8) {
-                const auto read_0 = batch.read<TbBufferDescs<118, 124, true>>(operand_1);
+                const auto read_0 = batch.read<TbMatrixLayout<118, 124, true>>(operand_1);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec fma_0 = tb_fma(number_0, read_0[i], TB_PRODUCT_CELL(product, i));
                     cells_0[i] = fma_0;
                 }
-                batch.write<TbBufferDescs<118, 124, true>>(buffer_0, cells_0);
+                batch.write<TbMatrixLayout<118, 124, true>>(buffer_0, cells_0);
             }
         }
     };
@@ -6220,8 +6220,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_GLOBAL(buffer_2);
         TB_IS_GLOBAL(buffer_3);
         TB_IS_GLOBAL(buffer_4);
-        using Left = TbFactor<TbBufferDescs<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<118, 124, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<118, 124, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 8, 2, 2, 32, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
         const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
@@ -6229,11 +6229,11 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         const TbVec value_0 = (tb_where(far_0, number_2, number_3) + (fma_0 - far_0)) * tb_splat(buffer_2[0]);
         const TbVec fnma_0 = tb_fnma(value_0, number_3, number_2);
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<32, 32, 118, TB_IN_TF32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<32, 32, 118, TB_IN_TF32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 8) {
-                const auto read_0 = batch.read<TbBufferDescs<118, 124, true>>(operand_1);
+                const auto read_0 = batch.read<TbMatrixLayout<118, 124, true>>(operand_1);
                 const auto read_1 = batch.read(buffer_3);
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
@@ -6251,12 +6251,12 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product4 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 4, 1, 1, 96, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<32, 96, 32, TB_IN_TF32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<32, 96, 32, TB_IN_TF32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_0, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
                 TB_CELLS_OF(batch) cells_0;
@@ -6264,7 +6264,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec gram_0 = TB_PRODUCT_CELL(product, i);
                     cells_0[i] = gram_0;
                 }
-                batch.write<TbBufferDescs<32, 36, true>>(buffer_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36, true>>(buffer_0, cells_0);
             }
         }
     };
@@ -6272,21 +6272,21 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(operand_1);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 4, 3, 1, 32, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<96, 32, 32, TB_IN_TF32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<96, 32, 32, TB_IN_TF32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 6) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36, true>>(operand_0);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36, true>>(operand_0);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec fma_0 = tb_fma(number_0, read_0[i], TB_PRODUCT_CELL(product, i));
                     cells_0[i] = fma_0;
                 }
-                batch.write<TbBufferDescs<32, 36, true>>(buffer_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36, true>>(buffer_0, cells_0);
             }
         }
     };
@@ -6298,8 +6298,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_GLOBAL(buffer_2);
         TB_IS_GLOBAL(buffer_3);
         TB_IS_GLOBAL(buffer_4);
-        using Left = TbFactor<TbBufferDescs<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<32, 36, true>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36, true>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 4, 3, 1, 32, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
         const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
@@ -6308,11 +6308,11 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         const TbVec rate_0 = value_0 * number_4;
         const TbVec fnma_0 = tb_fnma(value_0, number_3, number_2);
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<96, 32, 32, TB_IN_TF32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<96, 32, 32, TB_IN_TF32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 6) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36, true>>(operand_0);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36, true>>(operand_0);
                 const auto read_1 = batch.read(buffer_3);
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
@@ -6330,12 +6330,12 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product7 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 1, 1, 1, 32, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<3, 32, 3, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<3, 32, 3, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_0, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 1, 4) {
                 TB_CELLS_OF(batch) cells_0;
@@ -6350,12 +6350,12 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product8 = [](float *operand_0, float *buffer_0, float number_0, float number_1) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<3, 3>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<3, 3>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 1, 1, 1, 8, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<3, 3, 3, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<3, 3, 3, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_0, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 1, 4) {
                 const auto read_0 = batch.read(operand_0);
@@ -6372,21 +6372,21 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(operand_1);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<3, 3, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<3, 3, 32, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_1);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36>>(operand_1);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec fma_0 = tb_fma(number_0, read_0[i], TB_PRODUCT_CELL(product, i));
                     cells_0[i] = fma_0;
                 }
-                batch.write<TbBufferDescs<32, 36>>(buffer_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36>>(buffer_0, cells_0);
             }
         }
     };
@@ -6398,8 +6398,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_GLOBAL(buffer_2);
         TB_IS_GLOBAL(buffer_3);
         TB_IS_GLOBAL(buffer_4);
-        using Left = TbFactor<TbBufferDescs<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
         const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
@@ -6407,11 +6407,11 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         const TbVec value_0 = (tb_where(far_0, number_2, number_3) + (fma_0 - far_0)) * tb_splat(buffer_2[0]);
         const TbVec fnma_0 = tb_fnma(value_0, number_3, number_2);
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<3, 3, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<3, 3, 32, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_1);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36>>(operand_1);
                 const auto read_1 = batch.read(buffer_3);
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
@@ -6429,12 +6429,12 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product11 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 1, 1, 1, 32, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<1, 32, 1, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<1, 32, 1, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_0, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 1, 4) {
                 TB_CELLS_OF(batch) cells_0;
@@ -6449,12 +6449,12 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product12 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<1, 1>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<1, 1>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 1, 1, 1, 8, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<1, 1, 1, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<1, 1, 1, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_0, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 1, 4) {
                 TB_CELLS_OF(batch) cells_0;
@@ -6470,21 +6470,21 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(operand_1);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<1, 1, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<1, 1, 32, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_1);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36>>(operand_1);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec fma_0 = tb_fma(number_0, read_0[i], TB_PRODUCT_CELL(product, i));
                     cells_0[i] = fma_0;
                 }
-                batch.write<TbBufferDescs<32, 36>>(buffer_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36>>(buffer_0, cells_0);
             }
         }
     };
@@ -6496,8 +6496,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_GLOBAL(buffer_2);
         TB_IS_GLOBAL(buffer_3);
         TB_IS_GLOBAL(buffer_4);
-        using Left = TbFactor<TbBufferDescs<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
         const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
@@ -6505,11 +6505,11 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         const TbVec value_0 = (tb_where(far_0, number_2, number_3) + (fma_0 - far_0)) * tb_splat(buffer_2[0]);
         const TbVec fnma_0 = tb_fnma(value_0, number_3, number_2);
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<1, 1, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<1, 1, 32, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_1);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36>>(operand_1);
                 const auto read_1 = batch.read(buffer_3);
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
@@ -6526,11 +6526,11 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     };
     {
         float *const sum_parts_0 = (float *)(arena + 1107648); /* [24] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const sum_parts_1 = (float *)(arena + 1107776); /* [24] */
-        float *const sum_1 = (float *)(fast + 4);
+        float *const sum_1 = (float *)(shared + 4);
         float *const squares_parts_0 = (float *)(arena + 1107904); /* [30] */
-        float *const squares_0 = (float *)(fast + 8);
+        float *const squares_0 = (float *)(shared + 8);
         if (tb_is_warp(0)) tb_combine(sum_0, sum_parts_0, 0, 1, 24, 1, TB_SUM);
         if (tb_is_warp(1)) tb_combine(sum_1, sum_parts_1, 0, 1, 24, 1, TB_SUM);
         if (tb_is_warp(2)) tb_combine(squares_0, squares_parts_0, 0, 1, 30, 1, TB_SUM);
@@ -6541,28 +6541,28 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
         float *const d_encoder_weight_0 = (float *)(arena + 16100224); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
-        float *const squares_0 = (float *)(fast + 8);
-        float *const sum_0 = (float *)(fast + 4);
-        float *const sum_1 = (float *)(fast + 0);
+        float *const squares_0 = (float *)(shared + 8);
+        float *const sum_0 = (float *)(shared + 4);
+        float *const sum_1 = (float *)(shared + 0);
         float *const sum_2 = (float *)(arena + 1086016);
         float *const sum_3 = (float *)(arena + 10684992);
-        float *const squares_1 = (float *)(fast + 15888);
-        float *const x_0 = (float *)(fast + 16); /* [32][124] */
-        float *const mul_0 = (float *)(fast + 16); /* [32][124] */
-        float *const gram_0 = (float *)(fast + 15888); /* [32][36] */
-        float *const polynomial_0 = (float *)(fast + 31760); /* [32][36] */
-        float *const fma_0 = (float *)(fast + 15888); /* [32][124] */
-        float *const gram_1 = (float *)(fast + 16); /* [32][36] */
-        float *const polynomial_1 = (float *)(fast + 31760); /* [32][36] */
-        float *const fma_1 = (float *)(fast + 16); /* [32][124] */
-        float *const gram_2 = (float *)(fast + 15888); /* [32][36] */
-        float *const polynomial_2 = (float *)(fast + 31760); /* [32][36] */
-        float *const fma_2 = (float *)(fast + 15888); /* [32][124] */
-        float *const gram_3 = (float *)(fast + 16); /* [32][36] */
-        float *const polynomial_3 = (float *)(fast + 31760); /* [32][36] */
-        float *const fma_3 = (float *)(fast + 16); /* [32][124] */
-        float *const gram_4 = (float *)(fast + 15888); /* [32][36] */
-        float *const polynomial_4 = (float *)(fast + 20496); /* [32][36] */
+        float *const squares_1 = (float *)(shared + 15888);
+        float *const x_0 = (float *)(shared + 16); /* [32][124] */
+        float *const mul_0 = (float *)(shared + 16); /* [32][124] */
+        float *const gram_0 = (float *)(shared + 15888); /* [32][36] */
+        float *const polynomial_0 = (float *)(shared + 31760); /* [32][36] */
+        float *const fma_0 = (float *)(shared + 15888); /* [32][124] */
+        float *const gram_1 = (float *)(shared + 16); /* [32][36] */
+        float *const polynomial_1 = (float *)(shared + 31760); /* [32][36] */
+        float *const fma_1 = (float *)(shared + 16); /* [32][124] */
+        float *const gram_2 = (float *)(shared + 15888); /* [32][36] */
+        float *const polynomial_2 = (float *)(shared + 31760); /* [32][36] */
+        float *const fma_2 = (float *)(shared + 15888); /* [32][124] */
+        float *const gram_3 = (float *)(shared + 16); /* [32][36] */
+        float *const polynomial_3 = (float *)(shared + 31760); /* [32][36] */
+        float *const fma_3 = (float *)(shared + 16); /* [32][124] */
+        float *const gram_4 = (float *)(shared + 15888); /* [32][36] */
+        float *const polynomial_4 = (float *)(shared + 20496); /* [32][36] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -6592,14 +6592,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_encoder_weight_m_0, cells_0);
-                batch.write<TbBufferDescs<118, 124>>(x_0, cells_1);
+                batch.write<TbMatrixLayout<118, 124>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 2, 8, false, 0, 3776) {
-                const auto read_0 = batch.read<TbBufferDescs<118, 124>>(x_0);
+                const auto read_0 = batch.read<TbMatrixLayout<118, 124>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -6608,7 +6608,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbBufferDescs<118, 124, true>>(mul_0, cells_0);
+                batch.write<TbMatrixLayout<118, 124, true>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -6646,28 +6646,28 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
         float *const d_memory_1_gates_weight_0 = (float *)(arena + 16087936); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
-        float *const squares_0 = (float *)(fast + 8);
-        float *const sum_0 = (float *)(fast + 4);
-        float *const sum_1 = (float *)(fast + 0);
+        float *const squares_0 = (float *)(shared + 8);
+        float *const sum_0 = (float *)(shared + 4);
+        float *const sum_1 = (float *)(shared + 0);
         float *const sum_2 = (float *)(arena + 1086016);
         float *const sum_3 = (float *)(arena + 10684992);
-        float *const squares_1 = (float *)(fast + 13840);
-        float *const x_0 = (float *)(fast + 16); /* [96][36] */
-        float *const mul_0 = (float *)(fast + 16); /* [96][36] */
-        float *const gram_0 = (float *)(fast + 13840); /* [32][36] */
-        float *const polynomial_0 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_0 = (float *)(fast + 13840); /* [96][36] */
-        float *const gram_1 = (float *)(fast + 16); /* [32][36] */
-        float *const polynomial_1 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_1 = (float *)(fast + 16); /* [96][36] */
-        float *const gram_2 = (float *)(fast + 13840); /* [32][36] */
-        float *const polynomial_2 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_2 = (float *)(fast + 13840); /* [96][36] */
-        float *const gram_3 = (float *)(fast + 16); /* [32][36] */
-        float *const polynomial_3 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_3 = (float *)(fast + 16); /* [96][36] */
-        float *const gram_4 = (float *)(fast + 13840); /* [32][36] */
-        float *const polynomial_4 = (float *)(fast + 18448); /* [32][36] */
+        float *const squares_1 = (float *)(shared + 13840);
+        float *const x_0 = (float *)(shared + 16); /* [96][36] */
+        float *const mul_0 = (float *)(shared + 16); /* [96][36] */
+        float *const gram_0 = (float *)(shared + 13840); /* [32][36] */
+        float *const polynomial_0 = (float *)(shared + 27664); /* [32][36] */
+        float *const fma_0 = (float *)(shared + 13840); /* [96][36] */
+        float *const gram_1 = (float *)(shared + 16); /* [32][36] */
+        float *const polynomial_1 = (float *)(shared + 27664); /* [32][36] */
+        float *const fma_1 = (float *)(shared + 16); /* [96][36] */
+        float *const gram_2 = (float *)(shared + 13840); /* [32][36] */
+        float *const polynomial_2 = (float *)(shared + 27664); /* [32][36] */
+        float *const fma_2 = (float *)(shared + 13840); /* [96][36] */
+        float *const gram_3 = (float *)(shared + 16); /* [32][36] */
+        float *const polynomial_3 = (float *)(shared + 27664); /* [32][36] */
+        float *const fma_3 = (float *)(shared + 16); /* [96][36] */
+        float *const gram_4 = (float *)(shared + 13840); /* [32][36] */
+        float *const polynomial_4 = (float *)(shared + 18448); /* [32][36] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -6697,14 +6697,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_memory_1_gates_weight_m_0, cells_0);
-                batch.write<TbBufferDescs<32, 36>>(x_0, cells_1);
+                batch.write<TbMatrixLayout<32, 36>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(x_0);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -6713,7 +6713,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbBufferDescs<32, 36, true>>(mul_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36, true>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -6751,28 +6751,28 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
         float *const d_memory_2_gates_weight_0 = (float *)(arena + 16075648); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
-        float *const squares_0 = (float *)(fast + 8);
-        float *const sum_0 = (float *)(fast + 4);
-        float *const sum_1 = (float *)(fast + 0);
+        float *const squares_0 = (float *)(shared + 8);
+        float *const sum_0 = (float *)(shared + 4);
+        float *const sum_1 = (float *)(shared + 0);
         float *const sum_2 = (float *)(arena + 1086016);
         float *const sum_3 = (float *)(arena + 10684992);
-        float *const squares_1 = (float *)(fast + 13840);
-        float *const x_0 = (float *)(fast + 16); /* [96][36] */
-        float *const mul_0 = (float *)(fast + 16); /* [96][36] */
-        float *const gram_0 = (float *)(fast + 13840); /* [32][36] */
-        float *const polynomial_0 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_0 = (float *)(fast + 13840); /* [96][36] */
-        float *const gram_1 = (float *)(fast + 16); /* [32][36] */
-        float *const polynomial_1 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_1 = (float *)(fast + 16); /* [96][36] */
-        float *const gram_2 = (float *)(fast + 13840); /* [32][36] */
-        float *const polynomial_2 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_2 = (float *)(fast + 13840); /* [96][36] */
-        float *const gram_3 = (float *)(fast + 16); /* [32][36] */
-        float *const polynomial_3 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_3 = (float *)(fast + 16); /* [96][36] */
-        float *const gram_4 = (float *)(fast + 13840); /* [32][36] */
-        float *const polynomial_4 = (float *)(fast + 18448); /* [32][36] */
+        float *const squares_1 = (float *)(shared + 13840);
+        float *const x_0 = (float *)(shared + 16); /* [96][36] */
+        float *const mul_0 = (float *)(shared + 16); /* [96][36] */
+        float *const gram_0 = (float *)(shared + 13840); /* [32][36] */
+        float *const polynomial_0 = (float *)(shared + 27664); /* [32][36] */
+        float *const fma_0 = (float *)(shared + 13840); /* [96][36] */
+        float *const gram_1 = (float *)(shared + 16); /* [32][36] */
+        float *const polynomial_1 = (float *)(shared + 27664); /* [32][36] */
+        float *const fma_1 = (float *)(shared + 16); /* [96][36] */
+        float *const gram_2 = (float *)(shared + 13840); /* [32][36] */
+        float *const polynomial_2 = (float *)(shared + 27664); /* [32][36] */
+        float *const fma_2 = (float *)(shared + 13840); /* [96][36] */
+        float *const gram_3 = (float *)(shared + 16); /* [32][36] */
+        float *const polynomial_3 = (float *)(shared + 27664); /* [32][36] */
+        float *const fma_3 = (float *)(shared + 16); /* [96][36] */
+        float *const gram_4 = (float *)(shared + 13840); /* [32][36] */
+        float *const polynomial_4 = (float *)(shared + 18448); /* [32][36] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -6802,14 +6802,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_memory_2_gates_weight_m_0, cells_0);
-                batch.write<TbBufferDescs<32, 36>>(x_0, cells_1);
+                batch.write<TbMatrixLayout<32, 36>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(x_0);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -6818,7 +6818,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbBufferDescs<32, 36, true>>(mul_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36, true>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -6856,28 +6856,28 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
         float *const d_actor_weight_0 = (float *)(arena + 1108032); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
-        float *const squares_0 = (float *)(fast + 8);
-        float *const sum_0 = (float *)(fast + 4);
-        float *const sum_1 = (float *)(fast + 0);
+        float *const squares_0 = (float *)(shared + 8);
+        float *const sum_0 = (float *)(shared + 4);
+        float *const sum_1 = (float *)(shared + 0);
         float *const sum_2 = (float *)(arena + 1086016);
         float *const sum_3 = (float *)(arena + 10684992);
-        float *const squares_1 = (float *)(fast + 448);
-        float *const x_0 = (float *)(fast + 16); /* [3][36] */
-        float *const mul_0 = (float *)(fast + 16); /* [3][36] */
-        float *const gram_0 = (float *)(fast + 448); /* [3][3] */
-        float *const polynomial_0 = (float *)(fast + 880); /* [3][3] */
-        float *const fma_0 = (float *)(fast + 448); /* [3][36] */
-        float *const gram_1 = (float *)(fast + 16); /* [3][3] */
-        float *const polynomial_1 = (float *)(fast + 880); /* [3][3] */
-        float *const fma_1 = (float *)(fast + 16); /* [3][36] */
-        float *const gram_2 = (float *)(fast + 448); /* [3][3] */
-        float *const polynomial_2 = (float *)(fast + 880); /* [3][3] */
-        float *const fma_2 = (float *)(fast + 448); /* [3][36] */
-        float *const gram_3 = (float *)(fast + 16); /* [3][3] */
-        float *const polynomial_3 = (float *)(fast + 880); /* [3][3] */
-        float *const fma_3 = (float *)(fast + 16); /* [3][36] */
-        float *const gram_4 = (float *)(fast + 448); /* [3][3] */
-        float *const polynomial_4 = (float *)(fast + 496); /* [3][3] */
+        float *const squares_1 = (float *)(shared + 448);
+        float *const x_0 = (float *)(shared + 16); /* [3][36] */
+        float *const mul_0 = (float *)(shared + 16); /* [3][36] */
+        float *const gram_0 = (float *)(shared + 448); /* [3][3] */
+        float *const polynomial_0 = (float *)(shared + 880); /* [3][3] */
+        float *const fma_0 = (float *)(shared + 448); /* [3][36] */
+        float *const gram_1 = (float *)(shared + 16); /* [3][3] */
+        float *const polynomial_1 = (float *)(shared + 880); /* [3][3] */
+        float *const fma_1 = (float *)(shared + 16); /* [3][36] */
+        float *const gram_2 = (float *)(shared + 448); /* [3][3] */
+        float *const polynomial_2 = (float *)(shared + 880); /* [3][3] */
+        float *const fma_2 = (float *)(shared + 448); /* [3][36] */
+        float *const gram_3 = (float *)(shared + 16); /* [3][3] */
+        float *const polynomial_3 = (float *)(shared + 880); /* [3][3] */
+        float *const fma_3 = (float *)(shared + 16); /* [3][36] */
+        float *const gram_4 = (float *)(shared + 448); /* [3][3] */
+        float *const polynomial_4 = (float *)(shared + 496); /* [3][3] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -6907,14 +6907,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_actor_weight_m_0, cells_0);
-                batch.write<TbBufferDescs<32, 36>>(x_0, cells_1);
+                batch.write<TbMatrixLayout<32, 36>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(x_0);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -6923,7 +6923,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbBufferDescs<32, 36>>(mul_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -6961,33 +6961,33 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
         float *const d_critic_weight_0 = (float *)(arena + 1108416); /* [1][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
-        float *const squares_0 = (float *)(fast + 8);
-        float *const sum_0 = (float *)(fast + 4);
-        float *const sum_1 = (float *)(fast + 0);
+        float *const squares_0 = (float *)(shared + 8);
+        float *const sum_0 = (float *)(shared + 4);
+        float *const sum_1 = (float *)(shared + 0);
         float *const sum_2 = (float *)(arena + 1086016);
         float *const sum_3 = (float *)(arena + 10684992);
-        float *const squares_1 = (float *)(fast + 160);
-        float *const x_0 = (float *)(fast + 16); /* [1][36] */
-        float *const mul_0 = (float *)(fast + 16); /* [1][36] */
-        float *const gram_0 = (float *)(fast + 160); /* [1][1] */
-        float *const matmul_0 = (float *)(fast + 176); /* [1][1] */
-        float *const polynomial_0 = (float *)(fast + 304); /* [1][1] */
-        float *const fma_0 = (float *)(fast + 160); /* [1][36] */
-        float *const gram_1 = (float *)(fast + 16); /* [1][1] */
-        float *const matmul_1 = (float *)(fast + 32); /* [1][1] */
-        float *const polynomial_1 = (float *)(fast + 304); /* [1][1] */
-        float *const fma_1 = (float *)(fast + 16); /* [1][36] */
-        float *const gram_2 = (float *)(fast + 160); /* [1][1] */
-        float *const matmul_2 = (float *)(fast + 176); /* [1][1] */
-        float *const polynomial_2 = (float *)(fast + 304); /* [1][1] */
-        float *const fma_2 = (float *)(fast + 160); /* [1][36] */
-        float *const gram_3 = (float *)(fast + 16); /* [1][1] */
-        float *const matmul_3 = (float *)(fast + 32); /* [1][1] */
-        float *const polynomial_3 = (float *)(fast + 304); /* [1][1] */
-        float *const fma_3 = (float *)(fast + 16); /* [1][36] */
-        float *const gram_4 = (float *)(fast + 160); /* [1][1] */
-        float *const matmul_4 = (float *)(fast + 176); /* [1][1] */
-        float *const polynomial_4 = (float *)(fast + 192); /* [1][1] */
+        float *const squares_1 = (float *)(shared + 160);
+        float *const x_0 = (float *)(shared + 16); /* [1][36] */
+        float *const mul_0 = (float *)(shared + 16); /* [1][36] */
+        float *const gram_0 = (float *)(shared + 160); /* [1][1] */
+        float *const matmul_0 = (float *)(shared + 176); /* [1][1] */
+        float *const polynomial_0 = (float *)(shared + 304); /* [1][1] */
+        float *const fma_0 = (float *)(shared + 160); /* [1][36] */
+        float *const gram_1 = (float *)(shared + 16); /* [1][1] */
+        float *const matmul_1 = (float *)(shared + 32); /* [1][1] */
+        float *const polynomial_1 = (float *)(shared + 304); /* [1][1] */
+        float *const fma_1 = (float *)(shared + 16); /* [1][36] */
+        float *const gram_2 = (float *)(shared + 160); /* [1][1] */
+        float *const matmul_2 = (float *)(shared + 176); /* [1][1] */
+        float *const polynomial_2 = (float *)(shared + 304); /* [1][1] */
+        float *const fma_2 = (float *)(shared + 160); /* [1][36] */
+        float *const gram_3 = (float *)(shared + 16); /* [1][1] */
+        float *const matmul_3 = (float *)(shared + 32); /* [1][1] */
+        float *const polynomial_3 = (float *)(shared + 304); /* [1][1] */
+        float *const fma_3 = (float *)(shared + 16); /* [1][36] */
+        float *const gram_4 = (float *)(shared + 160); /* [1][1] */
+        float *const matmul_4 = (float *)(shared + 176); /* [1][1] */
+        float *const polynomial_4 = (float *)(shared + 192); /* [1][1] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -7017,14 +7017,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_critic_weight_m_0, cells_0);
-                batch.write<TbBufferDescs<32, 36>>(x_0, cells_1);
+                batch.write<TbMatrixLayout<32, 36>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(x_0);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -7033,7 +7033,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbBufferDescs<32, 36>>(mul_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -7112,7 +7112,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         }
     } else if (task < 2) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const non_finite_encoder_weight_0 = (float *)(arena + 1085760); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
@@ -7131,7 +7131,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         }
     } else if (task < 3) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const non_finite_memory_1_gates_weight_0 = (float *)(arena + 1085824); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
@@ -7150,7 +7150,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         }
     } else if (task < 4) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const non_finite_memory_2_gates_weight_0 = (float *)(arena + 1085888); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
@@ -7169,7 +7169,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         }
     } else if (task < 5) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const non_finite_actor_weight_0 = (float *)(arena + 1085632); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
@@ -7188,7 +7188,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         }
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const non_finite_critic_weight_0 = (float *)(arena + 1085696); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
@@ -7215,7 +7215,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
  * Tasks: 128, each a block of 32 threads
  * Schedule: values=tiles axis=rows lanes=8 weights=streamed span=1 threads=32 tasks=128
  * Tiles: 128, each 8 rows by 1 steps of a rollout of 1024 by 1
- * A task's memory: 192 B fast, 0 B slow
+ * A task's memory: 192 B shared, 0 B of workspace
  * Cost: 1.02 kFLOP, 119 kB, an estimated 2.43 us
  */
 TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
@@ -7225,10 +7225,10 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
     float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
-    float *const all_0 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const reset_0 = (float *)(fast + 64); /* [1][LANES], permuted */
-    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES], permuted */
-    float *const sub_0 = (float *)(fast + 0); /* [1][LANES], permuted */
+    float *const all_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const reset_0 = (float *)(shared + 64); /* [1][LANES], permuted */
+    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES], permuted */
+    float *const sub_0 = (float *)(shared + 0); /* [1][LANES], permuted */
 
     TB_ROLLED
     for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
@@ -7311,7 +7311,7 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Tasks: 64, each a block of 128 threads
  * Schedule: values=registers axis=rows lanes=16 weights=resident warps=4 groups=1 width=4 rows=0 recomputed=0 ahead=0 threads=128 tasks=64
  * Tiles: 64, each 16 rows by 32 steps of a rollout of 1024 by 32
- * A task's memory: 6.61 kB fast, 0 B slow
+ * A task's memory: 6.61 kB shared, 0 B of workspace
  * Cost: 798 MFLOP, 1.32 MB, an estimated 71.9 us
  */
 TB_KERNEL(tb_evaluate_2_rollout, 128) {
@@ -7335,22 +7335,22 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
     float *const evaluate_done_0 = (float *)(arena + 560512); /* variable [1024][32] */
     using Block = TbBlock<4, 1, 16, 32, TB_ALONG_ROWS, false>;
     auto tile_at = [](int index) { return TbTile{LANES, THREADS, TB_ALONG_ROWS, index * 16, 16}; };
-    char *const environments_0 = (char *)(fast + 16);
-    const TbOperandTile<118, 1> raw_0 = {fast + 976};
-    const TbOperandTile<32, 1> encoder_0 = {fast + 5328};
-    const TbOperandTile<32, 1> output_0 = {fast + 976};
-    float *const starts_0 = (float *)(fast + 912);
+    char *const environments_0 = (char *)(shared + 16);
+    const TbOperandTile<118, 1> raw_0 = {shared + 976};
+    const TbOperandTile<32, 1> encoder_0 = {shared + 5328};
+    const TbOperandTile<32, 1> output_0 = {shared + 976};
+    float *const starts_0 = (float *)(shared + 912);
     float running_carry_0[1] = {};
     float state_carry_0[4] = {};
-    const TbOperandTile<32, 1> output_1 = {fast + 2256};
+    const TbOperandTile<32, 1> output_1 = {shared + 2256};
     float state_carry_1[4] = {};
-    float *const action_0 = (float *)(fast + 1680);
-    float *const evaluate_greedy_1 = (float *)(fast + 0);
-    float *const actor_0 = (float *)(fast + 912);
+    float *const action_0 = (float *)(shared + 1680);
+    float *const evaluate_greedy_1 = (float *)(shared + 0);
+    float *const actor_0 = (float *)(shared + 912);
     float view_0[1] = {};
-    float *const all_0 = (float *)(fast + 1424);
-    float *const value_0 = (float *)(fast + 1744);
-    float *const ended_0 = (float *)(fast + 1808);
+    float *const all_0 = (float *)(shared + 1424);
+    float *const value_0 = (float *)(shared + 1744);
+    float *const ended_0 = (float *)(shared + 1808);
     const TbTile tile = tile_at(0);
     {
         const int64_t evaluate_round_1 = evaluate_round_0[0];
@@ -7377,7 +7377,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
             }
             if (const TbByLane<Block> at(tile, t); at.active()) {
                 float rollout_running_1[1];
-                tb_read(at, rollout_running_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_running_0), 0);
+                tb_read(at, rollout_running_1, TbArray<TB_AS_FP32, 1, 1, false>(rollout_running_0), 0);
                 TB_EACH(i, 1) {
                     running_carry_0[i] = rollout_running_1[i];
                 }
@@ -7389,12 +7389,12 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
             }
             if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                 float memory_1_state_1_1[4];
-                tb_read(at, memory_1_state_1_1, TbArray<TB_FLOATS, 32, 32, false>(memory_1_state_1_0), 0);
+                tb_read(at, memory_1_state_1_1, TbArray<TB_AS_FP32, 32, 32, false>(memory_1_state_1_0), 0);
                 TB_EACH(i, 4) {
                     state_carry_0[i] = memory_1_state_1_1[i];
                 }
                 float memory_2_state_1_1[4];
-                tb_read(at, memory_2_state_1_1, TbArray<TB_FLOATS, 32, 32, false>(memory_2_state_1_0), 0);
+                tb_read(at, memory_2_state_1_1, TbArray<TB_AS_FP32, 32, 32, false>(memory_2_state_1_0), 0);
                 TB_EACH(i, 4) {
                     state_carry_1[i] = memory_2_state_1_1[i];
                 }
@@ -7404,10 +7404,10 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
         {
             const int64_t evaluate_round_1 = evaluate_round_0[0];
             const int64_t run_seed_1 = run_seed_0[0];
-            const TbHeldWeights<TbFragment<Block, 32, 4, 1, 0>, 1, TbOperandTile<118, 1>::DEPTH> encoder_weight_0({tile, 0}, encoder_weight_packed_0);
-            const TbHeldWeights<TbFragment<Block, 32, 4, 1, 0>, 3, TbOperandTile<32, 1>::DEPTH> memory_1_gates_weight_0({tile, 0}, memory_1_gates_weight_packed_0);
-            const TbHeldWeights<TbFragment<Block, 32, 4, 1, 0>, 3, TbOperandTile<32, 1>::DEPTH> memory_2_gates_weight_0({tile, 0}, memory_2_gates_weight_packed_0);
-            const TbHeldWeights<TbFragment<Block, 8, 1, 1, 0>, 1, TbOperandTile<32, 1>::DEPTH> actor_weight_0({tile, 0}, actor_weight_packed_0);
+            const TbStationaryWeights<TbFragment<Block, 32, 4, 1, 0>, 1, TbOperandTile<118, 1>::DEPTH> encoder_weight_0({tile, 0}, encoder_weight_packed_0);
+            const TbStationaryWeights<TbFragment<Block, 32, 4, 1, 0>, 3, TbOperandTile<32, 1>::DEPTH> memory_1_gates_weight_0({tile, 0}, memory_1_gates_weight_packed_0);
+            const TbStationaryWeights<TbFragment<Block, 32, 4, 1, 0>, 3, TbOperandTile<32, 1>::DEPTH> memory_2_gates_weight_0({tile, 0}, memory_2_gates_weight_packed_0);
+            const TbStationaryWeights<TbFragment<Block, 8, 1, 1, 0>, 1, TbOperandTile<32, 1>::DEPTH> actor_weight_0({tile, 0}, actor_weight_packed_0);
             TB_ROLLED
             for (int t = 0; t < 32; t += 1) {
                 if (const Block at(tile, t); true) {
@@ -7498,7 +7498,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                 if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                     float encoder_2[1][4];
                     TB_EACH(i, 4) encoder_2[0][i] = 0.0f;
-                    tb_multiply_held(at, encoder_2, raw_0, encoder_weight_0);
+                    tb_multiply_stationary(at, encoder_2, raw_0, encoder_weight_0);
                     TB_EACH(i, 4) {
                         encoder_1[i] = encoder_2[0][i];
                     }
@@ -7515,7 +7515,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                     TB_EACH(i, 4) memory_1_gates_0[0][i] = 0.0f;
                     TB_EACH(i, 4) memory_1_gates_0[1][i] = 0.0f;
                     TB_EACH(i, 4) memory_1_gates_0[2][i] = 0.0f;
-                    tb_multiply_held(at, memory_1_gates_0, encoder_0, memory_1_gates_weight_0);
+                    tb_multiply_stationary(at, memory_1_gates_0, encoder_0, memory_1_gates_weight_0);
                     float memory_1_gates_1[4];
                     float sigmoid_0[4];
                     float candidate_0[4];
@@ -7552,7 +7552,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                     TB_EACH(i, 4) memory_2_gates_0[0][i] = 0.0f;
                     TB_EACH(i, 4) memory_2_gates_0[1][i] = 0.0f;
                     TB_EACH(i, 4) memory_2_gates_0[2][i] = 0.0f;
-                    tb_multiply_held(at, memory_2_gates_0, output_0, memory_2_gates_weight_0);
+                    tb_multiply_stationary(at, memory_2_gates_0, output_0, memory_2_gates_weight_0);
                     float memory_2_gates_1[4];
                     float sigmoid_3[4];
                     float candidate_1[4];
@@ -7584,7 +7584,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                 if (const TbFragment<Block, 8, 1, 1, 0> at(tile, t); at.active()) {
                     float actor_1[1][4];
                     TB_EACH(i, 4) actor_1[0][i] = 0.0f;
-                    tb_multiply_held(at, actor_1, output_1, actor_weight_0);
+                    tb_multiply_stationary(at, actor_1, output_1, actor_weight_0);
                     float actor_2[4];
                     TB_EACH(i, 4) {
                         actor_2[i] = actor_1[0][i];
@@ -7694,13 +7694,13 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                     }
                     tb_store(at, action_0, action_1, [=](int f) { f = 0; return f; });
                     tb_step(tile, all_0, environments_0, action_0, (int64_t *)(arena + 1085952), run_seed_1, 0xe211f211u, evaluate_round_1 * 32 + t);
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(evaluate_action_0), 0, action_1);
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(evaluate_action_0), 0, action_1);
                     float all_1[1];
                     tb_load(at, all_1, all_0, [=](int f) { f = 0; return f; });
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(evaluate_reward_0), 0, all_1);
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(evaluate_reward_0), 0, all_1);
                     float all_2[1];
                     tb_load(at, all_2, all_0, [=](int f) { f = 3; return f; });
-                    tb_write(at, TbArray<TB_FLOATS, 2, 2, true>(evaluate_log_0), 0, all_2);
+                    tb_write(at, TbArray<TB_AS_FP32, 2, 2, true>(evaluate_log_0), 0, all_2);
                     float all_3[1];
                     tb_load(at, all_3, all_0, [=](int f) { f = 1; return f; });
                     float eq_0[1];
@@ -7716,8 +7716,8 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                     }
                     tb_store(at, value_0, value_1, [=](int f) { f = 0; return f; });
                     tb_reset(tile, ended_0, environments_0, value_0, run_seed_1, 0x64961d7cu, evaluate_round_1 * 32 + t);
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(evaluate_done_0), 0, value_1);
-                    tb_write(at, TbArray<TB_FLOATS, 2, 2, true>(evaluate_log_0), 1, value_1);
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(evaluate_done_0), 0, value_1);
+                    tb_write(at, TbArray<TB_AS_FP32, 2, 2, true>(evaluate_log_0), 1, value_1);
                     float ended_1[1];
                     tb_load(at, ended_1, ended_0, [=](int f) { f = 0; return f; });
                     TB_EACH(i, 1) {
@@ -7740,19 +7740,19 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                 TB_EACH(i, 1) {
                     earlier_3[i] = running_carry_0[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_running_0), 0, earlier_3);
+                tb_write(at, TbArray<TB_AS_FP32, 1, 1, false>(rollout_running_0), 0, earlier_3);
             }
             if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                 float earlier_4[4];
                 TB_EACH(i, 4) {
                     earlier_4[i] = state_carry_0[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 32, 32, false>(memory_1_state_1_0), 0, earlier_4);
+                tb_write(at, TbArray<TB_AS_FP32, 32, 32, false>(memory_1_state_1_0), 0, earlier_4);
                 float earlier_5[4];
                 TB_EACH(i, 4) {
                     earlier_5[i] = state_carry_1[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 32, 32, false>(memory_2_state_1_0), 0, earlier_5);
+                tb_write(at, TbArray<TB_AS_FP32, 32, 32, false>(memory_2_state_1_0), 0, earlier_5);
             }
         }
         tb_barrier();
@@ -7784,7 +7784,7 @@ TB_KERNEL(tb_evaluate_3_tensors, 256) {
  * Tasks: 128, each a block of 32 threads
  * Schedule: values=tiles axis=rows lanes=8 weights=streamed span=1 threads=32 tasks=128
  * Tiles: 128, each 8 rows by 1 steps of a rollout of 1024 by 1
- * A task's memory: 192 B fast, 0 B slow
+ * A task's memory: 192 B shared, 0 B of workspace
  * Cost: 1.02 kFLOP, 119 kB, an estimated 2.43 us
  */
 TB_KERNEL(tb_init_1_rollout, 32) {
@@ -7794,10 +7794,10 @@ TB_KERNEL(tb_init_1_rollout, 32) {
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
     float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
-    float *const all_0 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const reset_0 = (float *)(fast + 64); /* [1][LANES], permuted */
-    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES], permuted */
-    float *const sub_0 = (float *)(fast + 0); /* [1][LANES], permuted */
+    float *const all_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const reset_0 = (float *)(shared + 64); /* [1][LANES], permuted */
+    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES], permuted */
+    float *const sub_0 = (float *)(shared + 0); /* [1][LANES], permuted */
 
     TB_ROLLED
     for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
@@ -7950,7 +7950,7 @@ TB_KERNEL(tb_train_1_tensors, 256) {
  * Tasks: 128, each a block of 256 threads, divided among up to 64 ranks
  * Schedule: values=tiles axis=rows lanes=8 weights=streamed span=32 threads=256 tasks=128
  * Tiles: 128, each 8 rows by 32 steps of a rollout of 1024 by 32
- * A task's memory: 16.1 kB fast, 9.22 kB slow
+ * A task's memory: 16.1 kB shared, 9.22 kB of workspace
  * Cost: 826 MFLOP, 21.3 MB, an estimated 216 us
  */
 TB_KERNEL(tb_train_2_rollout, 256) {
@@ -7993,82 +7993,82 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const all_ended_parts_0 = (float *)(arena + 18211392); /* [128][16] */
     float *const sum_parts_1 = (float *)(arena + 18219584); /* [128][16] */
     float *const all_value_parts_0 = (float *)(arena + 18227776); /* [128][16] */
-    char *const env_state_near_0 = (char *)(fast + 14016);
-    float *const all_length_0 = (float *)(fast + 14592); /* [1][LANES], permuted */
-    float *const all_waited_0 = (float *)(fast + 14656); /* [1][LANES], permuted */
-    float *const sum_0 = (float *)(fast + 14720); /* [1][LANES], permuted */
-    float *const all_length_1 = (float *)(fast + 14784); /* [1][LANES], permuted */
-    float *const all_total_0 = (float *)(fast + 14848); /* [1][LANES], permuted */
-    float *const all_ended_0 = (float *)(fast + 14912); /* [1][LANES], permuted */
-    float *const sum_1 = (float *)(fast + 14976); /* [1][LANES], permuted */
-    float *const all_value_0 = (float *)(fast + 15040); /* [1][LANES], permuted */
-    float *const rollout_running_1 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const memory_1_state_1_2 = (float *)(fast + 3776); /* [32][LANES], permuted */
-    float *const memory_2_state_1_2 = (float *)(fast + 4800); /* [32][LANES], permuted */
-    float *const rollout_episode_length_1 = (float *)(fast + 64); /* [1][LANES], permuted */
-    float *const rollout_episode_low_length_1 = (float *)(fast + 128); /* [1][LANES], permuted */
-    float *const rollout_latest_length_1 = (float *)(fast + 192); /* [1][LANES], permuted */
-    float *const rollout_episode_return_1 = (float *)(fast + 256); /* [1][LANES], permuted */
-    float *const rollout_episode_low_return_1 = (float *)(fast + 320); /* [1][LANES], permuted */
-    float *const rollout_latest_return_1 = (float *)(fast + 384); /* [1][LANES], permuted */
-    float *const running_carry_0 = (float *)(fast + 15104); /* [1][LANES], permuted */
-    float *const running_carry_1 = (float *)(fast + 15168); /* [1][LANES], permuted */
-    float *const where_carry_0 = (float *)(fast + 15232); /* [1][LANES], permuted */
-    float *const latest_carry_0 = (float *)(fast + 15296); /* [1][LANES], permuted */
-    float *const running_carry_2 = (float *)(fast + 15360); /* [1][LANES], permuted */
-    float *const where_carry_1 = (float *)(fast + 15424); /* [1][LANES], permuted */
-    float *const latest_carry_1 = (float *)(fast + 15488); /* [1][LANES], permuted */
-    float *const state_carry_0 = (float *)(fast + 5824); /* [32][LANES], permuted */
-    float *const state_carry_1 = (float *)(fast + 6848); /* [32][LANES], permuted */
-    float *const starts_1 = (float *)(fast + 15552); /* [1][LANES], permuted */
-    float *const random_0 = (float *)(fast + 14464); /* [3][LANES], permuted */
-    float *const obs_1 = (float *)(fast + 0); /* [118][LANES], permuted */
-    float *const encoder_0 = (float *)(fast + 7872); /* [32][LANES], permuted */
-    float *const memory_1_gates_0 = (float *)(fast + 0); /* [96][LANES], permuted */
-    float *const last_state_0 = (float *)(fast + 8896); /* [32][LANES], permuted */
-    float *const output_0 = (float *)(fast + 9920); /* [32][LANES], permuted */
-    float *const state_0 = (float *)(fast + 10944); /* [32][LANES], permuted */
-    float *const memory_2_gates_0 = (float *)(fast + 0); /* [96][LANES], permuted */
-    float *const last_state_1 = (float *)(fast + 11968); /* [32][LANES], permuted */
-    float *const output_1 = (float *)(fast + 7872); /* [32][LANES], permuted */
-    float *const state_1 = (float *)(fast + 12992); /* [32][LANES], permuted */
-    float *const actor_0 = (float *)(fast + 0); /* [3][LANES], permuted */
-    float *const largest_0 = (float *)(fast + 256); /* [1][LANES], permuted */
-    float *const sum_2 = (float *)(fast + 320); /* [1][LANES], permuted */
-    float *const shifted_0 = (float *)(fast + 128); /* [3][LANES], permuted */
-    float *const log_0 = (float *)(fast + 384); /* [1][LANES], permuted */
-    float *const largest_1 = (float *)(fast + 448); /* [1][LANES], permuted */
-    float *const sub_0 = (float *)(fast + 0); /* [3][LANES], permuted */
-    float *const log_probs_0 = (float *)(fast + 256); /* [3][LANES], permuted */
-    float *const largest_2 = (float *)(fast + 128); /* [1][LANES], permuted */
-    float *const action_1 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const log_prob_1 = (float *)(fast + 64); /* [1][LANES], permuted */
-    float *const running_0 = (float *)(fast + 15616); /* [1][LANES], permuted */
-    float *const last_where_0 = (float *)(fast + 15680); /* [1][LANES], permuted */
-    float *const length_0 = (float *)(fast + 15744); /* [1][LANES], permuted */
-    float *const last_running_0 = (float *)(fast + 15808); /* [1][LANES], permuted */
-    float *const last_where_1 = (float *)(fast + 15872); /* [1][LANES], permuted */
-    float *const total_0 = (float *)(fast + 15936); /* [1][LANES], permuted */
-    float *const used_0 = (float *)(fast + 7872); /* [1][LANES], permuted */
-    float *const truncated_1 = (float *)(fast + 7936); /* [1][LANES], permuted */
-    float *const field_1 = (float *)(fast + 8000); /* [1][LANES], permuted */
-    float *const raw_0 = (float *)(fast + 0); /* [118][LANES], permuted */
-    float *const encoder_1 = (float *)(fast + 7872); /* [32][LANES], permuted */
-    float *const memory_1_gates_1 = (float *)(fast + 0); /* [96][LANES], permuted */
-    float *const output_2 = (float *)(fast + 9920); /* [32][LANES], permuted */
-    float *const memory_2_gates_1 = (float *)(fast + 0); /* [96][LANES], permuted */
-    float *const output_3 = (float *)(fast + 7872); /* [32][LANES], permuted */
-    float *const critic_1 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const ended_0 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const last_running_1 = (float *)(fast + 16000); /* [1][LANES], permuted */
-    float *const critic_carry_0 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const next_value_1 = (float *)(fast + 64); /* [1][LANES], permuted */
-    float *const value_0 = (float *)(slow + 4096); /* [32][1][LANES], permuted */
-    float *const critic_2 = (float *)(slow + 5120); /* [32][1][LANES], permuted */
-    float *const all_0 = (float *)(slow + 0); /* [32][4][LANES], permuted */
-    float *const cut_off_0 = (float *)(slow + 6144); /* [32][1][LANES], permuted */
-    float *const terminated_1 = (float *)(slow + 7168); /* [32][1][LANES], permuted */
-    float *const ended_1 = (float *)(slow + 8192); /* [32][1][LANES], permuted */
+    char *const env_state_near_0 = (char *)(shared + 14016);
+    float *const all_length_0 = (float *)(shared + 14592); /* [1][LANES], permuted */
+    float *const all_waited_0 = (float *)(shared + 14656); /* [1][LANES], permuted */
+    float *const sum_0 = (float *)(shared + 14720); /* [1][LANES], permuted */
+    float *const all_length_1 = (float *)(shared + 14784); /* [1][LANES], permuted */
+    float *const all_total_0 = (float *)(shared + 14848); /* [1][LANES], permuted */
+    float *const all_ended_0 = (float *)(shared + 14912); /* [1][LANES], permuted */
+    float *const sum_1 = (float *)(shared + 14976); /* [1][LANES], permuted */
+    float *const all_value_0 = (float *)(shared + 15040); /* [1][LANES], permuted */
+    float *const rollout_running_1 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const memory_1_state_1_2 = (float *)(shared + 3776); /* [32][LANES], permuted */
+    float *const memory_2_state_1_2 = (float *)(shared + 4800); /* [32][LANES], permuted */
+    float *const rollout_episode_length_1 = (float *)(shared + 64); /* [1][LANES], permuted */
+    float *const rollout_episode_low_length_1 = (float *)(shared + 128); /* [1][LANES], permuted */
+    float *const rollout_latest_length_1 = (float *)(shared + 192); /* [1][LANES], permuted */
+    float *const rollout_episode_return_1 = (float *)(shared + 256); /* [1][LANES], permuted */
+    float *const rollout_episode_low_return_1 = (float *)(shared + 320); /* [1][LANES], permuted */
+    float *const rollout_latest_return_1 = (float *)(shared + 384); /* [1][LANES], permuted */
+    float *const running_carry_0 = (float *)(shared + 15104); /* [1][LANES], permuted */
+    float *const running_carry_1 = (float *)(shared + 15168); /* [1][LANES], permuted */
+    float *const where_carry_0 = (float *)(shared + 15232); /* [1][LANES], permuted */
+    float *const latest_carry_0 = (float *)(shared + 15296); /* [1][LANES], permuted */
+    float *const running_carry_2 = (float *)(shared + 15360); /* [1][LANES], permuted */
+    float *const where_carry_1 = (float *)(shared + 15424); /* [1][LANES], permuted */
+    float *const latest_carry_1 = (float *)(shared + 15488); /* [1][LANES], permuted */
+    float *const state_carry_0 = (float *)(shared + 5824); /* [32][LANES], permuted */
+    float *const state_carry_1 = (float *)(shared + 6848); /* [32][LANES], permuted */
+    float *const starts_1 = (float *)(shared + 15552); /* [1][LANES], permuted */
+    float *const random_0 = (float *)(shared + 14464); /* [3][LANES], permuted */
+    float *const obs_1 = (float *)(shared + 0); /* [118][LANES], permuted */
+    float *const encoder_0 = (float *)(shared + 7872); /* [32][LANES], permuted */
+    float *const memory_1_gates_0 = (float *)(shared + 0); /* [96][LANES], permuted */
+    float *const last_state_0 = (float *)(shared + 8896); /* [32][LANES], permuted */
+    float *const output_0 = (float *)(shared + 9920); /* [32][LANES], permuted */
+    float *const state_0 = (float *)(shared + 10944); /* [32][LANES], permuted */
+    float *const memory_2_gates_0 = (float *)(shared + 0); /* [96][LANES], permuted */
+    float *const last_state_1 = (float *)(shared + 11968); /* [32][LANES], permuted */
+    float *const output_1 = (float *)(shared + 7872); /* [32][LANES], permuted */
+    float *const state_1 = (float *)(shared + 12992); /* [32][LANES], permuted */
+    float *const actor_0 = (float *)(shared + 0); /* [3][LANES], permuted */
+    float *const largest_0 = (float *)(shared + 256); /* [1][LANES], permuted */
+    float *const sum_2 = (float *)(shared + 320); /* [1][LANES], permuted */
+    float *const shifted_0 = (float *)(shared + 128); /* [3][LANES], permuted */
+    float *const log_0 = (float *)(shared + 384); /* [1][LANES], permuted */
+    float *const largest_1 = (float *)(shared + 448); /* [1][LANES], permuted */
+    float *const sub_0 = (float *)(shared + 0); /* [3][LANES], permuted */
+    float *const log_probs_0 = (float *)(shared + 256); /* [3][LANES], permuted */
+    float *const largest_2 = (float *)(shared + 128); /* [1][LANES], permuted */
+    float *const action_1 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const log_prob_1 = (float *)(shared + 64); /* [1][LANES], permuted */
+    float *const running_0 = (float *)(shared + 15616); /* [1][LANES], permuted */
+    float *const last_where_0 = (float *)(shared + 15680); /* [1][LANES], permuted */
+    float *const length_0 = (float *)(shared + 15744); /* [1][LANES], permuted */
+    float *const last_running_0 = (float *)(shared + 15808); /* [1][LANES], permuted */
+    float *const last_where_1 = (float *)(shared + 15872); /* [1][LANES], permuted */
+    float *const total_0 = (float *)(shared + 15936); /* [1][LANES], permuted */
+    float *const used_0 = (float *)(shared + 7872); /* [1][LANES], permuted */
+    float *const truncated_1 = (float *)(shared + 7936); /* [1][LANES], permuted */
+    float *const field_1 = (float *)(shared + 8000); /* [1][LANES], permuted */
+    float *const raw_0 = (float *)(shared + 0); /* [118][LANES], permuted */
+    float *const encoder_1 = (float *)(shared + 7872); /* [32][LANES], permuted */
+    float *const memory_1_gates_1 = (float *)(shared + 0); /* [96][LANES], permuted */
+    float *const output_2 = (float *)(shared + 9920); /* [32][LANES], permuted */
+    float *const memory_2_gates_1 = (float *)(shared + 0); /* [96][LANES], permuted */
+    float *const output_3 = (float *)(shared + 7872); /* [32][LANES], permuted */
+    float *const critic_1 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const ended_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const last_running_1 = (float *)(shared + 16000); /* [1][LANES], permuted */
+    float *const critic_carry_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const next_value_1 = (float *)(shared + 64); /* [1][LANES], permuted */
+    float *const value_0 = (float *)(workspace + 4096); /* [32][1][LANES], permuted */
+    float *const critic_2 = (float *)(workspace + 5120); /* [32][1][LANES], permuted */
+    float *const all_0 = (float *)(workspace + 0); /* [32][4][LANES], permuted */
+    float *const cut_off_0 = (float *)(workspace + 6144); /* [32][1][LANES], permuted */
+    float *const terminated_1 = (float *)(workspace + 7168); /* [32][1][LANES], permuted */
+    float *const ended_1 = (float *)(workspace + 8192); /* [32][1][LANES], permuted */
 
     TB_ROLLED
     for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
@@ -8447,35 +8447,35 @@ TB_KERNEL(tb_train_2_subtotals_64, 256) {
     if (task < 1) {
         float *const all_ended_parts_0 = (float *)(arena + 18211392); /* [128][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        tb_subtotal(message_0 + 0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
         float *const sum_parts_0 = (float *)(arena + 18219584); /* [128][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        tb_subtotal(message_0 + 1, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 1, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
         float *const all_value_parts_0 = (float *)(arena + 18227776); /* [128][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        tb_subtotal(message_0 + 2, all_value_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 2, all_value_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
         float *const sum_parts_0 = (float *)(arena + 18186816); /* [128][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        tb_subtotal(message_0 + 3, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 3, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
         float *const all_length_parts_0 = (float *)(arena + 18195008); /* [128][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        tb_subtotal(message_0 + 4, all_length_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 4, all_length_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
         float *const all_total_parts_0 = (float *)(arena + 18203200); /* [128][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        tb_subtotal(message_0 + 5, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 5, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
         float *const all_length_parts_0 = (float *)(arena + 18170432); /* [128][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        tb_subtotal(message_0 + 6, all_length_parts_0, 0, 1, 128, 16, TB_LARGEST, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 6, all_length_parts_0, 0, 1, 128, 16, TB_LARGEST, loops.rank, loops.ranks);
     } else if (task < 8) {
         float *const all_waited_parts_0 = (float *)(arena + 18178624); /* [128][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        tb_subtotal(message_0 + 7, all_waited_parts_0, 0, 1, 128, 16, TB_LARGEST, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 7, all_waited_parts_0, 0, 1, 128, 16, TB_LARGEST, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -8511,13 +8511,13 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     } else if (task < 2) {
         float *const all_ended_parts_0 = (float *)(arena + 18211392); /* [128][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        float *const all_ended_0 = (float *)(fast + 0);
+        float *const all_ended_0 = (float *)(shared + 0);
         float *const sum_parts_0 = (float *)(arena + 18219584); /* [128][16] */
-        float *const sum_0 = (float *)(fast + 16);
+        float *const sum_0 = (float *)(shared + 16);
         float *const metric_episodes_0 = (float *)(arena + 1085120); /* variable */
         float *const metric_env_score_0 = (float *)(arena + 1085056); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
-        if (tb_is_warp(1)) tb_combine_shared(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
+        if (tb_is_warp(1)) tb_combine_ranks(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 2) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
@@ -8531,9 +8531,9 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     } else if (task < 3) {
         float *const all_value_parts_0 = (float *)(arena + 18227776); /* [128][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        float *const all_value_0 = (float *)(fast + 0);
+        float *const all_value_0 = (float *)(shared + 0);
         float *const usual_value_0 = (float *)(arena + 1086080);
-        if (tb_is_warp(0)) tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(all_value_0, all_value_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
             const TbVec usual_value_1 = tb_splat(all_value_0[0]) / 32768.0f;
@@ -8542,24 +8542,24 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     } else if (task < 4) {
         float *const all_length_parts_0 = (float *)(arena + 18170432); /* [128][16] */
         float *const message_0 = (float *)(arena + 1086016); /* [8] */
-        float *const all_length_0 = (float *)(fast + 0);
+        float *const all_length_0 = (float *)(shared + 0);
         float *const all_waited_parts_0 = (float *)(arena + 18178624); /* [128][16] */
-        float *const all_waited_0 = (float *)(fast + 16);
+        float *const all_waited_0 = (float *)(shared + 16);
         float *const sum_parts_0 = (float *)(arena + 18186816); /* [128][16] */
-        float *const sum_0 = (float *)(fast + 32);
+        float *const sum_0 = (float *)(shared + 32);
         float *const all_length_parts_1 = (float *)(arena + 18195008); /* [128][16] */
-        float *const all_length_1 = (float *)(fast + 48);
+        float *const all_length_1 = (float *)(shared + 48);
         float *const all_total_parts_0 = (float *)(arena + 18203200); /* [128][16] */
-        float *const all_total_0 = (float *)(fast + 64);
+        float *const all_total_0 = (float *)(shared + 64);
         float *const rollout_longest_0 = (float *)(arena + 424448); /* variable */
-        float *const where_0 = (float *)(fast + 80);
+        float *const where_0 = (float *)(shared + 80);
         float *const metric_mean_length_0 = (float *)(arena + 1085312); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 1085376); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(all_length_0, all_length_parts_0, 0, 1, 128, 16, TB_LARGEST, message_0 + 6, loops.ranks, 64);
-        if (tb_is_warp(1)) tb_combine_shared(all_waited_0, all_waited_parts_0, 0, 1, 128, 16, TB_LARGEST, message_0 + 7, loops.ranks, 64);
-        if (tb_is_warp(2)) tb_combine_shared(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
-        if (tb_is_warp(3)) tb_combine_shared(all_length_1, all_length_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
-        if (tb_is_warp(4)) tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 5, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(all_length_0, all_length_parts_0, 0, 1, 128, 16, TB_LARGEST, message_0 + 6, loops.ranks, 64);
+        if (tb_is_warp(1)) tb_combine_ranks(all_waited_0, all_waited_parts_0, 0, 1, 128, 16, TB_LARGEST, message_0 + 7, loops.ranks, 64);
+        if (tb_is_warp(2)) tb_combine_ranks(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
+        if (tb_is_warp(3)) tb_combine_ranks(all_length_1, all_length_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 4, loops.ranks, 64);
+        if (tb_is_warp(4)) tb_combine_ranks(all_total_0, all_total_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 5, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 5) {
             const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
@@ -8629,9 +8629,9 @@ TB_KERNEL(tb_train_3_tensors, 256) {
  * Spec lines: 17-18, 25
  * Cut: it begins the loop of line 25
  * Tasks: 256, each a block of 128 threads, divided among up to 64 ranks
- * Schedule: values=tiles axis=time lanes=16 weights=streamed frugal=0 threads=128 tasks=256
+ * Schedule: values=tiles axis=time lanes=16 weights=streamed rematerialise=0 threads=128 tasks=256
  * Tiles: 512, each a segment in chunks of 16 steps of a minibatch of 512 by 32
- * A task's memory: 47.2 kB fast, 0 B slow
+ * A task's memory: 47.2 kB shared, 0 B of workspace
  * Cost: 1.22 GFLOP, 19 MB, an estimated 129 us
  */
 TB_KERNEL(tb_train_4_minibatch, 128) {
@@ -8681,107 +8681,107 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
     float *const summed_parts_3 = (float *)(arena + 28588608); /* [256][16] */
     float *const summed_parts_4 = (float *)(arena + 28604992); /* [256][16] */
     float *const summed_parts_5 = (float *)(arena + 28621376); /* [256][16] */
-    float *const summed_0 = (float *)(fast + 45952); /* [1][LANES], permuted */
-    float *const summed_1 = (float *)(fast + 46016); /* [1][LANES], permuted */
-    float *const summed_2 = (float *)(fast + 46080); /* [1][LANES], permuted */
-    float *const all_advantage_0 = (float *)(fast + 46144); /* [1][LANES], permuted */
-    float *const all_gain_0 = (float *)(fast + 46208); /* [1][LANES], permuted */
-    float *const all_miss_0 = (float *)(fast + 46272); /* [1][LANES], permuted */
-    float *const summed_3 = (float *)(fast + 46336); /* [1][LANES], permuted */
-    float *const summed_4 = (float *)(fast + 46400); /* [1][LANES], permuted */
-    float *const summed_5 = (float *)(fast + 46464); /* [1][LANES], permuted */
-    float *const squares_0 = (float *)(fast + 6144); /* [1][LANES], permuted */
-    float *const mul_0 = (float *)(fast + 46528); /* [1][LANES], permuted */
-    float *const d_all_miss_0 = (float *)(fast + 46592); /* [1][LANES], permuted */
-    float *const sub_0 = (float *)(fast + 46656); /* [1][LANES], permuted */
-    float *const add_0 = (float *)(fast + 46720); /* [1][LANES], permuted */
-    float *const d_sum_0 = (float *)(fast + 46784); /* [1][LANES], permuted */
-    float *const const_0 = (float *)(fast + 0); /* [32][LANES], permuted */
-    float *const shuffle_0 = (float *)(fast + 46848); /* [1][LANES], permuted */
-    float *const memory_1_state_1_1 = (float *)(fast + 2048); /* [32][LANES], permuted */
-    float *const memory_2_state_1_1 = (float *)(fast + 4096); /* [32][LANES], permuted */
-    float *const known_carries_0 = (float *)(fast + 46976);
-    float *const critic_carries_0 = (float *)(fast + 47040);
-    float *const advantage_carries_0 = (float *)(fast + 47104);
-    float *const d_earlier_carries_0 = (float *)(fast + 44416);
-    float *const d_earlier_carries_1 = (float *)(fast + 44800);
-    float *const state_carries_0 = (float *)(fast + 45184);
-    float *const state_carries_1 = (float *)(fast + 45568);
-    float *const starts_1 = (float *)(fast + 17792); /* [1][LANES], permuted */
-    float *const obs_1 = (float *)(fast + 0); /* [118][LANES], permuted */
-    float *const encoder_0 = (float *)(fast + 7552); /* [32][LANES], permuted */
-    float *const memory_1_gates_0 = (float *)(fast + 0); /* [96][LANES], permuted */
-    float *const sigmoid_0 = (float *)(fast + 9600); /* [32][LANES], permuted */
-    float *const candidate_0 = (float *)(fast + 11648); /* [32][LANES], permuted */
-    float *const earlier_0 = (float *)(fast + 13696); /* [32][LANES], permuted */
-    float *const output_0 = (float *)(fast + 15744); /* [32][LANES], permuted */
-    float *const memory_2_gates_0 = (float *)(fast + 0); /* [96][LANES], permuted */
-    float *const sigmoid_1 = (float *)(fast + 6144); /* [32][LANES], permuted */
-    float *const candidate_1 = (float *)(fast + 8192); /* [32][LANES], permuted */
-    float *const earlier_1 = (float *)(fast + 0); /* [32][LANES], permuted */
-    float *const starts_2 = (float *)(fast + 46912); /* [1][LANES], permuted */
-    float *const obs_2 = (float *)(fast + 0); /* [118][LANES], permuted */
-    float *const action_1 = (float *)(fast + 34176); /* [1][LANES], permuted */
-    float *const log_prob_1 = (float *)(fast + 34240); /* [1][LANES], permuted */
-    float *const terminated_1 = (float *)(fast + 34304); /* [1][LANES], permuted */
-    float *const truncated_1 = (float *)(fast + 34368); /* [1][LANES], permuted */
-    float *const reward_0 = (float *)(fast + 34432); /* [1][LANES], permuted */
-    float *const next_value_1 = (float *)(fast + 34496); /* [1][LANES], permuted */
-    float *const value_0 = (float *)(fast + 34560); /* [1][LANES], permuted */
-    float *const encoder_1 = (float *)(fast + 25984); /* [32][LANES], permuted */
-    float *const known_0 = (float *)(fast + 13696); /* [1][LANES], permuted */
-    float *const memory_1_gates_1 = (float *)(fast + 7552); /* [96][LANES], permuted */
-    float *const later_0 = (float *)(fast + 34624); /* [1][LANES], permuted */
-    float *const sigmoid_2 = (float *)(fast + 13696); /* [32][LANES], permuted */
-    float *const candidate_2 = (float *)(fast + 15744); /* [32][LANES], permuted */
-    float *const earlier_2 = (float *)(fast + 28032); /* [32][LANES], permuted */
-    float *const output_1 = (float *)(fast + 30080); /* [32][LANES], permuted */
-    float *const memory_2_gates_1 = (float *)(fast + 13696); /* [96][LANES], permuted */
-    float *const sigmoid_3 = (float *)(fast + 19840); /* [32][LANES], permuted */
-    float *const candidate_3 = (float *)(fast + 21888); /* [32][LANES], permuted */
-    float *const earlier_3 = (float *)(fast + 32128); /* [32][LANES], permuted */
-    float *const output_2 = (float *)(fast + 23936); /* [32][LANES], permuted */
-    float *const actor_0 = (float *)(fast + 19840); /* [3][LANES], permuted */
-    float *const critic_1 = (float *)(fast + 20224); /* [1][LANES], permuted */
-    float *const largest_0 = (float *)(fast + 20288); /* [1][LANES], permuted */
-    float *const later_1 = (float *)(fast + 20352); /* [1][LANES], permuted */
-    float *const sum_0 = (float *)(fast + 23040); /* [1][LANES], permuted */
-    float *const shifted_0 = (float *)(fast + 20032); /* [3][LANES], permuted */
-    float *const exp_0 = (float *)(fast + 21888); /* [3][LANES], permuted */
-    float *const surprise_0 = (float *)(fast + 20416); /* [1][LANES], permuted */
-    float *const ended_0 = (float *)(fast + 20480); /* [1][LANES], permuted */
-    float *const log_0 = (float *)(fast + 19840); /* [1][LANES], permuted */
-    float *const later_2 = (float *)(fast + 19904); /* [1][LANES], permuted */
-    float *const found_0 = (float *)(fast + 22848); /* [1][LANES], permuted */
-    float *const hit_0 = (float *)(fast + 22080); /* [3][LANES], permuted */
-    float *const advantage_0 = (float *)(fast + 22912); /* [1][LANES], permuted */
-    float *const d_value_0 = (float *)(fast + 22976); /* [1][LANES], permuted */
-    float *const sum_1 = (float *)(fast + 23104); /* [1][LANES], permuted */
-    float *const where_0 = (float *)(fast + 22272); /* [3][LANES], permuted */
-    float *const probability_0 = (float *)(fast + 22464); /* [3][LANES], permuted */
-    float *const lt_0 = (float *)(fast + 22656); /* [3][LANES], permuted */
-    float *const d_log_ratio_0 = (float *)(fast + 23168); /* [1][LANES], permuted */
-    float *const d_output_0 = (float *)(fast + 19840); /* [32][LANES], permuted */
-    float *const d_log_0 = (float *)(fast + 23104); /* [1][LANES], permuted */
-    float *const d_log_probs_0 = (float *)(fast + 22848); /* [3][LANES], permuted */
-    float *const d_sum_1 = (float *)(fast + 22080); /* [1][LANES], permuted */
-    float *const d_shifted_0 = (float *)(fast + 34176); /* [3][LANES], permuted */
-    float *const d_output_1 = (float *)(fast + 21888); /* [32][LANES], permuted */
-    float *const d_gap_0 = (float *)(fast + 34176); /* [32][LANES], permuted */
-    float *const sigmoid_4 = (float *)(fast + 36224); /* [32][LANES], permuted */
-    float *const d_output_2 = (float *)(fast + 38272); /* [32][LANES], permuted */
-    float *const sigmoid_5 = (float *)(fast + 40320); /* [32][LANES], permuted */
-    float *const d_state_0 = (float *)(fast + 42368); /* [32][LANES], permuted */
-    float *const d_memory_2_gates_0 = (float *)(fast + 19840); /* [96][LANES], permuted */
-    float *const d_output_3 = (float *)(fast + 13696); /* [32][LANES], permuted */
-    float *const d_gap_1 = (float *)(fast + 19840); /* [32][LANES], permuted */
-    float *const sigmoid_6 = (float *)(fast + 21888); /* [32][LANES], permuted */
-    float *const d_output_4 = (float *)(fast + 23936); /* [32][LANES], permuted */
-    float *const sigmoid_7 = (float *)(fast + 30080); /* [32][LANES], permuted */
-    float *const d_state_1 = (float *)(fast + 32128); /* [32][LANES], permuted */
-    float *const d_memory_1_gates_0 = (float *)(fast + 13696); /* [96][LANES], permuted */
-    float *const d_encoder_0 = (float *)(fast + 7552); /* [32][LANES], permuted */
-    float *const d_encoder_1 = (float *)(fast + 9600); /* [32][LANES], permuted */
+    float *const summed_0 = (float *)(shared + 45952); /* [1][LANES], permuted */
+    float *const summed_1 = (float *)(shared + 46016); /* [1][LANES], permuted */
+    float *const summed_2 = (float *)(shared + 46080); /* [1][LANES], permuted */
+    float *const all_advantage_0 = (float *)(shared + 46144); /* [1][LANES], permuted */
+    float *const all_gain_0 = (float *)(shared + 46208); /* [1][LANES], permuted */
+    float *const all_miss_0 = (float *)(shared + 46272); /* [1][LANES], permuted */
+    float *const summed_3 = (float *)(shared + 46336); /* [1][LANES], permuted */
+    float *const summed_4 = (float *)(shared + 46400); /* [1][LANES], permuted */
+    float *const summed_5 = (float *)(shared + 46464); /* [1][LANES], permuted */
+    float *const squares_0 = (float *)(shared + 6144); /* [1][LANES], permuted */
+    float *const mul_0 = (float *)(shared + 46528); /* [1][LANES], permuted */
+    float *const d_all_miss_0 = (float *)(shared + 46592); /* [1][LANES], permuted */
+    float *const sub_0 = (float *)(shared + 46656); /* [1][LANES], permuted */
+    float *const add_0 = (float *)(shared + 46720); /* [1][LANES], permuted */
+    float *const d_sum_0 = (float *)(shared + 46784); /* [1][LANES], permuted */
+    float *const const_0 = (float *)(shared + 0); /* [32][LANES], permuted */
+    float *const shuffle_0 = (float *)(shared + 46848); /* [1][LANES], permuted */
+    float *const memory_1_state_1_1 = (float *)(shared + 2048); /* [32][LANES], permuted */
+    float *const memory_2_state_1_1 = (float *)(shared + 4096); /* [32][LANES], permuted */
+    float *const known_carries_0 = (float *)(shared + 46976);
+    float *const critic_carries_0 = (float *)(shared + 47040);
+    float *const advantage_carries_0 = (float *)(shared + 47104);
+    float *const d_earlier_carries_0 = (float *)(shared + 44416);
+    float *const d_earlier_carries_1 = (float *)(shared + 44800);
+    float *const state_carries_0 = (float *)(shared + 45184);
+    float *const state_carries_1 = (float *)(shared + 45568);
+    float *const starts_1 = (float *)(shared + 17792); /* [1][LANES], permuted */
+    float *const obs_1 = (float *)(shared + 0); /* [118][LANES], permuted */
+    float *const encoder_0 = (float *)(shared + 7552); /* [32][LANES], permuted */
+    float *const memory_1_gates_0 = (float *)(shared + 0); /* [96][LANES], permuted */
+    float *const sigmoid_0 = (float *)(shared + 9600); /* [32][LANES], permuted */
+    float *const candidate_0 = (float *)(shared + 11648); /* [32][LANES], permuted */
+    float *const earlier_0 = (float *)(shared + 13696); /* [32][LANES], permuted */
+    float *const output_0 = (float *)(shared + 15744); /* [32][LANES], permuted */
+    float *const memory_2_gates_0 = (float *)(shared + 0); /* [96][LANES], permuted */
+    float *const sigmoid_1 = (float *)(shared + 6144); /* [32][LANES], permuted */
+    float *const candidate_1 = (float *)(shared + 8192); /* [32][LANES], permuted */
+    float *const earlier_1 = (float *)(shared + 0); /* [32][LANES], permuted */
+    float *const starts_2 = (float *)(shared + 46912); /* [1][LANES], permuted */
+    float *const obs_2 = (float *)(shared + 0); /* [118][LANES], permuted */
+    float *const action_1 = (float *)(shared + 34176); /* [1][LANES], permuted */
+    float *const log_prob_1 = (float *)(shared + 34240); /* [1][LANES], permuted */
+    float *const terminated_1 = (float *)(shared + 34304); /* [1][LANES], permuted */
+    float *const truncated_1 = (float *)(shared + 34368); /* [1][LANES], permuted */
+    float *const reward_0 = (float *)(shared + 34432); /* [1][LANES], permuted */
+    float *const next_value_1 = (float *)(shared + 34496); /* [1][LANES], permuted */
+    float *const value_0 = (float *)(shared + 34560); /* [1][LANES], permuted */
+    float *const encoder_1 = (float *)(shared + 25984); /* [32][LANES], permuted */
+    float *const known_0 = (float *)(shared + 13696); /* [1][LANES], permuted */
+    float *const memory_1_gates_1 = (float *)(shared + 7552); /* [96][LANES], permuted */
+    float *const later_0 = (float *)(shared + 34624); /* [1][LANES], permuted */
+    float *const sigmoid_2 = (float *)(shared + 13696); /* [32][LANES], permuted */
+    float *const candidate_2 = (float *)(shared + 15744); /* [32][LANES], permuted */
+    float *const earlier_2 = (float *)(shared + 28032); /* [32][LANES], permuted */
+    float *const output_1 = (float *)(shared + 30080); /* [32][LANES], permuted */
+    float *const memory_2_gates_1 = (float *)(shared + 13696); /* [96][LANES], permuted */
+    float *const sigmoid_3 = (float *)(shared + 19840); /* [32][LANES], permuted */
+    float *const candidate_3 = (float *)(shared + 21888); /* [32][LANES], permuted */
+    float *const earlier_3 = (float *)(shared + 32128); /* [32][LANES], permuted */
+    float *const output_2 = (float *)(shared + 23936); /* [32][LANES], permuted */
+    float *const actor_0 = (float *)(shared + 19840); /* [3][LANES], permuted */
+    float *const critic_1 = (float *)(shared + 20224); /* [1][LANES], permuted */
+    float *const largest_0 = (float *)(shared + 20288); /* [1][LANES], permuted */
+    float *const later_1 = (float *)(shared + 20352); /* [1][LANES], permuted */
+    float *const sum_0 = (float *)(shared + 23040); /* [1][LANES], permuted */
+    float *const shifted_0 = (float *)(shared + 20032); /* [3][LANES], permuted */
+    float *const exp_0 = (float *)(shared + 21888); /* [3][LANES], permuted */
+    float *const surprise_0 = (float *)(shared + 20416); /* [1][LANES], permuted */
+    float *const ended_0 = (float *)(shared + 20480); /* [1][LANES], permuted */
+    float *const log_0 = (float *)(shared + 19840); /* [1][LANES], permuted */
+    float *const later_2 = (float *)(shared + 19904); /* [1][LANES], permuted */
+    float *const found_0 = (float *)(shared + 22848); /* [1][LANES], permuted */
+    float *const hit_0 = (float *)(shared + 22080); /* [3][LANES], permuted */
+    float *const advantage_0 = (float *)(shared + 22912); /* [1][LANES], permuted */
+    float *const d_value_0 = (float *)(shared + 22976); /* [1][LANES], permuted */
+    float *const sum_1 = (float *)(shared + 23104); /* [1][LANES], permuted */
+    float *const where_0 = (float *)(shared + 22272); /* [3][LANES], permuted */
+    float *const probability_0 = (float *)(shared + 22464); /* [3][LANES], permuted */
+    float *const lt_0 = (float *)(shared + 22656); /* [3][LANES], permuted */
+    float *const d_log_ratio_0 = (float *)(shared + 23168); /* [1][LANES], permuted */
+    float *const d_output_0 = (float *)(shared + 19840); /* [32][LANES], permuted */
+    float *const d_log_0 = (float *)(shared + 23104); /* [1][LANES], permuted */
+    float *const d_log_probs_0 = (float *)(shared + 22848); /* [3][LANES], permuted */
+    float *const d_sum_1 = (float *)(shared + 22080); /* [1][LANES], permuted */
+    float *const d_shifted_0 = (float *)(shared + 34176); /* [3][LANES], permuted */
+    float *const d_output_1 = (float *)(shared + 21888); /* [32][LANES], permuted */
+    float *const d_gap_0 = (float *)(shared + 34176); /* [32][LANES], permuted */
+    float *const sigmoid_4 = (float *)(shared + 36224); /* [32][LANES], permuted */
+    float *const d_output_2 = (float *)(shared + 38272); /* [32][LANES], permuted */
+    float *const sigmoid_5 = (float *)(shared + 40320); /* [32][LANES], permuted */
+    float *const d_state_0 = (float *)(shared + 42368); /* [32][LANES], permuted */
+    float *const d_memory_2_gates_0 = (float *)(shared + 19840); /* [96][LANES], permuted */
+    float *const d_output_3 = (float *)(shared + 13696); /* [32][LANES], permuted */
+    float *const d_gap_1 = (float *)(shared + 19840); /* [32][LANES], permuted */
+    float *const sigmoid_6 = (float *)(shared + 21888); /* [32][LANES], permuted */
+    float *const d_output_4 = (float *)(shared + 23936); /* [32][LANES], permuted */
+    float *const sigmoid_7 = (float *)(shared + 30080); /* [32][LANES], permuted */
+    float *const d_state_1 = (float *)(shared + 32128); /* [32][LANES], permuted */
+    float *const d_memory_1_gates_0 = (float *)(shared + 13696); /* [96][LANES], permuted */
+    float *const d_encoder_0 = (float *)(shared + 7552); /* [32][LANES], permuted */
+    float *const d_encoder_1 = (float *)(shared + 9600); /* [32][LANES], permuted */
     TB_SUMS(d_critic_weight_parts_0_sums, d_critic_weight_parts_0 + (size_t)task * 32, 1, 32);
     TB_SUMS(d_actor_weight_parts_0_sums, d_actor_weight_parts_0 + (size_t)task * 96, 3, 32);
     TB_SUMS(d_memory_2_gates_weight_parts_0_sums, d_memory_2_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
@@ -8823,7 +8823,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16, 1, 1, 1, 1, 0, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16, 1, 1, 1, 1, 0, TB_SAMPLE_INDEX);
         tb_barrier();
         tb_read(tile, memory_1_state_1_1, memory_1_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_read(tile, memory_2_state_1_1, memory_2_state_1_0, shuffle_0, 32, 32, 0, 1);
@@ -9371,59 +9371,59 @@ TB_KERNEL(tb_train_4_subtotals_64, 256) {
     if (task < 12) {
         float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 18364992); /* [256][3072] */
         float *const message_0 = (float *)(arena + 28637760); /* [10057] */
-        tb_subtotal(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 256, 3072, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 256, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
         float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 21510720); /* [256][3072] */
         float *const message_0 = (float *)(arena + 28637760); /* [10057] */
-        tb_subtotal(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 256, 3072, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 256, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 39) {
         float *const d_encoder_weight_parts_0 = (float *)(arena + 24656448); /* [256][3776] */
         float *const message_0 = (float *)(arena + 28637760); /* [10057] */
-        tb_subtotal(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 256, 3776, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 256, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 40) {
         float *const summed_parts_0 = (float *)(arena + 28604992); /* [256][16] */
         float *const message_0 = (float *)(arena + 28637760); /* [10057] */
-        tb_subtotal(message_0 + 9920, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9920, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 41) {
         float *const summed_parts_0 = (float *)(arena + 28621376); /* [256][16] */
         float *const message_0 = (float *)(arena + 28637760); /* [10057] */
-        tb_subtotal(message_0 + 9921, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9921, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 42) {
         float *const summed_parts_0 = (float *)(arena + 18203200); /* [256][16] */
         float *const message_0 = (float *)(arena + 28637760); /* [10057] */
-        tb_subtotal(message_0 + 9922, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9922, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 43) {
         float *const summed_parts_0 = (float *)(arena + 18219584); /* [256][16] */
         float *const message_0 = (float *)(arena + 28637760); /* [10057] */
-        tb_subtotal(message_0 + 9923, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9923, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 44) {
         float *const summed_parts_0 = (float *)(arena + 28523072); /* [256][16] */
         float *const message_0 = (float *)(arena + 28637760); /* [10057] */
-        tb_subtotal(message_0 + 9924, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9924, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 45) {
         float *const all_advantage_parts_0 = (float *)(arena + 28539456); /* [256][16] */
         float *const message_0 = (float *)(arena + 28637760); /* [10057] */
-        tb_subtotal(message_0 + 9925, all_advantage_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9925, all_advantage_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 46) {
         float *const all_gain_parts_0 = (float *)(arena + 28555840); /* [256][16] */
         float *const message_0 = (float *)(arena + 28637760); /* [10057] */
-        tb_subtotal(message_0 + 9926, all_gain_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9926, all_gain_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 47) {
         float *const all_miss_parts_0 = (float *)(arena + 28572224); /* [256][16] */
         float *const message_0 = (float *)(arena + 28637760); /* [10057] */
-        tb_subtotal(message_0 + 9927, all_miss_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9927, all_miss_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 48) {
         float *const summed_parts_0 = (float *)(arena + 28588608); /* [256][16] */
         float *const message_0 = (float *)(arena + 28637760); /* [10057] */
-        tb_subtotal(message_0 + 9928, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9928, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 49) {
         float *const d_actor_weight_parts_0 = (float *)(arena + 18266688); /* [256][96] */
         float *const message_0 = (float *)(arena + 28637760); /* [10057] */
-        tb_subtotal(message_0 + 9929, d_actor_weight_parts_0, 0, 96, 256, 96, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 9929, d_actor_weight_parts_0, 0, 96, 256, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 50) {
         float *const d_critic_weight_parts_0 = (float *)(arena + 18170432); /* [256][32] */
         float *const message_0 = (float *)(arena + 28637760); /* [10057] */
-        tb_subtotal(message_0 + 10025, d_critic_weight_parts_0, 0, 32, 256, 32, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 10025, d_critic_weight_parts_0, 0, 32, 256, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -9456,7 +9456,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const message_0 = (float *)(arena + 28637760); /* [10057] */
         float *const d_memory_2_gates_weight_0 = (float *)(arena + 28678016); /* [96][32] */
         float *const sum_parts_0 = (float *)(arena + 1129152); /* [24] */
-        tb_combine_shared(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 1) * 128, tb_least((task - 1) * 128 + 128, 3072), 256, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
+        tb_combine_ranks(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 1) * 128, tb_least((task - 1) * 128 + 128, 3072), 256, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_barrier();
         {
             float total = tb_no_terms(TB_SUM);
@@ -9474,7 +9474,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const message_0 = (float *)(arena + 28637760); /* [10057] */
         float *const d_memory_1_gates_weight_0 = (float *)(arena + 28690304); /* [96][32] */
         float *const sum_parts_0 = (float *)(arena + 1129280); /* [24] */
-        tb_combine_shared(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 25) * 128, tb_least((task - 25) * 128 + 128, 3072), 256, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
+        tb_combine_ranks(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 25) * 128, tb_least((task - 25) * 128 + 128, 3072), 256, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
         tb_barrier();
         {
             float total = tb_no_terms(TB_SUM);
@@ -9492,7 +9492,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const message_0 = (float *)(arena + 28637760); /* [10057] */
         float *const d_encoder_weight_0 = (float *)(arena + 28702592); /* [32][118] */
         float *const squares_parts_0 = (float *)(arena + 1129408); /* [30] */
-        tb_combine_shared(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 49) * 128, tb_least((task - 49) * 128 + 128, 3776), 256, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
+        tb_combine_ranks(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 49) * 128, tb_least((task - 49) * 128 + 128, 3776), 256, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
         tb_barrier();
         {
             float total = tb_no_terms(TB_SUM);
@@ -9508,9 +9508,9 @@ TB_KERNEL(tb_train_5_tensors, 256) {
     } else if (task < 80) {
         float *const summed_parts_0 = (float *)(arena + 28604992); /* [256][16] */
         float *const message_0 = (float *)(arena + 28637760); /* [10057] */
-        float *const summed_0 = (float *)(fast + 0);
+        float *const summed_0 = (float *)(shared + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 1084864); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
@@ -9519,9 +9519,9 @@ TB_KERNEL(tb_train_5_tensors, 256) {
     } else if (task < 81) {
         float *const summed_parts_0 = (float *)(arena + 28621376); /* [256][16] */
         float *const message_0 = (float *)(arena + 28637760); /* [10057] */
-        float *const summed_0 = (float *)(fast + 0);
+        float *const summed_0 = (float *)(shared + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 1084928); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9921, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9921, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 16384.0f);
@@ -9530,18 +9530,18 @@ TB_KERNEL(tb_train_5_tensors, 256) {
     } else if (task < 82) {
         float *const summed_parts_0 = (float *)(arena + 18203200); /* [256][16] */
         float *const message_0 = (float *)(arena + 28637760); /* [10057] */
-        float *const summed_0 = (float *)(fast + 0);
+        float *const summed_0 = (float *)(shared + 0);
         float *const summed_parts_1 = (float *)(arena + 18219584); /* [256][16] */
-        float *const summed_1 = (float *)(fast + 16);
+        float *const summed_1 = (float *)(shared + 16);
         float *const summed_parts_2 = (float *)(arena + 28523072); /* [256][16] */
-        float *const summed_2 = (float *)(fast + 32);
+        float *const summed_2 = (float *)(shared + 32);
         float *const all_advantage_parts_0 = (float *)(arena + 28539456); /* [256][16] */
-        float *const all_advantage_0 = (float *)(fast + 48);
+        float *const all_advantage_0 = (float *)(shared + 48);
         float *const metric_explained_variance_0 = (float *)(arena + 1085184); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
-        if (tb_is_warp(1)) tb_combine_shared(summed_1, summed_parts_1, 0, 1, 256, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
-        if (tb_is_warp(2)) tb_combine_shared(summed_2, summed_parts_2, 0, 1, 256, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
-        if (tb_is_warp(3)) tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9925, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
+        if (tb_is_warp(1)) tb_combine_ranks(summed_1, summed_parts_1, 0, 1, 256, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
+        if (tb_is_warp(2)) tb_combine_ranks(summed_2, summed_parts_2, 0, 1, 256, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
+        if (tb_is_warp(3)) tb_combine_ranks(all_advantage_0, all_advantage_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9925, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 4) {
             const TbVec square_0 = tb_splat(summed_0[0]) / 16384.0f;
@@ -9556,20 +9556,20 @@ TB_KERNEL(tb_train_5_tensors, 256) {
     } else if (task < 83) {
         float *const all_gain_parts_0 = (float *)(arena + 28555840); /* [256][16] */
         float *const message_0 = (float *)(arena + 28637760); /* [10057] */
-        float *const all_gain_0 = (float *)(fast + 0);
+        float *const all_gain_0 = (float *)(shared + 0);
         float *const all_miss_parts_0 = (float *)(arena + 28572224); /* [256][16] */
-        float *const all_miss_0 = (float *)(fast + 16);
+        float *const all_miss_0 = (float *)(shared + 16);
         float *const summed_parts_0 = (float *)(arena + 28588608); /* [256][16] */
-        float *const summed_0 = (float *)(fast + 32);
+        float *const summed_0 = (float *)(shared + 32);
         float *const metric_policy_loss_0 = (float *)(arena + 1085440); /* variable */
         float *const metric_value_loss_0 = (float *)(arena + 1085504); /* variable */
         float *const metric_entropy_0 = (float *)(arena + 1084992); /* variable */
         float *const setting_entropy_coef_0 = (float *)(arena + 428928); /* variable */
         float *const setting_value_coef_0 = (float *)(arena + 429376); /* variable */
         float *const non_finite_1_0 = (float *)(arena + 1085568); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9926, loops.ranks, 64);
-        if (tb_is_warp(1)) tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9927, loops.ranks, 64);
-        if (tb_is_warp(2)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9928, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(all_gain_0, all_gain_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9926, loops.ranks, 64);
+        if (tb_is_warp(1)) tb_combine_ranks(all_miss_0, all_miss_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9927, loops.ranks, 64);
+        if (tb_is_warp(2)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9928, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 3) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 16384.0f);
@@ -9598,7 +9598,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const message_0 = (float *)(arena + 28637760); /* [10057] */
         float *const d_actor_weight_0 = (float *)(arena + 1129536); /* [3][32] */
         float *const sum_0 = (float *)(arena + 1086016);
-        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 256, 96, TB_SUM, message_0 + 9929, loops.ranks, 64);
+        tb_combine_ranks(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 256, 96, TB_SUM, message_0 + 9929, loops.ranks, 64);
         tb_barrier();
         {
             float total = tb_no_terms(TB_SUM);
@@ -9616,7 +9616,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const message_0 = (float *)(arena + 28637760); /* [10057] */
         float *const d_critic_weight_0 = (float *)(arena + 1129920); /* [1][32] */
         float *const sum_0 = (float *)(arena + 1130048);
-        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 256, 32, TB_SUM, message_0 + 10025, loops.ranks, 64);
+        tb_combine_ranks(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 256, 32, TB_SUM, message_0 + 10025, loops.ranks, 64);
         tb_barrier();
         {
             float total = tb_no_terms(TB_SUM);
@@ -9645,12 +9645,12 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product0 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<118, 124>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<118, 124>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<118, 124>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<118, 124>, TB_ALONG_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 4, 1, 1, 120, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<32, 118, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<32, 118, 32, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_0, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
                 TB_CELLS_OF(batch) cells_0;
@@ -9658,28 +9658,28 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec gram_0 = TB_PRODUCT_CELL(product, i);
                     cells_0[i] = gram_0;
                 }
-                batch.write<TbBufferDescs<32, 36>>(buffer_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36>>(buffer_0, cells_0);
             }
         }
     };
     const auto product1 = [](float *operand_0, float *buffer_0, float number_0, float number_1) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 4, 1, 1, 32, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<32, 32, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<32, 32, 32, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_0, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_0);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36>>(operand_0);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec polynomial_0 = tb_fma(number_0, TB_PRODUCT_CELL(product, i), number_1 * read_0[i]);
                     cells_0[i] = polynomial_0;
                 }
-                batch.write<TbBufferDescs<32, 36>>(buffer_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36>>(buffer_0, cells_0);
             }
         }
     };
@@ -9687,21 +9687,21 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(operand_1);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<118, 124>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<118, 124>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 8, 2, 2, 32, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<32, 32, 118, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<32, 32, 118, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 8) {
-                const auto read_0 = batch.read<TbBufferDescs<118, 124>>(operand_1);
+                const auto read_0 = batch.read<TbMatrixLayout<118, 124>>(operand_1);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec fma_0 = tb_fma(number_0, read_0[i], TB_PRODUCT_CELL(product, i));
                     cells_0[i] = fma_0;
                 }
-                batch.write<TbBufferDescs<118, 124>>(buffer_0, cells_0);
+                batch.write<TbMatrixLayout<118, 124>>(buffer_0, cells_0);
             }
         }
     };
@@ -9713,8 +9713,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_GLOBAL(buffer_2);
         TB_IS_GLOBAL(buffer_3);
         TB_IS_GLOBAL(buffer_4);
-        using Left = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<118, 124>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<118, 124>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 8, 2, 2, 32, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
         const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
@@ -9722,11 +9722,11 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         const TbVec value_0 = (tb_where(far_0, number_2, number_3) + (fma_0 - far_0)) * tb_splat(buffer_2[0]);
         const TbVec fnma_0 = tb_fnma(value_0, number_3, number_2);
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<32, 32, 118, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<32, 32, 118, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 8) {
-                const auto read_0 = batch.read<TbBufferDescs<118, 124>>(operand_1);
+                const auto read_0 = batch.read<TbMatrixLayout<118, 124>>(operand_1);
                 const auto read_1 = batch.read(buffer_3);
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
@@ -9744,12 +9744,12 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product4 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 4, 1, 1, 96, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<32, 96, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<32, 96, 32, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_0, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
                 TB_CELLS_OF(batch) cells_0;
@@ -9757,7 +9757,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec gram_0 = TB_PRODUCT_CELL(product, i);
                     cells_0[i] = gram_0;
                 }
-                batch.write<TbBufferDescs<32, 36>>(buffer_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36>>(buffer_0, cells_0);
             }
         }
     };
@@ -9765,21 +9765,21 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(operand_1);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 4, 3, 1, 32, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<96, 32, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<96, 32, 32, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 6) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_0);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36>>(operand_0);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec fma_0 = tb_fma(number_0, read_0[i], TB_PRODUCT_CELL(product, i));
                     cells_0[i] = fma_0;
                 }
-                batch.write<TbBufferDescs<32, 36>>(buffer_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36>>(buffer_0, cells_0);
             }
         }
     };
@@ -9792,8 +9792,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_GLOBAL(buffer_3);
         TB_IS_GLOBAL(buffer_4);
         TB_IS_GLOBAL(buffer_5);
-        using Left = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<2, 4, 3, 1, 32, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
         const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
@@ -9802,11 +9802,11 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         const TbVec rate_0 = value_0 * number_4;
         const TbVec fnma_0 = tb_fnma(value_0, number_3, number_2);
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<96, 32, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<96, 32, 32, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 6) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_0);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36>>(operand_0);
                 const auto read_1 = batch.read(buffer_3);
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
@@ -9827,12 +9827,12 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product7 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 1, 1, 1, 32, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<3, 32, 3, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<3, 32, 3, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_0, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 1, 4) {
                 TB_CELLS_OF(batch) cells_0;
@@ -9847,12 +9847,12 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product8 = [](float *operand_0, float *buffer_0, float number_0, float number_1) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<3, 3>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<3, 3>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 1, 1, 1, 8, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<3, 3, 3, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<3, 3, 3, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_0, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 1, 4) {
                 const auto read_0 = batch.read(operand_0);
@@ -9869,21 +9869,21 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(operand_1);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<3, 3, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<3, 3, 32, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_1);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36>>(operand_1);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec fma_0 = tb_fma(number_0, read_0[i], TB_PRODUCT_CELL(product, i));
                     cells_0[i] = fma_0;
                 }
-                batch.write<TbBufferDescs<32, 36>>(buffer_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36>>(buffer_0, cells_0);
             }
         }
     };
@@ -9896,8 +9896,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_GLOBAL(buffer_3);
         TB_IS_GLOBAL(buffer_4);
         TB_IS_GLOBAL(buffer_5);
-        using Left = TbFactor<TbBufferDescs<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<3, 3>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
         const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
@@ -9905,11 +9905,11 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         const TbVec value_0 = (tb_where(far_0, number_2, number_3) + (fma_0 - far_0)) * tb_splat(buffer_2[0]);
         const TbVec fnma_0 = tb_fnma(value_0, number_3, number_2);
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<3, 3, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<3, 3, 32, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_1);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36>>(operand_1);
                 const auto read_1 = batch.read(buffer_3);
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
@@ -9930,12 +9930,12 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product11 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36>, TB_ALONG_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 1, 1, 1, 32, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<1, 32, 1, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<1, 32, 1, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_0, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 1, 4) {
                 TB_CELLS_OF(batch) cells_0;
@@ -9950,12 +9950,12 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     const auto product12 = [](float *operand_0, float *buffer_0) TB_SHARED_CODE {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<1, 1>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<1, 1>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 1, 1, 1, 8, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<1, 1, 1, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<1, 1, 1, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_0, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 1, 4) {
                 TB_CELLS_OF(batch) cells_0;
@@ -9971,21 +9971,21 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_SHARED(operand_0);
         TB_IS_SHARED(operand_1);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<1, 1, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<1, 1, 32, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_1);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36>>(operand_1);
                 TB_CELLS_OF(batch) cells_0;
                 TB_EACH_CELL(batch, i, f) {
                     const TbVec fma_0 = tb_fma(number_0, read_0[i], TB_PRODUCT_CELL(product, i));
                     cells_0[i] = fma_0;
                 }
-                batch.write<TbBufferDescs<32, 36>>(buffer_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36>>(buffer_0, cells_0);
             }
         }
     };
@@ -9998,8 +9998,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         TB_IS_GLOBAL(buffer_3);
         TB_IS_GLOBAL(buffer_4);
         TB_IS_GLOBAL(buffer_5);
-        using Left = TbFactor<TbBufferDescs<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
-        using Right = TbFactor<TbBufferDescs<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
+        using Left = TbFactor<TbMatrixLayout<1, 1>, TB_ALONG_TERMS, TB_RESIDENT>;
+        using Right = TbFactor<TbMatrixLayout<32, 36>, TB_ACROSS_TERMS, TB_RESIDENT>;
         using Warps = TbWarps<1, 4, 1, 1, 8, 2>;
         const TbVec div_0 = tb_splat((float)buffer_0[0]) / tb_splat((float)buffer_1[0]);
         const TbVec fma_0 = tb_fma(number_0, tb_cos(number_1 * div_0), number_0);
@@ -10007,11 +10007,11 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         const TbVec value_0 = (tb_where(far_0, number_2, number_3) + (fma_0 - far_0)) * tb_splat(buffer_2[0]);
         const TbVec fnma_0 = tb_fnma(value_0, number_3, number_2);
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<1, 1, 32, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<1, 1, 32, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, nullptr);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(operand_1);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36>>(operand_1);
                 const auto read_1 = batch.read(buffer_3);
                 TB_CELLS_OF(batch) cells_0;
                 TB_CELLS_OF(batch) cells_1;
@@ -10031,11 +10031,11 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     };
     {
         float *const sum_parts_0 = (float *)(arena + 1129152); /* [24] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const sum_parts_1 = (float *)(arena + 1129280); /* [24] */
-        float *const sum_1 = (float *)(fast + 4);
+        float *const sum_1 = (float *)(shared + 4);
         float *const squares_parts_0 = (float *)(arena + 1129408); /* [30] */
-        float *const squares_0 = (float *)(fast + 8);
+        float *const squares_0 = (float *)(shared + 8);
         if (tb_is_warp(0)) tb_combine(sum_0, sum_parts_0, 0, 1, 24, 1, TB_SUM);
         if (tb_is_warp(1)) tb_combine(sum_1, sum_parts_1, 0, 1, 24, 1, TB_SUM);
         if (tb_is_warp(2)) tb_combine(squares_0, squares_parts_0, 0, 1, 30, 1, TB_SUM);
@@ -10046,28 +10046,28 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
         float *const d_encoder_weight_0 = (float *)(arena + 28702592); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
-        float *const squares_0 = (float *)(fast + 8);
-        float *const sum_0 = (float *)(fast + 4);
-        float *const sum_1 = (float *)(fast + 0);
+        float *const squares_0 = (float *)(shared + 8);
+        float *const sum_0 = (float *)(shared + 4);
+        float *const sum_1 = (float *)(shared + 0);
         float *const sum_2 = (float *)(arena + 1086016);
         float *const sum_3 = (float *)(arena + 1130048);
-        float *const squares_1 = (float *)(fast + 15888);
-        float *const x_0 = (float *)(fast + 16); /* [32][124] */
-        float *const mul_0 = (float *)(fast + 16); /* [32][124] */
-        float *const gram_0 = (float *)(fast + 15888); /* [32][36] */
-        float *const polynomial_0 = (float *)(fast + 31760); /* [32][36] */
-        float *const fma_0 = (float *)(fast + 15888); /* [32][124] */
-        float *const gram_1 = (float *)(fast + 16); /* [32][36] */
-        float *const polynomial_1 = (float *)(fast + 31760); /* [32][36] */
-        float *const fma_1 = (float *)(fast + 16); /* [32][124] */
-        float *const gram_2 = (float *)(fast + 15888); /* [32][36] */
-        float *const polynomial_2 = (float *)(fast + 31760); /* [32][36] */
-        float *const fma_2 = (float *)(fast + 15888); /* [32][124] */
-        float *const gram_3 = (float *)(fast + 16); /* [32][36] */
-        float *const polynomial_3 = (float *)(fast + 31760); /* [32][36] */
-        float *const fma_3 = (float *)(fast + 16); /* [32][124] */
-        float *const gram_4 = (float *)(fast + 15888); /* [32][36] */
-        float *const polynomial_4 = (float *)(fast + 20496); /* [32][36] */
+        float *const squares_1 = (float *)(shared + 15888);
+        float *const x_0 = (float *)(shared + 16); /* [32][124] */
+        float *const mul_0 = (float *)(shared + 16); /* [32][124] */
+        float *const gram_0 = (float *)(shared + 15888); /* [32][36] */
+        float *const polynomial_0 = (float *)(shared + 31760); /* [32][36] */
+        float *const fma_0 = (float *)(shared + 15888); /* [32][124] */
+        float *const gram_1 = (float *)(shared + 16); /* [32][36] */
+        float *const polynomial_1 = (float *)(shared + 31760); /* [32][36] */
+        float *const fma_1 = (float *)(shared + 16); /* [32][124] */
+        float *const gram_2 = (float *)(shared + 15888); /* [32][36] */
+        float *const polynomial_2 = (float *)(shared + 31760); /* [32][36] */
+        float *const fma_2 = (float *)(shared + 15888); /* [32][124] */
+        float *const gram_3 = (float *)(shared + 16); /* [32][36] */
+        float *const polynomial_3 = (float *)(shared + 31760); /* [32][36] */
+        float *const fma_3 = (float *)(shared + 16); /* [32][124] */
+        float *const gram_4 = (float *)(shared + 15888); /* [32][36] */
+        float *const polynomial_4 = (float *)(shared + 20496); /* [32][36] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -10097,14 +10097,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_encoder_weight_m_0, cells_0);
-                batch.write<TbBufferDescs<118, 124>>(x_0, cells_1);
+                batch.write<TbMatrixLayout<118, 124>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 2, 8, false, 0, 3776) {
-                const auto read_0 = batch.read<TbBufferDescs<118, 124>>(x_0);
+                const auto read_0 = batch.read<TbMatrixLayout<118, 124>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -10113,7 +10113,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbBufferDescs<118, 124>>(mul_0, cells_0);
+                batch.write<TbMatrixLayout<118, 124>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -10151,28 +10151,28 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
         float *const d_memory_1_gates_weight_0 = (float *)(arena + 28690304); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
-        float *const squares_0 = (float *)(fast + 8);
-        float *const sum_0 = (float *)(fast + 4);
-        float *const sum_1 = (float *)(fast + 0);
+        float *const squares_0 = (float *)(shared + 8);
+        float *const sum_0 = (float *)(shared + 4);
+        float *const sum_1 = (float *)(shared + 0);
         float *const sum_2 = (float *)(arena + 1086016);
         float *const sum_3 = (float *)(arena + 1130048);
-        float *const squares_1 = (float *)(fast + 13840);
-        float *const x_0 = (float *)(fast + 16); /* [96][36] */
-        float *const mul_0 = (float *)(fast + 16); /* [96][36] */
-        float *const gram_0 = (float *)(fast + 13840); /* [32][36] */
-        float *const polynomial_0 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_0 = (float *)(fast + 13840); /* [96][36] */
-        float *const gram_1 = (float *)(fast + 16); /* [32][36] */
-        float *const polynomial_1 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_1 = (float *)(fast + 16); /* [96][36] */
-        float *const gram_2 = (float *)(fast + 13840); /* [32][36] */
-        float *const polynomial_2 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_2 = (float *)(fast + 13840); /* [96][36] */
-        float *const gram_3 = (float *)(fast + 16); /* [32][36] */
-        float *const polynomial_3 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_3 = (float *)(fast + 16); /* [96][36] */
-        float *const gram_4 = (float *)(fast + 13840); /* [32][36] */
-        float *const polynomial_4 = (float *)(fast + 18448); /* [32][36] */
+        float *const squares_1 = (float *)(shared + 13840);
+        float *const x_0 = (float *)(shared + 16); /* [96][36] */
+        float *const mul_0 = (float *)(shared + 16); /* [96][36] */
+        float *const gram_0 = (float *)(shared + 13840); /* [32][36] */
+        float *const polynomial_0 = (float *)(shared + 27664); /* [32][36] */
+        float *const fma_0 = (float *)(shared + 13840); /* [96][36] */
+        float *const gram_1 = (float *)(shared + 16); /* [32][36] */
+        float *const polynomial_1 = (float *)(shared + 27664); /* [32][36] */
+        float *const fma_1 = (float *)(shared + 16); /* [96][36] */
+        float *const gram_2 = (float *)(shared + 13840); /* [32][36] */
+        float *const polynomial_2 = (float *)(shared + 27664); /* [32][36] */
+        float *const fma_2 = (float *)(shared + 13840); /* [96][36] */
+        float *const gram_3 = (float *)(shared + 16); /* [32][36] */
+        float *const polynomial_3 = (float *)(shared + 27664); /* [32][36] */
+        float *const fma_3 = (float *)(shared + 16); /* [96][36] */
+        float *const gram_4 = (float *)(shared + 13840); /* [32][36] */
+        float *const polynomial_4 = (float *)(shared + 18448); /* [32][36] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -10203,14 +10203,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_memory_1_gates_weight_m_0, cells_0);
-                batch.write<TbBufferDescs<32, 36>>(x_0, cells_1);
+                batch.write<TbMatrixLayout<32, 36>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(x_0);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -10219,7 +10219,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbBufferDescs<32, 36>>(mul_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -10257,28 +10257,28 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
         float *const d_memory_2_gates_weight_0 = (float *)(arena + 28678016); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
-        float *const squares_0 = (float *)(fast + 8);
-        float *const sum_0 = (float *)(fast + 4);
-        float *const sum_1 = (float *)(fast + 0);
+        float *const squares_0 = (float *)(shared + 8);
+        float *const sum_0 = (float *)(shared + 4);
+        float *const sum_1 = (float *)(shared + 0);
         float *const sum_2 = (float *)(arena + 1086016);
         float *const sum_3 = (float *)(arena + 1130048);
-        float *const squares_1 = (float *)(fast + 13840);
-        float *const x_0 = (float *)(fast + 16); /* [96][36] */
-        float *const mul_0 = (float *)(fast + 16); /* [96][36] */
-        float *const gram_0 = (float *)(fast + 13840); /* [32][36] */
-        float *const polynomial_0 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_0 = (float *)(fast + 13840); /* [96][36] */
-        float *const gram_1 = (float *)(fast + 16); /* [32][36] */
-        float *const polynomial_1 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_1 = (float *)(fast + 16); /* [96][36] */
-        float *const gram_2 = (float *)(fast + 13840); /* [32][36] */
-        float *const polynomial_2 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_2 = (float *)(fast + 13840); /* [96][36] */
-        float *const gram_3 = (float *)(fast + 16); /* [32][36] */
-        float *const polynomial_3 = (float *)(fast + 27664); /* [32][36] */
-        float *const fma_3 = (float *)(fast + 16); /* [96][36] */
-        float *const gram_4 = (float *)(fast + 13840); /* [32][36] */
-        float *const polynomial_4 = (float *)(fast + 18448); /* [32][36] */
+        float *const squares_1 = (float *)(shared + 13840);
+        float *const x_0 = (float *)(shared + 16); /* [96][36] */
+        float *const mul_0 = (float *)(shared + 16); /* [96][36] */
+        float *const gram_0 = (float *)(shared + 13840); /* [32][36] */
+        float *const polynomial_0 = (float *)(shared + 27664); /* [32][36] */
+        float *const fma_0 = (float *)(shared + 13840); /* [96][36] */
+        float *const gram_1 = (float *)(shared + 16); /* [32][36] */
+        float *const polynomial_1 = (float *)(shared + 27664); /* [32][36] */
+        float *const fma_1 = (float *)(shared + 16); /* [96][36] */
+        float *const gram_2 = (float *)(shared + 13840); /* [32][36] */
+        float *const polynomial_2 = (float *)(shared + 27664); /* [32][36] */
+        float *const fma_2 = (float *)(shared + 13840); /* [96][36] */
+        float *const gram_3 = (float *)(shared + 16); /* [32][36] */
+        float *const polynomial_3 = (float *)(shared + 27664); /* [32][36] */
+        float *const fma_3 = (float *)(shared + 16); /* [96][36] */
+        float *const gram_4 = (float *)(shared + 13840); /* [32][36] */
+        float *const polynomial_4 = (float *)(shared + 18448); /* [32][36] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -10309,14 +10309,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_memory_2_gates_weight_m_0, cells_0);
-                batch.write<TbBufferDescs<32, 36>>(x_0, cells_1);
+                batch.write<TbMatrixLayout<32, 36>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(x_0);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -10325,7 +10325,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbBufferDescs<32, 36>>(mul_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -10363,28 +10363,28 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
         float *const d_actor_weight_0 = (float *)(arena + 1129536); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
-        float *const squares_0 = (float *)(fast + 8);
-        float *const sum_0 = (float *)(fast + 4);
-        float *const sum_1 = (float *)(fast + 0);
+        float *const squares_0 = (float *)(shared + 8);
+        float *const sum_0 = (float *)(shared + 4);
+        float *const sum_1 = (float *)(shared + 0);
         float *const sum_2 = (float *)(arena + 1086016);
         float *const sum_3 = (float *)(arena + 1130048);
-        float *const squares_1 = (float *)(fast + 448);
-        float *const x_0 = (float *)(fast + 16); /* [3][36] */
-        float *const mul_0 = (float *)(fast + 16); /* [3][36] */
-        float *const gram_0 = (float *)(fast + 448); /* [3][3] */
-        float *const polynomial_0 = (float *)(fast + 880); /* [3][3] */
-        float *const fma_0 = (float *)(fast + 448); /* [3][36] */
-        float *const gram_1 = (float *)(fast + 16); /* [3][3] */
-        float *const polynomial_1 = (float *)(fast + 880); /* [3][3] */
-        float *const fma_1 = (float *)(fast + 16); /* [3][36] */
-        float *const gram_2 = (float *)(fast + 448); /* [3][3] */
-        float *const polynomial_2 = (float *)(fast + 880); /* [3][3] */
-        float *const fma_2 = (float *)(fast + 448); /* [3][36] */
-        float *const gram_3 = (float *)(fast + 16); /* [3][3] */
-        float *const polynomial_3 = (float *)(fast + 880); /* [3][3] */
-        float *const fma_3 = (float *)(fast + 16); /* [3][36] */
-        float *const gram_4 = (float *)(fast + 448); /* [3][3] */
-        float *const polynomial_4 = (float *)(fast + 496); /* [3][3] */
+        float *const squares_1 = (float *)(shared + 448);
+        float *const x_0 = (float *)(shared + 16); /* [3][36] */
+        float *const mul_0 = (float *)(shared + 16); /* [3][36] */
+        float *const gram_0 = (float *)(shared + 448); /* [3][3] */
+        float *const polynomial_0 = (float *)(shared + 880); /* [3][3] */
+        float *const fma_0 = (float *)(shared + 448); /* [3][36] */
+        float *const gram_1 = (float *)(shared + 16); /* [3][3] */
+        float *const polynomial_1 = (float *)(shared + 880); /* [3][3] */
+        float *const fma_1 = (float *)(shared + 16); /* [3][36] */
+        float *const gram_2 = (float *)(shared + 448); /* [3][3] */
+        float *const polynomial_2 = (float *)(shared + 880); /* [3][3] */
+        float *const fma_2 = (float *)(shared + 448); /* [3][36] */
+        float *const gram_3 = (float *)(shared + 16); /* [3][3] */
+        float *const polynomial_3 = (float *)(shared + 880); /* [3][3] */
+        float *const fma_3 = (float *)(shared + 16); /* [3][36] */
+        float *const gram_4 = (float *)(shared + 448); /* [3][3] */
+        float *const polynomial_4 = (float *)(shared + 496); /* [3][3] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -10415,14 +10415,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_actor_weight_m_0, cells_0);
-                batch.write<TbBufferDescs<32, 36>>(x_0, cells_1);
+                batch.write<TbMatrixLayout<32, 36>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(x_0);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -10431,7 +10431,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbBufferDescs<32, 36>>(mul_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -10469,33 +10469,33 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
         float *const d_critic_weight_0 = (float *)(arena + 1129920); /* [1][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
-        float *const squares_0 = (float *)(fast + 8);
-        float *const sum_0 = (float *)(fast + 4);
-        float *const sum_1 = (float *)(fast + 0);
+        float *const squares_0 = (float *)(shared + 8);
+        float *const sum_0 = (float *)(shared + 4);
+        float *const sum_1 = (float *)(shared + 0);
         float *const sum_2 = (float *)(arena + 1086016);
         float *const sum_3 = (float *)(arena + 1130048);
-        float *const squares_1 = (float *)(fast + 160);
-        float *const x_0 = (float *)(fast + 16); /* [1][36] */
-        float *const mul_0 = (float *)(fast + 16); /* [1][36] */
-        float *const gram_0 = (float *)(fast + 160); /* [1][1] */
-        float *const matmul_0 = (float *)(fast + 176); /* [1][1] */
-        float *const polynomial_0 = (float *)(fast + 304); /* [1][1] */
-        float *const fma_0 = (float *)(fast + 160); /* [1][36] */
-        float *const gram_1 = (float *)(fast + 16); /* [1][1] */
-        float *const matmul_1 = (float *)(fast + 32); /* [1][1] */
-        float *const polynomial_1 = (float *)(fast + 304); /* [1][1] */
-        float *const fma_1 = (float *)(fast + 16); /* [1][36] */
-        float *const gram_2 = (float *)(fast + 160); /* [1][1] */
-        float *const matmul_2 = (float *)(fast + 176); /* [1][1] */
-        float *const polynomial_2 = (float *)(fast + 304); /* [1][1] */
-        float *const fma_2 = (float *)(fast + 160); /* [1][36] */
-        float *const gram_3 = (float *)(fast + 16); /* [1][1] */
-        float *const matmul_3 = (float *)(fast + 32); /* [1][1] */
-        float *const polynomial_3 = (float *)(fast + 304); /* [1][1] */
-        float *const fma_3 = (float *)(fast + 16); /* [1][36] */
-        float *const gram_4 = (float *)(fast + 160); /* [1][1] */
-        float *const matmul_4 = (float *)(fast + 176); /* [1][1] */
-        float *const polynomial_4 = (float *)(fast + 192); /* [1][1] */
+        float *const squares_1 = (float *)(shared + 160);
+        float *const x_0 = (float *)(shared + 16); /* [1][36] */
+        float *const mul_0 = (float *)(shared + 16); /* [1][36] */
+        float *const gram_0 = (float *)(shared + 160); /* [1][1] */
+        float *const matmul_0 = (float *)(shared + 176); /* [1][1] */
+        float *const polynomial_0 = (float *)(shared + 304); /* [1][1] */
+        float *const fma_0 = (float *)(shared + 160); /* [1][36] */
+        float *const gram_1 = (float *)(shared + 16); /* [1][1] */
+        float *const matmul_1 = (float *)(shared + 32); /* [1][1] */
+        float *const polynomial_1 = (float *)(shared + 304); /* [1][1] */
+        float *const fma_1 = (float *)(shared + 16); /* [1][36] */
+        float *const gram_2 = (float *)(shared + 160); /* [1][1] */
+        float *const matmul_2 = (float *)(shared + 176); /* [1][1] */
+        float *const polynomial_2 = (float *)(shared + 304); /* [1][1] */
+        float *const fma_2 = (float *)(shared + 160); /* [1][36] */
+        float *const gram_3 = (float *)(shared + 16); /* [1][1] */
+        float *const matmul_3 = (float *)(shared + 32); /* [1][1] */
+        float *const polynomial_3 = (float *)(shared + 304); /* [1][1] */
+        float *const fma_3 = (float *)(shared + 16); /* [1][36] */
+        float *const gram_4 = (float *)(shared + 160); /* [1][1] */
+        float *const matmul_4 = (float *)(shared + 176); /* [1][1] */
+        float *const polynomial_4 = (float *)(shared + 192); /* [1][1] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -10526,14 +10526,14 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     if (batch.has(i)) total = tb_reduce_pair(total, mul_1 * mul_1, TB_SUM);
                 }
                 batch.write(optimizer_critic_weight_m_0, cells_0);
-                batch.write<TbBufferDescs<32, 36>>(x_0, cells_1);
+                batch.write<TbMatrixLayout<32, 36>>(x_0, cells_1);
             }
             tb_total(squares_1, total, TB_SUM);
         }
         tb_barrier();
         {
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
-                const auto read_0 = batch.read<TbBufferDescs<32, 36>>(x_0);
+                const auto read_0 = batch.read<TbMatrixLayout<32, 36>>(x_0);
                 const TbVec squares_2 = tb_splat(squares_1[0]);
                 const TbVec fma_4 = tb_fma(tb_splat(0.0f), squares_2, tb_sqrt(squares_2) * 1048576.0f);
                 const TbVec div_0 = 1.0f / tb_max(tb_splat(1e-07f), fma_4);
@@ -10542,7 +10542,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
                     const TbVec mul_1 = read_0[i] * div_0;
                     cells_0[i] = mul_1;
                 }
-                batch.write<TbBufferDescs<32, 36>>(mul_0, cells_0);
+                batch.write<TbMatrixLayout<32, 36>>(mul_0, cells_0);
             }
         }
         tb_barrier();
@@ -10621,7 +10621,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         }
     } else if (task < 2) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const non_finite_encoder_weight_0 = (float *)(arena + 1085760); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
@@ -10640,7 +10640,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         }
     } else if (task < 3) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const non_finite_memory_1_gates_weight_0 = (float *)(arena + 1085824); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
@@ -10659,7 +10659,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         }
     } else if (task < 4) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const non_finite_memory_2_gates_weight_0 = (float *)(arena + 1085888); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
@@ -10678,7 +10678,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         }
     } else if (task < 5) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const non_finite_actor_weight_0 = (float *)(arena + 1085632); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
@@ -10697,7 +10697,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         }
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const non_finite_critic_weight_0 = (float *)(arena + 1085696); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
@@ -10724,7 +10724,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
  * Tasks: 128, each a block of 32 threads
  * Schedule: values=tiles axis=rows lanes=8 weights=streamed span=1 threads=32 tasks=128
  * Tiles: 128, each 8 rows by 1 steps of a rollout of 1024 by 1
- * A task's memory: 192 B fast, 0 B slow
+ * A task's memory: 192 B shared, 0 B of workspace
  * Cost: 1.02 kFLOP, 119 kB, an estimated 2.43 us
  */
 TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
@@ -10734,10 +10734,10 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
     float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
-    float *const all_0 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const reset_0 = (float *)(fast + 64); /* [1][LANES], permuted */
-    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES], permuted */
-    float *const sub_0 = (float *)(fast + 0); /* [1][LANES], permuted */
+    float *const all_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const reset_0 = (float *)(shared + 64); /* [1][LANES], permuted */
+    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES], permuted */
+    float *const sub_0 = (float *)(shared + 0); /* [1][LANES], permuted */
 
     TB_ROLLED
     for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
@@ -10820,7 +10820,7 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Tasks: 128, each a block of 256 threads
  * Schedule: values=tiles axis=rows lanes=8 weights=streamed span=32 threads=256 tasks=128
  * Tiles: 128, each 8 rows by 32 steps of a rollout of 1024 by 32
- * A task's memory: 10.7 kB fast, 0 B slow
+ * A task's memory: 10.7 kB shared, 0 B of workspace
  * Cost: 799 MFLOP, 1.35 MB, an estimated 165 us
  */
 TB_KERNEL(tb_evaluate_2_rollout, 256) {
@@ -10842,41 +10842,41 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const evaluate_reward_0 = (float *)(arena + 953728); /* variable [1024][32] */
     float *const evaluate_done_0 = (float *)(arena + 560512); /* variable [1024][32] */
     float *const evaluate_log_0 = (float *)(arena + 691584); /* variable [1024][32][2] */
-    char *const env_state_near_0 = (char *)(fast + 9920);
-    float *const rollout_running_1 = (float *)(fast + 2048); /* [1][LANES], permuted */
-    float *const memory_1_state_1_1 = (float *)(fast + 0); /* [32][LANES], permuted */
-    float *const memory_2_state_1_1 = (float *)(fast + 1024); /* [32][LANES], permuted */
-    float *const running_carry_0 = (float *)(fast + 10496); /* [1][LANES], permuted */
-    float *const state_carry_0 = (float *)(fast + 3776); /* [32][LANES], permuted */
-    float *const state_carry_1 = (float *)(fast + 4800); /* [32][LANES], permuted */
-    float *const starts_0 = (float *)(fast + 10560); /* [1][LANES], permuted */
-    float *const random_0 = (float *)(fast + 10368); /* [3][LANES], permuted */
-    float *const raw_0 = (float *)(fast + 0); /* [118][LANES], permuted */
-    float *const encoder_0 = (float *)(fast + 5824); /* [32][LANES], permuted */
-    float *const memory_1_gates_0 = (float *)(fast + 0); /* [96][LANES], permuted */
-    float *const last_state_0 = (float *)(fast + 6848); /* [32][LANES], permuted */
-    float *const output_0 = (float *)(fast + 7872); /* [32][LANES], permuted */
-    float *const memory_2_gates_0 = (float *)(fast + 0); /* [96][LANES], permuted */
-    float *const last_state_1 = (float *)(fast + 8896); /* [32][LANES], permuted */
-    float *const output_1 = (float *)(fast + 5824); /* [32][LANES], permuted */
-    float *const actor_0 = (float *)(fast + 0); /* [3][LANES], permuted */
-    float *const largest_0 = (float *)(fast + 256); /* [1][LANES], permuted */
-    float *const sum_0 = (float *)(fast + 320); /* [1][LANES], permuted */
-    float *const shifted_0 = (float *)(fast + 128); /* [3][LANES], permuted */
-    float *const log_0 = (float *)(fast + 384); /* [1][LANES], permuted */
-    float *const largest_1 = (float *)(fast + 448); /* [1][LANES], permuted */
-    float *const sub_0 = (float *)(fast + 0); /* [3][LANES], permuted */
-    float *const log_probs_0 = (float *)(fast + 256); /* [3][LANES], permuted */
-    float *const largest_2 = (float *)(fast + 512); /* [1][LANES], permuted */
-    float *const largest_3 = (float *)(fast + 128); /* [1][LANES], permuted */
-    float *const largest_4 = (float *)(fast + 192); /* [1][LANES], permuted */
-    float *const action_0 = (float *)(fast + 256); /* [1][LANES], permuted */
-    float *const all_0 = (float *)(fast + 0); /* [4][LANES], permuted */
-    float *const join_0 = (float *)(fast + 128); /* [2][LANES], permuted */
-    float *const value_0 = (float *)(fast + 192); /* [1][LANES], permuted */
-    float *const view_0 = (float *)(fast + 256); /* [1][LANES], permuted */
-    float *const ended_0 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const last_running_0 = (float *)(fast + 10624); /* [1][LANES], permuted */
+    char *const env_state_near_0 = (char *)(shared + 9920);
+    float *const rollout_running_1 = (float *)(shared + 2048); /* [1][LANES], permuted */
+    float *const memory_1_state_1_1 = (float *)(shared + 0); /* [32][LANES], permuted */
+    float *const memory_2_state_1_1 = (float *)(shared + 1024); /* [32][LANES], permuted */
+    float *const running_carry_0 = (float *)(shared + 10496); /* [1][LANES], permuted */
+    float *const state_carry_0 = (float *)(shared + 3776); /* [32][LANES], permuted */
+    float *const state_carry_1 = (float *)(shared + 4800); /* [32][LANES], permuted */
+    float *const starts_0 = (float *)(shared + 10560); /* [1][LANES], permuted */
+    float *const random_0 = (float *)(shared + 10368); /* [3][LANES], permuted */
+    float *const raw_0 = (float *)(shared + 0); /* [118][LANES], permuted */
+    float *const encoder_0 = (float *)(shared + 5824); /* [32][LANES], permuted */
+    float *const memory_1_gates_0 = (float *)(shared + 0); /* [96][LANES], permuted */
+    float *const last_state_0 = (float *)(shared + 6848); /* [32][LANES], permuted */
+    float *const output_0 = (float *)(shared + 7872); /* [32][LANES], permuted */
+    float *const memory_2_gates_0 = (float *)(shared + 0); /* [96][LANES], permuted */
+    float *const last_state_1 = (float *)(shared + 8896); /* [32][LANES], permuted */
+    float *const output_1 = (float *)(shared + 5824); /* [32][LANES], permuted */
+    float *const actor_0 = (float *)(shared + 0); /* [3][LANES], permuted */
+    float *const largest_0 = (float *)(shared + 256); /* [1][LANES], permuted */
+    float *const sum_0 = (float *)(shared + 320); /* [1][LANES], permuted */
+    float *const shifted_0 = (float *)(shared + 128); /* [3][LANES], permuted */
+    float *const log_0 = (float *)(shared + 384); /* [1][LANES], permuted */
+    float *const largest_1 = (float *)(shared + 448); /* [1][LANES], permuted */
+    float *const sub_0 = (float *)(shared + 0); /* [3][LANES], permuted */
+    float *const log_probs_0 = (float *)(shared + 256); /* [3][LANES], permuted */
+    float *const largest_2 = (float *)(shared + 512); /* [1][LANES], permuted */
+    float *const largest_3 = (float *)(shared + 128); /* [1][LANES], permuted */
+    float *const largest_4 = (float *)(shared + 192); /* [1][LANES], permuted */
+    float *const action_0 = (float *)(shared + 256); /* [1][LANES], permuted */
+    float *const all_0 = (float *)(shared + 0); /* [4][LANES], permuted */
+    float *const join_0 = (float *)(shared + 128); /* [2][LANES], permuted */
+    float *const value_0 = (float *)(shared + 192); /* [1][LANES], permuted */
+    float *const view_0 = (float *)(shared + 256); /* [1][LANES], permuted */
+    float *const ended_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const last_running_0 = (float *)(shared + 10624); /* [1][LANES], permuted */
 
     TB_ROLLED
     for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
@@ -11087,7 +11087,7 @@ TB_KERNEL(tb_evaluate_3_tensors, 256) {
  * Tasks: 128, each a block of 32 threads
  * Schedule: values=tiles axis=rows lanes=8 weights=streamed span=1 threads=32 tasks=128
  * Tiles: 128, each 8 rows by 1 steps of a rollout of 1024 by 1
- * A task's memory: 192 B fast, 0 B slow
+ * A task's memory: 192 B shared, 0 B of workspace
  * Cost: 1.02 kFLOP, 119 kB, an estimated 2.43 us
  */
 TB_KERNEL(tb_init_1_rollout, 32) {
@@ -11097,10 +11097,10 @@ TB_KERNEL(tb_init_1_rollout, 32) {
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
     float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
-    float *const all_0 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const reset_0 = (float *)(fast + 64); /* [1][LANES], permuted */
-    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES], permuted */
-    float *const sub_0 = (float *)(fast + 0); /* [1][LANES], permuted */
+    float *const all_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const reset_0 = (float *)(shared + 64); /* [1][LANES], permuted */
+    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES], permuted */
+    float *const sub_0 = (float *)(shared + 0); /* [1][LANES], permuted */
 
     TB_ROLLED
     for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {

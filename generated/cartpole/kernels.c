@@ -48,7 +48,7 @@ TB_KERNEL(tb_train_1_tensors, 1) {
  * Tasks: 16, divided among up to 16 ranks
  * Schedule: values=tiles axis=rows lanes=16 weights=streamed span=32 threads=1 tasks=16
  * Tiles: 16, each 16 rows by 32 steps of a rollout of 256 by 32
- * A task's memory: 24.1 kB fast, 14.3 kB slow
+ * A task's memory: 24.1 kB shared, 14.3 kB of workspace
  * Cost: 30.3 MFLOP, 440 kB, an estimated 153 us
  */
 TB_KERNEL(tb_train_2_rollout, 1) {
@@ -89,75 +89,75 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     float *const all_total_parts_0 = (float *)(arena + 533248); /* [16][16] */
     float *const all_ended_parts_0 = (float *)(arena + 534272); /* [16][16] */
     float *const all_value_parts_0 = (float *)(arena + 535296); /* [16][16] */
-    float *const all_length_0 = (float *)(fast + 22656); /* [1][LANES] */
-    float *const all_waited_0 = (float *)(fast + 22720); /* [1][LANES] */
-    float *const sum_0 = (float *)(fast + 22784); /* [1][LANES] */
-    float *const all_length_1 = (float *)(fast + 22848); /* [1][LANES] */
-    float *const all_total_0 = (float *)(fast + 22912); /* [1][LANES] */
-    float *const all_ended_0 = (float *)(fast + 22976); /* [1][LANES] */
-    float *const all_value_0 = (float *)(fast + 23040); /* [1][LANES] */
-    float *const rollout_running_1 = (float *)(fast + 0); /* [1][LANES] */
-    float *const body_2_1_state_1_2 = (float *)(fast + 12288); /* [32][LANES] */
-    float *const rollout_episode_length_1 = (float *)(fast + 64); /* [1][LANES] */
-    float *const rollout_episode_low_length_1 = (float *)(fast + 128); /* [1][LANES] */
-    float *const rollout_latest_length_1 = (float *)(fast + 192); /* [1][LANES] */
-    float *const rollout_episode_return_1 = (float *)(fast + 256); /* [1][LANES] */
-    float *const rollout_episode_low_return_1 = (float *)(fast + 320); /* [1][LANES] */
-    float *const rollout_latest_return_1 = (float *)(fast + 384); /* [1][LANES] */
-    float *const running_carry_0 = (float *)(fast + 23104); /* [1][LANES] */
-    float *const running_carry_1 = (float *)(fast + 23168); /* [1][LANES] */
-    float *const where_carry_0 = (float *)(fast + 23232); /* [1][LANES] */
-    float *const latest_carry_0 = (float *)(fast + 23296); /* [1][LANES] */
-    float *const running_carry_2 = (float *)(fast + 23360); /* [1][LANES] */
-    float *const where_carry_1 = (float *)(fast + 23424); /* [1][LANES] */
-    float *const latest_carry_1 = (float *)(fast + 23488); /* [1][LANES] */
-    float *const state_carry_0 = (float *)(fast + 14336); /* [32][LANES] */
-    float *const starts_1 = (float *)(fast + 23552); /* [1][LANES] */
-    float *const random_0 = (float *)(fast + 22528); /* [2][LANES] */
-    float *const obs_1 = (float *)(fast + 6144); /* [4][LANES] */
-    float *const body_1_0 = (float *)(fast + 16384); /* [32][LANES] */
-    float *const matmul_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const add_0 = (float *)(fast + 6144); /* [96][LANES] */
-    float *const last_state_0 = (float *)(fast + 18432); /* [32][LANES] */
-    float *const output_0 = (float *)(fast + 0); /* [32][LANES] */
-    float *const state_0 = (float *)(fast + 20480); /* [32][LANES] */
-    float *const actor_0 = (float *)(fast + 2048); /* [2][LANES] */
-    float *const critic_0 = (float *)(fast + 2176); /* [1][LANES] */
-    float *const largest_0 = (float *)(fast + 256); /* [1][LANES] */
-    float *const outputs_0 = (float *)(fast + 0); /* [2][LANES] */
-    float *const sum_1 = (float *)(fast + 320); /* [1][LANES] */
-    float *const shifted_0 = (float *)(fast + 128); /* [2][LANES] */
-    float *const log_0 = (float *)(fast + 384); /* [1][LANES] */
-    float *const largest_1 = (float *)(fast + 448); /* [1][LANES] */
-    float *const sub_0 = (float *)(fast + 0); /* [2][LANES] */
-    float *const log_probs_0 = (float *)(fast + 256); /* [2][LANES] */
-    float *const largest_2 = (float *)(fast + 128); /* [1][LANES] */
-    float *const action_1 = (float *)(fast + 0); /* [1][LANES] */
-    float *const log_prob_1 = (float *)(fast + 64); /* [1][LANES] */
-    float *const running_0 = (float *)(fast + 23616); /* [1][LANES] */
-    float *const last_where_0 = (float *)(fast + 23680); /* [1][LANES] */
-    float *const length_0 = (float *)(fast + 23744); /* [1][LANES] */
-    float *const last_running_0 = (float *)(fast + 23808); /* [1][LANES] */
-    float *const last_where_1 = (float *)(fast + 23872); /* [1][LANES] */
-    float *const total_0 = (float *)(fast + 23936); /* [1][LANES] */
-    float *const used_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const raw_0 = (float *)(fast + 6144); /* [4][LANES] */
-    float *const body_1_1 = (float *)(fast + 16384); /* [32][LANES] */
-    float *const matmul_1 = (float *)(fast + 0); /* [96][LANES] */
-    float *const add_1 = (float *)(fast + 6144); /* [96][LANES] */
-    float *const output_1 = (float *)(fast + 0); /* [32][LANES] */
-    float *const critic_1 = (float *)(fast + 2048); /* [1][LANES] */
-    float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const last_running_1 = (float *)(fast + 24000); /* [1][LANES] */
-    float *const value_carry_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const advantage_carry_0 = (float *)(fast + 64); /* [1][LANES] */
-    float *const mul_0 = (float *)(fast + 128); /* [1][LANES] */
-    float *const advantage_1 = (float *)(fast + 192); /* [1][LANES] */
-    float *const value_1 = (float *)(slow + 6144); /* [32][1][LANES] */
-    float *const value_2 = (float *)(slow + 8192); /* [32][1][LANES] */
-    float *const all_0 = (float *)(slow + 0); /* [32][3][LANES] */
-    float *const cut_off_0 = (float *)(slow + 10240); /* [32][1][LANES] */
-    float *const ended_1 = (float *)(slow + 12288); /* [32][1][LANES] */
+    float *const all_length_0 = (float *)(shared + 22656); /* [1][LANES] */
+    float *const all_waited_0 = (float *)(shared + 22720); /* [1][LANES] */
+    float *const sum_0 = (float *)(shared + 22784); /* [1][LANES] */
+    float *const all_length_1 = (float *)(shared + 22848); /* [1][LANES] */
+    float *const all_total_0 = (float *)(shared + 22912); /* [1][LANES] */
+    float *const all_ended_0 = (float *)(shared + 22976); /* [1][LANES] */
+    float *const all_value_0 = (float *)(shared + 23040); /* [1][LANES] */
+    float *const rollout_running_1 = (float *)(shared + 0); /* [1][LANES] */
+    float *const body_2_1_state_1_2 = (float *)(shared + 12288); /* [32][LANES] */
+    float *const rollout_episode_length_1 = (float *)(shared + 64); /* [1][LANES] */
+    float *const rollout_episode_low_length_1 = (float *)(shared + 128); /* [1][LANES] */
+    float *const rollout_latest_length_1 = (float *)(shared + 192); /* [1][LANES] */
+    float *const rollout_episode_return_1 = (float *)(shared + 256); /* [1][LANES] */
+    float *const rollout_episode_low_return_1 = (float *)(shared + 320); /* [1][LANES] */
+    float *const rollout_latest_return_1 = (float *)(shared + 384); /* [1][LANES] */
+    float *const running_carry_0 = (float *)(shared + 23104); /* [1][LANES] */
+    float *const running_carry_1 = (float *)(shared + 23168); /* [1][LANES] */
+    float *const where_carry_0 = (float *)(shared + 23232); /* [1][LANES] */
+    float *const latest_carry_0 = (float *)(shared + 23296); /* [1][LANES] */
+    float *const running_carry_2 = (float *)(shared + 23360); /* [1][LANES] */
+    float *const where_carry_1 = (float *)(shared + 23424); /* [1][LANES] */
+    float *const latest_carry_1 = (float *)(shared + 23488); /* [1][LANES] */
+    float *const state_carry_0 = (float *)(shared + 14336); /* [32][LANES] */
+    float *const starts_1 = (float *)(shared + 23552); /* [1][LANES] */
+    float *const random_0 = (float *)(shared + 22528); /* [2][LANES] */
+    float *const obs_1 = (float *)(shared + 6144); /* [4][LANES] */
+    float *const body_1_0 = (float *)(shared + 16384); /* [32][LANES] */
+    float *const matmul_0 = (float *)(shared + 0); /* [96][LANES] */
+    float *const add_0 = (float *)(shared + 6144); /* [96][LANES] */
+    float *const last_state_0 = (float *)(shared + 18432); /* [32][LANES] */
+    float *const output_0 = (float *)(shared + 0); /* [32][LANES] */
+    float *const state_0 = (float *)(shared + 20480); /* [32][LANES] */
+    float *const actor_0 = (float *)(shared + 2048); /* [2][LANES] */
+    float *const critic_0 = (float *)(shared + 2176); /* [1][LANES] */
+    float *const largest_0 = (float *)(shared + 256); /* [1][LANES] */
+    float *const outputs_0 = (float *)(shared + 0); /* [2][LANES] */
+    float *const sum_1 = (float *)(shared + 320); /* [1][LANES] */
+    float *const shifted_0 = (float *)(shared + 128); /* [2][LANES] */
+    float *const log_0 = (float *)(shared + 384); /* [1][LANES] */
+    float *const largest_1 = (float *)(shared + 448); /* [1][LANES] */
+    float *const sub_0 = (float *)(shared + 0); /* [2][LANES] */
+    float *const log_probs_0 = (float *)(shared + 256); /* [2][LANES] */
+    float *const largest_2 = (float *)(shared + 128); /* [1][LANES] */
+    float *const action_1 = (float *)(shared + 0); /* [1][LANES] */
+    float *const log_prob_1 = (float *)(shared + 64); /* [1][LANES] */
+    float *const running_0 = (float *)(shared + 23616); /* [1][LANES] */
+    float *const last_where_0 = (float *)(shared + 23680); /* [1][LANES] */
+    float *const length_0 = (float *)(shared + 23744); /* [1][LANES] */
+    float *const last_running_0 = (float *)(shared + 23808); /* [1][LANES] */
+    float *const last_where_1 = (float *)(shared + 23872); /* [1][LANES] */
+    float *const total_0 = (float *)(shared + 23936); /* [1][LANES] */
+    float *const used_0 = (float *)(shared + 0); /* [1][LANES] */
+    float *const raw_0 = (float *)(shared + 6144); /* [4][LANES] */
+    float *const body_1_1 = (float *)(shared + 16384); /* [32][LANES] */
+    float *const matmul_1 = (float *)(shared + 0); /* [96][LANES] */
+    float *const add_1 = (float *)(shared + 6144); /* [96][LANES] */
+    float *const output_1 = (float *)(shared + 0); /* [32][LANES] */
+    float *const critic_1 = (float *)(shared + 2048); /* [1][LANES] */
+    float *const ended_0 = (float *)(shared + 0); /* [1][LANES] */
+    float *const last_running_1 = (float *)(shared + 24000); /* [1][LANES] */
+    float *const value_carry_0 = (float *)(shared + 0); /* [1][LANES] */
+    float *const advantage_carry_0 = (float *)(shared + 64); /* [1][LANES] */
+    float *const mul_0 = (float *)(shared + 128); /* [1][LANES] */
+    float *const advantage_1 = (float *)(shared + 192); /* [1][LANES] */
+    float *const value_1 = (float *)(workspace + 6144); /* [32][1][LANES] */
+    float *const value_2 = (float *)(workspace + 8192); /* [32][1][LANES] */
+    float *const all_0 = (float *)(workspace + 0); /* [32][3][LANES] */
+    float *const cut_off_0 = (float *)(workspace + 10240); /* [32][1][LANES] */
+    float *const ended_1 = (float *)(workspace + 12288); /* [32][1][LANES] */
 
     TB_ROLLED
     for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
@@ -502,31 +502,31 @@ TB_KERNEL(tb_train_2_subtotals_16, 1) {
     if (task < 1) {
         float *const all_ended_parts_0 = (float *)(arena + 534272); /* [16][16] */
         float *const message_0 = (float *)(arena + 185856); /* [112] */
-        tb_subtotal(message_0 + 0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
         float *const all_value_parts_0 = (float *)(arena + 535296); /* [16][16] */
         float *const message_0 = (float *)(arena + 185856); /* [112] */
-        tb_subtotal(message_0 + 16, all_value_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 16, all_value_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
         float *const sum_parts_0 = (float *)(arena + 531200); /* [16][16] */
         float *const message_0 = (float *)(arena + 185856); /* [112] */
-        tb_subtotal(message_0 + 32, sum_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 32, sum_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
         float *const all_length_parts_0 = (float *)(arena + 532224); /* [16][16] */
         float *const message_0 = (float *)(arena + 185856); /* [112] */
-        tb_subtotal(message_0 + 48, all_length_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 48, all_length_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
         float *const all_total_parts_0 = (float *)(arena + 533248); /* [16][16] */
         float *const message_0 = (float *)(arena + 185856); /* [112] */
-        tb_subtotal(message_0 + 64, all_total_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 64, all_total_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
         float *const all_length_parts_0 = (float *)(arena + 193792); /* [16][16] */
         float *const message_0 = (float *)(arena + 185856); /* [112] */
-        tb_subtotal(message_0 + 80, all_length_parts_0, 0, 1, 16, 16, TB_LARGEST, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 80, all_length_parts_0, 0, 1, 16, 16, TB_LARGEST, loops.rank, loops.ranks);
     } else if (task < 7) {
         float *const all_waited_parts_0 = (float *)(arena + 530176); /* [16][16] */
         float *const message_0 = (float *)(arena + 185856); /* [112] */
-        tb_subtotal(message_0 + 96, all_waited_parts_0, 0, 1, 16, 16, TB_LARGEST, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 96, all_waited_parts_0, 0, 1, 16, 16, TB_LARGEST, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -563,7 +563,7 @@ TB_KERNEL(tb_train_3_tensors, 1) {
         float *const message_0 = (float *)(arena + 185856); /* [112] */
         float *const all_ended_0 = (float *)(arena + 186304);
         float *const metric_episodes_0 = (float *)(arena + 184832); /* variable */
-        tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 16);
+        tb_combine_ranks(all_ended_0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 16);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
@@ -574,7 +574,7 @@ TB_KERNEL(tb_train_3_tensors, 1) {
         float *const message_0 = (float *)(arena + 185856); /* [112] */
         float *const all_value_0 = (float *)(arena + 186368);
         float *const usual_value_0 = (float *)(arena + 186432);
-        tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 16, loops.ranks, 16);
+        tb_combine_ranks(all_value_0, all_value_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 16, loops.ranks, 16);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec usual_value_1 = tb_splat(all_value_0[0]) / 8192.0f;
@@ -596,11 +596,11 @@ TB_KERNEL(tb_train_3_tensors, 1) {
         float *const where_0 = (float *)(arena + 186816);
         float *const metric_mean_length_0 = (float *)(arena + 185024); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 185088); /* variable */
-        tb_combine_shared(all_length_0, all_length_parts_0, 0, 1, 16, 16, TB_LARGEST, message_0 + 80, loops.ranks, 16);
-        tb_combine_shared(all_waited_0, all_waited_parts_0, 0, 1, 16, 16, TB_LARGEST, message_0 + 96, loops.ranks, 16);
-        tb_combine_shared(sum_0, sum_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 32, loops.ranks, 16);
-        tb_combine_shared(all_length_1, all_length_parts_1, 0, 1, 16, 16, TB_SUM, message_0 + 48, loops.ranks, 16);
-        tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 64, loops.ranks, 16);
+        tb_combine_ranks(all_length_0, all_length_parts_0, 0, 1, 16, 16, TB_LARGEST, message_0 + 80, loops.ranks, 16);
+        tb_combine_ranks(all_waited_0, all_waited_parts_0, 0, 1, 16, 16, TB_LARGEST, message_0 + 96, loops.ranks, 16);
+        tb_combine_ranks(sum_0, sum_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 32, loops.ranks, 16);
+        tb_combine_ranks(all_length_1, all_length_parts_1, 0, 1, 16, 16, TB_SUM, message_0 + 48, loops.ranks, 16);
+        tb_combine_ranks(all_total_0, all_total_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 64, loops.ranks, 16);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
@@ -634,9 +634,9 @@ TB_KERNEL(tb_train_3_tensors, 1) {
  * Spec lines: 20
  * Cut: it begins the loop of line 20
  * Tasks: 16, divided among up to 16 ranks
- * Schedule: values=tiles axis=time lanes=32 weights=streamed frugal=0 threads=1 tasks=16
+ * Schedule: values=tiles axis=time lanes=32 weights=streamed rematerialise=0 threads=1 tasks=16
  * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
- * A task's memory: 576 B fast, 0 B slow
+ * A task's memory: 576 B shared, 0 B of workspace
  * Cost: 0 FLOP, 9.23 kB, an estimated 3.33 us
  */
 TB_KERNEL(tb_train_4_minibatch, 1) {
@@ -647,9 +647,9 @@ TB_KERNEL(tb_train_4_minibatch, 1) {
     int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
     float *const advantage_0 = (float *)(arena + 464640); /* [256][32] */
     float *const all_advantage_parts_0 = (float *)(arena + 186496); /* [16][16] */
-    float *const all_advantage_0 = (float *)(fast + 0); /* [1][LANES] in [1][48] */
-    float *const shuffle_0 = (float *)(fast + 192); /* [1][LANES] in [1][48] */
-    float *const advantage_1 = (float *)(fast + 384); /* [1][LANES] in [1][48] */
+    float *const all_advantage_0 = (float *)(shared + 0); /* [1][LANES] in [1][48] */
+    float *const shuffle_0 = (float *)(shared + 192); /* [1][LANES] in [1][48] */
+    float *const advantage_1 = (float *)(shared + 384); /* [1][LANES] in [1][48] */
 
     const TbTile tile = tb_segment_tile(LANES, THREADS, 0, true);
     TB_CELLS(f, 1) {
@@ -661,7 +661,7 @@ TB_KERNEL(tb_train_4_minibatch, 1) {
         const int index = first + nth;
         const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
         const int start = 0;
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_SAMPLE_INDEX);
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 32) {
@@ -690,7 +690,7 @@ TB_KERNEL(tb_train_4_subtotals_16, 1) {
     if (task < 1) {
         float *const all_advantage_parts_0 = (float *)(arena + 186496); /* [16][16] */
         float *const message_0 = (float *)(arena + 185856); /* [16] */
-        tb_subtotal(message_0 + 0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -707,7 +707,7 @@ TB_KERNEL(tb_train_5_tensors, 1) {
         float *const all_advantage_parts_0 = (float *)(arena + 186496); /* [16][16] */
         float *const message_0 = (float *)(arena + 185856); /* [16] */
         float *const all_advantage_0 = (float *)(arena + 185920);
-        tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 16);
+        tb_combine_ranks(all_advantage_0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 16);
     }
     TB_KERNEL_END();
 }
@@ -716,9 +716,9 @@ TB_KERNEL(tb_train_5_tensors, 1) {
  * Spec lines: 20
  * Cut: every tile reads all_advantage, which the kernel before computes
  * Tasks: 16, divided among up to 16 ranks
- * Schedule: values=tiles axis=time lanes=32 weights=streamed frugal=0 threads=1 tasks=16
+ * Schedule: values=tiles axis=time lanes=32 weights=streamed rematerialise=0 threads=1 tasks=16
  * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
- * A task's memory: 1.15 kB fast, 0 B slow
+ * A task's memory: 1.15 kB shared, 0 B of workspace
  * Cost: 4.16 kFLOP, 18.5 kB, an estimated 3.85 us
  */
 TB_KERNEL(tb_train_6_minibatch, 1) {
@@ -732,12 +732,12 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
     float *const centred_0 = (float *)(arena + 186496); /* [64][32] */
     float *const all_centred_parts_0 = (float *)(arena + 194688); /* [16][16] */
     float *const summed_parts_0 = (float *)(arena + 195712); /* [16][16] */
-    float *const all_centred_0 = (float *)(fast + 0); /* [1][LANES] in [1][48] */
-    float *const summed_0 = (float *)(fast + 192); /* [1][LANES] in [1][48] */
-    float *const shuffle_0 = (float *)(fast + 384); /* [1][LANES] in [1][48] */
-    float *const div_0 = (float *)(fast + 576); /* [1][LANES] in [1][48] */
-    float *const advantage_1 = (float *)(fast + 768); /* [1][LANES] in [1][48] */
-    float *const centred_1 = (float *)(fast + 960); /* [1][LANES] in [1][48] */
+    float *const all_centred_0 = (float *)(shared + 0); /* [1][LANES] in [1][48] */
+    float *const summed_0 = (float *)(shared + 192); /* [1][LANES] in [1][48] */
+    float *const shuffle_0 = (float *)(shared + 384); /* [1][LANES] in [1][48] */
+    float *const div_0 = (float *)(shared + 576); /* [1][LANES] in [1][48] */
+    float *const advantage_1 = (float *)(shared + 768); /* [1][LANES] in [1][48] */
+    float *const centred_1 = (float *)(shared + 960); /* [1][LANES] in [1][48] */
 
     const TbTile tile = tb_segment_tile(LANES, THREADS, 0, true);
     TB_CELLS(f, 1) {
@@ -750,7 +750,7 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
         const int index = first + nth;
         const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
         const int start = 0;
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_SAMPLE_INDEX);
         TB_CELLS(f, 1) {
             const TbVec div_1 = tb_splat(all_advantage_0[0]) / 2048.0f;
             TB_CELL(div_0, 0) = div_1;
@@ -789,11 +789,11 @@ TB_KERNEL(tb_train_6_subtotals_16, 1) {
     if (task < 1) {
         float *const all_centred_parts_0 = (float *)(arena + 194688); /* [16][16] */
         float *const message_0 = (float *)(arena + 185984); /* [32] */
-        tb_subtotal(message_0 + 0, all_centred_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 0, all_centred_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
         float *const summed_parts_0 = (float *)(arena + 195712); /* [16][16] */
         float *const message_0 = (float *)(arena + 185984); /* [32] */
-        tb_subtotal(message_0 + 16, summed_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 16, summed_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -815,12 +815,12 @@ TB_KERNEL(tb_train_7_tensors, 1) {
         float *const all_centred_parts_0 = (float *)(arena + 194688); /* [16][16] */
         float *const message_0 = (float *)(arena + 185984); /* [32] */
         float *const all_centred_0 = (float *)(arena + 185856);
-        tb_combine_shared(all_centred_0, all_centred_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 16);
+        tb_combine_ranks(all_centred_0, all_centred_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 16);
     } else if (task < 3) {
         float *const summed_parts_0 = (float *)(arena + 195712); /* [16][16] */
         float *const message_0 = (float *)(arena + 185984); /* [32] */
         float *const summed_0 = (float *)(arena + 186112);
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 16, loops.ranks, 16);
+        tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 16, loops.ranks, 16);
     } else if (task < 4) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_1_weight_packed_0 = (float *)(arena + 197120); /* [48][16] */
@@ -857,9 +857,9 @@ TB_KERNEL(tb_train_7_tensors, 1) {
  * Spec lines: 12-13, 20
  * Cut: every tile reads body_2_1_gates, which the kernel before computes
  * Tasks: 8, divided among up to 8 ranks
- * Schedule: values=tiles axis=time lanes=32 weights=streamed frugal=0 threads=1 tasks=8
+ * Schedule: values=tiles axis=time lanes=32 weights=streamed rematerialise=0 threads=1 tasks=8
  * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
- * A task's memory: 115 kB fast, 0 B slow
+ * A task's memory: 115 kB shared, 0 B of workspace
  * Cost: 12.6 MFLOP, 140 kB, an estimated 65.6 us
  */
 TB_KERNEL(tb_train_8_minibatch, 1) {
@@ -905,69 +905,69 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
     float *const d_actor_bias_parts_0 = (float *)(arena + 567680); /* [8][16] */
     float *const d_body_2_1_gates_parts_1 = (float *)(arena + 568192); /* [8][96] */
     float *const d_body_1_bias_parts_0 = (float *)(arena + 571264); /* [8][32] */
-    float *const summed_1 = (float *)(fast + 112256); /* [1][LANES] in [1][48] */
-    float *const summed_2 = (float *)(fast + 112448); /* [1][LANES] in [1][48] */
-    float *const summed_3 = (float *)(fast + 112640); /* [1][LANES] in [1][48] */
-    float *const all_gain_0 = (float *)(fast + 112832); /* [1][LANES] in [1][48] */
-    float *const all_miss_0 = (float *)(fast + 113024); /* [1][LANES] in [1][48] */
-    float *const summed_4 = (float *)(fast + 113216); /* [1][LANES] in [1][48] */
-    float *const summed_5 = (float *)(fast + 113408); /* [1][LANES] in [1][48] */
-    float *const summed_6 = (float *)(fast + 113600); /* [1][LANES] in [1][48] */
-    float *const d_critic_bias_0 = (float *)(fast + 113792); /* [1][LANES] in [1][48] */
-    float *const d_actor_bias_0 = (float *)(fast + 111360); /* [2][LANES] in [2][48] */
-    float *const d_body_2_1_gates_0 = (float *)(fast + 0); /* [96][LANES] in [96][48] */
-    float *const d_body_1_bias_0 = (float *)(fast + 55296); /* [32][LANES] in [32][48] */
-    float *const const_0 = (float *)(fast + 18432); /* [32][LANES] in [32][48] */
-    float *const shuffle_0 = (float *)(fast + 113984); /* [1][LANES] in [1][48] */
-    float *const rest_0 = (float *)(fast + 114176); /* [1][LANES] in [1][48] */
-    float *const add_0 = (float *)(fast + 114368); /* [1][LANES] in [1][48] */
-    float *const body_2_1_state_1_1 = (float *)(fast + 24576); /* [32][LANES] in [32][48] */
-    float *const d_earlier_carries_0 = (float *)(fast + 111744);
-    float *const state_carries_0 = (float *)(fast + 112000);
-    float *const centred_1 = (float *)(fast + 92160); /* [1][LANES] in [1][48] */
-    float *const starts_1 = (float *)(fast + 114560); /* [1][LANES] in [1][48] */
-    float *const obs_1 = (float *)(fast + 110592); /* [4][LANES] in [4][48] */
-    float *const action_1 = (float *)(fast + 92352); /* [1][LANES] in [1][48] */
-    float *const log_prob_1 = (float *)(fast + 92544); /* [1][LANES] in [1][48] */
-    float *const value_1 = (float *)(fast + 92736); /* [1][LANES] in [1][48] */
-    float *const advantage_1 = (float *)(fast + 36864); /* [1][LANES] in [1][48] */
-    float *const body_1_0 = (float *)(fast + 61440); /* [32][LANES] in [32][48] */
-    float *const matmul_0 = (float *)(fast + 18432); /* [96][LANES] in [96][48] */
-    float *const target_0 = (float *)(fast + 92928); /* [1][LANES] in [1][48] */
-    float *const add_1 = (float *)(fast + 36864); /* [96][LANES] in [96][48] */
-    float *const sigmoid_0 = (float *)(fast + 67584); /* [32][LANES] in [32][48] */
-    float *const candidate_0 = (float *)(fast + 18432); /* [32][LANES] in [32][48] */
-    float *const sigmoid_1 = (float *)(fast + 73728); /* [32][LANES] in [32][48] */
-    float *const earlier_0 = (float *)(fast + 79872); /* [32][LANES] in [32][48] */
-    float *const output_0 = (float *)(fast + 24576); /* [32][LANES] in [32][48] */
-    float *const sigmoid_2 = (float *)(fast + 86016); /* [32][LANES] in [32][48] */
-    float *const actor_0 = (float *)(fast + 18432); /* [2][LANES] in [2][48] */
-    float *const critic_0 = (float *)(fast + 18816); /* [1][LANES] in [1][48] */
-    float *const largest_0 = (float *)(fast + 31872); /* [1][LANES] in [1][48] */
-    float *const outputs_0 = (float *)(fast + 30720); /* [2][LANES] in [2][48] */
-    float *const d_value_0 = (float *)(fast + 32064); /* [1][LANES] in [1][48] */
-    float *const sum_0 = (float *)(fast + 33024); /* [1][LANES] in [1][48] */
-    float *const shifted_0 = (float *)(fast + 31104); /* [2][LANES] in [2][48] */
-    float *const exp_0 = (float *)(fast + 31488); /* [2][LANES] in [2][48] */
-    float *const d_output_0 = (float *)(fast + 18432); /* [32][LANES] in [32][48] */
-    float *const log_0 = (float *)(fast + 33216); /* [1][LANES] in [1][48] */
-    float *const found_0 = (float *)(fast + 33408); /* [1][LANES] in [1][48] */
-    float *const hit_0 = (float *)(fast + 30720); /* [2][LANES] in [2][48] */
-    float *const sum_1 = (float *)(fast + 33600); /* [1][LANES] in [1][48] */
-    float *const where_0 = (float *)(fast + 31872); /* [2][LANES] in [2][48] */
-    float *const probability_0 = (float *)(fast + 32256); /* [2][LANES] in [2][48] */
-    float *const lt_0 = (float *)(fast + 32640); /* [2][LANES] in [2][48] */
-    float *const d_log_ratio_0 = (float *)(fast + 33216); /* [1][LANES] in [1][48] */
-    float *const d_log_0 = (float *)(fast + 33408); /* [1][LANES] in [1][48] */
-    float *const d_log_probs_0 = (float *)(fast + 31104); /* [2][LANES] in [2][48] */
-    float *const d_sum_0 = (float *)(fast + 30720); /* [1][LANES] in [1][48] */
-    float *const d_shifted_0 = (float *)(fast + 92160); /* [2][LANES] in [2][48] */
-    float *const d_output_1 = (float *)(fast + 30720); /* [32][LANES] in [32][48] */
-    float *const d_gap_0 = (float *)(fast + 92160); /* [32][LANES] in [32][48] */
-    float *const d_x_0 = (float *)(fast + 24576); /* [32][LANES] in [32][48] */
-    float *const d_output_2 = (float *)(fast + 98304); /* [32][LANES] in [32][48] */
-    float *const d_state_0 = (float *)(fast + 104448); /* [32][LANES] in [32][48] */
-    float *const d_add_0 = (float *)(fast + 18432); /* [96][LANES] in [96][48] */
+    float *const summed_1 = (float *)(shared + 112256); /* [1][LANES] in [1][48] */
+    float *const summed_2 = (float *)(shared + 112448); /* [1][LANES] in [1][48] */
+    float *const summed_3 = (float *)(shared + 112640); /* [1][LANES] in [1][48] */
+    float *const all_gain_0 = (float *)(shared + 112832); /* [1][LANES] in [1][48] */
+    float *const all_miss_0 = (float *)(shared + 113024); /* [1][LANES] in [1][48] */
+    float *const summed_4 = (float *)(shared + 113216); /* [1][LANES] in [1][48] */
+    float *const summed_5 = (float *)(shared + 113408); /* [1][LANES] in [1][48] */
+    float *const summed_6 = (float *)(shared + 113600); /* [1][LANES] in [1][48] */
+    float *const d_critic_bias_0 = (float *)(shared + 113792); /* [1][LANES] in [1][48] */
+    float *const d_actor_bias_0 = (float *)(shared + 111360); /* [2][LANES] in [2][48] */
+    float *const d_body_2_1_gates_0 = (float *)(shared + 0); /* [96][LANES] in [96][48] */
+    float *const d_body_1_bias_0 = (float *)(shared + 55296); /* [32][LANES] in [32][48] */
+    float *const const_0 = (float *)(shared + 18432); /* [32][LANES] in [32][48] */
+    float *const shuffle_0 = (float *)(shared + 113984); /* [1][LANES] in [1][48] */
+    float *const rest_0 = (float *)(shared + 114176); /* [1][LANES] in [1][48] */
+    float *const add_0 = (float *)(shared + 114368); /* [1][LANES] in [1][48] */
+    float *const body_2_1_state_1_1 = (float *)(shared + 24576); /* [32][LANES] in [32][48] */
+    float *const d_earlier_carries_0 = (float *)(shared + 111744);
+    float *const state_carries_0 = (float *)(shared + 112000);
+    float *const centred_1 = (float *)(shared + 92160); /* [1][LANES] in [1][48] */
+    float *const starts_1 = (float *)(shared + 114560); /* [1][LANES] in [1][48] */
+    float *const obs_1 = (float *)(shared + 110592); /* [4][LANES] in [4][48] */
+    float *const action_1 = (float *)(shared + 92352); /* [1][LANES] in [1][48] */
+    float *const log_prob_1 = (float *)(shared + 92544); /* [1][LANES] in [1][48] */
+    float *const value_1 = (float *)(shared + 92736); /* [1][LANES] in [1][48] */
+    float *const advantage_1 = (float *)(shared + 36864); /* [1][LANES] in [1][48] */
+    float *const body_1_0 = (float *)(shared + 61440); /* [32][LANES] in [32][48] */
+    float *const matmul_0 = (float *)(shared + 18432); /* [96][LANES] in [96][48] */
+    float *const target_0 = (float *)(shared + 92928); /* [1][LANES] in [1][48] */
+    float *const add_1 = (float *)(shared + 36864); /* [96][LANES] in [96][48] */
+    float *const sigmoid_0 = (float *)(shared + 67584); /* [32][LANES] in [32][48] */
+    float *const candidate_0 = (float *)(shared + 18432); /* [32][LANES] in [32][48] */
+    float *const sigmoid_1 = (float *)(shared + 73728); /* [32][LANES] in [32][48] */
+    float *const earlier_0 = (float *)(shared + 79872); /* [32][LANES] in [32][48] */
+    float *const output_0 = (float *)(shared + 24576); /* [32][LANES] in [32][48] */
+    float *const sigmoid_2 = (float *)(shared + 86016); /* [32][LANES] in [32][48] */
+    float *const actor_0 = (float *)(shared + 18432); /* [2][LANES] in [2][48] */
+    float *const critic_0 = (float *)(shared + 18816); /* [1][LANES] in [1][48] */
+    float *const largest_0 = (float *)(shared + 31872); /* [1][LANES] in [1][48] */
+    float *const outputs_0 = (float *)(shared + 30720); /* [2][LANES] in [2][48] */
+    float *const d_value_0 = (float *)(shared + 32064); /* [1][LANES] in [1][48] */
+    float *const sum_0 = (float *)(shared + 33024); /* [1][LANES] in [1][48] */
+    float *const shifted_0 = (float *)(shared + 31104); /* [2][LANES] in [2][48] */
+    float *const exp_0 = (float *)(shared + 31488); /* [2][LANES] in [2][48] */
+    float *const d_output_0 = (float *)(shared + 18432); /* [32][LANES] in [32][48] */
+    float *const log_0 = (float *)(shared + 33216); /* [1][LANES] in [1][48] */
+    float *const found_0 = (float *)(shared + 33408); /* [1][LANES] in [1][48] */
+    float *const hit_0 = (float *)(shared + 30720); /* [2][LANES] in [2][48] */
+    float *const sum_1 = (float *)(shared + 33600); /* [1][LANES] in [1][48] */
+    float *const where_0 = (float *)(shared + 31872); /* [2][LANES] in [2][48] */
+    float *const probability_0 = (float *)(shared + 32256); /* [2][LANES] in [2][48] */
+    float *const lt_0 = (float *)(shared + 32640); /* [2][LANES] in [2][48] */
+    float *const d_log_ratio_0 = (float *)(shared + 33216); /* [1][LANES] in [1][48] */
+    float *const d_log_0 = (float *)(shared + 33408); /* [1][LANES] in [1][48] */
+    float *const d_log_probs_0 = (float *)(shared + 31104); /* [2][LANES] in [2][48] */
+    float *const d_sum_0 = (float *)(shared + 30720); /* [1][LANES] in [1][48] */
+    float *const d_shifted_0 = (float *)(shared + 92160); /* [2][LANES] in [2][48] */
+    float *const d_output_1 = (float *)(shared + 30720); /* [32][LANES] in [32][48] */
+    float *const d_gap_0 = (float *)(shared + 92160); /* [32][LANES] in [32][48] */
+    float *const d_x_0 = (float *)(shared + 24576); /* [32][LANES] in [32][48] */
+    float *const d_output_2 = (float *)(shared + 98304); /* [32][LANES] in [32][48] */
+    float *const d_state_0 = (float *)(shared + 104448); /* [32][LANES] in [32][48] */
+    float *const d_add_0 = (float *)(shared + 18432); /* [96][LANES] in [96][48] */
     TB_SUMS(d_critic_weight_parts_0_sums, d_critic_weight_parts_0 + (size_t)task * 32, 1, 32);
     TB_SUMS(d_actor_weight_parts_0_sums, d_actor_weight_parts_0 + (size_t)task * 64, 2, 32);
     TB_SUMS(d_body_2_1_gates_parts_0_sums, d_body_2_1_gates_parts_0 + (size_t)task * 384, 4, 96);
@@ -1003,7 +1003,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_SAMPLE_INDEX);
         TB_CELLS(f, 1) {
             const TbVec rest_1 = tb_splat(all_centred_0[0]) / 2048.0f;
             const TbVec variance_0 = tb_max(tb_splat(0.0f), tb_fnma(rest_1, rest_1, tb_splat(summed_0[0]) / 2048.0f));
@@ -1323,67 +1323,67 @@ TB_KERNEL(tb_train_8_subtotals_8, 1) {
     if (task < 1) {
         float *const summed_parts_0 = (float *)(arena + 566144); /* [8][16] */
         float *const message_0 = (float *)(arena + 186496); /* [896] */
-        tb_subtotal(message_0 + 0, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 0, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
         float *const summed_parts_0 = (float *)(arena + 566656); /* [8][16] */
         float *const message_0 = (float *)(arena + 186496); /* [896] */
-        tb_subtotal(message_0 + 16, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 16, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
         float *const summed_parts_0 = (float *)(arena + 195712); /* [8][16] */
         float *const message_0 = (float *)(arena + 186496); /* [896] */
-        tb_subtotal(message_0 + 32, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 32, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
         float *const summed_parts_0 = (float *)(arena + 196224); /* [8][16] */
         float *const message_0 = (float *)(arena + 186496); /* [896] */
-        tb_subtotal(message_0 + 48, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 48, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
         float *const summed_parts_0 = (float *)(arena + 538496); /* [8][16] */
         float *const message_0 = (float *)(arena + 186496); /* [896] */
-        tb_subtotal(message_0 + 64, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 64, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
         float *const all_gain_parts_0 = (float *)(arena + 539008); /* [8][16] */
         float *const message_0 = (float *)(arena + 186496); /* [896] */
-        tb_subtotal(message_0 + 80, all_gain_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 80, all_gain_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
         float *const all_miss_parts_0 = (float *)(arena + 539520); /* [8][16] */
         float *const message_0 = (float *)(arena + 186496); /* [896] */
-        tb_subtotal(message_0 + 96, all_miss_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 96, all_miss_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 8) {
         float *const summed_parts_0 = (float *)(arena + 565632); /* [8][16] */
         float *const message_0 = (float *)(arena + 186496); /* [896] */
-        tb_subtotal(message_0 + 112, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 112, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 9) {
         float *const d_critic_bias_parts_0 = (float *)(arena + 567168); /* [8][16] */
         float *const message_0 = (float *)(arena + 186496); /* [896] */
-        tb_subtotal(message_0 + 128, d_critic_bias_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 128, d_critic_bias_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 10) {
         float *const d_critic_weight_parts_0 = (float *)(arena + 194688); /* [8][32] */
         float *const message_0 = (float *)(arena + 186496); /* [896] */
-        tb_subtotal(message_0 + 144, d_critic_weight_parts_0, 0, 32, 8, 32, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 144, d_critic_weight_parts_0, 0, 32, 8, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 11) {
         float *const d_actor_bias_parts_0 = (float *)(arena + 567680); /* [8][16] */
         float *const message_0 = (float *)(arena + 186496); /* [896] */
-        tb_subtotal(message_0 + 176, d_actor_bias_parts_0, 0, 2, 8, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 176, d_actor_bias_parts_0, 0, 2, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
         float *const d_actor_weight_parts_0 = (float *)(arena + 547200); /* [8][64] */
         float *const message_0 = (float *)(arena + 186496); /* [896] */
-        tb_subtotal(message_0 + 192, d_actor_weight_parts_0, 0, 64, 8, 64, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 192, d_actor_weight_parts_0, 0, 64, 8, 64, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 13) {
         float *const d_body_2_1_gates_parts_0 = (float *)(arena + 568192); /* [8][96] */
         float *const message_0 = (float *)(arena + 186496); /* [896] */
-        tb_subtotal(message_0 + 256, d_body_2_1_gates_parts_0, 0, 96, 8, 96, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 256, d_body_2_1_gates_parts_0, 0, 96, 8, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 14) {
         float *const d_body_2_1_gates_parts_0 = (float *)(arena + 553344); /* [8][384] */
         float *const message_0 = (float *)(arena + 186496); /* [896] */
-        tb_subtotal(message_0 + 352, d_body_2_1_gates_parts_0, 0, 384, 8, 384, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 352, d_body_2_1_gates_parts_0, 0, 384, 8, 384, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 15) {
         float *const d_body_1_bias_parts_0 = (float *)(arena + 571264); /* [8][32] */
         float *const message_0 = (float *)(arena + 186496); /* [896] */
-        tb_subtotal(message_0 + 736, d_body_1_bias_parts_0, 0, 32, 8, 32, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 736, d_body_1_bias_parts_0, 0, 32, 8, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 16) {
         float *const d_body_1_weight_parts_0 = (float *)(arena + 549248); /* [8][128] */
         float *const message_0 = (float *)(arena + 186496); /* [896] */
-        tb_subtotal(message_0 + 768, d_body_1_weight_parts_0, 0, 128, 8, 128, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 768, d_body_1_weight_parts_0, 0, 128, 8, 128, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -1415,7 +1415,7 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         float *const message_0 = (float *)(arena + 186496); /* [896] */
         float *const summed_0 = (float *)(arena + 185856);
         float *const metric_approx_kl_0 = (float *)(arena + 184640); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
+        tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
@@ -1426,7 +1426,7 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         float *const message_0 = (float *)(arena + 186496); /* [896] */
         float *const summed_0 = (float *)(arena + 185984);
         float *const metric_clip_fraction_0 = (float *)(arena + 184704); /* variable */
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 16, loops.ranks, 8);
+        tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 16, loops.ranks, 8);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
@@ -1442,9 +1442,9 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         float *const summed_2 = (float *)(arena + 186176);
         float *const metric_explained_variance_0 = (float *)(arena + 184896); /* variable */
         float *const all_advantage_0 = (float *)(arena + 185920);
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 32, loops.ranks, 8);
-        tb_combine_shared(summed_1, summed_parts_1, 0, 1, 8, 16, TB_SUM, message_0 + 48, loops.ranks, 8);
-        tb_combine_shared(summed_2, summed_parts_2, 0, 1, 8, 16, TB_SUM, message_0 + 64, loops.ranks, 8);
+        tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 32, loops.ranks, 8);
+        tb_combine_ranks(summed_1, summed_parts_1, 0, 1, 8, 16, TB_SUM, message_0 + 48, loops.ranks, 8);
+        tb_combine_ranks(summed_2, summed_parts_2, 0, 1, 8, 16, TB_SUM, message_0 + 64, loops.ranks, 8);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec square_0 = tb_splat(summed_0[0]) / 2048.0f;
@@ -1468,9 +1468,9 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         float *const metric_value_loss_0 = (float *)(arena + 185216); /* variable */
         float *const metric_entropy_0 = (float *)(arena + 184768); /* variable */
         float *const non_finite_1_0 = (float *)(arena + 185280); /* variable */
-        tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 80, loops.ranks, 8);
-        tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 96, loops.ranks, 8);
-        tb_combine_shared(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 112, loops.ranks, 8);
+        tb_combine_ranks(all_gain_0, all_gain_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 80, loops.ranks, 8);
+        tb_combine_ranks(all_miss_0, all_miss_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 96, loops.ranks, 8);
+        tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 112, loops.ranks, 8);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 2048.0f);
@@ -1564,14 +1564,14 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
         float *const fma_1 = (float *)(arena + 197376); /* [1] */
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-        tb_combine_shared(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 128, loops.ranks, 8);
-        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 8, 32, TB_SUM, message_0 + 144, loops.ranks, 8);
-        tb_combine_shared(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 8, 16, TB_SUM, message_0 + 176, loops.ranks, 8);
-        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 8, 64, TB_SUM, message_0 + 192, loops.ranks, 8);
-        tb_combine_shared(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 8, 96, TB_SUM, message_0 + 256, loops.ranks, 8);
-        tb_combine_shared(d_body_2_1_gates_1, d_body_2_1_gates_parts_1, 0, 384, 8, 384, TB_SUM, message_0 + 352, loops.ranks, 8);
-        tb_combine_shared(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 8, 32, TB_SUM, message_0 + 736, loops.ranks, 8);
-        tb_combine_shared(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 8, 128, TB_SUM, message_0 + 768, loops.ranks, 8);
+        tb_combine_ranks(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 128, loops.ranks, 8);
+        tb_combine_ranks(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 8, 32, TB_SUM, message_0 + 144, loops.ranks, 8);
+        tb_combine_ranks(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 8, 16, TB_SUM, message_0 + 176, loops.ranks, 8);
+        tb_combine_ranks(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 8, 64, TB_SUM, message_0 + 192, loops.ranks, 8);
+        tb_combine_ranks(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 8, 96, TB_SUM, message_0 + 256, loops.ranks, 8);
+        tb_combine_ranks(d_body_2_1_gates_1, d_body_2_1_gates_parts_1, 0, 384, 8, 384, TB_SUM, message_0 + 352, loops.ranks, 8);
+        tb_combine_ranks(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 8, 32, TB_SUM, message_0 + 736, loops.ranks, 8);
+        tb_combine_ranks(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 8, 128, TB_SUM, message_0 + 768, loops.ranks, 8);
         TB_ELEMENTS(f, 0, 1) {
             const int64_t add_7 = (optimizer_body_1_weight_step_0[0] + 1LL);
             add_0[0] = add_7;
@@ -2099,7 +2099,7 @@ TB_KERNEL(tb_train_10_tensors, 1) {
  * Tasks: 16
  * Schedule: values=tiles axis=rows lanes=16 weights=streamed span=1 threads=1 tasks=16
  * Tiles: 16, each 16 rows by 1 steps of a rollout of 256 by 1
- * A task's memory: 192 B fast, 0 B slow
+ * A task's memory: 192 B shared, 0 B of workspace
  * Cost: 256 FLOP, 11.3 kB, an estimated 1.28 us
  */
 TB_KERNEL(tb_evaluate_start_1_rollout, 1) {
@@ -2109,10 +2109,10 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 1) {
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
     float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
-    float *const all_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const reset_0 = (float *)(fast + 64); /* [1][LANES] */
-    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
-    float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
+    float *const all_0 = (float *)(shared + 0); /* [1][LANES] */
+    float *const reset_0 = (float *)(shared + 64); /* [1][LANES] */
+    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES] */
+    float *const sub_0 = (float *)(shared + 0); /* [1][LANES] */
 
     TB_ROLLED
     for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
@@ -2200,7 +2200,7 @@ TB_KERNEL(tb_evaluate_1_tensors, 1) {
  * Tasks: 16
  * Schedule: values=tiles axis=rows lanes=16 weights=streamed span=32 threads=1 tasks=16
  * Tiles: 16, each 16 rows by 32 steps of a rollout of 256 by 32
- * A task's memory: 18.8 kB fast, 0 B slow
+ * A task's memory: 18.8 kB shared, 0 B of workspace
  * Cost: 28.7 MFLOP, 189 kB, an estimated 135 us
  */
 TB_KERNEL(tb_evaluate_2_rollout, 1) {
@@ -2222,36 +2222,36 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     float *const evaluate_action_0 = (float *)(arena + 86272); /* variable [256][32] */
     float *const evaluate_reward_0 = (float *)(arena + 151808); /* variable [256][32] */
     float *const evaluate_done_0 = (float *)(arena + 119040); /* variable [256][32] */
-    float *const rollout_running_1 = (float *)(fast + 2048); /* [1][LANES] */
-    float *const body_2_1_state_1_1 = (float *)(fast + 0); /* [32][LANES] */
-    float *const running_carry_0 = (float *)(fast + 18560); /* [1][LANES] */
-    float *const state_carry_0 = (float *)(fast + 12288); /* [32][LANES] */
-    float *const starts_0 = (float *)(fast + 18624); /* [1][LANES] */
-    float *const random_0 = (float *)(fast + 18432); /* [2][LANES] */
-    float *const raw_0 = (float *)(fast + 6144); /* [4][LANES] */
-    float *const body_1_0 = (float *)(fast + 14336); /* [32][LANES] */
-    float *const matmul_0 = (float *)(fast + 0); /* [96][LANES] */
-    float *const add_0 = (float *)(fast + 6144); /* [96][LANES] */
-    float *const last_state_0 = (float *)(fast + 16384); /* [32][LANES] */
-    float *const output_0 = (float *)(fast + 0); /* [32][LANES] */
-    float *const actor_0 = (float *)(fast + 2048); /* [2][LANES] */
-    float *const largest_0 = (float *)(fast + 256); /* [1][LANES] */
-    float *const outputs_0 = (float *)(fast + 0); /* [2][LANES] */
-    float *const sum_0 = (float *)(fast + 320); /* [1][LANES] */
-    float *const shifted_0 = (float *)(fast + 128); /* [2][LANES] */
-    float *const log_0 = (float *)(fast + 384); /* [1][LANES] */
-    float *const largest_1 = (float *)(fast + 448); /* [1][LANES] */
-    float *const sub_0 = (float *)(fast + 0); /* [2][LANES] */
-    float *const log_probs_0 = (float *)(fast + 256); /* [2][LANES] */
-    float *const largest_2 = (float *)(fast + 512); /* [1][LANES] */
-    float *const largest_3 = (float *)(fast + 128); /* [1][LANES] */
-    float *const largest_4 = (float *)(fast + 192); /* [1][LANES] */
-    float *const action_0 = (float *)(fast + 256); /* [1][LANES] */
-    float *const all_0 = (float *)(fast + 0); /* [3][LANES] */
-    float *const where_0 = (float *)(fast + 192); /* [1][LANES] */
-    float *const view_0 = (float *)(fast + 256); /* [1][LANES] */
-    float *const ended_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const last_running_0 = (float *)(fast + 18688); /* [1][LANES] */
+    float *const rollout_running_1 = (float *)(shared + 2048); /* [1][LANES] */
+    float *const body_2_1_state_1_1 = (float *)(shared + 0); /* [32][LANES] */
+    float *const running_carry_0 = (float *)(shared + 18560); /* [1][LANES] */
+    float *const state_carry_0 = (float *)(shared + 12288); /* [32][LANES] */
+    float *const starts_0 = (float *)(shared + 18624); /* [1][LANES] */
+    float *const random_0 = (float *)(shared + 18432); /* [2][LANES] */
+    float *const raw_0 = (float *)(shared + 6144); /* [4][LANES] */
+    float *const body_1_0 = (float *)(shared + 14336); /* [32][LANES] */
+    float *const matmul_0 = (float *)(shared + 0); /* [96][LANES] */
+    float *const add_0 = (float *)(shared + 6144); /* [96][LANES] */
+    float *const last_state_0 = (float *)(shared + 16384); /* [32][LANES] */
+    float *const output_0 = (float *)(shared + 0); /* [32][LANES] */
+    float *const actor_0 = (float *)(shared + 2048); /* [2][LANES] */
+    float *const largest_0 = (float *)(shared + 256); /* [1][LANES] */
+    float *const outputs_0 = (float *)(shared + 0); /* [2][LANES] */
+    float *const sum_0 = (float *)(shared + 320); /* [1][LANES] */
+    float *const shifted_0 = (float *)(shared + 128); /* [2][LANES] */
+    float *const log_0 = (float *)(shared + 384); /* [1][LANES] */
+    float *const largest_1 = (float *)(shared + 448); /* [1][LANES] */
+    float *const sub_0 = (float *)(shared + 0); /* [2][LANES] */
+    float *const log_probs_0 = (float *)(shared + 256); /* [2][LANES] */
+    float *const largest_2 = (float *)(shared + 512); /* [1][LANES] */
+    float *const largest_3 = (float *)(shared + 128); /* [1][LANES] */
+    float *const largest_4 = (float *)(shared + 192); /* [1][LANES] */
+    float *const action_0 = (float *)(shared + 256); /* [1][LANES] */
+    float *const all_0 = (float *)(shared + 0); /* [3][LANES] */
+    float *const where_0 = (float *)(shared + 192); /* [1][LANES] */
+    float *const view_0 = (float *)(shared + 256); /* [1][LANES] */
+    float *const ended_0 = (float *)(shared + 0); /* [1][LANES] */
+    float *const last_running_0 = (float *)(shared + 18688); /* [1][LANES] */
 
     TB_ROLLED
     for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
@@ -2440,7 +2440,7 @@ TB_KERNEL(tb_evaluate_3_tensors, 1) {
  * Tasks: 16
  * Schedule: values=tiles axis=rows lanes=16 weights=streamed span=1 threads=1 tasks=16
  * Tiles: 16, each 16 rows by 1 steps of a rollout of 256 by 1
- * A task's memory: 192 B fast, 0 B slow
+ * A task's memory: 192 B shared, 0 B of workspace
  * Cost: 256 FLOP, 11.3 kB, an estimated 1.28 us
  */
 TB_KERNEL(tb_init_1_rollout, 1) {
@@ -2450,10 +2450,10 @@ TB_KERNEL(tb_init_1_rollout, 1) {
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
     float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
-    float *const all_0 = (float *)(fast + 0); /* [1][LANES] */
-    float *const reset_0 = (float *)(fast + 64); /* [1][LANES] */
-    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES] */
-    float *const sub_0 = (float *)(fast + 0); /* [1][LANES] */
+    float *const all_0 = (float *)(shared + 0); /* [1][LANES] */
+    float *const reset_0 = (float *)(shared + 64); /* [1][LANES] */
+    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES] */
+    float *const sub_0 = (float *)(shared + 0); /* [1][LANES] */
 
     TB_ROLLED
     for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {

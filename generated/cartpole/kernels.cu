@@ -22,11 +22,11 @@ TB_KERNEL(tb_train_1_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbMatrixLayout<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbMatrixLayout<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 1, 1, 1, 32, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
+        for (int round = 0; round < 1; round++) {
             TbProduct<1, 32, 96, TB_IN_FP32, Left, Right, Warps> product(tile);
             product.multiply(operand_0, operand_1, ring_0);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
@@ -44,12 +44,12 @@ TB_KERNEL(tb_train_1_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<4, 4>, TB_ACROSS_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbMatrixLayout<4, 4>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbMatrixLayout<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 4, 1, 3, 32, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<4, 32, 96, TB_IN_TF32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<4, 32, 96, TB_IN_TF32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, ring_0);
             tb_barrier();
             TB_PRODUCT_BATCHES(batch, product, 2, 6) {
@@ -65,7 +65,7 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     if (task < 12) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const staging_0 = (float *)(fast + 0);
+        float *const staging_0 = (float *)(shared + 0);
         float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
         product0(body_1_bias_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0, task - 0);
     } else if (task < 13) {
@@ -83,8 +83,8 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     } else if (task < 16) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const staging_0 = (float *)(fast + 1536);
-        float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
+        float *const staging_0 = (float *)(shared + 1536);
+        float *const body_2_1_gates_0 = (float *)(shared + 0); /* [4][96] */
         float *const body_2_1_gates_packed_0 = (float *)(arena + 189312); /* [96][8] */
         product1(body_1_weight_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0);
         tb_barrier();
@@ -99,7 +99,7 @@ TB_KERNEL(tb_train_1_tensors, 256) {
  * Tasks: 16, each a block of 128 threads, divided among up to 16 ranks
  * Schedule: values=registers axis=rows lanes=16 weights=resident warps=4 groups=1 width=4 rows=0 recomputed=0 ahead=0 threads=128 tasks=16
  * Tiles: 16, each 16 rows by 32 steps of a rollout of 256 by 32
- * A task's memory: 17.8 kB fast, 0 B slow
+ * A task's memory: 17.8 kB shared, 0 B of workspace
  * Cost: 28.3 MFLOP, 432 kB, an estimated 74.2 us
  */
 TB_KERNEL(tb_train_2_rollout, 128) {
@@ -142,51 +142,51 @@ TB_KERNEL(tb_train_2_rollout, 128) {
     float *const all_waited_parts_0 = (float *)(arena + 526208); /* [16][16] */
     using Block = TbBlock<4, 1, 16, 32, TB_ALONG_ROWS, false>;
     auto tile_at = [](int index) { return TbTile{LANES, THREADS, TB_ALONG_ROWS, index * 16, 16}; };
-    char *const environments_0 = (char *)(fast + 496);
-    float *const obs_1 = (float *)(fast + 15216);
-    const TbOperandTile<4, 1> obs_2 = {fast + 16496};
-    const TbOperandTile<32, 1> output_0 = {fast + 15216};
-    float *const starts_1 = (float *)(fast + 17264);
+    char *const environments_0 = (char *)(shared + 496);
+    float *const obs_1 = (float *)(shared + 15216);
+    const TbOperandTile<4, 1> obs_2 = {shared + 16496};
+    const TbOperandTile<32, 1> output_0 = {shared + 15216};
+    float *const starts_1 = (float *)(shared + 17264);
     float running_carry_0[1] = {};
     float state_carry_0[4] = {};
-    float *const action_1 = (float *)(fast + 17200);
-    float *const actor_0 = (float *)(fast + 16496);
+    float *const action_1 = (float *)(shared + 17200);
+    float *const actor_0 = (float *)(shared + 16496);
     float view_0[1] = {};
-    float *const all_0 = (float *)(fast + 17008);
-    float *const used_0 = (float *)(fast + 17264);
-    float *const raw_0 = (float *)(fast + 15216);
-    const TbOperandTile<4, 1> raw_1 = {fast + 16496};
-    const TbOperandTile<32, 1> output_1 = {fast + 15216};
-    float *const ended_0 = (float *)(fast + 15152);
-    float *const ended_1 = (float *)(fast + 15472);
+    float *const all_0 = (float *)(shared + 17008);
+    float *const used_0 = (float *)(shared + 17264);
+    float *const raw_0 = (float *)(shared + 15216);
+    const TbOperandTile<4, 1> raw_1 = {shared + 16496};
+    const TbOperandTile<32, 1> output_1 = {shared + 15216};
+    float *const ended_0 = (float *)(shared + 15152);
+    float *const ended_1 = (float *)(shared + 15472);
     float running_carry_1[1] = {};
     float where_carry_0[1] = {};
     float latest_carry_0[1] = {};
     float running_carry_2[1] = {};
     float where_carry_1[1] = {};
     float latest_carry_1[1] = {};
-    float *const critic_0 = (float *)(fast + 17328);
-    float *const critic_bias_1 = (float *)(fast + 448);
-    float *const all_ended_0 = (float *)(fast + 0);
-    float *const ended_2 = (float *)(fast + 816);
-    float *const all_value_0 = (float *)(fast + 64);
-    float *const value_1 = (float *)(fast + 2864);
+    float *const critic_0 = (float *)(shared + 17328);
+    float *const critic_bias_1 = (float *)(shared + 448);
+    float *const all_ended_0 = (float *)(shared + 0);
+    float *const ended_2 = (float *)(shared + 816);
+    float *const all_value_0 = (float *)(shared + 64);
+    float *const value_1 = (float *)(shared + 2864);
     float value_carry_0[1] = {};
     float advantage_carry_0[1] = {};
-    float *const setting_gamma_1 = (float *)(fast + 464);
-    float *const all_1 = (float *)(fast + 4912);
-    float *const cut_off_0 = (float *)(fast + 6960);
-    float *const critic_1 = (float *)(fast + 16496);
+    float *const setting_gamma_1 = (float *)(shared + 464);
+    float *const all_1 = (float *)(shared + 4912);
+    float *const cut_off_0 = (float *)(shared + 6960);
+    float *const critic_1 = (float *)(shared + 16496);
     float value_2[1] = {};
-    float *const value_3 = (float *)(fast + 9008);
-    float *const all_2 = (float *)(fast + 11056);
-    float *const all_3 = (float *)(fast + 13104);
-    float *const mul_0 = (float *)(fast + 480);
-    float *const all_length_0 = (float *)(fast + 128);
-    float *const all_waited_0 = (float *)(fast + 192);
-    float *const sum_0 = (float *)(fast + 256);
-    float *const all_length_1 = (float *)(fast + 320);
-    float *const all_total_0 = (float *)(fast + 384);
+    float *const value_3 = (float *)(shared + 9008);
+    float *const all_2 = (float *)(shared + 11056);
+    float *const all_3 = (float *)(shared + 13104);
+    float *const mul_0 = (float *)(shared + 480);
+    float *const all_length_0 = (float *)(shared + 128);
+    float *const all_waited_0 = (float *)(shared + 192);
+    float *const sum_0 = (float *)(shared + 256);
+    float *const all_length_1 = (float *)(shared + 320);
+    float *const all_total_0 = (float *)(shared + 384);
     const TbTile tile = tile_at(0);
     {
         const int64_t run_iteration_1 = run_iteration_0[0];
@@ -230,19 +230,19 @@ TB_KERNEL(tb_train_2_rollout, 128) {
             }
             if (const TbByLane<Block> at(tile, t); at.active()) {
                 float rollout_running_1[1];
-                tb_read(at, rollout_running_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_running_0), 0);
+                tb_read(at, rollout_running_1, TbArray<TB_AS_FP32, 1, 1, false>(rollout_running_0), 0);
                 float rollout_episode_length_1[1];
-                tb_read(at, rollout_episode_length_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_length_0), 0);
+                tb_read(at, rollout_episode_length_1, TbArray<TB_AS_FP32, 1, 1, false>(rollout_episode_length_0), 0);
                 float rollout_episode_low_length_1[1];
-                tb_read(at, rollout_episode_low_length_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_low_length_0), 0);
+                tb_read(at, rollout_episode_low_length_1, TbArray<TB_AS_FP32, 1, 1, false>(rollout_episode_low_length_0), 0);
                 float rollout_latest_length_1[1];
-                tb_read(at, rollout_latest_length_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_length_0), 0);
+                tb_read(at, rollout_latest_length_1, TbArray<TB_AS_FP32, 1, 1, false>(rollout_latest_length_0), 0);
                 float rollout_episode_return_1[1];
-                tb_read(at, rollout_episode_return_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_return_0), 0);
+                tb_read(at, rollout_episode_return_1, TbArray<TB_AS_FP32, 1, 1, false>(rollout_episode_return_0), 0);
                 float rollout_episode_low_return_1[1];
-                tb_read(at, rollout_episode_low_return_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_low_return_0), 0);
+                tb_read(at, rollout_episode_low_return_1, TbArray<TB_AS_FP32, 1, 1, false>(rollout_episode_low_return_0), 0);
                 float rollout_latest_return_1[1];
-                tb_read(at, rollout_latest_return_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_return_0), 0);
+                tb_read(at, rollout_latest_return_1, TbArray<TB_AS_FP32, 1, 1, false>(rollout_latest_return_0), 0);
                 TB_EACH(i, 1) {
                     running_carry_0[i] = rollout_running_1[i];
                     running_carry_1[i] = rollout_episode_length_1[i];
@@ -260,8 +260,8 @@ TB_KERNEL(tb_train_2_rollout, 128) {
             }
             if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                 float body_2_1_state_1_2[4];
-                tb_read(at, body_2_1_state_1_2, TbArray<TB_FLOATS, 32, 32, false>(body_2_1_state_1_0), 0);
-                tb_write(at, TbArray<TB_FLOATS, 32, 32, false>(body_2_1_state_1_1), 0, body_2_1_state_1_2);
+                tb_read(at, body_2_1_state_1_2, TbArray<TB_AS_FP32, 32, 32, false>(body_2_1_state_1_0), 0);
+                tb_write(at, TbArray<TB_AS_FP32, 32, 32, false>(body_2_1_state_1_1), 0, body_2_1_state_1_2);
                 TB_EACH(i, 4) {
                     state_carry_0[i] = body_2_1_state_1_2[i];
                 }
@@ -271,10 +271,10 @@ TB_KERNEL(tb_train_2_rollout, 128) {
         {
             const int64_t run_iteration_1 = run_iteration_0[0];
             const int64_t run_seed_1 = run_seed_0[0];
-            const TbHeldWeights<TbFragment<Block, 32, 4, 1, 0>, 3, TbOperandTile<4, 1>::DEPTH> body_2_1_gates_1({tile, 0}, body_2_1_gates_packed_0);
-            const TbHeldWeights<TbFragment<Block, 32, 4, 1, 0>, 1, TbOperandTile<4, 1>::DEPTH> body_1_weight_0({tile, 0}, body_1_weight_packed_0);
-            const TbHeldWeights<TbFragment<Block, 8, 1, 1, 0>, 1, TbOperandTile<32, 1>::DEPTH> actor_weight_0({tile, 0}, actor_weight_packed_0);
-            const TbHeldWeights<TbFragment<Block, 8, 1, 1, 0>, 1, TbOperandTile<32, 1>::DEPTH> critic_weight_0({tile, 0}, critic_weight_packed_0);
+            const TbStationaryWeights<TbFragment<Block, 32, 4, 1, 0>, 3, TbOperandTile<4, 1>::DEPTH> body_2_1_gates_1({tile, 0}, body_2_1_gates_packed_0);
+            const TbStationaryWeights<TbFragment<Block, 32, 4, 1, 0>, 1, TbOperandTile<4, 1>::DEPTH> body_1_weight_0({tile, 0}, body_1_weight_packed_0);
+            const TbStationaryWeights<TbFragment<Block, 8, 1, 1, 0>, 1, TbOperandTile<32, 1>::DEPTH> actor_weight_0({tile, 0}, actor_weight_packed_0);
+            const TbStationaryWeights<TbFragment<Block, 8, 1, 1, 0>, 1, TbOperandTile<32, 1>::DEPTH> critic_weight_0({tile, 0}, critic_weight_packed_0);
             TB_ROLLED
             for (int t = 0; t < 32; t += 1) {
                 float log_0[1] = {};
@@ -283,20 +283,20 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     tb_observe(tile, obs_1, environments_0, TB_NONE, (int64_t *)(arena + 185792), run_iteration_1 * 32 + t);
                     float obs_3[1];
                     tb_load(at, obs_3, obs_1, [=](int f) { f = 0; return f; });
-                    tb_write(at, TbArray<TB_FLOATS, 4, 4, true>(obs_0), 0, obs_3);
+                    tb_write(at, TbArray<TB_AS_FP32, 4, 4, true>(obs_0), 0, obs_3);
                     float obs_4[1];
                     tb_load(at, obs_4, obs_1, [=](int f) { f = 1; return f; });
-                    tb_write(at, TbArray<TB_FLOATS, 4, 4, true>(obs_0), 1, obs_4);
+                    tb_write(at, TbArray<TB_AS_FP32, 4, 4, true>(obs_0), 1, obs_4);
                     float obs_5[1];
                     tb_load(at, obs_5, obs_1, [=](int f) { f = 2; return f; });
-                    tb_write(at, TbArray<TB_FLOATS, 4, 4, true>(obs_0), 2, obs_5);
+                    tb_write(at, TbArray<TB_AS_FP32, 4, 4, true>(obs_0), 2, obs_5);
                     float obs_6[1];
                     tb_load(at, obs_6, obs_1, [=](int f) { f = 3; return f; });
                     TB_EACH(i, 1) {
                         const float features[] = {obs_3[i], obs_4[i], obs_5[i], obs_6[i]};
                         tb_pack_line<false>(at, obs_2, at.lane(i), features);
                     }
-                    tb_write(at, TbArray<TB_FLOATS, 4, 4, true>(obs_0), 3, obs_6);
+                    tb_write(at, TbArray<TB_AS_FP32, 4, 4, true>(obs_0), 3, obs_6);
                     float starts_2[1];
                     TB_EACH(i, 1) {
                         const float value_4 = 0.0f;
@@ -305,7 +305,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         starts_2[i] = 1.0f - earlier_0;
                     }
                     tb_store(at, starts_1, starts_2, [=](int f) { f = 0; return f; });
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(starts_0), 0, starts_2);
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(starts_0), 0, starts_2);
                     float random_0[1];
                     tb_steps(at, random_0);
                     float view_1[1];
@@ -370,7 +370,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     TB_EACH(i, 4) matmul_0[0][i] = body_2_1_gates_2[i];
                     TB_EACH(i, 4) matmul_0[1][i] = body_2_1_gates_3[i];
                     TB_EACH(i, 4) matmul_0[2][i] = body_2_1_gates_4[i];
-                    tb_multiply_held(at, matmul_0, obs_2, body_2_1_gates_1);
+                    tb_multiply_stationary(at, matmul_0, obs_2, body_2_1_gates_1);
                     float add_0[4];
                     float sigmoid_0[4];
                     float candidate_0[4];
@@ -398,7 +398,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     tb_by_feature(at, body_1_bias_1, [=](int f) { return body_1_bias_0[f]; });
                     float body_1_0[1][4];
                     TB_EACH(i, 4) body_1_0[0][i] = body_1_bias_1[i];
-                    tb_multiply_held(at, body_1_0, obs_2, body_1_weight_0);
+                    tb_multiply_stationary(at, body_1_0, obs_2, body_1_weight_0);
                     float output_2[4];
                     TB_EACH(i, 4) {
                         const float x_0 = body_1_0[0][i];
@@ -411,7 +411,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                 if (const TbFragment<Block, 8, 1, 1, 0> at(tile, t); at.active()) {
                     float actor_1[1][4];
                     TB_EACH(i, 4) actor_1[0][i] = 0.0f;
-                    tb_multiply_held(at, actor_1, output_0, actor_weight_0);
+                    tb_multiply_stationary(at, actor_1, output_0, actor_weight_0);
                     float actor_2[4];
                     TB_EACH(i, 4) {
                         actor_2[i] = actor_1[0][i];
@@ -419,7 +419,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     tb_store(at, actor_0, actor_2, [=](int f) { return f; });
                     float critic_2[1][4];
                     TB_EACH(i, 4) critic_2[0][i] = 0.0f;
-                    tb_multiply_held(at, critic_2, output_0, critic_weight_0);
+                    tb_multiply_stationary(at, critic_2, output_0, critic_weight_0);
                     float critic_3[4];
                     TB_EACH(i, 4) {
                         critic_3[i] = critic_2[0][i];
@@ -438,7 +438,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     TB_EACH(i, 1) {
                         value_5[i] = critic_4[i] + critic_bias_3[i];
                     }
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(value_0), 0, value_5);
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(value_0), 0, value_5);
                     tb_save(at, value_1, value_5, 16, t);
                     float actor_3[1];
                     tb_load(at, actor_3, actor_0, [=](int f) { f = 0; return f; });
@@ -491,7 +491,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     }
                     tb_store(at, action_1, action_2, [=](int f) { f = 0; return f; });
                     tb_step(tile, all_0, environments_0, action_1, (int64_t *)(arena + 185792), run_seed_1, 0xa61c9b54u, run_iteration_1 * 32 + t);
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(action_0), 0, action_2);
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(action_0), 0, action_2);
                     float all_4[1];
                     tb_load(at, all_4, all_0, [=](int f) { f = 1; return f; });
                     tb_save(at, all_1, all_4, 16, t);
@@ -570,7 +570,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         const float picked_1 = tb_where(hit_1, log_probs_1[i], 0.0f);
                         log_prob_1[i] = picked_0[i] + picked_1;
                     }
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(log_prob_0), 0, log_prob_1);
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(log_prob_0), 0, log_prob_1);
                 }
                 if (__syncthreads_or(vote_0)) {
                     if (const TbByLane<Block> at(tile, t); at.active()) {
@@ -600,7 +600,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         TB_EACH(i, 4) matmul_1[0][i] = body_2_1_gates_5[i];
                         TB_EACH(i, 4) matmul_1[1][i] = body_2_1_gates_6[i];
                         TB_EACH(i, 4) matmul_1[2][i] = body_2_1_gates_7[i];
-                        tb_multiply_held(at, matmul_1, raw_1, body_2_1_gates_1);
+                        tb_multiply_stationary(at, matmul_1, raw_1, body_2_1_gates_1);
                         float sigmoid_3[4];
                         float state_1[4];
                         TB_EACH(i, 4) {
@@ -620,7 +620,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         tb_by_feature(at, body_1_bias_2, [=](int f) { return body_1_bias_0[f]; });
                         float body_1_1[1][4];
                         TB_EACH(i, 4) body_1_1[0][i] = body_1_bias_2[i];
-                        tb_multiply_held(at, body_1_1, raw_1, body_1_weight_0);
+                        tb_multiply_stationary(at, body_1_1, raw_1, body_1_weight_0);
                         float output_3[4];
                         TB_EACH(i, 4) {
                             const float x_1 = body_1_1[0][i];
@@ -633,7 +633,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     if (const TbFragment<Block, 8, 1, 1, 0> at(tile, t); at.active()) {
                         float critic_5[1][4];
                         TB_EACH(i, 4) critic_5[0][i] = 0.0f;
-                        tb_multiply_held(at, critic_5, output_1, critic_weight_0);
+                        tb_multiply_stationary(at, critic_5, output_1, critic_weight_0);
                         float critic_6[4];
                         TB_EACH(i, 4) {
                             critic_6[i] = critic_5[0][i];
@@ -744,7 +744,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                             advantage_1[i] = surprise_0[i] + where_6;
                             advantage_carry_0[i] = advantage_1[i];
                         }
-                        tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(advantage_0), 0, advantage_1);
+                        tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(advantage_0), 0, advantage_1);
                     }
                 }
             }
@@ -792,44 +792,44 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                 TB_EACH(i, 1) {
                     earlier_11[i] = running_carry_0[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_running_0), 0, earlier_11);
+                tb_write(at, TbArray<TB_AS_FP32, 1, 1, false>(rollout_running_0), 0, earlier_11);
                 float earlier_12[1];
                 TB_EACH(i, 1) {
                     earlier_12[i] = running_carry_1[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_length_0), 0, earlier_12);
+                tb_write(at, TbArray<TB_AS_FP32, 1, 1, false>(rollout_episode_length_0), 0, earlier_12);
                 float earlier_13[1];
                 TB_EACH(i, 1) {
                     earlier_13[i] = where_carry_0[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_low_length_0), 0, earlier_13);
+                tb_write(at, TbArray<TB_AS_FP32, 1, 1, false>(rollout_episode_low_length_0), 0, earlier_13);
                 float earlier_14[1];
                 TB_EACH(i, 1) {
                     earlier_14[i] = latest_carry_0[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_length_0), 0, earlier_14);
+                tb_write(at, TbArray<TB_AS_FP32, 1, 1, false>(rollout_latest_length_0), 0, earlier_14);
                 float earlier_15[1];
                 TB_EACH(i, 1) {
                     earlier_15[i] = running_carry_2[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_return_0), 0, earlier_15);
+                tb_write(at, TbArray<TB_AS_FP32, 1, 1, false>(rollout_episode_return_0), 0, earlier_15);
                 float earlier_16[1];
                 TB_EACH(i, 1) {
                     earlier_16[i] = where_carry_1[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_episode_low_return_0), 0, earlier_16);
+                tb_write(at, TbArray<TB_AS_FP32, 1, 1, false>(rollout_episode_low_return_0), 0, earlier_16);
                 float earlier_17[1];
                 TB_EACH(i, 1) {
                     earlier_17[i] = latest_carry_1[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_latest_return_0), 0, earlier_17);
+                tb_write(at, TbArray<TB_AS_FP32, 1, 1, false>(rollout_latest_return_0), 0, earlier_17);
             }
             if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                 float earlier_18[4];
                 TB_EACH(i, 4) {
                     earlier_18[i] = state_carry_0[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 32, 32, false>(body_2_1_state_1_0), 0, earlier_18);
+                tb_write(at, TbArray<TB_AS_FP32, 32, 32, false>(body_2_1_state_1_0), 0, earlier_18);
             }
         }
         tb_barrier();
@@ -863,31 +863,31 @@ TB_KERNEL(tb_train_2_subtotals_16, 256) {
     if (task < 1) {
         float *const all_ended_parts_0 = (float *)(arena + 487296); /* [16][16] */
         float *const message_0 = (float *)(arena + 185856); /* [7] */
-        tb_subtotal(message_0 + 0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
         float *const all_value_parts_0 = (float *)(arena + 488320); /* [16][16] */
         float *const message_0 = (float *)(arena + 185856); /* [7] */
-        tb_subtotal(message_0 + 1, all_value_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 1, all_value_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
         float *const sum_parts_0 = (float *)(arena + 524160); /* [16][16] */
         float *const message_0 = (float *)(arena + 185856); /* [7] */
-        tb_subtotal(message_0 + 2, sum_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 2, sum_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
         float *const all_length_parts_0 = (float *)(arena + 523136); /* [16][16] */
         float *const message_0 = (float *)(arena + 185856); /* [7] */
-        tb_subtotal(message_0 + 3, all_length_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 3, all_length_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
         float *const all_total_parts_0 = (float *)(arena + 525184); /* [16][16] */
         float *const message_0 = (float *)(arena + 185856); /* [7] */
-        tb_subtotal(message_0 + 4, all_total_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 4, all_total_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
         float *const all_length_parts_0 = (float *)(arena + 522112); /* [16][16] */
         float *const message_0 = (float *)(arena + 185856); /* [7] */
-        tb_subtotal(message_0 + 5, all_length_parts_0, 0, 1, 16, 16, TB_LARGEST, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 5, all_length_parts_0, 0, 1, 16, 16, TB_LARGEST, loops.rank, loops.ranks);
     } else if (task < 7) {
         float *const all_waited_parts_0 = (float *)(arena + 526208); /* [16][16] */
         float *const message_0 = (float *)(arena + 185856); /* [7] */
-        tb_subtotal(message_0 + 6, all_waited_parts_0, 0, 1, 16, 16, TB_LARGEST, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 6, all_waited_parts_0, 0, 1, 16, 16, TB_LARGEST, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -923,9 +923,9 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     } else if (task < 2) {
         float *const all_ended_parts_0 = (float *)(arena + 487296); /* [16][16] */
         float *const message_0 = (float *)(arena + 185856); /* [7] */
-        float *const all_ended_0 = (float *)(fast + 0);
+        float *const all_ended_0 = (float *)(shared + 0);
         float *const metric_episodes_0 = (float *)(arena + 184832); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 16);
+        if (tb_is_warp(0)) tb_combine_ranks(all_ended_0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 16);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
@@ -934,9 +934,9 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     } else if (task < 3) {
         float *const all_value_parts_0 = (float *)(arena + 488320); /* [16][16] */
         float *const message_0 = (float *)(arena + 185856); /* [7] */
-        float *const all_value_0 = (float *)(fast + 0);
+        float *const all_value_0 = (float *)(shared + 0);
         float *const usual_value_0 = (float *)(arena + 185920);
-        if (tb_is_warp(0)) tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 1, loops.ranks, 16);
+        if (tb_is_warp(0)) tb_combine_ranks(all_value_0, all_value_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 1, loops.ranks, 16);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
             const TbVec usual_value_1 = tb_splat(all_value_0[0]) / 8192.0f;
@@ -945,24 +945,24 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     } else if (task < 4) {
         float *const all_length_parts_0 = (float *)(arena + 522112); /* [16][16] */
         float *const message_0 = (float *)(arena + 185856); /* [7] */
-        float *const all_length_0 = (float *)(fast + 0);
+        float *const all_length_0 = (float *)(shared + 0);
         float *const all_waited_parts_0 = (float *)(arena + 526208); /* [16][16] */
-        float *const all_waited_0 = (float *)(fast + 16);
+        float *const all_waited_0 = (float *)(shared + 16);
         float *const sum_parts_0 = (float *)(arena + 524160); /* [16][16] */
-        float *const sum_0 = (float *)(fast + 32);
+        float *const sum_0 = (float *)(shared + 32);
         float *const all_length_parts_1 = (float *)(arena + 523136); /* [16][16] */
-        float *const all_length_1 = (float *)(fast + 48);
+        float *const all_length_1 = (float *)(shared + 48);
         float *const all_total_parts_0 = (float *)(arena + 525184); /* [16][16] */
-        float *const all_total_0 = (float *)(fast + 64);
+        float *const all_total_0 = (float *)(shared + 64);
         float *const rollout_longest_0 = (float *)(arena + 84800); /* variable */
-        float *const where_0 = (float *)(fast + 80);
+        float *const where_0 = (float *)(shared + 80);
         float *const metric_mean_length_0 = (float *)(arena + 185024); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 185088); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(all_length_0, all_length_parts_0, 0, 1, 16, 16, TB_LARGEST, message_0 + 5, loops.ranks, 16);
-        if (tb_is_warp(1)) tb_combine_shared(all_waited_0, all_waited_parts_0, 0, 1, 16, 16, TB_LARGEST, message_0 + 6, loops.ranks, 16);
-        if (tb_is_warp(2)) tb_combine_shared(sum_0, sum_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 2, loops.ranks, 16);
-        if (tb_is_warp(3)) tb_combine_shared(all_length_1, all_length_parts_1, 0, 1, 16, 16, TB_SUM, message_0 + 3, loops.ranks, 16);
-        if (tb_is_warp(4)) tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 4, loops.ranks, 16);
+        if (tb_is_warp(0)) tb_combine_ranks(all_length_0, all_length_parts_0, 0, 1, 16, 16, TB_LARGEST, message_0 + 5, loops.ranks, 16);
+        if (tb_is_warp(1)) tb_combine_ranks(all_waited_0, all_waited_parts_0, 0, 1, 16, 16, TB_LARGEST, message_0 + 6, loops.ranks, 16);
+        if (tb_is_warp(2)) tb_combine_ranks(sum_0, sum_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 2, loops.ranks, 16);
+        if (tb_is_warp(3)) tb_combine_ranks(all_length_1, all_length_parts_1, 0, 1, 16, 16, TB_SUM, message_0 + 3, loops.ranks, 16);
+        if (tb_is_warp(4)) tb_combine_ranks(all_total_0, all_total_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 4, loops.ranks, 16);
         tb_barrier();
         TB_ONE_ELEMENT(f, 5) {
             const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
@@ -996,9 +996,9 @@ TB_KERNEL(tb_train_3_tensors, 256) {
  * Spec lines: 20
  * Cut: it begins the loop of line 20
  * Tasks: 64, each a block of 32 threads, divided among up to 64 ranks
- * Schedule: values=tiles axis=time lanes=32 weights=streamed frugal=0 threads=32 tasks=64
+ * Schedule: values=tiles axis=time lanes=32 weights=streamed rematerialise=0 threads=32 tasks=64
  * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
- * A task's memory: 384 B fast, 0 B slow
+ * A task's memory: 384 B shared, 0 B of workspace
  * Cost: 0 FLOP, 12.3 kB, an estimated 3.92 us
  */
 TB_KERNEL(tb_train_4_minibatch, 32) {
@@ -1009,9 +1009,9 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
     int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
     float *const advantage_0 = (float *)(arena + 489344); /* [256][32] */
     float *const all_advantage_parts_0 = (float *)(arena + 185984); /* [64][16] */
-    float *const all_advantage_0 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const shuffle_0 = (float *)(fast + 128); /* [1][LANES], permuted */
-    float *const advantage_1 = (float *)(fast + 256); /* [1][LANES], permuted */
+    float *const all_advantage_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const shuffle_0 = (float *)(shared + 128); /* [1][LANES], permuted */
+    float *const advantage_1 = (float *)(shared + 256); /* [1][LANES], permuted */
 
     const TbTile tile = tb_segment_tile(LANES, THREADS, 0, true);
     TB_CELLS(f, 1) {
@@ -1023,7 +1023,7 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
         const int index = first + nth;
         const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
         const int start = 0;
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_SAMPLE_INDEX);
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 32) {
@@ -1052,7 +1052,7 @@ TB_KERNEL(tb_train_4_subtotals_64, 256) {
     if (task < 1) {
         float *const all_advantage_parts_0 = (float *)(arena + 185984); /* [64][16] */
         float *const message_0 = (float *)(arena + 185856); /* [1] */
-        tb_subtotal(message_0 + 0, all_advantage_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 0, all_advantage_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -1069,7 +1069,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const all_advantage_parts_0 = (float *)(arena + 185984); /* [64][16] */
         float *const message_0 = (float *)(arena + 185856); /* [1] */
         float *const all_advantage_0 = (float *)(arena + 190080);
-        if (tb_is_warp(0)) tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(all_advantage_0, all_advantage_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
     }
     TB_KERNEL_END();
 }
@@ -1078,9 +1078,9 @@ TB_KERNEL(tb_train_5_tensors, 256) {
  * Spec lines: 20
  * Cut: every tile reads all_advantage, which the kernel before computes
  * Tasks: 32, each a block of 64 threads, divided among up to 32 ranks
- * Schedule: values=registers axis=time lanes=64 weights=resident frugal=0 warps=2 groups=2 width=4 rows=0 recomputed=0 threads=64 tasks=32
+ * Schedule: values=registers axis=time lanes=64 weights=resident rematerialise=0 warps=2 groups=2 width=4 rows=0 recomputed=0 threads=64 tasks=32
  * Tiles: 32, each 2 segments in chunks of 32 steps of a minibatch of 64 by 32
- * A task's memory: 656 B fast, 0 B slow
+ * A task's memory: 656 B shared, 0 B of workspace
  * Cost: 4.16 kFLOP, 20.5 kB, an estimated 4.23 us
  */
 TB_KERNEL(tb_train_6_minibatch, 64) {
@@ -1096,10 +1096,10 @@ TB_KERNEL(tb_train_6_minibatch, 64) {
     float *const summed_parts_0 = (float *)(arena + 188032); /* [32][16] */
     using Block = TbBlock<2, 2, 32, 32, TB_ALONG_TIME, false>;
     auto tile_at = [](int index) { return TbTile{LANES, THREADS, TB_ALONG_ROWS, index * 2, 2}; };
-    float *const all_centred_0 = (float *)(fast + 0);
-    int *const shuffle_0 = (int *)(fast + 512);
-    float *const div_0 = (float *)(fast + 640);
-    float *const summed_0 = (float *)(fast + 256);
+    float *const all_centred_0 = (float *)(shared + 0);
+    int *const shuffle_0 = (int *)(shared + 512);
+    float *const div_0 = (float *)(shared + 640);
+    float *const summed_0 = (float *)(shared + 256);
     const TbTile tile = tile_at(0);
     {
         const int64_t index_0 = loops.index[0];
@@ -1130,7 +1130,7 @@ TB_KERNEL(tb_train_6_minibatch, 64) {
             const int64_t index_0 = loops.index[0];
             const int64_t run_seed_1 = run_seed_0[0];
             const int64_t run_iteration_1 = run_iteration_0[0];
-            tb_draw<Block, 16>(shuffle_0, tile_at, index, first + tiles, [=](int row) { return tb_pick({TB_NONE, (uint64_t)run_seed_1, 0x5937a6e4u, (uint64_t)run_iteration_1, index_0, 1, 4, 1, 1}, row, TB_PICKED_ROW); });
+            tb_draw<Block, 16>(shuffle_0, tile_at, index, first + tiles, [=](int row) { return tb_sample({TB_NONE, (uint64_t)run_seed_1, 0x5937a6e4u, (uint64_t)run_iteration_1, index_0, 1, 4, 1, 1}, row, TB_SAMPLE_INDEX); });
             tb_barrier();
         }
         {
@@ -1140,7 +1140,7 @@ TB_KERNEL(tb_train_6_minibatch, 64) {
             const int t = 0;
             if (const TbByLane<Block> at(tile, t); at.active()) {
                 float advantage_1[1];
-                tb_read(at, advantage_1, TbArray<TB_FLOATS, 1, 1, true>(advantage_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_read(at, advantage_1, TbArray<TB_AS_FP32, 1, 1, true>(advantage_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
                 float div_2[1];
                 tb_by_feature(at, div_2, [=](int) { return *div_0; });
                 float centred_1[1];
@@ -1148,7 +1148,7 @@ TB_KERNEL(tb_train_6_minibatch, 64) {
                     centred_1[i] = advantage_1[i] - div_2[i];
                 }
                 tb_add_samples(at, all_centred_0, 0, centred_1, TB_SUM);
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(centred_0), 0, centred_1);
+                tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(centred_0), 0, centred_1);
                 float mul_0[1];
                 TB_EACH(i, 1) {
                     mul_0[i] = centred_1[i] * centred_1[i];
@@ -1183,11 +1183,11 @@ TB_KERNEL(tb_train_6_subtotals_32, 256) {
     if (task < 1) {
         float *const all_centred_parts_0 = (float *)(arena + 185984); /* [32][16] */
         float *const message_0 = (float *)(arena + 185856); /* [2] */
-        tb_subtotal(message_0 + 0, all_centred_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 0, all_centred_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
         float *const summed_parts_0 = (float *)(arena + 188032); /* [32][16] */
         float *const message_0 = (float *)(arena + 185856); /* [2] */
-        tb_subtotal(message_0 + 1, summed_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 1, summed_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -1206,11 +1206,11 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbMatrixLayout<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbMatrixLayout<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 1, 1, 1, 32, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
+        for (int round = 0; round < 1; round++) {
             TbProduct<1, 32, 96, TB_IN_FP32, Left, Right, Warps> product(tile);
             product.multiply(operand_0, operand_1, ring_0);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
@@ -1228,12 +1228,12 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<4, 4>, TB_ACROSS_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbMatrixLayout<4, 4>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbMatrixLayout<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 4, 1, 3, 32, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<4, 32, 96, TB_IN_TF32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<4, 32, 96, TB_IN_TF32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, ring_0);
             tb_barrier();
             TB_PRODUCT_BATCHES(batch, product, 2, 6) {
@@ -1249,19 +1249,19 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     if (task < 12) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const staging_0 = (float *)(fast + 0);
+        float *const staging_0 = (float *)(shared + 0);
         float *const body_2_1_gates_0 = (float *)(arena + 190144); /* [96] */
         product0(body_1_bias_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0, task - 0);
     } else if (task < 13) {
         float *const all_centred_parts_0 = (float *)(arena + 185984); /* [32][16] */
         float *const message_0 = (float *)(arena + 185856); /* [2] */
         float *const all_centred_0 = (float *)(arena + 190528);
-        if (tb_is_warp(0)) tb_combine_shared(all_centred_0, all_centred_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 0, loops.ranks, 32);
+        if (tb_is_warp(0)) tb_combine_ranks(all_centred_0, all_centred_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 0, loops.ranks, 32);
     } else if (task < 14) {
         float *const summed_parts_0 = (float *)(arena + 188032); /* [32][16] */
         float *const message_0 = (float *)(arena + 185856); /* [2] */
         float *const summed_0 = (float *)(arena + 190592);
-        if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 1, loops.ranks, 32);
+        if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 1, loops.ranks, 32);
     } else if (task < 15) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_1_weight_packed_0 = (float *)(arena + 190656); /* [32][8] */
@@ -1277,8 +1277,8 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 18) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const staging_0 = (float *)(fast + 1536);
-        float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
+        float *const staging_0 = (float *)(shared + 1536);
+        float *const body_2_1_gates_0 = (float *)(shared + 0); /* [4][96] */
         float *const body_2_1_gates_packed_0 = (float *)(arena + 530304); /* [96][8] */
         product1(body_1_weight_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0);
         tb_barrier();
@@ -1291,9 +1291,9 @@ TB_KERNEL(tb_train_7_tensors, 256) {
  * Spec lines: 12-13, 20
  * Cut: every tile reads body_2_1_gates, which the kernel before computes
  * Tasks: 64, each a block of 128 threads, divided among up to 64 ranks
- * Schedule: values=registers axis=time lanes=32 weights=resident frugal=0 warps=4 groups=1 width=4 rows=0 recomputed=0 threads=128 tasks=64
+ * Schedule: values=registers axis=time lanes=32 weights=resident rematerialise=0 warps=4 groups=1 width=4 rows=0 recomputed=0 threads=128 tasks=64
  * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
- * A task's memory: 24.8 kB fast, 0 B slow
+ * A task's memory: 24.8 kB shared, 0 B of workspace
  * Cost: 12.2 MFLOP, 326 kB, an estimated 7.75 us
  */
 TB_KERNEL(tb_train_8_minibatch, 128) {
@@ -1339,40 +1339,40 @@ TB_KERNEL(tb_train_8_minibatch, 128) {
     float *const d_body_1_weight_parts_0 = (float *)(arena + 725888); /* [64][128] */
     using Block = TbBlock<4, 1, 32, 32, TB_ALONG_TIME, false>;
     auto tile_at = [](int index) { return TbTile{LANES, THREADS, TB_ALONG_ROWS, index * 1, 1}; };
-    const TbOperandTile<4, 1> obs_1 = {fast + 8256};
-    int *const shuffle_0 = (int *)(fast + 640);
-    const TbOperandTile<32, 1> output_0 = {fast + 9920};
-    float *const starts_1 = (float *)(fast + 9792);
-    float *const summed_1 = (float *)(fast + 768);
-    float *const usual_value_1 = (float *)(fast + 2048);
-    float *const summed_2 = (float *)(fast + 896);
-    float *const summed_3 = (float *)(fast + 1024);
-    float *const all_gain_0 = (float *)(fast + 1152);
-    float *const rest_0 = (float *)(fast + 2064);
-    float *const add_0 = (float *)(fast + 2080);
-    float *const actor_0 = (float *)(fast + 12480);
-    float *const all_miss_0 = (float *)(fast + 1280);
-    float *const critic_0 = (float *)(fast + 12736);
-    float *const critic_bias_1 = (float *)(fast + 2096);
-    float *const summed_4 = (float *)(fast + 1408);
-    float *const summed_5 = (float *)(fast + 1536);
-    float *const summed_6 = (float *)(fast + 1664);
-    float *const d_critic_bias_0 = (float *)(fast + 1792);
-    const TbOperandTile<1, 1> d_value_0 = {fast + 21696};
+    const TbOperandTile<4, 1> obs_1 = {shared + 8256};
+    int *const shuffle_0 = (int *)(shared + 640);
+    const TbOperandTile<32, 1> output_0 = {shared + 9920};
+    float *const starts_1 = (float *)(shared + 9792);
+    float *const summed_1 = (float *)(shared + 768);
+    float *const usual_value_1 = (float *)(shared + 2048);
+    float *const summed_2 = (float *)(shared + 896);
+    float *const summed_3 = (float *)(shared + 1024);
+    float *const all_gain_0 = (float *)(shared + 1152);
+    float *const rest_0 = (float *)(shared + 2064);
+    float *const add_0 = (float *)(shared + 2080);
+    float *const actor_0 = (float *)(shared + 12480);
+    float *const all_miss_0 = (float *)(shared + 1280);
+    float *const critic_0 = (float *)(shared + 12736);
+    float *const critic_bias_1 = (float *)(shared + 2096);
+    float *const summed_4 = (float *)(shared + 1408);
+    float *const summed_5 = (float *)(shared + 1536);
+    float *const summed_6 = (float *)(shared + 1664);
+    float *const d_critic_bias_0 = (float *)(shared + 1792);
+    const TbOperandTile<1, 1> d_value_0 = {shared + 21696};
     float d_critic_weight_0[4] = {};
-    float *const d_actor_bias_0 = (float *)(fast + 384);
-    const TbOperandTile<2, 1> d_shifted_0 = {fast + 23232};
+    float *const d_actor_bias_0 = (float *)(shared + 384);
+    const TbOperandTile<2, 1> d_shifted_0 = {shared + 23232};
     float d_actor_weight_0[4] = {};
-    float *const d_body_2_1_gates_0 = (float *)(fast + 0);
-    const TbOperandTile<32, 3> d_add_0 = {fast + 12480};
+    float *const d_body_2_1_gates_0 = (float *)(shared + 0);
+    const TbOperandTile<32, 3> d_add_0 = {shared + 12480};
     float d_body_2_1_gates_1[12] = {};
-    float *const d_body_1_bias_0 = (float *)(fast + 1920);
-    const TbOperandTile<32, 1> d_x_0 = {fast + 19136};
+    float *const d_body_1_bias_0 = (float *)(shared + 1920);
+    const TbOperandTile<32, 1> d_x_0 = {shared + 19136};
     float d_body_1_weight_0[4] = {};
-    float *const body_2_1_gates_1 = (float *)(fast + 2112);
-    float *const body_1_weight_0 = (float *)(fast + 5184);
-    float *const actor_weight_0 = (float *)(fast + 6208);
-    float *const critic_weight_0 = (float *)(fast + 7232);
+    float *const body_2_1_gates_1 = (float *)(shared + 2112);
+    float *const body_1_weight_0 = (float *)(shared + 5184);
+    float *const actor_weight_0 = (float *)(shared + 6208);
+    float *const critic_weight_0 = (float *)(shared + 7232);
     const TbTile tile = tile_at(0);
     tb_fetch_weights<Block, 3072>(body_2_1_gates_1, body_2_1_gates_packed_0);
     tb_fetch_weights<Block, 1024>(body_1_weight_0, body_1_weight_packed_0);
@@ -1455,7 +1455,7 @@ TB_KERNEL(tb_train_8_minibatch, 128) {
             const int64_t index_0 = loops.index[0];
             const int64_t run_seed_1 = run_seed_0[0];
             const int64_t run_iteration_1 = run_iteration_0[0];
-            tb_draw<Block, 32>(shuffle_0, tile_at, index, first + tiles, [=](int row) { return tb_pick({TB_NONE, (uint64_t)run_seed_1, 0x5937a6e4u, (uint64_t)run_iteration_1, index_0, 1, 4, 1, 1}, row, TB_PICKED_ROW); });
+            tb_draw<Block, 32>(shuffle_0, tile_at, index, first + tiles, [=](int row) { return tb_sample({TB_NONE, (uint64_t)run_seed_1, 0x5937a6e4u, (uint64_t)run_iteration_1, index_0, 1, 4, 1, 1}, row, TB_SAMPLE_INDEX); });
             tb_barrier();
         }
         {
@@ -1467,18 +1467,18 @@ TB_KERNEL(tb_train_8_minibatch, 128) {
             float target_0[1] = {};
             if (const TbByLane<Block> at(tile, t); at.active()) {
                 float obs_2[1];
-                tb_read(at, obs_2, TbArray<TB_FLOATS, 4, 4, true>(obs_0, shuffle_0 + nth % 32 * Block::ROWS), 0);
+                tb_read(at, obs_2, TbArray<TB_AS_FP32, 4, 4, true>(obs_0, shuffle_0 + nth % 32 * Block::ROWS), 0);
                 float obs_3[1];
-                tb_read(at, obs_3, TbArray<TB_FLOATS, 4, 4, true>(obs_0, shuffle_0 + nth % 32 * Block::ROWS), 1);
+                tb_read(at, obs_3, TbArray<TB_AS_FP32, 4, 4, true>(obs_0, shuffle_0 + nth % 32 * Block::ROWS), 1);
                 float obs_4[1];
-                tb_read(at, obs_4, TbArray<TB_FLOATS, 4, 4, true>(obs_0, shuffle_0 + nth % 32 * Block::ROWS), 2);
+                tb_read(at, obs_4, TbArray<TB_AS_FP32, 4, 4, true>(obs_0, shuffle_0 + nth % 32 * Block::ROWS), 2);
                 float obs_5[1];
-                tb_read(at, obs_5, TbArray<TB_FLOATS, 4, 4, true>(obs_0, shuffle_0 + nth % 32 * Block::ROWS), 3);
+                tb_read(at, obs_5, TbArray<TB_AS_FP32, 4, 4, true>(obs_0, shuffle_0 + nth % 32 * Block::ROWS), 3);
                 float starts_2[1];
-                tb_read(at, starts_2, TbArray<TB_FLOATS, 1, 1, true>(starts_0, shuffle_0 + nth % 32 * Block::ROWS), 0);
-                tb_read(at, value_1, TbArray<TB_FLOATS, 1, 1, true>(value_0, shuffle_0 + nth % 32 * Block::ROWS), 0);
+                tb_read(at, starts_2, TbArray<TB_AS_FP32, 1, 1, true>(starts_0, shuffle_0 + nth % 32 * Block::ROWS), 0);
+                tb_read(at, value_1, TbArray<TB_AS_FP32, 1, 1, true>(value_0, shuffle_0 + nth % 32 * Block::ROWS), 0);
                 float advantage_1[1];
-                tb_read(at, advantage_1, TbArray<TB_FLOATS, 1, 1, true>(advantage_0, shuffle_0 + nth % 32 * Block::ROWS), 0);
+                tb_read(at, advantage_1, TbArray<TB_AS_FP32, 1, 1, true>(advantage_0, shuffle_0 + nth % 32 * Block::ROWS), 0);
                 TB_EACH(i, 1) {
                     target_0[i] = value_1[i] + advantage_1[i];
                 }
@@ -1538,7 +1538,7 @@ TB_KERNEL(tb_train_8_minibatch, 128) {
                 float view_0[8];
                 tb_load(at, view_0, starts_1, [=](int f) { f = 0; return f; });
                 float body_2_1_state_1_1[8];
-                tb_read(at, body_2_1_state_1_1, TbArray<TB_FLOATS, 32, 32, false>(body_2_1_state_1_0, shuffle_0 + nth % 32 * Block::ROWS), 0);
+                tb_read(at, body_2_1_state_1_1, TbArray<TB_AS_FP32, 32, 32, false>(body_2_1_state_1_0, shuffle_0 + nth % 32 * Block::ROWS), 0);
                 float const_0[8];
                 TB_EACH(i, 8) {
                     const_0[i] = 0.0f;
@@ -1574,9 +1574,9 @@ TB_KERNEL(tb_train_8_minibatch, 128) {
             float action_1[1] = {};
             float log_prob_1[1] = {};
             if (const TbByLane<Block> at(tile, t); at.active()) {
-                tb_read(at, centred_1, TbArray<TB_FLOATS, 1, 1, true>(centred_0), 0);
-                tb_read(at, action_1, TbArray<TB_FLOATS, 1, 1, true>(action_0, shuffle_0 + nth % 32 * Block::ROWS), 0);
-                tb_read(at, log_prob_1, TbArray<TB_FLOATS, 1, 1, true>(log_prob_0, shuffle_0 + nth % 32 * Block::ROWS), 0);
+                tb_read(at, centred_1, TbArray<TB_AS_FP32, 1, 1, true>(centred_0), 0);
+                tb_read(at, action_1, TbArray<TB_AS_FP32, 1, 1, true>(action_0, shuffle_0 + nth % 32 * Block::ROWS), 0);
+                tb_read(at, log_prob_1, TbArray<TB_AS_FP32, 1, 1, true>(log_prob_0, shuffle_0 + nth % 32 * Block::ROWS), 0);
             }
             if (const TbFragment<Block, 2, 1, 1, 0> at(tile, t); at.active()) {
                 float actor_1[1][8];
@@ -1792,14 +1792,14 @@ TB_KERNEL(tb_train_8_minibatch, 128) {
             if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                 float d_output_0[1][8];
                 TB_EACH(i, 8) d_output_0[0][i] = 0.0f;
-                tb_multiply<TB_FETCHED_TURNED>(at, d_output_0, d_value_0, critic_weight_0);
+                tb_multiply<TB_FETCHED_TRANSPOSED>(at, d_output_0, d_value_0, critic_weight_0);
                 float d_output_1[8];
                 TB_EACH(i, 8) {
                     d_output_1[i] = d_output_0[0][i];
                 }
                 float d_output_2[1][8];
                 TB_EACH(i, 8) d_output_2[0][i] = d_output_1[i];
-                tb_multiply<TB_FETCHED_TURNED>(at, d_output_2, d_shifted_0, actor_weight_0);
+                tb_multiply<TB_FETCHED_TRANSPOSED>(at, d_output_2, d_shifted_0, actor_weight_0);
                 float d_output_3[8];
                 float d_gap_0[8];
                 float d_highway_0[8];
@@ -1915,67 +1915,67 @@ TB_KERNEL(tb_train_8_subtotals_64, 256) {
     if (task < 1) {
         float *const d_critic_bias_parts_0 = (float *)(arena + 545664); /* [64][16] */
         float *const message_0 = (float *)(arena + 522112); /* [747] */
-        tb_subtotal(message_0 + 0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
         float *const d_body_2_1_gates_parts_0 = (float *)(arena + 603008); /* [64][96] */
         float *const message_0 = (float *)(arena + 522112); /* [747] */
-        tb_subtotal(message_0 + 1, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 1, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
         float *const d_body_2_1_gates_parts_0 = (float *)(arena + 627584); /* [64][384] */
         float *const message_0 = (float *)(arena + 522112); /* [747] */
-        tb_subtotal(message_0 + 97, d_body_2_1_gates_parts_0, 0, 384, 64, 384, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 97, d_body_2_1_gates_parts_0, 0, 384, 64, 384, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
         float *const d_body_1_bias_parts_0 = (float *)(arena + 594816); /* [64][32] */
         float *const message_0 = (float *)(arena + 522112); /* [747] */
-        tb_subtotal(message_0 + 481, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 481, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
         float *const d_body_1_weight_parts_0 = (float *)(arena + 725888); /* [64][128] */
         float *const message_0 = (float *)(arena + 522112); /* [747] */
-        tb_subtotal(message_0 + 513, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 513, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
         float *const summed_parts_0 = (float *)(arena + 553856); /* [64][16] */
         float *const message_0 = (float *)(arena + 522112); /* [747] */
-        tb_subtotal(message_0 + 641, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 641, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
         float *const summed_parts_0 = (float *)(arena + 557952); /* [64][16] */
         float *const message_0 = (float *)(arena + 522112); /* [747] */
-        tb_subtotal(message_0 + 642, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 642, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 8) {
         float *const summed_parts_0 = (float *)(arena + 537472); /* [64][16] */
         float *const message_0 = (float *)(arena + 522112); /* [747] */
-        tb_subtotal(message_0 + 643, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 643, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 9) {
         float *const summed_parts_0 = (float *)(arena + 533376); /* [64][16] */
         float *const message_0 = (float *)(arena + 522112); /* [747] */
-        tb_subtotal(message_0 + 644, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 644, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 10) {
         float *const summed_parts_0 = (float *)(arena + 185984); /* [64][16] */
         float *const message_0 = (float *)(arena + 522112); /* [747] */
-        tb_subtotal(message_0 + 645, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 645, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 11) {
         float *const all_gain_parts_0 = (float *)(arena + 562048); /* [64][16] */
         float *const message_0 = (float *)(arena + 522112); /* [747] */
-        tb_subtotal(message_0 + 646, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 646, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
         float *const all_miss_parts_0 = (float *)(arena + 541568); /* [64][16] */
         float *const message_0 = (float *)(arena + 522112); /* [747] */
-        tb_subtotal(message_0 + 647, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 647, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 13) {
         float *const summed_parts_0 = (float *)(arena + 549760); /* [64][16] */
         float *const message_0 = (float *)(arena + 522112); /* [747] */
-        tb_subtotal(message_0 + 648, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 648, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 14) {
         float *const d_actor_weight_parts_0 = (float *)(arena + 578432); /* [64][64] */
         float *const message_0 = (float *)(arena + 522112); /* [747] */
-        tb_subtotal(message_0 + 649, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 649, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 15) {
         float *const d_actor_bias_parts_0 = (float *)(arena + 566144); /* [64][16] */
         float *const message_0 = (float *)(arena + 522112); /* [747] */
-        tb_subtotal(message_0 + 713, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 713, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 16) {
         float *const d_critic_weight_parts_0 = (float *)(arena + 570240); /* [64][32] */
         float *const message_0 = (float *)(arena + 522112); /* [747] */
-        tb_subtotal(message_0 + 715, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 715, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -2007,27 +2007,27 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const d_critic_bias_parts_0 = (float *)(arena + 545664); /* [64][16] */
         float *const message_0 = (float *)(arena + 522112); /* [747] */
         float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
-        if (tb_is_warp(0)) tb_combine_shared(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 3) {
         float *const d_body_2_1_gates_parts_0 = (float *)(arena + 603008); /* [64][96] */
         float *const message_0 = (float *)(arena + 522112); /* [747] */
         float *const d_body_2_1_gates_0 = (float *)(arena + 190144); /* [96] */
-        tb_combine_shared(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 1, loops.ranks, 64);
+        tb_combine_ranks(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 1, loops.ranks, 64);
     } else if (task < 5) {
         float *const d_body_2_1_gates_parts_0 = (float *)(arena + 627584); /* [64][384] */
         float *const message_0 = (float *)(arena + 522112); /* [747] */
         float *const d_body_2_1_gates_0 = (float *)(arena + 190528); /* [4][96] */
-        tb_combine_shared(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, (task - 3) * 256, tb_least((task - 3) * 256 + 256, 384), 64, 384, TB_SUM, message_0 + 97, loops.ranks, 64);
+        tb_combine_ranks(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, (task - 3) * 256, tb_least((task - 3) * 256 + 256, 384), 64, 384, TB_SUM, message_0 + 97, loops.ranks, 64);
     } else if (task < 6) {
         float *const d_body_1_bias_parts_0 = (float *)(arena + 594816); /* [64][32] */
         float *const message_0 = (float *)(arena + 522112); /* [747] */
         float *const d_body_1_bias_0 = (float *)(arena + 192064); /* [32] */
-        tb_combine_shared(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 481, loops.ranks, 64);
+        tb_combine_ranks(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 481, loops.ranks, 64);
     } else if (task < 7) {
         float *const d_body_1_weight_parts_0 = (float *)(arena + 725888); /* [64][128] */
         float *const message_0 = (float *)(arena + 522112); /* [747] */
         float *const d_body_1_weight_0 = (float *)(arena + 487296); /* [32][4] */
-        tb_combine_shared(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, message_0 + 513, loops.ranks, 64);
+        tb_combine_ranks(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, message_0 + 513, loops.ranks, 64);
     } else if (task < 8) {
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
         int64_t *const add_0 = (int64_t *)(arena + 192192);
@@ -2038,9 +2038,9 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 9) {
         float *const summed_parts_0 = (float *)(arena + 553856); /* [64][16] */
         float *const message_0 = (float *)(arena + 522112); /* [747] */
-        float *const summed_0 = (float *)(fast + 0);
+        float *const summed_0 = (float *)(shared + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 184640); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 641, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 641, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
@@ -2049,9 +2049,9 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 10) {
         float *const summed_parts_0 = (float *)(arena + 557952); /* [64][16] */
         float *const message_0 = (float *)(arena + 522112); /* [747] */
-        float *const summed_0 = (float *)(fast + 0);
+        float *const summed_0 = (float *)(shared + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 184704); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 642, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 642, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
@@ -2060,16 +2060,16 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 11) {
         float *const summed_parts_0 = (float *)(arena + 537472); /* [64][16] */
         float *const message_0 = (float *)(arena + 522112); /* [747] */
-        float *const summed_0 = (float *)(fast + 0);
+        float *const summed_0 = (float *)(shared + 0);
         float *const summed_parts_1 = (float *)(arena + 533376); /* [64][16] */
-        float *const summed_1 = (float *)(fast + 16);
+        float *const summed_1 = (float *)(shared + 16);
         float *const summed_parts_2 = (float *)(arena + 185984); /* [64][16] */
-        float *const summed_2 = (float *)(fast + 32);
+        float *const summed_2 = (float *)(shared + 32);
         float *const metric_explained_variance_0 = (float *)(arena + 184896); /* variable */
         float *const all_advantage_0 = (float *)(arena + 190080);
-        if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 643, loops.ranks, 64);
-        if (tb_is_warp(1)) tb_combine_shared(summed_1, summed_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 644, loops.ranks, 64);
-        if (tb_is_warp(2)) tb_combine_shared(summed_2, summed_parts_2, 0, 1, 64, 16, TB_SUM, message_0 + 645, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 643, loops.ranks, 64);
+        if (tb_is_warp(1)) tb_combine_ranks(summed_1, summed_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 644, loops.ranks, 64);
+        if (tb_is_warp(2)) tb_combine_ranks(summed_2, summed_parts_2, 0, 1, 64, 16, TB_SUM, message_0 + 645, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 3) {
             const TbVec square_0 = tb_splat(summed_0[0]) / 2048.0f;
@@ -2084,18 +2084,18 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 12) {
         float *const all_gain_parts_0 = (float *)(arena + 562048); /* [64][16] */
         float *const message_0 = (float *)(arena + 522112); /* [747] */
-        float *const all_gain_0 = (float *)(fast + 0);
+        float *const all_gain_0 = (float *)(shared + 0);
         float *const all_miss_parts_0 = (float *)(arena + 541568); /* [64][16] */
-        float *const all_miss_0 = (float *)(fast + 16);
+        float *const all_miss_0 = (float *)(shared + 16);
         float *const summed_parts_0 = (float *)(arena + 549760); /* [64][16] */
-        float *const summed_0 = (float *)(fast + 32);
+        float *const summed_0 = (float *)(shared + 32);
         float *const metric_policy_loss_0 = (float *)(arena + 185152); /* variable */
         float *const metric_value_loss_0 = (float *)(arena + 185216); /* variable */
         float *const metric_entropy_0 = (float *)(arena + 184768); /* variable */
         float *const non_finite_1_0 = (float *)(arena + 185280); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 646, loops.ranks, 64);
-        if (tb_is_warp(1)) tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 647, loops.ranks, 64);
-        if (tb_is_warp(2)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 648, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 646, loops.ranks, 64);
+        if (tb_is_warp(1)) tb_combine_ranks(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 647, loops.ranks, 64);
+        if (tb_is_warp(2)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 648, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 3) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 2048.0f);
@@ -2123,7 +2123,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const message_0 = (float *)(arena + 522112); /* [747] */
         float *const d_actor_weight_0 = (float *)(arena + 487808); /* [2][32] */
         float *const sum_0 = (float *)(arena + 192256);
-        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, message_0 + 649, loops.ranks, 64);
+        tb_combine_ranks(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, message_0 + 649, loops.ranks, 64);
         tb_barrier();
         {
             float total = tb_no_terms(TB_SUM);
@@ -2141,7 +2141,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const message_0 = (float *)(arena + 522112); /* [747] */
         float *const d_actor_bias_0 = (float *)(arena + 192320); /* [2] */
         float *const sum_0 = (float *)(arena + 488064);
-        tb_combine_shared(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, message_0 + 713, loops.ranks, 64);
+        tb_combine_ranks(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, message_0 + 713, loops.ranks, 64);
         tb_barrier();
         {
             float total = tb_no_terms(TB_SUM);
@@ -2159,7 +2159,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const message_0 = (float *)(arena + 522112); /* [747] */
         float *const d_critic_weight_0 = (float *)(arena + 488128); /* [1][32] */
         float *const sum_0 = (float *)(arena + 488256);
-        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 715, loops.ranks, 64);
+        tb_combine_ranks(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 715, loops.ranks, 64);
         tb_barrier();
         {
             float total = tb_no_terms(TB_SUM);
@@ -2303,11 +2303,11 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbBufferDescs<96, 96>, TB_ALONG_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbMatrixLayout<96, 96>, TB_ALONG_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbMatrixLayout<32, 32>, TB_ACROSS_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 1, 1, 1, 64, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
+        for (int round = 0; round < 1; round++) {
             TbProduct<1, 96, 32, TB_IN_FP32, Left, Right, Warps> product(tile);
             product.multiply(operand_0, operand_1, ring_0);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
@@ -2325,11 +2325,11 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbBufferDescs<96, 96>, TB_ACROSS_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbMatrixLayout<96, 96>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbMatrixLayout<32, 32>, TB_ACROSS_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 2, 1, 1, 16, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
+        for (int round = 0; round < 1; round++) {
             TbProduct<96, 1, 32, TB_IN_FP32, Left, Right, Warps> product(tile);
             product.multiply(operand_0, operand_1, ring_0);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
@@ -2347,11 +2347,11 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbBufferDescs<32, 32>, TB_ACROSS_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbBufferDescs<96, 96>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbMatrixLayout<32, 32>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbMatrixLayout<96, 96>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 1, 1, 1, 64, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
+        for (int round = 0; round < 1; round++) {
             TbProduct<32, 96, 4, TB_IN_TF32, Left, Right, Warps> product(tile);
             product.multiply(operand_0, operand_1, ring_0);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
@@ -2369,11 +2369,11 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbBufferDescs<96, 96>, TB_ACROSS_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbBufferDescs<4, 4>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbMatrixLayout<96, 96>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbMatrixLayout<4, 4>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 1, 1, 1, 16, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
+        for (int round = 0; round < 1; round++) {
             TbProduct<96, 4, 32, TB_IN_TF32, Left, Right, Warps> product(tile);
             product.multiply(operand_0, operand_1, ring_0);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
@@ -2398,25 +2398,25 @@ TB_KERNEL(tb_train_10_tensors, 256) {
             if (task < 4) {
                 float *const d_body_2_1_gates_0 = (float *)(arena + 190144); /* [96] */
                 float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-                float *const staging_0 = (float *)(fast + 0);
+                float *const staging_0 = (float *)(shared + 0);
                 float *const d_body_1_bias_0 = (float *)(arena + 185984); /* [1][32] */
                 product0(d_body_2_1_gates_0, body_2_1_gates_weight_0, staging_0, d_body_1_bias_0, task - 0);
             } else if (task < 16) {
                 float *const d_body_2_1_gates_0 = (float *)(arena + 190144); /* [96] */
                 float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-                float *const staging_0 = (float *)(fast + 0);
+                float *const staging_0 = (float *)(shared + 0);
                 float *const d_body_2_1_gates_weight_0 = (float *)(arena + 522112); /* [96][32] */
                 product1(d_body_2_1_gates_0, body_1_bias_0, staging_0, d_body_2_1_gates_weight_0, task - 4);
             } else if (task < 18) {
                 float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
                 float *const d_body_2_1_gates_0 = (float *)(arena + 190528); /* [4][96] */
-                float *const staging_0 = (float *)(fast + 0);
+                float *const staging_0 = (float *)(shared + 0);
                 float *const d_body_1_weight_0 = (float *)(arena + 186112); /* [32][4] */
                 product2(body_2_1_gates_weight_0, d_body_2_1_gates_0, staging_0, d_body_1_weight_0, task - 16);
             } else if (task < 42) {
                 float *const d_body_2_1_gates_0 = (float *)(arena + 190528); /* [4][96] */
                 float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-                float *const staging_0 = (float *)(fast + 0);
+                float *const staging_0 = (float *)(shared + 0);
                 float *const d_body_2_1_gates_weight_0 = (float *)(arena + 534400); /* [96][32] */
                 product3(d_body_2_1_gates_0, body_1_weight_0, staging_0, d_body_2_1_gates_weight_0, task - 18);
             }
@@ -2494,7 +2494,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
             {
                 float *const task_counts_0 = (float *)(arena + 489088); /* [2] */
                 float *const sum_parts_0 = (float *)(arena + 187392); /* [3] */
-                float *const sum_0 = (float *)(fast + 0);
+                float *const sum_0 = (float *)(shared + 0);
                 tb_await_tasks(task_counts_0, 47);
                 tb_barrier();
                 if (tb_is_warp(0)) tb_combine(sum_0, sum_parts_0, 0, 1, 3, 1, TB_SUM);
@@ -2505,7 +2505,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                 float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
                 float *const squares_0 = (float *)(arena + 186624);
                 float *const sum_0 = (float *)(arena + 187200);
-                float *const sum_1 = (float *)(fast + 0);
+                float *const sum_1 = (float *)(shared + 0);
                 float *const sum_2 = (float *)(arena + 192256);
                 float *const sum_3 = (float *)(arena + 488064);
                 float *const sum_4 = (float *)(arena + 488256);
@@ -2568,7 +2568,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                 float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
                 float *const squares_0 = (float *)(arena + 186624);
                 float *const sum_0 = (float *)(arena + 187200);
-                float *const sum_1 = (float *)(fast + 0);
+                float *const sum_1 = (float *)(shared + 0);
                 float *const sum_2 = (float *)(arena + 192256);
                 float *const sum_3 = (float *)(arena + 488064);
                 float *const sum_4 = (float *)(arena + 488256);
@@ -2630,7 +2630,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                 float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
                 float *const squares_0 = (float *)(arena + 186624);
                 float *const sum_0 = (float *)(arena + 187200);
-                float *const sum_1 = (float *)(fast + 0);
+                float *const sum_1 = (float *)(shared + 0);
                 float *const sum_2 = (float *)(arena + 192256);
                 float *const sum_3 = (float *)(arena + 488064);
                 float *const sum_4 = (float *)(arena + 488256);
@@ -2693,7 +2693,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                 float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
                 float *const squares_0 = (float *)(arena + 186624);
                 float *const sum_0 = (float *)(arena + 187200);
-                float *const sum_1 = (float *)(fast + 0);
+                float *const sum_1 = (float *)(shared + 0);
                 float *const sum_2 = (float *)(arena + 192256);
                 float *const sum_3 = (float *)(arena + 488064);
                 float *const sum_4 = (float *)(arena + 488256);
@@ -2756,7 +2756,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                 float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
                 float *const squares_0 = (float *)(arena + 186624);
                 float *const sum_0 = (float *)(arena + 187200);
-                float *const sum_1 = (float *)(fast + 0);
+                float *const sum_1 = (float *)(shared + 0);
                 float *const sum_2 = (float *)(arena + 192256);
                 float *const sum_3 = (float *)(arena + 488064);
                 float *const sum_4 = (float *)(arena + 488256);
@@ -2818,7 +2818,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                 float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
                 float *const squares_0 = (float *)(arena + 186624);
                 float *const sum_0 = (float *)(arena + 187200);
-                float *const sum_1 = (float *)(fast + 0);
+                float *const sum_1 = (float *)(shared + 0);
                 float *const sum_2 = (float *)(arena + 192256);
                 float *const sum_3 = (float *)(arena + 488064);
                 float *const sum_4 = (float *)(arena + 488256);
@@ -2880,14 +2880,14 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                 float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
                 float *const squares_0 = (float *)(arena + 186624);
                 float *const sum_0 = (float *)(arena + 187200);
-                float *const sum_1 = (float *)(fast + 0);
+                float *const sum_1 = (float *)(shared + 0);
                 float *const sum_2 = (float *)(arena + 192256);
                 float *const sum_3 = (float *)(arena + 488064);
                 float *const sum_4 = (float *)(arena + 488256);
                 float *const optimizer_critic_bias_m_0 = (float *)(arena + 78144); /* variable [1] */
-                float *const fma_0 = (float *)(fast + 16); /* [1] */
+                float *const fma_0 = (float *)(shared + 16); /* [1] */
                 float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
-                float *const fma_1 = (float *)(fast + 32); /* [1] */
+                float *const fma_1 = (float *)(shared + 32); /* [1] */
                 float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
                 int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
                 int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
@@ -3000,7 +3000,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         }
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const non_finite_body_1_weight_0 = (float *)(arena + 185536); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
@@ -3019,7 +3019,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         }
     } else if (task < 4) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const non_finite_body_1_bias_0 = (float *)(arena + 185472); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
@@ -3038,7 +3038,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         }
     } else if (task < 5) {
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const non_finite_body_2_1_gates_weight_0 = (float *)(arena + 185600); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
@@ -3057,7 +3057,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         }
     } else if (task < 6) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const non_finite_actor_weight_0 = (float *)(arena + 185408); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
@@ -3076,7 +3076,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         }
     } else if (task < 7) {
         float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const non_finite_actor_bias_0 = (float *)(arena + 185344); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
@@ -3095,7 +3095,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         }
     } else if (task < 8) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const non_finite_critic_weight_0 = (float *)(arena + 185728); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
@@ -3122,7 +3122,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
  * Tasks: 32, each a block of 32 threads
  * Schedule: values=tiles axis=rows lanes=8 weights=streamed span=1 threads=32 tasks=32
  * Tiles: 32, each 8 rows by 1 steps of a rollout of 256 by 1
- * A task's memory: 192 B fast, 0 B slow
+ * A task's memory: 192 B shared, 0 B of workspace
  * Cost: 256 FLOP, 11.3 kB, an estimated 2.54 us
  */
 TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
@@ -3132,10 +3132,10 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
     float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
-    float *const all_0 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const reset_0 = (float *)(fast + 64); /* [1][LANES], permuted */
-    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES], permuted */
-    float *const sub_0 = (float *)(fast + 0); /* [1][LANES], permuted */
+    float *const all_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const reset_0 = (float *)(shared + 64); /* [1][LANES], permuted */
+    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES], permuted */
+    float *const sub_0 = (float *)(shared + 0); /* [1][LANES], permuted */
 
     TB_ROLLED
     for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
@@ -3198,11 +3198,11 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbMatrixLayout<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbMatrixLayout<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 1, 1, 1, 32, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
+        for (int round = 0; round < 1; round++) {
             TbProduct<1, 32, 96, TB_IN_FP32, Left, Right, Warps> product(tile);
             product.multiply(operand_0, operand_1, ring_0);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
@@ -3220,12 +3220,12 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<4, 4>, TB_ACROSS_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbMatrixLayout<4, 4>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbMatrixLayout<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 4, 1, 3, 32, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<4, 32, 96, TB_IN_TF32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<4, 32, 96, TB_IN_TF32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, ring_0);
             tb_barrier();
             TB_PRODUCT_BATCHES(batch, product, 2, 6) {
@@ -3241,7 +3241,7 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     if (task < 12) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const staging_0 = (float *)(fast + 0);
+        float *const staging_0 = (float *)(shared + 0);
         float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
         product0(body_1_bias_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0, task - 0);
     } else if (task < 13) {
@@ -3255,8 +3255,8 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     } else if (task < 15) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const staging_0 = (float *)(fast + 1536);
-        float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
+        float *const staging_0 = (float *)(shared + 1536);
+        float *const body_2_1_gates_0 = (float *)(shared + 0); /* [4][96] */
         float *const body_2_1_gates_packed_0 = (float *)(arena + 188288); /* [96][8] */
         product1(body_1_weight_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0);
         tb_barrier();
@@ -3271,7 +3271,7 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Tasks: 16, each a block of 128 threads
  * Schedule: values=registers axis=rows lanes=16 weights=resident warps=4 groups=1 width=4 rows=0 recomputed=0 ahead=0 threads=128 tasks=16
  * Tiles: 16, each 16 rows by 32 steps of a rollout of 256 by 32
- * A task's memory: 3.6 kB fast, 0 B slow
+ * A task's memory: 3.6 kB shared, 0 B of workspace
  * Cost: 27.5 MFLOP, 182 kB, an estimated 62.4 us
  */
 TB_KERNEL(tb_evaluate_2_rollout, 128) {
@@ -3295,20 +3295,20 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
     float *const evaluate_done_0 = (float *)(arena + 119040); /* variable [256][32] */
     using Block = TbBlock<4, 1, 16, 32, TB_ALONG_ROWS, false>;
     auto tile_at = [](int index) { return TbTile{LANES, THREADS, TB_ALONG_ROWS, index * 16, 16}; };
-    char *const environments_0 = (char *)(fast + 16);
-    float *const raw_0 = (float *)(fast + 2960);
-    const TbOperandTile<4, 1> raw_1 = {fast + 1616};
-    const TbOperandTile<32, 1> output_0 = {fast + 336};
-    float *const starts_0 = (float *)(fast + 2384);
+    char *const environments_0 = (char *)(shared + 16);
+    float *const raw_0 = (float *)(shared + 2960);
+    const TbOperandTile<4, 1> raw_1 = {shared + 1616};
+    const TbOperandTile<32, 1> output_0 = {shared + 336};
+    float *const starts_0 = (float *)(shared + 2384);
     float running_carry_0[1] = {};
     float state_carry_0[4] = {};
-    float *const action_0 = (float *)(fast + 3408);
-    float *const evaluate_greedy_1 = (float *)(fast + 0);
-    float *const actor_0 = (float *)(fast + 2448);
+    float *const action_0 = (float *)(shared + 3408);
+    float *const evaluate_greedy_1 = (float *)(shared + 0);
+    float *const actor_0 = (float *)(shared + 2448);
     float view_0[1] = {};
-    float *const all_0 = (float *)(fast + 3216);
-    float *const where_0 = (float *)(fast + 3472);
-    float *const ended_0 = (float *)(fast + 3536);
+    float *const all_0 = (float *)(shared + 3216);
+    float *const where_0 = (float *)(shared + 3472);
+    float *const ended_0 = (float *)(shared + 3536);
     const TbTile tile = tile_at(0);
     {
         const int64_t evaluate_round_1 = evaluate_round_0[0];
@@ -3335,7 +3335,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
             }
             if (const TbByLane<Block> at(tile, t); at.active()) {
                 float rollout_running_1[1];
-                tb_read(at, rollout_running_1, TbArray<TB_FLOATS, 1, 1, false>(rollout_running_0), 0);
+                tb_read(at, rollout_running_1, TbArray<TB_AS_FP32, 1, 1, false>(rollout_running_0), 0);
                 TB_EACH(i, 1) {
                     running_carry_0[i] = rollout_running_1[i];
                 }
@@ -3347,7 +3347,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
             }
             if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                 float body_2_1_state_1_1[4];
-                tb_read(at, body_2_1_state_1_1, TbArray<TB_FLOATS, 32, 32, false>(body_2_1_state_1_0), 0);
+                tb_read(at, body_2_1_state_1_1, TbArray<TB_AS_FP32, 32, 32, false>(body_2_1_state_1_0), 0);
                 TB_EACH(i, 4) {
                     state_carry_0[i] = body_2_1_state_1_1[i];
                 }
@@ -3357,9 +3357,9 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
         {
             const int64_t evaluate_round_1 = evaluate_round_0[0];
             const int64_t run_seed_1 = run_seed_0[0];
-            const TbHeldWeights<TbFragment<Block, 32, 4, 1, 0>, 3, TbOperandTile<4, 1>::DEPTH> body_2_1_gates_1({tile, 0}, body_2_1_gates_packed_0);
-            const TbHeldWeights<TbFragment<Block, 32, 4, 1, 0>, 1, TbOperandTile<4, 1>::DEPTH> body_1_weight_0({tile, 0}, body_1_weight_packed_0);
-            const TbHeldWeights<TbFragment<Block, 8, 1, 1, 0>, 1, TbOperandTile<32, 1>::DEPTH> actor_weight_0({tile, 0}, actor_weight_packed_0);
+            const TbStationaryWeights<TbFragment<Block, 32, 4, 1, 0>, 3, TbOperandTile<4, 1>::DEPTH> body_2_1_gates_1({tile, 0}, body_2_1_gates_packed_0);
+            const TbStationaryWeights<TbFragment<Block, 32, 4, 1, 0>, 1, TbOperandTile<4, 1>::DEPTH> body_1_weight_0({tile, 0}, body_1_weight_packed_0);
+            const TbStationaryWeights<TbFragment<Block, 8, 1, 1, 0>, 1, TbOperandTile<32, 1>::DEPTH> actor_weight_0({tile, 0}, actor_weight_packed_0);
             TB_ROLLED
             for (int t = 0; t < 32; t += 1) {
                 float log_0[1] = {};
@@ -3447,7 +3447,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                     TB_EACH(i, 4) matmul_0[0][i] = body_2_1_gates_2[i];
                     TB_EACH(i, 4) matmul_0[1][i] = body_2_1_gates_3[i];
                     TB_EACH(i, 4) matmul_0[2][i] = body_2_1_gates_4[i];
-                    tb_multiply_held(at, matmul_0, raw_1, body_2_1_gates_1);
+                    tb_multiply_stationary(at, matmul_0, raw_1, body_2_1_gates_1);
                     float add_0[4];
                     float sigmoid_0[4];
                     float candidate_0[4];
@@ -3476,7 +3476,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                     tb_by_feature(at, body_1_bias_1, [=](int f) { return body_1_bias_0[f]; });
                     float body_1_0[1][4];
                     TB_EACH(i, 4) body_1_0[0][i] = body_1_bias_1[i];
-                    tb_multiply_held(at, body_1_0, raw_1, body_1_weight_0);
+                    tb_multiply_stationary(at, body_1_0, raw_1, body_1_weight_0);
                     float output_1[4];
                     TB_EACH(i, 4) {
                         const float x_0 = body_1_0[0][i];
@@ -3489,7 +3489,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                 if (const TbFragment<Block, 8, 1, 1, 0> at(tile, t); at.active()) {
                     float actor_1[1][4];
                     TB_EACH(i, 4) actor_1[0][i] = 0.0f;
-                    tb_multiply_held(at, actor_1, output_0, actor_weight_0);
+                    tb_multiply_stationary(at, actor_1, output_0, actor_weight_0);
                     float actor_2[4];
                     TB_EACH(i, 4) {
                         actor_2[i] = actor_1[0][i];
@@ -3573,10 +3573,10 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                     }
                     tb_store(at, action_0, action_1, [=](int f) { f = 0; return f; });
                     tb_step(tile, all_0, environments_0, action_0, (int64_t *)(arena + 185792), run_seed_1, 0xe211f211u, evaluate_round_1 * 32 + t);
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(evaluate_action_0), 0, action_1);
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(evaluate_action_0), 0, action_1);
                     float all_1[1];
                     tb_load(at, all_1, all_0, [=](int f) { f = 0; return f; });
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(evaluate_reward_0), 0, all_1);
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(evaluate_reward_0), 0, all_1);
                     float all_2[1];
                     tb_load(at, all_2, all_0, [=](int f) { f = 1; return f; });
                     float eq_0[1];
@@ -3592,7 +3592,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                     }
                     tb_store(at, where_0, where_5, [=](int f) { f = 0; return f; });
                     tb_reset(tile, ended_0, environments_0, where_0, run_seed_1, 0x64961d7cu, evaluate_round_1 * 32 + t);
-                    tb_write(at, TbArray<TB_FLOATS, 1, 1, true>(evaluate_done_0), 0, where_5);
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(evaluate_done_0), 0, where_5);
                     float ended_1[1];
                     tb_load(at, ended_1, ended_0, [=](int f) { f = 0; return f; });
                     TB_EACH(i, 1) {
@@ -3615,14 +3615,14 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                 TB_EACH(i, 1) {
                     earlier_2[i] = running_carry_0[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 1, 1, false>(rollout_running_0), 0, earlier_2);
+                tb_write(at, TbArray<TB_AS_FP32, 1, 1, false>(rollout_running_0), 0, earlier_2);
             }
             if (const TbFragment<Block, 32, 4, 1, 0> at(tile, t); at.active()) {
                 float earlier_3[4];
                 TB_EACH(i, 4) {
                     earlier_3[i] = state_carry_0[i];
                 }
-                tb_write(at, TbArray<TB_FLOATS, 32, 32, false>(body_2_1_state_1_0), 0, earlier_3);
+                tb_write(at, TbArray<TB_AS_FP32, 32, 32, false>(body_2_1_state_1_0), 0, earlier_3);
             }
         }
         tb_barrier();
@@ -3654,7 +3654,7 @@ TB_KERNEL(tb_evaluate_3_tensors, 256) {
  * Tasks: 32, each a block of 32 threads
  * Schedule: values=tiles axis=rows lanes=8 weights=streamed span=1 threads=32 tasks=32
  * Tiles: 32, each 8 rows by 1 steps of a rollout of 256 by 1
- * A task's memory: 192 B fast, 0 B slow
+ * A task's memory: 192 B shared, 0 B of workspace
  * Cost: 256 FLOP, 11.3 kB, an estimated 2.54 us
  */
 TB_KERNEL(tb_init_1_rollout, 32) {
@@ -3664,10 +3664,10 @@ TB_KERNEL(tb_init_1_rollout, 32) {
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
     float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
-    float *const all_0 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const reset_0 = (float *)(fast + 64); /* [1][LANES], permuted */
-    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES], permuted */
-    float *const sub_0 = (float *)(fast + 0); /* [1][LANES], permuted */
+    float *const all_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const reset_0 = (float *)(shared + 64); /* [1][LANES], permuted */
+    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES], permuted */
+    float *const sub_0 = (float *)(shared + 0); /* [1][LANES], permuted */
 
     TB_ROLLED
     for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
@@ -3827,12 +3827,12 @@ TB_KERNEL(tb_train_1_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbMatrixLayout<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbMatrixLayout<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 4, 1, 3, 32, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<1, 32, 96, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<1, 32, 96, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, ring_0);
             tb_barrier();
             TB_PRODUCT_BATCHES(batch, product, 2, 6) {
@@ -3850,12 +3850,12 @@ TB_KERNEL(tb_train_1_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<4, 4>, TB_ACROSS_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbMatrixLayout<4, 4>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbMatrixLayout<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 4, 1, 3, 32, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<4, 32, 96, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<4, 32, 96, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, ring_0);
             tb_barrier();
             TB_PRODUCT_BATCHES(batch, product, 2, 6) {
@@ -3871,7 +3871,7 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const staging_0 = (float *)(fast + 0);
+        float *const staging_0 = (float *)(shared + 0);
         float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
         product0(body_1_bias_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0);
     } else if (task < 2) {
@@ -3889,8 +3889,8 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     } else if (task < 5) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const staging_0 = (float *)(fast + 1536);
-        float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
+        float *const staging_0 = (float *)(shared + 1536);
+        float *const body_2_1_gates_0 = (float *)(shared + 0); /* [4][96] */
         float *const body_2_1_gates_packed_0 = (float *)(arena + 192384); /* [96][16] */
         product1(body_1_weight_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0);
         tb_barrier();
@@ -3905,7 +3905,7 @@ TB_KERNEL(tb_train_1_tensors, 256) {
  * Tasks: 32, each a block of 256 threads, divided among up to 32 ranks
  * Schedule: values=tiles axis=rows lanes=8 weights=streamed span=32 threads=256 tasks=32
  * Tiles: 32, each 8 rows by 32 steps of a rollout of 256 by 32
- * A task's memory: 12.9 kB fast, 7.17 kB slow
+ * A task's memory: 12.9 kB shared, 7.17 kB of workspace
  * Cost: 30.3 MFLOP, 1.11 MB, an estimated 109 us
  */
 TB_KERNEL(tb_train_2_rollout, 256) {
@@ -3946,76 +3946,76 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const all_total_parts_0 = (float *)(arena + 534400); /* [32][16] */
     float *const all_ended_parts_0 = (float *)(arena + 536448); /* [32][16] */
     float *const all_value_parts_0 = (float *)(arena + 538496); /* [32][16] */
-    char *const env_state_near_0 = (char *)(fast + 11264);
-    float *const all_length_0 = (float *)(fast + 11520); /* [1][LANES], permuted */
-    float *const all_waited_0 = (float *)(fast + 11584); /* [1][LANES], permuted */
-    float *const sum_0 = (float *)(fast + 11648); /* [1][LANES], permuted */
-    float *const all_length_1 = (float *)(fast + 11712); /* [1][LANES], permuted */
-    float *const all_total_0 = (float *)(fast + 11776); /* [1][LANES], permuted */
-    float *const all_ended_0 = (float *)(fast + 11840); /* [1][LANES], permuted */
-    float *const all_value_0 = (float *)(fast + 11904); /* [1][LANES], permuted */
-    float *const rollout_running_1 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const body_2_1_state_1_2 = (float *)(fast + 6144); /* [32][LANES], permuted */
-    float *const rollout_episode_length_1 = (float *)(fast + 64); /* [1][LANES], permuted */
-    float *const rollout_episode_low_length_1 = (float *)(fast + 128); /* [1][LANES], permuted */
-    float *const rollout_latest_length_1 = (float *)(fast + 192); /* [1][LANES], permuted */
-    float *const rollout_episode_return_1 = (float *)(fast + 256); /* [1][LANES], permuted */
-    float *const rollout_episode_low_return_1 = (float *)(fast + 320); /* [1][LANES], permuted */
-    float *const rollout_latest_return_1 = (float *)(fast + 384); /* [1][LANES], permuted */
-    float *const running_carry_0 = (float *)(fast + 11968); /* [1][LANES], permuted */
-    float *const running_carry_1 = (float *)(fast + 12032); /* [1][LANES], permuted */
-    float *const where_carry_0 = (float *)(fast + 12096); /* [1][LANES], permuted */
-    float *const latest_carry_0 = (float *)(fast + 12160); /* [1][LANES], permuted */
-    float *const running_carry_2 = (float *)(fast + 12224); /* [1][LANES], permuted */
-    float *const where_carry_1 = (float *)(fast + 12288); /* [1][LANES], permuted */
-    float *const latest_carry_1 = (float *)(fast + 12352); /* [1][LANES], permuted */
-    float *const state_carry_0 = (float *)(fast + 7168); /* [32][LANES], permuted */
-    float *const starts_1 = (float *)(fast + 12416); /* [1][LANES], permuted */
-    float *const random_0 = (float *)(fast + 11456); /* [2][LANES], permuted */
-    float *const obs_1 = (float *)(fast + 3072); /* [4][LANES], permuted */
-    float *const body_1_0 = (float *)(fast + 8192); /* [32][LANES], permuted */
-    float *const matmul_0 = (float *)(fast + 0); /* [96][LANES], permuted */
-    float *const add_0 = (float *)(fast + 3072); /* [96][LANES], permuted */
-    float *const last_state_0 = (float *)(fast + 9216); /* [32][LANES], permuted */
-    float *const output_0 = (float *)(fast + 0); /* [32][LANES], permuted */
-    float *const state_0 = (float *)(fast + 10240); /* [32][LANES], permuted */
-    float *const actor_0 = (float *)(fast + 1024); /* [2][LANES], permuted */
-    float *const critic_0 = (float *)(fast + 1088); /* [1][LANES], permuted */
-    float *const largest_0 = (float *)(fast + 128); /* [1][LANES], permuted */
-    float *const outputs_0 = (float *)(fast + 0); /* [2][LANES], permuted */
-    float *const sum_1 = (float *)(fast + 192); /* [1][LANES], permuted */
-    float *const shifted_0 = (float *)(fast + 64); /* [2][LANES], permuted */
-    float *const log_0 = (float *)(fast + 256); /* [1][LANES], permuted */
-    float *const largest_1 = (float *)(fast + 192); /* [1][LANES], permuted */
-    float *const sub_0 = (float *)(fast + 0); /* [2][LANES], permuted */
-    float *const log_probs_0 = (float *)(fast + 128); /* [2][LANES], permuted */
-    float *const largest_2 = (float *)(fast + 64); /* [1][LANES], permuted */
-    float *const action_1 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const log_prob_1 = (float *)(fast + 64); /* [1][LANES], permuted */
-    float *const running_0 = (float *)(fast + 12480); /* [1][LANES], permuted */
-    float *const last_where_0 = (float *)(fast + 12544); /* [1][LANES], permuted */
-    float *const length_0 = (float *)(fast + 12608); /* [1][LANES], permuted */
-    float *const last_running_0 = (float *)(fast + 12672); /* [1][LANES], permuted */
-    float *const last_where_1 = (float *)(fast + 12736); /* [1][LANES], permuted */
-    float *const total_0 = (float *)(fast + 12800); /* [1][LANES], permuted */
-    float *const used_0 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const raw_0 = (float *)(fast + 3072); /* [4][LANES], permuted */
-    float *const body_1_1 = (float *)(fast + 8192); /* [32][LANES], permuted */
-    float *const matmul_1 = (float *)(fast + 0); /* [96][LANES], permuted */
-    float *const add_1 = (float *)(fast + 3072); /* [96][LANES], permuted */
-    float *const output_1 = (float *)(fast + 0); /* [32][LANES], permuted */
-    float *const critic_1 = (float *)(fast + 1024); /* [1][LANES], permuted */
-    float *const ended_0 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const last_running_1 = (float *)(fast + 12864); /* [1][LANES], permuted */
-    float *const value_carry_0 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const advantage_carry_0 = (float *)(fast + 64); /* [1][LANES], permuted */
-    float *const mul_0 = (float *)(fast + 128); /* [1][LANES], permuted */
-    float *const advantage_1 = (float *)(fast + 192); /* [1][LANES], permuted */
-    float *const value_1 = (float *)(slow + 3072); /* [32][1][LANES], permuted */
-    float *const value_2 = (float *)(slow + 4096); /* [32][1][LANES], permuted */
-    float *const all_0 = (float *)(slow + 0); /* [32][3][LANES], permuted */
-    float *const cut_off_0 = (float *)(slow + 5120); /* [32][1][LANES], permuted */
-    float *const ended_1 = (float *)(slow + 6144); /* [32][1][LANES], permuted */
+    char *const env_state_near_0 = (char *)(shared + 11264);
+    float *const all_length_0 = (float *)(shared + 11520); /* [1][LANES], permuted */
+    float *const all_waited_0 = (float *)(shared + 11584); /* [1][LANES], permuted */
+    float *const sum_0 = (float *)(shared + 11648); /* [1][LANES], permuted */
+    float *const all_length_1 = (float *)(shared + 11712); /* [1][LANES], permuted */
+    float *const all_total_0 = (float *)(shared + 11776); /* [1][LANES], permuted */
+    float *const all_ended_0 = (float *)(shared + 11840); /* [1][LANES], permuted */
+    float *const all_value_0 = (float *)(shared + 11904); /* [1][LANES], permuted */
+    float *const rollout_running_1 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const body_2_1_state_1_2 = (float *)(shared + 6144); /* [32][LANES], permuted */
+    float *const rollout_episode_length_1 = (float *)(shared + 64); /* [1][LANES], permuted */
+    float *const rollout_episode_low_length_1 = (float *)(shared + 128); /* [1][LANES], permuted */
+    float *const rollout_latest_length_1 = (float *)(shared + 192); /* [1][LANES], permuted */
+    float *const rollout_episode_return_1 = (float *)(shared + 256); /* [1][LANES], permuted */
+    float *const rollout_episode_low_return_1 = (float *)(shared + 320); /* [1][LANES], permuted */
+    float *const rollout_latest_return_1 = (float *)(shared + 384); /* [1][LANES], permuted */
+    float *const running_carry_0 = (float *)(shared + 11968); /* [1][LANES], permuted */
+    float *const running_carry_1 = (float *)(shared + 12032); /* [1][LANES], permuted */
+    float *const where_carry_0 = (float *)(shared + 12096); /* [1][LANES], permuted */
+    float *const latest_carry_0 = (float *)(shared + 12160); /* [1][LANES], permuted */
+    float *const running_carry_2 = (float *)(shared + 12224); /* [1][LANES], permuted */
+    float *const where_carry_1 = (float *)(shared + 12288); /* [1][LANES], permuted */
+    float *const latest_carry_1 = (float *)(shared + 12352); /* [1][LANES], permuted */
+    float *const state_carry_0 = (float *)(shared + 7168); /* [32][LANES], permuted */
+    float *const starts_1 = (float *)(shared + 12416); /* [1][LANES], permuted */
+    float *const random_0 = (float *)(shared + 11456); /* [2][LANES], permuted */
+    float *const obs_1 = (float *)(shared + 3072); /* [4][LANES], permuted */
+    float *const body_1_0 = (float *)(shared + 8192); /* [32][LANES], permuted */
+    float *const matmul_0 = (float *)(shared + 0); /* [96][LANES], permuted */
+    float *const add_0 = (float *)(shared + 3072); /* [96][LANES], permuted */
+    float *const last_state_0 = (float *)(shared + 9216); /* [32][LANES], permuted */
+    float *const output_0 = (float *)(shared + 0); /* [32][LANES], permuted */
+    float *const state_0 = (float *)(shared + 10240); /* [32][LANES], permuted */
+    float *const actor_0 = (float *)(shared + 1024); /* [2][LANES], permuted */
+    float *const critic_0 = (float *)(shared + 1088); /* [1][LANES], permuted */
+    float *const largest_0 = (float *)(shared + 128); /* [1][LANES], permuted */
+    float *const outputs_0 = (float *)(shared + 0); /* [2][LANES], permuted */
+    float *const sum_1 = (float *)(shared + 192); /* [1][LANES], permuted */
+    float *const shifted_0 = (float *)(shared + 64); /* [2][LANES], permuted */
+    float *const log_0 = (float *)(shared + 256); /* [1][LANES], permuted */
+    float *const largest_1 = (float *)(shared + 192); /* [1][LANES], permuted */
+    float *const sub_0 = (float *)(shared + 0); /* [2][LANES], permuted */
+    float *const log_probs_0 = (float *)(shared + 128); /* [2][LANES], permuted */
+    float *const largest_2 = (float *)(shared + 64); /* [1][LANES], permuted */
+    float *const action_1 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const log_prob_1 = (float *)(shared + 64); /* [1][LANES], permuted */
+    float *const running_0 = (float *)(shared + 12480); /* [1][LANES], permuted */
+    float *const last_where_0 = (float *)(shared + 12544); /* [1][LANES], permuted */
+    float *const length_0 = (float *)(shared + 12608); /* [1][LANES], permuted */
+    float *const last_running_0 = (float *)(shared + 12672); /* [1][LANES], permuted */
+    float *const last_where_1 = (float *)(shared + 12736); /* [1][LANES], permuted */
+    float *const total_0 = (float *)(shared + 12800); /* [1][LANES], permuted */
+    float *const used_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const raw_0 = (float *)(shared + 3072); /* [4][LANES], permuted */
+    float *const body_1_1 = (float *)(shared + 8192); /* [32][LANES], permuted */
+    float *const matmul_1 = (float *)(shared + 0); /* [96][LANES], permuted */
+    float *const add_1 = (float *)(shared + 3072); /* [96][LANES], permuted */
+    float *const output_1 = (float *)(shared + 0); /* [32][LANES], permuted */
+    float *const critic_1 = (float *)(shared + 1024); /* [1][LANES], permuted */
+    float *const ended_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const last_running_1 = (float *)(shared + 12864); /* [1][LANES], permuted */
+    float *const value_carry_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const advantage_carry_0 = (float *)(shared + 64); /* [1][LANES], permuted */
+    float *const mul_0 = (float *)(shared + 128); /* [1][LANES], permuted */
+    float *const advantage_1 = (float *)(shared + 192); /* [1][LANES], permuted */
+    float *const value_1 = (float *)(workspace + 3072); /* [32][1][LANES], permuted */
+    float *const value_2 = (float *)(workspace + 4096); /* [32][1][LANES], permuted */
+    float *const all_0 = (float *)(workspace + 0); /* [32][3][LANES], permuted */
+    float *const cut_off_0 = (float *)(workspace + 5120); /* [32][1][LANES], permuted */
+    float *const ended_1 = (float *)(workspace + 6144); /* [32][1][LANES], permuted */
 
     TB_ROLLED
     for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
@@ -4364,31 +4364,31 @@ TB_KERNEL(tb_train_2_subtotals_32, 256) {
     if (task < 1) {
         float *const all_ended_parts_0 = (float *)(arena + 536448); /* [32][16] */
         float *const message_0 = (float *)(arena + 185856); /* [7] */
-        tb_subtotal(message_0 + 0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
         float *const all_value_parts_0 = (float *)(arena + 538496); /* [32][16] */
         float *const message_0 = (float *)(arena + 185856); /* [7] */
-        tb_subtotal(message_0 + 1, all_value_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 1, all_value_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
         float *const sum_parts_0 = (float *)(arena + 530304); /* [32][16] */
         float *const message_0 = (float *)(arena + 185856); /* [7] */
-        tb_subtotal(message_0 + 2, sum_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 2, sum_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
         float *const all_length_parts_0 = (float *)(arena + 532352); /* [32][16] */
         float *const message_0 = (float *)(arena + 185856); /* [7] */
-        tb_subtotal(message_0 + 3, all_length_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 3, all_length_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
         float *const all_total_parts_0 = (float *)(arena + 534400); /* [32][16] */
         float *const message_0 = (float *)(arena + 185856); /* [7] */
-        tb_subtotal(message_0 + 4, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 4, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
         float *const all_length_parts_0 = (float *)(arena + 526208); /* [32][16] */
         float *const message_0 = (float *)(arena + 185856); /* [7] */
-        tb_subtotal(message_0 + 5, all_length_parts_0, 0, 1, 32, 16, TB_LARGEST, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 5, all_length_parts_0, 0, 1, 32, 16, TB_LARGEST, loops.rank, loops.ranks);
     } else if (task < 7) {
         float *const all_waited_parts_0 = (float *)(arena + 528256); /* [32][16] */
         float *const message_0 = (float *)(arena + 185856); /* [7] */
-        tb_subtotal(message_0 + 6, all_waited_parts_0, 0, 1, 32, 16, TB_LARGEST, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 6, all_waited_parts_0, 0, 1, 32, 16, TB_LARGEST, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -4424,9 +4424,9 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     } else if (task < 2) {
         float *const all_ended_parts_0 = (float *)(arena + 536448); /* [32][16] */
         float *const message_0 = (float *)(arena + 185856); /* [7] */
-        float *const all_ended_0 = (float *)(fast + 0);
+        float *const all_ended_0 = (float *)(shared + 0);
         float *const metric_episodes_0 = (float *)(arena + 184832); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(all_ended_0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 0, loops.ranks, 32);
+        if (tb_is_warp(0)) tb_combine_ranks(all_ended_0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 0, loops.ranks, 32);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
             const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
@@ -4435,9 +4435,9 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     } else if (task < 3) {
         float *const all_value_parts_0 = (float *)(arena + 538496); /* [32][16] */
         float *const message_0 = (float *)(arena + 185856); /* [7] */
-        float *const all_value_0 = (float *)(fast + 0);
+        float *const all_value_0 = (float *)(shared + 0);
         float *const usual_value_0 = (float *)(arena + 185920);
-        if (tb_is_warp(0)) tb_combine_shared(all_value_0, all_value_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 1, loops.ranks, 32);
+        if (tb_is_warp(0)) tb_combine_ranks(all_value_0, all_value_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 1, loops.ranks, 32);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
             const TbVec usual_value_1 = tb_splat(all_value_0[0]) / 8192.0f;
@@ -4446,24 +4446,24 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     } else if (task < 4) {
         float *const all_length_parts_0 = (float *)(arena + 526208); /* [32][16] */
         float *const message_0 = (float *)(arena + 185856); /* [7] */
-        float *const all_length_0 = (float *)(fast + 0);
+        float *const all_length_0 = (float *)(shared + 0);
         float *const all_waited_parts_0 = (float *)(arena + 528256); /* [32][16] */
-        float *const all_waited_0 = (float *)(fast + 16);
+        float *const all_waited_0 = (float *)(shared + 16);
         float *const sum_parts_0 = (float *)(arena + 530304); /* [32][16] */
-        float *const sum_0 = (float *)(fast + 32);
+        float *const sum_0 = (float *)(shared + 32);
         float *const all_length_parts_1 = (float *)(arena + 532352); /* [32][16] */
-        float *const all_length_1 = (float *)(fast + 48);
+        float *const all_length_1 = (float *)(shared + 48);
         float *const all_total_parts_0 = (float *)(arena + 534400); /* [32][16] */
-        float *const all_total_0 = (float *)(fast + 64);
+        float *const all_total_0 = (float *)(shared + 64);
         float *const rollout_longest_0 = (float *)(arena + 84800); /* variable */
-        float *const where_0 = (float *)(fast + 80);
+        float *const where_0 = (float *)(shared + 80);
         float *const metric_mean_length_0 = (float *)(arena + 185024); /* variable */
         float *const metric_mean_return_0 = (float *)(arena + 185088); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(all_length_0, all_length_parts_0, 0, 1, 32, 16, TB_LARGEST, message_0 + 5, loops.ranks, 32);
-        if (tb_is_warp(1)) tb_combine_shared(all_waited_0, all_waited_parts_0, 0, 1, 32, 16, TB_LARGEST, message_0 + 6, loops.ranks, 32);
-        if (tb_is_warp(2)) tb_combine_shared(sum_0, sum_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 2, loops.ranks, 32);
-        if (tb_is_warp(3)) tb_combine_shared(all_length_1, all_length_parts_1, 0, 1, 32, 16, TB_SUM, message_0 + 3, loops.ranks, 32);
-        if (tb_is_warp(4)) tb_combine_shared(all_total_0, all_total_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 4, loops.ranks, 32);
+        if (tb_is_warp(0)) tb_combine_ranks(all_length_0, all_length_parts_0, 0, 1, 32, 16, TB_LARGEST, message_0 + 5, loops.ranks, 32);
+        if (tb_is_warp(1)) tb_combine_ranks(all_waited_0, all_waited_parts_0, 0, 1, 32, 16, TB_LARGEST, message_0 + 6, loops.ranks, 32);
+        if (tb_is_warp(2)) tb_combine_ranks(sum_0, sum_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 2, loops.ranks, 32);
+        if (tb_is_warp(3)) tb_combine_ranks(all_length_1, all_length_parts_1, 0, 1, 32, 16, TB_SUM, message_0 + 3, loops.ranks, 32);
+        if (tb_is_warp(4)) tb_combine_ranks(all_total_0, all_total_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 4, loops.ranks, 32);
         tb_barrier();
         TB_ONE_ELEMENT(f, 5) {
             const TbVec rollout_longest_1 = tb_splat(rollout_longest_0[0]);
@@ -4497,9 +4497,9 @@ TB_KERNEL(tb_train_3_tensors, 256) {
  * Spec lines: 20
  * Cut: it begins the loop of line 20
  * Tasks: 64, each a block of 32 threads, divided among up to 64 ranks
- * Schedule: values=tiles axis=time lanes=32 weights=streamed frugal=0 threads=32 tasks=64
+ * Schedule: values=tiles axis=time lanes=32 weights=streamed rematerialise=0 threads=32 tasks=64
  * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
- * A task's memory: 384 B fast, 0 B slow
+ * A task's memory: 384 B shared, 0 B of workspace
  * Cost: 0 FLOP, 12.3 kB, an estimated 3.51 us
  */
 TB_KERNEL(tb_train_4_minibatch, 32) {
@@ -4510,9 +4510,9 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
     int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
     float *const advantage_0 = (float *)(arena + 460672); /* [256][32] */
     float *const all_advantage_parts_0 = (float *)(arena + 185984); /* [64][16] */
-    float *const all_advantage_0 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const shuffle_0 = (float *)(fast + 128); /* [1][LANES], permuted */
-    float *const advantage_1 = (float *)(fast + 256); /* [1][LANES], permuted */
+    float *const all_advantage_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const shuffle_0 = (float *)(shared + 128); /* [1][LANES], permuted */
+    float *const advantage_1 = (float *)(shared + 256); /* [1][LANES], permuted */
 
     const TbTile tile = tb_segment_tile(LANES, THREADS, 0, true);
     TB_CELLS(f, 1) {
@@ -4524,7 +4524,7 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
         const int index = first + nth;
         const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
         const int start = 0;
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_SAMPLE_INDEX);
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 32) {
@@ -4553,7 +4553,7 @@ TB_KERNEL(tb_train_4_subtotals_64, 256) {
     if (task < 1) {
         float *const all_advantage_parts_0 = (float *)(arena + 185984); /* [64][16] */
         float *const message_0 = (float *)(arena + 185856); /* [1] */
-        tb_subtotal(message_0 + 0, all_advantage_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 0, all_advantage_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -4570,7 +4570,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
         float *const all_advantage_parts_0 = (float *)(arena + 185984); /* [64][16] */
         float *const message_0 = (float *)(arena + 185856); /* [1] */
         float *const all_advantage_0 = (float *)(arena + 190080);
-        if (tb_is_warp(0)) tb_combine_shared(all_advantage_0, all_advantage_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(all_advantage_0, all_advantage_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
     }
     TB_KERNEL_END();
 }
@@ -4579,9 +4579,9 @@ TB_KERNEL(tb_train_5_tensors, 256) {
  * Spec lines: 20
  * Cut: every tile reads all_advantage, which the kernel before computes
  * Tasks: 64, each a block of 32 threads, divided among up to 64 ranks
- * Schedule: values=tiles axis=time lanes=16 weights=streamed frugal=0 threads=32 tasks=64
+ * Schedule: values=tiles axis=time lanes=16 weights=streamed rematerialise=0 threads=32 tasks=64
  * Tiles: 64, each a segment in chunks of 16 steps of a minibatch of 64 by 32
- * A task's memory: 384 B fast, 0 B slow
+ * A task's memory: 384 B shared, 0 B of workspace
  * Cost: 4.16 kFLOP, 24.6 kB, an estimated 3.96 us
  */
 TB_KERNEL(tb_train_6_minibatch, 32) {
@@ -4595,12 +4595,12 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
     float *const centred_0 = (float *)(arena + 190144); /* [64][32] */
     float *const all_centred_parts_0 = (float *)(arena + 185984); /* [64][16] */
     float *const summed_parts_0 = (float *)(arena + 526208); /* [64][16] */
-    float *const all_centred_0 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const summed_0 = (float *)(fast + 64); /* [1][LANES], permuted */
-    float *const shuffle_0 = (float *)(fast + 128); /* [1][LANES], permuted */
-    float *const div_0 = (float *)(fast + 192); /* [1][LANES], permuted */
-    float *const advantage_1 = (float *)(fast + 256); /* [1][LANES], permuted */
-    float *const centred_1 = (float *)(fast + 320); /* [1][LANES], permuted */
+    float *const all_centred_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const summed_0 = (float *)(shared + 64); /* [1][LANES], permuted */
+    float *const shuffle_0 = (float *)(shared + 128); /* [1][LANES], permuted */
+    float *const div_0 = (float *)(shared + 192); /* [1][LANES], permuted */
+    float *const advantage_1 = (float *)(shared + 256); /* [1][LANES], permuted */
+    float *const centred_1 = (float *)(shared + 320); /* [1][LANES], permuted */
 
     const TbTile tile = tb_segment_tile(LANES, THREADS, 0, true);
     TB_CELLS(f, 1) {
@@ -4613,7 +4613,7 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
         const int index = first + nth;
         const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
         const int start = 0;
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_SAMPLE_INDEX);
         TB_CELLS(f, 1) {
             const TbVec div_1 = tb_splat(all_advantage_0[0]) / 2048.0f;
             TB_CELL(div_0, 0) = div_1;
@@ -4652,11 +4652,11 @@ TB_KERNEL(tb_train_6_subtotals_64, 256) {
     if (task < 1) {
         float *const all_centred_parts_0 = (float *)(arena + 185984); /* [64][16] */
         float *const message_0 = (float *)(arena + 185856); /* [2] */
-        tb_subtotal(message_0 + 0, all_centred_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 0, all_centred_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
         float *const summed_parts_0 = (float *)(arena + 526208); /* [64][16] */
         float *const message_0 = (float *)(arena + 185856); /* [2] */
-        tb_subtotal(message_0 + 1, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 1, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -4675,12 +4675,12 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbMatrixLayout<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbMatrixLayout<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 4, 1, 3, 32, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<1, 32, 96, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<1, 32, 96, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, ring_0);
             tb_barrier();
             TB_PRODUCT_BATCHES(batch, product, 2, 6) {
@@ -4698,12 +4698,12 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<4, 4>, TB_ACROSS_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbMatrixLayout<4, 4>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbMatrixLayout<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 4, 1, 3, 32, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<4, 32, 96, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<4, 32, 96, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, ring_0);
             tb_barrier();
             TB_PRODUCT_BATCHES(batch, product, 2, 6) {
@@ -4719,19 +4719,19 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const staging_0 = (float *)(fast + 0);
+        float *const staging_0 = (float *)(shared + 0);
         float *const body_2_1_gates_0 = (float *)(arena + 530304); /* [96] */
         product0(body_1_bias_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0);
     } else if (task < 2) {
         float *const all_centred_parts_0 = (float *)(arena + 185984); /* [64][16] */
         float *const message_0 = (float *)(arena + 185856); /* [2] */
         float *const all_centred_0 = (float *)(arena + 198336);
-        if (tb_is_warp(0)) tb_combine_shared(all_centred_0, all_centred_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(all_centred_0, all_centred_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 3) {
         float *const summed_parts_0 = (float *)(arena + 526208); /* [64][16] */
         float *const message_0 = (float *)(arena + 185856); /* [2] */
         float *const summed_0 = (float *)(arena + 198400);
-        if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
     } else if (task < 4) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_1_weight_packed_0 = (float *)(arena + 530688); /* [32][16] */
@@ -4755,8 +4755,8 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 9) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const staging_0 = (float *)(fast + 1536);
-        float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
+        float *const staging_0 = (float *)(shared + 1536);
+        float *const body_2_1_gates_0 = (float *)(shared + 0); /* [4][96] */
         float *const body_2_1_gates_packed_0 = (float *)(arena + 540928); /* [96][16] */
         product1(body_1_weight_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0);
         tb_barrier();
@@ -4769,9 +4769,9 @@ TB_KERNEL(tb_train_7_tensors, 256) {
  * Spec lines: 12-13, 20
  * Cut: every tile reads body_2_1_gates, which the kernel before computes
  * Tasks: 64, each a block of 256 threads, divided among up to 64 ranks
- * Schedule: values=tiles axis=time lanes=16 weights=streamed frugal=0 threads=256 tasks=64
+ * Schedule: values=tiles axis=time lanes=16 weights=streamed rematerialise=0 threads=256 tasks=64
  * Tiles: 64, each a segment in chunks of 16 steps of a minibatch of 64 by 32
- * A task's memory: 36.8 kB fast, 0 B slow
+ * A task's memory: 36.8 kB shared, 0 B of workspace
  * Cost: 18.4 MFLOP, 336 kB, an estimated 19.2 us
  */
 TB_KERNEL(tb_train_8_minibatch, 256) {
@@ -4817,76 +4817,76 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     float *const d_actor_bias_parts_0 = (float *)(arena + 731392); /* [64][16] */
     float *const d_body_2_1_gates_parts_1 = (float *)(arena + 735488); /* [64][96] */
     float *const d_body_1_bias_parts_0 = (float *)(arena + 760064); /* [64][32] */
-    float *const summed_1 = (float *)(fast + 35968); /* [1][LANES], permuted */
-    float *const summed_2 = (float *)(fast + 36032); /* [1][LANES], permuted */
-    float *const summed_3 = (float *)(fast + 36096); /* [1][LANES], permuted */
-    float *const all_gain_0 = (float *)(fast + 36160); /* [1][LANES], permuted */
-    float *const all_miss_0 = (float *)(fast + 36224); /* [1][LANES], permuted */
-    float *const summed_4 = (float *)(fast + 36288); /* [1][LANES], permuted */
-    float *const summed_5 = (float *)(fast + 36352); /* [1][LANES], permuted */
-    float *const summed_6 = (float *)(fast + 36416); /* [1][LANES], permuted */
-    float *const d_critic_bias_0 = (float *)(fast + 36480); /* [1][LANES], permuted */
-    float *const d_actor_bias_0 = (float *)(fast + 35840); /* [2][LANES], permuted */
-    float *const d_body_2_1_gates_0 = (float *)(fast + 0); /* [96][LANES], permuted */
-    float *const d_body_1_bias_0 = (float *)(fast + 18432); /* [32][LANES], permuted */
-    float *const const_0 = (float *)(fast + 6144); /* [32][LANES], permuted */
-    float *const shuffle_0 = (float *)(fast + 36544); /* [1][LANES], permuted */
-    float *const rest_0 = (float *)(fast + 36608); /* [1][LANES], permuted */
-    float *const add_0 = (float *)(fast + 36672); /* [1][LANES], permuted */
-    float *const body_2_1_state_1_1 = (float *)(fast + 8192); /* [32][LANES], permuted */
-    float *const d_earlier_carries_0 = (float *)(fast + 34816);
-    float *const state_carries_0 = (float *)(fast + 35200);
-    float *const starts_1 = (float *)(fast + 20480); /* [1][LANES], permuted */
-    float *const obs_1 = (float *)(fast + 12288); /* [4][LANES], permuted */
-    float *const matmul_0 = (float *)(fast + 6144); /* [96][LANES], permuted */
-    float *const add_1 = (float *)(fast + 12288); /* [96][LANES], permuted */
-    float *const sigmoid_0 = (float *)(fast + 6144); /* [32][LANES], permuted */
-    float *const candidate_0 = (float *)(fast + 8192); /* [32][LANES], permuted */
-    float *const earlier_0 = (float *)(fast + 10240); /* [32][LANES], permuted */
-    float *const centred_1 = (float *)(fast + 24576); /* [1][LANES], permuted */
-    float *const starts_2 = (float *)(fast + 36736); /* [1][LANES], permuted */
-    float *const obs_2 = (float *)(fast + 35584); /* [4][LANES], permuted */
-    float *const action_1 = (float *)(fast + 24640); /* [1][LANES], permuted */
-    float *const log_prob_1 = (float *)(fast + 24704); /* [1][LANES], permuted */
-    float *const value_1 = (float *)(fast + 24768); /* [1][LANES], permuted */
-    float *const advantage_1 = (float *)(fast + 12288); /* [1][LANES], permuted */
-    float *const body_1_0 = (float *)(fast + 20480); /* [32][LANES], permuted */
-    float *const matmul_1 = (float *)(fast + 6144); /* [96][LANES], permuted */
-    float *const target_0 = (float *)(fast + 24832); /* [1][LANES], permuted */
-    float *const add_2 = (float *)(fast + 12288); /* [96][LANES], permuted */
-    float *const sigmoid_1 = (float *)(fast + 6144); /* [32][LANES], permuted */
-    float *const candidate_1 = (float *)(fast + 8192); /* [32][LANES], permuted */
-    float *const earlier_1 = (float *)(fast + 22528); /* [32][LANES], permuted */
-    float *const output_0 = (float *)(fast + 10240); /* [32][LANES], permuted */
-    float *const actor_0 = (float *)(fast + 6144); /* [2][LANES], permuted */
-    float *const critic_0 = (float *)(fast + 6272); /* [1][LANES], permuted */
-    float *const largest_0 = (float *)(fast + 8576); /* [1][LANES], permuted */
-    float *const outputs_0 = (float *)(fast + 8192); /* [2][LANES], permuted */
-    float *const d_value_0 = (float *)(fast + 8640); /* [1][LANES], permuted */
-    float *const sum_0 = (float *)(fast + 8960); /* [1][LANES], permuted */
-    float *const shifted_0 = (float *)(fast + 8320); /* [2][LANES], permuted */
-    float *const exp_0 = (float *)(fast + 8448); /* [2][LANES], permuted */
-    float *const d_output_0 = (float *)(fast + 6144); /* [32][LANES], permuted */
-    float *const log_0 = (float *)(fast + 9024); /* [1][LANES], permuted */
-    float *const found_0 = (float *)(fast + 9088); /* [1][LANES], permuted */
-    float *const hit_0 = (float *)(fast + 8192); /* [2][LANES], permuted */
-    float *const sum_1 = (float *)(fast + 9152); /* [1][LANES], permuted */
-    float *const where_0 = (float *)(fast + 8576); /* [2][LANES], permuted */
-    float *const probability_0 = (float *)(fast + 8704); /* [2][LANES], permuted */
-    float *const lt_0 = (float *)(fast + 8832); /* [2][LANES], permuted */
-    float *const d_log_ratio_0 = (float *)(fast + 9024); /* [1][LANES], permuted */
-    float *const d_log_0 = (float *)(fast + 9088); /* [1][LANES], permuted */
-    float *const d_log_probs_0 = (float *)(fast + 8320); /* [2][LANES], permuted */
-    float *const d_sum_0 = (float *)(fast + 8192); /* [1][LANES], permuted */
-    float *const d_shifted_0 = (float *)(fast + 24576); /* [2][LANES], permuted */
-    float *const d_output_1 = (float *)(fast + 8192); /* [32][LANES], permuted */
-    float *const d_gap_0 = (float *)(fast + 24576); /* [32][LANES], permuted */
-    float *const sigmoid_2 = (float *)(fast + 26624); /* [32][LANES], permuted */
-    float *const d_x_0 = (float *)(fast + 10240); /* [32][LANES], permuted */
-    float *const d_output_2 = (float *)(fast + 28672); /* [32][LANES], permuted */
-    float *const sigmoid_3 = (float *)(fast + 30720); /* [32][LANES], permuted */
-    float *const d_state_0 = (float *)(fast + 32768); /* [32][LANES], permuted */
-    float *const d_add_0 = (float *)(fast + 6144); /* [96][LANES], permuted */
+    float *const summed_1 = (float *)(shared + 35968); /* [1][LANES], permuted */
+    float *const summed_2 = (float *)(shared + 36032); /* [1][LANES], permuted */
+    float *const summed_3 = (float *)(shared + 36096); /* [1][LANES], permuted */
+    float *const all_gain_0 = (float *)(shared + 36160); /* [1][LANES], permuted */
+    float *const all_miss_0 = (float *)(shared + 36224); /* [1][LANES], permuted */
+    float *const summed_4 = (float *)(shared + 36288); /* [1][LANES], permuted */
+    float *const summed_5 = (float *)(shared + 36352); /* [1][LANES], permuted */
+    float *const summed_6 = (float *)(shared + 36416); /* [1][LANES], permuted */
+    float *const d_critic_bias_0 = (float *)(shared + 36480); /* [1][LANES], permuted */
+    float *const d_actor_bias_0 = (float *)(shared + 35840); /* [2][LANES], permuted */
+    float *const d_body_2_1_gates_0 = (float *)(shared + 0); /* [96][LANES], permuted */
+    float *const d_body_1_bias_0 = (float *)(shared + 18432); /* [32][LANES], permuted */
+    float *const const_0 = (float *)(shared + 6144); /* [32][LANES], permuted */
+    float *const shuffle_0 = (float *)(shared + 36544); /* [1][LANES], permuted */
+    float *const rest_0 = (float *)(shared + 36608); /* [1][LANES], permuted */
+    float *const add_0 = (float *)(shared + 36672); /* [1][LANES], permuted */
+    float *const body_2_1_state_1_1 = (float *)(shared + 8192); /* [32][LANES], permuted */
+    float *const d_earlier_carries_0 = (float *)(shared + 34816);
+    float *const state_carries_0 = (float *)(shared + 35200);
+    float *const starts_1 = (float *)(shared + 20480); /* [1][LANES], permuted */
+    float *const obs_1 = (float *)(shared + 12288); /* [4][LANES], permuted */
+    float *const matmul_0 = (float *)(shared + 6144); /* [96][LANES], permuted */
+    float *const add_1 = (float *)(shared + 12288); /* [96][LANES], permuted */
+    float *const sigmoid_0 = (float *)(shared + 6144); /* [32][LANES], permuted */
+    float *const candidate_0 = (float *)(shared + 8192); /* [32][LANES], permuted */
+    float *const earlier_0 = (float *)(shared + 10240); /* [32][LANES], permuted */
+    float *const centred_1 = (float *)(shared + 24576); /* [1][LANES], permuted */
+    float *const starts_2 = (float *)(shared + 36736); /* [1][LANES], permuted */
+    float *const obs_2 = (float *)(shared + 35584); /* [4][LANES], permuted */
+    float *const action_1 = (float *)(shared + 24640); /* [1][LANES], permuted */
+    float *const log_prob_1 = (float *)(shared + 24704); /* [1][LANES], permuted */
+    float *const value_1 = (float *)(shared + 24768); /* [1][LANES], permuted */
+    float *const advantage_1 = (float *)(shared + 12288); /* [1][LANES], permuted */
+    float *const body_1_0 = (float *)(shared + 20480); /* [32][LANES], permuted */
+    float *const matmul_1 = (float *)(shared + 6144); /* [96][LANES], permuted */
+    float *const target_0 = (float *)(shared + 24832); /* [1][LANES], permuted */
+    float *const add_2 = (float *)(shared + 12288); /* [96][LANES], permuted */
+    float *const sigmoid_1 = (float *)(shared + 6144); /* [32][LANES], permuted */
+    float *const candidate_1 = (float *)(shared + 8192); /* [32][LANES], permuted */
+    float *const earlier_1 = (float *)(shared + 22528); /* [32][LANES], permuted */
+    float *const output_0 = (float *)(shared + 10240); /* [32][LANES], permuted */
+    float *const actor_0 = (float *)(shared + 6144); /* [2][LANES], permuted */
+    float *const critic_0 = (float *)(shared + 6272); /* [1][LANES], permuted */
+    float *const largest_0 = (float *)(shared + 8576); /* [1][LANES], permuted */
+    float *const outputs_0 = (float *)(shared + 8192); /* [2][LANES], permuted */
+    float *const d_value_0 = (float *)(shared + 8640); /* [1][LANES], permuted */
+    float *const sum_0 = (float *)(shared + 8960); /* [1][LANES], permuted */
+    float *const shifted_0 = (float *)(shared + 8320); /* [2][LANES], permuted */
+    float *const exp_0 = (float *)(shared + 8448); /* [2][LANES], permuted */
+    float *const d_output_0 = (float *)(shared + 6144); /* [32][LANES], permuted */
+    float *const log_0 = (float *)(shared + 9024); /* [1][LANES], permuted */
+    float *const found_0 = (float *)(shared + 9088); /* [1][LANES], permuted */
+    float *const hit_0 = (float *)(shared + 8192); /* [2][LANES], permuted */
+    float *const sum_1 = (float *)(shared + 9152); /* [1][LANES], permuted */
+    float *const where_0 = (float *)(shared + 8576); /* [2][LANES], permuted */
+    float *const probability_0 = (float *)(shared + 8704); /* [2][LANES], permuted */
+    float *const lt_0 = (float *)(shared + 8832); /* [2][LANES], permuted */
+    float *const d_log_ratio_0 = (float *)(shared + 9024); /* [1][LANES], permuted */
+    float *const d_log_0 = (float *)(shared + 9088); /* [1][LANES], permuted */
+    float *const d_log_probs_0 = (float *)(shared + 8320); /* [2][LANES], permuted */
+    float *const d_sum_0 = (float *)(shared + 8192); /* [1][LANES], permuted */
+    float *const d_shifted_0 = (float *)(shared + 24576); /* [2][LANES], permuted */
+    float *const d_output_1 = (float *)(shared + 8192); /* [32][LANES], permuted */
+    float *const d_gap_0 = (float *)(shared + 24576); /* [32][LANES], permuted */
+    float *const sigmoid_2 = (float *)(shared + 26624); /* [32][LANES], permuted */
+    float *const d_x_0 = (float *)(shared + 10240); /* [32][LANES], permuted */
+    float *const d_output_2 = (float *)(shared + 28672); /* [32][LANES], permuted */
+    float *const sigmoid_3 = (float *)(shared + 30720); /* [32][LANES], permuted */
+    float *const d_state_0 = (float *)(shared + 32768); /* [32][LANES], permuted */
+    float *const d_add_0 = (float *)(shared + 6144); /* [96][LANES], permuted */
     TB_SUMS(d_critic_weight_parts_0_sums, d_critic_weight_parts_0 + (size_t)task * 32, 1, 32);
     TB_SUMS(d_actor_weight_parts_0_sums, d_actor_weight_parts_0 + (size_t)task * 64, 2, 32);
     TB_SUMS(d_body_2_1_gates_parts_0_sums, d_body_2_1_gates_parts_0 + (size_t)task * 384, 4, 96);
@@ -4922,7 +4922,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_PICKED_ROW);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_SAMPLE_INDEX);
         TB_CELLS(f, 1) {
             const TbVec rest_1 = tb_splat(all_centred_0[0]) / 2048.0f;
             const TbVec variance_0 = tb_max(tb_splat(0.0f), tb_fnma(rest_1, rest_1, tb_splat(summed_0[0]) / 2048.0f));
@@ -5283,67 +5283,67 @@ TB_KERNEL(tb_train_8_subtotals_64, 256) {
     if (task < 1) {
         float *const d_critic_bias_parts_0 = (float *)(arena + 727296); /* [64][16] */
         float *const message_0 = (float *)(arena + 190144); /* [747] */
-        tb_subtotal(message_0 + 0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
         float *const d_body_2_1_gates_parts_0 = (float *)(arena + 735488); /* [64][96] */
         float *const message_0 = (float *)(arena + 190144); /* [747] */
-        tb_subtotal(message_0 + 1, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 1, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
         float *const d_body_2_1_gates_parts_0 = (float *)(arena + 604416); /* [64][384] */
         float *const message_0 = (float *)(arena + 190144); /* [747] */
-        tb_subtotal(message_0 + 97, d_body_2_1_gates_parts_0, 0, 384, 64, 384, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 97, d_body_2_1_gates_parts_0, 0, 384, 64, 384, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
         float *const d_body_1_bias_parts_0 = (float *)(arena + 760064); /* [64][32] */
         float *const message_0 = (float *)(arena + 190144); /* [747] */
-        tb_subtotal(message_0 + 481, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 481, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
         float *const d_body_1_weight_parts_0 = (float *)(arena + 571648); /* [64][128] */
         float *const message_0 = (float *)(arena + 190144); /* [747] */
-        tb_subtotal(message_0 + 513, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 513, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
         float *const summed_parts_0 = (float *)(arena + 719104); /* [64][16] */
         float *const message_0 = (float *)(arena + 190144); /* [747] */
-        tb_subtotal(message_0 + 641, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 641, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
         float *const summed_parts_0 = (float *)(arena + 723200); /* [64][16] */
         float *const message_0 = (float *)(arena + 190144); /* [747] */
-        tb_subtotal(message_0 + 642, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 642, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 8) {
         float *const summed_parts_0 = (float *)(arena + 185984); /* [64][16] */
         float *const message_0 = (float *)(arena + 190144); /* [747] */
-        tb_subtotal(message_0 + 643, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 643, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 9) {
         float *const summed_parts_0 = (float *)(arena + 526208); /* [64][16] */
         float *const message_0 = (float *)(arena + 190144); /* [747] */
-        tb_subtotal(message_0 + 644, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 644, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 10) {
         float *const summed_parts_0 = (float *)(arena + 702720); /* [64][16] */
         float *const message_0 = (float *)(arena + 190144); /* [747] */
-        tb_subtotal(message_0 + 645, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 645, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 11) {
         float *const all_gain_parts_0 = (float *)(arena + 706816); /* [64][16] */
         float *const message_0 = (float *)(arena + 190144); /* [747] */
-        tb_subtotal(message_0 + 646, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 646, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
         float *const all_miss_parts_0 = (float *)(arena + 710912); /* [64][16] */
         float *const message_0 = (float *)(arena + 190144); /* [747] */
-        tb_subtotal(message_0 + 647, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 647, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 13) {
         float *const summed_parts_0 = (float *)(arena + 715008); /* [64][16] */
         float *const message_0 = (float *)(arena + 190144); /* [747] */
-        tb_subtotal(message_0 + 648, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 648, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 14) {
         float *const d_actor_weight_parts_0 = (float *)(arena + 555264); /* [64][64] */
         float *const message_0 = (float *)(arena + 190144); /* [747] */
-        tb_subtotal(message_0 + 649, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 649, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 15) {
         float *const d_actor_bias_parts_0 = (float *)(arena + 731392); /* [64][16] */
         float *const message_0 = (float *)(arena + 190144); /* [747] */
-        tb_subtotal(message_0 + 713, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 713, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 16) {
         float *const d_critic_weight_parts_0 = (float *)(arena + 547072); /* [64][32] */
         float *const message_0 = (float *)(arena + 190144); /* [747] */
-        tb_subtotal(message_0 + 715, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
+        tb_partial_sum(message_0 + 715, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -5375,27 +5375,27 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const d_critic_bias_parts_0 = (float *)(arena + 727296); /* [64][16] */
         float *const message_0 = (float *)(arena + 190144); /* [747] */
         float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
-        if (tb_is_warp(0)) tb_combine_shared(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 3) {
         float *const d_body_2_1_gates_parts_0 = (float *)(arena + 735488); /* [64][96] */
         float *const message_0 = (float *)(arena + 190144); /* [747] */
         float *const d_body_2_1_gates_0 = (float *)(arena + 193152); /* [96] */
-        tb_combine_shared(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 1, loops.ranks, 64);
+        tb_combine_ranks(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 1, loops.ranks, 64);
     } else if (task < 5) {
         float *const d_body_2_1_gates_parts_0 = (float *)(arena + 604416); /* [64][384] */
         float *const message_0 = (float *)(arena + 190144); /* [747] */
         float *const d_body_2_1_gates_0 = (float *)(arena + 193536); /* [4][96] */
-        tb_combine_shared(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, (task - 3) * 256, tb_least((task - 3) * 256 + 256, 384), 64, 384, TB_SUM, message_0 + 97, loops.ranks, 64);
+        tb_combine_ranks(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, (task - 3) * 256, tb_least((task - 3) * 256 + 256, 384), 64, 384, TB_SUM, message_0 + 97, loops.ranks, 64);
     } else if (task < 6) {
         float *const d_body_1_bias_parts_0 = (float *)(arena + 760064); /* [64][32] */
         float *const message_0 = (float *)(arena + 190144); /* [747] */
         float *const d_body_1_bias_0 = (float *)(arena + 195072); /* [32] */
-        tb_combine_shared(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 481, loops.ranks, 64);
+        tb_combine_ranks(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 481, loops.ranks, 64);
     } else if (task < 7) {
         float *const d_body_1_weight_parts_0 = (float *)(arena + 571648); /* [64][128] */
         float *const message_0 = (float *)(arena + 190144); /* [747] */
         float *const d_body_1_weight_0 = (float *)(arena + 195200); /* [32][4] */
-        tb_combine_shared(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, message_0 + 513, loops.ranks, 64);
+        tb_combine_ranks(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, message_0 + 513, loops.ranks, 64);
     } else if (task < 8) {
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
         int64_t *const add_0 = (int64_t *)(arena + 195712);
@@ -5406,9 +5406,9 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 9) {
         float *const summed_parts_0 = (float *)(arena + 719104); /* [64][16] */
         float *const message_0 = (float *)(arena + 190144); /* [747] */
-        float *const summed_0 = (float *)(fast + 0);
+        float *const summed_0 = (float *)(shared + 0);
         float *const metric_approx_kl_0 = (float *)(arena + 184640); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 641, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 641, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
             const TbVec add_0 = tb_splat(metric_approx_kl_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
@@ -5417,9 +5417,9 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 10) {
         float *const summed_parts_0 = (float *)(arena + 723200); /* [64][16] */
         float *const message_0 = (float *)(arena + 190144); /* [747] */
-        float *const summed_0 = (float *)(fast + 0);
+        float *const summed_0 = (float *)(shared + 0);
         float *const metric_clip_fraction_0 = (float *)(arena + 184704); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 642, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 642, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
             const TbVec add_0 = tb_splat(metric_clip_fraction_0[0]) + (tb_splat(summed_0[0]) / 2048.0f);
@@ -5428,16 +5428,16 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 11) {
         float *const summed_parts_0 = (float *)(arena + 185984); /* [64][16] */
         float *const message_0 = (float *)(arena + 190144); /* [747] */
-        float *const summed_0 = (float *)(fast + 0);
+        float *const summed_0 = (float *)(shared + 0);
         float *const summed_parts_1 = (float *)(arena + 526208); /* [64][16] */
-        float *const summed_1 = (float *)(fast + 16);
+        float *const summed_1 = (float *)(shared + 16);
         float *const summed_parts_2 = (float *)(arena + 702720); /* [64][16] */
-        float *const summed_2 = (float *)(fast + 32);
+        float *const summed_2 = (float *)(shared + 32);
         float *const metric_explained_variance_0 = (float *)(arena + 184896); /* variable */
         float *const all_advantage_0 = (float *)(arena + 190080);
-        if (tb_is_warp(0)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 643, loops.ranks, 64);
-        if (tb_is_warp(1)) tb_combine_shared(summed_1, summed_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 644, loops.ranks, 64);
-        if (tb_is_warp(2)) tb_combine_shared(summed_2, summed_parts_2, 0, 1, 64, 16, TB_SUM, message_0 + 645, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 643, loops.ranks, 64);
+        if (tb_is_warp(1)) tb_combine_ranks(summed_1, summed_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 644, loops.ranks, 64);
+        if (tb_is_warp(2)) tb_combine_ranks(summed_2, summed_parts_2, 0, 1, 64, 16, TB_SUM, message_0 + 645, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 3) {
             const TbVec square_0 = tb_splat(summed_0[0]) / 2048.0f;
@@ -5452,18 +5452,18 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     } else if (task < 12) {
         float *const all_gain_parts_0 = (float *)(arena + 706816); /* [64][16] */
         float *const message_0 = (float *)(arena + 190144); /* [747] */
-        float *const all_gain_0 = (float *)(fast + 0);
+        float *const all_gain_0 = (float *)(shared + 0);
         float *const all_miss_parts_0 = (float *)(arena + 710912); /* [64][16] */
-        float *const all_miss_0 = (float *)(fast + 16);
+        float *const all_miss_0 = (float *)(shared + 16);
         float *const summed_parts_0 = (float *)(arena + 715008); /* [64][16] */
-        float *const summed_0 = (float *)(fast + 32);
+        float *const summed_0 = (float *)(shared + 32);
         float *const metric_policy_loss_0 = (float *)(arena + 185152); /* variable */
         float *const metric_value_loss_0 = (float *)(arena + 185216); /* variable */
         float *const metric_entropy_0 = (float *)(arena + 184768); /* variable */
         float *const non_finite_1_0 = (float *)(arena + 185280); /* variable */
-        if (tb_is_warp(0)) tb_combine_shared(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 646, loops.ranks, 64);
-        if (tb_is_warp(1)) tb_combine_shared(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 647, loops.ranks, 64);
-        if (tb_is_warp(2)) tb_combine_shared(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 648, loops.ranks, 64);
+        if (tb_is_warp(0)) tb_combine_ranks(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 646, loops.ranks, 64);
+        if (tb_is_warp(1)) tb_combine_ranks(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 647, loops.ranks, 64);
+        if (tb_is_warp(2)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 648, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 3) {
             const TbVec sub_0 = tb_splat(metric_policy_loss_0[0]) - (tb_splat(all_gain_0[0]) / 2048.0f);
@@ -5491,7 +5491,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const message_0 = (float *)(arena + 190144); /* [747] */
         float *const d_actor_weight_0 = (float *)(arena + 195776); /* [2][32] */
         float *const sum_0 = (float *)(arena + 196032);
-        tb_combine_shared(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, message_0 + 649, loops.ranks, 64);
+        tb_combine_ranks(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, message_0 + 649, loops.ranks, 64);
         tb_barrier();
         {
             float total = tb_no_terms(TB_SUM);
@@ -5509,7 +5509,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const message_0 = (float *)(arena + 190144); /* [747] */
         float *const d_actor_bias_0 = (float *)(arena + 196096); /* [2] */
         float *const sum_0 = (float *)(arena + 196160);
-        tb_combine_shared(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, message_0 + 713, loops.ranks, 64);
+        tb_combine_ranks(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, message_0 + 713, loops.ranks, 64);
         tb_barrier();
         {
             float total = tb_no_terms(TB_SUM);
@@ -5527,7 +5527,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         float *const message_0 = (float *)(arena + 190144); /* [747] */
         float *const d_critic_weight_0 = (float *)(arena + 196224); /* [1][32] */
         float *const sum_0 = (float *)(arena + 196352);
-        tb_combine_shared(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 715, loops.ranks, 64);
+        tb_combine_ranks(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 715, loops.ranks, 64);
         tb_barrier();
         {
             float total = tb_no_terms(TB_SUM);
@@ -5671,11 +5671,11 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbBufferDescs<96, 96>, TB_ALONG_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbMatrixLayout<96, 96>, TB_ALONG_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbMatrixLayout<32, 32>, TB_ACROSS_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 1, 1, 1, 64, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
+        for (int round = 0; round < 1; round++) {
             TbProduct<1, 96, 32, TB_IN_FP32, Left, Right, Warps> product(tile);
             product.multiply(operand_0, operand_1, ring_0);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
@@ -5693,11 +5693,11 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbBufferDescs<96, 96>, TB_ACROSS_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbMatrixLayout<96, 96>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbMatrixLayout<32, 32>, TB_ACROSS_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 2, 1, 1, 16, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
+        for (int round = 0; round < 1; round++) {
             TbProduct<96, 1, 32, TB_IN_FP32, Left, Right, Warps> product(tile);
             product.multiply(operand_0, operand_1, ring_0);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
@@ -5715,11 +5715,11 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbBufferDescs<32, 32>, TB_ACROSS_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbBufferDescs<96, 96>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbMatrixLayout<32, 32>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbMatrixLayout<96, 96>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 1, 1, 1, 64, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
+        for (int round = 0; round < 1; round++) {
             TbProduct<32, 96, 4, TB_IN_FP32, Left, Right, Warps> product(tile);
             product.multiply(operand_0, operand_1, ring_0);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
@@ -5737,11 +5737,11 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbBufferDescs<96, 96>, TB_ACROSS_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbBufferDescs<4, 4>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbMatrixLayout<96, 96>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbMatrixLayout<4, 4>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 1, 1, 1, 16, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
+        for (int round = 0; round < 1; round++) {
             TbProduct<96, 4, 32, TB_IN_FP32, Left, Right, Warps> product(tile);
             product.multiply(operand_0, operand_1, ring_0);
             TB_PRODUCT_BATCHES(batch, product, 2, 2) {
@@ -5766,25 +5766,25 @@ TB_KERNEL(tb_train_10_tensors, 256) {
             if (task < 4) {
                 float *const d_body_2_1_gates_0 = (float *)(arena + 193152); /* [96] */
                 float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-                float *const staging_0 = (float *)(fast + 0);
+                float *const staging_0 = (float *)(shared + 0);
                 float *const d_body_1_bias_0 = (float *)(arena + 185984); /* [1][32] */
                 product0(d_body_2_1_gates_0, body_2_1_gates_weight_0, staging_0, d_body_1_bias_0, task - 0);
             } else if (task < 16) {
                 float *const d_body_2_1_gates_0 = (float *)(arena + 193152); /* [96] */
                 float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-                float *const staging_0 = (float *)(fast + 0);
+                float *const staging_0 = (float *)(shared + 0);
                 float *const d_body_2_1_gates_weight_0 = (float *)(arena + 526208); /* [96][32] */
                 product1(d_body_2_1_gates_0, body_1_bias_0, staging_0, d_body_2_1_gates_weight_0, task - 4);
             } else if (task < 18) {
                 float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
                 float *const d_body_2_1_gates_0 = (float *)(arena + 193536); /* [4][96] */
-                float *const staging_0 = (float *)(fast + 0);
+                float *const staging_0 = (float *)(shared + 0);
                 float *const d_body_1_weight_0 = (float *)(arena + 186112); /* [32][4] */
                 product2(body_2_1_gates_weight_0, d_body_2_1_gates_0, staging_0, d_body_1_weight_0, task - 16);
             } else if (task < 42) {
                 float *const d_body_2_1_gates_0 = (float *)(arena + 193536); /* [4][96] */
                 float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-                float *const staging_0 = (float *)(fast + 0);
+                float *const staging_0 = (float *)(shared + 0);
                 float *const d_body_2_1_gates_weight_0 = (float *)(arena + 538496); /* [96][32] */
                 product3(d_body_2_1_gates_0, body_1_weight_0, staging_0, d_body_2_1_gates_weight_0, task - 18);
             }
@@ -5862,7 +5862,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
             {
                 float *const task_counts_0 = (float *)(arena + 197184); /* [2] */
                 float *const sum_parts_0 = (float *)(arena + 187392); /* [3] */
-                float *const sum_0 = (float *)(fast + 0);
+                float *const sum_0 = (float *)(shared + 0);
                 tb_await_tasks(task_counts_0, 47);
                 tb_barrier();
                 if (tb_is_warp(0)) tb_combine(sum_0, sum_parts_0, 0, 1, 3, 1, TB_SUM);
@@ -5873,7 +5873,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                 float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
                 float *const squares_0 = (float *)(arena + 186624);
                 float *const sum_0 = (float *)(arena + 187200);
-                float *const sum_1 = (float *)(fast + 0);
+                float *const sum_1 = (float *)(shared + 0);
                 float *const sum_2 = (float *)(arena + 196032);
                 float *const sum_3 = (float *)(arena + 196160);
                 float *const sum_4 = (float *)(arena + 196352);
@@ -5936,7 +5936,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                 float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
                 float *const squares_0 = (float *)(arena + 186624);
                 float *const sum_0 = (float *)(arena + 187200);
-                float *const sum_1 = (float *)(fast + 0);
+                float *const sum_1 = (float *)(shared + 0);
                 float *const sum_2 = (float *)(arena + 196032);
                 float *const sum_3 = (float *)(arena + 196160);
                 float *const sum_4 = (float *)(arena + 196352);
@@ -5998,7 +5998,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                 float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
                 float *const squares_0 = (float *)(arena + 186624);
                 float *const sum_0 = (float *)(arena + 187200);
-                float *const sum_1 = (float *)(fast + 0);
+                float *const sum_1 = (float *)(shared + 0);
                 float *const sum_2 = (float *)(arena + 196032);
                 float *const sum_3 = (float *)(arena + 196160);
                 float *const sum_4 = (float *)(arena + 196352);
@@ -6061,7 +6061,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                 float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
                 float *const squares_0 = (float *)(arena + 186624);
                 float *const sum_0 = (float *)(arena + 187200);
-                float *const sum_1 = (float *)(fast + 0);
+                float *const sum_1 = (float *)(shared + 0);
                 float *const sum_2 = (float *)(arena + 196032);
                 float *const sum_3 = (float *)(arena + 196160);
                 float *const sum_4 = (float *)(arena + 196352);
@@ -6124,7 +6124,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                 float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
                 float *const squares_0 = (float *)(arena + 186624);
                 float *const sum_0 = (float *)(arena + 187200);
-                float *const sum_1 = (float *)(fast + 0);
+                float *const sum_1 = (float *)(shared + 0);
                 float *const sum_2 = (float *)(arena + 196032);
                 float *const sum_3 = (float *)(arena + 196160);
                 float *const sum_4 = (float *)(arena + 196352);
@@ -6186,7 +6186,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                 float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
                 float *const squares_0 = (float *)(arena + 186624);
                 float *const sum_0 = (float *)(arena + 187200);
-                float *const sum_1 = (float *)(fast + 0);
+                float *const sum_1 = (float *)(shared + 0);
                 float *const sum_2 = (float *)(arena + 196032);
                 float *const sum_3 = (float *)(arena + 196160);
                 float *const sum_4 = (float *)(arena + 196352);
@@ -6248,14 +6248,14 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                 float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
                 float *const squares_0 = (float *)(arena + 186624);
                 float *const sum_0 = (float *)(arena + 187200);
-                float *const sum_1 = (float *)(fast + 0);
+                float *const sum_1 = (float *)(shared + 0);
                 float *const sum_2 = (float *)(arena + 196032);
                 float *const sum_3 = (float *)(arena + 196160);
                 float *const sum_4 = (float *)(arena + 196352);
                 float *const optimizer_critic_bias_m_0 = (float *)(arena + 78144); /* variable [1] */
-                float *const fma_0 = (float *)(fast + 16); /* [1] */
+                float *const fma_0 = (float *)(shared + 16); /* [1] */
                 float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
-                float *const fma_1 = (float *)(fast + 32); /* [1] */
+                float *const fma_1 = (float *)(shared + 32); /* [1] */
                 float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
                 int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
                 int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
@@ -6368,7 +6368,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         }
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const non_finite_body_1_weight_0 = (float *)(arena + 185536); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
@@ -6387,7 +6387,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         }
     } else if (task < 4) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const non_finite_body_1_bias_0 = (float *)(arena + 185472); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
@@ -6406,7 +6406,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         }
     } else if (task < 5) {
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const non_finite_body_2_1_gates_weight_0 = (float *)(arena + 185600); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
@@ -6425,7 +6425,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         }
     } else if (task < 6) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const non_finite_actor_weight_0 = (float *)(arena + 185408); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
@@ -6444,7 +6444,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         }
     } else if (task < 7) {
         float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const non_finite_actor_bias_0 = (float *)(arena + 185344); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
@@ -6463,7 +6463,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         }
     } else if (task < 8) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const sum_0 = (float *)(fast + 0);
+        float *const sum_0 = (float *)(shared + 0);
         float *const non_finite_critic_weight_0 = (float *)(arena + 185728); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
@@ -6490,7 +6490,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
  * Tasks: 32, each a block of 32 threads
  * Schedule: values=tiles axis=rows lanes=8 weights=streamed span=1 threads=32 tasks=32
  * Tiles: 32, each 8 rows by 1 steps of a rollout of 256 by 1
- * A task's memory: 192 B fast, 0 B slow
+ * A task's memory: 192 B shared, 0 B of workspace
  * Cost: 256 FLOP, 11.3 kB, an estimated 2.42 us
  */
 TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
@@ -6500,10 +6500,10 @@ TB_KERNEL(tb_evaluate_start_1_rollout, 32) {
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
     float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
-    float *const all_0 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const reset_0 = (float *)(fast + 64); /* [1][LANES], permuted */
-    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES], permuted */
-    float *const sub_0 = (float *)(fast + 0); /* [1][LANES], permuted */
+    float *const all_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const reset_0 = (float *)(shared + 64); /* [1][LANES], permuted */
+    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES], permuted */
+    float *const sub_0 = (float *)(shared + 0); /* [1][LANES], permuted */
 
     TB_ROLLED
     for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
@@ -6566,12 +6566,12 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_GLOBAL(buffer_0);
-        using Left = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbMatrixLayout<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbMatrixLayout<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 4, 1, 3, 32, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<1, 32, 96, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<1, 32, 96, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, ring_0);
             tb_barrier();
             TB_PRODUCT_BATCHES(batch, product, 2, 6) {
@@ -6589,12 +6589,12 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
         TB_IS_GLOBAL(operand_1);
         TB_IS_SHARED(ring_0);
         TB_IS_SHARED(buffer_0);
-        using Left = TbFactor<TbBufferDescs<4, 4>, TB_ACROSS_TERMS, TB_STAGED>;
-        using Right = TbFactor<TbBufferDescs<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
+        using Left = TbFactor<TbMatrixLayout<4, 4>, TB_ACROSS_TERMS, TB_STAGED>;
+        using Right = TbFactor<TbMatrixLayout<32, 32>, TB_ALONG_TERMS, TB_STAGED>;
         using Warps = TbWarps<1, 4, 1, 3, 32, 2>;
         TB_ROLLED
-        for (int turn = 0; turn < 1; turn++) {
-            TbProduct<4, 32, 96, TB_IN_FP32, Left, Right, Warps> product(turn);
+        for (int round = 0; round < 1; round++) {
+            TbProduct<4, 32, 96, TB_IN_FP32, Left, Right, Warps> product(round);
             product.multiply(operand_0, operand_1, ring_0);
             tb_barrier();
             TB_PRODUCT_BATCHES(batch, product, 2, 6) {
@@ -6610,7 +6610,7 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const staging_0 = (float *)(fast + 0);
+        float *const staging_0 = (float *)(shared + 0);
         float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
         product0(body_1_bias_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0);
     } else if (task < 2) {
@@ -6624,8 +6624,8 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     } else if (task < 4) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const staging_0 = (float *)(fast + 1536);
-        float *const body_2_1_gates_0 = (float *)(fast + 0); /* [4][96] */
+        float *const staging_0 = (float *)(shared + 1536);
+        float *const body_2_1_gates_0 = (float *)(shared + 0); /* [4][96] */
         float *const body_2_1_gates_packed_0 = (float *)(arena + 190336); /* [96][16] */
         product1(body_1_weight_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0);
         tb_barrier();
@@ -6640,7 +6640,7 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
  * Tasks: 32, each a block of 256 threads
  * Schedule: values=tiles axis=rows lanes=8 weights=streamed span=32 threads=256 tasks=32
  * Tiles: 32, each 8 rows by 32 steps of a rollout of 256 by 32
- * A task's memory: 9.66 kB fast, 0 B slow
+ * A task's memory: 9.66 kB shared, 0 B of workspace
  * Cost: 28.7 MFLOP, 187 kB, an estimated 70.2 us
  */
 TB_KERNEL(tb_evaluate_2_rollout, 256) {
@@ -6662,37 +6662,37 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const evaluate_action_0 = (float *)(arena + 86272); /* variable [256][32] */
     float *const evaluate_reward_0 = (float *)(arena + 151808); /* variable [256][32] */
     float *const evaluate_done_0 = (float *)(arena + 119040); /* variable [256][32] */
-    char *const env_state_near_0 = (char *)(fast + 9216);
-    float *const rollout_running_1 = (float *)(fast + 1024); /* [1][LANES], permuted */
-    float *const body_2_1_state_1_1 = (float *)(fast + 0); /* [32][LANES], permuted */
-    float *const running_carry_0 = (float *)(fast + 9472); /* [1][LANES], permuted */
-    float *const state_carry_0 = (float *)(fast + 6144); /* [32][LANES], permuted */
-    float *const starts_0 = (float *)(fast + 9536); /* [1][LANES], permuted */
-    float *const random_0 = (float *)(fast + 9408); /* [2][LANES], permuted */
-    float *const raw_0 = (float *)(fast + 3072); /* [4][LANES], permuted */
-    float *const body_1_0 = (float *)(fast + 7168); /* [32][LANES], permuted */
-    float *const matmul_0 = (float *)(fast + 0); /* [96][LANES], permuted */
-    float *const add_0 = (float *)(fast + 3072); /* [96][LANES], permuted */
-    float *const last_state_0 = (float *)(fast + 8192); /* [32][LANES], permuted */
-    float *const output_0 = (float *)(fast + 0); /* [32][LANES], permuted */
-    float *const actor_0 = (float *)(fast + 1024); /* [2][LANES], permuted */
-    float *const largest_0 = (float *)(fast + 128); /* [1][LANES], permuted */
-    float *const outputs_0 = (float *)(fast + 0); /* [2][LANES], permuted */
-    float *const sum_0 = (float *)(fast + 192); /* [1][LANES], permuted */
-    float *const shifted_0 = (float *)(fast + 64); /* [2][LANES], permuted */
-    float *const log_0 = (float *)(fast + 256); /* [1][LANES], permuted */
-    float *const largest_1 = (float *)(fast + 192); /* [1][LANES], permuted */
-    float *const sub_0 = (float *)(fast + 0); /* [2][LANES], permuted */
-    float *const log_probs_0 = (float *)(fast + 128); /* [2][LANES], permuted */
-    float *const largest_2 = (float *)(fast + 320); /* [1][LANES], permuted */
-    float *const largest_3 = (float *)(fast + 64); /* [1][LANES], permuted */
-    float *const largest_4 = (float *)(fast + 256); /* [1][LANES], permuted */
-    float *const action_0 = (float *)(fast + 128); /* [1][LANES], permuted */
-    float *const all_0 = (float *)(fast + 0); /* [3][LANES], permuted */
-    float *const where_0 = (float *)(fast + 128); /* [1][LANES], permuted */
-    float *const view_0 = (float *)(fast + 192); /* [1][LANES], permuted */
-    float *const ended_0 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const last_running_0 = (float *)(fast + 9600); /* [1][LANES], permuted */
+    char *const env_state_near_0 = (char *)(shared + 9216);
+    float *const rollout_running_1 = (float *)(shared + 1024); /* [1][LANES], permuted */
+    float *const body_2_1_state_1_1 = (float *)(shared + 0); /* [32][LANES], permuted */
+    float *const running_carry_0 = (float *)(shared + 9472); /* [1][LANES], permuted */
+    float *const state_carry_0 = (float *)(shared + 6144); /* [32][LANES], permuted */
+    float *const starts_0 = (float *)(shared + 9536); /* [1][LANES], permuted */
+    float *const random_0 = (float *)(shared + 9408); /* [2][LANES], permuted */
+    float *const raw_0 = (float *)(shared + 3072); /* [4][LANES], permuted */
+    float *const body_1_0 = (float *)(shared + 7168); /* [32][LANES], permuted */
+    float *const matmul_0 = (float *)(shared + 0); /* [96][LANES], permuted */
+    float *const add_0 = (float *)(shared + 3072); /* [96][LANES], permuted */
+    float *const last_state_0 = (float *)(shared + 8192); /* [32][LANES], permuted */
+    float *const output_0 = (float *)(shared + 0); /* [32][LANES], permuted */
+    float *const actor_0 = (float *)(shared + 1024); /* [2][LANES], permuted */
+    float *const largest_0 = (float *)(shared + 128); /* [1][LANES], permuted */
+    float *const outputs_0 = (float *)(shared + 0); /* [2][LANES], permuted */
+    float *const sum_0 = (float *)(shared + 192); /* [1][LANES], permuted */
+    float *const shifted_0 = (float *)(shared + 64); /* [2][LANES], permuted */
+    float *const log_0 = (float *)(shared + 256); /* [1][LANES], permuted */
+    float *const largest_1 = (float *)(shared + 192); /* [1][LANES], permuted */
+    float *const sub_0 = (float *)(shared + 0); /* [2][LANES], permuted */
+    float *const log_probs_0 = (float *)(shared + 128); /* [2][LANES], permuted */
+    float *const largest_2 = (float *)(shared + 320); /* [1][LANES], permuted */
+    float *const largest_3 = (float *)(shared + 64); /* [1][LANES], permuted */
+    float *const largest_4 = (float *)(shared + 256); /* [1][LANES], permuted */
+    float *const action_0 = (float *)(shared + 128); /* [1][LANES], permuted */
+    float *const all_0 = (float *)(shared + 0); /* [3][LANES], permuted */
+    float *const where_0 = (float *)(shared + 128); /* [1][LANES], permuted */
+    float *const view_0 = (float *)(shared + 192); /* [1][LANES], permuted */
+    float *const ended_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const last_running_0 = (float *)(shared + 9600); /* [1][LANES], permuted */
 
     TB_ROLLED
     for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
@@ -6885,7 +6885,7 @@ TB_KERNEL(tb_evaluate_3_tensors, 256) {
  * Tasks: 32, each a block of 32 threads
  * Schedule: values=tiles axis=rows lanes=8 weights=streamed span=1 threads=32 tasks=32
  * Tiles: 32, each 8 rows by 1 steps of a rollout of 256 by 1
- * A task's memory: 192 B fast, 0 B slow
+ * A task's memory: 192 B shared, 0 B of workspace
  * Cost: 256 FLOP, 11.3 kB, an estimated 2.42 us
  */
 TB_KERNEL(tb_init_1_rollout, 32) {
@@ -6895,10 +6895,10 @@ TB_KERNEL(tb_init_1_rollout, 32) {
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
     float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
-    float *const all_0 = (float *)(fast + 0); /* [1][LANES], permuted */
-    float *const reset_0 = (float *)(fast + 64); /* [1][LANES], permuted */
-    float *const last_reset_0 = (float *)(fast + 128); /* [1][LANES], permuted */
-    float *const sub_0 = (float *)(fast + 0); /* [1][LANES], permuted */
+    float *const all_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const reset_0 = (float *)(shared + 64); /* [1][LANES], permuted */
+    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES], permuted */
+    float *const sub_0 = (float *)(shared + 0); /* [1][LANES], permuted */
 
     TB_ROLLED
     for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
