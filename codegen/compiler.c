@@ -72,6 +72,7 @@ static const TbMachinePlan *follow_plan_file(const TbCompileOptions *options, co
 }
 
 static bool is_wanted(const TbCompileOptions *options, TbTarget target) {
+    if (!options->dump && (target.processor == TB_CPU ? options->needs_gpu : options->needs_cpu)) return false;
     if (target.processor == TB_CPU) return options->cpu_bf16 == (target.precision == TB_PRECISION_BF16);
     return options->precision == TB_PRECISION_AUTO || options->precision == target.precision;
 }

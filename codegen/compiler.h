@@ -9,7 +9,8 @@ typedef struct {
     TbPrecision precision; /* of the CUDA plans; AUTO gives both */
     bool cpu_bf16;         /* whether the one CPU plan is in bf16 */
     int ranks;             /* if more than 1, the CUDA plans are for so many GPUs */
-    bool needs_gpu;        /* so a program that only a CPU can run is refused */
+    bool needs_gpu;        /* so there is no CPU plan, and a program that only a CPU can run is refused */
+    bool needs_cpu;        /* so there is no CUDA plan. A dump has them all, whatever is needed */
     bool no_fuse;
     const struct TbPlanFile *plan; /* if not NULL, a schedule to follow. One that does not apply is refused, */
     bool plan_is_kept;             /* unless a run folder kept it: then it is set aside, with a note */

@@ -64,12 +64,17 @@ static char *extend(TbText *text, size_t size) {
 
 void tb_append(TbText *text, const char *bytes, size_t size) { memcpy(extend(text, size), bytes, size); }
 
+/* Formatting is much of the compiler's time, so a short text is formatted only once. */
 void tb_vprint(TbText *text, const char *format, va_list arguments) {
+    char line[512];
     va_list again;
     va_copy(again, arguments);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, again);
+    size_t size = (size_t)vsnprintf(line, sizeof line, format, again);
     va_end(again);
-    vsnprintf(extend(text, size), size + 1, format, arguments);
+    if (size < sizeof line)
+        tb_append(text, line, size);
+    else
+        vsnprintf(extend(text, size), size + 1, format, arguments);
 }
 
 void tb_print(TbText *text, const char *format, ...) {

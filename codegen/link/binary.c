@@ -159,6 +159,8 @@ static Sources sources_of(const Build *build) {
     return sources;
 }
 
+static bool has_kernels(const char *source) { return strstr(source, "\nTB_KERNEL(") != NULL; }
+
 /* Compiles at once all that are not in the cache, and gives the paths of them all. */
 static TbWords make_objects(const Build *build) {
     const TbCompiled *compiled = build->compiled;
@@ -173,8 +175,8 @@ static TbWords make_objects(const Build *build) {
     }
     if (compiled->environment_h) tb_write_text(tb_scratch(), "environment.h", compiled->environment_h);
 
-    bool has_kernels = missing.count && strncmp(missing.items[0].name, "kernels", strlen("kernels")) == 0;
-    if (has_kernels) tb_activity_begin("compiling the kernels of %s", compiled->program.name);
+    if (missing.count && has_kernels(missing.items[0].text))
+        tb_activity_begin("compiling the kernels of %s", compiled->program.name);
     tb_process_run(steps.items, steps.count);
     tb_activity_end();
     for (int i = 0; i < steps.count; i++)
@@ -274,7 +276,8 @@ static const char *without_banner(const char *source) {
 
 TbCompiled tb_compile_to_run(const TbCompileOptions *options) {
     TbCompiled compiled = tb_compile(options);
-    compiled.kernels_c = without_banner(compiled.kernels_c);
+    compiled.kernels_c = has_kernels(compiled.kernels_c) ? without_banner(compiled.kernels_c) : "";
+    if (options->needs_cpu) return compiled;
     compiled.kernels_cu = without_banner(compiled.kernels_cu);
     TbFiles files = {0}, preludes = tb_headers_in("codegen/prelude");
     TB_PUSH(files, (TbFile){"kernels.cu", compiled.kernels_cu, strlen(compiled.kernels_cu)});

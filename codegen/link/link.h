@@ -25,7 +25,8 @@ void tb_take_kept_plan(TbCompileOptions *wanted, const char *folder);
 /* A CPU's target with the threads that the command would run on. Any other is unchanged. */
 TbTarget tb_target_in_hand(TbTarget target, const TbOptions *options);
 
-/* tb_compile, with the result made ready for the C compiler and NVRTC: program.cuda_files is filled in. */
+/* tb_compile, with the result made ready for the C compiler and NVRTC: program.cuda_files is filled in, unless
+ * only the CPU is needed. */
 TbCompiled tb_compile_to_run(const TbCompileOptions *options);
 
 /* The path of the training binary in the cache, built if it is not there yet. */

@@ -73,6 +73,7 @@ TbCompileOptions tb_compile_options(const TbOptions *options) {
                                .cpu_bf16 = cpu_takes_bf16(options),
                                .ranks = options->device == TB_DEVICE_CPU ? 1 : ranks,
                                .needs_gpu = options->device == TB_DEVICE_CUDA,
+                               .needs_cpu = options->device == TB_DEVICE_CPU,
                                .no_fuse = options->no_fuse,
                                .plan = options->plan ? given_plan(options) : NULL,
                                .dump = options->dump};

@@ -65,6 +65,16 @@ static void only_what_shapes_the_code_recompiles(void **state) {
     assert_int_equal(times_compiled(workshop, "kernels.c"), 3);
 }
 
+static void a_run_on_one_device_compiles_nothing_for_the_other(void **state) {
+    TbTestDevice device = tb_test_device(state);
+    Workshop workshop = new_workshop();
+    tb_test_train(device, SLOPE, "%s", workshop.variables);
+    TbTestRun search = tb_test_run(TB_ON_CPU, "grep -rq __launch_bounds__ %s/binary", workshop.cache);
+    assert_int_equal(search.status == 0, device == TB_ON_CUDA);
+    TbTestRun symbols = tb_test_run(TB_ON_CPU, "sh -c 'nm %s/binary/*'", workshop.cache);
+    assert_int_equal(strstr(symbols.output, " T tb_train_1") != NULL, device == TB_ON_CPU);
+}
+
 static void builds_may_race(void **state) {
     (void)state;
     Workshop workshop = new_workshop();
@@ -265,6 +275,7 @@ static void dump_prints_stages(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_what_shapes_the_code_recompiles),
+        TB_TEST_ON_BOTH(a_run_on_one_device_compiles_nothing_for_the_other),
         cmocka_unit_test(builds_may_race),
         cmocka_unit_test(each_kernel_goes_to_one_part),
         cmocka_unit_test(an_environment_may_have_external_functions),

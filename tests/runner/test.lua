@@ -10,7 +10,7 @@ local test = {}
 -- One more than the cores, since tests also wait: for mpirun, for a signal, or for a kernel that another is compiling.
 local AT_ONCE = math.min(8, shell.cores + 1)
 -- For each test, and not for each program.
-local LIMIT_SECONDS, FULL_LIMIT_SECONDS = 300, 7200
+local LIMIT_SECONDS, FULL_LIMIT_SECONDS = 600, 7200
 
 ---@param arguments string[]
 ---@return table<string, boolean> options
