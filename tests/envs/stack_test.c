@@ -118,8 +118,8 @@ static void a_frame_that_the_card_cannot_hold_is_named(void **state) {
     tb_assert_near(tb_test_metric(run.folder, "reward").items[0], 3, 0);
 }
 
-static TbTestRun train_long(TbTestDevice device, const char *settings) {
-    return tb_test_tabula(device, TB_OPTIMISED_CUDA SMALL_CARD " train tests/envs/long.lua %s --stop-after 2 --out %s",
+static TbTestRun train_long(TbTestDevice device, const char *variables, const char *settings) {
+    return tb_test_tabula(device, SMALL_CARD " %s train tests/envs/long.lua %s --stop-after 2 --out %s", variables,
                           settings, tb_test_path("run"));
 }
 
@@ -128,7 +128,8 @@ static void long_observations_and_masks_need_no_stack_and_match_the_cpu(void **s
     (void)state;
     static const char *const shapes[] = {"size=1501 bytes=true choices=1300", "size=9001 choices=3"};
     for (int i = 0; i < TB_COUNT(shapes); i++) {
-        TbTestRun cuda = train_long(TB_ON_CUDA, shapes[i]), cpu = train_long(TB_ON_CPU, shapes[i]);
+        TbTestRun cuda = train_long(TB_ON_CUDA, TB_OPTIMISED_CUDA, shapes[i]),
+                  cpu = train_long(TB_ON_CPU, "", shapes[i]);
         tb_assert_status(cuda, 0);
         tb_assert_status(cpu, 0);
         const char *const names[] = {"seen", "legal", "next_value"};
@@ -149,7 +150,7 @@ static void faults_in_long_rows_are_named(void **state) {
     static const char *const cases[][2] = {{"fault=1", "environment 0 gave agent 1 a NaN or infinite observation"},
                                            {"fault=2", "environment 0 gave agent 1 no legal action"}};
     for (int i = 0; i < TB_COUNT(cases); i++) {
-        TbTestRun run = train_long(TB_ON_CUDA, cases[i][0]);
+        TbTestRun run = train_long(TB_ON_CUDA, "", cases[i][0]);
         tb_assert_status(run, 2);
         tb_assert_contains(run.errors, tb_format("%s at step 1", cases[i][1]));
     }

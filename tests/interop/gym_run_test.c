@@ -15,7 +15,7 @@
 
 static void expect_learning(const char *words, double least) {
     need_gymnasium();
-    TbTestRun run = tb_test_tabula(TB_ON_CPU, "eval %s --episodes 64",
+    TbTestRun run = tb_test_tabula(TB_ON_CPU, TB_OPTIMISED_C "eval %s --episodes 64",
                                    tb_test_train(TB_ON_CPU, "specs/gym.lua", TB_OPTIMISED_C "%s", words).folder);
     tb_assert_status(run, 0);
     double score = tb_test_number(run.json, "mean_return");

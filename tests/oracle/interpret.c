@@ -1,5 +1,6 @@
 /* The meaning of each operation. A node is computed for one row and step when something asks for it, and remembered, so
  * there is no schedule to get wrong: a recurrence simply asks for its earlier step. */
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -108,11 +109,15 @@ static void compute_reduce(TbOracle *oracle, const TbNode *node, Cell cell, doub
 
 /* bf16 has 8 significant bits, and ties go to even. tf32 has 11, and ties go away from zero. */
 static double operand(double number, Format format) {
-    int exponent = 0;
-    if (format == EXACT) return number;
-    double fraction = frexpf((float)number, &exponent);
-    if (format == TF32) return ldexp(round(fraction * 2048), exponent - 11);
-    return ldexp(nearbyint(fraction * 256), exponent - 8);
+    if (format == EXACT || isnan(number)) return number;
+    union {
+        double value;
+        uint64_t bits;
+    } single = {(float)number};
+    int dropped = DBL_MANT_DIG - (format == TF32 ? 11 : 8);
+    uint64_t tie_goes_up = format == TF32 || (single.bits >> dropped & 1);
+    single.bits = (single.bits + (1ULL << (dropped - 1)) - 1 + tie_goes_up) >> dropped << dropped;
+    return single.value;
 }
 
 static Format format_of(const TbOracle *oracle, const TbNode *node) {
