@@ -30,7 +30,8 @@ static void each_how_to_learns(void **state) {
 static void the_reference_has_every_name(void **state) {
     (void)state;
     const char *manual = tb_test_read("docs/specs.md");
-    const char *source = tb_test_run(TB_ON_CPU, "grep -rhoP '^function \\K\\w+(?=\\()' specs/lib").output;
+    const char *source =
+        tb_test_run(TB_ON_CPU, "grep -rhoP '^function \\K\\w+(?=\\()|nary\\(.\\K\\w+(?=\")' specs/lib").output;
     int names = 0;
     for (const char *end; (end = strchr(source, '\n')); source = end + 1, names++) {
         const char *name = tb_format("%.*s", (int)(end - source), source);

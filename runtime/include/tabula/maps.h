@@ -1,7 +1,6 @@
 /* Maps: the elementwise operations of the IR. A binary needs them too, to work out an option from its settings.
  *
- * A new one needs a row here, a gradient in codegen/ir/grad.c, tb_NAME in both preludes, and its name in
- * specs/lib/tensor/elementwise.lua. tests/compiler/maps_test.c finds what the C compiler does not. */
+ * docs/architecture.md lists what a new one needs. */
 #ifndef TABULA_MAPS_H
 #define TABULA_MAPS_H
 

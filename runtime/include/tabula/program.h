@@ -241,8 +241,8 @@ enum { TB_MOST_PICTURE_SIDE = 2048, TB_USUAL_PICTURE_RATE = 30, TB_MOST_PICTURE_
 typedef struct TbEnvBackend TbEnvBackend; /* in <tabula/backend.h> */
 
 typedef struct {
-    const char *name; /* of the spec's file, without folder or extension */
-    const TbBufferDesc *buffers;
+    const char *name;            /* of the spec's file, without folder or extension */
+    const TbBufferDesc *buffers; /* by kind; state is first, in order of name */
     int buffer_count;
     size_t state_bytes, shared_bytes;
     const TbSetting *settings;
