@@ -57,7 +57,7 @@ static void keys_follow_tools_libraries_and_variables(void **state) {
 }
 
 static bool builds(const char *spec, const char *variable) {
-    return tb_test_tabula(TB_ON_CPU, "%s build %s -o %s", variable, spec, tb_test_path("bin")).status == 0;
+    return tb_test_tabula(TB_ON_CPU, "%s train %s --out %s", variable, spec, tb_test_path("run")).status == 0;
 }
 
 static void a_header_that_flags_or_variables_bring_in_counts(void **state) {

@@ -239,10 +239,11 @@ local function noise(d, x)
   return gather(x, floor(rand(x:slice(1, 1)) * math.min(x.shape[1], 4)))
 end
 
--- The indices are drawn, since one that was computed could round either way. Some are out of range.
+-- The indices are drawn, since one that was computed could round either way. One out of range would stop the run.
 local function embedding(d, x)
   local count = d:pick{ 1, 3, 50 }
-  local index = floor(rand(fit(d, x, { d:roll(3) })) * 4) * d:pick{ 1, 1, 0.5, 16 } - d:roll(2) + 1
+  local drawn = floor(rand(fit(d, x, { d:roll(3) })) * 4) * d:pick{ 1, 1, 0.5, 16 } + d:roll(2) - 1
+  local index = min(floor(drawn), count - 1)
   return x + fit(d, d:keep(Embedding, count, d:pick(kind.widths), { init = uniform(-1, 1) })(index), x.shape)
 end
 

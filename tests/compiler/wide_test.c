@@ -162,8 +162,8 @@ static double planned_bytes(const char *spec, const char *more) {
 static double simulated_bytes(const char *spec, int minibatch) {
     const char *report = tb_test_path("report.json");
     TbTestRun run = tb_test_tabula(TB_ON_CUDA,
-                                   TB_OPTIMISED_CUDA "GPUSIM_REPORT=%s train %s envs=4 minibatch=%d --warmup 0 "
-                                                     "--stop-after 1 --out %s %s",
+                                   "GPUSIM_REPORT=%s train %s envs=4 minibatch=%d --warmup 0 "
+                                   "--stop-after 1 --out %s %s",
                                    report, spec, minibatch, tb_test_path("run"), tb_test_prefer("cuts=products"));
     tb_assert_status(run, 0);
     return tb_test_number(tb_test_json_file(report), "distinct_global_bytes");

@@ -1,5 +1,5 @@
 /* A kernel for both targets that plays one wrapped environment for each lane. Arrays are [step][element][lane]. */
-#include "env/environment.h"
+#include "environment.h"
 
 #ifdef __CUDACC_RTC__
 #define EACH_LANE for (int lane = threadIdx.x; lane < stride; lane += blockDim.x)

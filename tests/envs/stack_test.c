@@ -119,8 +119,8 @@ static void a_frame_that_the_card_cannot_hold_is_named(void **state) {
 }
 
 static TbTestRun train_long(TbTestDevice device, const char *variables, const char *settings) {
-    return tb_test_tabula(device, SMALL_CARD " %s train tests/envs/long.lua %s --stop-after 2 --out %s", variables,
-                          settings, tb_test_path("run"));
+    return tb_test_tabula(device, "%s train tests/envs/long.lua %s --stop-after 2 --out %s", variables, settings,
+                          tb_test_path("run"));
 }
 
 /* Sizes that are no multiple of a word, a last tile that is short, and rows that do not fit in shared memory. */
@@ -128,7 +128,7 @@ static void long_observations_and_masks_need_no_stack_and_match_the_cpu(void **s
     (void)state;
     static const char *const shapes[] = {"size=1501 bytes=true choices=1300", "size=9001 choices=3"};
     for (int i = 0; i < TB_COUNT(shapes); i++) {
-        TbTestRun cuda = train_long(TB_ON_CUDA, TB_OPTIMISED_CUDA, shapes[i]),
+        TbTestRun cuda = train_long(TB_ON_CUDA, TB_OPTIMISED_CUDA SMALL_CARD, shapes[i]),
                   cpu = train_long(TB_ON_CPU, "", shapes[i]);
         tb_assert_status(cuda, 0);
         tb_assert_status(cpu, 0);
