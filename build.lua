@@ -251,7 +251,6 @@ end
 
 local GENERATED_SPECS = { "cartpole", "breakout" }
 
----@type table<string, fun(targets: Targets, arguments: string[]): boolean>
 local commands = {
   test = require("test").run,
   card = require("card"),

@@ -2,7 +2,7 @@
 local shell = require("shell")
 local join, filter = shell.join, shell.filter
 
-local TYPED_LUA_FOLDERS = { "specs/lib", ".build", ".ci", "tests/runner" }
+local SCRIPTS, GATHERED_SCRIPTS = { "build.lua", ".build", ".ci", "tests/runner" }, "build/scripts"
 local REPORT, WHOLE_SCRIPT = "codegen/report/page/", "build/report.js"
 
 ---@param targets Targets
@@ -35,6 +35,27 @@ local function join_scripts()
   shell.write(WHOLE_SCRIPT, table.concat(scripts))
 end
 
+---build.lua and its scripts share types, so they are checked as one folder.
+---@param files string[]
+---@return string[] folders those of typed Lua that have any of the files
+local function typed_folders(files)
+  local folders = #filter(files, "^specs/lib/.*%.lua$") > 0 and { "specs/lib" } or {}
+  local scripts, is_script = filter(shell.files(SCRIPTS), "%.lua$"), {}
+  for _, script in ipairs(scripts) do is_script[script] = true end
+  for _, file in ipairs(files) do
+    if is_script[file] then
+      local gathered = os.execute(table.concat({
+        shell.command("rm", "-rf", GATHERED_SCRIPTS),
+        shell.command("mkdir", GATHERED_SCRIPTS),
+        shell.command("cp", scripts, GATHERED_SCRIPTS),
+      }, " && "))
+      if not gathered then shell.fail(3, "cannot make " .. GATHERED_SCRIPTS) end
+      return join(folders, GATHERED_SCRIPTS)
+    end
+  end
+  return folders
+end
+
 ---@param targets Targets
 ---@param files string[]
 ---@return string[][] checks the words of each command
@@ -57,14 +78,12 @@ local function checks_for(targets, files)
     check(join(biome, "--only=noUnusedVariables", "--only=noUndeclaredVariables", "--only=noRedeclare"),
       { WHOLE_SCRIPT })
   end
-  for _, folder in ipairs(TYPED_LUA_FOLDERS) do
-    if #filter(files, "^" .. folder:gsub("%.", "%%.") .. "/.*%.lua$") > 0 then
-      local root = shell.output("pwd")
-      check({
-        "lua-language-server", "--checklevel=Warning", "--configpath=" .. root .. "/.luarc.json",
-        "--logpath=" .. root .. "/build/luals/" .. folder, "--metapath=" .. root .. "/build/luals/meta/" .. folder,
-      }, { "--check=" .. root .. "/" .. folder })
-    end
+  for _, folder in ipairs(typed_folders(files)) do
+    local root = shell.output("pwd")
+    check({
+      "lua-language-server", "--checklevel=Warning", "--configpath=" .. root .. "/.luarc.json",
+      "--logpath=" .. root .. "/build/luals/" .. folder, "--metapath=" .. root .. "/build/luals/meta/" .. folder,
+    }, { "--check=" .. root .. "/" .. folder })
   end
   -- Other headers are checked through the sources that include them.
   for _, file in ipairs(files) do

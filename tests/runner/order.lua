@@ -12,15 +12,18 @@ local function recorded()
   return seconds
 end
 
----For a program that has never run. Most of the time goes on compiling specs, and more for CUDA than for the CPU.
+-- Roughly the seconds that each of these words in a program's source stands for.
+local SECONDS_OF = {
+  tb_test_train = 1, tb_test_tabula = 1, need_gymnasium = 2, TB_ON_CUDA = 3, TB_TEST_ON_BOTH = 3, TB_OPTIMISED = 10,
+  tb_oracle_open = 15, tb_plan_as = 20,
+}
+
+---For a program that has never run.
 ---@param source string
 ---@return number seconds
 local function guess(source)
   local text, seconds = shell.read(source) or "", 0
-  for word, each in pairs({ tb_test_train = 1, tb_test_tabula = 1, TB_ON_CUDA = 3, TB_TEST_ON_BOTH = 3,
-    TB_OPTIMISED = 5, glob = 5 }) do
-    seconds = seconds + each * select(2, text:gsub(word, ""))
-  end
+  for word, each in pairs(SECONDS_OF) do seconds = seconds + each * select(2, text:gsub(word, "")) end
   return seconds
 end
 

@@ -33,11 +33,11 @@ static void a_programs_ending_is_passed_on(void **state) {
 
 static TbTestRun list(const char *names) { return tb_test_run(TB_ON_CPU, "./build.lua test --list %s", names); }
 
-/* The runner refuses a folder that choose.lua lacks, and an entry there that matches no program. */
+/* The runner refuses an entry of choose.lua that names a program which is gone. */
 static void every_source_folder_has_its_tests(void **state) {
     (void)state;
     glob_t folders;
-    assert_int_equal(glob("{codegen,runtime,specs}/*/", GLOB_BRACE, NULL, &folders), 0);
+    assert_int_equal(glob("{codegen,runtime,specs}/{,*/,*/*/,*/*/*/}", GLOB_BRACE, NULL, &folders), 0);
     TbText names = {0};
     for (size_t i = 0; i < folders.gl_pathc; i++)
         if (!strstr(folders.gl_pathv[i], "/runs/")) tb_print(&names, " %s", folders.gl_pathv[i]);
@@ -45,6 +45,7 @@ static void every_source_folder_has_its_tests(void **state) {
     tb_assert_status(list(names.data), 0);
     tb_assert_contains(list("runtime/formats/gif.c").output, "tests/runtime/checkpoint_test.c\n");
     assert_string_equal(list("tests/runner/").output, "tests/runner/runner_test.c\n");
+    tb_assert_contains(list("tests/gpusim/ptx").output, "tests/gpusim/selftest/semantics_test.c\n");
     tb_assert_status(list("codegen/absent"), 2);
 }
 
