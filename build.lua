@@ -138,7 +138,6 @@ end
 local function archive(path, paths)
   return graph.rule(path, {
     inputs = objects(paths),
-    partial = true,
     -- `q` keeps members of the same name from different folders.
     command = function(output, inputs) return join("ar", "qcsD", output, inputs) end,
   })

@@ -5,7 +5,6 @@ local shell = require("shell")
 ---@field inputs string[] files, some of them made by other rules
 ---@field command fun(output: string, inputs: string[]): string[] the words of a command that writes `output`
 ---@field depfile? string where the command lists what else it read
----@field partial? boolean made even when some inputs failed, so that one run reports more than the first fault
 
 local graph = {}
 
@@ -97,14 +96,10 @@ end
 local function run_stage(stage, stamps, failed)
   local outputs, scripts = {}, {}
   for _, output in ipairs(stage) do
-    local rule, inputs = rules[output], {}
-    for _, input in ipairs(rule.inputs) do
-      if not failed[input] then inputs[#inputs + 1] = input end
-    end
-    if #inputs < #rule.inputs and not rule.partial then
-      failed[output] = true
-    else
-      local command = script(output, inputs)
+    local rule = rules[output]
+    for _, input in ipairs(rule.inputs) do failed[output] = failed[output] or failed[input] end
+    if not failed[output] then
+      local command = script(output, rule.inputs)
       if not stamps[output] or shell.read(record_of(output)) ~= signature(rule, command, stamps) then
         outputs[#outputs + 1], scripts[#scripts + 1] = output, command
       end

@@ -11,6 +11,7 @@ local test = {}
 local AT_ONCE = math.min(8, shell.cores + 1)
 -- For each test, and not for each program.
 local LIMIT_SECONDS, FULL_LIMIT_SECONDS = 600, 7200
+local OUT_OF_TIME = 124
 
 ---@param arguments string[]
 ---@return table<string, boolean> options
@@ -84,7 +85,7 @@ end
 ---@param output string
 local function add_results(totals, source, status, output)
   local passes, failures, skips = count(output, "PASSED"), count(output, "FAILED"), count(output, "SKIPPED")
-  local late = output:match("%[  FAILED  %] ([^\n]* ran out of time)")
+  local late = status == OUT_OF_TIME and output:match(".*%[  FAILED  %] ([^\n]* ran out of time)")
   if late or (failures == 0 and (status ~= 0 or passes + skips == 0)) then
     failures = failures + 1
     local cause = late or (status == 0 and "it ran no test" or "it ended with status " .. status)
