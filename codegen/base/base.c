@@ -10,34 +10,51 @@
 #include <tabula/files.h>
 #include <tabula/suggest.h>
 
-enum { BLOCK_BYTES = 1 << 20, FIRST_CAPACITY = 4 };
+enum { CHUNK_BYTES = 1 << 20, ALIGNMENT = 16, FIRST_CAPACITY = 4 };
 
-/* Blocks are chained from here, so that a leak checker sees them as reachable. */
-static void **newest_block;
+/* All that is not in use is zero, the chunks after the current one included. */
+typedef struct TbChunk {
+    struct TbChunk *next;
+    char *bytes;
+    size_t size, used;
+} TbChunk;
 
-void *tb_alloc(size_t bytes) {
-    static char *next;
-    static size_t left;
-    bytes = (bytes + 16) / 16 * 16;
-    if (bytes > left) {
-        left = bytes > BLOCK_BYTES ? bytes : BLOCK_BYTES;
-        void **block = calloc(1, left + 16);
-        if (!block) {
-            fprintf(stderr, "tabula: out of memory while compiling (%zu bytes more were needed)\n", left);
-            exit(TB_NO_RESOURCE);
-        }
-        *block = newest_block;
-        newest_block = block;
-        next = (char *)block + 16;
+static TbChunk first_chunk, *current = &first_chunk;
+
+static void insert_chunk(size_t size) {
+    TbChunk *chunk = calloc(1, sizeof *chunk + size);
+    if (!chunk) {
+        fprintf(stderr, "tabula: out of memory while compiling (%zu bytes more were needed)\n", size);
+        exit(TB_NO_RESOURCE);
     }
-    next += bytes;
-    left -= bytes;
-    return next - bytes;
+    *chunk = (TbChunk){current->next, (char *)(chunk + 1), size, 0};
+    current->next = chunk;
 }
 
-/* A list stores no capacity: it is the first power of two that holds `count`. */
+void *tb_alloc(size_t bytes) {
+    bytes = (bytes + ALIGNMENT) / ALIGNMENT * ALIGNMENT;
+    if (bytes > current->size - current->used) {
+        if (!current->next || bytes > current->next->size) insert_chunk(bytes > CHUNK_BYTES ? bytes : CHUNK_BYTES);
+        current = current->next;
+    }
+    current->used += bytes;
+    return current->bytes + current->used - bytes;
+}
+
+TbMark tb_mark(void) { return (TbMark){current, current->used}; }
+
+void tb_release(TbMark mark) {
+    for (TbChunk *chunk = mark.chunk; chunk != current->next; chunk = chunk->next) {
+        size_t kept = chunk == mark.chunk ? mark.used : 0;
+        if (chunk->used > kept) memset(chunk->bytes + kept, 0, chunk->used - kept);
+        chunk->used = kept;
+    }
+    current = mark.chunk;
+}
+
 void *tb_copy(const void *value, size_t bytes) { return memcpy(tb_alloc(bytes), value, bytes); }
 
+/* A list stores no capacity: it is the first power of two that holds `count`. */
 void *tb_grow(void *items, int count, size_t item_bytes) {
     bool full = !items || (count >= FIRST_CAPACITY && (count & (count - 1)) == 0);
     if (!full) return items;

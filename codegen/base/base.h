@@ -12,9 +12,18 @@
 #define TB_PRINTF(format_index) __attribute__((format(printf, (format_index), (format_index) + 1)))
 #define TB_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
-/* Zeroed memory that is never freed. */
+/* Zeroed memory that lasts for the process, unless it is released. */
 void *tb_alloc(size_t bytes);
 #define TB_NEW(type, count) ((type *)tb_alloc(sizeof(type) * (size_t)(count)))
+
+/* Releasing takes back all that was allocated since the mark, so nothing older may be left pointing there. It is for
+ * candidates that lose: fresh pages for each would cost more than building it does. */
+typedef struct {
+    struct TbChunk *chunk;
+    size_t used;
+} TbMark;
+TbMark tb_mark(void);
+void tb_release(TbMark mark);
 
 /* A copy of a variable, or a new struct with these initialisers, in such memory. */
 void *tb_copy(const void *value, size_t bytes);

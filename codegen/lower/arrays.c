@@ -21,9 +21,31 @@ const bool *tb_find_fp32_uses(const TbGraph *graph, TbPrecision precision) {
     return needs_fp32;
 }
 
+void tb_begin_trial(TbPlanner *planner) {
+    TbMark mark = tb_mark();
+    planner->trial = TB_MAKE(TbTrial, .mark = mark, .packs = planner->packs);
+}
+
+void tb_undo_trial(TbPlanner *planner) {
+    const TbTrial *trial = planner->trial;
+    for (int i = trial->undos.count - 1; i >= 0; i--) {
+        const TbUndo *undo = &trial->undos.items[i];
+        *undo->slot = undo->buffer;
+        if (undo->buffer) *undo->buffer = undo->was;
+    }
+    planner->packs = trial->packs;
+    planner->trial = NULL;
+    tb_release(trial->mark);
+}
+
+/* Gives the slot, which a trial will leave as it is now. */
+static TbBuffer **borrow(const TbPlanner *planner, TbBuffer **slot) {
+    if (planner->trial) TB_PUSH(planner->trial->undos, (TbUndo){slot, *slot, *slot ? **slot : (TbBuffer){0}});
+    return slot;
+}
+
 TbBuffer *tb_array_of(TbPlanner *planner, const TbNode *node) {
-    TbBuffer **array = &planner->arrays[node->id];
-    if (planner->on_trial) TB_PUSH(planner->undos, (TbUndo){node, *array, *array ? **array : (TbBuffer){0}});
+    TbBuffer **array = borrow(planner, &planner->arrays[node->id]);
     if (*array) return *array;
     int64_t shape[TB_BUFFER_RANK];
     int rank = 0;
@@ -41,21 +63,6 @@ TbBuffer *tb_array_of(TbPlanner *planner, const TbNode *node) {
     (*array)->layout = layout;
     (*array)->domain = node->domain;
     return *array;
-}
-
-void tb_begin_trial(TbPlanner *planner) {
-    planner->on_trial = true;
-    planner->packs_before_trial = planner->packs.count;
-}
-
-void tb_undo_trial(TbPlanner *planner) {
-    while (planner->undos.count) {
-        TbUndo undo = planner->undos.items[--planner->undos.count];
-        planner->arrays[undo.node->id] = undo.array;
-        if (undo.array) *undo.array = undo.was;
-    }
-    planner->packs.count = planner->packs_before_trial;
-    planner->on_trial = false;
 }
 
 /* Whether a variable stays as `load` finds it for the rest of the entry, so that no reader needs a copy. */
@@ -91,7 +98,7 @@ void tb_choose_array_formats(TbPlanner *planner) {
 
 /* The first size, the number of tasks, is filled in when the kernel that writes them has its tiles. */
 TbBuffer *tb_partials_of(TbPlanner *planner, const TbNode *node) {
-    TbBuffer **partials = &planner->partials[node->id];
+    TbBuffer **partials = borrow(planner, &planner->partials[node->id]);
     if (!*partials) {
         int64_t shape[] = {0, tb_round_up(tb_size(node), TB_ALIGN / sizeof(float))};
         *partials = tb_arena_buffer(tb_format("%s_parts", tb_node_label(node)), TB_F32, 2, shape);
@@ -101,7 +108,7 @@ TbBuffer *tb_partials_of(TbPlanner *planner, const TbNode *node) {
 }
 
 TbBuffer *tb_variable_buffer(TbPlanner *planner, const TbVar *var) {
-    TbBuffer **buffer = &planner->variables[var->id];
+    TbBuffer **buffer = borrow(planner, &planner->variables[var->id]);
     if (!*buffer) {
         const TbBufferDesc *desc = &planner->graph->table.items[var->buffer];
         *buffer = tb_arena_buffer(tb_identifier(var->name), var->dtype, desc->rank, desc->shape);

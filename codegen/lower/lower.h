@@ -55,7 +55,7 @@ TbBuffer *tb_partials_of(TbPlanner *planner, const TbNode *node);
 TbBuffer *tb_variable_buffer(TbPlanner *planner, const TbVar *var);
 TbBuffer *tb_parameter_source(TbPlanner *planner, const TbNode *node, const TbBlock *reader);
 
-/* The arrays and packs that are asked for between these two are forgotten. */
+/* The buffers that are asked for between these two are forgotten, and all that is allocated is released. */
 void tb_begin_trial(TbPlanner *planner);
 void tb_undo_trial(TbPlanner *planner);
 

@@ -10,6 +10,7 @@ typedef struct {
     int stage;
     TbBuffer *buffer;
 } TbPack;
+typedef TB_LIST(TbPack) TbPacks;
 
 /* How a block is cut into kernels, beside the cuts that it cannot do without. */
 typedef enum {
@@ -20,11 +21,16 @@ typedef enum {
     TB_CUTS_COUNT,
 } TbCuts;
 
-/* An array as it was before a trial asked for it. `array` is NULL if there was none. */
+/* One of the planner's buffers as it was before a trial asked for it. `buffer` is NULL if there was none. */
 typedef struct {
-    const TbNode *node;
-    TbBuffer *array, was;
+    TbBuffer **slot, *buffer, was;
 } TbUndo;
+
+typedef struct {
+    TbMark mark;
+    TbPacks packs;
+    TB_LIST(TbUndo) undos;
+} TbTrial;
 
 typedef struct {
     const TbGraph *graph;
@@ -43,10 +49,8 @@ typedef struct {
     TbBuffer **partials;  /* by node id: the tasks' parts of a result that crosses rows */
     TbBuffer **variables;
     const bool *needs_fp32; /* by node id: some use of it is not a bf16 matmul, which would round it anyway */
-    TB_LIST(TbPack) packs;
-    bool on_trial;
-    int packs_before_trial;
-    TB_LIST(TbUndo) undos;
+    TbPacks packs;
+    TbTrial *trial;        /* that is under way, or NULL */
     int *positions;        /* by node id; room for tb_place to work in */
     int *clusters;         /* by node id; likewise, for tb_set_of among tensors that meet elementwise */
     struct TbFacts *facts; /* by node id; all zero between kernels */

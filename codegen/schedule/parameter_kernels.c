@@ -190,11 +190,15 @@ static void flip(const Stage *stage, bool *spread, double cycles) {
     for (int i = 0; i < stage->steps.count; i++) spread[i] ^= stage->chain_cycles[i] == cycles;
 }
 
+/* A loser's memory is released, unless the fitter has come to remember something there. */
 static bool try_spreading(Stage *stage, const bool *spread, Candidate *best) {
+    TbMark mark = tb_mark();
+    int remembered = stage->fitter.choices.count;
     Candidate candidate = build(stage, spread);
-    if (candidate.seconds >= best->seconds) return false;
-    *best = candidate;
-    return true;
+    bool wins = candidate.seconds < best->seconds;
+    if (wins) *best = candidate;
+    if (!wins && stage->fitter.choices.count == remembered) tb_release(mark);
+    return wins;
 }
 
 /* Spreads the chains of at least so many cycles, and the sums over rows, which wait for nothing. */
@@ -226,7 +230,12 @@ static Candidate cheapest(const TbPlanner *planner, TbSteps steps) {
     return best;
 }
 
-double tb_stage_seconds(const TbPlanner *planner, TbSteps steps) { return cheapest(planner, steps).seconds; }
+double tb_stage_seconds(const TbPlanner *planner, TbSteps steps) {
+    TbMark mark = tb_mark();
+    double seconds = cheapest(planner, steps).seconds;
+    tb_release(mark);
+    return seconds;
+}
 
 void tb_split_into_jobs(TbPlanner *planner, const TbBlock *block, TbSteps steps) {
     const TbTarget *target = &planner->plan->target;

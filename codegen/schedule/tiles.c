@@ -1,4 +1,6 @@
 /* Chooses a row kernel's tiling, by lowering it in each way and taking the cheapest. */
+#include <stdio.h>
+
 #include "schedule.h"
 
 static const TbStep *find_step(const TbKernelPlan *kernel) {
@@ -39,9 +41,12 @@ static TbCandidate try_tiling(TbLowering lowering, const char *wanted) {
     tb_begin_trial(planner);
     TbKernelPlan *kernel = lower(lowering);
     TbCandidates assignments = kernel ? tb_assign_tiles(planner, kernel, wanted) : (TbCandidates){0};
+    TbCandidate best = assignments.count ? assignments.items[0] : (TbCandidate){0};
+    char assignment[64]; /* to outlast the trial's memory */
+    if (best.words) snprintf(assignment, sizeof assignment, "%s", best.words);
     tb_undo_trial(planner);
-    if (!assignments.count) return (TbCandidate){0};
-    return (TbCandidate){tb_format("%s %s", words, assignments.items[0].words), assignments.items[0].seconds};
+    if (best.words) best.words = tb_format("%s %s", words, assignment);
+    return best;
 }
 
 /* Gives its index, or -1 if no tiling has the wanted words. */
