@@ -151,13 +151,29 @@ local gaussian = {}
 
 local LOG_ROOT_TWO_PI = 0.5 * math.log(2 * math.pi)
 
+---@param pi Gaussian
+---@param deviations Operand From the mean, in sigmas.
+---@return Tensor
+local function log_density(pi, deviations) return sum(-0.5 * deviations ^ 2 - (pi.log_sigma + LOG_ROOT_TWO_PI), -1) end
+
 function gaussian:sample() return self.mean + exp(self.log_sigma) * randn(for_each_seat(self.mean), "action") end
+
+---A sample as a function of the mean and sigma, so that gradients reach them.
+---@param noise? Operand Standard normal, one for each value. Fresh draws by default.
+---@return Tensor action
+---@return Tensor log_prob
+function gaussian:rsample(noise)
+  if noise ~= nil and type(noise) ~= "number" and not check.is_tensor(noise) then
+    check.fail("rsample gives one action for each row and step, and takes no count or shape")
+  end
+  noise = noise or randn(for_each_seat(self.mean + self.log_sigma), "rsample")
+  return self.mean + exp(self.log_sigma) * noise, log_density(self, noise)
+end
 
 function gaussian:mode() return self.mean end
 
 function gaussian:log_prob(action)
-  local deviations = (shaped(action, self.mean.shape) - self.mean) * exp(-self.log_sigma)
-  return sum(-0.5 * deviations ^ 2 - (self.log_sigma + LOG_ROOT_TWO_PI), -1)
+  return log_density(self, (shaped(action, self.mean.shape) - self.mean) * exp(-self.log_sigma))
 end
 
 function gaussian:entropy() return sum(self.log_sigma + (0.5 + LOG_ROOT_TWO_PI), -1) end
@@ -180,6 +196,69 @@ function Gaussian(centre, log_sigma)
   local zeros = core.view(0, shape, 0, { 0, 0, 0, 0 })
   local pi = { mean = centre + zeros, log_sigma = log_sigma + zeros, sizes = {}, continuous = shape[#shape] }
   return setmetatable(pi, GAUSSIAN)
+end
+
+---@class TanhGaussian: Gaussian Its `mean` and `log_sigma` are of the values before the tanh.
+local tanh_gaussian = { kl = gaussian.kl } -- which no invertible map changes
+
+---The nearest value that is strictly within (-1, 1). In fp32, a tanh reaches 1 at about 9.
+---@param x Operand
+---@return Tensor
+local function inside(x) return clamp(x, 2 ^ -24 - 1, 1 - 2 ^ -24) end
+
+function tanh_gaussian:sample() return inside(tanh(gaussian.sample(self))) end
+
+---@param noise? Operand
+function tanh_gaussian:rsample(noise)
+  local x, log_prob = gaussian.rsample(self, noise)
+  local log_slope = 2 * (math.log(2) - abs(x) - log(1 + exp(-2 * abs(x)))) -- log(1 - tanh(x) ^ 2), for any x
+  return inside(tanh(x)), log_prob - sum(log_slope, -1)
+end
+
+function tanh_gaussian:mode() return inside(tanh(self.mean)) end
+
+function tanh_gaussian:log_prob(action)
+  action = inside(shaped(action, self.mean.shape)) + core.view(0, self.mean.shape, 0, {})
+  local above, below = log(1 + action), log(1 - action)
+  return gaussian.log_prob(self, 0.5 * (above - below)) - sum(above + below, -1)
+end
+
+---An unbiased estimate from one draw, since there is no closed form.
+function tanh_gaussian:entropy() return -select(2, tanh_gaussian.rsample(self)) end
+
+local TANH_GAUSSIAN = class("TanhGaussian", tanh_gaussian)
+
+---The tanh of a Gaussian, and so within (-1, 1).
+---@param centre Operand
+---@param log_sigma? Operand 0 by default.
+---@return TanhGaussian
+function TanhGaussian(centre, log_sigma)
+  return setmetatable(Gaussian(centre, log_sigma), TANH_GAUSSIAN) --[[@as TanhGaussian]]
+end
+
+---@class EpsilonGreedy: Categorical
+---@field q Tensor -math.huge for each illegal choice.
+---@field epsilon Tensor
+local epsilon_greedy = { log_prob = categorical.log_prob, entropy = categorical.entropy, kl = categorical.kl }
+
+function epsilon_greedy:mode() return argmax(self.q, -1) end
+
+function epsilon_greedy:sample()
+  local q = for_each_seat(self.q)
+  local best, any = argmax(q, -1), argmax(where(q:gt(-math.huge), rand(q, "action"), -1), -1)
+  return where(rand(best, "explore"):lt(self.epsilon), any, best)
+end
+
+local EPSILON_GREEDY = class("EpsilonGreedy", epsilon_greedy)
+
+---@param q Tensor A choice whose value is -math.huge is never made.
+---@param epsilon Tensor
+---@return EpsilonGreedy
+function distributions.epsilon_greedy(q, epsilon)
+  local choices, legal = q.shape[#q.shape], q:gt(-math.huge)
+  local chances = lerp(argmax(q, -1, true):eq(arange(choices)), legal / max(sum(legal, -1, true), 1), epsilon)
+  local pi = { q = q, epsilon = epsilon, logits = log(chances), sizes = { choices }, continuous = 0 }
+  return setmetatable(pi, EPSILON_GREEDY)
 end
 
 ---@class Joint: Distribution

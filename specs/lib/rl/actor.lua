@@ -22,6 +22,25 @@ function masked(logits)
   return where(rows.illegal, -math.huge, logits)
 end
 
+---The best legal choice by `q`, or with chance `epsilon` any legal one. It applies the environment's mask itself.
+---@param q Tensor
+---@param epsilon Operand
+---@return EpsilonGreedy
+function EpsilonGreedy(q, epsilon)
+  if not check.is_tensor(q) or not (type(epsilon) == "number" or check.is_tensor(epsilon)) then
+    check.fail("EpsilonGreedy takes each action's value and the chance of a random one, as in EpsilonGreedy(q, 0.05)")
+  end
+  check.within(epsilon, "EpsilonGreedy's epsilon", "from 0 to 1")
+  local shape = core.tensor(epsilon).shape
+  if axes.size(shape) ~= 1 then
+    check.fail("EpsilonGreedy's epsilon must be one number, not of shape %s", check.shape_text(shape))
+  end
+  q = axes.resolve(q)
+  local rows = context.rows[core.domain_of(q)]
+  local is_one_head = rows and rows.illegal and rows.heeds_mask and q.shape[#q.shape] < rows.illegal.shape[1]
+  return distributions.epsilon_greedy(is_one_head and q or masked(q), reshape(epsilon, {}))
+end
+
 ---A linear head that gives the distribution over `env`'s actions, with its mask. It has a Linear's options, `weight`
 ---and `bias`, whose rows are the logits of each head and then the means. Continuous actions add a learned `log_sigma`.
 ---@param env Environment
