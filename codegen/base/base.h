@@ -112,6 +112,13 @@ typedef struct {
     int line;
 } TbLocation;
 
+/* Locations that have this very pointer for their file are in the Lua module of that name, and not in the spec. */
+void tb_name_module(const char *file, const char *name);
+const char *tb_module_of(TbLocation location); /* or NULL */
+
+/* "line 3", with "of nets.lua" or "of the spec" once there is a module. It has no path, and so is the same anywhere. */
+const char *tb_line_text(TbLocation location);
+
 /* The user's mistake: prints "FILE:LINE: message" and that line of the file, then exits with 2. */
 _Noreturn void tb_fail(TbLocation location, const char *format, ...) TB_PRINTF(2);
 

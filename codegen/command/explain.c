@@ -162,8 +162,8 @@ static json_t *kernels_json(const TbPlan *plan, const Usage *usage) {
 
 static void print_phases(TbPhases phases) {
     TB_EACH(phase, phases) {
-        if (phase.line)
-            printf("The phase of line %d, every %d iterations, updates", phase.line, phase.every);
+        if (phase.location.line)
+            printf("The phase of %s, every %d iterations, updates", tb_line_text(phase.location), phase.every);
         else
             printf("Every iteration updates");
         TB_EACH(name, phase.parameters) printf("%s %s", name_at ? "," : "", name);
@@ -174,11 +174,11 @@ static void print_phases(TbPhases phases) {
 static json_t *phases_json(TbPhases phases) {
     json_t *list = json_array();
     TB_EACH(phase, phases) {
+        int line = phase.location.line;
         json_t *names = json_array();
         TB_EACH(name, phase.parameters) json_array_append_new(names, tb_json_text(name));
-        json_array_append_new(list,
-                              json_pack("{si so so}", "every", phase.every, "line",
-                                        phase.line ? json_integer(phase.line) : json_null(), "parameters", names));
+        json_array_append_new(list, json_pack("{si so so}", "every", phase.every, "line",
+                                              line ? json_integer(line) : json_null(), "parameters", names));
     }
     return list;
 }

@@ -83,6 +83,7 @@ static void print_buffers(Printer *printer, const char *name, const TbBufferDesc
         if (buffer->role != TB_ROLE_NONE) tb_print(text, ", .role = %s", role_name(buffer->role));
         if (buffer->per_env) tb_print(text, ", .per_env = true");
         if (buffer->line) tb_print(text, ", .line = %d", buffer->line);
+        if (buffer->module) tb_print(text, ", .module = %s", tb_quoted(buffer->module));
         if (buffer->copy_of) tb_print(text, ", .copy_of = %s", tb_quoted(buffer->copy_of));
         if (buffer->raw_place) tb_print(text, ", .raw_place = %" PRId64, buffer->raw_place);
         if (buffer->travel)
@@ -126,6 +127,7 @@ static void print_limits(Printer *printer, const TbLimit *limits, int count) {
     TbText *text = &printer->text;
     for (const TbLimit *limit = limits; limit < limits + count; limit++) {
         tb_print(text, "    {.rule = %s, .line = %d,\n", tb_quoted(limit->rule), limit->line);
+        if (limit->module) tb_print(text, "     .module = %s,\n", tb_quoted(limit->module));
         tb_print(text, "     .low = %s, .high = %s, .holds_low = %d, .holds_high = %d, .expr_count = %d,\n",
                  number(limit->low), number(limit->high), limit->holds_low, limit->holds_high, limit->expr_count);
         tb_print(text, "     .exprs = (const TbLimitExpr[]){");

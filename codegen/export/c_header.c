@@ -196,8 +196,9 @@ static void print_materialised(Header *header, TbNode *node) {
     const char *out = tb_format("%s_%d", tb_node_label(node), node->id);
     value->offset = find_room(header, tb_size(node), node->id);
     TB_PUSH(header->placed, node);
+    const char *module = tb_module_of(node->location);
     tb_print(&header->body, "    float *const %s = work + %d;%s\n", out, value->offset,
-             node->location.line ? tb_format(" /* spec line %d */", node->location.line) : "");
+             node->location.line ? tb_format(" /* %s line %d */", module ? module : "spec", node->location.line) : "");
     switch (node->op) {
     case TB_OP_MATMUL: print_matmul(header, node, out); break;
     case TB_OP_REDUCE: print_reduce(header, node, out); break;

@@ -49,8 +49,8 @@ static TbNode *copy_node(Copy *copy, const TbNode *node) {
     if (node->op == TB_OP_RANDOM) return tb_random(graph, "rival", node->shape, domain);
     if (node->op == TB_OP_SHIFT || node->op == TB_OP_LAST || tb_crosses_rows(node))
         tb_fail((TbLocation){0},
-                "the other side's policy cannot play here: its `%s` of line %d needs more than one step of one seat",
-                tb_ops[node->op].name, node->location.line);
+                "the other side's policy cannot play here: its `%s` of %s needs more than one step of one seat",
+                tb_ops[node->op].name, tb_line_text(node->location));
     TbNodes args = {0};
     TB_EACH(arg, node->args) TB_PUSH(args, copy->nodes[arg->id]);
     TbNode twin = *node;

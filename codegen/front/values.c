@@ -27,9 +27,9 @@ const TbTensor *tb_made(lua_State *lua, const TbTensor *tensor) {
 static TbNode *usable_here(TbGraph *graph, TbNode *node) {
     if (node->guard && node->guard != graph->guard && node->op != TB_OP_GUARD)
         tb_fail(graph->location,
-                "a value made at line %d leaves the policy, which is traced several times; return it from the policy, "
+                "a value made at %s leaves the policy, which is traced several times; return it from the policy, "
                 "and get it with policy(r.obs)",
-                node->location.line);
+                tb_line_text(node->location));
     return tb_usable(graph, node);
 }
 
@@ -49,10 +49,9 @@ TbNode *tb_to_node(lua_State *lua, int index) {
                 "at its first call)",
                 tensor->var->name);
     if (tensor && tensor->rehearsed && !tb_tracer(lua)->rehearsing)
-        tb_slip(
-            tb_tracer(lua),
-            tb_format("a value made at line %d leaves the function of `backwards`, which is traced twice; return it",
-                      tensor->node->location.line));
+        tb_slip(tb_tracer(lua),
+                tb_format("a value made at %s leaves the function of `backwards`, which is traced twice; return it",
+                          tb_line_text(tensor->node->location)));
     if (tensor) return tensor->var ? tb_load(graph, tensor->var, NULL) : usable_here(graph, tensor->node);
     if (lua_isboolean(lua, index))
         tb_fail(graph->location,

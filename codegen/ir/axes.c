@@ -114,8 +114,8 @@ TbNode *tb_shift_open(TbGraph *graph, TbNode *edge, TbDomain *domain, int direct
 
 void tb_shift_close(TbGraph *graph, TbNode *shift, TbNode *source) {
     if (shift->block != graph->block)
-        tb_fail(graph->location, "a loop or a rollout cannot begin inside the recurrence of line %d",
-                shift->location.line);
+        tb_fail(graph->location, "a loop or a rollout cannot begin inside the recurrence of %s",
+                tb_line_text(shift->location));
     if (!tb_shape_equal(source->shape, shift->shape))
         tb_fail(graph->location, "a recurrence takes a state of shape %s and gives back one of shape %s",
                 tb_shape_text(shift->shape), tb_shape_text(source->shape));

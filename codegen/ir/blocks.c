@@ -52,8 +52,8 @@ TbNode *tb_loop_begin(TbGraph *graph, int count) {
 
 TbNode *tb_phase_begin(TbGraph *graph, int every) {
     if (graph->block && graph->block->loop)
-        tb_fail(graph->location, "a phase cannot begin inside the loop or phase of line %d",
-                graph->block->loop->location.line);
+        tb_fail(graph->location, "a phase cannot begin inside the loop or phase of %s",
+                tb_line_text(graph->block->loop->location));
     TbNode *index = tb_loop_begin(graph, 1);
     index->loop->every = every;
     return index;

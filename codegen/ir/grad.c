@@ -33,7 +33,8 @@ bool *tb_active_nodes(TbGraph *graph, TbNode *loss) {
     seen[loss->id] = true;
     TB_EACH(node, reached) {
         if (node->op == TB_OP_SHIFT && node->args.count < 2)
-            tb_fail(graph->location, "cannot take a gradient inside the recurrence of line %d", node->location.line);
+            tb_fail(graph->location, "cannot take a gradient inside the recurrence of %s",
+                    tb_line_text(node->location));
         is_active[node->id] = is_parameter(node);
         if (is_active[node->id]) TB_PUSH(active, node);
         for (int i = 0; i < node->args.count; i++) {

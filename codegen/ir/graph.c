@@ -151,12 +151,12 @@ TbNode *tb_usable(TbGraph *graph, TbNode *node) {
     if (!node->block || (from_another_entry && is_of_settings(node)))
         return copy_formula(graph, node, TB_NEW(TbNode *, node->id + 1));
     if (!graph->block || node->block->entry != graph->block->entry)
-        tb_fail(graph->location, "a value made at line %d, while `%s` was traced, is used outside it; keep it in a Var",
-                node->location.line, tb_entry_name(node->block->entry));
+        tb_fail(graph->location, "a value made at %s, while `%s` was traced, is used outside it; keep it in a Var",
+                tb_line_text(node->location), tb_entry_name(node->block->entry));
     if (node->block->loop && !node->block->loop->open)
         tb_fail(graph->location,
-                "a value made at line %d escapes the loop of line %d, whose body is traced once; keep it in a Var",
-                node->location.line, node->block->loop->location.line);
+                "a value made at %s escapes the loop of %s, whose body is traced once; keep it in a Var",
+                tb_line_text(node->location), tb_line_text(node->block->loop->location));
     return node;
 }
 

@@ -365,7 +365,8 @@ void tb_check(const TbGraph *graph); /* check.c: exits through tb_bug */
 
 /* A part of `train` that runs in iterations every, 2 * every and so on. */
 typedef struct {
-    int every, line;
+    int every;
+    TbLocation location;
     TB_LIST(const char *) parameters; /* those that it changes */
 } TbPhase;
 typedef TB_LIST(TbPhase) TbPhases;

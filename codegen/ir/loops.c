@@ -18,8 +18,8 @@ static void settle_direction(TbGroup *group) {
         int direction = node->op == TB_OP_LAST || tb_calls_environment(node) ? 1 : node->direction;
         if (!direction) continue;
         if (first && direction != group->direction)
-            tb_fail(node->location, "this recurrence needs both an earlier and a later step of itself (see line %d)",
-                    first->location.line);
+            tb_fail(node->location, "this recurrence needs both an earlier and a later step of itself (see %s)",
+                    tb_line_text(first->location));
         first = node;
         group->direction = direction;
     }

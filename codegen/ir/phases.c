@@ -15,7 +15,7 @@ static bool changes(const TbGraph *graph, const TbLoop *phase, const TbVar *var)
 }
 
 static TbPhase describe(const TbGraph *graph, const TbLoop *loop, bool *reached) {
-    TbPhase phase = {.every = loop ? loop->every : 1, .line = loop ? loop->location.line : 0};
+    TbPhase phase = {.every = loop ? loop->every : 1, .location = loop ? loop->location : (TbLocation){0}};
     TB_EACH(var, graph->vars) {
         if (var->role != TB_ROLE_PARAMETER || !changes(graph, loop, var)) continue;
         TB_PUSH(phase.parameters, var->name);

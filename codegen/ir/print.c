@@ -60,14 +60,14 @@ static void print_node(TbText *out, const TbNode *node, int indent) {
     print_details(out, node);
     tb_print(out, " : %s%s", node->dtype == TB_I64 ? "i64" : "", tb_shape_text(node->shape));
     if (node->domain) tb_print(out, " %s%d%s", node->domain->name, node->domain->id, node->timed ? " time" : "");
-    tb_print(out, "  -- %s, line %d\n", tb_node_label(node), node->location.line);
+    tb_print(out, "  -- %s, %s\n", tb_node_label(node), tb_line_text(node->location));
 }
 
 static void print_block(TbText *out, const TbBlock *block, TbPrinted printed) {
     tb_print(out, "%s, block %d", tb_entry_name(block->entry), block->id);
     for (const TbLoop *loop = block->loop; loop; loop = loop->parent)
-        tb_print(out, loop->every ? ", every %d by line %d" : ", %d times by line %d",
-                 loop->every ? loop->every : loop->count, loop->location.line);
+        tb_print(out, loop->every ? ", every %d by %s" : ", %d times by %s", loop->every ? loop->every : loop->count,
+                 tb_line_text(loop->location));
     tb_print(out, "\n");
     TB_EACH(node, block->nodes)
         if (!block->groups.count && (printed == TB_PRINT_ALL || !node->adjoint)) print_node(out, node, 2);

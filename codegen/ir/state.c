@@ -120,6 +120,7 @@ static TbBufferDesc describe(const TbVar *var) {
         .name = var->name, .kind = var->kind, .role = var->role, .dtype = var->dtype, .offset = var->offset};
     desc.per_env = var->rows > 0;
     desc.line = var->location.line;
+    desc.module = tb_module_of(var->location);
     desc.copy_of = var->copy_of ? var->copy_of->name : NULL;
     desc.raw_place = var->raw_place;
     if (var->rows) desc.shape[desc.rank++] = var->rows;

@@ -131,6 +131,7 @@ static TbBufferDesc describe(const TbMachinePlan *plan, TbBuffer *buffer) {
     memcpy(desc.shape, buffer->shape, sizeof desc.shape);
     if (buffer->divided) desc.shape[0] /= plan->target.ranks;
     desc.line = buffer->node ? buffer->node->location.line : 0;
+    desc.module = buffer->node ? tb_module_of(buffer->node->location) : NULL;
     int twins = 0;
     TB_EACH(other, plan->buffers) {
         size_t length = strcspn(other.name, "#");

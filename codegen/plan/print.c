@@ -4,22 +4,38 @@
 #define STEP_NAME(NAME, name) #name,
 static const char *const step_names[] = {TB_STEPS(STEP_NAME)};
 
-static int next_line(const TbKernelPlan *kernel, int after) {
-    int next = 0;
+typedef TB_LIST(TbLocation) Locations;
+
+static Locations locations_of(const TbKernelPlan *kernel) {
+    Locations locations = {0};
     TB_EACH_STEP(step, kernel)
         for (int i = -1; i < step->exprs.count; i++) {
             const TbNode *node = i < 0 ? step->node : step->exprs.items[i]->node;
-            if (node->op != TB_OP_CONST && node->location.line > after && (!next || node->location.line < next))
-                next = node->location.line;
+            TbLocation at = node->location;
+            if (node->op == TB_OP_CONST || !at.line) continue;
+            if (!TB_ANY(known, locations, known.file == at.file && known.line == at.line)) TB_PUSH(locations, at);
         }
+    return locations;
+}
+
+static int next_line(Locations locations, const char *file, int after) {
+    int next = 0;
+    TB_EACH(at, locations)
+        if (at.file == file && at.line > after && (!next || at.line < next)) next = at.line;
     return next;
 }
 
 static const char *spec_lines(const TbKernelPlan *kernel) {
+    Locations locations = locations_of(kernel);
     TbText text = {0};
-    for (int first = next_line(kernel, 0), last; first; first = next_line(kernel, last)) {
-        for (last = first; next_line(kernel, last) == last + 1;) last++;
-        tb_print(&text, "%s%d%s", text.size ? ", " : "", first, last > first ? tb_format("-%d", last) : "");
+    TB_EACH(at, locations) {
+        if (at.line != next_line(locations, at.file, 0)) continue; /* so each file comes once */
+        if (text.size) tb_print(&text, "; ");
+        for (int first = at.line, last; first; first = next_line(locations, at.file, last)) {
+            for (last = first; next_line(locations, at.file, last) == last + 1;) last++;
+            tb_print(&text, "%s%d%s", first > at.line ? ", " : "", first, last > first ? tb_format("-%d", last) : "");
+        }
+        if (tb_module_of(at)) tb_print(&text, " of %s", tb_module_of(at));
     }
     return text.size ? tb_string(&text) : "none";
 }

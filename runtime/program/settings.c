@@ -10,6 +10,8 @@
 #include <tabula/number.h>
 #include <tabula/suggest.h>
 
+#include "values.h"
+
 /* Half of what an int64_t holds, which leaves room to round up to whole iterations. */
 static const double MOST_STEPS = 0x1p62;
 
@@ -33,7 +35,8 @@ static TbStatus refuse_unknown(const TbProgram *program, const char *override, T
 static TbStatus check_limit(const TbProgram *program, const TbLimit *limit, const double *values, TbError *error) {
     TbError breach;
     if (tb_limit_check(limit, program->settings, values, &breach) == TB_OK) return TB_OK;
-    return TB_ERROR(error, TB_BAD_INPUT, "%s.lua:%d: %s", program->name, limit->line, breach.message);
+    return TB_ERROR(error, TB_BAD_INPUT, "%s:%d: %s", tb_file_of_line(program, limit->module).text, limit->line,
+                    breach.message);
 }
 
 TbStatus tb_settings_check(const TbProgram *program, const double *values, TbError *error) {

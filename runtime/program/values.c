@@ -16,8 +16,9 @@ TbStatus tb_index_check(const TbProgram *program, const TbBufferDesc *buffer, co
     char index[48] = "an index that is not finite", when[48] = "the evaluation";
     if (isfinite(worst)) snprintf(index, sizeof index, "the index %.8g", worst);
     if (iteration) snprintf(when, sizeof when, "iteration %" PRId64, iteration);
-    return TB_ERROR(error, TB_BAD_INPUT, "%s.lua:%d: %s is out of range in %s%s", program->name, buffer->line, index,
-                    when, strchr(buffer->name, ':'));
+    return TB_ERROR(error, TB_BAD_INPUT, "%s:%d: %s is out of range in %s%s",
+                    tb_file_of_line(program, buffer->module).text, buffer->line, index, when,
+                    strchr(buffer->name, ':'));
 }
 
 const char *tb_non_finite(const float *values, size_t count) {
@@ -45,7 +46,7 @@ bool tb_state_check(const TbProgram *program, const char *state, TbError *which)
             tb_error_set(which, "%s%s'%s' holds %s", spoilt ? which->message : "", spoilt ? ", and " : "", buffer->name,
                          bad);
         if (spoilt++ < MOST_NAMED && buffer->line)
-            tb_error_set(which, "%s (spec line %d)", which->message, buffer->line);
+            tb_error_set(which, "%s (%s)", which->message, tb_line_of(buffer).text);
     }
     if (spoilt > MOST_NAMED) tb_error_set(which, "%s, like %d more", which->message, spoilt - MOST_NAMED);
     return spoilt > 0;
@@ -65,10 +66,10 @@ bool tb_flag_check(const TbProgram *program, const char *readback, size_t first,
     }
     if (!loss && !parameter) return false;
     *which->message = '\0';
-    if (loss) tb_error_set(which, "the loss of spec line %d is not finite%s", loss->line, parameter ? ", and " : "");
+    if (loss) tb_error_set(which, "the loss of %s is not finite%s", tb_line_of(loss).text, parameter ? ", and " : "");
     if (parameter)
-        tb_error_set(which, "%s'%s' holds NaN or an infinity (spec line %d)", which->message,
-                     parameter->name + strlen(TB_FLAG_PREFIX), parameter->line);
+        tb_error_set(which, "%s'%s' holds NaN or an infinity (%s)", which->message,
+                     parameter->name + strlen(TB_FLAG_PREFIX), tb_line_of(parameter).text);
     if (parameters > 1)
         tb_error_set(which, "%s, like %d more parameter%s", which->message, parameters - 1, parameters > 2 ? "s" : "");
     return true;

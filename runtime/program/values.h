@@ -2,8 +2,18 @@
 #ifndef TABULA_RUNTIME_PROGRAM_VALUES_H
 #define TABULA_RUNTIME_PROGRAM_VALUES_H
 
+#include <tabula/files.h>
 #include <tabula/program.h>
-#include <tabula/status.h>
+
+/* The file that a line is in: a module, or else the spec. */
+static inline TbPath tb_file_of_line(const TbProgram *program, const char *module) {
+    return module ? tb_path("%s", module) : tb_path("%s.lua", program->name);
+}
+
+/* Where a buffer was made, as "spec line 3" or "nets.lua line 3". */
+static inline TbPath tb_line_of(const TbBufferDesc *buffer) {
+    return tb_path("%s line %d", buffer->module ? buffer->module : "spec", buffer->line);
+}
 
 /* Fails if any of these values of an index buffer is an index. `iteration` is 0 in an evaluation. */
 TbStatus tb_index_check(const TbProgram *program, const TbBufferDesc *buffer, const float *values, size_t count,

@@ -39,10 +39,10 @@ static TbStatus examine(const Search *search, const TbBufferDesc *buffer, const 
 
 static TbStatus accuse(const Search *search, const TbBufferDesc *buffer, const char *bad, const char *when) {
     if (tb_is_loss_flag(buffer))
-        return TB_ERROR(search->error, TB_DIVERGED,
-                        "the first bad buffer is the loss of spec line %d, which holds %s %s", buffer->line, bad, when);
-    return TB_ERROR(search->error, TB_DIVERGED, "the first bad buffer is '%s' of spec line %d, which holds %s %s",
-                    buffer->name, buffer->line, bad, when);
+        return TB_ERROR(search->error, TB_DIVERGED, "the first bad buffer is the loss of %s, which holds %s %s",
+                        tb_line_of(buffer).text, bad, when);
+    return TB_ERROR(search->error, TB_DIVERGED, "the first bad buffer is '%s' of %s, which holds %s %s", buffer->name,
+                    tb_line_of(buffer).text, bad, when);
 }
 
 static bool writes(const TbKernel *kernel, int source) {

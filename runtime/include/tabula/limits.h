@@ -26,6 +26,7 @@ typedef struct {
 typedef struct TbLimit {
     const char *rule; /* in words: whose option it is, and its range */
     int line;
+    const char *module; /* as in TbBufferDesc */
     double low, high;
     bool holds_low, holds_high;
     const TbLimitExpr *exprs; /* the last is the option's value */

@@ -96,6 +96,7 @@ typedef struct {
     size_t offset, bytes;
     bool per_env;        /* the first axis goes through the environments, or their seats, in global order */
     int line;            /* of the spec, where it was made; 0 if that is unknown */
+    const char *module;  /* if not NULL, the line is in this Lua file beside the spec */
     const char *copy_of; /* the buffer whose first value it starts with, if any */
     int64_t raw_place;   /* its first float in a raw file of weights, counted from 1; 0 if it is not in one */
     TbTravel travel;
