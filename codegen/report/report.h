@@ -47,7 +47,7 @@ json_t *tb_study_json(const char *folder, TbReportRuns *runs);
 /* series.c */
 
 /* Reads a metrics.jsonl, which may be missing or still growing, into at most `most_points` points; that is even.
- * Each point covers `stride` lines, the last perhaps fewer.
+ * Each point covers the lines of `stride` iterations, the last perhaps fewer.
  *
  *     {"iteration": of the last line, "stride": 4, "damaged": lines left out,
  *      "steps": [at each point's last line], "seconds": [likewise],

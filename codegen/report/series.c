@@ -1,4 +1,5 @@
-/* Thins a log in one pass: whenever the points run out, neighbours merge, and each then covers twice as many lines. */
+/* Thins a log in one pass: whenever the points run out, neighbours merge, and each then covers twice as many
+ * iterations. A line stands for all those since the line before. */
 #include "report.h"
 
 #include <ctype.h>
@@ -15,13 +16,14 @@
 
 typedef struct {
     double mean, low, high, last;
-    int64_t count;
+    double iterations;
 } Point;
 
 typedef struct {
     const char *name;
     const char *label; /* the name as a line has it, in quotes and with a colon */
     size_t label_size;
+    bool is_summed; /* over a line's iterations */
     double value;   /* on the line being read, or NaN */
     double last;    /* that was not null */
     double current; /* on the latest line */
@@ -35,6 +37,7 @@ typedef struct {
     TB_LIST(Column *) columns;
     int most_points;
     int64_t lines, stride, damaged;
+    double first; /* the iteration of the first line */
 } Series;
 
 static Column *column_named(Series *series, const char *name) {
@@ -45,6 +48,7 @@ static Column *column_named(Series *series, const char *name) {
     Column *column = TB_NEW(Column, 1);
     *column = (Column){.name = tb_format("%s", name),
                        .label = tb_format("%s%s: ", series->columns.count ? ", " : "{", quoted),
+                       .is_summed = strcmp(name, "episodes") == 0,
                        .value = NAN,
                        .last = NAN,
                        .points = TB_NEW(Point, series->most_points)};
@@ -87,10 +91,10 @@ static bool follows_on(const Series *series) {
 }
 
 static Point merged(Point a, Point b) {
-    if (!a.count || !b.count) return a.count ? a : b;
-    double share = (double)b.count / (double)(a.count + b.count);
+    if (!a.iterations || !b.iterations) return a.iterations ? a : b;
+    double share = b.iterations / (a.iterations + b.iterations);
     return (Point){a.mean * (1 - share) + b.mean * share, a.low < b.low ? a.low : b.low,
-                   a.high > b.high ? a.high : b.high, b.last, a.count + b.count};
+                   a.high > b.high ? a.high : b.high, b.last, a.iterations + b.iterations};
 }
 
 static void halve(Series *series) {
@@ -103,13 +107,17 @@ static void halve(Series *series) {
 }
 
 static void add_line(Series *series) {
-    if (series->lines == series->stride * series->most_points) halve(series);
-    int64_t at = series->lines++ / series->stride;
+    const Column *iteration = series->columns.items[ITERATION];
+    if (series->lines++ == 0) series->first = iteration->value;
+    double iterations = series->lines > 1 ? iteration->value - iteration->last : 1;
+    int64_t offset = (int64_t)(iteration->value - series->first);
+    while (offset / series->stride >= series->most_points) halve(series);
+    int64_t at = offset / series->stride;
     TB_EACH(column, series->columns) {
-        double value = column->value;
+        double value = column->is_summed ? column->value / iterations : column->value;
         column->current = value;
         if (!isfinite(value)) continue;
-        column->points[at] = merged(column->points[at], (Point){value, value, value, value, 1});
+        column->points[at] = merged(column->points[at], (Point){value, value, value, value, iterations});
         column->last = value;
     }
 }
@@ -134,12 +142,13 @@ static void read_lines(Series *series, const char *path) {
     tb_records_close(&records);
 }
 
-/* One member of each point. Whole numbers are written as integers, which keep all their digits. */
+/* One member of each point that has a line. Whole numbers are written as integers, which keep all their digits. */
 static json_t *list_of(const Series *series, const Column *column, size_t member) {
     json_t *list = json_array();
-    for (const Point *point = column->points; point < column->points + tb_ceil_div(series->lines, series->stride);
-         point++) {
-        double value = point->count ? *(const double *)((const char *)point + member) : NAN;
+    for (int i = 0; i < series->most_points; i++) {
+        if (!series->columns.items[ITERATION]->points[i].iterations) continue;
+        const Point *point = &column->points[i];
+        double value = point->iterations ? *(const double *)((const char *)point + member) : NAN;
         bool whole = value == floor(value) && fabs(value) < 0x1p63;
         json_array_append_new(list, whole ? json_integer((json_int_t)value) : tb_json_number(value));
     }

@@ -55,7 +55,7 @@ static const char *check_spec(TbStudy *study, TbSearchSpace *space) {
     const TbGraph *graph = tb_trace(&wanted.trace);
     if (space || options->metric) check_metric(graph, study->metric);
     study->is_played = is_given_by_eval(graph, study->metric);
-    if (study->is_played) study->options = with_scoring(options, space ? "rungs" : "end");
+    study->options = with_scoring(options, !study->is_played ? "log" : space ? "rungs" : "end");
     return text;
 }
 

@@ -79,16 +79,17 @@ void tb_progress_start(TbProgress *progress, const TbSession *session, int64_t l
     if (session->iteration < last_iteration) try_frame(progress, false);
 }
 
-void tb_progress_update(TbProgress *progress, double seconds, double rate) {
+void tb_progress_update(TbProgress *progress, const TbSample *line, int64_t iterations) {
     TbDashboard *dashboard = &progress->dashboard;
-    const TbSession *session = dashboard->session;
-    dashboard->seconds = seconds;
-    dashboard->rate = rate;
-    int length_index = tb_metric_index(session->program, "mean_length");
-    for (int i = 0; dashboard->metrics && i < session->program->metric_count; i++)
-        if (!isnan(session->metrics[i]) || i == length_index) dashboard->metrics[i] = session->metrics[i];
-    if (progress->return_index >= 0) tb_trend_add(&dashboard->returns, session->metrics[progress->return_index]);
-    if (seconds - progress->looked_at >= FRAME_SECONDS) try_frame(progress, false);
+    const TbProgram *program = dashboard->session->program;
+    dashboard->seconds = line->seconds;
+    dashboard->rate = line->rate;
+    int length_index = tb_metric_index(program, "mean_length");
+    for (int i = 0; dashboard->metrics && i < program->metric_count; i++)
+        if (!isnan(line->metrics[i]) || i == length_index) dashboard->metrics[i] = line->metrics[i];
+    for (int64_t i = 0; progress->return_index >= 0 && i < iterations; i++)
+        tb_trend_add(&dashboard->returns, line->metrics[progress->return_index]);
+    if (line->seconds - progress->looked_at >= FRAME_SECONDS) try_frame(progress, false);
     if (!progress->on_terminal) try_line(progress);
 }
 

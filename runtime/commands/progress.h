@@ -3,6 +3,7 @@
 #define TABULA_RUNTIME_COMMANDS_PROGRESS_H
 
 #include "dashboard.h"
+#include "formats/log_line.h"
 
 typedef struct {
     TbDashboard dashboard;
@@ -12,12 +13,12 @@ typedef struct {
     int line_tenths;
 } TbProgress;
 
-/* Says what is about to run, and where. Here and below, `seconds` is the run's training time. */
+/* Says what is about to run, and where. `seconds` is the run's training time. */
 void tb_progress_start(TbProgress *progress, const TbSession *session, int64_t last_iteration, const char *folder,
                        double seconds);
 
-/* Call it after each iteration; it prints only now and then. */
-void tb_progress_update(TbProgress *progress, double seconds, double rate);
+/* Call it with each line of the log, which stands for so many iterations. It prints only now and then. */
+void tb_progress_update(TbProgress *progress, const TbSample *line, int64_t iterations);
 
 /* Leaves the last dashboard on the terminal, ready for other output. One that is zeroed may be ended too. */
 void tb_progress_end(TbProgress *progress);

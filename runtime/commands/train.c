@@ -17,6 +17,7 @@
 #include "progress.h"
 #include "run/judge.h"
 #include "run/run_folder.h"
+#include "run/tally.h"
 #include "session/session.h"
 
 /* By the clock, a save is due after a minute, or later if saving would otherwise take over 1% of the time. */
@@ -25,12 +26,30 @@ static const double LEAST_SECONDS_BETWEEN_SAVES = 60, MOST_SHARE_SAVING = 0.01;
 /* Likewise for inspecting the whole state, which is also done before each save. */
 static const double LEAST_SECONDS_BETWEEN_INSPECTIONS = 2, MOST_SHARE_INSPECTING = 0.002;
 
+/* Ranks compare their clocks and signals about so often. Iterations may suddenly grow longer, so it is never after very
+ * many. */
+static const double SECONDS_BETWEEN_LOOKS = 0.002;
+enum { MOST_BETWEEN_LOOKS = 32 };
+
+/* A launch cannot be interrupted, so iterations share one only as far as they fit into this. */
+static const double MOST_SECONDS_IN_LAUNCH = 3;
+
+/* How quickly iterations have lately gone, as all ranks agree. */
+typedef struct {
+    int64_t iteration; /* this and `seconds` are as they were at the latest look */
+    double seconds;
+    int64_t next_look; /* the iterations that are launched before it */
+    int64_t most_in_launch;
+} Pace;
+
 typedef struct {
     const TbInvocation *invocation;
     TbSession session;
     TbRunFolder folder;
     TbProgress progress;
+    TbTally tally; /* the lead's */
     TbJudge judge;
+    Pace pace;
     int64_t first_iteration, last_iteration, saved_iteration;
     double began, seconds; /* when this process's first iteration began, and the time to the end of its latest */
     double seconds_aside;  /* in scoring since then, which is no part of that time */
@@ -44,19 +63,23 @@ typedef struct {
     bool found_spoilt; /* by an inspection, and no non-finite flag */
 } Training;
 
-static double step_rate(const Training *training) {
-    const TbSession *session = &training->session;
-    int64_t steps = (session->iteration - training->first_iteration) * session->program->steps_per_iteration;
+/* Up to `iteration`, the latest to have been timed. */
+static double step_rate(const Training *training, int64_t iteration) {
+    int64_t steps = (iteration - training->first_iteration) * training->session.program->steps_per_iteration;
     return steps ? (double)steps / training->seconds : 0;
 }
 
 static double run_seconds(const Training *training) { return training->folder.resumed_at.seconds + training->seconds; }
 
-static void log_iteration(Training *training) {
-    double rate = step_rate(training);
-    tb_log_append(&training->folder.log, &training->session, run_seconds(training), rate);
-    tb_progress_update(&training->progress, run_seconds(training), rate);
-    training->seconds_logging += tb_now() - training->began - training->seconds_aside - training->seconds;
+static void end_line(Training *training) {
+    int64_t iterations = training->tally.iterations;
+    if (iterations == 0) return;
+    double began = tb_now();
+    TbSample *line = tb_tally_end(&training->tally);
+    line->rate = step_rate(training, line->iteration);
+    tb_log_append(&training->folder.log, line);
+    tb_progress_update(&training->progress, line, iterations);
+    training->seconds_logging += tb_now() - began;
 }
 
 static void flush_log(Training *training) {
@@ -83,6 +106,19 @@ static int64_t next_rung(const Training *training, int64_t from) {
         if (iteration >= from && iteration < training->last_iteration) return iteration;
     }
     return training->last_iteration;
+}
+
+/* A sweep reads a metric's last value at each rung and at the end. So that no clock decides which iterations that is
+ * the mean of, those before have a line each, as far back as a line could reach. */
+static bool needs_own_line(const Training *training) {
+    const TbSession *session = &training->session;
+    if (training->invocation->options.scoring != TB_SCORE_LOG) return false;
+    int64_t mark = training->last_iteration;
+    for (int rung = TB_RUNGS - 1; rung >= 0; rung--) {
+        int64_t iteration = tb_rung_iteration(rung, session->inputs.iterations);
+        if (iteration >= session->iteration && iteration < mark) mark = iteration;
+    }
+    return mark - session->iteration <= TB_MOST_IN_LINE;
 }
 
 /* Environments that share globals would feel those of an evaluation, so their checkpoints wait for the end. */
@@ -120,17 +156,38 @@ static TbStatus inspect(Training *training, TbError *error) {
     return TB_OK;
 }
 
-/* Whether to save or inspect before the next iteration. Ranks have their own clocks and signals, so they decide
- * together. */
-static bool must_pause(Training *training) {
-    enum { SIGNAL, LOG_FAILED, SAVE_DUE, INSPECTION_DUE, REASONS };
+/* The mean since the latest look, or 0 if no iteration has ended since. */
+static uint64_t nanoseconds_each(const Training *training) {
+    int64_t iterations = training->session.iteration - training->pace.iteration;
+    return iterations ? 1 + (uint64_t)(1e9 * (training->seconds - training->pace.seconds) / (double)iterations) : 0;
+}
+
+static void set_pace(Training *training, double seconds_each) {
     const TbSession *session = &training->session;
-    bool unsaved = session->iteration + session->pending > training->saved_iteration;
+    int64_t between = tb_rank().count > 1 ? (int64_t)fmin(SECONDS_BETWEEN_LOOKS / seconds_each, MOST_BETWEEN_LOOKS) : 0;
+    training->pace = (Pace){.iteration = session->iteration,
+                            .seconds = training->seconds,
+                            .next_look = session->iteration + session->pending + between,
+                            .most_in_launch = (int64_t)(MOST_SECONDS_IN_LAUNCH / seconds_each)};
+}
+
+/* Whether to save or inspect before the next launch. Ranks have their own clocks and signals, so they decide together.
+ * The time is that at which the latest iteration ended. */
+static bool must_pause(Training *training) {
+    enum { SIGNAL, LOG_FAILED, SAVE_DUE, INSPECTION_DUE, NANOSECONDS_EACH, REASONS };
+    const TbSession *session = &training->session;
+    int64_t launched = session->iteration + session->pending;
+    training->save_is_due = false;
+    if (launched < training->pace.next_look) return false;
+    bool unsaved = launched > training->saved_iteration;
+    double now = training->began + training->seconds_aside + training->seconds;
     uint64_t reasons[REASONS] = {[SIGNAL] = (uint64_t)tb_stop_signal(),
                                  [LOG_FAILED] = training->folder.log.status != TB_OK,
-                                 [SAVE_DUE] = !training->folder.every && unsaved && tb_now() >= training->save_due,
-                                 [INSPECTION_DUE] = unsaved && tb_now() >= training->inspection_due};
+                                 [SAVE_DUE] = !training->folder.every && unsaved && now >= training->save_due,
+                                 [INSPECTION_DUE] = unsaved && now >= training->inspection_due,
+                                 [NANOSECONDS_EACH] = nanoseconds_each(training)};
     tb_ranks_largest(reasons, REASONS);
+    if (reasons[NANOSECONDS_EACH]) set_pace(training, 1e-9 * (double)reasons[NANOSECONDS_EACH]);
     training->stop_signal = (int)reasons[SIGNAL];
     training->log_failed = reasons[LOG_FAILED];
     training->save_is_due = reasons[SIGNAL] || reasons[LOG_FAILED] || reasons[SAVE_DUE];
@@ -142,16 +199,20 @@ static TbStatus run_until(Training *training, int64_t target, TbError *error) {
     TbSession *session = &training->session;
     for (;;) {
         while (session->iteration + session->pending < target && tb_session_has_room(session)) {
-            if (must_pause(training))
-                target = session->iteration + session->pending;
+            bool pauses = must_pause(training);
+            int64_t left = target - session->iteration - session->pending, most = training->pace.most_in_launch;
+            if (pauses)
+                target -= left;
             else
-                TB_TRY(tb_session_launch(session, error));
+                TB_TRY(tb_session_launch(session, left < most ? left : most, error));
         }
         if (session->pending == 0) return TB_OK;
         TB_TRY(tb_session_collect(session, error));
         if (session->diverged) return TB_OK;
         training->seconds = tb_now() - training->began - training->seconds_aside;
-        if (tb_is_lead()) log_iteration(training);
+        if (!tb_is_lead()) continue;
+        tb_tally_add(&training->tally, session, run_seconds(training));
+        if (tb_tally_is_due(&training->tally) || needs_own_line(training)) end_line(training);
     }
 }
 
@@ -165,10 +226,11 @@ static TbStatus run_and_save(Training *training, TbError *error) {
         if (every && every - session->iteration % every < ahead) ahead = every - session->iteration % every;
         int64_t target = session->iteration + ahead;
         TB_TRY(run_until(training, target, error));
+        bool saves = training->save_is_due || session->iteration == target;
+        if (saves) end_line(training);
         flush_log(training);
         if (!session->diverged) TB_TRY(inspect(training, error));
         if (session->diverged) return TB_OK;
-        bool saves = training->save_is_due || session->iteration == target;
         if (!saves || session->iteration == training->saved_iteration) continue;
         TB_TRY(save(training, error));
         if (!training->log_failed) TB_TRY(judge(training, error));
@@ -182,7 +244,7 @@ static json_t *summarise(const Training *training, uint64_t hash) {
     json_t *summary = json_object();
     tb_json_set(summary, "steps", json_integer(session->iteration * session->program->steps_per_iteration));
     tb_json_set(summary, "iterations", json_integer(session->iteration));
-    tb_json_set(summary, "sps", tb_json_number(step_rate(training)));
+    tb_json_set(summary, "sps", tb_json_number(step_rate(training, session->iteration)));
     tb_json_set(summary, "seconds", tb_json_number(run_seconds(training)));
     tb_json_set(summary, "startup_s", tb_json_number(training->began - training->invocation->started));
     tb_json_set(summary, "save_s", tb_json_number(training->seconds_saving));
@@ -209,7 +271,8 @@ static TbStatus report(Training *training, TbError *error) {
     if (session->kernel_seconds) tb_profile_print(session, session->iteration - training->first_iteration);
     printf("%s after %" PRId64 " steps in %s", session->iteration < session->inputs.iterations ? "stopped" : "done",
            session->iteration * session->program->steps_per_iteration, tb_show_seconds(run_seconds(training)).text);
-    if (step_rate(training) > 0) printf(" (%s a second)", tb_show_count(step_rate(training)).text);
+    double rate = step_rate(training, session->iteration);
+    if (rate > 0) printf(" (%s a second)", tb_show_count(rate).text);
     if (!isnan(tb_mean_return(session))) printf(": mean return %.6g", tb_mean_return(session));
     putchar('\n');
     tb_print_next_steps(training->invocation, session, tb_folder_follow(&training->folder.held));
@@ -240,7 +303,8 @@ static TbStatus prepare(Training *training, json_t *changes, TbError *error) {
     training->save_due = tb_now() + LEAST_SECONDS_BETWEEN_SAVES;
 
     TB_TRY(TB_ON_LEAD(tb_run_folder_open(folder, invocation, session, error), error));
-    training->judge = (TbJudge){session, &folder->held, .is_exact = options->scoring != TB_SCORE_BEST};
+    bool is_exact = options->scoring == TB_SCORE_END || options->scoring == TB_SCORE_RUNGS;
+    training->judge = (TbJudge){session, &folder->held, .is_exact = is_exact};
     TB_TRY(judge(training, error));
     /* The latest checkpoint always has the inputs that the run goes on with, so that it replays what follows. */
     bool unsaved = !changes || json_object_size(changes) > 0;
@@ -259,12 +323,16 @@ static TbStatus train(Training *training, bool resumes, TbError *error) {
     json_decref(changes);
     TB_TRY(status);
 
+    TB_TRY(tb_ranks_agree(tb_tally_open(&training->tally, session->program, run_seconds(training), error), error));
+    training->pace.iteration = session->iteration;
     if (tb_is_lead())
         tb_progress_start(&training->progress, session, training->last_iteration, folder->held.name.text,
                           run_seconds(training));
     training->began = tb_now();
     training->inspection_due = training->began + LEAST_SECONDS_BETWEEN_INSPECTIONS;
     status = run_and_save(training, error);
+    end_line(training);
+    flush_log(training);
     tb_progress_end(&training->progress);
     TB_TRY(status);
     if (!session->diverged) return report(training, error);
@@ -290,6 +358,7 @@ TbStatus tb_command_train(const TbInvocation *invocation, int *stopped_by, TbErr
             *stopped_by = training.stop_signal;
         status = tb_session_close(&training.session, status, error);
     }
+    tb_tally_free(&training.tally);
     tb_run_folder_close(&training.folder);
     return status;
 }

@@ -12,6 +12,8 @@ typedef struct TbDevice TbDevice;
 /* For `envs`: launch every task. */
 enum { TB_ALL_ENVS = -1 };
 
+enum { TB_MOST_DEPTH = 2 };
+
 /* A range of the arena. */
 typedef struct {
     size_t offset, bytes;
@@ -22,6 +24,9 @@ static inline TbSpan tb_buffer_span(const TbBufferDesc *buffer) { return (TbSpan
 static inline TbSpan tb_padded_span(const TbBufferDesc *buffer) {
     return (TbSpan){buffer->offset, (buffer->bytes + TB_ALIGN - 1) / TB_ALIGN * TB_ALIGN};
 }
+
+/* The distance between the copies of a span that a burst reads back. */
+static inline size_t tb_copy_pitch(TbSpan span) { return (span.bytes + TB_ALIGN - 1) / TB_ALIGN * TB_ALIGN; }
 
 /* One run of an entry: the kernels that are due in `iteration`, and their tasks that touch the first `envs`
  * environments. */
@@ -55,9 +60,12 @@ typedef struct {
     TbStatus (*capture)(TbDevice *device, TbEntry entry, TbError *error);
 
     /* `read_back` asks for a copy of that span as it will be after the work so far, into one of `depth` slots.
-     * `collect` waits for that copy alone. Its bytes last until the next `run`. */
+     * `collect` waits for that copy alone. Its bytes last until the slot is next asked for. */
     TbStatus (*read_back)(TbDevice *device, int slot, TbError *error);
     TbStatus (*collect)(TbDevice *device, int slot, const char **bytes, TbError *error);
+
+    /* Runs the `burst` iterations that follow `done`, and reads each back into the one slot: see bursts.h. */
+    TbStatus (*run_burst)(TbDevice *device, int64_t done, int slot, TbError *error);
 
     /* Releases everything, however far `start` got, and frees the device. */
     TbStatus (*close)(TbDevice *device, TbError *error);
@@ -70,7 +78,8 @@ struct TbDevice {
     const TbPlan *plan;
     const char *memory; /* the arena, once started, if the host can read it in place and no work is ever under way */
     size_t bytes;       /* the arena, workspaces included */
-    int depth;          /* iterations that can usefully be under way at once */
+    int depth;          /* launches of `train` that can usefully be under way at once */
+    int burst;          /* 0 where there are none */
     int threads;        /* 0 on a GPU */
     bool failed;        /* the run has, so `close` must not wait for other ranks */
     char name[128], arch[16];         /* the latter is "cpu", or such as "sm_90" */

@@ -201,16 +201,16 @@ void tb_log_flush(TbLog *log) {
     }
 }
 
-void tb_log_append(TbLog *log, const TbSession *session, double seconds, double rate) {
+void tb_log_append(TbLog *log, const TbSample *line) {
     if (log->origin == 0) {
         struct timespec now;
         clock_gettime(CLOCK_REALTIME, &now);
-        log->origin = in_seconds(now) - seconds;
+        log->origin = in_seconds(now) - line->seconds;
     }
     TbSample *sample = &log->held[log->held_count++];
-    *sample = (TbSample){session->iteration, seconds, rate, sample->metrics};
-    memcpy(sample->metrics, session->metrics, sizeof(double) * (size_t)session->program->metric_count);
-    if (seconds >= log->due || log->held_count == TB_MOST_SAMPLES) tb_log_flush(log);
+    *sample = (TbSample){line->iteration, line->seconds, line->rate, sample->metrics};
+    memcpy(sample->metrics, line->metrics, sizeof(double) * (size_t)log->format.program->metric_count);
+    if (line->seconds >= log->due || log->held_count == TB_MOST_SAMPLES) tb_log_flush(log);
 }
 
 TbStatus tb_log_sync(TbLog *log, TbError *error) {

@@ -1,7 +1,7 @@
 /* A run's metrics.jsonl, and the TensorBoard events that follow it. The first's descriptor also holds the folder's
  * lock, which so ends with the process.
  *
- * Iterations that are quick are written together, about ten times a second. */
+ * Lines that come quickly are written together, about ten times a second. */
 #ifndef TABULA_RUNTIME_RUN_METRICS_LOG_H
 #define TABULA_RUNTIME_RUN_METRICS_LOG_H
 
@@ -40,9 +40,8 @@ typedef struct {
  * which may be NULL, that the log lacks, and then adds the events that are missing. */
 TbStatus tb_log_start(TbLog *log, const TbSession *session, const char *unwritten, TbLogEnd *end, TbError *error);
 
-/* Logs the iteration last collected. Here and in flushing, a failure is kept in `status`, and leaves only whole lines
- * and records. */
-void tb_log_append(TbLog *log, const TbSession *session, double seconds, double rate);
+/* Here and in flushing, a failure is kept in `status`, and leaves only whole lines and records. */
+void tb_log_append(TbLog *log, const TbSample *line);
 void tb_log_flush(TbLog *log);
 
 /* Flushes, and puts the lines on the disk. */

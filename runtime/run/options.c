@@ -47,7 +47,7 @@ static const Option OPTIONS[] = {
      FIELD(COUNT, checkpoint_every), .least = 1},
     {"--keep", "N", "checkpoints to keep: 3 by default, or all with --checkpoint-every", FIELD(COUNT, keep),
      .least = 1},
-    {"--score", "best|end|rungs", "also evaluate at the end, or at a quarter and at half too, as trials do",
+    {"--score", "best|end|rungs|log", "as trials do: evaluate at the end, or at rungs too, or log each iteration there",
      FIELD(CHOICE, scoring)},
     {"--warmup", "N", "iterations to run and undo first; changes no result", FIELD(COUNT, warmup), .most = MOST_WARMUP},
     {"--no-graphs", NULL, "launch CUDA kernels one by one; changes no result", FIELD(FLAG, no_graphs)},

@@ -11,6 +11,7 @@
 
 #include "base/signals.h"
 #include "device/device.h"
+#include "iterations.h"
 #include "program/values.h"
 
 /* It ends with TB_DIVERGED and its finding in `error`, or with TB_OK if it finds nothing. */
@@ -108,7 +109,7 @@ static TbStatus search_launch(void *context, int index, TbLoops loops) {
 static TbStatus go_back(TbSession *session, const char *checkpoint, TbError *error) {
     TbDevice *device = session->device;
     const TbBufferDesc *fault = tb_buffer_with_role(session->program, TB_ROLE_FAULT);
-    session->pending = 0;
+    tb_queue_drop(session);
     if (fault) TB_TRY(device->methods->fill(device, tb_buffer_span(fault), 0, error));
     return tb_session_load(session, checkpoint, error);
 }

@@ -9,8 +9,8 @@
 #include <tabula/settings.h>
 
 #include "device/device.h"
-#include "envs/fault.h"
 #include "host_envs.h"
+#include "iterations.h"
 #include "program/values.h"
 #include "sharing.h"
 
@@ -31,16 +31,6 @@ static TbStatus read_iteration(TbSession *session, TbError *error) {
     return session->device->methods->read(session->device, tb_buffer_span(buffer), &session->iteration, error);
 }
 
-static TbSpan metrics_span(const TbProgram *program) {
-    size_t start = SIZE_MAX, end = 0;
-    TB_EACH_BUFFER(buffer, program) {
-        if (!tb_is_read_back(buffer->role)) continue;
-        if (buffer->offset < start) start = buffer->offset;
-        if (buffer->offset + buffer->bytes > end) end = buffer->offset + buffer->bytes;
-    }
-    return end ? (TbSpan){start, end - start} : (TbSpan){0};
-}
-
 TbStatus tb_session_write_inputs(TbSession *session, TbError *error) {
     const TbProgram *program = session->program;
     const TbInputs *inputs = &session->inputs;
@@ -59,7 +49,8 @@ static TbStatus resolve_inputs(TbSession *session, const TbSessionOptions *optio
     const TbProgram *program = session->program;
     double *settings = session->inputs.settings = calloc((size_t)program->setting_count + 1, sizeof(double));
     session->metrics = calloc((size_t)program->metric_count + 1, sizeof(double));
-    if (!settings || !session->metrics) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    session->terms = calloc((size_t)program->metric_count + 1, sizeof(double));
+    if (!settings || !session->metrics || !session->terms) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
     for (int i = 0; i < program->metric_count; i++) session->metrics[i] = NAN;
     for (int i = 0; i < program->setting_count; i++) settings[i] = program->settings[i].number;
     session->inputs.seed = options->seed;
@@ -90,7 +81,7 @@ static TbStatus find_device(TbSession *session, const TbSessionOptions *options,
 static TbStatus initialise(TbSession *session, TbError *error) {
     const TbProgram *program = session->program;
     TB_TRY(fill(session, (TbSpan){0, program->state_bytes}, 0, error));
-    TB_TRY(fill(session, metrics_span(program), 0, error));
+    TB_TRY(fill(session, tb_readback_span(program), 0, error));
     TB_EACH_BUFFER(buffer, program)
         if (buffer->kind == TB_DERIVED) TB_TRY(fill(session, tb_padded_span(buffer), 0, error));
     TB_TRY(tb_session_write_inputs(session, error));
@@ -100,7 +91,7 @@ static TbStatus initialise(TbSession *session, TbError *error) {
 
 static TbStatus warm_up(TbSession *session, TbError *error) {
     for (int i = 0; i < session->warmup; i++) TB_TRY(run(session, TB_ENTRY_TRAIN, error));
-    TB_TRY(fill(session, metrics_span(session->program), 0, error)); /* the run itself may never meet a fault */
+    TB_TRY(fill(session, tb_readback_span(session->program), 0, error)); /* the run itself may never meet a fault */
     return tb_session_hash(session, &session->warmed_hash, error);
 }
 
@@ -125,9 +116,10 @@ static TbStatus start(TbSession *session, const TbSessionOptions *options, TbErr
     if (graphs && tb_rank().count > 1 && !session->warmup) session->warmup = 1; /* NCCL connects at its first use */
     if (options->profile && !(session->kernel_seconds = calloc((size_t)device->plan->kernel_count + 1, sizeof(double))))
         return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    TB_TRY(tb_queue_open(session, graphs, error));
     if (!options->only_evaluates || session->warmup > 0) TB_TRY(tb_check_sharing(session, error));
     TB_TRY(tb_ranks_agree(tb_host_envs_plan(session, options, error), error));
-    TB_TRY(tb_ranks_agree(device->methods->start(device, metrics_span(session->program), error), error));
+    TB_TRY(tb_ranks_agree(device->methods->start(device, tb_readback_span(session->program), error), error));
     if (tb_rank().count > 1 && device->methods->connect) TB_TRY(device->methods->connect(device, error));
     TB_TRY(initialise(session, error));
 
@@ -165,61 +157,11 @@ TbStatus tb_session_close(TbSession *session, TbStatus status, TbError *error) {
     }
     free(session->inputs.settings);
     free(session->metrics);
+    free(session->terms);
+    free(session->queue);
     free(session->kernel_seconds);
     *session = (TbSession){0};
     return status == TB_OK ? closed : status;
-}
-
-bool tb_session_has_room(const TbSession *session) { return session->pending < session->device->depth; }
-
-TbStatus tb_session_launch(TbSession *session, TbError *error) {
-    TbDevice *device = session->device;
-    TbRun next = {TB_ENTRY_TRAIN, TB_ALL_ENVS, session->iteration + session->pending + 1, session->kernel_seconds};
-    if (session->all_phases) next.iteration = TB_ALL_PHASES;
-    TB_TRY(device->methods->run(device, next, error));
-    TB_TRY(device->methods->read_back(device, (int)((uint64_t)(session->iteration + session->pending) % device->depth),
-                                      error));
-    session->pending++;
-    return TB_OK;
-}
-
-TbStatus tb_session_collect(TbSession *session, TbError *error) {
-    const TbProgram *program = session->program;
-    TbDevice *device = session->device;
-    const char *readback = NULL;
-    TB_TRY(device->methods->collect(device, (int)((uint64_t)session->iteration % device->depth), &readback, error));
-    size_t first = metrics_span(program).offset;
-    const TbBufferDesc *fault_buffer = tb_buffer_with_role(program, TB_ROLE_FAULT);
-    uint64_t fault = 0;
-    if (fault_buffer) memcpy(&fault, readback + (fault_buffer->offset - first), sizeof fault);
-    if (fault_buffer) tb_ranks_largest(&fault, 1);
-    TB_TRY(tb_fault_check(program, fault, "the run", error));
-    TB_EACH_BUFFER(buffer, program)
-        if (buffer->role == TB_ROLE_INDEX)
-            TB_TRY(tb_index_check(program, buffer, (const float *)(readback + (buffer->offset - first)), 1,
-                                  session->iteration + 1, error));
-    for (int i = 0; i < program->metric_count; i++) {
-        const TbMetric *metric = &program->metrics[i];
-        float total = 0, count = 0;
-        memcpy(&total, readback + (program->buffers[metric->buffer].offset - first), sizeof total);
-        if (metric->count_buffer)
-            memcpy(&count, readback + (program->buffers[metric->count_buffer].offset - first), sizeof count);
-        session->metrics[i] = total / ((double)metric->count + count);
-    }
-    session->diverged = tb_flag_check(program, readback, first, &session->divergence);
-    session->makers = session->own_makers;
-    session->pending--;
-    session->iteration++;
-    return TB_OK;
-}
-
-TbStatus tb_session_iterate(TbSession *session, int64_t count, TbError *error) {
-    while (count > 0 || session->pending > 0) {
-        bool launch = count > 0 && tb_session_has_room(session);
-        TB_TRY(launch ? tb_session_launch(session, error) : tb_session_collect(session, error));
-        count -= launch;
-    }
-    return TB_OK;
 }
 
 double tb_mean_return(const TbSession *session) {

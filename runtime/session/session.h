@@ -31,12 +31,14 @@ typedef struct {
 } TbSessionOptions;
 
 typedef struct TbDevice TbDevice;
+typedef struct TbQueue TbQueue;
 
 /* Callers may read every field. They may change only `inputs`, and must then call tb_session_write_inputs. */
 typedef struct {
     const TbProgram *program;
     const TbPlan *plan;
     TbDevice *device;
+    TbQueue *queue;
     const char *device_name, *arch; /* the latter is "cpu", or such as "sm_90" */
     int threads;                    /* 0 on a GPU */
     TbError why_not_cuda;           /* empty unless TB_DEVICE_AUTO took the CPU */
@@ -49,6 +51,7 @@ typedef struct {
     int64_t iteration;      /* completed and collected */
     int pending;            /* launched and not yet collected */
     double *metrics;        /* for each of program->metrics, from the iteration last collected; NaN for none */
+    double *terms;          /* how many values each of those is the mean of */
     double *kernel_seconds; /* when profiling, for each of plan->kernels, over the iterations launched; else NULL */
     bool diverged;          /* the iteration last collected had a loss, or left a parameter, that is not finite */
     TbError divergence;     /* which, if so */
@@ -66,10 +69,11 @@ TbStatus tb_session_write_inputs(TbSession *session, TbError *error);
 /* Runs `count` iterations to their end. */
 TbStatus tb_session_iterate(TbSession *session, int64_t count, TbError *error);
 
-/* The same in two halves, to keep a GPU busy: launch while there is room, and collect the oldest otherwise. The
- * functions after these need `pending` to be 0. */
+/* The same in two halves, to keep a GPU busy: launch while there is room, and collect the oldest iteration otherwise.
+ * A launch is of one iteration, or of up to `most` where they are brief. The functions after these need `pending` to be
+ * 0. */
 bool tb_session_has_room(const TbSession *session);
-TbStatus tb_session_launch(TbSession *session, TbError *error);
+TbStatus tb_session_launch(TbSession *session, int64_t most, TbError *error);
 TbStatus tb_session_collect(TbSession *session, TbError *error);
 
 /* TB_MEAN_RETURN from the iteration last collected, or NaN. */

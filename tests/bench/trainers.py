@@ -127,7 +127,9 @@ class Tabula:
         folder, launched = self.shell.new_folder(), time.monotonic()
         summary = self.command("train", *words, "--out", folder, cache=cache)
         summary["wall_s"] = time.monotonic() - launched
-        lines = [json.loads(line) for line in (folder / "metrics.jsonl").read_text().splitlines()]
+        lines: list[dict[str, Any]] = []  # one for each iteration, though brief ones share theirs
+        for line in map(json.loads, (folder / "metrics.jsonl").read_text().splitlines()):
+            lines += [line] * (line["iteration"] - len(lines))
         return Run(
             times=[summary["startup_s"] + line["seconds"] for line in lines],
             returns=[line.get("mean_return") or 0 for line in lines],

@@ -92,6 +92,21 @@ static void a_long_log_is_thinned_and_keeps_its_spikes(void **state) {
     tb_assert_near(tb_test_number(at(run, "metrics/0"), "last"), LINES, 0);
 }
 
+/* Its first 500 lines are of one iteration, and the rest of 100. */
+static void a_line_weighs_as_much_as_its_iterations(void **state) {
+    (void)state;
+    TbText log = {0};
+    for (int i = 1; i <= 400000; i += i < 500 ? 1 : 100)
+        tb_print(&log, "%s", line_of(i, i <= 500 ? "\"a\": 0, \"episodes\": 2" : "\"a\": 1, \"episodes\": 200"));
+    const json_t *run = at(data_in(report_on(run_in(tb_test_folder(), "run", 1, "", log.data))), "groups/0/runs/0");
+    assert_int_equal(tb_test_number(run, "stride"), 1024);
+    assert_int_equal(json_array_size(at(run, "steps")), tb_ceil_div(400000, 1024));
+    assert_string_equal(shown(run, "steps/1"), "20000");
+    assert_string_equal(shown(run, "metrics/0/mean/0"), "0.5");
+    assert_string_equal(shown(run, "metrics/1/mean/0"), "2");
+    assert_string_equal(shown(run, "metrics/1/high/300"), "2");
+}
+
 static void awkward_logs_give_what_they_have(void **state) {
     (void)state;
     const char *first = line_of(1, "\"a\": 1, \"never\": null"), *second = line_of(2, "\"a\": 2, \"never\": null");
@@ -267,6 +282,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_short_log_is_kept_whole),
         cmocka_unit_test(a_long_log_is_thinned_and_keeps_its_spikes),
+        cmocka_unit_test(a_line_weighs_as_much_as_its_iterations),
         cmocka_unit_test(awkward_logs_give_what_they_have),
         cmocka_unit_test(runs_that_differ_only_in_seed_form_a_group),
         cmocka_unit_test(a_sweep_under_way_is_read_and_left_alone),

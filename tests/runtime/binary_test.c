@@ -216,7 +216,7 @@ static void a_renamed_run_goes_on_in_its_own_folder(void **state) {
     kill(child, SIGTERM);
     assert_int_equal(status_of(child), 128 + SIGTERM);
     tb_assert_near(tb_test_tensor(first, "iteration").values[0], 1, 0);
-    tb_assert_near(tb_test_tensor(moved, "iteration").values[0], tb_test_metric(moved, "loss").count, 0);
+    tb_assert_whole_log(moved, (int)tb_test_tensor(moved, "iteration").values[0]);
 }
 
 static void a_log_that_an_editor_replaces_gets_the_later_lines(void **state) {
@@ -252,7 +252,7 @@ static void a_signal_saves_at_the_end_of_an_iteration(void **state) {
         kill(child, signals[i]);
         kill(child, signals[i]);
         assert_int_equal(status_of(child), 128 + signals[i]);
-        tb_assert_near(tb_test_tensor(folder, "iteration").values[0], tb_test_metric(folder, "loss").count, 0);
+        tb_assert_whole_log(folder, (int)tb_test_tensor(folder, "iteration").values[0]);
     }
 }
 

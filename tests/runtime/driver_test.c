@@ -89,6 +89,8 @@ static void every_failed_call_exits_3_and_leaks_nothing(void **state) {
     for (int i = 0; i < TB_COUNT(CALLS); i++) {
         int uses = fail_in_turn(CALLS[i], train) + fail_in_turn(CALLS[i], evaluate);
         if (strstr(CALLS[i], "Event")) uses += fail_in_turn(CALLS[i], "train --stop-after 1 --profile");
+        if (strstr(CALLS[i], "DtoD") || strstr(CALLS[i], "Graph") || strstr(CALLS[i], "cuMemAlloc"))
+            uses += fail_in_turn(CALLS[i], "train --steps 432"); /* two iterations, and then a burst */
         if (!uses && !is_rare(CALLS[i]) && !is_for_ranks(CALLS[i])) fail_msg("no run called %s", CALLS[i]);
     }
 }

@@ -35,7 +35,7 @@ static void iterations_follow_the_schedule(void **state) {
 static void each_iteration_gets_its_own_metrics(void **state) {
     TbSession session = open_with(state, NULL);
     for (int iteration = 1; iteration <= 5; iteration++) {
-        while (tb_session_has_room(&session)) tb_assert_ok(tb_session_launch(&session, &error));
+        while (tb_session_has_room(&session)) tb_assert_ok(tb_session_launch(&session, 1, &error));
         assert_int_equal(session.pending, tb_test_device(state) == TB_ON_CUDA ? 2 : 1);
         tb_assert_ok(tb_session_collect(&session, &error));
         assert_true(iteration == 1 ? isnan(session.metrics[0]) : session.metrics[0] == iteration);

@@ -38,7 +38,7 @@ static void cartpole_learns_through_graphs_on_tensor_cores(void **state) {
     if (tb_test_on_card()) return;
     const json_t *report = tb_test_json_file(path);
     assert_string_equal(tb_test_string(run.json, "precision"), "bf16");
-    assert_true(tb_test_number(report, "graph_launches") >= tb_test_number(run.json, "iterations"));
+    assert_true(tb_test_number(report, "graph_launches") >= tb_test_number(run.json, "iterations") / 16);
     assert_true(tb_test_number(report, "mma_instructions") > 0);
 }
 

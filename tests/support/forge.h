@@ -58,14 +58,16 @@ static inline void tb_test_forge(const char *path, const char *name, const void 
     tb_test_overwrite(path, bytes, size);
 }
 
-/* The log has each iteration up to `last` once, in order, and its clock never goes back. */
+/* The log goes up to `last` in order, and its clock never goes back. It lacks no line: only after iteration 5,000 do
+ * iterations share one, and never more than a 500th of those so far. */
 static inline void tb_assert_whole_log(const char *folder, int last) {
     TbTestSeries logged = tb_test_metric(folder, "iteration"), seconds = tb_test_metric(folder, "seconds");
-    assert_int_equal(logged.count, last);
-    for (int i = 0; i < last; i++) {
-        tb_assert_near(logged.items[i], i + 1, 0);
+    int before = 0;
+    for (int i = 0; i < logged.count; before = (int)logged.items[i++]) {
+        assert_in_range(logged.items[i], before + 1, before + (before < 5000 ? 1 : before / 500));
         assert_true(i == 0 || seconds.items[i] >= seconds.items[i - 1]);
     }
+    assert_int_equal(before, last);
 }
 
 #endif

@@ -7,13 +7,14 @@
 #include <tabula/number.h>
 #include <tabula/nvrtc.h>
 
+#include "device/bursts.h"
 #include "device/device.h"
 #include "driver.h"
 #include "env_groups.h"
 #include "nccl.h"
 
 /* The next iteration is queued before the host waits for this one's metrics, so the GPU never waits for the host. */
-enum { DEPTH = 2 };
+enum { DEPTH = TB_MOST_DEPTH };
 
 /* The launches that are timed between two waits for the GPU. */
 enum { MOST_TIMED = 256 };
@@ -54,7 +55,9 @@ typedef struct {
     TbCuFunction *functions;
     TbCudaGroups *groups;
     Stretch *stretches[TB_ENTRY_COUNT];
-    void *slots[DEPTH]; /* pinned */
+    Stretch burst;
+    TbCuPointer burst_copies; /* which its iterations leave on the GPU, so that none waits for the bus */
+    void *slots[DEPTH];       /* pinned */
     TbCuEvent copied[DEPTH];
     TbCuEvent marks[MOST_TIMED + 1]; /* timed launch i lies between marks i and i + 1 */
 } Cuda;
@@ -135,8 +138,9 @@ static TbStatus cuda_start(TbDevice *device, TbSpan readback, TbError *error) {
     TB_TRY(CALL(CtxSetCurrent, cuda->context));
     TB_TRY(allocate_arena(cuda, error));
     TB_TRY(CALL(StreamCreate, &cuda->stream, TB_CU_STREAM_NON_BLOCKING));
+    size_t slot_bytes = tb_copy_pitch(readback) * (size_t)(device->burst ? device->burst : 1);
     for (int slot = 0; slot < DEPTH; slot++) {
-        if (readback.bytes) TB_TRY(CALL(MemHostAlloc, &cuda->slots[slot], readback.bytes, 0));
+        if (slot_bytes) TB_TRY(CALL(MemHostAlloc, &cuda->slots[slot], slot_bytes, 0));
         TB_TRY(CALL(EventCreate, &cuda->copied[slot], TB_CU_EVENT_DISABLE_TIMING));
     }
     TB_TRY(load_module(cuda, error));
@@ -361,15 +365,53 @@ static TbStatus cuda_capture(TbDevice *device, TbEntry entry, TbError *error) {
                     tb_entry_name(entry), error->message);
 }
 
-static TbStatus cuda_read_back(TbDevice *device, int slot, TbError *error) {
-    Cuda *cuda = (Cuda *)device;
-    TbSpan span = cuda->readback;
+static TbStatus fill_slot(Cuda *cuda, int slot, TbCuPointer from, size_t bytes, TbError *error) {
     cuda->readback_ends[slot] = cuda->queued.end;
     begin_call(cuda, cuda->queued.end);
-    TbStatus status = TB_OK;
-    if (span.bytes)
-        status = CALL(MemcpyDtoHAsync, cuda->slots[slot], cuda->arena + span.offset, span.bytes, cuda->stream);
+    TbStatus status = bytes ? CALL(MemcpyDtoHAsync, cuda->slots[slot], from, bytes, cuda->stream) : TB_OK;
     return end_call(status == TB_OK ? CALL(EventRecord, cuda->copied[slot], cuda->stream) : status, error);
+}
+
+static TbStatus cuda_read_back(TbDevice *device, int slot, TbError *error) {
+    Cuda *cuda = (Cuda *)device;
+    return fill_slot(cuda, slot, cuda->arena + cuda->readback.offset, cuda->readback.bytes, error);
+}
+
+static TbStatus queue_burst(Cuda *cuda, TbError *error) {
+    TbSpan span = cuda->readback;
+    Launch launch = {cuda, TB_WHOLE(TB_ENTRY_TRAIN), error};
+    for (int i = 0; i < cuda->device.burst; i++) {
+        TB_TRY(tb_plan_walk(cuda->device.plan, TB_ENTRY_TRAIN, i + 1, launch_kernel, &launch));
+        TbCuPointer copy = cuda->burst_copies + (size_t)i * tb_copy_pitch(span);
+        if (span.bytes) TB_TRY(CALL(MemcpyDtoDAsync, copy, cuda->arena + span.offset, span.bytes, cuda->stream));
+    }
+    return TB_OK;
+}
+
+/* The graph is large, so it is captured only once a run needs it. */
+static TbStatus launch_burst(Cuda *cuda, size_t bytes, TbError *error) {
+    Stretch *burst = &cuda->burst;
+    if (!burst->replay) {
+        if (bytes) TB_TRY(CALL(MemAlloc, &cuda->burst_copies, bytes));
+        TB_TRY(CALL(StreamBeginCapture, cuda->stream, TB_CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
+        TB_TRY(tb_driver_end_capture(&cuda->driver, cuda->stream, queue_burst(cuda, error), &burst->graph,
+                                     &burst->replay, error));
+    }
+    return CALL(GraphLaunch, burst->replay, cuda->stream);
+}
+
+static TbStatus cuda_run_burst(TbDevice *device, int64_t done, int slot, TbError *error) {
+    Cuda *cuda = (Cuda *)device;
+    size_t bytes = tb_copy_pitch(cuda->readback) * (size_t)device->burst;
+    queue_steps(cuda, (TbRun){.entry = TB_ENTRY_TRAIN, .iteration = done + 1});
+    queue_steps(cuda, (TbRun){.entry = TB_ENTRY_TRAIN, .iteration = done + device->burst});
+    begin_call(cuda, cuda->queued.end);
+    TbStatus status = launch_burst(cuda, bytes, error);
+    if (status != TB_OK)
+        tb_error_set(error, "%s for the graph of %d iterations; --no-graphs runs without graphs", error->message,
+                     device->burst);
+    TB_TRY(end_call(status, error));
+    return fill_slot(cuda, slot, cuda->burst_copies, bytes, error);
 }
 
 static TbStatus cuda_collect(TbDevice *device, int slot, const char **bytes, TbError *error) {
@@ -393,6 +435,8 @@ static TbStatus cuda_close(TbDevice *device, TbError *error) {
             RELEASE(stretch->graph, GraphDestroy, stretch->graph);
             free(stretch);
         }
+    RELEASE(cuda->burst.replay, GraphExecDestroy, cuda->burst.replay);
+    RELEASE(cuda->burst.graph, GraphDestroy, cuda->burst.graph);
     TbStatus disconnected = tb_nccl_close(cuda->nccl, abandons, error);
     RELEASE(abandons, StreamSynchronize, cuda->stream);
     for (int slot = 0; slot < DEPTH; slot++) {
@@ -402,6 +446,7 @@ static TbStatus cuda_close(TbDevice *device, TbError *error) {
     for (int i = 0; i <= MOST_TIMED; i++) RELEASE(cuda->marks[i], EventDestroy, cuda->marks[i]);
     RELEASE(cuda->module, ModuleUnload, cuda->module);
     RELEASE(cuda->stream, StreamDestroy, cuda->stream);
+    RELEASE(cuda->burst_copies, MemFree, cuda->burst_copies);
     RELEASE(cuda->arena, MemFree, cuda->arena);
     RELEASE(cuda->context, DevicePrimaryCtxRelease, cuda->card);
 #undef RELEASE
@@ -439,6 +484,7 @@ static TbStatus find_card(Cuda *cuda, TbPrecision precision, TbError *error) {
     TbCapability capability = {TB_CUDA, cuda->arch, (size_t)shared_bytes};
     TB_TRY(tb_plan_choose(device->program, capability, precision, &device->plan, error));
     device->bytes = device->plan->arena_bytes;
+    device->burst = tb_burst_length(device->program, device->plan);
     return TB_OK;
 }
 
@@ -453,6 +499,7 @@ TbStatus tb_cuda_find(const TbProgram *program, TbPrecision precision, TbDevice 
                                             .capture = cuda_capture,
                                             .read_back = cuda_read_back,
                                             .collect = cuda_collect,
+                                            .run_burst = cuda_run_burst,
                                             .close = cuda_close};
     Cuda *cuda = calloc(1, sizeof *cuda);
     if (!cuda) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");

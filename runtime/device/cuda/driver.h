@@ -52,6 +52,7 @@ typedef struct CUgraphExec_st *TbCuGraphExec;
     X(MemFreeHost, 2000, (void *))                                                                              \
     X(MemcpyHtoDAsync, 3020, (TbCuPointer, const void *, size_t, TbCuStream))                                   \
     X(MemcpyDtoHAsync, 3020, (void *, TbCuPointer, size_t, TbCuStream))                                         \
+    X(MemcpyDtoDAsync, 3020, (TbCuPointer, TbCuPointer, size_t, TbCuStream))                                    \
     X(MemsetD8Async, 3020, (TbCuPointer, unsigned char, size_t, TbCuStream))                                    \
     X(ModuleLoadData, 2000, (TbCuModule *, const void *))                                                       \
     X(ModuleUnload, 2000, (TbCuModule))                                                                         \

@@ -52,8 +52,9 @@ typedef struct {
 /* What `eval` plays by default, and what a checkpoint's score is of. */
 enum { TB_USUAL_EPISODES = 100, TB_USUAL_MAX_LENGTH = 100000 };
 
-/* Which checkpoints a run scores, besides those that it compares to choose its best. */
-typedef enum { TB_SCORE_BEST, TB_SCORE_END, TB_SCORE_RUNGS } TbScoring;
+/* Which checkpoints a run scores, besides those that it compares to choose its best. TB_SCORE_LOG adds none, and
+ * readies the log to score a trial. */
+typedef enum { TB_SCORE_BEST, TB_SCORE_END, TB_SCORE_RUNGS, TB_SCORE_LOG } TbScoring;
 
 /* For a count that was not given and has no default. */
 enum { TB_UNSET = -1 };

@@ -1,0 +1,160 @@
+/* Launches iterations, and checks what each gives back. One may last a microsecond, so nothing here searches the table
+ * of buffers until something is wrong. */
+#include "iterations.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "device/bursts.h"
+#include "envs/fault.h"
+#include "program/values.h"
+
+/* A non-finite flag, or an index buffer. */
+typedef struct {
+    size_t offset;
+    bool is_index;
+} Alarm;
+
+/* Each launch has one of the device's slots, which are used in turn. */
+struct TbQueue {
+    TbSpan readback;
+    const TbBufferDesc *fault;
+    int burst; /* its length, or 0 if the session launches none */
+
+    int oldest, launches;
+    int lengths[TB_MOST_DEPTH]; /* in iterations, by slot */
+
+    int collected;                     /* of the oldest launch's iterations. While that is not 0: */
+    const char *copies;                /* what they all gave back */
+    uint64_t faults[TB_LONGEST_BURST]; /* and their fault words, over all ranks */
+
+    int alarm_count;
+    Alarm alarms[];
+};
+
+TbSpan tb_readback_span(const TbProgram *program) {
+    size_t start = SIZE_MAX, end = 0;
+    TB_EACH_BUFFER(buffer, program) {
+        if (!tb_is_read_back(buffer->role)) continue;
+        if (buffer->offset < start) start = buffer->offset;
+        if (buffer->offset + buffer->bytes > end) end = buffer->offset + buffer->bytes;
+    }
+    return end ? (TbSpan){start, end - start} : (TbSpan){0};
+}
+
+TbStatus tb_queue_open(TbSession *session, bool has_graphs, TbError *error) {
+    const TbProgram *program = session->program;
+    TbQueue *queue = session->queue = calloc(1, sizeof *queue + sizeof(Alarm) * (size_t)program->buffer_count);
+    if (!queue) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    queue->readback = tb_readback_span(program);
+    queue->fault = tb_buffer_with_role(program, TB_ROLE_FAULT);
+    queue->burst = has_graphs && !session->all_phases && !session->kernel_seconds ? session->device->burst : 0;
+    TB_EACH_BUFFER(buffer, program)
+        if (buffer->role == TB_ROLE_NON_FINITE || buffer->role == TB_ROLE_INDEX)
+            queue->alarms[queue->alarm_count++] = (Alarm){buffer->offset, buffer->role == TB_ROLE_INDEX};
+    return TB_OK;
+}
+
+void tb_queue_drop(TbSession *session) { session->pending = session->queue->launches = session->queue->collected = 0; }
+
+bool tb_session_has_room(const TbSession *session) { return session->queue->launches < session->device->depth; }
+
+TbStatus tb_session_launch(TbSession *session, int64_t most, TbError *error) {
+    TbDevice *device = session->device;
+    TbQueue *queue = session->queue;
+    int slot = (queue->oldest + queue->launches) % device->depth;
+    int64_t done = session->iteration + session->pending;
+    bool bursts = queue->burst && most >= queue->burst && tb_burst_fits(session->plan, queue->burst, done);
+    if (bursts) {
+        TB_TRY(device->methods->run_burst(device, done, slot, error));
+    } else {
+        TbRun run = {TB_ENTRY_TRAIN, TB_ALL_ENVS, session->all_phases ? TB_ALL_PHASES : done + 1,
+                     session->kernel_seconds};
+        TB_TRY(device->methods->run(device, run, error));
+        TB_TRY(device->methods->read_back(device, slot, error));
+    }
+    queue->launches++;
+    session->pending += queue->lengths[slot] = bursts ? queue->burst : 1;
+    return TB_OK;
+}
+
+/* Of what the oldest launch's iteration gave back, the bytes from that offset of the arena. */
+static const char *copy_of(const TbQueue *queue, int iteration, size_t offset) {
+    return queue->copies + (size_t)iteration * tb_copy_pitch(queue->readback) + (offset - queue->readback.offset);
+}
+
+static float float_at(const TbQueue *queue, size_t offset) {
+    float value = 0;
+    memcpy(&value, copy_of(queue, queue->collected, offset), sizeof value);
+    return value;
+}
+
+static TbStatus await_oldest(TbSession *session, TbError *error) {
+    TbQueue *queue = session->queue;
+    TB_TRY(session->device->methods->collect(session->device, queue->oldest, &queue->copies, error));
+    if (!queue->fault) return TB_OK;
+    int length = queue->lengths[queue->oldest];
+    for (int i = 0; i < length; i++)
+        memcpy(&queue->faults[i], copy_of(queue, i, queue->fault->offset), sizeof *queue->faults);
+    tb_ranks_largest(queue->faults, length);
+    return TB_OK;
+}
+
+static bool is_alarmed(const TbQueue *queue) {
+    bool alarmed = false;
+    for (const Alarm *alarm = queue->alarms; alarm < queue->alarms + queue->alarm_count; alarm++) {
+        float value = float_at(queue, alarm->offset);
+        alarmed |= alarm->is_index ? value != -INFINITY : !isfinite(value);
+    }
+    return alarmed;
+}
+
+static TbStatus answer_alarm(TbSession *session, TbError *error) {
+    const TbProgram *program = session->program;
+    const TbQueue *queue = session->queue;
+    TB_EACH_BUFFER(buffer, program)
+        if (buffer->role == TB_ROLE_INDEX)
+            TB_TRY(tb_index_check(program, buffer, &(float){float_at(queue, buffer->offset)}, 1, session->iteration + 1,
+                                  error));
+    size_t first = queue->readback.offset;
+    session->diverged = tb_flag_check(program, copy_of(queue, queue->collected, first), first, &session->divergence);
+    return TB_OK;
+}
+
+static void take_metrics(TbSession *session) {
+    const TbProgram *program = session->program;
+    for (int i = 0; i < program->metric_count; i++) {
+        const TbMetric *metric = &program->metrics[i];
+        double terms = (double)metric->count;
+        if (metric->count_buffer) terms += float_at(session->queue, program->buffers[metric->count_buffer].offset);
+        session->metrics[i] = float_at(session->queue, program->buffers[metric->buffer].offset) / terms;
+        session->terms[i] = terms;
+    }
+}
+
+TbStatus tb_session_collect(TbSession *session, TbError *error) {
+    TbQueue *queue = session->queue;
+    if (queue->collected == 0) TB_TRY(await_oldest(session, error));
+    TB_TRY(tb_fault_check(session->program, queue->faults[queue->collected], "the run", error));
+    session->diverged = false;
+    if (is_alarmed(queue)) TB_TRY(answer_alarm(session, error));
+    take_metrics(session);
+    session->makers = session->own_makers;
+    session->pending--;
+    session->iteration++;
+    if (++queue->collected < queue->lengths[queue->oldest]) return TB_OK;
+    queue->collected = 0;
+    queue->launches--;
+    queue->oldest = (queue->oldest + 1) % session->device->depth;
+    return TB_OK;
+}
+
+TbStatus tb_session_iterate(TbSession *session, int64_t count, TbError *error) {
+    for (int64_t end = session->iteration + session->pending + count; session->iteration < end;) {
+        int64_t left = end - session->iteration - session->pending;
+        TB_TRY(left > 0 && tb_session_has_room(session) ? tb_session_launch(session, left, error)
+                                                        : tb_session_collect(session, error));
+    }
+    return TB_OK;
+}

@@ -1,0 +1,17 @@
+/* What a session keeps of the iterations that are under way. */
+#ifndef TABULA_RUNTIME_SESSION_ITERATIONS_H
+#define TABULA_RUNTIME_SESSION_ITERATIONS_H
+
+#include "device/device.h"
+#include "session.h"
+
+/* The part of the arena that the host gets after each iteration. */
+TbSpan tb_readback_span(const TbProgram *program);
+
+/* Makes `session->queue`, which is freed with free. */
+TbStatus tb_queue_open(TbSession *session, bool has_graphs, TbError *error);
+
+/* Forgets the iterations that have not been collected. The state must then be loaded afresh. */
+void tb_queue_drop(TbSession *session);
+
+#endif
