@@ -32,6 +32,17 @@ static int core_variable(lua_State *lua) {
     return 1;
 }
 
+static int core_twin(lua_State *lua) {
+    const TbVar *original = tb_to_var(lua, 1);
+    TbVar *var = tb_var(tb_graph_of(lua), TB_F32, original->shape, TB_ROLE_NONE);
+    var->copy_of = original;
+    lua_getfield(lua, LUA_REGISTRYINDEX, TB_KEY_INITS);
+    lua_pushvalue(lua, 1);
+    lua_seti(lua, -2, var->id);
+    push_variable(lua, var);
+    return 1;
+}
+
 static int core_unmade(lua_State *lua) {
     tb_push_tensor(lua, (TbTensor){0});
     return 1;
@@ -110,7 +121,7 @@ static int core_place_raw(lua_State *lua) {
     return 0;
 }
 
-/* Asks the Lua function that core_with_stand_ins left in the registry. */
+/* Asks the Lua function that core_stand_in left in the registry. */
 static TbVar *ask_for_stand_in(void *context, TbVar *var) {
     lua_State *lua = context;
     TbGraph *graph = tb_graph_of(lua);
@@ -128,16 +139,13 @@ static TbVar *ask_for_stand_in(void *context, TbVar *var) {
     return var;
 }
 
-static int core_with_stand_ins(lua_State *lua) {
+static int core_stand_in(lua_State *lua) {
     TbGraph *graph = tb_graph_of(lua);
-    lua_pushvalue(lua, 1);
-    lua_rawsetp(lua, LUA_REGISTRYINDEX, &graph->stand_in);
-    graph->stand_in = ask_for_stand_in;
+    lua_settop(lua, 1);
+    graph->stand_in = lua_isnil(lua, 1) ? NULL : ask_for_stand_in;
     graph->stand_in_context = lua;
-    lua_settop(lua, 2);
-    lua_call(lua, 0, 1);
-    graph->stand_in = NULL;
-    return 1;
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, &graph->stand_in);
+    return 0;
 }
 
 static int core_variable_id(lua_State *lua) {
@@ -169,7 +177,18 @@ static int core_scatter(lua_State *lua) {
 }
 
 static int core_cut(lua_State *lua) {
+    lua_pushlightuserdata(lua, tb_graph_of(lua)->block);
     tb_block_cut(tb_graph_of(lua));
+    return 1;
+}
+
+static int core_amend(lua_State *lua) {
+    TbGraph *graph = tb_graph_of(lua);
+    TbBlock *current = graph->block;
+    graph->block = lua_touserdata(lua, 1);
+    lua_settop(lua, 2);
+    lua_call(lua, 0, 0);
+    graph->block = current;
     return 0;
 }
 
@@ -222,6 +241,7 @@ static int core_entry(lua_State *lua) {
 
 const luaL_Reg tb_lua_effects[] = {
     {"variable", core_variable},
+    {"twin", core_twin},
     {"unmade", core_unmade},
     {"become", core_become},
     {"replaced", core_replaced},
@@ -232,13 +252,15 @@ const luaL_Reg tb_lua_effects[] = {
     {"rival", core_rival},
     {"freeze", core_freeze},
     {"place_raw", core_place_raw},
-    {"with_stand_ins", core_with_stand_ins},
+    {"stand_in", core_stand_in},
+    {"contents", tb_lua_contents},
     {"parameters_in", tb_lua_parameters_in},
     {"variable_id", core_variable_id},
     {"load", core_load},
     {"store", core_store},
     {"scatter", core_scatter},
     {"cut", core_cut},
+    {"amend", core_amend},
     {"metric", core_metric},
     {"phase", core_phase},
     {"loop", core_loop},

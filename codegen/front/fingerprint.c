@@ -1,5 +1,6 @@
 /* A hash of how a value is computed from the observation, the variables and numbers. It leaves out all in which a
- * batch differs from the rollout that made it, so a value of the policy and its replay in training have the same. */
+ * batch differs from the rollout that made it, so a value of the policy and its replay in training have the same.
+ * So has a twin's, whose variables count as their originals. */
 #include <string.h>
 
 #include "tracer.h"
@@ -10,7 +11,9 @@ static uint64_t mixed(uint64_t hash, uint64_t more) { return (hash ^ more ^ hash
  * starts or what its mask forbids. */
 static uint64_t hash_of(const TbNode *node, const uint64_t *hashes) {
     bool is_map = node->op == TB_OP_MAP;
-    if (node->var && !node->var->rows) return mixed(1, (uint64_t)node->var->id);
+    const TbVar *original = node->var;
+    while (original && original->copy_of) original = original->copy_of;
+    if (original && !original->rows) return mixed(1, (uint64_t)original->id);
     if (node->var || (is_map && node->map == TB_MAP_DETACH)) return 2;
     if (node->op == TB_OP_SHIFT || node->op == TB_OP_RANDOM) return 3;
     uint64_t number;

@@ -19,9 +19,11 @@ typedef TB_LIST(Visit) Visits;
 typedef struct {
     lua_State *lua;
     int values, seen; /* stack indices of two tables */
+    int closed;       /* and, unless 0, of a set of tables that the walk does not enter */
     int slots;
     Visits next, keyed;
-    bool names;
+    bool names, follows_globals;
+    Visits visited;
     TB_LIST(const TbVar *) found;
     TbWords globals; /* that the spec's functions on the way may read */
 } Walk;
@@ -76,7 +78,17 @@ static void note_globals(Walk *walk) {
 }
 
 static void open_function(Walk *walk, const char *path) {
+    int known = walk->globals.count;
     if (!walk->names) note_globals(walk);
+    for (int i = known; walk->follows_globals && i < walk->globals.count; i++) {
+        const char *global = walk->globals.items[i];
+        if (global[0] == '_') continue;
+        lua_getfield(walk->lua, LUA_REGISTRYINDEX, TB_KEY_SPEC);
+        lua_pushstring(walk->lua, global);
+        lua_rawget(walk->lua, -2);
+        plan_visit(walk, &walk->next, extend(path, global), NULL);
+        lua_pop(walk->lua, 1);
+    }
     const char *name;
     for (int i = 1; (name = lua_getupvalue(walk->lua, -1, i)); i++) {
         if (name[0] && name[0] != '_')
@@ -108,6 +120,21 @@ static void open_table(Walk *walk, const char *path) {
         open_function(walk, path);
         lua_pop(lua, 1);
     }
+    if (walk->follows_globals && luaL_getmetafield(lua, -1, "__index") != LUA_TNIL) {
+        if (lua_istable(lua, -1)) /* its methods */
+            plan_visit(walk, &walk->next, path, NULL);
+        else
+            lua_pop(lua, 1);
+    }
+}
+
+/* Of the value on top of the stack. */
+static bool is_closed(const Walk *walk) {
+    if (!walk->closed) return false;
+    lua_pushvalue(walk->lua, -1);
+    bool closed = lua_rawget(walk->lua, walk->closed) != LUA_TNIL;
+    lua_pop(walk->lua, 1);
+    return closed;
 }
 
 static int by_path(const void *a, const void *b) { return strcmp(((const Visit *)a)->path, ((const Visit *)b)->path); }
@@ -123,7 +150,8 @@ static void visit_level(Walk *walk) {
             TbTensor *tensor = luaL_testudata(lua, -1, TB_TENSOR_TYPE);
             if (tensor && tensor->var && walk->names && !tensor->var->name) tensor->var->name = visit.path;
             if (tensor && tensor->var) TB_PUSH(walk->found, tensor->var);
-            if (lua_istable(lua, -1)) open_table(walk, visit.path);
+            TB_PUSH(walk->visited, visit);
+            if (lua_istable(lua, -1) && !is_closed(walk)) open_table(walk, visit.path);
             if (lua_isfunction(lua, -1)) open_function(walk, visit.path);
         }
         lua_pop(lua, 1);
@@ -183,6 +211,69 @@ int tb_lua_parameters_in(lua_State *lua) {
     return 2;
 }
 
+static bool is_of_a_layer(const TbVar *var) {
+    return var->role == TB_ROLE_PARAMETER ||
+           (var->role == TB_ROLE_NONE && var->dtype == TB_F32 && !var->rows && !var->temporary);
+}
+
+/* Pops a value into the list that is below it. */
+static void add_content(lua_State *lua, const char *path, const char *kind) {
+    lua_createtable(lua, 0, 3);
+    lua_insert(lua, -2);
+    lua_setfield(lua, -2, "value");
+    lua_pushstring(lua, path);
+    lua_setfield(lua, -2, "path");
+    lua_pushstring(lua, kind);
+    lua_setfield(lua, -2, "kind");
+    lua_rawseti(lua, -2, (lua_Integer)lua_rawlen(lua, -2) + 1);
+}
+
+static void add_variable(lua_State *lua, const char *path, const TbVar *var) {
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, var);
+    add_content(lua, path, var->role == TB_ROLE_PARAMETER ? "Param" : "Var");
+}
+
+/* A formula that was written outside any entry reads its variables afresh at each use, so it holds them. */
+static void add_formula(lua_State *lua, const char *path, TbNode *formula) {
+    bool *seen = TB_NEW(bool, formula->id + 1);
+    int count = 0;
+    TbNodes reached = {0};
+    TB_PUSH(reached, formula);
+    TB_EACH(node, reached) {
+        if (node->var && is_of_a_layer(node->var)) add_variable(lua, extend(path, tb_format("%d", ++count)), node->var);
+        TB_EACH(arg, node->args) {
+            if (!seen[arg->id]) TB_PUSH(reached, arg);
+            seen[arg->id] = true;
+        }
+    }
+}
+
+int tb_lua_contents(lua_State *lua) {
+    lua_settop(lua, 2);
+    Walk walk = begin_walk(lua);
+    walk.closed = 2;
+    walk.follows_globals = true;
+    lua_pushvalue(lua, 1);
+    plan_visit(&walk, &walk.next, "", NULL);
+    while (walk.next.count) visit_level(&walk);
+    lua_newtable(lua);
+    TB_EACH(visit, walk.visited) {
+        if (lua_rawgeti(lua, walk.values, visit.slot) == LUA_TTABLE) {
+            add_content(lua, visit.path, "table");
+            continue;
+        }
+        const TbTensor *tensor = luaL_testudata(lua, -1, TB_TENSOR_TYPE);
+        if (tensor && !tensor->var && !tensor->node) {
+            add_content(lua, visit.path, "unmade");
+            continue;
+        }
+        lua_pop(lua, 1);
+        if (tensor && tensor->var && is_of_a_layer(tensor->var)) add_variable(lua, visit.path, tensor->var);
+        if (tensor && tensor->node && !tensor->node->block) add_formula(lua, visit.path, tensor->node);
+    }
+    return 1;
+}
+
 static bool is_read(lua_State *lua, const TbVar *var) {
     TB_EACH(node, tb_graph_of(lua)->nodes)
         if (node->var == var) return true;
@@ -205,15 +296,21 @@ static void drop_replaced(lua_State *lua) {
 }
 
 void tb_name_variables(lua_State *lua) {
+    lua_getfield(lua, LUA_REGISTRYINDEX, TB_KEY_LIBRARY);
+    lua_getfield(lua, -1, "core");
+    lua_getfield(lua, -1, "before_naming");
+    lua_call(lua, 0, 1);
+    int closed = lua_gettop(lua);
     Walk walk = begin_walk(lua);
     walk.names = true;
+    walk.closed = closed;
     lua_getfield(lua, LUA_REGISTRYINDEX, TB_KEY_SPEC);
     plan_visit(&walk, &walk.next, "", NULL);
     while (walk.next.count) {
         visit_level(&walk);
         if (!walk.next.count) release_keyed(&walk);
     }
-    lua_pop(lua, 2);
+    lua_pop(lua, 5);
     drop_replaced(lua);
     TB_EACH(var, tb_tracer(lua)->graph->vars) {
         if (var->rival_of) var->name = tb_format(TB_RIVAL_PREFIX "%s", var->rival_of->name);

@@ -130,6 +130,7 @@ void tb_read_space(lua_State *lua, struct TbSearchSpace *space);
 
 /* names.c */
 int tb_lua_parameters_in(lua_State *lua);
+int tb_lua_contents(lua_State *lua);
 void tb_name_variables(lua_State *lua);
 
 #endif

@@ -146,7 +146,7 @@ static bool is_of_settings(TbNode *root) {
 }
 
 TbNode *tb_usable(TbGraph *graph, TbNode *node) {
-    if (node->op == TB_OP_CONST || node->block == graph->block) return node;
+    if (node->op == TB_OP_CONST || (node->block == graph->block && (node->block || !graph->stand_in))) return node;
     bool from_another_entry = node->block && graph->block && node->block->entry != graph->block->entry;
     if (!node->block || (from_another_entry && is_of_settings(node)))
         return copy_formula(graph, node, TB_NEW(TbNode *, node->id + 1));

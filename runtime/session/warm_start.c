@@ -85,12 +85,16 @@ static bool has_layer_of(const TbTensorFile *file, const char *name) {
     return false;
 }
 
+static bool is_copy_of_policy(const TbProgram *program, const TbBufferDesc *buffer) {
+    const TbBufferDesc *original = tb_state_buffer(program, buffer->copy_of);
+    return original && (tb_policy_needs(original) || is_copy_of_policy(program, original));
+}
+
 /* A copy starts from its original. The spec itself says what a raw file holds. And a layer may have gained a buffer
  * since a checkpoint of format 1. */
 static bool may_be_missing(const WarmStart *start, const TbBufferDesc *buffer, const char *name) {
     const char *version = tb_tensors_metadata(start->file, "format_version");
-    const TbBufferDesc *original = tb_state_buffer(start->program, buffer->copy_of);
-    if (!tb_policy_needs(buffer) || start->is_raw || (original && tb_policy_needs(original))) return true;
+    if (!tb_policy_needs(buffer) || start->is_raw || is_copy_of_policy(start->program, buffer)) return true;
     return buffer->role != TB_ROLE_PARAMETER && version && strcmp(version, "1") == 0 && has_layer_of(start->file, name);
 }
 

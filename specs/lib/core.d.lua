@@ -5,6 +5,8 @@
 ---@alias Operand Tensor|number
 ---@alias Domain lightuserdata A set of rows, each a segment of steps.
 ---@alias Initialiser Operand|fun(shape: Shape): Operand
+---@alias StandIn fun(variable: Tensor, is_setting: boolean): Tensor
+---@alias Content {path: string, value: any, kind: "Param"|"Var"|"unmade"|"table"}
 
 ---@class Core
 ---@field tensor_metatable table
@@ -47,6 +49,7 @@
 ---@field step fun(state: Tensor, action: Tensor, after: Tensor): Tensor
 ---@field reset fun(state: Tensor, where: Tensor, after: Tensor): Tensor
 ---@field variable fun(kind: string, shape: Shape, init?: Initialiser, rows?: integer, steps?: integer): Tensor
+---@field twin fun(variable: Tensor): Tensor A Var that starts as it does, and has its fingerprint.
 ---@field unmade fun(): Tensor Stands for a variable that has no shape yet.
 ---@field become fun(unmade: Tensor, variable: Tensor) From now on the first takes the place of the second.
 ---@field replaced fun(variable: Tensor) If nothing reads or holds it in the end, it is dropped.
@@ -57,14 +60,18 @@
 ---@field has_rival fun(): boolean Whether another spec plays the other seats in evaluation: see rival.lua.
 ---@field rival_memory fun(rows: integer): Tensor[] Makes a variable for each thing that it carries from step to step.
 ---@field rival_step fun(inputs: Tensor[]): Tensor[] Copies a step of its policy into this graph.
----@field with_stand_ins fun(stand_in: (fun(variable: Tensor, is_setting: boolean): Tensor), run: fun(): any): any
+---@field stand_in fun(stand_in?: StandIn) Until the next call, it says which variable each read gets.
+---What paths through `x` reach, through globals too. They end at the `closed` tables.
+---@field contents fun(x: any, closed: table<table, any>): Content[]
+---@field before_naming fun(): table<table, any> The library's. It gives the tables through which no name may go.
 ---Those that paths through `x` reach, and by name the globals that the functions on those paths read.
 ---@field parameters_in fun(x: any, and_vars?: boolean): table<Tensor, true>, table<string, any>
 ---@field variable_id fun(x: any): integer? The order in which it was made; nil for anything but a variable.
 ---@field load fun(variable: Tensor, domain: Domain): Tensor Reads a variable that has rows.
 ---@field store fun(variable: Tensor, value: Operand, has_rows?: boolean)
 ---@field scatter fun(variable: Tensor, value: Operand, row: Tensor) Stores some rows. A negative row is skipped.
----@field cut fun() Ends the block, so that its stores take effect.
+---@field cut fun(): lightuserdata Ends the block, so that its stores take effect, and gives it.
+---@field amend fun(block: lightuserdata, run: fun()) What `run` traces goes at the end of that earlier block.
 ---@field phase fun(every: integer): Tensor Begins a phase, which ends as a loop does.
 ---@field metric fun(name: string, value: Tensor, tag?: string, counts?: Tensor)
 ---@field loop fun(count: integer): Tensor Begins a traced loop, and gives its index.

@@ -358,7 +358,7 @@ static void a_part_leaves_no_global_behind(void **state) {
         {TOP, "local own = Linear(4) part = freeze(function(x) return own(body(x)) end)", "the global 'body'"},
         {TOP, "function inner(x) return body(x) end freeze{ weight, function(x) return inner(x) end }", "'body'"},
         {TOP, "all = ParamGroups{ { optimizer = optimizer, params = { weight, function(x) return body(x) end } } }",
-         "'body'"},
+         NULL},
         {TOP, "freeze{ body, function(x) return body(x) * hp.rate + total end }", NULL},
         {TOP, "other, part = critic, freeze{ weight, function(actor) return actor.body .. 'x' end }", NULL},
     };

@@ -20,6 +20,8 @@ local function room_of(layer)
   return math.max(0, count - (metatable.__call and 2 or 1))
 end
 
+containers.room_of = room_of
+
 ---@param name string
 ---@param room number
 ---@param given integer

@@ -39,6 +39,7 @@ local function keep_statistics(layer, shape, line)
   core.at(line)
   for name, variable in pairs(moments.new(shape)) do layer[name] = variable end
   layer.fresh = moments.new(shape)
+  objects.apart[layer.fresh], weights.uncalled[layer] = true, nil
   layer._frozen = variables.keeps_still(layer.mean)
   if layer._frozen then return end
   table.insert(context.at_end, function()
@@ -69,7 +70,7 @@ function RunningNorm(options)
         check.fail("the RunningNorm of line %d takes shape %s, as at its first call, but this value has shape %s", line,
           check.shape_text(layer.mean.shape), check.shape_text(x.shape))
       end
-      local learns = context.acting and not context.muted and not layer._frozen
+      local learns = context.acting and not context.muted and context.twin == "" and not layer._frozen
       if learns and core.entry() == "train" and core.domain_of(x) then
         context.acting, layer._fed = false, true -- nothing in the policy reads the fresh statistics
         moments.absorb(layer.fresh, moments.of(x))
@@ -79,5 +80,6 @@ function RunningNorm(options)
       return o.clip and clamp(y, -o.clip, o.clip) or y
     end,
   })
-  return objects.fix(norm, "a RunningNorm")
+  weights.uncalled[norm] = true
+  return objects.fix_layer(norm, "a RunningNorm")
 end

@@ -1,36 +1,76 @@
--- Optimizers. `optimizer:step(loss)` updates only the parameters that the loss reaches.
+-- Optimizers. `optimizer:step(loss)` updates only the parameters that the loss reaches, among any given `params`. The
+-- gradients of the others are traced and never used, so the compiler drops them.
 local axes = require("tensor.axes")
 local check = require("tensor.check")
 local context = require("tensor.context")
 local objects = require("tensor.objects")
+local parts = require("nn.parts")
 local sums = require("tensor.sums")
-local variables = require("tensor.variables")
 
 ---What belongs to a parameter is kept under it as a key, so `optimizer[weight].m` is saved as "optimizer.weight.m".
 ---@class Optimizer
 ---@field step fun(self: Optimizer, loss: Tensor)
 ---@field apply fun(self: Optimizer, gradients: table<Tensor, Tensor>) The same, from the gradients.
 ---@field _lr? Operand The rate to log. The underscore keeps it from naming a variable.
+---@field _params? Part All by default.
 ---@field [integer] Optimizer
 ---@field [Tensor] table<string, Tensor>
 
----@class OptimizerRule
+---@class OptimizerOptions
+---@field params? Part What it updates. All by default.
 ---@field max_grad_norm? Operand|false Gradients are scaled down together to this norm, if they exceed it.
+
+---@class OptimizerRule: OptimizerOptions
 ---@field slots? fun(shape: Shape): table<string, Tensor> The variables that each parameter needs.
 ---@field update fun(weight: Tensor, gradient: Tensor, slots: table<string, Tensor>)
 
 local MAX_GRAD_NORM = { "a number", default = false, range = "at least 0" }
+local PARAMS = { "a layer, a Param or a list" }
 
----@param limit Operand|false The most that the norm of all the gradients may be.
+---Refuses `params` of which some item has nothing to train, once all layers have made their Params.
+---@param params Part
+---@param owner string
+local function expect_parameters(params, owner)
+  local line = core.line()
+  table.insert(context.at_end, function()
+    core.at(line)
+    for _, item in ipairs(parts.items(params, owner .. "'s params")) do
+      if parts.twins[item] then
+        check.fail("%s was given a copy, which takes no gradient step; move it with follow(twin, x, tau)", owner)
+      end
+      if check.is_tensor(item) and not next(parts.trained(item)) and not parts.is_unmade(item) then
+        check.fail("%s's params must be layers and Params, and one is a Var or some other value", owner)
+      end
+    end
+    if not next(parts.trained(params)) then check.fail("%s has no Param", owner) end
+  end)
+end
+
+---@param found table<Tensor, Tensor>
+---@param params Part
+---@return table<Tensor, Tensor>
+local function among(found, params)
+  local own, taken = parts.trained(params), {}
+  for weight, gradient in pairs(found) do taken[weight] = own[weight] and gradient end
+  if not next(taken) then
+    check.fail("this loss reaches none of the optimizer's params, other than through detach, a copy or what is frozen")
+  end
+  return taken
+end
+
+---@param options OptimizerOptions
 ---@param update fun(self: Optimizer, found: table<Tensor, Tensor>)
 ---@return Optimizer
-local function stepping(limit, update)
-  local optimizer = objects.fix({}, "an optimizer")
+local function stepping(options, update)
+  local optimizer, limit = objects.fix({}, "an optimizer"), options.max_grad_norm
+  optimizer._params, options.params = options.params, nil -- so that no variable's name goes through them
+  if optimizer._params then expect_parameters(optimizer._params, "this optimizer") end
   function optimizer.apply(self, found)
     if self ~= optimizer or type(found) ~= "table" then check.fail("write optimizer:apply(gradients(loss))") end
     for weight in pairs(found) do
       if not core.variable_id(weight) then check.fail("apply takes a table from each Param to its gradient") end
     end
+    if self._params then found = among(found, self._params) end
     local scale, clipped = limit and min(1, limit / (sums.norm(found) + 1e-6)) or 1, {}
     for weight, gradient in pairs(found) do clipped[weight] = gradient * scale end
     update(self, clipped)
@@ -45,7 +85,7 @@ end
 ---@param rule OptimizerRule
 ---@return Optimizer
 local function following(rule)
-  return stepping(rule.max_grad_norm, function(self, found)
+  return stepping(rule, function(self, found)
     for weight, gradient in pairs(found) do
       self[weight] = self[weight] or rule.slots and rule.slots(weight.shape) or {}
       rule.update(weight, gradient, self[weight])
@@ -59,20 +99,29 @@ end
 function Optimizer(rule)
   return following(check.options("Optimizer", rule, {
     update = { "a function", required = true }, slots = { "a function" }, max_grad_norm = MAX_GRAD_NORM,
+    params = PARAMS,
   }))
 end
 
 ---@class ParamGroup
 ---@field optimizer Optimizer
----@field params? Layer|Tensor|(Layer|Tensor)[] All by default.
+---@field params? Part Its optimizer's by default.
 ---@field only? fun(weight: Tensor): boolean Narrows them, as by shape.
+
+---@param params? Part
+---@param weight Tensor
+---@return boolean
+local function has(params, weight)
+  if core.first_edition and params then return core.parameters_in(params)[weight] ~= nil end
+  return params == nil or parts.trained(params)[weight] ~= nil
+end
 
 ---@param groups ParamGroup[]
 ---@param weight Tensor
 ---@return integer?
 local function first_group_with(groups, weight)
   for i, group in ipairs(groups) do
-    local holds = group.params == nil or core.parameters_in(group.params)[weight]
+    local holds = has(group.params, weight) and has(rawget(group.optimizer, "_params"), weight)
     local chosen = holds and (not group.only or group.only(weight))
     if core.is_condition(chosen) then check.slip("a group's `only` must answer while tracing, as by a shape") end
     if chosen then return i end
@@ -81,15 +130,15 @@ end
 
 ---One optimizer made of several. Each parameter goes to the first group that takes it, after one gradient pass and one
 ---clip over them all.
----@param options {[integer]: ParamGroup, max_grad_norm?: Operand}
+---@param options {[integer]: ParamGroup, params?: Part, max_grad_norm?: Operand}
 ---@return Optimizer
 function ParamGroups(options)
-  local known = { max_grad_norm = MAX_GRAD_NORM }
+  local known = { params = PARAMS, max_grad_norm = MAX_GRAD_NORM }
   for i = 1, type(options) == "table" and #options or 0 do known[i] = { "a table" } end
   local o, _groups, line = check.options("ParamGroups", options, known), {}, core.line()
   if #o == 0 then check.fail("ParamGroups takes a list of groups, each as { params = layer, optimizer = Adam() }") end
 
-  local combined = stepping(o.max_grad_norm, function(self, found)
+  local combined = stepping(o, function(self, found)
     core.at(line)
     local shares = {}
     for weight, gradient in pairs(found) do
@@ -103,16 +152,12 @@ function ParamGroups(options)
   end)
   for i, given in ipairs(o) do
     local group = check.options("a group", given, {
-      optimizer = { "a table", required = true }, params = { "a layer, a Param or a list" }, only = { "a function" },
+      optimizer = { "a table", required = true }, params = PARAMS, only = { "a function" },
     })
     if not rawget(group.optimizer, "apply") then check.fail("a group's option 'optimizer' must be an optimizer") end
     _groups[i], combined[i] = group, group.optimizer
     combined._lr = combined._lr or group.optimizer._lr
-    table.insert(context.at_end, function()
-      core.at(line)
-      variables.expect_whole(group.params, "a group")
-      if group.params and not next((core.parameters_in(group.params))) then check.fail("group %d has no Param", i) end
-    end)
+    if group.params then expect_parameters(group.params, "group " .. i) end
   end
   return combined
 end
@@ -122,7 +167,7 @@ end
 ---@param defaults table<string, number>
 ---@return table<string, any>
 local function settings(name, given, defaults)
-  local known = { max_grad_norm = MAX_GRAD_NORM }
+  local known = { params = PARAMS, max_grad_norm = MAX_GRAD_NORM }
   for option, default in pairs(defaults) do
     local decays = option == "momentum" or option:match("^beta")
     known[option] = { "a number", default = default, range = "at least 0 and " .. (decays and "below 1" or "finite") }
@@ -134,13 +179,13 @@ end
 ---@param rule OptimizerRule
 ---@return Optimizer
 local function with_settings(o, rule)
-  rule.max_grad_norm = o.max_grad_norm
+  rule.max_grad_norm, rule.params, o.params = o.max_grad_norm, o.params, nil
   local optimizer = following(rule)
   optimizer._lr = o.lr
   return optimizer
 end
 
----@param options? {lr?: Operand, momentum?: Operand, max_grad_norm?: Operand}
+---@param options? {lr?: Operand, momentum?: Operand, params?: Part, max_grad_norm?: Operand}
 ---@return Optimizer
 function SGD(options)
   local o = settings("SGD", options, { lr = 1e-3, momentum = 0 })
@@ -164,7 +209,7 @@ end
 
 ---Adam, with decoupled weight decay.
 ---@param options? {lr?: Operand, beta1?: Operand, beta2?: Operand, eps?: Operand, weight_decay?: Operand,
----max_grad_norm?: Operand}
+---params?: Part, max_grad_norm?: Operand}
 ---@return Optimizer
 function Adam(options)
   local o = settings("Adam", options, { lr = 1e-3, beta1 = 0.9, beta2 = 0.999, eps = 1e-8, weight_decay = 0 })
@@ -204,7 +249,7 @@ local function orthogonalize(x)
 end
 
 ---Nesterov momentum, orthogonalised. Every parameter is taken as a matrix, and a vector as one row.
----@param options? {lr?: Operand, momentum?: Operand, weight_decay?: Operand, max_grad_norm?: Operand}
+---@param options? {lr?: Operand, momentum?: Operand, weight_decay?: Operand, params?: Part, max_grad_norm?: Operand}
 ---@return Optimizer
 function Muon(options)
   local o = settings("Muon", options, { lr = 0.02, momentum = 0.95, weight_decay = 0 })

@@ -1,6 +1,7 @@
 -- What layers share: how they make their variables, and how they refuse an input of the wrong width.
 local axes = require("tensor.axes")
 local check = require("tensor.check")
+local objects = require("tensor.objects")
 
 local weights = {}
 
@@ -52,14 +53,18 @@ end
 
 -- No variable's name goes through a local that begins with an underscore.
 local _waiting = {} ---@type table<table, {plans: Plan[], line: integer, own: table}> Layers that were never called.
-local _unmade = {} ---@type table<Tensor, {plan: Plan, line: integer}>
+local _unmade = {} ---@type table<Tensor, {plan: Plan, line: integer, after: fun()[]}>
+
+---The layers that have variables yet to make, at their first call.
+---@type table<table, boolean?>
+weights.uncalled = {}
 
 ---@param layer table
 ---@param plan Plan
 ---@return Tensor
 local function promise(layer, plan)
   local unmade = core.unmade()
-  _unmade[unmade] = { plan = plan, line = _waiting[layer].line }
+  _unmade[unmade] = { plan = plan, line = _waiting[layer].line, after = {} }
   _waiting[layer].own[unmade] = true
   rawset(layer, plan.name, unmade)
   return unmade
@@ -92,20 +97,48 @@ end
 ---@param width integer
 function weights.make(unmade, width)
   if not _unmade[unmade] then return end
-  local plan = _unmade[unmade].plan
+  local plan, after = _unmade[unmade].plan, _unmade[unmade].after
   core.at(_unmade[unmade].line)
   core.become(unmade, Param(plan.shape(width), plan.init(width)))
   _unmade[unmade] = nil
+  for _, run in ipairs(after) do run() end
 end
 
----Makes the Params that the layer was not given. One that was given its weight makes no bias.
+---Calls `run` as soon as a Param that has no shape yet is made.
+---@param unmade Tensor
+---@param run fun()
+function weights.once_made(unmade, run)
+  table.insert(_unmade[unmade].after, run)
+end
+
+---A layer that was given its weight makes no bias.
+---@param layer table
+---@return boolean
+local function is_tied(layer)
+  local first = rawget(layer, _waiting[layer].plans[1].name)
+  return first ~= nil and not _waiting[layer].own[first]
+end
+
+---Gives a layer that was never called each Param that it will make, without a shape.
+---@param layer table
+---@return boolean lacked Whether it lacked any.
+function weights.promise_all(layer)
+  local lacked = false
+  for _, plan in ipairs(_waiting[layer] and _waiting[layer].plans or {}) do
+    if rawget(layer, plan.name) == nil and (plan.bias == nil or plan.bias and not is_tied(layer)) then
+      promise(layer, plan)
+      lacked = true
+    end
+  end
+  return lacked
+end
+
+---Makes the Params that the layer was not given.
 ---@param layer table
 ---@param width integer
 local function make_all(layer, width)
-  local plans = _waiting[layer].plans
-  local first = rawget(layer, plans[1].name)
-  local tied = first ~= nil and not _waiting[layer].own[first]
-  for _, plan in ipairs(plans) do
+  local tied = is_tied(layer)
+  for _, plan in ipairs(_waiting[layer].plans) do
     local held = rawget(layer, plan.name)
     if held ~= nil and not tied and check.first_edition("a layer replaces a Param that it was given") then
       held, layer[plan.name] = nil, nil
@@ -113,7 +146,7 @@ local function make_all(layer, width)
     if held == nil and (plan.bias == nil or plan.bias and not tied) then held = promise(layer, plan) end
     weights.make(held, width)
   end
-  _waiting[layer] = nil
+  _waiting[layer], weights.uncalled[layer] = nil, nil
 end
 
 ---Has `layer` learn its input's width at its first call. Its metatable needs `weights.index`. The result takes the
@@ -126,6 +159,7 @@ end
 function weights.defer(layer, name, plans, axis)
   local line = core.line()
   _waiting[layer] = { plans = plans, line = line, own = {} }
+  weights.uncalled[layer], objects.apart[plans] = true, true -- an initialiser may read another layer
   return function(self, input)
     local x, position = axes.resolve(input, axis)
     local width = x.shape[position]

@@ -9,7 +9,7 @@ local opponents = {}
 
 ---@class Side
 ---@field plays Tensor 1 in the seats and steps that it plays.
----@field stand_in? fun(variable: Tensor, is_setting: boolean): Tensor Its own copy, for this policy to read.
+---@field stand_in? StandIn Its own copy, for this policy to read.
 ---@field has_own_spec? boolean With neither this nor `stand_in`, play is random.
 
 ---One call of a recurrent layer in the learner's policy.
@@ -78,7 +78,7 @@ local function run_side(side, cells, act, sizes)
     return concat(results)
   end
   context.muted = true
-  local joined = core.guard(side.plays, function() return core.with_stand_ins(side.stand_in, run) end)
+  local joined = core.guard(side.plays, function() return context.with_stand_in(side.stand_in, run) end)
   context.muted = false
   return split(joined, sizes)
 end

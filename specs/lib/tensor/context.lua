@@ -10,7 +10,7 @@ local context = {}
 ---@field illegal? Tensor 1 for each discrete choice that the environment forbids.
 ---@field heeds_mask? boolean Whether anything has applied `illegal`.
 ---@field recall? fun(layer: table, call?: integer): Tensor[], fun(states: Tensor[]) Its states, and their keeper.
----@field replays? table<table, integer[]> How often training has replayed each call of each recurrent layer.
+---@field replays? table<table, table<string, integer>> How often training replayed each call of each recurrent layer.
 ---@field slots? integer Of an Archive's rows: so many neighbours are one environment's.
 ---@field filled? Tensor How many of those hold a segment.
 ---@field resumed? Tensor 1 at a first step that stands for a move of an earlier segment.
@@ -44,6 +44,31 @@ context.drawing = nil
 
 ---Whether this code is being traced an extra time, in which it must log nothing.
 context.muted = false
+
+---What says which variable to read in place of each, while a twin or a frozen opponent runs.
+---@type StandIn?
+context.stand_in = nil
+
+---Which twin is running, or "" if none is. One that runs inside another has the words of both, the outer first.
+context.twin = ""
+
+---Calls `run`, with `stand_in` choosing its variables. Any that is already at work then chooses among those.
+---@param stand_in StandIn
+---@param run function
+---@param ... any
+---@return any ...
+function context.with_stand_in(stand_in, run, ...)
+  local outer = context.stand_in
+  function context.stand_in(variable, is_setting)
+    variable = stand_in(variable, is_setting)
+    return outer and outer(variable, is_setting) or variable
+  end
+  core.stand_in(context.stand_in)
+  local results = table.pack(run(...))
+  context.stand_in = outer
+  core.stand_in(outer)
+  return table.unpack(results, 1, results.n)
+end
 
 ---What is traced after `train`, at the end of each iteration.
 ---@type fun()[]

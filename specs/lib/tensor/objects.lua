@@ -55,6 +55,24 @@ function objects.read_all(object)
   for name in next, _aside[object] or {} do rawget(object, name) end
 end
 
+---The same, for those that hold variables or layers.
+---@param object table
+---@return boolean found Whether any had been held aside.
+function objects.read_parts(object)
+  local found = false
+  for name, held in next, _aside[object] or {} do
+    if type(held.value) == "userdata" or type(held.value) == "table" or type(held.value) == "function" then
+      found = plain_rawget(object, name) == nil or found
+      rawget(object, name)
+    end
+  end
+  return found
+end
+
+---Tables whose variables are no part of a layer or a function that refers to them, such as a rollout or an optimizer.
+---@type table<table, boolean?>
+objects.apart = {}
+
 ---@param metatable metatable
 local function watch_reads(metatable)
   if _watched[metatable] then return end
@@ -131,17 +149,27 @@ function core.assignee(object, text)
   })
 end
 
----From now on a spec can assign nothing to `object`, or to the plain tables that it holds.
+---From now on a spec can assign nothing to `layer`, or to the plain tables that it holds.
+---@generic T: table
+---@param layer T
+---@param what string Such as "a RunningNorm".
+---@return T
+function objects.fix_layer(layer, what)
+  _fixed[layer] = what
+  for _, part in next, layer do
+    if type(part) == "table" and not getmetatable(part) and not _fixed[part] then objects.fix_layer(part, what) end
+  end
+  return layer
+end
+
+---The same for an object that is `apart` from all layers.
 ---@generic T: table
 ---@param object T
 ---@param what string Such as "an Env".
 ---@return T
 function objects.fix(object, what)
-  _fixed[object] = what
-  for _, part in next, object do
-    if type(part) == "table" and not getmetatable(part) and not _fixed[part] then objects.fix(part, what) end
-  end
-  return object
+  objects.apart[object] = true
+  return objects.fix_layer(object, what)
 end
 
 table.insert(context.at_end, function()

@@ -53,7 +53,7 @@ function Tensor:set(value)
     check.fail("a variable cannot be set inside %s, which runs for each row and step; set it in `train`",
       context.acting and "the policy" or "a recurrence")
   end
-  core.store(self, value)
+  core.store(context.stand_in and context.stand_in(self, false) or self, value)
 end
 
 ---Uniform in (0, 1). Given a traced value, it draws one for each of its rows, steps and features. Given a shape, all
