@@ -181,6 +181,9 @@ static void emit_kernel(TbPrinter *printer, const TbKernelPlan *kernel, const Tb
     tb_describe_kernel(&printer->out, kernel, target, " * ");
     tb_line(printer, " */\nTB_KERNEL(%s, %d) {", kernel->name, kernel->threads);
     tb_line(printer, "TB_KERNEL_BEGIN(%d);", kernel->threads);
+    TbLoopList conditionals = tb_conditionals(target->processor == TB_CUDA ? kernel->block->loop : NULL);
+    TB_EACH(loop, conditionals)
+        tb_line(printer, "if (*(const float *)(arena + %zu) == 0) return; /* when */", loop->condition->offset);
     if (kernel->domain)
         emit_rows(printer, kernel);
     else

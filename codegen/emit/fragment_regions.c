@@ -98,7 +98,7 @@ static const char *slot_text(Body *body, Loop loop, const TbInstruction *instruc
                          tb_integer_name(body->printer, tb_arg(node, 1)), node->timed ? node->domain->steps : 1,
                          args[0], args[1], args[2]);
     default:
-        if (operation->map == TB_MAP_FLOAT)
+        if (operation->map == TB_MAP_CAST)
             return tb_format("(float)%s", tb_integer_name(body->printer, tb_arg(node, 0)));
         return map_text(body->printer, node, operation->map, args);
     }

@@ -20,7 +20,9 @@ typedef struct {
     Walk walk;
 } Body;
 
-static const char *infix(const TbNode *node) { return node->op == TB_OP_MAP ? tb_infix(node->map) : NULL; }
+static const char *infix(const TbNode *node) {
+    return node->op == TB_OP_MAP && node->dtype != TB_I32 ? tb_infix(node->map) : NULL;
+}
 
 const char *tb_integer_formula(const TbNode *node, const char *a, const char *b) {
     return node->map == TB_MAP_DIV ? tb_format("tb_quotient(%s, %s)", a, b)
@@ -67,9 +69,9 @@ static const char *time_text(Body body) {
 static const char *random_text(Body body, const TbExpr *expr) {
     const char *counter = tb_integer_text(body.printer, expr->args[1]);
     if (expr->node->timed) counter = tb_format("%s * %d", counter, expr->node->domain->steps);
-    return tb_format("tb_random(%s, 0x%08xu, %s, %s, %s, %s)", tb_integer_text(body.printer, expr->args[0]),
-                     expr->node->stream, counter, expr->node->timed ? time_text(body) : "tb_splat(0)",
-                     expr->args[2]->name, expr->args[3]->name);
+    return tb_format("tb_random%s(%s, 0x%08xu, %s, %s, %s, %s)", expr->node->dtype == TB_I32 ? "_i32" : "",
+                     tb_integer_text(body.printer, expr->args[0]), expr->node->stream, counter,
+                     expr->node->timed ? time_text(body) : "tb_splat(0)", expr->args[2]->name, expr->args[3]->name);
 }
 
 static const char *call_text(const char *function, const TbExpr *expr) {
@@ -78,10 +80,21 @@ static const char *call_text(const char *function, const TbExpr *expr) {
     return tb_format("tb_%s(%s)", function, text.data);
 }
 
+/* A TbVec carries an I32's bits. */
+static const char *cast_text(Body body, const TbExpr *expr) {
+    const TbExpr *from = expr->args[0];
+    bool to_float = expr->node->dtype == TB_F32;
+    if (from->node->dtype != TB_I64) return call_text(to_float ? "from_i32" : "to_i32", expr);
+    return tb_format(to_float ? "tb_splat((float)%s)" : "tb_i32((int)%s)", tb_integer_text(body.printer, from));
+}
+
 static const char *value_text(Body body, const TbExpr *expr) {
     const TbNode *node = expr->node;
     if (node->dtype == TB_I64) return tb_integer_text(body.printer, expr);
     if (expr->buffer) return read_text(body, expr);
+    if (node->dtype == TB_I32 && node->op == TB_OP_CONST) return tb_format("tb_i32(%.0f)", node->number);
+    if (node->dtype == TB_I32 && node->op == TB_OP_MAP && tb_infix(node->map))
+        return call_text(tb_format("%s_i32", tb_maps[node->map].name), expr);
     switch (node->op) {
     case TB_OP_CONST: return expr->quad ? expr->quad : tb_format("tb_splat(%s)", tb_literal(node->number));
     case TB_OP_MATMUL: return "TB_PRODUCT_CELL(product, i)";
@@ -95,8 +108,7 @@ static const char *value_text(Body body, const TbExpr *expr) {
     case TB_OP_GUARD: return tb_format("tb_where(%s, %s, tb_splat(0))", expr->args[0]->name, expr->args[1]->name);
     default: break;
     }
-    if (node->map == TB_MAP_FLOAT)
-        return tb_format("tb_splat((float)%s)", tb_integer_text(body.printer, expr->args[0]));
+    if (node->map == TB_MAP_CAST) return cast_text(body, expr);
     const char *function = tb_function_name(body.printer, node);
     if (!infix(node) || strcmp(function, tb_maps[node->map].name) != 0) return call_text(function, expr);
     return tb_format("%s %s %s", operand_text(expr->args[0], expr->args[1]), infix(node),

@@ -34,6 +34,7 @@ static TbHostCalls host_calls_of(const TbKernelPlan *kernel) {
 static const TbEnvShape *env_shape_of(const TbGraph *graph) {
     TbEnvShape *shape = TB_NEW(TbEnvShape, 1);
     *shape = tb_env_shape(graph->environment);
+    shape->sees_endings = graph->sees_endings;
     TB_EACH(block, graph->blocks)
         if (block->entry == TB_ENTRY_INIT || block->entry == TB_ENTRY_EVALUATE_START)
             shape->start_streams[block->entry] |= stream_of(block->nodes, TB_OP_RESET);
@@ -56,7 +57,7 @@ static void add_resimulation(TbProgram *program, const TbGraph *graph) {
 static TbKernel kernel_of(const TbKernelPlan *kernel, const TbTarget *target) {
     bool own_environments = kernel->domain && kernel->block->entry != TB_ENTRY_TRAIN && !kernel->slice_width;
     const TbLoop *phase = tb_phase_of(kernel->block->loop);
-    return (TbKernel){
+    TbKernel table = {
         .name = kernel->name,
         .tasks = kernel->tasks,
         .threads = kernel->threads,
@@ -73,6 +74,9 @@ static TbKernel kernel_of(const TbKernelPlan *kernel, const TbTarget *target) {
         .exchange_count = kernel->exchanges.count,
         .host = host_calls_of(kernel),
     };
+    TbLoopList conditionals = tb_conditionals(kernel->block->loop);
+    TB_EACH(loop, conditionals) table.conditions[table.condition_count++] = loop->condition->offset;
+    return table;
 }
 
 static bool is_nan_source(const TbBuffer *buffer, TbNanSources nan_sources) {

@@ -152,10 +152,21 @@ static const char *weight_grad_call(Call call) {
                      kept_steps(call));
 }
 
+static const char *table_call(Call call, const TbVar *table) {
+    int parts = (int)(table->entries * tb_shape_size(table->shape) / call.size);
+    const char *how = table->dtype == TB_U8          ? "TB_BYTES"
+                      : call.node->map == TB_MAP_MAX ? "TB_LARGEST_WORDS"
+                                                     : "TB_WORDS";
+    return tb_format("tb_%s(tile, %s, %s, %s, %d, %d, %s)", call.step->kind == TB_STEP_READ ? "take" : "put", call.out,
+                     call.a, call.b, call.size, parts, how);
+}
+
 static const char *tile_call(Call call) {
     const TbStep *step = call.step;
     const TbNode *node = call.node;
     const TbKernelPlan *kernel = call.printer->kernel;
+    if (tb_is_table(step->in[0])) return table_call(call, step->in[0]->var);
+    if (tb_is_table(step->out)) return table_call(call, step->out->var);
     switch (step->kind) {
     case TB_STEP_READ:
         return tb_format("tb_read%s(tile, %s, %s, %s, %s)", format_of(step->in[0]), call.out, call.a, call.b,
@@ -179,6 +190,9 @@ static const char *tile_call(Call call) {
                          : tb_is_flat(step->in[1]->layout) ? "TB_FETCHED"
                                                            : "TB_IN_PLACE");
     case TB_STEP_WEIGHT_GRAD: return weight_grad_call(call);
+    case TB_STEP_PREFIX_SUM:
+        return tb_format("tb_prefix_sum(tile, %s, %s, %s, %s)", call.out, call.a, sizes(node),
+                         tb_bool_text(node->transposed[0]));
     case TB_STEP_LOOKUP: return tb_format("tb_lookup(tile, %s, %s, %s, %s)", call.out, call.a, call.b, sizes(node));
     case TB_STEP_SCATTER_ADD:
         return tb_format("tb_scatter_add(tile, %s, &%s_begun, %s, %s, %s, %d)", part_of(call), call.out, call.a, call.b,

@@ -52,6 +52,7 @@ static const char *role_name(TbRole role) {
         NAME(TB_ROLE_EVAL_ACTION);
         NAME(TB_ROLE_EVAL_LOG);
         NAME(TB_ROLE_EPISODE);
+        NAME(TB_ROLE_TABLE);
         NAME(TB_ROLE_SAVED_ENVS);
         NAME(TB_ROLE_STAGED_OBS);
         NAME(TB_ROLE_STAGED_FINAL_OBS);
@@ -180,6 +181,9 @@ static void print_kernels(Printer *printer, const char *name, const TbPlan *plan
         if (kernel->shared_bytes) tb_print(text, ", .shared_bytes = %zu", kernel->shared_bytes);
         if (kernel->rows_per_task) tb_print(text, ", .rows_per_task = %d", kernel->rows_per_task);
         if (kernel->every) tb_print(text, ", .every = %d", kernel->every);
+        if (kernel->condition_count) tb_print(text, ", .condition_count = %d", kernel->condition_count);
+        for (int i = 0; i < kernel->condition_count; i++)
+            tb_print(text, ", .conditions[%d] = %zu", i, kernel->conditions[i]);
         tb_print(text, ", .flops = %s, .bytes = %s", number(kernel->flops), number(kernel->bytes));
         if (kernel->sample_bytes > 0) tb_print(text, ", .sample_bytes = %s", number(kernel->sample_bytes));
         if (kernel->ranges) tb_print(text, ", .ranges = %d", kernel->ranges);
@@ -262,6 +266,7 @@ static void print_host_env(TbText *text, const TbEnvShape *shape) {
              shape->metric_count);
     tb_print(text, "    .masks = %d, .turns = %d, .respawns = %d, .saved_bytes = %zu,\n", shape->masks, shape->turns,
              shape->respawns, shape->saved_bytes);
+    if (shape->sees_endings) tb_print(text, "    .sees_endings = true,\n");
     if (shape->scores) tb_print(text, "    .scores = true,\n");
     for (TbEntry entry = 0; entry < TB_ENTRY_COUNT; entry++)
         if (shape->start_streams[entry])

@@ -101,7 +101,7 @@ const char *tb_index_text(const TbView *view) {
 const char *tb_reduction_text(const TbNode *node) { return node->map == TB_MAP_MAX ? "TB_LARGEST" : "TB_SUM"; }
 
 void tb_declare(TbPrinter *printer, const TbBuffer *buffer) {
-    static const char *const types[] = {[TB_F32] = "float", [TB_I64] = "int64_t", [TB_U8] = "char"};
+    static const char *const types[] = {[TB_F32] = "float", [TB_I64] = "int64_t", [TB_U8] = "char", [TB_I32] = "float"};
     static const char *const bases[] = {
         [TB_IN_ARENA] = "arena", [TB_IN_SHARED] = "shared", [TB_IN_WORKSPACE] = "workspace"};
     TbText shape = {0};

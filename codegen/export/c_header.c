@@ -184,6 +184,12 @@ static void print_reduce(Header *header, const TbNode *node, const char *out) {
              adds ? tb_format("+= %s", term) : tb_format("= %s_max(%s[i], %s)", header->name, out, term));
 }
 
+static void print_prefix_sum(Header *header, const TbNode *node, const char *out) {
+    print_loop(header, tb_size(node), tb_format("%s[i]", out),
+               tb_format("(i / %d %% %d ? %s[i - %d] : 0) + %s", node->n, node->k, out, node->n,
+                         element(header, tb_source_arg(node, 0), "i")));
+}
+
 static void print_lookup(Header *header, const TbNode *node, const char *out) {
     tb_print(&header->body, "    for (long i = 0; i < %d; i++) {\n        const float row = %s;\n", tb_size(node),
              element(header, tb_source_arg(node, 0), tb_format("i / %d", node->n)));
@@ -202,6 +208,7 @@ static void print_materialised(Header *header, TbNode *node) {
     switch (node->op) {
     case TB_OP_MATMUL: print_matmul(header, node, out); break;
     case TB_OP_REDUCE: print_reduce(header, node, out); break;
+    case TB_OP_PREFIX_SUM: print_prefix_sum(header, node, out); break;
     case TB_OP_LOOKUP: print_lookup(header, node, out); break;
     case TB_OP_JOIN:
         print_loop(header, tb_size(node), tb_format("%s[i]", out), "0");

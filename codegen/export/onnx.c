@@ -114,6 +114,11 @@ static const char *lower_reduce(Lowering *lowering, const TbNode *node) {
                 tb_size(node));
 }
 
+static const char *lower_prefix_sum(Lowering *lowering, const TbNode *node) {
+    const char *terms = NODE("Reshape", argument(lowering, node, 0), INTEGERS(-1, node->k, node->n));
+    return flat(lowering, NODE("CumSum", terms, NODE("Squeeze", INTEGERS(1))), tb_size(node));
+}
+
 /* Argument 1, as [k + spare_rows, n] with zeros in the spare ones. */
 static const char *matrix_of(Lowering *lowering, const TbNode *node, int spare_rows) {
     const TbNode *matrix = tb_source_arg(node, 1);
@@ -154,9 +159,9 @@ static void add_output(Lowering *lowering, TbPort port) {
 
 TbText tb_export_onnx(const TbPolicy *policy, const char *name) {
     static const char *(*const lower[TB_OP_COUNT])(Lowering *, const TbNode *) = {
-        [TB_OP_LOAD] = lower_input,    [TB_OP_RANDOM] = lower_input, [TB_OP_MAP] = lower_map,
-        [TB_OP_VIEW] = lower_view,     [TB_OP_JOIN] = lower_join,    [TB_OP_REDUCE] = lower_reduce,
-        [TB_OP_MATMUL] = lower_matmul, [TB_OP_LOOKUP] = lower_lookup};
+        [TB_OP_LOAD] = lower_input,    [TB_OP_RANDOM] = lower_input,  [TB_OP_MAP] = lower_map,
+        [TB_OP_VIEW] = lower_view,     [TB_OP_JOIN] = lower_join,     [TB_OP_REDUCE] = lower_reduce,
+        [TB_OP_MATMUL] = lower_matmul, [TB_OP_LOOKUP] = lower_lookup, [TB_OP_PREFIX_SUM] = lower_prefix_sum};
     Lowering lowering = {.policy = policy, .names = TB_NEW(const char *, policy->graph->nodes.count)};
     TB_EACH(port, policy->inputs) tb_onnx_input(&lowering.onnx, port.name, port.shape);
     TB_EACH(node, policy->steps) lowering.names[node->id] = lower[node->op](&lowering, node);

@@ -7,7 +7,7 @@
 TbNode *tb_source_of(TbNode *node) {
     while (node->op == TB_OP_VIEW ? tb_view_is_identity(node->views, tb_size(tb_arg(node, 0)))
                                   : node->op == TB_OP_MAP && (node->map == TB_MAP_COPY || node->map == TB_MAP_DETACH ||
-                                                              node->map == TB_MAP_FLOAT))
+                                                              node->map == TB_MAP_CAST))
         node = tb_arg(node, 0);
     return node;
 }
@@ -71,6 +71,9 @@ static double fold_element(const TbNode *node, const double *const *in, int i) {
         double row = in[0][i / node->n];
         return row >= 0 && row < node->k && row == floor(row) ? in[1][(int)row * node->n + i % node->n] : 0;
     }
+    case TB_OP_PREFIX_SUM:
+        for (int k = i / node->n % node->k; k >= 0; k--) terms[0] += in[0][i - k * node->n];
+        return terms[0];
     case TB_OP_REDUCE:
         terms[0] = node->map == TB_MAP_ADD ? 0 : -INFINITY;
         for (int k = 0; k < node->k; k++) {
@@ -102,8 +105,9 @@ static double *fold(TbPolicy *policy, const TbNode *node) {
 
 static void check_op(const TbNode *node) {
     static const bool exportable[TB_OP_COUNT] = {
-        [TB_OP_CONST] = true, [TB_OP_IOTA] = true, [TB_OP_LOAD] = true,   [TB_OP_MAP] = true,    [TB_OP_RANDOM] = true,
-        [TB_OP_VIEW] = true,  [TB_OP_JOIN] = true, [TB_OP_REDUCE] = true, [TB_OP_MATMUL] = true, [TB_OP_LOOKUP] = true};
+        [TB_OP_CONST] = true,  [TB_OP_IOTA] = true,   [TB_OP_LOAD] = true,      [TB_OP_MAP] = true,
+        [TB_OP_RANDOM] = true, [TB_OP_VIEW] = true,   [TB_OP_JOIN] = true,      [TB_OP_REDUCE] = true,
+        [TB_OP_MATMUL] = true, [TB_OP_LOOKUP] = true, [TB_OP_PREFIX_SUM] = true};
     if (!exportable[node->op])
         tb_fail(node->location, "the policy cannot be exported: its `%s` here needs more than one step of one seat",
                 tb_ops[node->op].name);

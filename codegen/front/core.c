@@ -79,6 +79,11 @@ static int core_reduce(lua_State *lua) {
         lua, tb_reduce(tb_graph_of(lua), to_map(lua, 1), x, tb_to_int(lua, 3), tb_to_int(lua, 4), tb_to_shape(lua, 5)));
 }
 
+static int core_prefix_sum(lua_State *lua) {
+    TbNode *x = tb_to_node(lua, 1);
+    return tb_give(lua, tb_prefix_sum(tb_graph_of(lua), x, tb_to_int(lua, 2), tb_to_int(lua, 3), false));
+}
+
 static int core_matmul(lua_State *lua) {
     TbNode *a = tb_to_node(lua, 1), *b = tb_to_node(lua, 2);
     return tb_give(lua, tb_chained_matmul(tb_graph_of(lua), a, b, lua_toboolean(lua, 3)));
@@ -102,7 +107,7 @@ static int core_domain(lua_State *lua) {
     TbGraph *graph = tb_graph_of(lua);
     const char *name = tb_format("%s", luaL_optstring(lua, 3, "rollout"));
     if (!graph->block) tb_fail(graph->location, "%s %s exists only inside `train`", name[0] == 'a' ? "an" : "a", name);
-    tb_block_cut(graph);
+    if (!lua_toboolean(lua, 5)) tb_block_cut(graph);
     TbDomain *domain = tb_domain(graph, name, tb_to_int(lua, 1), tb_to_int(lua, 2));
     domain->slots = (int)luaL_optinteger(lua, 4, 0);
     return push_domain(lua, domain);
@@ -178,6 +183,28 @@ static int core_rehearse(lua_State *lua) {
     return tb_give(lua, result);
 }
 
+static int core_after(lua_State *lua) {
+    TbNode *x = tb_to_node(lua, 1);
+    return tb_give(lua, tb_after(tb_graph_of(lua), x, tb_to_node(lua, 2)));
+}
+
+/* Only by way of one row's own values at one step: not through a sum over rows, or the source of a shift. */
+static int core_depends(lua_State *lua) {
+    TbNode *x = tb_to_node(lua, 1);
+    const TbNode *source = ((const TbTensor *)luaL_checkudata(lua, 2, TB_TENSOR_TYPE))->node;
+    bool *seen = TB_NEW(bool, tb_graph_of(lua)->nodes.count);
+    TbNodes reached = {0};
+    TB_PUSH(reached, x);
+    TB_EACH(node, reached) {
+        if (seen[node->id] || node->id < source->id) continue;
+        seen[node->id] = true;
+        TB_EACH(arg, node->args)
+            if (arg->domain && arg->id < node->id) TB_PUSH(reached, arg);
+    }
+    lua_pushboolean(lua, seen[source->id]);
+    return 1;
+}
+
 static int core_observe(lua_State *lua) {
     static const char *const sights[] = {[TB_SEE_OBSERVATION] = "observation", [TB_SEE_RULES] = "rules", NULL};
     TbNode *after = tb_to_node(lua, 3), *used = lua_isnoneornil(lua, 4) ? NULL : tb_to_node(lua, 4);
@@ -217,6 +244,7 @@ static const luaL_Reg functions[] = {
     {"view", core_view},
     {"join", core_join},
     {"reduce", core_reduce},
+    {"prefix_sum", core_prefix_sum},
     {"matmul", core_matmul},
     {"lookup", core_lookup},
     {"random", core_random},
@@ -235,6 +263,8 @@ static const luaL_Reg functions[] = {
     {"last", core_last},
     {"guard", core_guard},
     {"rehearse", core_rehearse},
+    {"after", core_after},
+    {"depends", core_depends},
     {"observe", core_observe},
     {"step", core_step},
     {"reset", core_reset},
@@ -266,6 +296,7 @@ void tb_open_core(lua_State *lua) {
     luaL_setfuncs(lua, tb_lua_effects, 0);
     luaL_setfuncs(lua, tb_lua_rival, 0);
     luaL_setfuncs(lua, tb_lua_numbers, 0);
+    luaL_setfuncs(lua, tb_lua_tables, 0);
     luaL_newmetatable(lua, TB_TENSOR_TYPE);
     lua_setfield(lua, -2, "tensor_metatable");
     lua_newtable(lua);

@@ -204,6 +204,10 @@ static int core_loop(lua_State *lua) { return tb_give(lua, tb_loop_begin(tb_grap
 
 static int core_phase(lua_State *lua) { return tb_give(lua, tb_phase_begin(tb_graph_of(lua), tb_to_int(lua, 1))); }
 
+static int core_conditional(lua_State *lua) {
+    return tb_give(lua, tb_conditional_begin(tb_graph_of(lua), tb_to_node(lua, 1)));
+}
+
 static int core_end_loop(lua_State *lua) {
     tb_loop_end(tb_graph_of(lua), tb_to_node(lua, 1)->loop);
     return 0;
@@ -263,6 +267,7 @@ const luaL_Reg tb_lua_effects[] = {
     {"amend", core_amend},
     {"metric", core_metric},
     {"phase", core_phase},
+    {"conditional", core_conditional},
     {"loop", core_loop},
     {"end_loop", core_end_loop},
     {"probing", core_probing},

@@ -161,6 +161,7 @@ static void push_facts(lua_State *lua, const TbEnvironment *environment) {
     set_integer(lua, "agents", environment->agents);
     set_flag(lua, "on_host", environment->host);
     set_flag(lua, "has_picture", environment->picture.width);
+    set_flag(lua, "byte_observations", environment->byte_observations);
     set_flag(lua, "masks", environment->masks);
     set_flag(lua, "turns", environment->turns);
     set_flag(lua, "respawns", environment->respawns);

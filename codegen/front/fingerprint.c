@@ -13,7 +13,7 @@ static uint64_t hash_of(const TbNode *node, const uint64_t *hashes) {
     bool is_map = node->op == TB_OP_MAP;
     const TbVar *original = node->var;
     while (original && original->copy_of) original = original->copy_of;
-    if (original && !original->rows) return mixed(1, (uint64_t)original->id);
+    if (original && !node->domain) return mixed(1, (uint64_t)original->id);
     if (node->var || (is_map && node->map == TB_MAP_DETACH)) return 2;
     if (node->op == TB_OP_SHIFT || node->op == TB_OP_RANDOM) return 3;
     uint64_t number;

@@ -195,6 +195,7 @@ static int trace_all(lua_State *lua) {
         if (entry == TB_ENTRY_EVALUATE && tracer->options->is_rival) trace_library_part(lua, "rival");
         tb_entry_end(graph);
     }
+    tb_prune(graph);
     tb_name_variables(lua);
     trace_init(lua);
     if (tracer->options->space) tb_check_space(tracer);

@@ -101,7 +101,7 @@ TbShape tb_to_shape(lua_State *lua, int index);
 
 /* core.c and effects.c: the `core` table, which specs/lib/core.d.lua describes */
 void tb_open_core(lua_State *lua);
-extern const luaL_Reg tb_lua_effects[], tb_lua_numbers[], tb_lua_rival[];
+extern const luaL_Reg tb_lua_effects[], tb_lua_numbers[], tb_lua_rival[], tb_lua_tables[];
 
 /* settings.c */
 const char *tb_override_of(const TbTraceOptions *options, const char *name); /* its value, or NULL */

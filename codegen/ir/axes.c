@@ -81,7 +81,9 @@ TbNode *tb_position(TbGraph *graph, TbOp row_or_time, TbDomain *domain) {
 TbNode *tb_spread(TbGraph *graph, TbNode *x, TbDomain *domain, bool timed) {
     if (x->domain == domain && x->timed == timed) return x;
     TbNode copy = {.op = TB_OP_MAP, .map = TB_MAP_COPY, .shape = x->shape, .domain = domain, .timed = timed};
-    return tb_node(graph, copy, TB_ARGS(tb_float(graph, x)));
+    if (x->dtype != TB_I32) x = tb_float(graph, x);
+    copy.dtype = x->dtype;
+    return tb_node(graph, copy, TB_ARGS(x));
 }
 
 TbNode *tb_batch_reduce(TbGraph *graph, TbMap map, TbNode *x) {
@@ -152,6 +154,12 @@ TbNode *tb_random(TbGraph *graph, const char *name, TbShape shape, TbDomain *dom
     return keyed(graph, random, name, tb_broadcast(graph, row, shape), tb_iota(graph, shape));
 }
 
+TbNode *tb_random_by_row(TbGraph *graph, const char *name, TbDomain *domain, TbNode *count) {
+    TbNode random = {.op = TB_OP_RANDOM, .dtype = count ? TB_I32 : TB_F32, .domain = domain};
+    return keyed(graph, random, name, tb_position(graph, TB_OP_ROW, domain),
+                 count ? tb_to_i32(graph, count, domain) : tb_const(graph, 0, TB_SCALAR));
+}
+
 static TbVar *make_staging(TbGraph *graph, const char *name, TbRole role, int seats, int pitch) {
     TbVar *var = tb_var(graph, TB_F32, (TbShape){1, {pitch}}, role);
     var->name = name;
@@ -187,8 +195,10 @@ TbNode *tb_observe(TbGraph *graph, TbVar *state, TbSight sight, TbNode *after, T
 
 TbNode *tb_step(TbGraph *graph, TbVar *state, TbNode *action, TbNode *after) {
     const TbDomain *domain = after->domain;
-    if (tb_phase_of(graph->block->loop))
-        tb_fail(graph->location, "a rollout cannot run inside `every`, since all iterations take equally many steps");
+    const TbLoop *skippable = tb_skippable(graph->block->loop);
+    if (skippable)
+        tb_fail(graph->location, "a rollout cannot run inside `%s`, since all iterations take equally many steps",
+                skippable->every ? "every" : "when");
     if (graph->block->entry == TB_ENTRY_TRAIN)
         graph->steps_per_iteration += tb_trip_count(graph->block->loop) * domain->rows * domain->steps;
     TbNode step = {.op = TB_OP_STEP, .shape = {1, {tb_env_result_count(graph->environment)}}, .var = state};

@@ -40,9 +40,10 @@ void tb_entry_end(TbGraph *graph) {
 
 TbNode *tb_loop_begin(TbGraph *graph, int count) {
     if (!graph->block) tb_fail(graph->location, "a traced loop can run only inside `train`");
-    TbLoop *parent = graph->block->loop,
-           *loop = TB_MAKE(TbLoop, count, parent ? parent->depth + 1 : 0, 0, parent, graph->location, true);
-    if (loop->depth == TB_LOOP_DEPTH) tb_fail(graph->location, "traced loops nest at most %d deep", TB_LOOP_DEPTH);
+    TbLoop *parent = graph->block->loop, *loop = TB_MAKE(TbLoop, count, parent ? parent->depth + 1 : 0,
+                                                         .parent = parent, .location = graph->location, .open = true);
+    if (loop->depth == TB_LOOP_DEPTH)
+        tb_fail(graph->location, "traced loops and conditions nest at most %d deep", TB_LOOP_DEPTH);
     if (tb_trip_count(loop) > MOST_TRIPS)
         tb_fail(graph->location, "this loop would run %lld times an iteration, and the limit is %d",
                 (long long)tb_trip_count(loop), MOST_TRIPS);
@@ -59,8 +60,30 @@ TbNode *tb_phase_begin(TbGraph *graph, int every) {
     return index;
 }
 
+TbNode *tb_conditional_begin(TbGraph *graph, TbNode *condition) {
+    TbVar *var = tb_temporary(graph, TB_SCALAR);
+    var->name = tb_format("condition#%d", var->id);
+    tb_store(graph, var, condition);
+    TbNode *index = tb_loop_begin(graph, 1);
+    index->loop->condition = var;
+    return index;
+}
+
 void tb_loop_end(TbGraph *graph, TbLoop *loop) {
     expect_loop(graph, loop);
     loop->open = false;
     begin_block(graph, graph->block->entry, loop->parent);
 }
+
+const TbLoop *tb_skippable(const TbLoop *loop) {
+    while (loop && !loop->every && !loop->condition) loop = loop->parent;
+    return loop;
+}
+
+TbLoopList tb_conditionals(const TbLoop *loop) {
+    TbLoopList around = loop ? tb_conditionals(loop->parent) : (TbLoopList){0};
+    if (loop && loop->condition) TB_PUSH(around, loop);
+    return around;
+}
+
+const char *tb_loop_noun(const TbLoop *loop) { return loop->every ? "phase" : loop->condition ? "`when`" : "loop"; }

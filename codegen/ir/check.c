@@ -11,7 +11,8 @@ static void check_use(const TbNode *arg, const TbBlock *block, const TbNode *use
     if (arg->op == TB_OP_CONST) return;
     require(arg->block && arg->block->entry == block->entry && arg->block->id <= block->id, user,
             "it uses only what its entry computed before");
-    require(tb_is_within(block->loop, arg->block->loop), user, "it uses nothing from a loop that has ended");
+    require(arg->block && tb_is_within(block->loop, arg->block->loop), user,
+            "it uses nothing from a loop that has ended");
 }
 
 static int view_end(const TbView *view) { return tb_view_index(view, (int)tb_shape_size(view->shape) - 1); }
@@ -30,6 +31,7 @@ static bool sizes_agree(const TbNode *node, int index) {
     case TB_OP_MATMUL:
     case TB_OP_WEIGHT_GRAD: return arg == node->k * (index ? node->n : node->m) && size == node->m * node->n;
     case TB_OP_RANDOM: return arg == (index < 2 ? 1 : size);
+    case TB_OP_TAKE: return arg == 1;
     case TB_OP_SCATTER:
     case TB_OP_GATHER: return arg == (index ? 1 : size);
     default: return arg == size || tb_calls_environment(node);
@@ -49,7 +51,9 @@ static bool axes_agree(const TbNode *node, int index) {
 
 static void check_node(const TbNode *node) {
     require(node->domain || !node->timed, node, "steps come only with rows");
-    require(node->dtype == TB_F32 || (!node->domain && tb_size(node) == 1), node, "an integer is one scalar");
+    require(node->dtype == TB_F32 || tb_size(node) == 1, node, "an integer is one scalar");
+    require(node->dtype == TB_F32 || node->op == TB_OP_CONST || !node->domain == (node->dtype == TB_I64), node,
+            "an I32 has rows, and an I64 has none");
     require(node->op != TB_OP_SHIFT || node->args.count == 2, node, "a shift is closed");
     require(node->op != TB_OP_MAP || node->args.count == tb_maps[node->map].arity, node, "a map has its arity");
     bool *taken = node->op == TB_OP_JOIN ? TB_NEW(bool, tb_size(node)) : NULL;
@@ -77,6 +81,7 @@ void tb_check(const TbGraph *graph) {
         TB_EACH(store, block->stores) {
             const TbNode *value = store.value;
             check_use(value, block, value);
+            if (store.var->entries) continue;
             require(value->dtype == store.var->dtype && tb_size(value) == tb_shape_size(store.var->shape) &&
                         (value->op == TB_OP_SCATTER || store.var->rows == (value->domain ? value->domain->rows : 0)) &&
                         value->timed == (store.var->steps > 0),

@@ -85,7 +85,7 @@ static TbNode *map_rule(TbGraph *graph, TbNode *y, int index, TbNode *dy) {
     case TB_MAP_SIGMOID: return MAP(MUL, dy, MAP(MUL, y, MAP(SUB, one, y)));
     case TB_MAP_ERF: return MAP(MUL, dy, MAP(MUL, NUMBER(M_2_SQRTPI), MAP(EXP, MAP(NEG, MAP(MUL, a, a)))));
     case TB_MAP_DETACH:
-    case TB_MAP_FLOAT:
+    case TB_MAP_CAST:
     case TB_MAP_FLOOR:
     case TB_MAP_LT:
     case TB_MAP_LE:
@@ -194,6 +194,7 @@ static TbNode *rule(TbGraph *graph, TbNode *y, int index, TbNode *dy, bool wary)
     case TB_OP_VIEW: return view_rule(graph, y, dy);
     case TB_OP_JOIN: return tb_view(graph, dy, y->views[index]);
     case TB_OP_REDUCE: return reduce_rule(graph, y, dy, wary);
+    case TB_OP_PREFIX_SUM: return tb_prefix_sum(graph, dy, y->m, y->k, !y->transposed[0]);
     case TB_OP_BATCH_REDUCE: return batch_reduce_rule(graph, y, dy, wary);
     case TB_OP_MATMUL: return matmul_rule(graph, y, index, dy, wary);
     case TB_OP_WEIGHT_GRAD: return tb_matmul(graph, matrix(graph, tb_arg(y, !index), y->k), dy, false, !index);

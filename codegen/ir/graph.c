@@ -154,9 +154,9 @@ TbNode *tb_usable(TbGraph *graph, TbNode *node) {
         tb_fail(graph->location, "a value made at %s, while `%s` was traced, is used outside it; keep it in a Var",
                 tb_line_text(node->location), tb_entry_name(node->block->entry));
     if (node->block->loop && !node->block->loop->open)
-        tb_fail(graph->location,
-                "a value made at %s escapes the loop of %s, whose body is traced once; keep it in a Var",
-                tb_line_text(node->location), tb_line_text(node->block->loop->location));
+        tb_fail(graph->location, "a value made at %s escapes the %s of %s, whose body is traced once; keep it in a Var",
+                tb_line_text(node->location), node->block->loop->condition ? "`when`" : "loop",
+                tb_line_text(node->block->loop->location));
     return node;
 }
 
@@ -204,6 +204,7 @@ TbNode *tb_load(TbGraph *graph, TbVar *var, TbDomain *domain) {
     bool of_policy = var->role == TB_ROLE_PARAMETER || var->role == TB_ROLE_SETTING ||
                      (var->role == TB_ROLE_NONE && var->dtype == TB_F32);
     if (graph->stand_in && of_policy && !var->rows) var = graph->stand_in(graph->stand_in_context, var);
+    if (var->entries) tb_fail(graph->location, "this variable is a table, which only its owner can read");
     if (var->dtype == TB_U8 || var->rows != (domain ? domain->rows : 0))
         tb_fail(graph->location, "this variable has a row for each environment, and only its rollout can read it");
     TbNode load = {.op = TB_OP_LOAD, .dtype = var->dtype, .shape = var->shape, .domain = domain, .var = var};

@@ -45,7 +45,8 @@ static unsigned of_node(TbMeant meant, const TbNode *node) {
     TB_EACH(arg, node->args) all |= meant.nodes[arg->id];
     switch (node->op) {
     case TB_OP_CONST: return set_of(node->number);
-    case TB_OP_LOAD: return meant.vars[node->var->id];
+    case TB_OP_LOAD:
+    case TB_OP_TAKE: return meant.vars[node->var->id];
     case TB_OP_MAP: return of_map(meant, node);
     case TB_OP_REDUCE:
     case TB_OP_BATCH_REDUCE:

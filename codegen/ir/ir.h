@@ -16,7 +16,7 @@
 #include "ops.h"
 #include "shape.h"
 
-enum { TB_MAX_NODES = 200000, TB_MAX_CHAIN = 20000, TB_MAX_SHARDS = 64 };
+enum { TB_MAX_NODES = 200000, TB_MAX_CHAIN = 20000, TB_MAX_SHARDS = 64, TB_MAX_ENTRIES = 1 << 30 };
 
 typedef struct TbNode TbNode;
 typedef TB_LIST(TbNode *) TbNodes;
@@ -41,7 +41,9 @@ typedef struct TbVar {
     TbDtype dtype;
     TbShape shape;
     int rows, steps; /* leading axes, before `shape`; 0 for each that it lacks */
+    int entries;     /* of a table, which has this leading axis instead. It is read by TAKE and written by SCATTER */
     TbRole role;
+    bool optional;  /* a table that is dropped if nothing needs what it holds */
     bool frozen;    /* a parameter that takes no gradient */
     bool temporary; /* the library or the compiler made it, and writes all of it before any read */
     const struct TbVar *rival_of;
@@ -55,10 +57,12 @@ typedef struct TbVar {
 typedef struct TbLoop {
     int count, depth; /* the outermost has depth 0 */
     int every; /* of a phase, which is an outermost loop that runs once: the iterations from one run to the next */
+    TbVar *condition; /* of a conditional, which is a loop that runs once if this is not 0 */
     struct TbLoop *parent;
     TbLocation location;
     bool open;
 } TbLoop;
+typedef TB_LIST(const TbLoop *) TbLoopList;
 
 typedef struct {
     TbVar *var;
@@ -85,7 +89,7 @@ struct TbNode {
     /* What it computes. Two nodes that agree in all of these are one node, unless they are shifts. */
     TbOp op;
     TbMap map;
-    TbDtype dtype; /* I64 only for scalars without rows */
+    TbDtype dtype; /* I64 only for scalars without rows, and I32 only for scalars with rows or constants */
     TbShape shape;
     TbDomain *domain; /* NULL without rows */
     bool timed;
@@ -147,6 +151,11 @@ typedef struct {
 } TbPort;
 typedef TB_LIST(TbPort) TbPorts;
 
+/* `sum` is a + b only so that `wanted`, from which b comes, is computed before it. It is a if nothing needs that. */
+typedef struct {
+    TbNode *sum, *wanted;
+} TbOrdering;
+
 typedef struct TbGraph {
     TbNodes nodes; /* by id */
     TB_LIST(TbVar *) vars;
@@ -159,6 +168,7 @@ typedef struct TbGraph {
     const TbEnvironment *environment;
     const char *origin; /* the text of origin.json, if the environment is on the host */
     TbVar *staged_obs, *staged_final_obs, *staged_actions; /* with environments on the host: see <tabula/staging.h> */
+    bool sees_endings;                                     /* from tb_prune, as in TbEnvShape */
     TbPorts inputs, outputs;
     double steps;
     TbHyper *steps_hyper;
@@ -179,6 +189,7 @@ typedef struct TbGraph {
     TbNode **buckets;
     TB_LIST(TbIndexCheck) index_checks; /* of this block */
     TbNodes actions;                    /* that environments were given */
+    TB_LIST(TbOrdering) orderings;
 } TbGraph;
 
 /* What a SHUFFLE gives, by its `k`, as in <tabula/draws.h>. */
@@ -248,19 +259,36 @@ TbVar *tb_readback_var(TbGraph *graph, const char *name, TbRole role, double sta
 /* Its tag is its name, at first. Unless `counts` is NULL, the value is left out where that is 0. */
 TbMetricSum *tb_metric(TbGraph *graph, const char *name, TbNode *value, TbNode *counts);
 
+/* tables.c. An index is I32, and one that is out of range reads zeros and writes nothing. */
+TbVar *tb_table(TbGraph *graph, TbDtype dtype, int entries, TbShape shape);
+TbNode *tb_take_entries(TbGraph *graph, TbVar *table, TbNode *index, int run); /* `index` counts runs of so many */
+/* Rows that name one entry must agree, unless `combine` is MAX: it then keeps the largest, of floats that are not
+ * negative. Every rank writes the whole table. */
+void tb_put(TbGraph *graph, TbVar *table, TbNode *index, TbNode *value, TbMap combine);
+
+/* prune.c: once all is traced, drops the optional tables and orderings that no result needs */
+TbNode *tb_after(TbGraph *graph, TbNode *x, TbNode *wanted); /* x, as a TbOrdering */
+void tb_prune(TbGraph *graph);
+
 /* blocks.c */
 void tb_entry_begin(TbGraph *graph, TbEntry entry);
 void tb_entry_end(TbGraph *graph);
 void tb_block_cut(TbGraph *graph);
-TbNode *tb_loop_begin(TbGraph *graph, int count);  /* gives its INDEX */
-TbNode *tb_phase_begin(TbGraph *graph, int every); /* likewise; tb_loop_end ends it */
+TbNode *tb_loop_begin(TbGraph *graph, int count);                /* gives its INDEX */
+TbNode *tb_phase_begin(TbGraph *graph, int every);               /* likewise; tb_loop_end ends it */
+TbNode *tb_conditional_begin(TbGraph *graph, TbNode *condition); /* likewise */
 void tb_loop_end(TbGraph *graph, TbLoop *loop);
+const TbLoop *tb_skippable(const TbLoop *loop); /* the innermost phase or conditional that it is or is in, or NULL */
+TbLoopList tb_conditionals(const TbLoop *loop); /* all those, outermost first */
+const char *tb_loop_noun(const TbLoop *loop);
 
 /* math.c: operations on features */
 TbNode *tb_const(TbGraph *graph, double number, TbShape shape);
 TbNode *tb_integer(TbGraph *graph, int64_t number);
 TbNode *tb_iota(TbGraph *graph, TbShape shape);
 TbNode *tb_float(TbGraph *graph, TbNode *x);
+TbNode *tb_to_i32(TbGraph *graph, TbNode *x,
+                  TbDomain *domain); /* of a whole number. It gains the rows if it has none */
 TbNode *tb_map(TbGraph *graph, TbMap map, TbNode *const *args, int arg_count);
 #define TB_MAP(graph, NAME, ...) tb_map(graph, TB_MAP_##NAME, TB_ARGS(__VA_ARGS__))
 TbNode *tb_view(TbGraph *graph, TbNode *x, TbView view);
@@ -270,10 +298,11 @@ TbNode *tb_join(TbGraph *graph, TbShape shape, TbNode *const *parts, const TbVie
 bool tb_has_gaps(const TbNode *join);
 TbNode *tb_reduce(TbGraph *graph, TbMap map, TbNode *x, int m, int k, TbShape shape);
 TbNode *tb_unreduce(TbGraph *graph, const TbNode *reduce, TbNode *x); /* repeats `x` along the reduced axis */
+TbNode *tb_prefix_sum(TbGraph *graph, TbNode *x, int m, int k, bool reversed);
 TbNode *tb_matmul(TbGraph *graph, TbNode *a, TbNode *b, bool a_transposed, bool b_transposed);
 TbNode *tb_lookup(TbGraph *graph, TbNode *index, TbNode *table);
 
-/* Likewise for counters and whole numbers, of which at least one is a counter */
+/* Likewise for integers and whole constants, of which at least one is an integer */
 bool tb_are_integers(const TbNode *a, const TbNode *b);
 TbNode *tb_integer_quotient(TbGraph *graph, TbNode *a, TbNode *b); /* rounded down */
 
@@ -329,6 +358,7 @@ TbNode *tb_last(TbGraph *graph, TbNode *x);
 TbNode *tb_gather(TbGraph *graph, TbNode *x, TbDomain *minibatch);
 TbNode *tb_guard(TbGraph *graph, TbNode *condition, TbNode *x);
 TbNode *tb_random(TbGraph *graph, const char *name, TbShape shape, TbDomain *domain);
+TbNode *tb_random_by_row(TbGraph *graph, const char *name, TbDomain *domain, TbNode *count); /* I32 unless NULL */
 TbVar *tb_make_environments(TbGraph *graph, int count); /* gives the `state` of the next three */
 TbNode *tb_observe(TbGraph *graph, TbVar *state, TbSight sight, TbNode *after, TbNode *used); /* `used` may be NULL */
 TbNode *tb_step(TbGraph *graph, TbVar *state, TbNode *action, TbNode *after);

@@ -19,12 +19,37 @@ TbNode *tb_iota(TbGraph *graph, TbShape shape) {
 TbNode *tb_float(TbGraph *graph, TbNode *x) {
     if (x->dtype == TB_F32) return x;
     if (x->op == TB_OP_CONST) return tb_const(graph, x->number, TB_SCALAR);
-    return tb_node(graph, (TbNode){.op = TB_OP_MAP, .map = TB_MAP_FLOAT}, TB_ARGS(x));
+    return tb_node(graph, (TbNode){.op = TB_OP_MAP, .map = TB_MAP_CAST}, TB_ARGS(x));
 }
 
-/* Sums, differences and products of counters and whole numbers stay exact. */
-static bool stays_integer(TbMap map, TbNode *const *args) {
-    return (map == TB_MAP_ADD || map == TB_MAP_SUB || map == TB_MAP_MUL) && tb_are_integers(args[0], args[1]);
+TbNode *tb_to_i32(TbGraph *graph, TbNode *x, TbDomain *domain) {
+    if (x->dtype == TB_I32) return x;
+    if (x->op == TB_OP_CONST)
+        return tb_node(graph, (TbNode){.op = TB_OP_CONST, .dtype = TB_I32, .number = x->number}, NULL, 0);
+    return tb_node(graph, (TbNode){.op = TB_OP_MAP, .map = TB_MAP_CAST, .dtype = TB_I32, .domain = domain}, TB_ARGS(x));
+}
+
+/* I32 prevails, since it may have rows. */
+static TbDtype integer_type(const TbNode *a, const TbNode *b) {
+    return a->dtype == TB_I32 || b->dtype == TB_I32 ? TB_I32 : TB_I64;
+}
+
+/* Sums, differences and products of integers and whole numbers stay exact, as does a choice between I32s. */
+static TbDtype result_type(TbMap map, TbNode *const *args) {
+    if (map == TB_MAP_WHERE)
+        return tb_are_integers(args[1], args[2]) && integer_type(args[1], args[2]) == TB_I32 ? TB_I32 : TB_F32;
+    bool exact = (map == TB_MAP_ADD || map == TB_MAP_SUB || map == TB_MAP_MUL) && tb_are_integers(args[0], args[1]);
+    return exact ? integer_type(args[0], args[1]) : TB_F32;
+}
+
+static TbDomain *rows_among(TbNode *const *args, int count) {
+    while (count > 1 && !args[count - 1]->domain) count--;
+    return args[count - 1]->domain;
+}
+
+static TbNode *as_integer(TbGraph *graph, TbNode *x, TbDtype dtype, TbDomain *domain) {
+    if (dtype == TB_I32) return tb_to_i32(graph, x, domain);
+    return x->op == TB_OP_CONST ? tb_integer(graph, (int64_t)x->number) : x;
 }
 
 /* An argument that is the whole result, or NULL. No axis is lost this way, since the others are constant. */
@@ -47,7 +72,7 @@ TbNode *tb_map(TbGraph *graph, TbMap map, TbNode *const *args, int arg_count) {
     TbNode *difference = tb_maps[map].kind == TB_COMPARISON_MAP ? exact_difference(graph, args[0], args[1]) : NULL;
     if (difference) return tb_map(graph, map, TB_ARGS(difference, tb_const(graph, 0, TB_SCALAR)));
     if (map == TB_MAP_NEG && args[0]->dtype == TB_I64) return TB_MAP(graph, SUB, tb_integer(graph, 0), args[0]);
-    TbNode node = {.op = TB_OP_MAP, .map = map, .dtype = stays_integer(map, args) ? TB_I64 : TB_F32};
+    TbNode node = {.op = TB_OP_MAP, .map = map, .dtype = result_type(map, args)};
     for (int i = 0; i < arg_count; i++) {
         TbShape so_far = node.shape;
         if (!tb_shape_broadcast(so_far, args[i]->shape, &node.shape))
@@ -60,12 +85,13 @@ TbNode *tb_map(TbGraph *graph, TbMap map, TbNode *const *args, int arg_count) {
     for (int i = 0; i < arg_count; i++) {
         numbers[i] = args[i]->number;
         constant &= args[i]->op == TB_OP_CONST;
-        if (node.dtype == TB_F32)
+        if (node.dtype == TB_F32 || (map == TB_MAP_WHERE && i == 0))
             fitted[i] = tb_broadcast(graph, tb_float(graph, args[i]), node.shape);
         else
-            fitted[i] = args[i]->op == TB_OP_CONST ? tb_integer(graph, (int64_t)numbers[i]) : args[i];
+            fitted[i] = as_integer(graph, args[i], node.dtype, rows_among(args, arg_count));
     }
-    if (constant && node.dtype == TB_I64) return tb_integer(graph, (int64_t)tb_map_fold(map, numbers));
+    if (constant && node.dtype != TB_F32)
+        return as_integer(graph, tb_integer(graph, (int64_t)tb_map_fold(map, numbers)), node.dtype, NULL);
     if (constant) return tb_const(graph, tb_map_fold(map, numbers), node.shape);
     if (map == TB_MAP_POW && tb_is_const(fitted[1], 2)) return TB_MAP(graph, MUL, fitted[0], fitted[0]);
     if (map == TB_MAP_POW && tb_is_const(fitted[1], 0.5)) return TB_MAP(graph, SQRT, fitted[0]);
@@ -138,6 +164,21 @@ TbNode *tb_unreduce(TbGraph *graph, const TbNode *reduce, TbNode *x) {
     return tb_reshape(graph, tb_view(graph, x, repeat), tb_arg(reduce, 0)->shape);
 }
 
+/* Without rows there are no lanes to fill, so the sums double in reach, and all of them at once. */
+TbNode *tb_prefix_sum(TbGraph *graph, TbNode *x, int m, int k, bool reversed) {
+    int n = tb_size(x) / (m * k);
+    x = tb_float(graph, x);
+    TbNode sums = {.op = TB_OP_PREFIX_SUM, .shape = x->shape, .m = m, .k = k, .n = n, .transposed = {reversed}};
+    if (x->domain && k > 1) return tb_node(graph, sums, TB_ARGS(x));
+    for (int reach = 1; reach < k; reach *= 2) {
+        TbView near = {{2, {m, (k - reach) * n}}, 0, {k * n, 1}}, far = near;
+        far.offset = reach * n;
+        TbNode *moved = tb_view(graph, x, reversed ? far : near);
+        x = TB_MAP(graph, ADD, x, tb_join(graph, x->shape, &moved, reversed ? &near : &far, 1));
+    }
+    return x;
+}
+
 /* The matrix under `x` if `x` is its transpose, which a matmul can read in place. Otherwise NULL. */
 static TbNode *under_transpose(TbNode *x) {
     if (x->op != TB_OP_VIEW || x->shape.rank != 2 || x->views->offset) return NULL;
@@ -187,10 +228,10 @@ TbNode *tb_lookup(TbGraph *graph, TbNode *index, TbNode *table) {
 
 static bool is_number(const TbNode *x) { return x->op == TB_OP_CONST && !x->shape.rank && fabs(x->number) < 0x1p53; }
 
-static bool is_whole(const TbNode *x) { return x->dtype == TB_I64 || (is_number(x) && x->number == floor(x->number)); }
+static bool is_whole(const TbNode *x) { return x->dtype != TB_F32 || (is_number(x) && x->number == floor(x->number)); }
 
 bool tb_are_integers(const TbNode *a, const TbNode *b) {
-    return (a->dtype == TB_I64 || b->dtype == TB_I64) && is_whole(a) && is_whole(b);
+    return (a->dtype != TB_F32 || b->dtype != TB_F32) && is_whole(a) && is_whole(b);
 }
 
 /* a - b with its true sign, if one is a counter and the other is too, or is a number. Otherwise NULL. */
@@ -205,7 +246,9 @@ static TbNode *exact_difference(TbGraph *graph, TbNode *a, TbNode *b) {
 TbNode *tb_integer_quotient(TbGraph *graph, TbNode *a, TbNode *b) {
     if (tb_is_const(b, 0)) tb_fail(graph->location, "this divides a counter by 0");
     if (a->op == TB_OP_CONST && b->op == TB_OP_CONST) return tb_integer(graph, (int64_t)floor(a->number / b->number));
-    if (a->op == TB_OP_CONST) a = tb_integer(graph, (int64_t)a->number);
-    if (b->op == TB_OP_CONST) b = tb_integer(graph, (int64_t)b->number);
-    return tb_node(graph, (TbNode){.op = TB_OP_MAP, .map = TB_MAP_DIV, .dtype = TB_I64}, TB_ARGS(a, b));
+    TbNode quotient = {.op = TB_OP_MAP, .map = TB_MAP_DIV, .dtype = integer_type(a, b)};
+    TbDomain *domain = rows_among(TB_ARGS(a, b));
+    a = as_integer(graph, a, quotient.dtype, domain);
+    b = as_integer(graph, b, quotient.dtype, domain);
+    return tb_node(graph, quotient, TB_ARGS(a, b));
 }

@@ -52,7 +52,7 @@ static bool spread_causes(const TbBlock *block, TbNanSources causes) {
     for (int i = block->nodes.count - 1; i >= 0; i--) {
         const TbNode *node = block->nodes.items[i];
         if (!causes.nodes[node->id]) continue;
-        if (node->op == TB_OP_LOAD) changed |= mark(&causes.vars[node->var->id], true);
+        if (node->op == TB_OP_LOAD || node->op == TB_OP_TAKE) changed |= mark(&causes.vars[node->var->id], true);
         TB_EACH(arg, node->args) changed |= mark(&causes.nodes[arg->id], true);
     }
     return changed;

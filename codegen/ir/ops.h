@@ -42,7 +42,7 @@ typedef struct {
     X(LOAD, load, READ)     /* `var` as it was when the block began */                                                 \
     /* `map` of arguments with the node's own shape */                                                                 \
     X(MAP, map, LOOP, .gradient = TB_TO_ALL, .in_loops = true, .elementwise = true)                                    \
-    /* uniform in (0, 1): Philox of seed a, `stream`, counter b and time, row c, element d */                          \
+    /* uniform in (0, 1): Philox of seed a, `stream`, counter b and time, row c, element d. As I32, from 0 to d - 1 */ \
     X(RANDOM, random, LOOP, .in_loops = true, .elementwise = true)                                                     \
     /* element i is element views[0](i) of a */                                                                        \
     X(VIEW, view, LOOP, .gradient = TB_TO_ALL, .in_loops = true, .moves = true)                                        \
@@ -50,6 +50,8 @@ typedef struct {
     X(JOIN, join, LOOP, .gradient = TB_TO_ALL, .moves = true)                                                          \
     /* `map` (ADD or MAX) over the middle axis of a, seen as [m, k, n] */                                              \
     X(REDUCE, reduce, REDUCE, .gradient = TB_TO_ALL)                                                                   \
+    /* running sums along the middle axis of a, seen as [m, k, n], from its end if `transposed[0]` */                  \
+    X(PREFIX_SUM, prefix_sum, PREFIX_SUM, .gradient = TB_TO_ALL, .reads = {TB_AS_TILE}, .needs_tiles = true)           \
     /* [m, k] a times [k, n] b, each stored transposed if `transposed`; b has no rows */                               \
     X(MATMUL, matmul, MATMUL, .gradient = TB_TO_ALL, .reads = {TB_AS_TILE, TB_AS_ARRAY}, .multiplies = true)           \
     /* `map` (ADD or MAX) of a over all rows and steps */                                                              \
@@ -70,8 +72,10 @@ typedef struct {
     /* the parent's row for each row of minibatch c, or another TbSampleFact, by seed a, `stream` and counter b; and   \
      * if given, by the priorities d of the parent's rows, or without rows by how many of each `n` are filled */       \
     X(SHUFFLE, shuffle, SHUFFLE, .reads = {[3] = TB_AS_ARRAY}, .sets_axes = true)                                      \
-    /* a, to be stored in row b of a variable, or nowhere if b is negative */                                          \
+    /* a, to be stored in row b of a variable or in entry b of a table, by `map`; or nowhere if b is negative */       \
     X(SCATTER, scatter, WRITE, .reads = {TB_AS_TILE, TB_AS_TILE}, .moves = true, .needs_tiles = true)                  \
+    /* part a of the table `var`, which is cut into parts of the node's size; zeros if it has no such part */          \
+    X(TAKE, take, READ, .reads = {TB_AS_TILE}, .needs_tiles = true)                                                    \
     /* row b of a, which lives in the parent domain */                                                                 \
     X(GATHER, gather, READ, .reads = {TB_AS_ARRAY, TB_AS_TILE}, .sets_axes = true, .moves = true)                      \
     /* b where a is set, else 0; nodes guarded by a need not run where it is clear */                                  \

@@ -5,7 +5,7 @@
 #include "ir.h"
 
 static const char *plain_label(const TbNode *node) {
-    if (node->op == TB_OP_LOAD) return node->var->name;
+    if (node->op == TB_OP_LOAD || node->op == TB_OP_TAKE) return node->var->name;
     const TbNode *weight = node->op == TB_OP_MATMUL && !node->adjoint ? tb_arg(node, 1) : NULL;
     const char *owner_end = weight && weight->op == TB_OP_LOAD ? strrchr(weight->var->name, '.') : NULL;
     if (owner_end) return tb_format("%.*s", (int)(owner_end - weight->var->name), weight->var->name);
@@ -58,7 +58,11 @@ static void print_node(TbText *out, const TbNode *node, int indent) {
     if (node->op == TB_OP_REDUCE || node->op == TB_OP_BATCH_REDUCE) tb_print(out, ".%s", tb_maps[node->map].name);
     TB_EACH(arg, node->args) print_use(out, arg);
     print_details(out, node);
-    tb_print(out, " : %s%s", node->dtype == TB_I64 ? "i64" : "", tb_shape_text(node->shape));
+    tb_print(out, " : %s%s",
+             node->dtype == TB_I64   ? "i64"
+             : node->dtype == TB_I32 ? "i32"
+                                     : "",
+             tb_shape_text(node->shape));
     if (node->domain) tb_print(out, " %s%d%s", node->domain->name, node->domain->id, node->timed ? " time" : "");
     tb_print(out, "  -- %s, %s\n", tb_node_label(node), tb_line_text(node->location));
 }
@@ -66,7 +70,10 @@ static void print_node(TbText *out, const TbNode *node, int indent) {
 static void print_block(TbText *out, const TbBlock *block, TbPrinted printed) {
     tb_print(out, "%s, block %d", tb_entry_name(block->entry), block->id);
     for (const TbLoop *loop = block->loop; loop; loop = loop->parent)
-        tb_print(out, loop->every ? ", every %d by %s" : ", %d times by %s", loop->every ? loop->every : loop->count,
+        tb_print(out, ", %s by %s",
+                 loop->condition
+                     ? "if so"
+                     : tb_format(loop->every ? "every %d" : "%d times", tb_larger(loop->every, loop->count)),
                  tb_line_text(loop->location));
     tb_print(out, "\n");
     TB_EACH(node, block->nodes)

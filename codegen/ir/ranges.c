@@ -46,7 +46,7 @@ static TbRange of_map(const TbNode *node, const TbRange *ranges) {
     switch (node->map) {
     case TB_MAP_COPY:
     case TB_MAP_DETACH:
-    case TB_MAP_FLOAT: return a;
+    case TB_MAP_CAST: return a;
     case TB_MAP_NEG: return negated(a);
     case TB_MAP_ADD: return sum(a, b);
     case TB_MAP_SUB: return peak_taken_from(node) ? (TbRange){ANY.low, 0, unsafe} : sum(a, negated(b));
@@ -85,6 +85,7 @@ static TbRange of_sum(const TbNode *node, const TbRange *ranges) {
 }
 
 static TbRange range_of(const TbNode *node, const TbRange *ranges) {
+    if (node->dtype == TB_I32) return ANY;
     switch (node->op) {
     case TB_OP_CONST:
         return isfinite(node->number) ? (TbRange){node->number, node->number, false}
@@ -99,7 +100,7 @@ static TbRange range_of(const TbNode *node, const TbRange *ranges) {
     default: break;
     }
     TbRange range = ANY;
-    if (!tb_calls_environment(node) && node->op != TB_OP_SHUFFLE)
+    if (!tb_calls_environment(node) && node->op != TB_OP_SHUFFLE && node->op != TB_OP_TAKE)
         TB_EACH(arg, node->args) range.unsafe |= ranges[arg->id].unsafe;
     return range;
 }

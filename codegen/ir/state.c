@@ -7,7 +7,7 @@
 
 typedef struct {
     bool stored, read_first, read_after_store;
-    const TbLoop *stored_in; /* the latest phase that stored it, which other iterations skip */
+    const TbLoop *stored_in; /* the latest phase or conditional that stored it, which may be skipped */
     bool read_elsewhere;     /* by another entry than `train`, before that entry stored it */
 } Use;
 
@@ -16,19 +16,20 @@ static Use *find_uses(const TbGraph *graph) {
     Use *uses = TB_NEW(Use, graph->vars.count);
     TB_EACH(block, graph->blocks) {
         bool training = block->entry == TB_ENTRY_TRAIN;
-        const TbLoop *phase = tb_phase_of(block->loop);
+        const TbLoop *skippable = tb_skippable(block->loop);
         TB_EACH(node, block->nodes) {
             if (!node->var) continue;
             Use *use = &uses[node->var->id];
-            bool after_store = use->stored || (phase && use->stored_in == phase) || node->op == TB_OP_MAP;
+            bool after_store =
+                use->stored || (use->stored_in && tb_is_within(block->loop, use->stored_in)) || node->op == TB_OP_MAP;
             use->read_after_store |= training && after_store;
             use->read_first |= training && !after_store;
             use->read_elsewhere |= !training && node->op != TB_OP_MAP;
         }
         TB_EACH(store, block->stores) {
             if (!training || store.value->op == TB_OP_SCATTER) continue;
-            uses[store.var->id].stored |= !phase;
-            uses[store.var->id].stored_in = phase;
+            uses[store.var->id].stored |= !skippable;
+            uses[store.var->id].stored_in = skippable;
         }
     }
     return uses;
@@ -39,6 +40,7 @@ static TbKind kind_of(const TbGraph *graph, const TbVar *var, Use use) {
     switch (var->role) {
     case TB_ROLE_PARAMETER:
     case TB_ROLE_EPISODE:
+    case TB_ROLE_TABLE:
     case TB_ROLE_SAVED_ENVS:
     case TB_ROLE_ITERATION: return TB_STATE;
     case TB_ROLE_ITERATIONS:
@@ -123,6 +125,7 @@ static TbBufferDesc describe(const TbVar *var) {
     desc.module = tb_module_of(var->location);
     desc.copy_of = var->copy_of ? var->copy_of->name : NULL;
     desc.raw_place = var->raw_place;
+    if (var->entries) desc.shape[desc.rank++] = var->entries;
     if (var->rows) desc.shape[desc.rank++] = var->rows;
     if (var->steps) desc.shape[desc.rank++] = var->steps;
     for (int axis = 0; axis < var->shape.rank; axis++) desc.shape[desc.rank++] = var->shape.size[axis];

@@ -15,6 +15,7 @@ static void add_store(TbBlock *block, TbVar *var, TbNode *value) {
 void tb_store(TbGraph *graph, TbVar *var, TbNode *value) {
     if (!graph->block)
         tb_fail(graph->location, "a variable can be set only while `train` runs; give it an initial value");
+    if (var->entries) tb_fail(graph->location, "this variable is a table, which only its owner can set");
     if (value->domain && !var->rows)
         tb_fail(graph->location,
                 "a variable holds one value, and this has one for each row of a %s; reduce it first, as "
@@ -78,7 +79,7 @@ TbMetricSum *tb_metric(TbGraph *graph, const char *name, TbNode *value, TbNode *
     }
     if (counts) value = TB_MAP(graph, WHERE, counts, value, tb_const(graph, 0, TB_SCALAR));
     (tb_trip_count(graph->block->loop) > MANY_TERMS ? add_exactly : add_to)(graph, sum->var, value);
-    if (!counts && !tb_phase_of(graph->block->loop)) {
+    if (!counts && !tb_skippable(graph->block->loop)) {
         sum->count += tb_trip_count(graph->block->loop);
         return sum;
     }

@@ -28,7 +28,7 @@ static void need_in_memory(TbLowering *lowering, TbNode *node) {
 }
 
 static bool makes_store(const TbLowering *lowering, TbStore store) {
-    return !store.var->rows && lowering->stage == lowering->planner->last_stage[lowering->block->id];
+    return !store.value->domain && lowering->stage == lowering->planner->last_stage[lowering->block->id];
 }
 
 static bool makes_pack(const TbLowering *lowering, TbPack pack) {

@@ -44,6 +44,9 @@ static void connect_read(TbLowering *lowering, TbStep *step) {
         step->in[0] = tb_exact_array_of(lowering->planner, node);
     } else if (node->op == TB_OP_LOAD) {
         step->in[0] = tb_variable_buffer(lowering->planner, node->var);
+    } else if (node->op == TB_OP_TAKE) {
+        step->in[0] = tb_variable_buffer(lowering->planner, node->var);
+        step->in[1] = tb_result(lowering, tb_arg(node, 0));
     } else {
         step->in[0] = tb_exact_array_of(lowering->planner, tb_arg(node, 0));
         step->in[1] = tb_result(lowering, tb_arg(node, 1));
@@ -110,6 +113,7 @@ void tb_connect_rows(TbLowering *lowering, TbStep *step) {
         else
             for (int i = 0; i < 2; i++) step->in[i] = tb_result(lowering, tb_arg(node, i));
         return;
+    case TB_STEP_PREFIX_SUM: step->in[0] = tb_result(lowering, tb_arg(node, 0)); return;
     case TB_STEP_LOOKUP:
         step->in[0] = tb_result(lowering, tb_arg(node, 0));
         step->in[1] = tb_parameter_source(lowering->planner, tb_arg(node, 1), lowering->block);

@@ -44,4 +44,6 @@ static inline bool tb_has_buffer(TbBuffers buffers, const TbBuffer *buffer) {
     return TB_ANY(known, buffers, known == buffer);
 }
 
+static inline bool tb_is_table(const TbBuffer *buffer) { return buffer && buffer->var && buffer->var->entries; }
+
 #endif

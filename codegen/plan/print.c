@@ -57,6 +57,9 @@ void tb_describe_kernel(TbText *out, const TbKernelPlan *kernel, const TbTarget 
     tb_print(out, "%sCut: %s\n", prefix, kernel->reason);
     const TbLoop *phase = tb_phase_of(kernel->block->loop);
     if (phase) tb_print(out, "%sPhase: every %d iterations\n", prefix, phase->every);
+    TbLoopList conditionals = tb_conditionals(kernel->block->loop);
+    TB_EACH(loop, conditionals)
+        tb_print(out, "%sRuns: if the condition of %s holds\n", prefix, tb_line_text(loop->location));
     if (kernel->pause)
         tb_print(out, "%sPauses: at each step, for the host, so a buffer launches it %d times\n", prefix,
                  kernel->span + 1);

@@ -187,6 +187,9 @@ static Jobs jobs_of(Site site) {
     case TB_STEP_MATMUL: return matmul_jobs(site);
     case TB_STEP_WEIGHT_GRAD: return weight_grad_jobs(site);
     case TB_STEP_READ: return copy_jobs(site, step->in[0], step->out, true);
+    case TB_STEP_PREFIX_SUM:
+        return (Jobs){tb_pieces(size / node->k * lanes, TB_WARP),
+                      .each = {6.0 * node->k, .wavefronts = 2.0 * node->k, .cycles = node->k * latency->shared}};
     case TB_STEP_LOOKUP: return copy_jobs(site, NULL, step->out, true);
     case TB_STEP_WRITE: return copy_jobs(site, step->out, step->in[0], false);
     case TB_STEP_FLUSH: store_patch(site, &jobs.each, kept_patch(node, site.warps), false); return jobs;

@@ -20,9 +20,9 @@ static const char *reason_for(const TbKernelPlan *kernel, const TbKernelPlan *be
     if (!before || before->block->entry != kernel->block->entry) return "it begins the entry";
     const TbLoop *loop = kernel->block->loop, *earlier = before->block->loop;
     if (loop != earlier && loop && (!earlier || loop->depth >= earlier->depth))
-        return tb_format("it begins the %s of %s", loop->every ? "phase" : "loop", tb_line_text(loop->location));
+        return tb_format("it begins the %s of %s", tb_loop_noun(loop), tb_line_text(loop->location));
     if (loop != earlier && earlier)
-        return tb_format("it follows the %s of %s", earlier->every ? "phase" : "loop", tb_line_text(earlier->location));
+        return tb_format("it follows the %s of %s", tb_loop_noun(earlier), tb_line_text(earlier->location));
     if (!fuse) return "fusion is off";
 
     const TbBuffer *awaited = NULL;

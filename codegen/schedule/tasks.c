@@ -106,6 +106,8 @@ static Counts thread_counts(const TbKernelPlan *kernel, const TbTarget *target) 
 static Assigner assigner_for(const TbPlanner *planner, TbKernelPlan *kernel) {
     Assigner assigner = {kernel, &planner->plan->target, tb_most_ranges(planner, kernel->block),
                          .partials = partials_of(kernel)};
+    TB_EACH_STEP(step, kernel)
+        if (tb_is_table(step->out)) assigner.most_ranges = 1;
     const TbDomain *domain = kernel->domain;
     if (count_tiles(kernel, assigner.most_ranges) > INT32_MAX)
         tb_fail(kernel->sections.items[0]->steps.items[0]->node->location,

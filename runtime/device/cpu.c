@@ -127,10 +127,17 @@ static void exchange(char *arena, const TbKernel *kernel) {
     }
 }
 
+static bool conditions_hold(const char *arena, const TbKernel *kernel) {
+    for (int i = 0; i < kernel->condition_count; i++)
+        if (*(const float *)(arena + kernel->conditions[i]) == 0) return false;
+    return true;
+}
+
 static TbStatus launch_kernel(void *context, int index, TbLoops loops) {
     Launch *launch = context;
     Cpu *cpu = launch->cpu;
     const TbKernel *kernel = launch->kernel = &cpu->device.plan->kernels[index];
+    if (!conditions_hold(cpu->arena, kernel)) return TB_OK;
     launch->loops = loops;
     double began = launch->run.seconds ? tb_now() : 0;
     if (kernel->host.steps)

@@ -105,15 +105,16 @@ static TbStatus deliver(Launch *launch, int seat, TbError *error) {
     if (launch->index > 0) write_result(launch, seat, record + layout.result);
     if (launch->index > 0 && !isfinite(arrays->rewards[seat])) return blame(launch, seat, TB_FAULT_REWARD, error);
     bool truncated = launch->index > 0 && arrays->outcomes[seat] == TB_TRUNCATED;
-    bool ended = truncated && arrays->over[seat / launch->shape->agents];
+    bool seen = truncated || (launch->index > 0 && launch->shape->sees_endings && arrays->outcomes[seat] != TB_RUNNING);
+    bool ended = seen && arrays->over[seat / launch->shape->agents];
     if (ended) write_rules(launch, arrays->last, seat, final + layout.rules);
-    if (ended && !write_observation(launch, arrays->last, seat, final + layout.obs))
+    if (ended && !write_observation(launch, arrays->last, seat, final + layout.obs) && truncated)
         return blame(launch, seat, TB_FAULT_FINAL_OBSERVATION, error);
     if (!write_rules(launch, arrays->now, seat, record + layout.rules))
         return blame(launch, seat, TB_FAULT_NO_ACTION, error);
     if (!write_observation(launch, arrays->now, seat, record + layout.obs))
         return blame(launch, seat, TB_FAULT_OBSERVATION, error);
-    if (!truncated && launch->index > 0 && launch->index < launch->play->kernel->host.steps) return TB_OK;
+    if (!seen && launch->index > 0 && launch->index < launch->play->kernel->host.steps) return TB_OK;
     if (!ended)
         memcpy(final + layout.rules, record + layout.rules, sizeof(float) * (size_t)(layout.pitch - layout.rules));
     atomic_store_explicit(&launch->with_final, true, memory_order_relaxed);

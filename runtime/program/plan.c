@@ -9,10 +9,12 @@
 #include <tabula/ranks.h>
 
 const char *tb_dtype_name(TbDtype dtype) {
-    return (const char *[]){[TB_F32] = "F32", [TB_I64] = "I64", [TB_U8] = "U8"}[dtype];
+    return (const char *[]){[TB_F32] = "F32", [TB_I64] = "I64", [TB_U8] = "U8", [TB_I32] = "I32"}[dtype];
 }
 
-size_t tb_dtype_bytes(TbDtype dtype) { return (size_t[]){[TB_F32] = 4, [TB_I64] = 8, [TB_U8] = 1}[dtype]; }
+size_t tb_dtype_bytes(TbDtype dtype) {
+    return (size_t[]){[TB_F32] = 4, [TB_I64] = 8, [TB_U8] = 1, [TB_I32] = 4}[dtype];
+}
 
 const char *tb_kind_name(TbKind kind) {
     return (const char *[]){[TB_STATE] = "state", [TB_DERIVED] = "derived", [TB_SCRATCH] = "scratch"}[kind];

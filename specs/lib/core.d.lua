@@ -27,11 +27,13 @@
 ---@field view fun(x: Operand, shape: Shape, offset: integer, strides: integer[]): Tensor Missing strides are 0.
 ---@field join fun(shape: Shape, parts: Tensor[], offsets: integer[], strides: integer[]): Tensor
 ---@field reduce fun(map: "add"|"max", x: Tensor, before: integer, length: integer, shape: Shape): Tensor
+---@field prefix_sum fun(x: Tensor, before: integer, length: integer): Tensor
 ---@field matmul fun(a: Tensor, b: Tensor, b_transposed?: boolean): Tensor `b` is a matrix without rows.
 ---@field lookup fun(index: Operand, table: Tensor): Tensor [indices, width], from a matrix without rows.
 ---@field random fun(name: string, shape: Shape, domain?: Domain): Tensor
 ---@field domain_of fun(x: Operand): Domain?
----@field domain fun(rows: integer, steps: integer, name?: string, slots?: integer): Domain Begins a block.
+---It begins a block, unless one has just `begun`.
+---@field domain fun(rows: integer, steps: integer, name?: string, slots?: integer, begun?: boolean): Domain
 ---@field minibatch fun(of: Domain, n: integer, steps: boolean, index: Tensor, odds?: Tensor, filled?: Tensor): Domain
 ---@field sampled fun(minibatch: Domain, fact: "row"|"odds"|"first"): Tensor As in <tabula/draws.h>.
 ---@field accumulate fun(minibatch: Domain, parts: integer) Splits all that was traced since the minibatch began.
@@ -45,6 +47,8 @@
 ---@field last fun(x: Tensor): Tensor
 ---@field guard fun(condition: Tensor, compute: fun(): Operand): Tensor
 ---@field rehearse fun(run: function, ...: any): Tensor Calls it. Only its result may be used afterwards.
+---@field after fun(x: Tensor, wanted: Tensor): Tensor Like `x`, but it follows `wanted` if anything else needs that.
+---@field depends fun(x: Operand, source: Tensor): boolean By way of one row's own values at one step.
 ---@field observe fun(state: Tensor, sight: "observation"|"rules", after: Tensor, used?: Tensor): Tensor
 ---@field step fun(state: Tensor, action: Tensor, after: Tensor): Tensor
 ---@field reset fun(state: Tensor, where: Tensor, after: Tensor): Tensor
@@ -70,9 +74,17 @@
 ---@field load fun(variable: Tensor, domain: Domain): Tensor Reads a variable that has rows.
 ---@field store fun(variable: Tensor, value: Operand, has_rows?: boolean)
 ---@field scatter fun(variable: Tensor, value: Operand, row: Tensor) Stores some rows. A negative row is skipped.
+---A variable that rows read and write by index. An optional one is dropped if nothing needs what it holds.
+---@field table fun(type: "f32"|"u8"|"i32", entries: integer, shape: Shape, optional?: boolean): Tensor
+---@field take fun(table: Tensor, index: Tensor, run?: integer): Tensor Zeros out of range. `index` counts runs.
+---Rows that name one entry must agree, unless it keeps the `largest`. An index out of range is skipped.
+---@field put fun(table: Tensor, index: Tensor, value: Operand, largest?: boolean)
+---@field integer fun(x: Operand, domain?: Domain): Tensor An index: 32 bits, exact under + - * // %, tests and `where`.
+---@field random_index fun(name: string, domain: Domain, count?: Operand): Tensor One a row; with no count, in (0, 1).
 ---@field cut fun(): lightuserdata Ends the block, so that its stores take effect, and gives it.
 ---@field amend fun(block: lightuserdata, run: fun()) What `run` traces goes at the end of that earlier block.
 ---@field phase fun(every: integer): Tensor Begins a phase, which ends as a loop does.
+---@field conditional fun(condition: Operand): Tensor Likewise, what runs only if that is not 0.
 ---@field metric fun(name: string, value: Tensor, tag?: string, counts?: Tensor)
 ---@field loop fun(count: integer): Tensor Begins a traced loop, and gives its index.
 ---@field end_loop fun(index: Tensor)

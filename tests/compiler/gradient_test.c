@@ -148,6 +148,7 @@ static void reductions(void **state) {
     static const char *const cases[] = {
         "concat{ x:sum(1), y:mean(2), (x * y):amax(1), x:amin(2) } ^ 2",
         "(x:reshape(2, 1, 3) * y:reshape(1, 2, 3)):amax(2) + concat{ x, x }:amax(2, true)",
+        "(x:cumsum(1) * y):cumsum(2) ^ 2",
         "x * mean(y) + sum(x * y) ^ 2 / 100",
         "y * amax(x) + amin(x * y)",
         "y * amax(edge + 0 * detach(x))", /* every row and step ties */
@@ -267,14 +268,16 @@ static void the_ppo_loss(void **state) {
 static void every_op_with_a_gradient_was_covered(void **state) {
     (void)state;
     static const bool op_has_none[TB_OP_COUNT] = {
-        [TB_OP_CONST] = true,  [TB_OP_IOTA] = true,    [TB_OP_ROW] = true,     [TB_OP_TIME] = true,
-        [TB_OP_INDEX] = true,  [TB_OP_RANDOM] = true,  [TB_OP_LAST] = true,    [TB_OP_SHUFFLE] = true,
-        [TB_OP_GATHER] = true, [TB_OP_GUARD] = true,   [TB_OP_OBSERVE] = true, [TB_OP_STEP] = true,
-        [TB_OP_RESET] = true,  [TB_OP_SCATTER] = true, [TB_OP_TOTAL] = true, /* made only after differentiation */
+        [TB_OP_CONST] = true, [TB_OP_IOTA] = true,    [TB_OP_ROW] = true,
+        [TB_OP_TIME] = true,  [TB_OP_INDEX] = true,   [TB_OP_RANDOM] = true,
+        [TB_OP_LAST] = true,  [TB_OP_SHUFFLE] = true, [TB_OP_GATHER] = true,
+        [TB_OP_GUARD] = true, [TB_OP_OBSERVE] = true, [TB_OP_STEP] = true,
+        [TB_OP_TAKE] = true,  [TB_OP_RESET] = true,   [TB_OP_SCATTER] = true,
+        [TB_OP_TOTAL] = true, /* made only after differentiation */
     };
     static const bool map_has_none[TB_MAP_COUNT] = {
-        [TB_MAP_DETACH] = true, [TB_MAP_FLOAT] = true, [TB_MAP_LT] = true,   [TB_MAP_LE] = true, [TB_MAP_EQ] = true,
-        [TB_MAP_FLOOR] = true,  [TB_MAP_FMA] = true,   [TB_MAP_FNMA] = true, /* made only after differentiation */
+        [TB_MAP_DETACH] = true, [TB_MAP_CAST] = true, [TB_MAP_LT] = true,   [TB_MAP_LE] = true, [TB_MAP_EQ] = true,
+        [TB_MAP_FLOOR] = true,  [TB_MAP_FMA] = true,  [TB_MAP_FNMA] = true, /* made only after differentiation */
     };
     for (int op = 0; op < TB_OP_COUNT; op++)
         if (op_covered[op] == op_has_none[op]) fail_msg("the op %s is not as this test lists it", tb_ops[op].name);

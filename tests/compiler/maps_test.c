@@ -26,7 +26,7 @@ static const char SPEC[] =
     "end\n";
 
 static bool only_the_compiler_makes(TbMap map) {
-    return map == TB_MAP_COPY || map == TB_MAP_FLOAT || map == TB_MAP_FMA || map == TB_MAP_FNMA;
+    return map == TB_MAP_COPY || map == TB_MAP_CAST || map == TB_MAP_FMA || map == TB_MAP_FNMA;
 }
 
 static void each_map_gives_its_value(void **state) {

@@ -8,3 +8,7 @@ double tb_oracle_uniform(uint64_t seed, uint32_t stream, uint64_t count, int row
 }
 
 int tb_oracle_permute(TbBits key, int position, int count) { return (int)tb_permute(key, position, count); }
+
+int tb_oracle_below(uint64_t seed, uint32_t stream, uint64_t count, int row, int bound) {
+    return tb_random_below(seed, stream, count, (float)row, bound);
+}

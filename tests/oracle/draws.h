@@ -7,4 +7,6 @@
 double tb_oracle_uniform(uint64_t seed, uint32_t stream, uint64_t count, int row, int element);
 int tb_oracle_permute(TbBits key, int position, int count);
 
+int tb_oracle_below(uint64_t seed, uint32_t stream, uint64_t count, int row, int bound);
+
 #endif

@@ -32,7 +32,7 @@ static double map(TbMap how, double a, double b, double c) {
     switch (how) {
     case TB_MAP_COPY:
     case TB_MAP_DETACH:
-    case TB_MAP_FLOAT: return a;
+    case TB_MAP_CAST: return a;
     case TB_MAP_NEG: return -a;
     case TB_MAP_ADD: return a + b;
     case TB_MAP_SUB: return a - b;
@@ -83,6 +83,7 @@ static void compute_map(TbOracle *oracle, const TbNode *node, Cell cell, double 
     const double *in[3];
     for (int i = 0; i < 3; i++) in[i] = argument(oracle, node, i % node->args.count, cell);
     for (int i = 0, size = tb_size(node); i < size; i++) out[i] = map(node->map, in[0][i], in[1][i], in[2][i]);
+    if (node->dtype != TB_F32) *out = floor(*out);
 }
 
 static void compute_view(TbOracle *oracle, const TbNode *node, Cell cell, double *out) {
@@ -105,6 +106,36 @@ static void compute_reduce(TbOracle *oracle, const TbNode *node, Cell cell, doub
         for (int k = 0; k < node->k; k++)
             for (int n = 0; n < node->n; n++)
                 out[m * node->n + n] = map(node->map, out[m * node->n + n], in[(m * node->k + k) * node->n + n], 0);
+}
+
+static void compute_prefix_sum(TbOracle *oracle, const TbNode *node, Cell cell, double *out) {
+    const double *in = argument(oracle, node, 0, cell);
+    fill(out, node, 0);
+    for (int i = 0, size = tb_size(node); i < size; i++)
+        for (int own = i / node->n % node->k, k = 0; k < node->k; k++)
+            if (node->transposed[0] ? k >= own : k <= own) out[i] += in[i + (k - own) * node->n];
+}
+
+/* The numbers of part `index` of a table that is cut into parts of `size`, or NULL. */
+static double *table_part(const TbOracle *oracle, const TbVar *table, double index, int size) {
+    const TbOracleVar *held = &oracle->vars[table->id];
+    return index >= 0 && (index + 1) * size <= (double)held->count ? held->values + (size_t)index * size : NULL;
+}
+
+static void compute_take(TbOracle *oracle, const TbNode *node, Cell cell, double *out) {
+    const double *part = table_part(oracle, node->var, *argument(oracle, node, 0, cell), tb_size(node));
+    fill(out, node, 0);
+    if (part) copy(out, node, part);
+}
+
+static void put(TbOracle *oracle, TbStore store) {
+    const TbNode *node = store.value;
+    for (size_t at = 0; at < cells_of(node); at++) {
+        double *part = table_part(oracle, store.var, *argument(oracle, node, 1, cell_at(node, at)), tb_size(node));
+        const double *in = value(oracle, node, cell_at(node, at));
+        for (int i = 0; part && i < tb_size(node); i++)
+            part[i] = node->map == TB_MAP_MAX ? fmax(part[i], in[i]) : in[i];
+    }
 }
 
 /* bf16 has 8 significant bits, and ties go to even. tf32 has 11, and ties go away from zero. */
@@ -215,7 +246,8 @@ static void compute_random(TbOracle *oracle, const TbNode *node, Cell cell, doub
     const double *row = argument(oracle, node, 2, cell), *element = argument(oracle, node, 3, cell);
     uint64_t seed = seed_of(oracle, node), count = count_of(oracle, node, cell);
     for (int i = 0, size = tb_size(node); i < size; i++)
-        out[i] = tb_oracle_uniform(seed, node->stream, count, (int)row[i], (int)element[i]);
+        out[i] = node->dtype == TB_I32 ? tb_oracle_below(seed, node->stream, count, (int)row[i], (int)element[i])
+                                       : tb_oracle_uniform(seed, node->stream, count, (int)row[i], (int)element[i]);
 }
 
 /* Rows count from the first of the whole minibatch. */
@@ -326,6 +358,8 @@ static void compute(TbOracle *oracle, const TbNode *node, Cell cell, double *out
     case TB_OP_VIEW: compute_view(oracle, node, cell, out); break;
     case TB_OP_JOIN: compute_join(oracle, node, cell, out); break;
     case TB_OP_REDUCE: compute_reduce(oracle, node, cell, out); break;
+    case TB_OP_PREFIX_SUM: compute_prefix_sum(oracle, node, cell, out); break;
+    case TB_OP_TAKE: compute_take(oracle, node, cell, out); break;
     case TB_OP_MATMUL: compute_matmul(oracle, node, cell, out); break;
     case TB_OP_BATCH_REDUCE: compute_batch_reduce(oracle, node, out); break;
     case TB_OP_WEIGHT_GRAD: compute_weight_grad(oracle, node, out); break;
@@ -373,7 +407,8 @@ static void run_block(TbOracle *oracle, const TbBlock *block) {
     TB_EACH(store, block->stores) compute_everywhere(oracle, store.value);
     TB_EACH(store, block->stores) {
         size_t size = (size_t)steps_of(store.value) * tb_size(store.value);
-        for (int row = 0; row < rows_of(store.value); row++) {
+        if (store.var->entries) put(oracle, store);
+        for (int row = 0; !store.var->entries && row < rows_of(store.value); row++) {
             int to = store.value->op == TB_OP_SCATTER ? (int)*argument(oracle, store.value, 1, (Cell){row, 0}) : row;
             if (to >= 0)
                 memcpy(oracle->vars[store.var->id].values + to * size,
@@ -382,9 +417,12 @@ static void run_block(TbOracle *oracle, const TbBlock *block) {
     }
 }
 
-/* A phase that is not due is passed over. */
-static int skip_loop(const TbOracle *oracle, const TbLoop *phase, int next) {
-    while (tb_phase_of(oracle->graph->blocks.items[next]->loop) == phase) next++;
+static bool is_skipped(const TbOracle *oracle, const TbLoop *loop, int64_t iteration) {
+    return !tb_is_due(loop->every, iteration) || (loop->condition && *oracle->vars[loop->condition->id].values == 0);
+}
+
+static int skip_loop(const TbOracle *oracle, const TbLoop *loop, int next) {
+    while (tb_is_within(oracle->graph->blocks.items[next]->loop, loop)) next++;
     return next;
 }
 
@@ -397,7 +435,8 @@ static int run_body(TbOracle *oracle, TbEntry entry, const TbLoop *loop, int nex
         if (block->entry == entry && block->loop == loop) {
             run_block(oracle, block);
             next++;
-        } else if (block->entry == entry && !loop && !tb_is_due(block->loop->every, iteration)) {
+        } else if (block->entry == entry && block->loop && block->loop->parent == loop &&
+                   is_skipped(oracle, block->loop, iteration)) {
             next = skip_loop(oracle, block->loop, next);
         } else if (block->entry == entry && block->loop && block->loop->parent == loop) {
             for (int turn = 0; turn < block->loop->count; turn++) {

@@ -33,8 +33,8 @@ TbOracleEnvironment tb_oracle_environment(const TbEnvironment *environment) {
 
 static TbOracleVar new_var(const TbVar *var) {
     TbOracleVar made = {.var = var};
-    made.count = (size_t)tb_larger(var->rows, 1) * tb_larger(var->steps, 1) * tb_shape_size(var->shape);
-    if (var->dtype == TB_U8)
+    made.count = (size_t)tb_larger(var->rows + var->entries, 1) * tb_larger(var->steps, 1) * tb_shape_size(var->shape);
+    if (var->dtype == TB_U8 && !var->entries)
         made.bytes = tb_alloc(made.count);
     else
         made.values = TB_NEW(double, made.count);

@@ -131,16 +131,20 @@ static void empty_log(const Packs *all, int pack, char *env, float episodes) {
     memset(log, 0, BINDING.log_bytes);
 }
 
-/* A lone agent whose episode is logged with no terminal flag has met a time limit. The environment has already reset
- * itself, so the new episode's first state stands in for the last, as it does in PufferLib. */
-static void truncate_episode(const Packs *all, size_t seat) {
+/* An environment resets itself, so the new episode's first state stands in for the last, as it does in PufferLib. */
+static void show_last(const Packs *all, size_t seat) {
     const TbEnvShape *shape = all->setup->shape;
     const TbEnvArrays *arrays = &all->setup->arrays;
     size_t bytes = tb_shape_obs_bytes(shape), choices = shape->masks ? (size_t)tb_shape_choices(shape) : 0;
     memcpy((char *)arrays->last.obs + seat * bytes, (char *)arrays->now.obs + seat * bytes, bytes);
     memcpy(arrays->last.legal + seat * choices, arrays->now.legal + seat * choices, choices);
-    arrays->outcomes[seat] = TB_TRUNCATED;
-    arrays->over[seat] = true;
+}
+
+/* A lone agent whose episode is logged with no terminal flag has met a time limit. */
+static void truncate_episode(const Packs *all, size_t seat) {
+    show_last(all, seat);
+    all->setup->arrays.outcomes[seat] = TB_TRUNCATED;
+    all->setup->arrays.over[seat] = true;
 }
 
 static void advance(void *context) {
@@ -167,6 +171,8 @@ static void advance(void *context) {
         }
         arrays->over[pack] = over;
         if (all->masks) read_masks(all, pack);
+        for (size_t seat = first; over && all->setup->shape->sees_endings && seat < first + agents; seat++)
+            show_last(all, seat);
         if (agents == 1 && !over && arrays->episodes[pack] > 0) truncate_episode(all, first);
     }
 }

@@ -11,6 +11,13 @@ TB_INLINE float tb_random_lane(uint64_t seed, uint32_t stream, uint64_t step, fl
     return (float)(int)(word >> 8 | 1) * (1.0f / 16777216);
 }
 
+/* From 0 to count - 1. It is scaled from 64 bits, so each has the same chance to within 2^-33 of it. */
+TB_INLINE int tb_random_below(uint64_t seed, uint32_t stream, uint64_t step, float row, int count) {
+    const TbBits bits = tb_philox(seed, stream, (uint32_t)(int)row, (uint32_t)step, (uint32_t)(step >> 32) << 24);
+    const uint64_t low = (uint64_t)bits.word[1] * (uint32_t)count >> 32;
+    return (int)(((uint64_t)bits.word[0] * (uint32_t)count + low) >> 32);
+}
+
 TB_INLINE uint32_t tb_mix(uint32_t bits) {
     bits = (bits ^ bits >> 16) * 0x85ebca6bu;
     bits = (bits ^ bits >> 13) * 0xc2b2ae35u;

@@ -22,7 +22,10 @@
  *            tb_matmul_windows, tb_weight_grad_windows and tb_accumulate_windows take a TbWindows after each tile
  *            tb_lookup(tile, out, indices, table, m, k, n)      [m][n][lanes] = the rows of [k][n] at [m][lanes]
  *            tb_scatter_add(tile, part, begun, indices, in, m, k, n, steps)   rows [steps][k][lanes] of [m][n] += `in`
+ *            tb_prefix_sum(tile, out, in, m, k, n, reversed)    along the k of [m][k][n][lanes]
  *            A bf16 plan also has those of <tabula/cuda/gradient.h> and <tabula/cuda/fragment.h>
+ * Tables     tb_take(tile, out, table, indices, features, entries, storage), and tb_put(tile, table, in, indices...)
+ *            tb_to_i32(v), tb_from_i32(v), and tb_random_i32, which takes a count for an element. See <tabula/tables.h>
  * Parameters tb_pack(packed, matrix, begin, end, k, n, transposed)  columns begin to end of a [k][n] matrix
  *            tb_product(out, a, b, begin, end, m, k, n, a_transposed, b_transposed)   rows begin to end
  *            A GPU has those of <tabula/cuda/product.h> and <tabula/cuda/batches.h> in place of it and of runs

@@ -128,8 +128,9 @@ static TbStatus hire(Crew *crew, const TbGym *gym, TbEnvRange range, TbError *er
     bool recorded = crew->setup->recording && range.first == 0;
     size_t end = worker->offsets[ARRAYS];
     TB_TRY(tb_python_start(&worker->python, gym->worker, end + (recorded ? sizeof(Frames) : 0), error));
-    return ask_formatted(&worker->python, error, "[\"open\", %s, %s, %d, %d, [%s], %zu]", gym->task, gym->built,
-                         crew->setup->first + range.first, range.count, offsets, recorded ? end : 0);
+    return ask_formatted(&worker->python, error, "[\"open\", %s, %s, %d, %d, [%s], %zu, %d]", gym->task, gym->built,
+                         crew->setup->first + range.first, range.count, offsets, recorded ? end : 0,
+                         crew->setup->shape->sees_endings);
 }
 
 /* A group has its part of the threads as workers, and at least one. */

@@ -31,9 +31,9 @@ typedef struct {
 typedef struct {
     float *actions; /* by seat: a whole number within each head, then the continuous values, in [-1, 1] */
 
-    TbSighting now;  /* the state to act on next, which after the end of an episode is the new one's first */
-    TbSighting last; /* the state that ended an episode. It is read only if a seat of that environment was truncated */
-    float *rewards;  /* by seat */
+    TbSighting now;    /* the state to act on next, which after the end of an episode is the new one's first */
+    TbSighting last;   /* the state that ended an episode, if a seat was truncated or the shape `sees_endings` */
+    float *rewards;    /* by seat */
     uint8_t *outcomes; /* by seat: TB_RUNNING, TB_TERMINATED or TB_TRUNCATED */
 
     bool *over;      /* by environment: its episode ended, and so did every seat's. Others end only with respawns */

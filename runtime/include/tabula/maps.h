@@ -17,13 +17,14 @@ typedef enum {
 /* X(NAME, name, arity, flops, KIND, value, C, ONNX). `value` is in the doubles a, b and c. The last two are for
  * exports, or NULL: a formula in the floats A, B and C, in which @ is the header's name; and an operator of ONNX.
  *
- * COPY may have axes that its argument lacks. DETACH, with `var` set, is that variable as read after a store. FLOAT
- * makes I64 F32. FMA and FNMA round once, and only tb_simplify makes them. DIV rounds integers down. FMOD is exact. */
+ * COPY may have axes that its argument lacks. DETACH, with `var` set, is that variable as read after a store. CAST
+ * changes the type. FMA and FNMA round once, and only tb_simplify makes them. DIV rounds integers down. FMOD is exact.
+ */
 /* clang-format off */
 #define TB_MAPS(X)                                                                                      \
     X(COPY,    copy,    1, 0,  LINEAR,     a,                 NULL,                    NULL)            \
     X(DETACH,  detach,  1, 0,  FLAT,       a,                 NULL,                    NULL)            \
-    X(FLOAT,   float,   1, 0,  FLAT,       a,                 NULL,                    NULL)            \
+    X(CAST,    cast,    1, 0,  FLAT,       a,                 NULL,                    NULL)            \
     X(NEG,     neg,     1, 1,  LINEAR,     -a,                "(- A)",                 "Neg")           \
     X(ADD,     add,     2, 1,  LINEAR,     a + b,             "(A + B)",               "Add")           \
     X(SUB,     sub,     2, 1,  LINEAR,     a - b,             "(A - B)",               "Sub")           \

@@ -17,7 +17,7 @@
 
 enum { TB_ALIGN = 64, TB_BUFFER_RANK = 8, TB_LOOP_DEPTH = 4 };
 
-typedef enum { TB_F32, TB_I64, TB_U8 } TbDtype;
+typedef enum { TB_F32, TB_I64, TB_U8, TB_I32 } TbDtype;
 typedef enum { TB_CPU, TB_CUDA } TbProcessor;
 typedef enum { TB_DEVICE_AUTO, TB_DEVICE_CPU, TB_DEVICE_CUDA } TbDeviceChoice;
 typedef enum { TB_PRECISION_AUTO, TB_PRECISION_FP32, TB_PRECISION_BF16 } TbPrecision;
@@ -49,6 +49,7 @@ typedef enum {
     TB_ROLE_EVAL_ACTION, /* likewise, [seats, horizon, an action's floats], where there is a `resimulated_env` */
     TB_ROLE_EVAL_LOG,    /* likewise, [seats, horizon, env_metric_count + 1]: sums, and how many episodes they are of */
     TB_ROLE_EPISODE,     /* state that belongs to the episodes under way, and is zero before one */
+    TB_ROLE_TABLE,       /* state [entries, ...] that starts as zeros, and that only TB_ENTRY_TRAIN touches, by index */
     TB_ROLE_SAVED_ENVS,  /* state, U8 [envs, saved_bytes]: environments on the host, as they last saved themselves */
     TB_ROLE_STAGED_OBS,  /* scratch, F32 [seats, pitch], like the next two: see <tabula/staging.h> */
     TB_ROLE_STAGED_FINAL_OBS,
@@ -164,6 +165,11 @@ typedef struct {
     double sample_bytes; /* the part of `bytes` that grows with the batch, for each row and step */
     const char *reason;  /* why it is not part of the kernel before it */
 
+    /* It does nothing unless none of the floats at these offsets is 0. Each is written only if those before it hold. On
+     * a GPU the kernel itself tests them. */
+    size_t conditions[TB_LOOP_DEPTH];
+    int condition_count;
+
     /* Up to `ranges` ranks each run an equal range of the tasks, which touches only that range of the rows. Any more
      * ranks each run them all. A kernel of partial sums is instead run whole, and only by 2 to `ranges` ranks. */
     int ranges;
@@ -228,6 +234,7 @@ typedef struct {
     int head_count, continuous, metric_count;
     bool masks, turns, respawns;
     bool scores;        /* one agent, which is scored on games: see TbGameStep in <tabula/backend.h> */
+    bool sees_endings;  /* the rollout reads an episode's last state after a termination too */
     size_t saved_bytes; /* of one environment; 0 if it cannot save itself */
     uint32_t start_streams[TB_ENTRY_COUNT]; /* of the resets in TB_ENTRY_INIT and TB_ENTRY_EVALUATE_START */
 } TbEnvShape;

@@ -1,7 +1,7 @@
 """Answers the requests of runtime/envs/gym/backend.c. A request is "s", to step, or a JSON list:
 
     ["describe", task, the offset at which to leave the description]
-    ["open", task, description, first, count, offsets, the offset of a recording's frames or 0]
+    ["open", task, description, first, count, offsets, the offset of a recording's frames or 0, sees_endings]
     ["reset", seed, stream, step]
 
 Offsets are in the shared memory.
@@ -70,12 +70,15 @@ class Worker:
             raise Refusal("its spaces have too many different parts")
         self.memory[offset : offset + len(text)] = text
 
-    def open(self, task: Json, built: Json, first: int, count: int, offsets: list[int], frames: int) -> None:
+    def open(
+        self, task: Json, built: Json, first: int, count: int, offsets: list[int], frames: int, sees_endings: int
+    ) -> None:
         if frames:  # pygame then needs no display and no sound
             os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
             os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
         self.begin(task)
         self.built, self.first, self.count, self.offsets, self.frames = built, first, count, offsets, frames
+        self.sees_endings = sees_endings
 
     def place_arrays(self, env: Any) -> None:
         observations, places = Observations(env.observation_space), iter(self.offsets)
@@ -147,7 +150,7 @@ class Worker:
         self.outcomes[index] = TERMINATED if terminated else TRUNCATED
         if not self.scores:
             self.write_metrics(index, info)
-        if not terminated:
+        if not terminated or self.sees_endings:
             self.write_last(index, observation)
             if self.choices:
                 self.legal_last[index] = self.mask(info)

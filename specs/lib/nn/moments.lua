@@ -25,7 +25,9 @@ function moments.of(x)
   local domain = core.domain_of(x) --[[@as Domain]]
   local rows = context.rows[domain]
   local count = rows.valid and core.batch_reduce("add", rows.valid) or rows.count * rows.steps
-  local function average(y) return core.batch_reduce("add", rows.valid and where(rows.valid, y, 0) or y) / max(count, 1) end
+  local function average(y)
+    return core.batch_reduce("add", rows.valid and where(rows.valid, y, 0) or y) / max(count, 1)
+  end
   x = detach(core.spread(x, domain))
   local rough = average(x)
   local rest, variance = sums.spread(x - rough, average)

@@ -77,7 +77,7 @@ function Recurrent:__call(x)
     _inputs[self] = _inputs[self] and _inputs[self].domain == domain and _inputs[self] or { domain = domain }
     table.insert(_inputs[self], { fingerprint = core.fingerprint(x), twin = context.twin })
   end
-  local states, keep = rows.recall(self, not context.acting and resimulated_call(self, rows, x) or nil)
+  local states, keep = rows.recall(self, not context.acting and resimulated_call(self, rows, x) or nil, x)
   local results = table.pack(self.cell(x, table.unpack(states)))
   if results.n ~= 1 + #states then
     check.fail("this layer's cell must return its output and then %d new state(s), but it returned %d value(s)",

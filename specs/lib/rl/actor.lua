@@ -19,7 +19,8 @@ function masked(logits)
     check.fail("the environment's mask has %d choices, but the logits have shape %s", choices, check.shape_text(shape))
   end
   rows.heeds_mask = true
-  return where(rows.illegal, -math.huge, logits)
+  local illegal = context.is_of_next_obs(logits, "masked") and rows.sights.next_illegal or rows.illegal
+  return where(illegal, -math.huge, logits)
 end
 
 ---The best legal choice by `q`, or with chance `epsilon` any legal one. It applies the environment's mask itself.

@@ -11,6 +11,7 @@ local context = require("tensor.context")
 ---@field reward Tensor
 ---@field terminated Tensor
 ---@field truncated Tensor
+---@field next_obs Tensor The observation that the step led to, before any reset.
 ---@field next_value Tensor The value of the observation that the step led to; 0 where the episode terminated.
 ---@field lead Tensor With several agents: the step's reward less the mean of the others'.
 ---@field [string] any
@@ -24,6 +25,8 @@ local batch = {}
 ---@field parent? Batch
 ---@field kept? table<string, Tensor> The variables of the fields that a minibatch writes back.
 ---@field homes? table<string, Tensor> The variables in which an Archive keeps the fields.
+---@field played? Played Of a rollout's.
+---@field setters? table<string, fun(field: any)> Of a drawn minibatch: what takes the assignments to these fields.
 ---@field loaded table<Tensor, boolean> The fields that are still as their variables have them.
 
 ---@type table<Batch, BatchFacts>
@@ -56,6 +59,7 @@ end
 ---A variable is read now, not when the field is. Where a minibatch holds a segment twice, the first writes it back.
 function metatable.__newindex(self, name, field)
   local facts = batch.facts[self]
+  if facts.setters and facts.setters[name] then return facts.setters[name](field) end
   if facts.kept and facts.kept[name] then
     local row = where(core.sampled(facts.domain, "first"), core.sampled(facts.domain, "row"), -1)
     return core.scatter(facts.kept[name], detach(field), row)
@@ -105,7 +109,8 @@ function batch.unroll(domain, origins, kept)
   local shifts, states = {}, {}
   for i, origin in ipairs(origins) do
     local earlier = core.shift(origin.state, domain, 1)
-    local memory = where(context.rows[domain].starts, 0, earlier)
+    local rows = context.rows[domain]
+    local memory = where(rows.starts, 0, rows.burning and where(rows.burning, detach(earlier), earlier) or earlier)
     shifts[i], states[i] = earlier, memory
   end
   return states, function(new)
@@ -127,23 +132,42 @@ function batch.moved(origin, move)
   return { variable = origin.variable, state = move(origin.state, "state"), second = second }
 end
 
+---Tells a layer's calls apart by the variables that lead to them, as a twin's differ from the original's.
+---@param layer table
+---@param call integer
+---@param x Tensor
+---@return string
+local function call_key(layer, call, x)
+  local key = call .. " " .. core.fingerprint(x)
+  for parameter in pairs((core.parameters_in(layer))) do return key .. " " .. core.fingerprint(parameter) end
+  return key
+end
+
 ---Makes the batch over `domain`. From now on recurrent layers replay it from the states that its rollout began with.
+---On a value from `next_obs` they take one more step, from the states that they reached on `obs`.
 ---@param domain Domain
 ---@param fields table<string, Tensor>
 ---@param parent? Batch
 ---@return Batch
 function batch.new(domain, fields, parent)
   local rows = context.rows[domain]
-  function rows.recall(layer, call)
+  local _reached = {} ---@type table<table, table<string, Tensor[]>>
+  function rows.recall(layer, call, x)
     local by_call = rows.origins[layer]
     if not by_call then
       check.fail("this recurrent layer never ran in the rollout's policy, so it has no state to replay from")
+    end
+    _reached[layer] = _reached[layer] or {}
+    if context.is_of_next_obs(x, "a recurrent layer") then
+      if rows.sights.far then check.fail("a recurrent layer cannot take a next_obs that is several steps ahead") end
+      return _reached[layer][call_key(layer, call, x)] or check.fail("on next_obs a recurrent layer goes on from the "
+        .. "states that it reached on obs, so call the same network on obs first"), function() end
     end
     local origins = {}
     for i, origin in ipairs(by_call[call]) do
       origins[i] = parent and batch.moved(origin, function(state) return core.gather(state, domain) end) or origin
     end
-    return batch.unroll(domain, origins)
+    return batch.unroll(domain, origins, function(new) _reached[layer][call_key(layer, call, x)] = new end)
   end
   batch.facts[fields] = { domain = domain, depth = context.depth, parent = parent, loaded = {} }
   return setmetatable(fields, metatable)
@@ -245,7 +269,7 @@ end
 function Batch:minibatches(options)
   local facts = batch.facts[self]
   if not facts then check.fail("call it with a colon, as in r:minibatches{ size = 4096 }") end
-  if facts.parent then check.fail("a minibatch cannot be split into minibatches") end
+  if facts.parent or facts.setters then check.fail("a minibatch cannot be split into minibatches") end
   local whole, o = context.rows[facts.domain], check.options("minibatches", options, MINIBATCH_OPTIONS)
   local segments, steps, count = plan_minibatches(whole, o)
   local parts = check.size(o.accumulate, "accumulate")
@@ -271,6 +295,8 @@ function Batch:minibatches(options)
     domain = core.minibatch(facts.domain, segments, steps < whole.steps, loop, priority, whole.filled)
     local rows = { count = segments, steps = steps, origins = whole.origins }
     for _, name in ipairs(context.PER_STEP) do rows[name] = whole[name] and core.gather(whole[name], domain) end
+    rows.sights = whole.sights and {}
+    for name, sight in pairs(whole.sights or {}) do rows.sights[name] = core.gather(sight, domain) end
     context.rows[domain] = rows
     table.insert(context.minibatches, rows)
     local odds = priority and core.sampled(domain, "odds") * (whole.slots and whole.filled / whole.slots or 1)

@@ -4,6 +4,7 @@ local objects = require("tensor.objects")
 
 ---@class Environment
 ---@field obs_shape Shape
+---@field byte_observations boolean
 ---@field heads integer[] Sizes of the discrete action heads.
 ---@field choices integer In all the heads together.
 ---@field continuous integer Continuous actions, which follow the heads in an action.

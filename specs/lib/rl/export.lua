@@ -115,7 +115,7 @@ return function(rollout, run_policy)
     end
   end)
   core.output("action", own_action(env, likeliest(pi, env, domain)))
-  core.output("value", value)
+  if value then core.output("value", value) end
   local fields, names = {}, {}
   gather_fields(pi, fields, {})
   for name in pairs(fields) do names[#names + 1] = name end

@@ -1,18 +1,43 @@
 -- Work that only some iterations do, and experience that is kept for it.
+local axes = require("tensor.axes")
 local batch = require("rl.batch")
 local check = require("tensor.check")
 local context = require("tensor.context")
 local objects = require("tensor.objects")
 
+---@param user string
+---@param body any
+local function expect_training(user, body)
+  check.callable(body, "the second argument of " .. user)
+  if core.entry() ~= "train" or context.acting or context.muted then
+    check.fail("%s can be called only in `train`, outside the policy and any recurrence", user)
+  end
+end
+
+---Runs `body` only if `condition` is not 0. It is traced once, so no value may escape it but through a Var.
+---@param condition Operand
+---@param body fun()
+function when(condition, body)
+  expect_training("when", body)
+  if core.domain_of(condition) or axes.size(core.tensor(condition).shape) ~= 1 then
+    check.fail("the condition of when must be one number, and this has %s; reduce it, as with amax(x), or choose "
+      .. "for each with where", core.domain_of(condition) and "one for each row" or "several")
+  end
+  local loop = core.conditional(condition)
+  context.depth, context.conditions = context.depth + 1, context.conditions + 1
+  body()
+  context.depth, context.conditions = context.depth - 1, context.conditions - 1
+  core.end_loop(loop)
+end
+
 ---Runs `phase` in iterations n, 2n, and so on. It is traced once, so no value may escape it but through a Var.
 ---@param n integer
 ---@param phase fun()
 function every(n, phase)
-  check.callable(phase, "the second argument of every")
-  if core.entry() ~= "train" or context.acting or context.muted then
-    check.fail("every can be called only in `train`, outside the policy and any recurrence")
-  end
-  local loop = core.phase(check.size(n, "the period of every"))
+  expect_training("every", phase)
+  n = check.size(n, "the period of every")
+  if context.depth > 0 and context.depth == context.conditions then return when(eq((core.iteration + 1) % n, 0), phase) end
+  local loop = core.phase(n)
   context.depth = context.depth + 1
   phase()
   context.depth = context.depth - 1

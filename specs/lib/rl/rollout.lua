@@ -16,7 +16,7 @@ local wrappers = require("rl.wrappers")
 
 ---@class Rollout
 ---@field env Environment
----@field policy fun(obs: Tensor): Distribution, Tensor, ...
+---@field policy fun(obs: Tensor): Distribution, Tensor?, ...
 ---@field envs integer
 ---@field rows integer Seats in all the environments. Agent a of environment e is row e * agents + a.
 ---@field horizon integer
@@ -68,7 +68,7 @@ end
 ---@param rollout Rollout
 ---@param obs Tensor
 ---@param recall fun(layer: Recurrent, call: integer): Tensor[], fun(states: Tensor[])
----@return Distribution, Tensor
+---@return Distribution, Tensor?
 local function run_policy(rollout, obs, recall)
   local domain, calls = core.domain_of(obs) --[[@as Domain]], {}
   context.rows[domain].recall = function(layer)
@@ -79,6 +79,7 @@ local function run_policy(rollout, obs, recall)
   local pi, value = rollout.policy(obs)
   context.acting = false
   actor.check_fit(pi, rollout.env, context.rows[domain])
+  if value == nil then return pi end
   local is_value = type(value) == "number" or check.is_tensor(value)
   if not is_value or axes.size(core.tensor(value).shape) ~= 1 then
     check.fail("after its distribution the policy must return a value of one number, not %s",
@@ -138,14 +139,17 @@ end
 ---@param outcome Outcome
 ---@param cut_off Tensor Where to do so.
 ---@param memories table<Recurrent, Tensor[][]> The states after the step.
----@return Tensor value
+---@param has_value boolean
+---@return Tensor? value
 ---@return Tensor? acts In a game with turns, whether the seat would move next.
-local function value_last(rollout, outcome, cut_off, memories)
+local function value_last(rollout, outcome, cut_off, memories, has_value)
   local rows, used = context.rows[core.domain_of(cut_off)], cut_off * (1 - outcome.terminated)
   local valid, illegal = rows.valid, rows.illegal
   context.muted = true
   local value = core.guard(cut_off, function()
-    local _, worth = run_policy(rollout, look(rollout.env, outcome.all, used), function(layer, call)
+    local obs = look(rollout.env, outcome.all, used)
+    if not has_value then return obs end
+    local _, worth = run_policy(rollout, obs, function(layer, call)
       if not memories[layer] then
         check.fail("a recurrent layer is built anew at each call; build it once, outside the policy, in a global")
       end
@@ -155,7 +159,21 @@ local function value_last(rollout, outcome, cut_off, memories)
   end)
   local acts = rollout.env.turns and core.guard(cut_off, function() return rows.valid end) or nil
   context.muted, rows.valid, rows.illegal = false, valid, illegal
-  return value, acts
+  return has_value and value or nil, acts
+end
+
+---What each step led to, before any reset. It costs nothing unless something reads it.
+---@param env Environment
+---@param outcome Outcome
+---@param closes Tensor 1 where the next step does not show that. Elsewhere the results are 0.
+---@return {obs: Tensor, illegal?: Tensor} The observation is raw.
+local function look_last(env, outcome, closes)
+  local rows, last = context.rows[core.domain_of(closes)], {}
+  local valid, illegal, used = rows.valid, rows.illegal, closes * (1 - outcome.terminated)
+  last.obs = core.guard(closes, function() return select(2, look(env, outcome.all, used)) end)
+  last.illegal = env.masks and core.guard(closes, function() return rows.illegal end) or nil
+  rows.valid, rows.illegal = valid, illegal
+  return last
 end
 
 ---Runs the policy on `obs`, for the learner and for any other `sides`, and moves each seat's memory on.
@@ -164,12 +182,14 @@ end
 ---@param sides Side[]
 ---@return Tensor action
 ---@return Distribution pi The learner's, like the value.
----@return Tensor value
+---@return Tensor? value
 ---@return table<Recurrent, Tensor[][]> memories
 ---@return Cell[] cells
+---@return table<string, Tensor> kept
 local function act(rollout, obs, sides)
   local domain, memories, cells = core.domain_of(obs) --[[@as Domain]], {}, {}
-  local rows = context.rows[domain]
+  local rows, kept = context.rows[domain], {}
+  context.kept = kept
   local pi, value = run_policy(rollout, obs, function(layer, call)
     local variables, origins = memory_of(rollout, layer, call), {}
     for i, variable in ipairs(variables) do
@@ -183,14 +203,53 @@ local function act(rollout, obs, sides)
       if rollout.reset_memory then return end -- so the variables keep the zeros that they start with
       for i, variable in ipairs(variables) do core.store(variable, core.last(new[i]), true) end
     end)
+    for i, origin in ipairs(origins) do origin.each = cell.states[i] end
     cells[#cells + 1] = cell
     return cell.states, sides[1] and function(new) cell.new = new end or cell.keep
   end)
+  context.kept = nil
   local action = opponents.act(sides, rollout.env, obs, actor.choose(pi, rollout.env, domain), cells, function(recall)
     return actor.choose(run_policy(rollout, obs, recall), rollout.env, domain)
   end)
   for _, cell in ipairs(sides[1] and cells or {}) do cell.keep(cell.new) end
-  return action, pi, value, memories, cells
+  return action, pi, value, memories, cells, kept
+end
+
+---What a Replay needs of a rollout's batch, beside its fields.
+---@class Played
+---@field env Environment
+---@field cells Cell[]
+---@field obs Tensor The field as it was first, like the next.
+---@field next_obs Tensor
+---@field next_illegal? Tensor
+---@field raw Tensor The observations before any normalising wrapper.
+---@field closes Tensor 1 on the last step of an episode or of the batch.
+---@field last {obs: Tensor, illegal?: Tensor} There, the raw observation and the mask that the step led to.
+
+local kept_names = {} ---@type table<string, boolean>
+
+local OWN_FIELDS = {
+  obs = true, action = true, reward = true, terminated = true, truncated = true, lead = true, value = true,
+  log_prob = true, next_value = true, next_obs = true, next_illegal = true, minibatches = true,
+}
+
+---Inside the policy: the rollout's batch gains a field `name`, which is `x` as the rollout computed it.
+---@param name string
+---@param x Operand
+---@return Operand x
+function keep(name, x)
+  if type(name) ~= "string" or OWN_FIELDS[name] then
+    check.fail("keep takes a name that no field of a batch has, and then a value, not %s", check.describe(name))
+  end
+  batch.storable(name, x)
+  if context.kept and context.kept[name] then check.fail("the policy keeps '%s' twice", name) end
+  if context.kept then context.kept[name] = core.tensor(x) end
+  if context.acting then
+    kept_names[name] = true
+  elseif not kept_names[name] then
+    check.fail("keep works inside a rollout's policy; elsewhere, assign the field, as in r.%s = x", name)
+  end
+  return x
 end
 
 ---Traces `horizon` steps of every environment.
@@ -198,6 +257,7 @@ end
 ---@return table<string, Tensor> fields
 ---@return Domain domain
 ---@return Outcome outcome Of each step, whoever moved.
+---@return Played
 local function play(rollout)
   core.at(rollout._line)
   local env, domain = rollout.env, core.domain(rollout.rows, rollout.horizon)
@@ -213,28 +273,39 @@ local function play(rollout)
   end
   local obs, raw = look(env, running)
   if frozen then rows.valid = (rows.valid or 1) * (1 - frozen) end
-  local action, pi, value, memories, cells = act(rollout, obs, sides)
+  local action, pi, value, memories, cells, kept = act(rollout, obs, sides)
   local outcome = step(env, action, raw)
   outcome.frozen = frozen
   local fields = { obs = obs, action = action }
   for _, name in ipairs{ "reward", "terminated", "truncated", "lead" } do fields[name] = outcome[name] end
 
-  local last_use = outcome.all
+  local last_use, is_last = outcome.all, core.time(domain):eq(rollout.horizon - 1)
+  -- The next step's value is of no use after a time limit, and there is none after the last step.
+  local cut_off, acts_after = max(outcome.truncated, is_last), nil
   if core.entry() == "train" then
-    -- The next step's value is of no use after a time limit, and there is none after the last step.
-    local cut_off = max(outcome.truncated, core.time(domain):eq(rollout.horizon - 1))
-    local final_value, acts_after = value_last(rollout, outcome, cut_off, memories)
-    last_use = final_value + (acts_after or 0)
+    local final_value
+    final_value, acts_after = value_last(rollout, outcome, cut_off, memories, value ~= nil)
+    last_use = (final_value or acts_after) and (final_value or 0) + (acts_after or 0) or last_use
     fields.value, fields.log_prob = value, core.spread(core.reshape(pi:log_prob(action), {}), domain)
-    fields.next_value = where(outcome.terminated, 0, where(cut_off, final_value, value:next(0)))
-    if acts_after then turns.fold(rollout.move, fields, cells, cut_off, acts_after) end
+    fields.next_value = value and where(outcome.terminated, 0, where(cut_off, final_value, value:next(0)))
+    for name, field in pairs(kept) do fields[name] = core.spread(field, domain) end
   end
+  local closes = max(outcome.ended, is_last)
+  local last = look_last(env, outcome, closes)
+  last_use = core.after(last_use, last.obs)
+  fields.next_obs = wrappers.observation(env, where(closes, last.obs, raw:next(0)))
+  if last.illegal then
+    last_use, fields.next_illegal = core.after(last_use, last.illegal), where(closes, last.illegal, rows.illegal:next(0))
+  end
+  if acts_after then turns.fold(rollout.move, fields, cells, cut_off, acts_after, kept) end
+  local played = { env = env, cells = cells, raw = raw, closes = closes, last = last, next_illegal = fields.next_illegal }
+  fields.next_illegal = nil
   local ended = core.reset(env.state --[[@as Tensor]], outcome.over, last_use)
   set_running(core.name(1 - (env.respawns and max(ended, outcome.ended) or ended), "running"))
   if finish then finish(outcome) end
   if core.entry() == "train" then wrappers.learn(env, raw, outcome) end
   fields.reward = wrappers.reward(env, fields.reward)
-  return fields, domain, outcome
+  return fields, domain, outcome, played
 end
 
 ---How many episodes a step's metrics are the sums of.
@@ -269,14 +340,18 @@ end
 function metatable:__call()
   if context.acting or context.muted then check.fail("a rollout cannot run inside a policy or a recurrence") end
   if core.entry() ~= "train" then check.fail("a rollout can run only inside `train`") end
-  local fields, domain, outcome = play(self)
+  local fields, domain, outcome, played = play(self)
   core.at(self._line)
   episodes.log(self, outcome)
   log_environment(self, outcome)
   for name, field in pairs(fields) do fields[name] = detach(core.name(field, name)) end
-  local played = batch.new(domain, fields)
-  if core.probing() then claim_replay(self, played) end
-  return played
+  played.obs, played.next_obs = fields.obs, fields.next_obs
+  context.rows[domain].sights = { obs = fields.obs, next_obs = fields.next_obs, next_illegal = played.next_illegal }
+  local r = batch.new(domain, fields)
+  batch.facts[r].played = played
+  for _, notice in ipairs(context.at_rollout) do notice(r) end
+  if core.probing() then claim_replay(self, r) end
+  return r
 end
 
 ---@param rollout Rollout
@@ -318,7 +393,7 @@ end
 ---@field reset_memory? boolean
 
 ---Call the result inside `train` to step `envs` environments `horizon` times and get the batch. `policy(obs)` returns a
----distribution, a value, and anything more.
+---distribution, then a value if the algorithm needs one, and anything more.
 ---@param options RolloutOptions
 ---@return Rollout
 function Rollout(options)

@@ -85,14 +85,18 @@ end
 ---@param cells Cell[]
 ---@param cut_off Tensor 1 where the next step does not continue this one, unless the episode terminated.
 ---@param acts_after Tensor There, whether the seat would move next.
-function turns.fold(kept, fields, cells, cut_off, acts_after)
+---@param also table<string, Tensor> The fields that the policy kept.
+function turns.fold(kept, fields, cells, cut_off, acts_after, also)
   local domain = core.domain_of(cut_off) --[[@as Domain]]
   local rows = context.rows[domain]
   local open = core.load(variable(kept, "open", {}, domain), domain)
   local moves = { kept = kept, domain = domain, acts = rows.valid, resumed = open * core.time(domain):eq(0) }
   local paid, moved = pay(moves, fields.reward)
   local function resume(name, x) return where(moves.resumed, remember(moves, kept, name, x), x) end
-  for _, name in ipairs{ "obs", "action", "log_prob", "value" } do fields[name] = resume(name, fields[name]) end
+  for _, name in ipairs{ "obs", "action", "log_prob", "value" } do
+    fields[name] = fields[name] and resume(name, fields[name])
+  end
+  for name in pairs(also) do fields[name] = resume("kept_" .. name, fields[name]) end
   rows.illegal = rows.illegal and core.name(resume("illegal", rows.illegal), "illegal")
   rows.resumed = core.name(moves.resumed, "resumed")
   resume_memory(moves, open, cells)
@@ -105,10 +109,12 @@ function turns.fold(kept, fields, cells, cut_off, acts_after)
   local valid = where(moves.acts + moves.resumed, 1 - at_close(unfinished), 0)
   fields.reward = where(valid, at_close(paid), 0)
   -- No waiting seat's value is ever trained, so after a time limit the move's own stands in.
-  local after = where(at_close(waits_on), fields.value, at_close(fields.next_value))
-  fields.next_value = where(valid, after, fields.next_value)
-  for _, name in ipairs{ "terminated", "truncated" } do
-    fields[name] = where(valid, at_close(fields[name]), fields[name])
+  if fields.value then
+    local after = where(at_close(waits_on), fields.value, at_close(fields.next_value))
+    fields.next_value = where(valid, after, fields.next_value)
+  end
+  for _, name in ipairs{ "terminated", "truncated", "next_obs", "next_illegal" } do
+    fields[name] = fields[name] and where(valid, at_close(fields[name]), fields[name])
   end
   rows.valid = core.name(valid, "valid")
 end

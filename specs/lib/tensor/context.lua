@@ -9,7 +9,9 @@ local context = {}
 ---@field valid? Tensor 0 on steps that are not the learner's, which reductions skip. Without it, all are.
 ---@field illegal? Tensor 1 for each discrete choice that the environment forbids.
 ---@field heeds_mask? boolean Whether anything has applied `illegal`.
----@field recall? fun(layer: table, call?: integer): Tensor[], fun(states: Tensor[]) Its states, and their keeper.
+---@field recall? fun(layer: table, call?: integer, x?: Tensor): Tensor[], fun(states: Tensor[]) States, and a keeper.
+---@field sights? {obs: Tensor, next_obs: Tensor, next_illegal?: Tensor, far?: true} `far` is for several steps.
+---@field burning? Tensor 1 on steps whose recurrent states pass no gradient back.
 ---@field replays? table<table, table<string, integer>> How often training replayed each call of each recurrent layer.
 ---@field slots? integer Of an Archive's rows: so many neighbours are one environment's.
 ---@field filled? Tensor How many of those hold a segment.
@@ -21,6 +23,7 @@ local context = {}
 ---@field variable Tensor That keeps it between rollouts.
 ---@field state Tensor
 ---@field second? Tensor What it is after a first step that is `resumed`.
+---@field each? Tensor In a rollout, what it is before each step.
 
 ---@type table<Domain, Rows>
 context.rows = {}
@@ -28,8 +31,22 @@ context.rows = {}
 ---The fields of `Rows` that have a value for each step, and go wherever the rows go.
 context.PER_STEP = { "starts", "valid", "illegal", "resumed" }
 
----The traced loops and phases that are open.
-context.depth = 0
+---Whether `x` is computed from `next_obs`, and so is about the state that its step led to.
+---@param x Operand
+---@param user string
+---@return boolean
+function context.is_of_next_obs(x, user)
+  local rows = context.rows[core.domain_of(x)]
+  local sights = rows and rows.sights
+  if not (sights and core.depends(x, sights.next_obs)) then return false end
+  if core.depends(x, sights.obs) then
+    core.fail(user .. " was given a value that comes from both obs and next_obs, so it cannot tell which state is meant")
+  end
+  return true
+end
+
+---The traced loops, phases and conditions that are open, and how many of them are conditions.
+context.depth, context.conditions = 0, 0
 
 ---The rows of the minibatch loops that are open.
 ---@type Rows[]
@@ -69,6 +86,14 @@ function context.with_stand_in(stand_in, run, ...)
   core.stand_in(outer)
   return table.unpack(results, 1, results.n)
 end
+
+---The fields that `keep` has been given, while a rollout runs the policy for the learner's own action.
+---@type table<string, Tensor>?
+context.kept = nil
+
+---Each is shown every batch that a rollout gives.
+---@type fun(r: Batch)[]
+context.at_rollout = {}
 
 ---What is traced after `train`, at the end of each iteration.
 ---@type fun()[]

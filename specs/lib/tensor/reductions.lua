@@ -57,6 +57,14 @@ end
 ---@type Reduction
 function amin(x, axis, keep) return -amax(-core.tensor(x), axis, keep) end
 
+---The running sums along `axis`.
+---@type fun(x: Operand, axis: integer): Tensor
+function cumsum(x, axis)
+  if axis == nil then check.fail("cumsum needs an axis, as in x:cumsum(-1)") end
+  x, axis = axes.resolve(x, axis)
+  return core.prefix_sum(x, axes.size(x.shape, 1, axis - 1), x.shape[axis])
+end
+
 ---Each element's position along `axis`, or with no axis among all elements: by row, then step, then feature.
 ---@param x Tensor
 ---@param axis? integer
@@ -102,4 +110,4 @@ function normalize(x)
 end
 
 Tensor.sum, Tensor.mean, Tensor.amax, Tensor.amin, Tensor.argmax = sum, mean, amax, amin, argmax
-Tensor.softmax, Tensor.log_softmax, Tensor.normalize = softmax, log_softmax, normalize
+Tensor.softmax, Tensor.log_softmax, Tensor.normalize, Tensor.cumsum = softmax, log_softmax, normalize, cumsum

@@ -20,6 +20,7 @@ TB_INLINE int tb_pitch(int lanes) { return lanes | TB_WIDTH; }
 TB_INLINE int tb_cell(int lanes, int f, int r) { return f * tb_pitch(lanes) + r; }
 
 #include <tabula/cpu/matmul.h>
+#include <tabula/cpu/tables.h>
 #include <tabula/cpu/windows.h>
 
 #define TB_KERNEL(name, threads) void name(char *arena, char *memory, int task, TbLoops loops)
@@ -105,7 +106,7 @@ TB_OUTLINED void tb_read(TbTile tile, float *out, float *array, const float *sam
     const float *row = array + tb_array_offset(tile, sample_indices, 0, pitch, t, steps);
     if (tile.along == TB_ALONG_TIME && steps == 1) {
         TB_ELEMENTS(f, 0, features)
-        TB_RUNS(r, 0, tile.lanes) TB_RUN(out, tb_cell(tile.lanes, f, r)) = tb_splat(row[f]);
+        TB_RUNS(r, 0, tile.lanes) TB_RUN(out, tb_cell(tile.lanes, f, r)) = tb_i32((int)tb_exact_to_bitsf(row[f]));
     } else if (tile.along == TB_ALONG_TIME && pitch == 1) {
         int whole = tile.valid / TB_LANES * TB_LANES;
         TB_RUNS(r, 0, whole) TB_RUN(out, r) = TB_RUN(row, r);

@@ -177,6 +177,7 @@ TB_INLINE void tb_scatter_add(TbTile tile, float *part, bool *begun, const float
 #endif
 
 #include <tabula/cuda/sums.h>
+#include <tabula/cuda/tables.h>
 #include <tabula/cuda/waves.h>
 
 #endif

@@ -144,7 +144,7 @@ static void tb_step_one(TbHeaderEnvs *all, int index, TbEnvKey key, TbEnvKey res
         __builtin_memset(metrics, 0, sizeof *metrics * TB_ENV_METRIC_COUNT);
         tb_user_env_metrics(env, metrics);
 #endif
-        if (truncated) tb_look(all, index, arrays->last);
+        if (truncated || all->setup->shape->sees_endings) tb_look(all, index, arrays->last);
         tb_show(all, index, true);
         rng = tb_rng_of(all, index, reset_key);
         tb_user_env_reset(env, &rng);

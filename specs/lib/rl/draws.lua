@@ -1,0 +1,53 @@
+-- The loop over minibatches that are drawn from tables, as a Replay's are.
+local batch = require("rl.batch")
+local check = require("tensor.check")
+local context = require("tensor.context")
+
+local draws = {}
+
+---What one minibatch holds. Its maker may also fill in the Rows that it is given.
+---@class Drawn
+---@field fields table<string, Tensor>
+---@field setters? table<string, fun(field: any)> What takes the assignments to these fields.
+---@field finish? fun() Runs after the loop's body.
+
+---A traced loop over `count` minibatches, each of `runs` rows by `length` steps. Its body is traced once.
+---@param runs integer
+---@param length integer
+---@param count integer
+---@param draw fun(domain: Domain, rows: Rows): Drawn
+---@param condition? Tensor Without which the loop does not run.
+---@return fun(): Batch?
+function draws.loop(runs, length, count, draw, condition)
+  if core.entry() ~= "train" or context.acting or context.muted then
+    check.fail("samples can be drawn only in `train`, outside the policy and any recurrence")
+  end
+  local loop, conditional, drawn
+  return function()
+    if loop then
+      if drawn.finish then drawn.finish() end
+      core.end_loop(loop)
+      if conditional then core.end_loop(conditional) end
+      context.depth = context.depth - 1
+      table.remove(context.minibatches)
+      return nil
+    end
+    conditional = condition and core.conditional(condition)
+    loop, context.depth = core.loop(count), context.depth + 1
+    local domain = core.domain(runs, length, "minibatch", nil, true)
+    local rows = { count = runs, steps = length, starts = core.spread(1, domain), origins = {} }
+    context.rows[domain] = rows
+    table.insert(context.minibatches, rows)
+    drawn = draw(domain, rows)
+    for name, field in pairs(drawn.fields) do drawn.fields[name] = detach(core.name(core.spread(field, domain), name)) end
+    if drawn.fields.obs and drawn.fields.next_obs then
+      rows.sights = rows.sights or {}
+      rows.sights.obs, rows.sights.next_obs = drawn.fields.obs, drawn.fields.next_obs
+    end
+    local b = batch.new(domain, drawn.fields)
+    batch.facts[b].setters = drawn.setters or {}
+    return b
+  end
+end
+
+return draws
