@@ -8,7 +8,10 @@
 /* How a table holds its numbers. The last is for writing, and keeps the larger of two floats that are not negative. */
 typedef enum { TB_WORDS, TB_BYTES, TB_LARGEST_WORDS } TbStorage;
 
-TB_INLINE TbVec tb_i32(int number) { return tb_ints_to_bits((TbInts){0} + number); }
+TB_INLINE TbVec tb_i32(int number) {
+    const TbInts zeros = {0};
+    return tb_ints_to_bits(zeros + number);
+}
 
 /* Lanes that are no row hold anything, so these wrap around. */
 TB_INLINE TbVec tb_add_i32(TbVec a, TbVec b) {

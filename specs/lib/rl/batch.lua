@@ -52,6 +52,9 @@ function metatable.__index(self, name)
   local facts = batch.facts[self]
   local source = facts.parent or self
   local field = rawget(source, name)
+  if field == nil and (name == "value" or name == "next_value") and batch.facts[source].played then
+    check.fail("the batch has no '%s': after its distribution the policy must return a value of one number", name)
+  end
   if field == nil then check.strict_index("the batch", Batch)(source, name) end
   return changed(field, function(x) return detach(core.name(core.gather(x, facts.domain), name)) end)
 end
@@ -139,7 +142,7 @@ end
 ---@return string
 local function call_key(layer, call, x)
   local key = call .. " " .. core.fingerprint(x)
-  for parameter in pairs((core.parameters_in(layer))) do return key .. " " .. core.fingerprint(parameter) end
+  for parameter in pairs((core.parameters_in(layer))) do key = key .. " " .. core.fingerprint(parameter) end
   return key
 end
 
@@ -295,8 +298,11 @@ function Batch:minibatches(options)
     domain = core.minibatch(facts.domain, segments, steps < whole.steps, loop, priority, whole.filled)
     local rows = { count = segments, steps = steps, origins = whole.origins }
     for _, name in ipairs(context.PER_STEP) do rows[name] = whole[name] and core.gather(whole[name], domain) end
-    rows.sights = whole.sights and {}
-    for name, sight in pairs(whole.sights or {}) do rows.sights[name] = core.gather(sight, domain) end
+    local sights = whole.sights
+    rows.sights = sights and {
+      obs = sights.obs, next_obs = sights.next_obs,
+      next_illegal = sights.next_illegal and core.gather(sights.next_illegal, domain),
+    }
     context.rows[domain] = rows
     table.insert(context.minibatches, rows)
     local odds = priority and core.sampled(domain, "odds") * (whole.slots and whole.filled / whole.slots or 1)

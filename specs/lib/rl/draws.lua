@@ -7,7 +7,7 @@ local draws = {}
 
 ---What one minibatch holds. Its maker may also fill in the Rows that it is given.
 ---@class Drawn
----@field fields table<string, Tensor>
+---@field fields table<string, Operand>
 ---@field setters? table<string, fun(field: any)> What takes the assignments to these fields.
 ---@field finish? fun() Runs after the loop's body.
 
@@ -39,12 +39,13 @@ function draws.loop(runs, length, count, draw, condition)
     context.rows[domain] = rows
     table.insert(context.minibatches, rows)
     drawn = draw(domain, rows)
-    for name, field in pairs(drawn.fields) do drawn.fields[name] = detach(core.name(core.spread(field, domain), name)) end
-    if drawn.fields.obs and drawn.fields.next_obs then
+    local fields = {}
+    for name, field in pairs(drawn.fields) do fields[name] = detach(core.name(core.spread(field, domain), name)) end
+    if fields.obs and fields.next_obs then
       rows.sights = rows.sights or {}
-      rows.sights.obs, rows.sights.next_obs = drawn.fields.obs, drawn.fields.next_obs
+      rows.sights.obs, rows.sights.next_obs = fields.obs, fields.next_obs
     end
-    local b = batch.new(domain, drawn.fields)
+    local b = batch.new(domain, fields)
     batch.facts[b].setters = drawn.setters or {}
     return b
   end

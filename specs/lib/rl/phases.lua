@@ -36,7 +36,9 @@ end
 function every(n, phase)
   expect_training("every", phase)
   n = check.size(n, "the period of every")
-  if context.depth > 0 and context.depth == context.conditions then return when(eq((core.iteration + 1) % n, 0), phase) end
+  if context.depth > 0 and context.depth == context.conditions then
+    return when(eq((core.iteration + 1) % n, 0), phase)
+  end
   local loop = core.phase(n)
   context.depth = context.depth + 1
   phase()

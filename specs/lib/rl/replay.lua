@@ -50,7 +50,7 @@ local function begin(self, rows, played, linked)
     check.fail("a Replay of %.0f steps would need over %.3g bytes, and the most that one holds is %d steps", o.capacity,
       o.capacity * obs_bytes, MOST_STEPS)
   end
-  o.capacity = math.tointeger(o.capacity)
+  o.capacity = math.floor(o.capacity)
   if o.capacity < rows.count then
     check.fail("a Replay of %d steps cannot hold one step of each of the rollout's %d seats", o.capacity, rows.count)
   end
@@ -81,7 +81,8 @@ local function add_sights(self, r, entry)
   if not self._like.linked then return end
   local type = played.env.byte_observations and "u8" or "f32"
   ring.keep_sight(self.ring, "obs", type, entry, played.raw, last_entry, played.last.obs)
-  if rows.illegal then ring.keep_sight(self.ring, "illegal", "u8", entry, rows.illegal, last_entry, played.last.illegal) end
+  if not rows.illegal then return end
+  ring.keep_sight(self.ring, "illegal", "u8", entry, rows.illegal, last_entry, played.last.illegal)
 end
 
 ---Keeps the steps of the rollout's batch `r`, in place of the oldest. A field that no draw reads takes no memory.
@@ -92,6 +93,7 @@ function methods:add(r)
   if not self._numbers[r] then check.fail("this Replay was made after the rollout ran; make it outside `train`") end
   objects.read_all(r)
   local rows, played, first = context.rows[facts.domain], facts.played, not rawget(self, "_like")
+  ---@cast played Played
   if first then begin(self, rows, played, is_linked(r, played)) end
   local like, capacity = self._like, self._o.capacity
   if like.linked ~= is_linked(r, played) then
@@ -129,7 +131,9 @@ function methods:add(r)
   end
   local size = self.size + math.min(rows.count * rows.steps, capacity)
   self.size:set(size - size // (capacity + 1) * (size - capacity))
-  if rawget(self, "priorities") then sum_tree.set(self.priorities, entry, where(rows.valid or 1, self.greatest, LEAST)) end
+  if rawget(self, "priorities") then
+    sum_tree.set(self.priorities, entry, where(rows.valid or 1, self.greatest, LEAST))
+  end
   core.cut()
 end
 
@@ -140,7 +144,8 @@ end
 ---@return Tensor age
 ---@return {leaf: Tensor, weight: Tensor, is_whole: Operand}? chosen By priority.
 local function draw_ages(self, domain, length)
-  local seats, age, chosen = self._like.rows.count, nil, nil
+  local seats = self._like.rows.count
+  local age, chosen
   local youngest, held = (length - 1) * seats, core.integer(self.size, domain)
   if rawget(self, "priorities") then
     chosen = { is_whole = 1 }
@@ -163,11 +168,11 @@ end
 ---Sums up to `n_step` rewards from the step of this age on, as far as its episode goes.
 ---@param self Replay
 ---@param age Tensor
----@param fields table<string, Tensor> It gains the reward, the discount and the last step's ending.
+---@param fields table<string, any> It gains the reward, the discount and the last step's ending.
 ---@return Tensor last That step's age.
 local function sum_steps(self, age, fields)
   local function at(store, name, nth) return core.take(store[name], ring.entry(self.ring, nth)) end
-  local reward, discount, goes = at(self.fields, "reward", age), self._o.gamma, 1
+  local reward, discount, goes = at(self.fields, "reward", age), self._o.gamma, core.tensor(1)
   for _ = 2, self._o.n_step do
     goes = goes * (1 - ring.is_last(self.ring, age)) * eq(at(self.steps, "ending", age), 0)
     age = where(goes, age - self._like.rows.count, age)
@@ -185,7 +190,7 @@ end
 ---@param self Replay
 ---@param age Tensor
 ---@param last Tensor The age of the last step that was summed.
----@param fields table<string, Tensor>
+---@param fields table<string, any>
 ---@param rows Rows
 local function read_sights(self, age, last, fields, rows)
   local entry, last_entry, env = ring.entry(self.ring, age), ring.entry(self.ring, last), self._like.played.env
@@ -242,7 +247,7 @@ local function of_run(priority, rows)
   return lerp(batch.total(priority) / max(batch.total(rows.valid), 1), core.last(largest), SHARE_OF_LARGEST)
 end
 
----Gives a minibatch its `weight`, and takes its `priority`. That is stored after the loop's body, which then stays whole.
+---Gives a minibatch its `weight`, and takes its `priority`. That is stored after the loop's body, so as not to cut it.
 ---@param self Replay
 ---@param chosen {leaf: Tensor, weight: Tensor, is_whole: Operand}?
 ---@param drawn Drawn

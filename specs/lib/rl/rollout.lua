@@ -16,7 +16,7 @@ local wrappers = require("rl.wrappers")
 
 ---@class Rollout
 ---@field env Environment
----@field policy fun(obs: Tensor): Distribution, Tensor?, ...
+---@field policy fun(obs: Tensor): Distribution, ...
 ---@field envs integer
 ---@field rows integer Seats in all the environments. Agent a of environment e is row e * agents + a.
 ---@field horizon integer
@@ -295,11 +295,12 @@ local function play(rollout)
   last_use = core.after(last_use, last.obs)
   fields.next_obs = wrappers.observation(env, where(closes, last.obs, raw:next(0)))
   if last.illegal then
-    last_use, fields.next_illegal = core.after(last_use, last.illegal), where(closes, last.illegal, rows.illegal:next(0))
+    last_use = core.after(last_use, last.illegal)
+    fields.next_illegal = where(closes, last.illegal, rows.illegal:next(0))
   end
   if acts_after then turns.fold(rollout.move, fields, cells, cut_off, acts_after, kept) end
-  local played = { env = env, cells = cells, raw = raw, closes = closes, last = last, next_illegal = fields.next_illegal }
-  fields.next_illegal = nil
+  local played = { env = env, cells = cells, raw = raw, closes = closes, last = last }
+  played.next_illegal, fields.next_illegal = fields.next_illegal, nil
   local ended = core.reset(env.state --[[@as Tensor]], outcome.over, last_use)
   set_running(core.name(1 - (env.respawns and max(ended, outcome.ended) or ended), "running"))
   if finish then finish(outcome) end

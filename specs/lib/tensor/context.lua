@@ -40,7 +40,7 @@ function context.is_of_next_obs(x, user)
   local sights = rows and rows.sights
   if not (sights and core.depends(x, sights.next_obs)) then return false end
   if core.depends(x, sights.obs) then
-    core.fail(user .. " was given a value that comes from both obs and next_obs, so it cannot tell which state is meant")
+    core.fail(user .. " was given a value from both obs and next_obs, so it cannot tell which state is meant")
   end
   return true
 end

@@ -25,7 +25,7 @@ TB_INLINE void tb_take(TbTile tile, float *out, const void *table, const float *
     });
 }
 
-/* Floats that are not negative have the order of their bits. A volatile store may meet another of the same value. */
+/* Floats that are not negative have the order of their bits. A relaxed store may meet another of the same value. */
 TB_INLINE void tb_put(TbTile tile, void *table, const float *in, const float *indices, int features, int entries,
                       TbStorage storage) {
     tb_each_sector(tile, features, [=](int f, int r) {
@@ -38,7 +38,9 @@ TB_INLINE void tb_put(TbTile tile, void *table, const float *in, const float *in
         else if (storage == TB_LARGEST_WORDS)
             atomicMax((unsigned *)table + at, __float_as_uint(number));
         else
-            ((volatile float *)table)[at] = number;
+            asm volatile("st.relaxed.gpu.global.f32 [%0], %1;"
+                         :
+                         : "l"(tb_global_address((float *)table + at)), "f"(number));
     });
 }
 
