@@ -135,17 +135,6 @@ function batch.moved(origin, move)
   return { variable = origin.variable, state = move(origin.state, "state"), second = second }
 end
 
----Tells a layer's calls apart by the variables that lead to them, as a twin's differ from the original's.
----@param layer table
----@param call integer
----@param x Tensor
----@return string
-local function call_key(layer, call, x)
-  local key = call .. " " .. core.fingerprint(x)
-  for parameter in pairs((core.parameters_in(layer))) do key = key .. " " .. core.fingerprint(parameter) end
-  return key
-end
-
 ---Makes the batch over `domain`. From now on recurrent layers replay it from the states that its rollout began with.
 ---On a value from `next_obs` they take one more step, from the states that they reached on `obs`.
 ---@param domain Domain
@@ -160,17 +149,18 @@ function batch.new(domain, fields, parent)
     if not by_call then
       check.fail("this recurrent layer never ran in the rollout's policy, so it has no state to replay from")
     end
+    local key = context.twin .. call
     _reached[layer] = _reached[layer] or {}
     if context.is_of_next_obs(x, "a recurrent layer") then
       if rows.sights.far then check.fail("a recurrent layer cannot take a next_obs that is several steps ahead") end
-      return _reached[layer][call_key(layer, call, x)] or check.fail("on next_obs a recurrent layer goes on from the "
+      return _reached[layer][key] or check.fail("on next_obs a recurrent layer goes on from the "
         .. "states that it reached on obs, so call the same network on obs first"), function() end
     end
     local origins = {}
     for i, origin in ipairs(by_call[call]) do
       origins[i] = parent and batch.moved(origin, function(state) return core.gather(state, domain) end) or origin
     end
-    return batch.unroll(domain, origins, function(new) _reached[layer][call_key(layer, call, x)] = new end)
+    return batch.unroll(domain, origins, function(new) _reached[layer][key] = new end)
   end
   batch.facts[fields] = { domain = domain, depth = context.depth, parent = parent, loaded = {} }
   return setmetatable(fields, metatable)
