@@ -155,7 +155,7 @@ local function value_last(rollout, outcome, cut_off, memories, has_value)
       end
       return memories[layer][(call - 1) % #memories[layer] + 1], function() end
     end)
-    return worth
+    return worth --[[@as Tensor]]
   end)
   local acts = rollout.env.turns and core.guard(cut_off, function() return rows.valid end) or nil
   context.muted, rows.valid, rows.illegal = false, valid, illegal
@@ -287,7 +287,7 @@ local function play(rollout)
     final_value, acts_after = value_last(rollout, outcome, cut_off, memories, value ~= nil)
     last_use = (final_value or acts_after) and (final_value or 0) + (acts_after or 0) or last_use
     fields.value, fields.log_prob = value, core.spread(core.reshape(pi:log_prob(action), {}), domain)
-    fields.next_value = value and where(outcome.terminated, 0, where(cut_off, final_value, value:next(0)))
+    fields.next_value = value and where(outcome.terminated, 0, where(cut_off, final_value or 0, value:next(0)))
     for name, field in pairs(kept) do fields[name] = core.spread(field, domain) end
   end
   local closes = max(outcome.ended, is_last)
