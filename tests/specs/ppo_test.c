@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "oracle/oracle.h"
 #include "support/harness.h"
 
 #include "inputs/recorder.h"
@@ -248,11 +249,56 @@ static void every_combination_of_switches(void **state) {
         expect_iteration(state, (Options){bits & 1, bits & 2, bits & 4, 0.1, 0.05, 0.5, 0.6});
 }
 
+/* `kls` has each minibatch's estimate, in the order of the run. */
+static const char BRAKING[] =
+    "hp = Hyper{ target = 0.0, count = 8, parts = 1, brakes = true }\n"
+    "steps, env = 1e6, Env('cartpole')\n"
+    "actor, critic, kls, seen = Actor(env), Linear(1), Var(16), Var({})\n"
+    "function policy(obs) return actor(obs), critic(obs) end\n"
+    "function watch(kl) kls:set(where(arange(16):eq(seen), kl, kls)) seen:set(seen + 1) end\n"
+    "optimizer = Adam{ lr = 0.05 }\n"
+    "train = PPO{ rollout = Rollout{ env = env, policy = policy, envs = 8, horizon = 4 }, optimizer = optimizer,\n"
+    "  minibatch = 16, minibatches = hp.count, accumulate = hp.parts, watch = watch, target_kl = hp.brakes and "
+    "hp.target }\n";
+
+static TbOracle *after_one_iteration(const char *spec, const char *overrides) {
+    TbOracle *oracle = tb_oracle_open(spec, overrides, 1);
+    tb_oracle_run(oracle, TB_ENTRY_TRAIN);
+    return oracle;
+}
+
+static double first_of(const TbOracle *oracle, const char *name) { return tb_oracle_var(oracle, name)->values[0]; }
+
+static void target_kl_stops_before_the_step(void **state) {
+    enum { STEPS = 3 };
+    const char *spec = tb_test_spec(BRAKING, NULL);
+    const double *kls = tb_oracle_var(after_one_iteration(spec, "brakes=false"), "kls")->values;
+    double allowed = fmax(fmax(kls[0], kls[1]), kls[2]);
+    assert_true(kls[STEPS] > 1.1 * allowed);
+    const TbOracle *shorter = after_one_iteration(spec, "brakes=false count=3");
+    for (int parts = 1; parts <= 2; parts++) {
+        const char *overrides = tb_format("parts=%d target=%.9g", parts, 1.05 * allowed / 1.5);
+        TbOracle *oracle = after_one_iteration(spec, overrides);
+        tb_assert_near(first_of(oracle, "metric.updates"), STEPS, 0);
+        tb_assert_near(first_of(oracle, "seen"), STEPS + 1, 0);
+        tb_assert_near(first_of(oracle, "optimizer.actor.weight.step"), STEPS, 0);
+        tb_assert_near(first_of(oracle, "actor.weight"), first_of(shorter, "actor.weight"), 1e-9);
+        if ((parts == 2) != (tb_test_device(state) == TB_ON_CUDA)) continue;
+
+        tb_oracle_run(oracle, TB_ENTRY_TRAIN);
+        assert_true(first_of(oracle, "metric.updates") > 0);
+        TbTestRun run = tb_test_train(tb_test_device(state), spec, "%s --precision fp32 --stop-after 2", overrides);
+        assert_string_equal(tb_oracle_differences(oracle, run.folder, 1e-3, 1e-5), "");
+        tb_assert_near(tb_test_metric(run.folder, "approx_kl").items[0], (kls[0] + kls[1] + kls[2] + kls[3]) / 4, 1e-5);
+    }
+    tb_assert_near(first_of(after_one_iteration(spec, "target=1e9"), "metric.updates"), 8, 0);
+}
+
 int main(void) {
     (void)env_step;
     const struct CMUnitTest tests[] = {
         TB_TEST_ON_BOTH(the_surrogate_is_clipped_on_a_schedule), TB_TEST_ON_BOTH(values_are_clipped),
-        TB_TEST_ON_BOTH(rewards_are_scaled_and_then_clamped), TB_TEST_ON_BOTH(fresh_advantages_with_a_replay_ratio),
-        TB_TEST_ON_BOTH(every_combination_of_switches)};
+        TB_TEST_ON_BOTH(rewards_are_scaled_and_then_clamped),    TB_TEST_ON_BOTH(fresh_advantages_with_a_replay_ratio),
+        TB_TEST_ON_BOTH(target_kl_stops_before_the_step),        TB_TEST_ON_BOTH(every_combination_of_switches)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,6 +7,8 @@ local objects = require("tensor.objects")
 local parts = require("nn.parts")
 local sums = require("tensor.sums")
 
+local optimizers = {}
+
 ---What belongs to a parameter is kept under it as a key, so `optimizer[weight].m` is saved as "optimizer.weight.m".
 ---@class Optimizer
 ---@field step fun(self: Optimizer, loss: Tensor)
@@ -46,11 +48,13 @@ local function expect_parameters(params, owner)
   end)
 end
 
+---Those of the gradients that are of the optimizer's `params`.
+---@param optimizer Optimizer
 ---@param found table<Tensor, Tensor>
----@param params Part
 ---@return table<Tensor, Tensor>
-local function among(found, params)
-  local own, taken = parts.trained(params), {}
+function optimizers.taken(optimizer, found)
+  if not optimizer._params then return found end
+  local own, taken = parts.trained(optimizer._params), {}
   for weight, gradient in pairs(found) do taken[weight] = own[weight] and gradient end
   if not next(taken) then
     check.fail("this loss reaches none of the optimizer's params, other than through detach, a copy or what is frozen")
@@ -70,7 +74,7 @@ local function stepping(options, update)
     for weight in pairs(found) do
       if not core.variable_id(weight) then check.fail("apply takes a table from each Param to its gradient") end
     end
-    if self._params then found = among(found, self._params) end
+    found = optimizers.taken(self, found)
     local scale, clipped = limit and min(1, limit / (sums.norm(found) + 1e-6)) or 1, {}
     for weight, gradient in pairs(found) do clipped[weight] = gradient * scale end
     update(self, clipped)
@@ -265,3 +269,5 @@ function Muon(options)
     end,
   })
 end
+
+return optimizers

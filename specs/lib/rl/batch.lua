@@ -254,12 +254,16 @@ local function chances(priority, domain, of_steps)
   return rows.slots and where(lt(core.row(domain) % rows.slots, rows.filled), priority, 0) or priority
 end
 
----A traced loop over shuffled minibatches. Its body is traced once. A minibatch holds whole segments if its size is a
----multiple of theirs, and otherwise single steps. Given priorities, it draws those by their sums, with replacement, and
----`b.odds` is each one's chance over that of a fair draw.
+---How a loop over minibatches ends early.
+---@class Brake
+---@field stopped Tensor A variable. Once it is not 0, the remaining minibatches are not even drawn.
+---@field finish fun() Ends each that is drawn, after all its parts, so it can have only what variables hold.
+
+---@param self Batch
 ---@param options MinibatchOptions
+---@param brake? Brake
 ---@return fun(): Batch?
-function Batch:minibatches(options)
+function batch.minibatches(self, options, brake)
   local facts = batch.facts[self]
   if not facts then check.fail("call it with a colon, as in r:minibatches{ size = 4096 }") end
   if facts.parent or facts.setters then check.fail("a minibatch cannot be split into minibatches") end
@@ -271,16 +275,21 @@ function Batch:minibatches(options)
       steps)
   end
   local kept, reload = keep_fields(self, o.write_back)
-  local loop, domain
+  local loop, conditional, domain
   return function()
     if loop then
       if parts > 1 then core.accumulate(domain, parts) end
+      if brake then
+        brake.finish()
+        core.end_loop(conditional)
+      end
       core.end_loop(loop)
       context.depth = context.depth - 1
       table.remove(context.minibatches)
       return reload()
     end
     loop, context.depth = core.loop(count), context.depth + 1
+    if brake then conditional = core.conditional(eq(brake.stopped, 0)) end
     reload()
     local priority = o.prepare and o.prepare(self)
     priority = priority and chances(priority, facts.domain, steps < whole.steps) or nil
@@ -301,5 +310,12 @@ function Batch:minibatches(options)
     return b
   end
 end
+
+---A traced loop over shuffled minibatches. Its body is traced once. A minibatch holds whole segments if its size is a
+---multiple of theirs, and otherwise single steps. Given priorities, it draws those by their sums, with replacement, and
+---`b.odds` is each one's chance over that of a fair draw.
+---@param options MinibatchOptions
+---@return fun(): Batch?
+function Batch:minibatches(options) return batch.minibatches(self, options) end
 
 return batch

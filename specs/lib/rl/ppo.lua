@@ -1,8 +1,10 @@
 -- Proximal policy optimisation.
 local advantages = require("rl.advantages")
+local batch = require("rl.batch")
 local check = require("tensor.check")
 local context = require("tensor.context")
 local objects = require("tensor.objects")
+local optimizers = require("nn.optimizers")
 
 local ppo = {}
 
@@ -26,6 +28,7 @@ local ppo = {}
 ---@field c_clip? Operand
 ---@field priority_alpha? Operand With it, segments are drawn by their summed absolute advantage to this power.
 ---@field priority_beta? Operand The policy term of such a segment is weighed by its odds to minus this power.
+---@field target_kl? Operand|false An iteration stops at the first minibatch whose KL estimate is above 1.5 times this.
 ---@field watch? fun(kl: Tensor) Is shown each minibatch's mean KL estimate, before the step.
 ---@field normalize_returns? boolean Whether rewards are divided by the running deviation of discounted returns.
 ---@field reward_scale? Operand
@@ -51,6 +54,7 @@ ppo.OPTIONS = {
   c_clip = { "a number", range = "at least 0" },
   priority_alpha = { "a number", range = "at least 0 and finite" },
   priority_beta = { "a number", default = 1, range = "from 0 to 1", needs = "priority_alpha" },
+  target_kl = { "a number", default = false, range = "at least 0" },
   watch = { "a function" },
   normalize_returns = { "true or false", default = false },
   reward_scale = { "a number", default = 1, range = "finite" },
@@ -109,6 +113,7 @@ end
 ---@param o PPOOptions
 ---@param usual_value Tensor The mean over the rollout.
 ---@return Tensor
+---@return Tensor kl The estimate at each step.
 local function loss(b, o, usual_value)
   local pi, value = o.rollout.policy(b.obs)
   value = reshape(value, {})
@@ -143,7 +148,32 @@ local function loss(b, o, usual_value)
   metric("clip_fraction", abs(ratio - 1):gt(o.clip))
   metric("explained_variance", explained)
   if o.optimizer._lr then metric("learning_rate", o.optimizer._lr) end
-  return policy_loss + o.value_coef * value_loss - o.entropy_coef * (entropy or 0)
+  return policy_loss + o.value_coef * value_loss - o.entropy_coef * (entropy or 0), ratio - 1 - log_ratio
+end
+
+---Learns from minibatches up to the first whose KL estimate is too large, which takes no step. The gradients are taken
+---before that is known, since the backward pass then shares a kernel with the forward one.
+---@param r Batch
+---@param o PPOOptions
+---@param minibatches MinibatchOptions
+---@param usual_value Tensor
+local function learn_within_target(r, o, minibatches, usual_value)
+  local stopped, updates, kept = core.temporary({}, 0, 0), core.temporary({}, 0, 0), {}
+  stopped:set(0)
+  updates:set(0)
+  local function finish()
+    updates:set(updates + 1 - stopped)
+    when(eq(stopped, 0), function() o.optimizer:apply(kept) end)
+  end
+  for b in batch.minibatches(r, minibatches, { stopped = stopped, finish = finish }) do
+    local objective, kl = loss(b, o, usual_value)
+    stopped:set(gt(mean(kl), 1.5 * o.target_kl))
+    for weight, gradient in pairs(optimizers.taken(o.optimizer, gradients(objective))) do
+      kept[weight] = core.temporary(weight.shape, 0, 0)
+      kept[weight]:set(gradient)
+    end
+  end
+  metric("updates", updates)
 end
 
 ---@param owner string
@@ -155,6 +185,9 @@ function ppo.settings(owner, options, known)
   if not rawget(o.rollout, "horizon") then check.fail("%s's option 'rollout' must be a Rollout", owner) end
   if type(o.optimizer.step) ~= "function" then
     check.fail("%s's option 'optimizer' must be an optimizer, such as Adam{}", owner)
+  end
+  if o.target_kl and type(o.optimizer.apply) ~= "function" then
+    check.fail("with 'target_kl', %s's optimizer needs a method `apply`, which takes the gradients", owner)
   end
   if options.value_clip == nil then o.value_clip = o.clip end
   return o
@@ -189,7 +222,11 @@ function ppo.iteration(o)
     r.advantage, r.ratio = gae(r, o.gamma, o.lambda), 1
     r.target = r.value + r.advantage
     local usual_value = mean(r.value)
-    for b in r:minibatches(minibatches) do optimizer:step(loss(b, o, usual_value)) end
+    if o.target_kl then
+      learn_within_target(r, o, minibatches, usual_value)
+    else
+      for b in r:minibatches(minibatches) do optimizer:step((loss(b, o, usual_value))) end
+    end
     return r
   end
 end
