@@ -41,6 +41,7 @@ static bool is_fixed_alike(const TbHyper *a, const TbHyper *b) {
 static bool can_stand_in(const TbCompileOptions *wanted, const TbGraph *own, const TbCompileOptions *other,
                          const TbGraph *rival) {
     if (tb_source_hash_of(wanted->trace.spec) != tb_source_hash_of(other->trace.spec) ||
+        strcmp(own->files ? own->files : "", rival->files ? rival->files : "") != 0 ||
         wanted->trace.first_edition != other->trace.first_edition || own->hypers.count != rival->hypers.count)
         return false;
     TB_EACH(hyper, own->hypers)

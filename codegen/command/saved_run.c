@@ -48,6 +48,7 @@ TbCompileOptions tb_options_of_run(const TbOptions *options, const char *path) {
     wanted.trace.spec = source_of(&checkpoint, path, folder, TB_SOURCE_SPEC);
     wanted.trace.environment = source_of(&checkpoint, path, folder, TB_SOURCE_ENV);
     wanted.trace.modules = source_of(&checkpoint, path, folder, TB_SOURCE_MODULES);
+    wanted.trace.files = source_of(&checkpoint, path, folder, TB_SOURCE_FILES);
     tb_checkpoint_close(&checkpoint);
     wanted.trace.first_edition = tb_began_in_first_edition(folder);
     tb_take_kept_plan(&wanted, folder);

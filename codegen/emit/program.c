@@ -150,7 +150,7 @@ static void add_source(TbProgram *program, TbFile *files, const char *name, cons
 }
 
 static void add_sources(TbProgram *program, const char *spec, const TbGraph *graph) {
-    TbFile *files = TB_NEW(TbFile, 4);
+    TbFile *files = TB_NEW(TbFile, TB_SOURCE_COUNT + 2) /* with origin.json and a plan */;
     files[0].name = "spec.lua";
     files[0].text = tb_read_file(spec, &files[0].size);
     if (!files[0].text) tb_fail((TbLocation){spec, 0}, "cannot read it: %s", strerror(errno));
@@ -160,6 +160,7 @@ static void add_sources(TbProgram *program, const char *spec, const TbGraph *gra
         add_source(program, files, "env.h", graph->environment->source);
     else if (graph->environment && graph->environment->modules)
         add_source(program, files, tb_source_name(TB_SOURCE_MODULES), graph->environment->modules);
+    if (graph->files) add_source(program, files, tb_source_name(TB_SOURCE_FILES), graph->files);
     if (graph->origin) add_source(program, files, TB_ORIGIN_FILE, graph->origin);
 }
 

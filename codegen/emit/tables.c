@@ -42,6 +42,8 @@ static const char *role_name(TbRole role) {
         NAME(TB_ROLE_VERSUS);
         NAME(TB_ROLE_RIVAL);
         NAME(TB_ROLE_SETTING);
+        NAME(TB_ROLE_LOADED);
+        NAME(TB_ROLE_DATASET);
         NAME(TB_ROLE_METRIC);
         NAME(TB_ROLE_FAULT);
         NAME(TB_ROLE_NON_FINITE);
@@ -87,6 +89,10 @@ static void print_buffers(Printer *printer, const char *name, const TbBufferDesc
         if (buffer->module) tb_print(text, ", .module = %s", tb_quoted(buffer->module));
         if (buffer->copy_of) tb_print(text, ", .copy_of = %s", tb_quoted(buffer->copy_of));
         if (buffer->raw_place) tb_print(text, ", .raw_place = %" PRId64, buffer->raw_place);
+        if (buffer->source)
+            tb_print(text, ",\n     .source = &(const TbFileTensor){%s, %s, %s, 0x%016" PRIx64 "}",
+                     tb_quoted(buffer->source->path), tb_quoted(buffer->source->name), tb_quoted(buffer->source->dtype),
+                     buffer->source->checksum);
         if (buffer->travel)
             tb_print(text, ", .travel = TB_POLICY_%s", buffer->travel == TB_POLICY_READS ? "READS" : "KEEPS");
         if (buffer->meant) tb_print(text, ", .meant = %u", buffer->meant);

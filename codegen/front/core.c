@@ -271,6 +271,7 @@ static const luaL_Reg functions[] = {
     {"fail", core_fail},
     {"suggest", core_suggest},
     {"line", tb_lua_line},
+    {"line_text", tb_lua_line_text},
     {"at", tb_lua_at},
     {"slip", tb_lua_slip},
     {"mentions", tb_lua_mentions},
@@ -294,6 +295,7 @@ void tb_open_core(lua_State *lua) {
     lua_newtable(lua);
     luaL_setfuncs(lua, functions, 0);
     luaL_setfuncs(lua, tb_lua_effects, 0);
+    luaL_setfuncs(lua, tb_lua_file_values, 0);
     luaL_setfuncs(lua, tb_lua_rival, 0);
     luaL_setfuncs(lua, tb_lua_numbers, 0);
     luaL_setfuncs(lua, tb_lua_tables, 0);

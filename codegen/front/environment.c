@@ -122,32 +122,31 @@ static void set_flag(lua_State *lua, const char *name, bool value) {
     lua_setfield(lua, -2, name);
 }
 
-static void push_json(lua_State *lua, json_t *value);
-
 /* Into the table on top of the stack. */
 static void set_fields(lua_State *lua, json_t *object) {
     const char *key = NULL;
     json_t *item = NULL;
     json_object_foreach(object, key, item) {
-        push_json(lua, item);
+        tb_push_json(lua, item);
         lua_setfield(lua, -2, key);
     }
 }
 
-/* It has only booleans, numbers, lists and objects. */
-static void push_json(lua_State *lua, json_t *value) {
+void tb_push_json(lua_State *lua, json_t *value) {
     luaL_checkstack(lua, 2, NULL);
     if (json_is_boolean(value)) {
         lua_pushboolean(lua, json_is_true(value));
     } else if (json_is_integer(value)) {
         lua_pushinteger(lua, json_integer_value(value));
+    } else if (json_is_string(value)) {
+        lua_pushstring(lua, json_string_value(value));
     } else if (json_is_real(value)) {
         lua_pushnumber(lua, json_real_value(value));
     } else {
         lua_newtable(lua);
         set_fields(lua, value);
         for (size_t i = 0; i < json_array_size(value); i++) {
-            push_json(lua, json_array_get(value, i));
+            tb_push_json(lua, json_array_get(value, i));
             lua_seti(lua, -2, (lua_Integer)i + 1);
         }
     }

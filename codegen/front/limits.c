@@ -100,6 +100,7 @@ int tb_lua_limit(lua_State *lua) {
     const char *brackets = luaL_checkstring(lua, 5);
     TbLimit limit = {.rule = tb_format("%s", luaL_checkstring(lua, 2)),
                      .line = graph->location.line,
+                     .module = tb_module_of(graph->location),
                      .low = luaL_checknumber(lua, 3),
                      .high = luaL_checknumber(lua, 4),
                      .holds_low = brackets[0] == '[',
@@ -132,7 +133,8 @@ static void check_corners(const TbTracer *tracer, const TbLimit *limit, int firs
     while (first < limit->expr_count && !dimension_of(tracer, &limit->exprs[first])) first++;
     if (first == limit->expr_count) {
         const char *broken = breach(tracer->graph, limit, values);
-        if (broken) tb_fail((TbLocation){tracer->options->spec, limit->line}, "%s, which the sweep may choose", broken);
+        TbLocation location = {limit->module ? limit->module : tracer->options->spec, limit->line};
+        if (broken) tb_fail(location, "%s, which the sweep may choose", broken);
         return;
     }
     const TbDimension *dimension = dimension_of(tracer, &limit->exprs[first]);

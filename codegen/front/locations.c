@@ -12,7 +12,7 @@ static TbFrame *frame(TbTracer *tracer, int up) { return &tracer->frames.items[t
 
 static void name_nodes(lua_State *lua, lua_Debug *debug, const TbFrame *running) {
     const char *name;
-    for (int i = running->in_spec ? 1 : running->parameters + 1; (name = lua_getlocal(lua, debug, i)); i++) {
+    for (int i = running->script ? 1 : running->parameters + 1; (name = lua_getlocal(lua, debug, i)); i++) {
         TbTensor *tensor = name[0] == '(' ? NULL : luaL_testudata(lua, -1, TB_TENSOR_TYPE);
         if (tensor && tensor->node && !tensor->node->name) tensor->node->name = tb_format("%s", name);
         lua_pop(lua, 1);
@@ -21,12 +21,12 @@ static void name_nodes(lua_State *lua, lua_Debug *debug, const TbFrame *running)
 
 static void enter(lua_State *lua, lua_Debug *debug, TbTracer *tracer) {
     TbFrame *entered = frame(tracer, 0);
-    entered->called_by_spec = entered->in_spec;
+    entered->called_by_spec = entered->script;
     lua_getinfo(lua, entered->called_by_spec ? "Sun" : "Su", debug);
     if (entered->called_by_spec) entered->called = strcmp(debug->namewhat, "metamethod") != 0 ? debug->name : NULL;
-    entered->in_spec = strcmp(debug->source, TB_SPEC_CHUNK) == 0;
+    entered->script = tb_script_at(tracer, debug->source + 1);
     entered->parameters = debug->nparams;
-    bool in_library = !entered->in_spec && strcmp(debug->what, "C") != 0;
+    bool in_library = !entered->script && strcmp(debug->what, "C") != 0;
     if (debug->event == LUA_HOOKCALL) entered->began_in_library = in_library;
 
     TbCall call = tracer->call;
@@ -41,10 +41,11 @@ static void hook(lua_State *lua, lua_Debug *debug) {
     if (debug->event == LUA_HOOKRET)
         tracer->left_library = tracer->frames.items[--tracer->frames.count].began_in_library;
     if (debug->event == LUA_HOOKLINE) {
-        if (frame(tracer, 0)->in_spec) frame(tracer, 0)->line = debug->currentline;
+        const TbScript *script = frame(tracer, 0)->script;
+        if (script) frame(tracer, 0)->location = (TbLocation){script->path, debug->currentline};
         name_nodes(lua, debug, frame(tracer, 0));
     }
-    tracer->graph->location.line = frame(tracer, 0)->line;
+    tracer->graph->location = frame(tracer, 0)->location;
     bool late = ++tracer->events % EVENTS_BETWEEN_LOOKS == 0 && clock() - tracer->began > MOST_SECONDS * CLOCKS_PER_SEC;
     if (late || tracer->events > MOST_EVENTS)
         tb_fail(tracer->graph->location, "the spec does not seem to end: it is still here");
@@ -54,7 +55,7 @@ void tb_follow_places(lua_State *lua) {
     TbTracer *tracer = tb_tracer(lua);
     tracer->graph->location.file = tracer->options->spec;
     tracer->began = clock();
-    TB_PUSH(tracer->frames, (TbFrame){0});
+    TB_PUSH(tracer->frames, (TbFrame){.location = tracer->graph->location});
     lua_sethook(lua, hook, LUA_MASKCALL | LUA_MASKRET | LUA_MASKLINE, 0);
 }
 
@@ -63,13 +64,35 @@ const char *tb_called_function(lua_State *lua) {
     return name ? tb_format("%s: ", name) : "";
 }
 
+void tb_work_for(TbTracer *tracer, TbLocation location) {
+    tracer->graph->location = frame(tracer, 0)->location = location;
+}
+
+/* The library holds a location as one integer, which has the number of its script above its line. */
+enum { SCRIPT_BIT = 32 };
+
+TbLocation tb_location_of(const TbTracer *tracer, lua_Integer line) {
+    lua_Integer script = line >> SCRIPT_BIT;
+    bool is_known = script >= 0 && script < tracer->scripts.count;
+    return (TbLocation){is_known ? tracer->scripts.items[script]->path : tracer->options->spec, (int)line};
+}
+
 int tb_lua_line(lua_State *lua) {
-    lua_pushinteger(lua, tb_tracer(lua)->graph->location.line);
+    const TbTracer *tracer = tb_tracer(lua);
+    lua_Integer line = tracer->graph->location.line;
+    TB_EACH(script, tracer->scripts)
+        if (script->path == tracer->graph->location.file) line |= (lua_Integer)script_at << SCRIPT_BIT;
+    lua_pushinteger(lua, line);
+    return 1;
+}
+
+int tb_lua_line_text(lua_State *lua) {
+    lua_pushstring(lua, tb_line_text(tb_location_of(tb_tracer(lua), luaL_checkinteger(lua, 1))));
     return 1;
 }
 
 int tb_lua_at(lua_State *lua) {
-    frame(tb_tracer(lua), 1)->line = (int)luaL_checkinteger(lua, 1);
+    frame(tb_tracer(lua), 1)->location = tb_location_of(tb_tracer(lua), luaL_checkinteger(lua, 1));
     return 0;
 }
 
@@ -84,22 +107,23 @@ int tb_lua_arity(lua_State *lua) {
     lua_settop(lua, 1);
     lua_getinfo(lua, ">Su", &debug);
     lua_pushinteger(lua, debug.isvararg ? LUA_MAXINTEGER : debug.nparams);
-    lua_pushboolean(lua, strcmp(debug.source, TB_SPEC_CHUNK) == 0);
+    lua_pushboolean(lua, tb_script_at(tb_tracer(lua), debug.source + 1) != NULL);
     return 2;
 }
 
-/* Lua begins a message with "spec:LINE: " when the spec itself went wrong. */
+/* Lua begins a message with "CHUNK:LINE: " when the spec itself, or a module, went wrong. */
 int tb_lua_error(lua_State *lua) {
     TbLocation location = tb_tracer(lua)->graph->location;
-    const char *message = luaL_tolstring(lua, 1, NULL), *prefix = tb_format("%s:", &TB_SPEC_CHUNK[1]);
-    if (strncmp(message, prefix, strlen(prefix)) == 0) {
+    const char *message = luaL_tolstring(lua, 1, NULL);
+    const TbScript *script = tb_script_at(tb_tracer(lua), message);
+    if (script && strchr(message, ':')) {
         char *rest;
-        long line = strtol(message + strlen(prefix), &rest, 10);
+        long line = strtol(strchr(message, ':') + 1, &rest, 10);
         const char *hint = strstr(rest, "near '<\\")
                                ? "; a no-break space, a curly quote or any other character that is not ASCII can stand "
                                  "only in a comment or a string"
                                : "";
-        if (strncmp(rest, ": ", 2) == 0) tb_fail((TbLocation){location.file, (int)line}, "%s%s", rest + 2, hint);
+        if (strncmp(rest, ": ", 2) == 0) tb_fail((TbLocation){script->path, (int)line}, "%s%s", rest + 2, hint);
     }
     const char *cause =
         strncmp(message, TB_LIBRARY_FOLDER, strlen(TB_LIBRARY_FOLDER)) == 0 ? strstr(message, ": ") : NULL;

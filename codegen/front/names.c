@@ -2,7 +2,8 @@
  *
  * A path goes through table fields and through the upvalues of functions. A function in a named field adds no word of
  * its own, so a layer's cell gives `memory.gates.weight`. A field whose key is a variable adds that variable's name, as
- * in `optimizer.actor.weight.m`. Names that begin with an underscore are private, and no path goes through them. */
+ * in `optimizer.actor.weight.m`. Names that begin with an underscore are private, and no path goes through them.
+ * A module that no global holds counts as a global of its own name. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -63,10 +64,11 @@ static void note_globals(Walk *walk) {
     lua_Debug debug;
     lua_pushvalue(walk->lua, -1);
     lua_getinfo(walk->lua, ">S", &debug);
-    if (strcmp(debug.source, TB_SPEC_CHUNK) != 0) return;
+    const TbScript *script = tb_script_at(tb_tracer(walk->lua), debug.source + 1);
+    if (!script) return;
     TbText code = {0};
     lua_dump(walk->lua, append_dump, &code, true);
-    TbTokens tokens = tb_tracer(walk->lua)->tokens;
+    TbTokens tokens = script->tokens;
     TB_EACH(token, tokens) {
         if (token.kind != TB_TOKEN_WORD || token.line < debug.linedefined || token.line > debug.lastlinedefined)
             continue;
@@ -295,6 +297,17 @@ static void drop_replaced(lua_State *lua) {
     }
 }
 
+/* Visits what the table under `registry_key` holds, as names of one word. What those hold joins the next level. */
+static void visit_roots(Walk *walk, const char *registry_key) {
+    Visits waiting = walk->next;
+    walk->next = (Visits){0};
+    lua_getfield(walk->lua, LUA_REGISTRYINDEX, registry_key);
+    plan_visit(walk, &walk->next, "", NULL);
+    visit_level(walk);
+    if (walk->next.count) visit_level(walk);
+    TB_EACH(visit, waiting) TB_PUSH(walk->next, visit);
+}
+
 void tb_name_variables(lua_State *lua) {
     lua_getfield(lua, LUA_REGISTRYINDEX, TB_KEY_LIBRARY);
     lua_getfield(lua, -1, "core");
@@ -304,11 +317,12 @@ void tb_name_variables(lua_State *lua) {
     Walk walk = begin_walk(lua);
     walk.names = true;
     walk.closed = closed;
-    lua_getfield(lua, LUA_REGISTRYINDEX, TB_KEY_SPEC);
-    plan_visit(&walk, &walk.next, "", NULL);
-    while (walk.next.count) {
-        visit_level(&walk);
+    visit_roots(&walk, TB_KEY_SPEC);
+    visit_roots(&walk, TB_KEY_REQUIRED);
+    for (;;) {
         if (!walk.next.count) release_keyed(&walk);
+        if (!walk.next.count) break;
+        visit_level(&walk);
     }
     lua_pop(lua, 5);
     drop_replaced(lua);

@@ -369,7 +369,7 @@ const char *tb_rewrite_spec(const char *source, TbTokens tokens, TbSites *sites)
     parser.edits = TB_NEW(Edit, parser.tokens.count);
     block(&parser);
     TbText text = {0};
-    tb_print(&text, "local " WATCH " = ...;");
+    tb_print(&text, "local _tabula_name, " WATCH " = ...;");
     size_t copied = 0;
     TB_EACH(token, parser.tokens) {
         Edit edit = parser.edits[token_at];

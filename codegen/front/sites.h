@@ -47,8 +47,8 @@ typedef struct {
 } TbSite;
 typedef TB_LIST(TbSite *) TbSites;
 
-/* Gives a chunk that takes W as its argument, and numbers each site by its place in `sites`. The source is valid Lua.
- */
+/* Gives a chunk that takes a module's name and W, and numbers each site by its place in `sites`. The source is valid
+ * Lua. */
 const char *tb_rewrite_spec(const char *source, TbTokens tokens, TbSites *sites);
 
 #endif

@@ -38,12 +38,13 @@ int tb_lua_mentions(lua_State *lua) {
     const TbTracer *tracer = tb_tracer(lua);
     const char *word = luaL_checkstring(lua, 1), *before = "";
     int anywhere = 0, reads = 0;
-    TB_EACH(token, tracer->tokens) {
-        bool same = strcmp(token.text, word) == 0;
-        anywhere += same;
-        reads += same && strcmp(before, ".") == 0;
-        before = token.text;
-    }
+    TB_EACH(script, tracer->scripts)
+        TB_EACH(token, script->tokens) {
+            bool same = strcmp(token.text, word) == 0;
+            anywhere += same;
+            reads += same && strcmp(before, ".") == 0;
+            before = token.text;
+        }
     TB_EACH(site, tracer->sites) reads -= site->field && strcmp(site->field, word) == 0;
     lua_pushboolean(lua, anywhere > 0);
     lua_pushboolean(lua, reads > 0);

@@ -86,7 +86,7 @@ static TbDimension read_dimension(lua_State *lua, const char *name) {
     const TbGraph *graph = tb_graph_of(lua);
     TbLocation location = {graph->location.file, 0};
     TbDimension dimension = {.name = name, .distribution = distribution_of(lua, name, location)};
-    location.line = (int)number_field(lua, "line");
+    location = tb_location_of(tb_tracer(lua), (lua_Integer)number_field(lua, "line"));
     const TbSetting *setting = setting_named(graph, name, location);
     (dimension.distribution == TB_CHOICE ? read_choices : read_ends)(lua, &dimension, setting, location);
     return dimension;

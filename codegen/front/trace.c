@@ -1,5 +1,4 @@
 /* Loads the library, runs the spec in its own environment, and traces each entry. */
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,42 +14,14 @@ static int field(lua_State *lua, const char *registry_key, const char *name) {
     return type;
 }
 
-static void push_chunk(lua_State *lua, const char *source, const char *name, const char *globals_key) {
-    if (luaL_loadbufferx(lua, source, strlen(source), name, "t") != LUA_OK) lua_error(lua);
-    lua_getfield(lua, LUA_REGISTRYINDEX, globals_key);
-    lua_setupvalue(lua, -2, 1);
-}
-
-static const char *read_source(const char *path) {
-    size_t size;
-    const char *text = tb_read_file(path, &size);
-    if (!text) tb_fail((TbLocation){path, 0}, "cannot read it: %s", strerror(errno));
-    size_t skipped = strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0; /* a byte-order mark */
-    if (text[skipped] == '#') skipped += strcspn(text + skipped, "\r\n");
-    if (memchr(text, 0, size))
-        tb_fail((TbLocation){path, 0}, "this is not UTF-8 text; if it is UTF-16, save it as UTF-8");
-    return text + skipped;
-}
-
-/* Lua first compiles the text as it was written, to find any mistake in its syntax. */
-static void run_spec(lua_State *lua) {
-    TbTracer *tracer = tb_tracer(lua);
-    const char *source = read_source(tracer->options->spec);
-    push_chunk(lua, source, TB_SPEC_CHUNK, TB_KEY_SPEC);
-    tracer->tokens = tb_lua_tokens(source);
-    push_chunk(lua, tb_rewrite_spec(source, tracer->tokens, &tracer->sites), TB_SPEC_CHUNK, TB_KEY_SPEC);
-    lua_pushcfunction(lua, tb_lua_site);
-    lua_call(lua, 1, 0);
-}
-
 static int require_module(lua_State *lua) {
     const char *name = luaL_checkstring(lua, 1);
     if (field(lua, TB_KEY_MODULES, name) != LUA_TNIL) return 1;
     lua_getfield(lua, LUA_REGISTRYINDEX, TB_KEY_MODULES);
     const char *path = tb_format(TB_LIBRARY_FOLDER "%s.lua", luaL_gsub(lua, name, ".", "/"));
     lua_pop(lua, 1);
-    const char *source = read_source(tb_format("%s/%s", tb_tracer(lua)->options->root, path));
-    push_chunk(lua, source, tb_format("=%s", path), TB_KEY_LIBRARY);
+    const char *source = tb_read_lua(tb_format("%s/%s", tb_tracer(lua)->options->root, path));
+    tb_push_chunk(lua, source, tb_format("=%s", path), TB_KEY_LIBRARY);
     lua_call(lua, 0, 1);
     if (lua_isnil(lua, -1)) {
         lua_pop(lua, 1);
@@ -61,7 +32,7 @@ static int require_module(lua_State *lua) {
     return 1;
 }
 
-static bool is_internal(const char *name) { return strcmp(name, "core") == 0 || strcmp(name, "require") == 0; }
+static bool is_internal(const char *name) { return strcmp(name, "core") == 0; }
 
 static void add_names(lua_State *lua, const char *registry_key, TbNames *names) {
     lua_getfield(lua, LUA_REGISTRYINDEX, registry_key);
@@ -71,8 +42,10 @@ static void add_names(lua_State *lua, const char *registry_key, TbNames *names) 
     lua_pop(lua, 1);
 }
 
+/* The library's `require` finds only the library's modules, and the spec's only the spec's. */
 static int read_unset_global(lua_State *lua) {
     const char *name = luaL_tolstring(lua, 2, NULL);
+    if (strcmp(name, "require") == 0) return lua_pushcfunction(lua, tb_lua_require), 1;
     if (!is_internal(name) && field(lua, TB_KEY_LIBRARY, name) != LUA_TNIL) return 1;
     TbNames names = {0};
     add_names(lua, TB_KEY_SPEC, &names);
@@ -82,15 +55,15 @@ static int read_unset_global(lua_State *lua) {
 
 static int set_new_global(lua_State *lua) {
     if (lua_type(lua, 2) == LUA_TSTRING && strcmp(lua_tostring(lua, 2), "train") == 0)
-        tb_tracer(lua)->train_line = tb_graph_of(lua)->location.line;
+        tb_tracer(lua)->train_location = tb_graph_of(lua)->location;
     lua_rawset(lua, 1);
     return 0;
 }
 
-/* A spec gets no files, clock or coroutines: the same text must always give the same program. It gets no pcall either,
+/* A spec gets no `io`, clock or coroutines: the same text must always give the same program. It gets no pcall either,
  * since a mistake ends the process. */
 static void open_library(lua_State *lua) {
-    static const char *const tables[] = {TB_KEY_MODULES, TB_KEY_SPEC, TB_KEY_INITS};
+    static const char *const tables[] = {TB_KEY_MODULES, TB_KEY_REQUIRED, TB_KEY_SPEC, TB_KEY_INITS};
     static const char *const withheld[] = {"dofile", "loadfile", "load", "pcall", "xpcall", "collectgarbage", "_G"};
     static const luaL_Reg standard[] = {{LUA_MATHLIBNAME, luaopen_math},
                                         {LUA_STRLIBNAME, luaopen_string},
@@ -136,7 +109,7 @@ static void trace_train(lua_State *lua) {
     TbGraph *graph = tracer->graph;
     field(lua, TB_KEY_SPEC, "steps");
     tb_read_steps(lua);
-    graph->location.line = tracer->frames.items[tracer->frames.count - 1].line = tracer->train_line;
+    tb_work_for(tracer, tracer->train_location);
     bool is_function = field(lua, TB_KEY_SPEC, "train") == LUA_TFUNCTION;
     if (lua_istable(lua, -1) && luaL_getmetafield(lua, -1, "__call") != LUA_TNIL) {
         is_function = true;
@@ -146,7 +119,7 @@ static void trace_train(lua_State *lua) {
         tb_fail(graph->location, "the spec must set `train` to a function that does one iteration, or to an algorithm");
     tb_entry_begin(graph, TB_ENTRY_TRAIN);
     lua_call(lua, 0, 0);
-    tracer->frames.items[tracer->frames.count - 1].line = 0;
+    tb_work_for(tracer, (TbLocation){tracer->options->spec, 0});
     trace_library_part(lua, "train");
     tb_entry_end(graph);
 }
@@ -155,10 +128,11 @@ static void initialise(lua_State *lua, TbVar *var) {
     TbTracer *tracer = tb_tracer(lua);
     TbGraph *graph = tracer->graph;
     lua_getfield(lua, LUA_REGISTRYINDEX, TB_KEY_INITS);
-    if (lua_geti(lua, -1, var->id) == LUA_TNIL) return;
+    if (var->loaded) tb_store(graph, var, tb_load(graph, var->loaded, NULL));
+    if (var->loaded || lua_geti(lua, -1, var->id) == LUA_TNIL) return;
     tracer->initialising = var;
     graph->draw_scope = var->name;
-    graph->location.line = tracer->frames.items[tracer->frames.count - 1].line = var->location.line;
+    tb_work_for(tracer, var->location);
     if (lua_isfunction(lua, -1)) {
         tb_push_shape(lua, var->shape);
         lua_call(lua, 1, 1);
@@ -170,6 +144,9 @@ static void initialise(lua_State *lua, TbVar *var) {
 
 static void trace_init(lua_State *lua) {
     TbGraph *graph = tb_tracer(lua)->graph;
+    field(lua, TB_KEY_LIBRARY, "core");
+    lua_getfield(lua, -1, "after_naming");
+    lua_call(lua, 0, 0);
     tb_entry_begin(graph, TB_ENTRY_INIT);
     trace_library_part(lua, "init");
     TB_EACH(var, graph->vars) {
@@ -184,7 +161,7 @@ static int trace_all(lua_State *lua) {
     TbTracer *tracer = tb_tracer(lua);
     TbGraph *graph = tracer->graph;
     open_library(lua);
-    run_spec(lua);
+    tb_run_spec(lua);
     tb_check_overrides(lua);
     if (tracer->options->space) tb_read_space(lua, tracer->options->space);
     trace_train(lua);
@@ -217,6 +194,8 @@ static void *allocate(void *context, void *block, size_t old_bytes, size_t bytes
 
 static TbGraph *trace_once(const TbTraceOptions *options, TbNames *fixed) {
     TbTracer tracer = {.options = options, .graph = tb_graph_new(), .fixed = fixed};
+    tracer.beside = tb_beside_open(options);
+    tracer.train_location.file = options->spec;
     int known = fixed->count;
     lua_State *lua = lua_newstate(allocate, &tracer);
     if (!lua) tb_bug("Lua could not start");
@@ -229,6 +208,7 @@ static TbGraph *trace_once(const TbTraceOptions *options, TbNames *fixed) {
     if (tracer.doubt && fixed->count == known) tb_fail(tracer.doubt_place, "%s", tracer.doubt);
     lua_sethook(lua, NULL, 0, 0);
     lua_close(lua);
+    tracer.graph->files = tb_beside_close(&tracer.beside);
     return tracer.graph;
 }
 

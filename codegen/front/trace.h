@@ -12,6 +12,7 @@ typedef struct {
     const char *root;             /* the folder that holds specs/lib, specs/envs and codegen/prelude */
     const char *environment;      /* if not NULL, the header to read whatever Env() names: a run folder's own copy */
     const char *modules;          /* if not NULL, a run folder's copy of the Python modules that Env() imports */
+    const char *files;            /* if not NULL, a checkpoint's files.json, which stands in for all beside the spec */
     const char *const *overrides; /* "key=value" */
     int override_count;
     /* Whether overrides of run-time floats become the program's defaults. Without it the output does not depend on
@@ -20,7 +21,8 @@ typedef struct {
     /* The spec is that of a run that began in the first edition of the language, and must mean what it meant then. Its
      * slips are warnings. */
     bool first_edition;
-    const struct json_t *resumed_settings; /* if it resumes a run, that run's: its floats replace the defaults */
+    const char *resumed_run;               /* the folder of a run that it resumes, or NULL */
+    const struct json_t *resumed_settings; /* that run's: its floats replace the defaults */
     bool exports; /* traces one more step of the policy, for its ports. Such a graph is not for planning */
     bool probe;   /* adds what <tabula/probe.h> describes */
 
@@ -29,8 +31,8 @@ typedef struct {
     bool is_rival;
     const TbGraph *rival;
 
-    /* For a sweep. Each environment is copied into `kept_environments` when it is first read, and read from there ever
-     * after. If `spec` is a copy, Env's paths are relative to `original_spec`. */
+    /* For a sweep. Each environment and module is copied into `kept_environments` when it is first read, and read from
+     * there ever after. If `spec` is a copy, its paths are relative to `original_spec`. */
     const char *kept_environments, *original_spec;
     struct TbSearchSpace *space; /* if not NULL, the spec must have a `sweep` table, which is read into it */
 } TbTraceOptions;

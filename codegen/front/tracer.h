@@ -6,18 +6,19 @@
 #include <lua.h>
 #include <time.h>
 
+#include "beside.h"
 #include "sites.h"
-#include "trace.h"
 
-#define TB_SPEC_CHUNK "=spec"
+#define TB_SCRIPT_CHUNK "script#" /* and its number: what Lua calls a TbScript */
 #define TB_LIBRARY_FOLDER "specs/lib/"
 
 /* Fields of the Lua registry. */
 #define TB_TENSOR_TYPE "Tensor"
-#define TB_KEY_LIBRARY "tabula.library" /* the library's globals */
-#define TB_KEY_MODULES "tabula.modules" /* what `require` has loaded, by name */
-#define TB_KEY_SPEC "tabula.spec"       /* the spec's globals */
-#define TB_KEY_INITS "tabula.inits"     /* initialisers, by variable id */
+#define TB_KEY_LIBRARY "tabula.library"   /* the library's globals */
+#define TB_KEY_MODULES "tabula.modules"   /* the library's modules, by name */
+#define TB_KEY_REQUIRED "tabula.required" /* and the spec's */
+#define TB_KEY_SPEC "tabula.spec"         /* the spec's globals */
+#define TB_KEY_INITS "tabula.inits"       /* initialisers, by variable id */
 
 /* The Lua userdata. It is a variable, read afresh at each use, or else a node. With neither, it stands for a
  * Param that a layer has yet to make. */
@@ -34,11 +35,19 @@ typedef struct {
     bool after_table; /* the last that is written is a call, which gave a table and then more */
 } TbCall;
 
+/* The spec, or a module that it requires. All that is said here of the spec holds for those too. */
+typedef struct {
+    const char *path, *name; /* the spec has no name */
+    TbTokens tokens;
+    bool is_running;
+} TbScript;
+
 /* A running Lua function. A tail call keeps its caller's, which Lua's own stack forgets. */
 typedef struct {
-    int line;           /* the spec's line that it runs for */
-    const char *called; /* the library function that the spec called, if Lua knows its name */
-    bool in_spec, called_by_spec;
+    TbLocation location;    /* the spec's line that it runs for */
+    const char *called;     /* the library function that the spec called, if Lua knows its name */
+    const TbScript *script; /* NULL for a function of the library */
+    bool called_by_spec;
     bool began_in_library; /* before any tail call */
     int parameters;
 } TbFrame;
@@ -49,13 +58,14 @@ typedef struct {
     const TbTraceOptions *options;
     TbGraph *graph;
     TB_LIST(TbFrame) frames;
-    TbTokens tokens; /* of the spec */
+    TB_LIST(TbScript *) scripts;
+    TbBeside beside;
     TbSites sites;
     const char *doubt; /* a slip that stands unless this pass fixes a float */
     TbLocation doubt_place;
     TB_LIST(TbVar *) replaced; /* in their layers, by the spec */
     bool rehearsing;
-    int train_line;                 /* at which the spec first set `train` */
+    TbLocation train_location;      /* at which the spec first set `train` */
     TB_LIST(uint64_t) fingerprints; /* by node */
     TbCall call;
     bool left_library; /* whether the latest function to return was the library's */
@@ -71,12 +81,22 @@ static inline TbGraph *tb_graph_of(lua_State *lua) { return tb_tracer(lua)->grap
 
 /* locations.c: keeps graph->location at the spec's line, and names nodes after the locals that hold them */
 void tb_follow_places(lua_State *lua);
-const char *tb_called_function(lua_State *lua); /* "NAME: ", or "" */
+const char *tb_called_function(lua_State *lua);          /* "NAME: ", or "" */
+void tb_work_for(TbTracer *tracer, TbLocation location); /* as core.at does, for the C function that is running */
+TbLocation tb_location_of(const TbTracer *tracer, lua_Integer line); /* from core.line */
 int tb_lua_line(lua_State *lua);
+int tb_lua_line_text(lua_State *lua);
 int tb_lua_at(lua_State *lua);
 int tb_lua_called_by_spec(lua_State *lua);
 int tb_lua_arity(lua_State *lua);
 int tb_lua_error(lua_State *lua); /* a message handler that never returns */
+
+/* modules.c */
+const char *tb_read_lua(const char *path);
+void tb_push_chunk(lua_State *lua, const char *source, const char *name, const char *globals_key);
+const TbScript *tb_script_at(const TbTracer *tracer, const char *text); /* whose chunk's name begins it, or NULL */
+void tb_run_spec(lua_State *lua);
+int tb_lua_require(lua_State *lua);
 
 /* slips.c. A slip can be traced, but would not do what it says. It ends the process, unless the spec is of the first
  * edition */
@@ -101,7 +121,7 @@ TbShape tb_to_shape(lua_State *lua, int index);
 
 /* core.c and effects.c: the `core` table, which specs/lib/core.d.lua describes */
 void tb_open_core(lua_State *lua);
-extern const luaL_Reg tb_lua_effects[], tb_lua_numbers[], tb_lua_rival[], tb_lua_tables[];
+extern const luaL_Reg tb_lua_effects[], tb_lua_file_values[], tb_lua_numbers[], tb_lua_rival[], tb_lua_tables[];
 
 /* settings.c */
 const char *tb_override_of(const TbTraceOptions *options, const char *name); /* its value, or NULL */
@@ -119,6 +139,7 @@ void tb_check_space(const TbTracer *tracer); /* refuses a sweep that could take 
 
 /* environment.c */
 int tb_lua_environment(lua_State *lua);
+void tb_push_json(lua_State *lua, json_t *value);
 
 /* origin.c: the folder that the spec's paths start from, and the text of origin.json, or NULL if a run needs none. For
  * a run folder's spec, they say what has moved or changed since the run */

@@ -48,6 +48,8 @@ typedef struct TbVar {
     bool temporary; /* the library or the compiler made it, and writes all of it before any read */
     const struct TbVar *rival_of;
     const struct TbVar *copy_of; /* the variable that is its initialiser */
+    struct TbVar *loaded;        /* if not NULL, it starts from this instead, which comes from a file */
+    const TbFileTensor *source;  /* as in TbBufferDesc */
     int64_t raw_place;           /* as in TbBufferDesc */
     TbKind kind;                 /* decided by tb_state_table, like the two below */
     int buffer;                  /* its index in the table */
@@ -167,6 +169,7 @@ typedef struct TbGraph {
     TbVar *iteration, *iterations, *seed, *greedy, *round, *fault;
     const TbEnvironment *environment;
     const char *origin; /* the text of origin.json, if the environment is on the host */
+    const char *files;  /* that of files.json, if the spec reads any beside it */
     TbVar *staged_obs, *staged_final_obs, *staged_actions; /* with environments on the host: see <tabula/staging.h> */
     bool sees_endings;                                     /* from tb_prune, as in TbEnvShape */
     TbPorts inputs, outputs;

@@ -48,6 +48,8 @@ static TbKind kind_of(const TbGraph *graph, const TbVar *var, Use use) {
     case TB_ROLE_GREEDY:
     case TB_ROLE_VERSUS:
     case TB_ROLE_RIVAL:
+    case TB_ROLE_LOADED:
+    case TB_ROLE_DATASET:
     case TB_ROLE_SETTING: return TB_DERIVED;
     case TB_ROLE_METRIC:
     case TB_ROLE_FAULT:
@@ -124,6 +126,7 @@ static TbBufferDesc describe(const TbVar *var) {
     desc.line = var->location.line;
     desc.module = tb_module_of(var->location);
     desc.copy_of = var->copy_of ? var->copy_of->name : NULL;
+    desc.source = var->source;
     desc.raw_place = var->raw_place;
     if (var->entries) desc.shape[desc.rank++] = var->entries;
     if (var->rows) desc.shape[desc.rank++] = var->rows;

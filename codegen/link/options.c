@@ -78,6 +78,7 @@ TbCompileOptions tb_compile_options(const TbOptions *options) {
                                .plan = options->plan ? given_plan(options) : NULL,
                                .dump = options->dump};
     wanted.trace.first_edition = options->resume && tb_began_in_first_edition(options->out);
+    if (options->resume) wanted.trace.resumed_run = options->out;
     if (options->resume) wanted.trace.resumed_settings = settings_of_run(options->out);
     if (!wanted.plan && options->resume) tb_take_kept_plan(&wanted, options->out);
     return wanted;

@@ -59,6 +59,7 @@ static json_t *terms_of(const TbReportRun *run) {
     add_hash(terms, run->folder, "spec.lua");
     add_hash(terms, run->folder, "env.h");
     add_hash(terms, run->folder, "modules.json");
+    add_hash(terms, run->folder, "files.json");
     size_t at = 0;
     json_array_foreach(json_object_get(run->config, "resumes"), at, resume) {
         json_int_t iteration = tb_json_integer_at(resume, "iteration");

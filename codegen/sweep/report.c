@@ -75,7 +75,9 @@ static int sources_are_as_they_were(const void *argument) {
     if (!run_holds(comparison->run, "spec.lua", tb_read_file(comparison->options.trace.spec, NULL))) return false;
     dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
-    const TbEnvironment *environment = tb_trace(&comparison->options.trace)->environment;
+    const TbGraph *graph = tb_trace(&comparison->options.trace);
+    const TbEnvironment *environment = graph->environment;
+    if (graph->files && !run_holds(comparison->run, "files.json", graph->files)) return false;
     if (environment && environment->modules) return run_holds(comparison->run, "modules.json", environment->modules);
     return !environment || !environment->source || run_holds(comparison->run, "env.h", environment->source);
 }
@@ -84,7 +86,7 @@ static void add_option(TbWords *words, const char *name, const char *value) {
     if (value) TB_ADD_WORDS(*words, name, value);
 }
 
-/* What follows the program's name. It names the user's own spec, unless that or its environment has changed since. */
+/* What follows the program's name. It names the user's own spec, unless that or a file that it reads has changed. */
 static const char *command_for(const TbStudy *study, const TbTrial *trial) {
     const TbOptions *options = study->options;
     TbWords overrides = tb_trial_overrides(study, trial), words = {0};

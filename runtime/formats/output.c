@@ -11,7 +11,7 @@
 
 #include "events.h"
 
-enum { MOST_NAMES = 12 };
+enum { MOST_NAMES = 16 };
 
 /* A folder that holds `mark` keeps these names for itself: in its subfolder `under`, if there is one. */
 static const struct {
@@ -20,7 +20,7 @@ static const struct {
     {"metrics.jsonl",
      NULL,
      {"metrics.jsonl", TB_EVENTS_FILE, "latest.safetensors", "best.safetensors", "spec.lua", "env.h", "modules.json",
-      "origin.json", TB_PLAN_FILE, TB_SCORES_FILE, "*.until-[0-9]*"}},
+      "origin.json", "files.json", TB_PLAN_FILE, TB_SCORES_FILE, "*.until-[0-9]*"}},
     {"metrics.jsonl", TB_SOURCES_FOLDER, {"*"}},
     {"metrics.jsonl", "checkpoints", {"[0-9]*.safetensors*"}},
     {"config.json", NULL, {"config.json"}},

@@ -8,11 +8,14 @@
 #include <string.h>
 #include <xxhash.h>
 
+#include <tabula/json.h>
 #include <tabula/number.h>
 
 const char *tb_source_name(TbSource source) {
-    static const char *const names[] = {
-        [TB_SOURCE_SPEC] = "spec.lua", [TB_SOURCE_ENV] = "env.h", [TB_SOURCE_MODULES] = "modules.json"};
+    static const char *const names[] = {[TB_SOURCE_SPEC] = "spec.lua",
+                                        [TB_SOURCE_ENV] = "env.h",
+                                        [TB_SOURCE_MODULES] = "modules.json",
+                                        [TB_SOURCE_FILES] = "files.json"};
     return names[source];
 }
 
@@ -98,6 +101,48 @@ bool tb_source_is_own(const TbProgram *program, const char *folder, TbSource sou
     if (makers.hashes[TB_SOURCE_SPEC]) return makers.hashes[source] == own;
     TbPath found = tb_source_find(folder, source, makers, iteration);
     return !*found.text || tb_source_hash_of(found.text) == own;
+}
+
+bool tb_spec_is_own(const TbProgram *program, const char *folder, TbMakers makers, int64_t iteration) {
+    return tb_source_is_own(program, folder, TB_SOURCE_SPEC, makers, iteration) &&
+           tb_source_is_own(program, folder, TB_SOURCE_FILES, makers, iteration);
+}
+
+/* The first tensor of one dataset that the other does not have just so, or NULL. */
+static const char *first_unmatched(json_t *dataset, const json_t *other) {
+    const char *name = NULL;
+    json_t *tensors = json_object_get(dataset, "tensors"), *tensor = NULL;
+    json_object_foreach(tensors, name, tensor) {
+        if (!json_equal(tensor, json_object_get(json_object_get(other, "tensors"), name))) return name;
+    }
+    return NULL;
+}
+
+static TbStatus compare_datasets(json_t *own, json_t *kept, TbError *error) {
+    const char *name = NULL;
+    json_t *now = NULL;
+    json_object_foreach(own, name, now) {
+        json_t *then = json_object_get(kept, name);
+        const char *field = then ? first_unmatched(now, then) : NULL;
+        if (!field) field = first_unmatched(then, now);
+        if (field)
+            return TB_ERROR(error, TB_BAD_INPUT,
+                            "the dataset %s has changed since the run began: its '%s' is not the same. Put the old "
+                            "one back, or start another run from this one with --init",
+                            name, field);
+    }
+    return TB_OK;
+}
+
+TbStatus tb_datasets_check(const TbProgram *program, const char *folder, TbError *error) {
+    const TbFile *file = file_of(program, TB_SOURCE_FILES);
+    if (!file) return TB_OK;
+    json_t *own = json_loadb(file->text, file->size, 0, NULL);
+    json_t *kept = tb_json_load(tb_path("%s/%s", folder, file->name).text);
+    TbStatus status = compare_datasets(json_object_get(own, "datasets"), json_object_get(kept, "datasets"), error);
+    json_decref(own);
+    json_decref(kept);
+    return status;
 }
 
 TbPath tb_run_folder_of(const char *checkpoint) {

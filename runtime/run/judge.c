@@ -51,7 +51,7 @@ static TbStatus open_candidate(const TbJudge *judge, Candidate *candidate, TbPat
     TB_TRY(tb_checkpoint_open(&candidate->checkpoint, path.text, error));
     int64_t iteration = tb_checkpoint_iteration(checkpoint, program);
     candidate->is_playable = tb_session_fits(judge->session, checkpoint, path.text, &(TbError){0}) == TB_OK &&
-                             tb_source_is_own(program, folder, TB_SOURCE_SPEC, checkpoint->makers, iteration);
+                             tb_spec_is_own(program, folder, checkpoint->makers, iteration);
     for (TbSource source = TB_SOURCE_ENV; source < TB_SOURCE_COUNT; source++)
         if (!tb_source_is_own(program, folder, source, checkpoint->makers, iteration)) return TB_OK;
     json_t *record = tb_scores_find(folder, "checksum", checksum_of(candidate));

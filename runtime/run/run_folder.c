@@ -67,7 +67,7 @@ static TbStatus take_over(TbRunFolder *folder, const char *path, const TbProgram
         return TB_ERROR(error, TB_BAD_INPUT,
                         "this run follows %s/" TB_PLAN_FILE ": build with it as --plan, or remove it", path);
     TB_TRY(tb_checkpoints_find(path, program, &folder->found, error));
-    if (*folder->found.path.text) return TB_OK;
+    if (*folder->found.path.text) return tb_datasets_check(program, path, error);
     if (folder->log.file.bytes > 0 && (!folder->config || json_object_get(folder->config, "keep")))
         return TB_ERROR(error, TB_BAD_INPUT,
                         "%s has a log but no checkpoint to resume from; to start again, remove it or choose another "

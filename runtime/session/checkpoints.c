@@ -143,8 +143,7 @@ static TbStatus check_rival(const TbSession *session, const TbCheckpoint *checkp
     compare_settings(session, checkpoint->settings, &count, &differences);
     TB_TRY(refuse_differences(&differences, count, error));
     int64_t iteration = tb_checkpoint_iteration(checkpoint, program);
-    if (tb_source_is_own(program, tb_run_folder_of(path).text, TB_SOURCE_SPEC, checkpoint->makers, iteration))
-        return TB_OK;
+    if (tb_spec_is_own(program, tb_run_folder_of(path).text, checkpoint->makers, iteration)) return TB_OK;
     return TB_ERROR(error, TB_BAD_INPUT, "%s\n  it was made by another spec.lua", differences.message);
 }
 

@@ -9,6 +9,7 @@
 #include <tabula/settings.h>
 
 #include "device/device.h"
+#include "file_buffers.h"
 #include "host_envs.h"
 #include "iterations.h"
 #include "program/values.h"
@@ -83,7 +84,7 @@ static TbStatus initialise(TbSession *session, TbError *error) {
     TB_TRY(fill(session, (TbSpan){0, program->state_bytes}, 0, error));
     TB_TRY(fill(session, tb_readback_span(program), 0, error));
     TB_EACH_BUFFER(buffer, program)
-        if (buffer->kind == TB_DERIVED) TB_TRY(fill(session, tb_padded_span(buffer), 0, error));
+        if (buffer->kind == TB_DERIVED && !buffer->source) TB_TRY(fill(session, tb_padded_span(buffer), 0, error));
     TB_TRY(tb_session_write_inputs(session, error));
     TB_TRY(run(session, TB_ENTRY_INIT, error));
     return read_iteration(session, error);
@@ -121,6 +122,7 @@ static TbStatus start(TbSession *session, const TbSessionOptions *options, TbErr
     TB_TRY(tb_ranks_agree(tb_host_envs_plan(session, options, error), error));
     TB_TRY(tb_ranks_agree(device->methods->start(device, tb_readback_span(session->program), error), error));
     if (tb_rank().count > 1 && device->methods->connect) TB_TRY(device->methods->connect(device, error));
+    TB_TRY(tb_ranks_agree(tb_fill_from_files(session, options, error), error));
     TB_TRY(initialise(session, error));
 
     char *state = NULL;

@@ -8,6 +8,14 @@
 ---@alias StandIn fun(variable: Tensor, is_setting: boolean): Tensor
 ---@alias Content {path: string, value: any, kind: "Param"|"Var"|"unmade"|"table"}
 
+---A safetensors file, as codegen/front/beside.h describes it.
+---@class TensorFile
+---@field tensors table<string, {dtype: string, shape: Shape}>
+---@field is_checkpoint? boolean
+---@field policy? string[]
+
+---@alias Bounds [number, number, boolean?] The least and the greatest, and whether only whole numbers will do.
+
 ---@class Core
 ---@field tensor_metatable table
 ---@field entries table<string, fun()> What the library adds to each entry. In `train` it comes last.
@@ -59,6 +67,13 @@
 ---@field replaced fun(variable: Tensor) If nothing reads or holds it in the end, it is dropped.
 ---@field temporary fun(shape: Shape, rows: integer, steps: integer): Tensor A variable that is never state.
 ---@field rival fun(variable?: Tensor): Tensor Its copy for `eval --versus`; with none, the TB_ROLE_VERSUS row.
+---@field tensor_file fun(name: string, use: "weights"|"data"): TensorFile? One that the spec names.
+---The index, from 0, and the value of the first element out of `bounds`, which repeat. A file not needed has none.
+---@field first_outside fun(file: TensorFile, tensor: string, bounds: Bounds[]): integer?, number
+---@field after_naming fun() The library's. Only it may call the next three.
+---@field start_from fun(file: TensorFile, tensor: string, variable: Tensor) In place of its initialiser.
+---@field name_of fun(variable: Tensor): string
+---@field meets_rows fun(variable: Tensor): boolean Whether a value that has rows is computed from it.
 ---@field place_raw fun(parameter: Tensor, offset: integer) Says where a raw file of weights has it, in floats.
 ---@field freeze fun(variable: Tensor): boolean Whether it is a parameter, which from now on takes no gradient.
 ---@field has_rival fun(): boolean Whether another spec plays the other seats in evaluation: see rival.lua.
@@ -102,7 +117,8 @@
 ---@field fingerprint fun(x: Tensor): integer The same for a value of the policy and for its replay on a batch.
 ---@field arity fun(run: function): integer, boolean The most arguments that it takes, and whether it is the spec's.
 ---@field suggest fun(name: any, known: table): string " (did you mean ...?)" for the nearest key, or "".
----@field line fun(): integer The spec's current line.
+---@field line fun(): integer The spec's current line. It may be a module's, so show it only with the next.
+---@field line_text fun(line: integer): string
 ---@field at fun(line: integer) The rest of the calling function works for that line.
 ---@field hyper fun(name: string, default: any): any
 ---@field fix fun(x: any): number? The value of a number or a formula of settings, which the build then fixes.

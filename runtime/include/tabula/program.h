@@ -24,7 +24,7 @@ typedef enum { TB_PRECISION_AUTO, TB_PRECISION_FP32, TB_PRECISION_BF16 } TbPreci
 
 typedef enum {
     TB_STATE,   /* carried from one iteration to the next; restored after warmup, saved and hashed */
-    TB_DERIVED, /* a function of the run's settings, which the runtime writes and kernels only read */
+    TB_DERIVED, /* a function of the run's settings and files, which the runtime writes and kernels only read */
     TB_SCRATCH, /* written before it is read within one entry; buffers of this kind may overlap */
 } TbKind;
 
@@ -39,6 +39,8 @@ typedef enum {
     TB_ROLE_VERSUS,      /* input, F32, where there are several agents: a TbVersus */
     TB_ROLE_RIVAL,       /* input: the buffer of a rival's run whose name follows TB_RIVAL_PREFIX in this one's */
     TB_ROLE_SETTING,     /* input, F32: see TbSetting */
+    TB_ROLE_LOADED,      /* input, F32, from its `source`: what TB_ENTRY_INIT starts a variable from */
+    TB_ROLE_DATASET,     /* input [entries, ...], from its `source`: a table that only TB_ENTRY_TRAIN reads */
     TB_ROLE_METRIC,      /* output of TB_ENTRY_TRAIN, F32: see TbMetric. These are adjacent */
     TB_ROLE_FAULT,       /* output of any entry, I64, next to the metrics: see TbFaultCause. The runtime zeroes it */
     TB_ROLE_NON_FINITE,  /* output of TB_ENTRY_TRAIN, F32, among the metrics: see TB_FLAG_PREFIX */
@@ -87,6 +89,12 @@ typedef enum {
 /* The floats that are not finite, as bits of a set. */
 enum { TB_MINUS_INFINITY = 1, TB_PLUS_INFINITY = 2, TB_NAN = 4 };
 
+/* A tensor in a safetensors file, as the compiler saw it. */
+typedef struct {
+    const char *path, *name, *dtype;
+    uint64_t checksum; /* from tb_tensor_checksum */
+} TbFileTensor;
+
 typedef struct {
     const char *name;
     TbKind kind;
@@ -95,11 +103,12 @@ typedef struct {
     int rank;
     int64_t shape[TB_BUFFER_RANK];
     size_t offset, bytes;
-    bool per_env;        /* the first axis goes through the environments, or their seats, in global order */
-    int line;            /* of the spec, where it was made; 0 if that is unknown */
-    const char *module;  /* if not NULL, the line is in this Lua file beside the spec */
-    const char *copy_of; /* the buffer whose first value it starts with, if any */
-    int64_t raw_place;   /* its first float in a raw file of weights, counted from 1; 0 if it is not in one */
+    bool per_env;               /* the first axis goes through the environments, or their seats, in global order */
+    int line;                   /* of the spec, where it was made; 0 if that is unknown */
+    const char *module;         /* if not NULL, the line is in this Lua file beside the spec */
+    const char *copy_of;        /* the buffer whose first value it starts with, if any */
+    int64_t raw_place;          /* its first float in a raw file of weights, counted from 1; 0 if it is not in one */
+    const TbFileTensor *source; /* of the two roles that have one */
     TbTravel travel;
     unsigned meant; /* the set that the spec puts in the state on purpose. Any other means that the run diverged */
 } TbBufferDesc;

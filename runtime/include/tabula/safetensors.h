@@ -35,6 +35,17 @@ void tb_tensors_close(TbTensorFile *file);
 const TbTensor *tb_tensors_find(const TbTensorFile *file, const char *name);
 const char *tb_tensors_metadata(const TbTensorFile *file, const char *key);
 
+/* The size of one element; or 0 if the type is no integer, no boolean, and no float of 16 bits or more. */
+size_t tb_element_bytes(const TbTensor *tensor);
+
+/* Converts some of the elements, which must be of such a type. */
+void tb_tensor_numbers(const TbTensor *tensor, size_t first, size_t count, double *numbers);
+
+/* For a tensor of an open file. Pages that have been read count as the process's memory until they are released, after
+ * which they can still be read. A checksum releases them itself. */
+void tb_tensor_release(const TbTensor *tensor, size_t from, size_t bytes);
+uint64_t tb_tensor_checksum(const TbTensor *tensor);
+
 /* A tensor's entry in a header, for those who write one. */
 json_t *tb_tensor_entry(const char *dtype, const int64_t *shape, int rank, size_t offset, size_t bytes);
 

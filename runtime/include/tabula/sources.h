@@ -2,14 +2,14 @@
  *
  * A checkpoint records a hash of each. A folder's spec.lua and env.h are the latest, and users may edit them, so it
  * also keeps every version that has trained, as .sources/HASH-spec.lua and .sources/HASH-env.h. An environment in
- * Python has a modules.json in place of the header. */
+ * Python has a modules.json in place of the header. A spec that reads files beside it has a files.json too. */
 #ifndef TABULA_SOURCES_H
 #define TABULA_SOURCES_H
 
 #include <tabula/files.h>
 #include <tabula/program.h>
 
-typedef enum { TB_SOURCE_SPEC, TB_SOURCE_ENV, TB_SOURCE_MODULES, TB_SOURCE_COUNT } TbSource;
+typedef enum { TB_SOURCE_SPEC, TB_SOURCE_ENV, TB_SOURCE_MODULES, TB_SOURCE_FILES, TB_SOURCE_COUNT } TbSource;
 
 #define TB_SOURCES_FOLDER ".sources"
 
@@ -38,6 +38,12 @@ TbPath tb_source_find(const char *folder, TbSource source, TbMakers makers, int6
 /* Whether the program has the file that made such a checkpoint, as far as anything says which that is. */
 bool tb_source_is_own(const TbProgram *program, const char *folder, TbSource source, TbMakers makers,
                       int64_t iteration);
+
+/* The same for the spec and for what it reads, which together say what the weights mean. */
+bool tb_spec_is_own(const TbProgram *program, const char *folder, TbMakers makers, int64_t iteration);
+
+/* Refuses a program if a dataset of the run in `folder` held anything else than the program's of that name does. */
+TbStatus tb_datasets_check(const TbProgram *program, const char *folder, TbError *error);
 
 /* The run folder in which a checkpoint lies, or in whose checkpoints/ it does. */
 TbPath tb_run_folder_of(const char *checkpoint);

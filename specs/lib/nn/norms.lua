@@ -67,8 +67,8 @@ function RunningNorm(options)
       x = core.tensor(x)
       if not rawget(layer, "mean") then keep_statistics(layer, x.shape, line) end
       if check.shape_text(x.shape) ~= check.shape_text(layer.mean.shape) then
-        check.fail("the RunningNorm of line %d takes shape %s, as at its first call, but this value has shape %s", line,
-          check.shape_text(layer.mean.shape), check.shape_text(x.shape))
+        check.fail("the RunningNorm of %s takes shape %s, as at its first call, but this value has shape %s",
+          core.line_text(line), check.shape_text(layer.mean.shape), check.shape_text(x.shape))
       end
       local learns = context.acting and not context.muted and context.twin == "" and not layer._frozen
       if learns and core.entry() == "train" and core.domain_of(x) then

@@ -172,12 +172,12 @@ function weights.defer(layer, name, plans, axis)
       end
       local shape, wanted = check.is_tensor(held) and held.shape or plan.shape(width), plan.shape(width)
       if i == 1 and #shape == #wanted and (shape[2] or shape[1]) ~= width then
-        check.fail("the %s of line %d takes %d %s, as at its first call, but this value has shape %s", name, line,
-          shape[2] or shape[1], axis and "channels" or "inputs", check.shape_text(x.shape))
+        check.fail("the %s of %s takes %d %s, as at its first call, but this value has shape %s", name,
+          core.line_text(line), shape[2] or shape[1], axis and "channels" or "inputs", check.shape_text(x.shape))
       end
       if check.shape_text(shape) ~= check.shape_text(wanted) then
-        check.slip("the %s of line %d needs a '%s' of shape %s, but was given one of shape %s", name, line, plan.name,
-          check.shape_text(wanted), check.shape_text(shape))
+        check.slip("the %s of %s needs a '%s' of shape %s, but was given one of shape %s", name, core.line_text(line),
+          plan.name, check.shape_text(wanted), check.shape_text(shape))
       end
     end
     return x
