@@ -44,8 +44,12 @@ static void every_level_of_x86_gives_the_same_weights(void **state) {
             print_message("this chip lacks %s, so those kernels were only compiled\n", level.name);
             continue;
         }
-        tb_assert_status(tb_test_run(TB_ON_CPU, "%s train --device cpu --stop-after 2 --out %s", binary, run), 0);
+        TbTestRun optimised =
+            tb_test_run(TB_ON_CPU, "%s train --device cpu --stop-after 2 --json --out %s", binary, run);
+        tb_assert_status(optimised, 0);
         expect_close_state(run, native, 1e-4);
+        TbTestRun quick = tb_test_train(TB_ON_CPU, ODD, "'TABULA_CFLAGS=-O0 -march=%s' --stop-after 2", level.name);
+        assert_string_equal(tb_test_string(quick.json, "state_hash"), tb_test_string(optimised.json, "state_hash"));
     }
 }
 

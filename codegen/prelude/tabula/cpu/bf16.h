@@ -20,7 +20,7 @@ TB_INLINE uint32_t tb_round_one(float x) {
     return x == x ? (bits + 0x7fff + (bits >> 16 & 1)) >> 16 : 0x7fc0;
 }
 
-#if defined(__AVX512BF16__)
+#if defined(TB_INTRINSICS) && defined(__AVX512BF16__)
 TB_INLINE TbBf16Vec tb_round(TbVec v) { return (TbBf16Vec)_mm512_cvtneps_pbh(v); }
 TB_INLINE TbVec tb_dot(TbBitsVec a, TbBitsVec b, TbVec sums) {
     return _mm512_dpbf16_ps(sums, (__m512bh)a, (__m512bh)b);
@@ -43,7 +43,7 @@ TB_INLINE TbVec tb_dot(TbBitsVec a, TbBitsVec b, TbVec sums) {
 #endif
 
 /* GCC would widen half a vector at a time. */
-#if defined(__AVX512F__)
+#if defined(TB_INTRINSICS) && defined(__AVX512F__)
 TB_INLINE TbBitsVec tb_widen(TbBf16Vec v) { return (TbBitsVec)_mm512_cvtepu16_epi32((__m256i)v); }
 #else
 TB_INLINE TbBitsVec tb_widen(TbBf16Vec v) { return __builtin_convertvector(v, TbBitsVec); }
