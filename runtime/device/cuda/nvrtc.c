@@ -10,6 +10,7 @@
 
 #include <tabula/activity.h>
 #include <tabula/cache.h>
+#include <tabula/ranks.h>
 
 #include "base/library.h"
 
@@ -255,6 +256,7 @@ TbStatus tb_nvrtc_compile_kernels(const TbFile *files, int file_count, int arch,
         target, plan, "-default-device", "-std=c++20", "-fmad=false", "--ptxas-options=-v", bf16};
     int count = 0;
     while (options[count]) count++;
+    if (tb_rank().count == 1) options[count++] = "-DTB_ALONE";
     for (char *rest = added.text; (options[count] = strtok_r(rest, " ", &rest));) count++;
     TbNvrtcJob job = {.source = files[0],
                       .headers = files + 1,
