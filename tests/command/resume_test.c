@@ -108,7 +108,7 @@ static void long_runs_count_exactly(void **state) {
     }
 }
 
-static void another_spec_is_told_which_rows_differ(void **state) {
+static void another_spec_is_told_which_buffers_differ(void **state) {
     (void)state;
     const char *folder = start(TB_ON_CPU, POOL, "--stop-after 1", 0).folder;
     TbTestRun run = resume(TB_ON_CPU, LSTM, folder, "", 2);
@@ -220,7 +220,7 @@ int main(void) {
         TB_TEST_ON_BOTH(an_lstm_resumes_exactly),          TB_TEST_ON_BOTH(a_precision_that_was_asked_for_is_kept),
         TB_TEST_ON_BOTH(ppg_resumes_exactly_in_mid_cycle), TB_TEST_ON_BOTH(self_play_resumes_exactly),
         TB_TEST_ON_BOTH(a_run_moves_between_devices),      TB_TEST_ON_BOTH(nothing_is_lost_or_rounded),
-        TB_TEST_ON_BOTH(long_runs_count_exactly),          cmocka_unit_test(another_spec_is_told_which_rows_differ),
+        TB_TEST_ON_BOTH(long_runs_count_exactly),          cmocka_unit_test(another_spec_is_told_which_buffers_differ),
         cmocka_unit_test(a_run_outlives_its_kills),        cmocka_unit_test(a_signal_during_start_up_loses_nothing),
         TB_TEST_ON_BOTH(divergence_is_named_and_replayed), TB_TEST_ON_BOTH(the_first_bad_buffer_is_the_cause),
     };

@@ -9,7 +9,8 @@
 
 static const char SPEC[] = "tests/compiler/large_tensors.lua";
 
-/* Of a row's largest. Rounding to tf32 moves a product by about 3e-4 of that, so the oracle must round as it does. */
+/* Of a buffer's largest. Rounding to tf32 moves a product by about 3e-4 of that, so the oracle must round as it does.
+ */
 static const double ONE_STEP = 1e-5;
 
 /* Muon has the bars of the random programs. In a chain of products an operand now and then rounds the other way, by an
@@ -275,7 +276,8 @@ static void no_task_of_a_wide_optimizer_has_much_to_do(void **state) {
                 }
                 longest_job = tb_larger(longest_job, products);
             }
-        assert_int_equal(reductions, 8); /* each large matrix has its term of the loss, two norms and an alarm */
+        /* Each large matrix has its term of the loss, two norms and a non-finite flag. */
+        assert_int_equal(reductions, 8);
         assert_int_equal(tiled, machines[i].processor == TB_CUDA ? 30 : 0);
         assert_int_equal(finishing_loops(plan), tiled); /* two of every three, and ten of the small matrix's */
         assert_int_equal(longest_job, 15);              /* all the small matrix's */

@@ -19,10 +19,10 @@ static TbCompiled compile(const char *spec, const char *words) {
     return tb_compile(&options);
 }
 
-static const TbBufferDesc *row_named(const TbProgram *program, const char *name) {
+static const TbBufferDesc *buffer_named(const TbProgram *program, const char *name) {
     for (int i = 0; i < program->buffer_count; i++)
         if (strcmp(program->buffers[i].name, name) == 0) return &program->buffers[i];
-    fail_msg("there is no row '%s'", name);
+    fail_msg("there is no buffer '%s'", name);
     return program->buffers;
 }
 
@@ -33,13 +33,13 @@ static const TbSetting *setting_named(const TbProgram *program, const char *name
     return program->settings;
 }
 
-/* The state rows that the spec itself declares, in the table's order. */
+/* The state buffers that the spec itself declares, in the table's order. */
 static const char *state_names(const char *spec) {
     TbProgram program = compile(spec, "").program;
     TbText names = {0};
-    for (const TbBufferDesc *row = program.buffers; row < program.buffers + program.buffer_count; row++) {
-        bool built_in = strncmp(row->name, "run.", 4) == 0 || strncmp(row->name, "rollout.", 8) == 0;
-        if (row->kind == TB_STATE && !built_in) tb_print(&names, "%s%s", names.size ? " " : "", row->name);
+    for (const TbBufferDesc *buffer = program.buffers; buffer < program.buffers + program.buffer_count; buffer++) {
+        bool built_in = strncmp(buffer->name, "run.", 4) == 0 || strncmp(buffer->name, "rollout.", 8) == 0;
+        if (buffer->kind == TB_STATE && !built_in) tb_print(&names, "%s%s", names.size ? " " : "", buffer->name);
     }
     return tb_string(&names);
 }
@@ -80,11 +80,11 @@ static void a_var_is_state_unless_it_is_always_written_first(void **state) {
                                 "end",
                                 "")
                             .program;
-    assert_int_equal(row_named(&program, "carried")->kind, TB_STATE);
-    assert_int_equal(row_named(&program, "passing")->kind, TB_SCRATCH);
-    assert_int_equal(row_named(&program, "shown")->kind, TB_STATE);
-    assert_int_equal(row_named(&program, "weight")->kind, TB_STATE);
-    assert_true(row_named(&program, "passing")->offset >= program.state_bytes);
+    assert_int_equal(buffer_named(&program, "carried")->kind, TB_STATE);
+    assert_int_equal(buffer_named(&program, "passing")->kind, TB_SCRATCH);
+    assert_int_equal(buffer_named(&program, "shown")->kind, TB_STATE);
+    assert_int_equal(buffer_named(&program, "weight")->kind, TB_STATE);
+    assert_true(buffer_named(&program, "passing")->offset >= program.state_bytes);
 }
 
 static const char SETTINGS[] = "hp = Hyper{ count = 4, rate = 0.5, share = 0.5, on = true, word = 'a' }\n"
@@ -99,20 +99,20 @@ static void only_floats_that_size_nothing_stay_open(void **state) {
     assert_true(setting_named(&program, "rate")->buffer >= 0);
     static const char *const fixed[] = {"count", "share", "on", "word"};
     for (int i = 0; i < TB_COUNT(fixed); i++) assert_int_equal(setting_named(&program, fixed[i])->buffer, -1);
-    assert_int_equal(row_named(&program, "shared")->shape[0], 4);
+    assert_int_equal(buffer_named(&program, "shared")->shape[0], 4);
 }
 
 static void an_override_keeps_its_defaults_kind(void **state) {
     (void)state;
     TbProgram program = compile(SETTINGS, "count=1e3 rate=1 share=0.25 on=false word=123").program;
     assert_int_equal(setting_named(&program, "count")->type, TB_SETTING_INTEGER);
-    assert_int_equal(row_named(&program, "sized")->shape[0], 1000);
+    assert_int_equal(buffer_named(&program, "sized")->shape[0], 1000);
     assert_int_equal(setting_named(&program, "rate")->type, TB_SETTING_FLOAT);
     assert_true(setting_named(&program, "rate")->buffer >= 0);
-    assert_int_equal(row_named(&program, "shared")->shape[0], 2);
+    assert_int_equal(buffer_named(&program, "shared")->shape[0], 2);
     assert_int_equal(setting_named(&program, "on")->type, TB_SETTING_BOOLEAN);
     tb_assert_near(setting_named(&program, "on")->number, 0, 0);
-    assert_int_equal(row_named(&program, "word")->shape[0], 3);
+    assert_int_equal(buffer_named(&program, "word")->shape[0], 3);
 
     program = compile("hp = Hyper{ decay = 0 }" IDLE, "decay=0.5").program;
     assert_int_equal(setting_named(&program, "decay")->type, TB_SETTING_FLOAT);
@@ -132,8 +132,8 @@ static void whole_floats_are_sizes(void **state) {
                                 "function train() metric('x', layer((arange(8 / 2):chunk(4 / 2)))) end",
                                 "")
                             .program;
-    assert_memory_equal(row_named(&program, "layer.weight")->shape, ((int64_t[]){6, 2}), 2 * sizeof(int64_t));
-    assert_memory_equal(row_named(&program, "part")->shape, ((int64_t[]){2, 10}), 2 * sizeof(int64_t));
+    assert_memory_equal(buffer_named(&program, "layer.weight")->shape, ((int64_t[]){6, 2}), 2 * sizeof(int64_t));
+    assert_memory_equal(buffer_named(&program, "part")->shape, ((int64_t[]){2, 10}), 2 * sizeof(int64_t));
 }
 
 static void pairs_is_sorted(void **state) {

@@ -99,7 +99,7 @@ static TbCompileOptions options_for(int program, const char *more) {
         .trace = {.spec = SPEC, .root = ".", .overrides = overrides.items, .override_count = overrides.count}};
 }
 
-/* In a process of its own, since the compiler exits when its checks fail and never frees its memory. */
+/* In a process of its own, since the compiler exits when its checks fail and keeps most of its memory. */
 static bool plans(int program, const char *more) {
     TbCompileOptions options = options_for(program, more);
     options.no_fuse = program % 5 == 0;
@@ -278,7 +278,7 @@ static void many_more(void **state) {
 typedef struct {
     int several_tiles, ragged_tile, workspace, pieces, time_split, both_directions, nested_loops, two_rollouts;
     int coupled_scans, chunks;
-    int windows[2], deposits[2]; /* with rows in the lanes, and along time */
+    int windows[2], scatter_adds[2]; /* with rows in the lanes, and along time */
 } Stress;
 
 static void count_stress(Stress *stress, const TbMachinePlan *plan) {
@@ -289,7 +289,7 @@ static void count_stress(Stress *stress, const TbMachinePlan *plan) {
             TB_EACH(step, section->steps) stress->coupled_scans += step->carries.count > 1;
             TB_EACH(step, section->steps) {
                 stress->windows[kernel->along_time] += step->kind == TB_STEP_WEIGHT_GRAD && step->node->windows[0];
-                stress->deposits[kernel->along_time] += step->kind == TB_STEP_SCATTER_ADD;
+                stress->scatter_adds[kernel->along_time] += step->kind == TB_STEP_SCATTER_ADD;
             }
             stress->chunks += kernel->along_time && section->direction && section->length < kernel->span;
             forwards |= section->direction > 0;
@@ -331,7 +331,7 @@ static void the_ordinary_programs_reach_the_hard_cases(void **state) {
         assert_true(seen->several_tiles && seen->ragged_tile && seen->workspace && seen->pieces);
         assert_true(seen->time_split && seen->both_directions && seen->nested_loops && seen->two_rollouts);
         assert_true(seen->coupled_scans && seen->chunks);
-        assert_true(seen->windows[0] && seen->windows[1] && seen->deposits[0] && seen->deposits[1]);
+        assert_true(seen->windows[0] && seen->windows[1] && seen->scatter_adds[0] && seen->scatter_adds[1]);
     }
 }
 

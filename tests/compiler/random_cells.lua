@@ -46,7 +46,7 @@ local LAYERS = {
     local layers = { Dense(), LayerNorm() }
     return layers, function(x) return layers[2](layers[1](x)) + x / (1 + amax(abs(x), -1, true)) end
   end,
-  function() -- slices, joins and reductions that no stripes suit
+  function() -- slices, joins and reductions that no gate slices suit
     local layers = { Dense(width + 5), Dense() }
     return layers, function(x)
       local y = layers[1](x)

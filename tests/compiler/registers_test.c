@@ -15,7 +15,7 @@ enum { SHOWN_BYTES = 900 };
 static const char CELLS[] = "tests/compiler/random_cells.lua", BREAKOUT[] = "specs/breakout.lua";
 static const char *const ARCHITECTURES[] = {"sm_90", "sm_89", "sm_80", "sm_86", "sm_100", "sm_120"};
 
-/* As for any bf16 plan, relative to a row's largest value. */
+/* As for any bf16 plan, relative to a buffer's largest value. */
 static const double RELATIVE = 8e-3, ABSOLUTE = 2.4e-4;
 
 typedef struct {

@@ -64,7 +64,7 @@ static int count_cliffs_of_seed(const void *argument) {
     return count_cliffs(seed % 3 ? BREAKOUT : LSTM, drawn, seed % 4);
 }
 
-/* Each in a process of its own, since the compiler never frees its memory. */
+/* Each in a process of its own, since the compiler keeps most of its memory. */
 static void assert_no_cliffs(int first, int last) {
     int wrong = 0;
     for (int seed = first; seed <= last; seed++) wrong += tb_call_in_child(count_cliffs_of_seed, &seed) != 0;

@@ -14,7 +14,7 @@
 enum { SHOWN_BYTES = 900, SMALL_SHARED_BYTES = 99 * 1024 };
 static const char SPEC[] = "tests/compiler/random_wide.lua";
 
-/* As for any bf16 plan, relative to a row's largest value. */
+/* As for any bf16 plan, relative to a buffer's largest value. */
 static const double RELATIVE = 8e-3, ABSOLUTE = 2.4e-4;
 
 typedef struct {

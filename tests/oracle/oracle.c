@@ -108,32 +108,33 @@ void tb_oracle_restore(TbOracle *oracle, const TbOracleVar *saved) {
     TB_EACH(var, oracle->graph->vars) copy_var(&oracle->vars[var->id], &saved[var->id]);
 }
 
-static void compare_row(TbText *report, const TbOracleVar *row, const double *got, double relative, double absolute) {
+static void compare_buffer(TbText *report, const TbOracleVar *buffer, const double *got, double relative,
+                           double absolute) {
     double largest = 0;
-    for (size_t i = 0; row->values && i < row->count; i++) largest = fmax(largest, fabs(row->values[i]));
-    double tolerance = row->var->dtype == TB_F32 ? relative * largest + absolute : 0;
+    for (size_t i = 0; buffer->values && i < buffer->count; i++) largest = fmax(largest, fabs(buffer->values[i]));
+    double tolerance = buffer->var->dtype == TB_F32 ? relative * largest + absolute : 0;
     size_t wrong = 0;
-    for (size_t i = 0; i < row->count; i++) {
-        double expected = row->values ? row->values[i] : row->bytes[i];
+    for (size_t i = 0; i < buffer->count; i++) {
+        double expected = buffer->values ? buffer->values[i] : buffer->bytes[i];
         if (fabs(got[i] - expected) <= tolerance) continue;
         if (!wrong++)
-            tb_print(report, "%s[%zu], made at line %d, is %.9g, not %.9g", row->var->name, i, row->var->location.line,
-                     got[i], expected);
+            tb_print(report, "%s[%zu], made at line %d, is %.9g, not %.9g", buffer->var->name, i,
+                     buffer->var->location.line, got[i], expected);
     }
-    if (wrong) tb_print(report, " (%zu of %zu differ)\n", wrong, row->count);
+    if (wrong) tb_print(report, " (%zu of %zu differ)\n", wrong, buffer->count);
 }
 
 const char *tb_oracle_differences(const TbOracle *oracle, const char *run, double relative, double absolute) {
     TbText report = {0};
-    int rows = 0;
+    int buffers = 0;
     TB_EACH(var, oracle->graph->vars) {
         if (var->kind != TB_STATE) continue;
         TbTestTensor tensor = tb_test_tensor(run, var->name);
         assert_int_equal(tensor.count, oracle->vars[var->id].count);
-        compare_row(&report, &oracle->vars[var->id], tensor.values, relative, absolute);
-        rows++;
+        compare_buffer(&report, &oracle->vars[var->id], tensor.values, relative, absolute);
+        buffers++;
     }
-    assert_int_equal(tb_test_tensor_names(run).count, rows);
+    assert_int_equal(tb_test_tensor_names(run).count, buffers);
     TB_EACH(metric, oracle->graph->metrics) {
         TbTestSeries logged = tb_test_metric(run, metric->name);
         double got = logged.items[logged.count - 1];

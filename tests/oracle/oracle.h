@@ -54,8 +54,8 @@ TbOracleVar *tb_oracle_var(const TbOracle *oracle, const char *name);
 TbOracleVar *tb_oracle_save(const TbOracle *oracle);
 void tb_oracle_restore(TbOracle *oracle, const TbOracleVar *saved);
 
-/* Compares each state row with the checkpoint of `run`, and each metric with its last log line. Floats may miss by
- * `relative` of their row's largest, plus `absolute`. Gives a line for each that differs, so "" when all agree. */
+/* Compares each state buffer with the checkpoint of `run`, and each metric with its last log line. Floats may miss by
+ * `relative` of their buffer's largest, plus `absolute`. Gives a line for each that differs, so "" when all agree. */
 const char *tb_oracle_differences(const TbOracle *oracle, const char *run, double relative, double absolute);
 
 #endif

@@ -41,7 +41,7 @@ local NEAREST = {
     .. "command/doctor hosted/lifetime",
   ["runtime/envs"] = "hosted/lifetime hosted/env_check hosted/crash command/gif specs/faults",
   ["runtime/envs/gym"] = "interop/gym_backend interop/spaces interop/wrappers",
-  ["runtime/formats"] = "runtime/checkpoint runtime/reader_fuzz runtime/logs runtime/film interop/tensorboard "
+  ["runtime/formats"] = "runtime/checkpoint runtime/reader_fuzz runtime/logs runtime/recording interop/tensorboard "
     .. "command/format1 command/gif",
   ["runtime/program"] = "runtime/session runtime/binary command/slips compiler/maps",
   ["runtime/python"] = "interop/gym_backend interop/spaces interop/wrappers",

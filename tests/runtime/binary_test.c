@@ -147,15 +147,15 @@ static void eval_uses_the_saved_settings(void **state) {
     tb_assert_contains(run.errors, "latest.safetensors: No such file");
 }
 
-static void state_lists_every_row(void **state) {
+static void state_lists_every_buffer(void **state) {
     (void)state;
     TbTestRun run = tb_toy_run(TB_ON_CPU, "", "state");
     tb_assert_status(run, 0);
     tb_assert_contains(run.output, "3 parameters");
-    const json_t *rows = json_object_get(run.json, "buffers");
-    assert_int_equal(json_array_size(rows), 15);
-    assert_string_equal(tb_test_string(json_array_get(rows, 1), "name"), "weight");
-    assert_string_equal(tb_test_string(json_array_get(rows, 14), "kind"), "scratch");
+    const json_t *buffers = json_object_get(run.json, "buffers");
+    assert_int_equal(json_array_size(buffers), 15);
+    assert_string_equal(tb_test_string(json_array_get(buffers, 1), "name"), "weight");
+    assert_string_equal(tb_test_string(json_array_get(buffers, 14), "kind"), "scratch");
 }
 
 static void check_passes_a_sound_program_and_catches_hidden_state(void **state) {
@@ -292,7 +292,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(mistakes_exit_2_with_their_cause),
         TB_TEST_ON_BOTH(too_little_memory_exits_3_and_says_how_much),
         TB_TEST_ON_BOTH(eval_uses_the_saved_settings),
-        cmocka_unit_test(state_lists_every_row),
+        cmocka_unit_test(state_lists_every_buffer),
         TB_TEST_ON_BOTH(check_passes_a_sound_program_and_catches_hidden_state),
         cmocka_unit_test(a_renamed_run_goes_on_in_its_own_folder),
         cmocka_unit_test(a_log_that_an_editor_replaces_gets_the_later_lines),

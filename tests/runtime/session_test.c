@@ -1,4 +1,4 @@
-/* Sessions, on the toy program: iterations, warmup, rows by name and evaluation. */
+/* Sessions, on the toy program: iterations, warmup, buffers by name and evaluation. */
 #include <math.h>
 
 #include <tabula/plan.h>
@@ -59,20 +59,20 @@ static void warmup_dirties_the_state_and_restores_it(void **state) {
     tb_assert_ok(tb_session_close(&warm, TB_OK, &error));
 }
 
-static void the_hash_covers_state_rows_and_nothing_else(void **state) {
+static void the_hash_covers_state_buffers_and_nothing_else(void **state) {
     (void)state;
     char *bytes = tb_alloc(toy.state_bytes);
     uint64_t of_zeros = tb_state_hash(&toy, bytes);
     for (size_t offset = 0; offset < toy.state_bytes; offset++) {
-        bool in_row = false;
-        for (int i = 0; i < toy.buffer_count; i++) in_row |= offset - toy.buffers[i].offset < toy.buffers[i].bytes;
+        bool in_buffer = false;
+        for (int i = 0; i < toy.buffer_count; i++) in_buffer |= offset - toy.buffers[i].offset < toy.buffers[i].bytes;
         bytes[offset] = 1;
-        assert_int_equal(tb_state_hash(&toy, bytes) != of_zeros, in_row);
+        assert_int_equal(tb_state_hash(&toy, bytes) != of_zeros, in_buffer);
         bytes[offset] = 0;
     }
 }
 
-static void rows_are_reached_by_name(void **state) {
+static void buffers_are_reached_by_name(void **state) {
     TbSession session = open_with(state, NULL);
     int64_t iteration = INT64_C(1) << 32;
     tb_assert_ok(tb_session_write(&session, "iteration", &iteration, sizeof iteration, &error));
@@ -155,8 +155,8 @@ int main(void) {
         TB_TEST_ON_BOTH(iterations_follow_the_schedule),
         TB_TEST_ON_BOTH(each_iteration_gets_its_own_metrics),
         TB_TEST_ON_BOTH(warmup_dirties_the_state_and_restores_it),
-        cmocka_unit_test(the_hash_covers_state_rows_and_nothing_else),
-        TB_TEST_ON_BOTH(rows_are_reached_by_name),
+        cmocka_unit_test(the_hash_covers_state_buffers_and_nothing_else),
+        TB_TEST_ON_BOTH(buffers_are_reached_by_name),
         TB_TEST_ON_BOTH(evaluation_does_not_favour_short_episodes),
         TB_TEST_ON_BOTH(evaluation_launches_only_the_tasks_it_needs),
         TB_TEST_ON_BOTH(an_endless_episode_is_an_error),

@@ -6,7 +6,7 @@
 
 static double scalar(TbTestRun run, const char *name) { return tb_test_tensor(run.folder, name).values[0]; }
 
-static bool has_row(TbTestRun run, const char *name) {
+static bool has_buffer(TbTestRun run, const char *name) {
     TbTestNames names = tb_test_tensor_names(run.folder);
     TB_EACH(other, names)
         if (strcmp(other, name) == 0) return true;
@@ -180,7 +180,7 @@ static void frozen_parameters_pass_gradients_on_and_take_none(void **state) {
     tb_assert_near(scalar(run, "fixed"), 5, 0);
     tb_assert_near(scalar(run, "body.1.bias"), 0, 0);
     tb_assert_near(scalar(run, "body.2.layer.weight"), 3, 0);
-    assert_true(has_row(run, "optimizer.first.m") && !has_row(run, "optimizer.body.1.weight.m"));
+    assert_true(has_buffer(run, "optimizer.first.m") && !has_buffer(run, "optimizer.body.1.weight.m"));
     assert_null(strstr(run.errors, "warning"));
 }
 
@@ -194,7 +194,7 @@ static void a_tied_weight_is_one_parameter_with_both_gradients(void **state) {
     const double *weight = tb_test_tensor(run.folder, "head.weight").values; /* the loss is (w0 + w1) w1 */
     tb_assert_near(weight[0], 3 - 3, 0);
     tb_assert_near(weight[1], 3 - 9, 0);
-    assert_false(has_row(run, "words.weight"));
+    assert_false(has_buffer(run, "words.weight"));
 }
 
 static void separate_networks_take_only_their_own_losses(void **state) {

@@ -45,7 +45,7 @@ static void a_variable_that_overflows_stops_the_run_and_is_not_saved(void **stat
     assert_false(tb_test_exists(tb_format("%s/checkpoints/00000006.safetensors", run.folder)));
 }
 
-static void a_row_may_hold_only_what_is_meant(void **state) {
+static void a_buffer_may_hold_only_what_is_meant(void **state) {
     tb_assert_contains(train(state, "growth=1e3 lifted=1", 4).errors, "'highest' holds an infinity");
     tb_assert_contains(train(state, "poison=1", 4).errors, "logits' holds NaN");
 }
@@ -54,7 +54,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TB_TEST_ON_BOTH(infinities_that_the_spec_writes_are_saved),
         TB_TEST_ON_BOTH(a_variable_that_overflows_stops_the_run_and_is_not_saved),
-        TB_TEST_ON_BOTH(a_row_may_hold_only_what_is_meant),
+        TB_TEST_ON_BOTH(a_buffer_may_hold_only_what_is_meant),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -45,11 +45,11 @@ static void wins_raise_the_rating(void **state) {
 static void warmup_leaves_the_banks_and_the_pool_as_they_began(void **state) {
     const char *warmed = train_briefly(state, NAMES, "--warmup 10", 0).folder;
     expect_close_state(warmed, train_briefly(state, NAMES, "--warmup 0", 0).folder, 0);
-    static const char *const rows[] = {"pool.banks.2.name", "pool.snapshots.2.name", "memory.state.1",
-                                       "pool.contested"};
+    static const char *const buffers[] = {"pool.banks.2.name", "pool.snapshots.2.name", "memory.state.1",
+                                          "pool.contested"};
     const char *played = train_briefly(state, NAMES, "--warmup 0", 10).folder;
-    for (int i = 0; i < TB_COUNT(rows); i++) {
-        TbTestTensor before = tb_test_tensor(warmed, rows[i]), after = tb_test_tensor(played, rows[i]);
+    for (int i = 0; i < TB_COUNT(buffers); i++) {
+        TbTestTensor before = tb_test_tensor(warmed, buffers[i]), after = tb_test_tensor(played, buffers[i]);
         for (size_t k = 0; k < before.count; k++) assert_true(before.values[k] == 0);
         assert_memory_not_equal(before.data, after.data, before.bytes);
     }

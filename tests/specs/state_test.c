@@ -60,7 +60,7 @@ static void warmup_scratch_restarts_and_fusion_change_nothing(void **state) {
     tb_assert_contains(run.output, "ok    the fused and unfused plans agree");
 }
 
-static void warmup_is_undone_in_every_row(void **state) {
+static void warmup_is_undone_in_every_buffer(void **state) {
     TbTestRun cold = run_odd(state, "--warmup 0 --stop-after 0"), trained = run_odd(state, "--warmup 0 --stop-after 1");
     /* An iteration, which is what warmup runs, dirties each of these. */
     static const char *const dirtied[] = {"visits", "body.4.state.1", "env.state", "optimizer.actor.weight.step"};
@@ -110,7 +110,7 @@ int main(void) {
                                        cmocka_unit_test(bf16_on_the_cpu_passes_its_checks),
                                        TB_TEST_ON_BOTH(a_users_var_is_in_the_table),
                                        TB_TEST_ON_BOTH(warmup_scratch_restarts_and_fusion_change_nothing),
-                                       TB_TEST_ON_BOTH(warmup_is_undone_in_every_row),
+                                       TB_TEST_ON_BOTH(warmup_is_undone_in_every_buffer),
                                        TB_TEST_ON_BOTH(a_checkpoint_holds_odd_widths_whole),
                                        cmocka_unit_test(the_number_of_threads_changes_no_bit)};
     return cmocka_run_group_tests(tests, NULL, NULL);

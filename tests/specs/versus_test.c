@@ -79,7 +79,7 @@ static void a_binary_refuses_a_rival_of_another_spec(void **state) {
 }
 
 /* Its `miss` was not 0, and is now missing. The run's own is not 0 either. */
-static void a_rival_of_the_first_format_starts_missing_rows_afresh(void **state) {
+static void a_rival_of_the_first_format_starts_missing_buffers_afresh(void **state) {
     (void)state;
     const char *rival = tb_format("%s/latest.safetensors", train(COUNTS, "drift=1"));
     tb_test_forge_header(rival, "\"miss\":", "\"gone\":");
@@ -98,7 +98,7 @@ static void the_best_in_a_game_is_the_one_that_beats_random_play(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {TB_TEST_ON_BOTH(each_side_plays_by_its_own_spec),
                                        cmocka_unit_test(a_binary_refuses_a_rival_of_another_spec),
-                                       cmocka_unit_test(a_rival_of_the_first_format_starts_missing_rows_afresh),
+                                       cmocka_unit_test(a_rival_of_the_first_format_starts_missing_buffers_afresh),
                                        cmocka_unit_test(the_best_in_a_game_is_the_one_that_beats_random_play)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 /* The least of a runtime, to link with generated kernels.c and tables.c for another instruction set. It runs one
- * iteration with seed 1 and the spec's own settings, and writes each state row to FOLDER/NAME. */
+ * iteration with seed 1 and the spec's own settings, and writes each state buffer to FOLDER/NAME. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,10 +25,10 @@ static void run(const TbPlan *plan, char *arena, const TbLaunch *launches, int c
 
 static void write_inputs(char *arena) {
     const TbProgram *program = &tb_program;
-    for (const TbBufferDesc *row = program->buffers; row < program->buffers + program->buffer_count; row++) {
-        int64_t *count = (int64_t *)(arena + row->offset);
-        if (row->role == TB_ROLE_SEED) *count = 1;
-        if (row->role == TB_ROLE_ITERATIONS) *count = (int64_t)ceil(program->steps / program->steps_per_iteration);
+    for (const TbBufferDesc *buffer = program->buffers; buffer < program->buffers + program->buffer_count; buffer++) {
+        int64_t *count = (int64_t *)(arena + buffer->offset);
+        if (buffer->role == TB_ROLE_SEED) *count = 1;
+        if (buffer->role == TB_ROLE_ITERATIONS) *count = (int64_t)ceil(program->steps / program->steps_per_iteration);
     }
     for (int i = 0; i < program->setting_count; i++) {
         const TbSetting *setting = &program->settings[i];
@@ -37,14 +37,15 @@ static void write_inputs(char *arena) {
 }
 
 static bool write_state(const char *folder, const char *arena) {
-    for (const TbBufferDesc *row = tb_program.buffers; row < tb_program.buffers + tb_program.buffer_count; row++) {
-        if (row->kind != TB_STATE) continue;
+    for (const TbBufferDesc *buffer = tb_program.buffers; buffer < tb_program.buffers + tb_program.buffer_count;
+         buffer++) {
+        if (buffer->kind != TB_STATE) continue;
         char path[4096];
-        snprintf(path, sizeof path, "%s/%s", folder, row->name);
+        snprintf(path, sizeof path, "%s/%s", folder, buffer->name);
         FILE *file = fopen(path, "wb");
         if (!file) return false;
-        size_t written = fwrite(arena + row->offset, 1, row->bytes, file);
-        if (fclose(file) != 0 || written != row->bytes) return false;
+        size_t written = fwrite(arena + buffer->offset, 1, buffer->bytes, file);
+        if (fclose(file) != 0 || written != buffer->bytes) return false;
     }
     return true;
 }
