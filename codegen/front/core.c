@@ -274,6 +274,7 @@ static const luaL_Reg functions[] = {
     {"line_text", tb_lua_line_text},
     {"at", tb_lua_at},
     {"slip", tb_lua_slip},
+    {"warn", tb_lua_warn},
     {"mentions", tb_lua_mentions},
     {"is_condition", tb_lua_is_condition},
     {"called_by_spec", tb_lua_called_by_spec},

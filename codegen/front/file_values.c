@@ -1,4 +1,4 @@
-/* The part of the `core` table that gives variables their values from a safetensors file. */
+/* The part of the `core` table that gives variables and tables their values from a safetensors file. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -68,6 +68,14 @@ static int core_start_from(lua_State *lua) {
     return 0;
 }
 
+static int core_fill_from(lua_State *lua) {
+    TbVar *table = tb_to_var(lua, 3);
+    table->role = TB_ROLE_DATASET;
+    table->source = to_source(lua);
+    table->name = tb_format("%s", luaL_checkstring(lua, 4));
+    return 0;
+}
+
 static int core_name_of(lua_State *lua) {
     lua_pushstring(lua, tb_to_var(lua, 1)->name);
     return 1;
@@ -88,6 +96,11 @@ static int core_meets_rows(lua_State *lua) {
 }
 
 const luaL_Reg tb_lua_file_values[] = {
-    {"tensor_file", core_tensor_file}, {"first_outside", core_first_outside}, {"start_from", core_start_from},
-    {"name_of", core_name_of},         {"meets_rows", core_meets_rows},       {NULL, NULL},
+    {"tensor_file", core_tensor_file},
+    {"first_outside", core_first_outside},
+    {"start_from", core_start_from},
+    {"fill_from", core_fill_from},
+    {"name_of", core_name_of},
+    {"meets_rows", core_meets_rows},
+    {NULL, NULL},
 };

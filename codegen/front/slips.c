@@ -7,16 +7,25 @@
 
 enum { DEEPEST_CONDITION = 8 };
 
-void tb_slip(const TbTracer *tracer, const char *message) {
+static void warn(TbLocation location, const char *message) {
     static TbNames said; /* a line may be traced many times, and the spec more than once */
-    TbLocation location = tracer->graph->location;
-    if (!tracer->options->first_edition) tb_fail(location, "%s", message);
     const char *warning = tb_format("%s:%d: warning: %s", location.file, location.line, message);
     TB_EACH(earlier, said)
         if (strcmp(earlier, warning) == 0) return;
     TB_PUSH(said, warning);
-    fprintf(stderr, "%s\n  This run began with an earlier Tabula, so its spec keeps the meaning that it had.\n",
-            warning);
+    fprintf(stderr, "%s\n", warning);
+}
+
+int tb_lua_warn(lua_State *lua) {
+    warn(tb_graph_of(lua)->location, luaL_checkstring(lua, 1));
+    return 0;
+}
+
+void tb_slip(const TbTracer *tracer, const char *message) {
+    TbLocation location = tracer->graph->location;
+    if (!tracer->options->first_edition) tb_fail(location, "%s", message);
+    warn(location,
+         tb_format("%s\n  This run began with an earlier Tabula, so its spec keeps the meaning that it had.", message));
 }
 
 /* A float that turns out to be a size is a plain number when the spec is traced again, and then there is no slip. */

@@ -96,11 +96,15 @@ static void open_library(lua_State *lua) {
     lua_settop(lua, 0);
 }
 
-/* Calls the function that the library left in core.entries for `entry`, if there is one. */
-static void trace_library_part(lua_State *lua, const char *entry) {
+/* Whether the library has left a function in core.entries for `entry`. It is then on top of the stack. */
+static bool push_library_part(lua_State *lua, const char *entry) {
     field(lua, TB_KEY_LIBRARY, "core");
     lua_getfield(lua, -1, "entries");
-    if (lua_getfield(lua, -1, entry) != LUA_TNIL) lua_call(lua, 0, 0);
+    return lua_getfield(lua, -1, entry) != LUA_TNIL;
+}
+
+static void trace_library_part(lua_State *lua, const char *entry) {
+    if (push_library_part(lua, entry)) lua_call(lua, 0, 0);
     lua_settop(lua, 0);
 }
 
@@ -165,7 +169,9 @@ static int trace_all(lua_State *lua) {
     tb_check_overrides(lua);
     if (tracer->options->space) tb_read_space(lua, tracer->options->space);
     trace_train(lua);
-    for (TbEntry entry = TB_ENTRY_EVALUATE_START; graph->steps_per_iteration && entry <= TB_ENTRY_EVALUATE; entry++) {
+    bool has_rollout = push_library_part(lua, "evaluate"); /* which `train` need not have run */
+    lua_settop(lua, 0);
+    for (TbEntry entry = TB_ENTRY_EVALUATE_START; has_rollout && entry <= TB_ENTRY_EVALUATE; entry++) {
         tb_entry_begin(graph, entry);
         trace_library_part(lua, tb_entry_name(entry));
         if (entry == TB_ENTRY_EVALUATE && tracer->options->exports) trace_library_part(lua, "export");

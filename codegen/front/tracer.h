@@ -105,6 +105,7 @@ void tb_check_arguments(lua_State *lua, lua_Debug *debug, TbCall call); /* as a 
 int tb_lua_site(lua_State *lua);                                        /* the W of sites.h */
 int tb_lua_mentions(lua_State *lua);
 int tb_lua_slip(lua_State *lua);
+int tb_lua_warn(lua_State *lua);
 int tb_lua_is_condition(lua_State *lua);
 
 /* values.c. tb_give pushes a node and returns 1, to end a Lua function */

@@ -26,7 +26,7 @@ static void check_metric(const TbGraph *graph, const char *metric) {
 
 /* The log has these from episodes that earlier weights played, and from the short ones first. */
 static bool is_given_by_eval(const TbGraph *graph, const char *metric) {
-    if (!graph->environment || !graph->steps_per_iteration) return false;
+    if (!TB_ANY(var, graph->vars, var->role == TB_ROLE_EVAL_REWARD)) return false;
     TB_EACH(name, graph->environment->metrics)
         if (strcmp(metric, tb_format("env/%s", name)) == 0) return true;
     return strcmp(metric, TB_MEAN_RETURN) == 0 || strcmp(metric, "mean_length") == 0;
@@ -53,8 +53,8 @@ static const char *check_spec(TbStudy *study, TbSearchSpace *space) {
     if (options->resume && tb_folder_holds(study->folder, "sweep.json"))
         wanted.trace.kept_environments = tb_study_sources(study);
     const TbGraph *graph = tb_trace(&wanted.trace);
-    if (space || options->metric) check_metric(graph, study->metric);
     study->is_played = is_given_by_eval(graph, study->metric);
+    if ((space || options->metric) && !study->is_played) check_metric(graph, study->metric);
     study->options = with_scoring(options, !study->is_played ? "log" : space ? "rungs" : "end");
     return text;
 }

@@ -25,9 +25,18 @@ TbStatus tb_host_envs_plan(TbSession *session, const TbSessionOptions *options, 
                               error);
 }
 
+/* A spec may have a rollout only for its evaluations. */
+static bool trains_on_host(const TbProgram *program) {
+    const TbPlan *plan = program->plans;
+    TbLaunchList list = plan->entries[TB_ENTRY_TRAIN];
+    for (int i = 0; program->host_env && i < list.count; i++)
+        if (list.launches[i].kernel >= 0 && plan->kernels[list.launches[i].kernel].host.steps) return true;
+    return false;
+}
+
 TbStatus tb_host_envs_begin(TbSession *session, TbError *error) {
     TbVectorEnv *vector = &session->device->training;
-    if (!session->program->host_env) return TB_OK;
+    if (!trains_on_host(session->program)) return TB_OK;
     return tb_ranks_agree(tb_vector_env_begin(vector, TB_ENTRY_INIT, (uint64_t)session->iteration, error), error);
 }
 
@@ -52,7 +61,7 @@ TbStatus tb_host_envs_restore(TbSession *session, const char *state, TbError *er
     TbDevice *device = session->device;
     TbVectorEnv *vector = &device->training;
     const TbProgram *program = session->program;
-    if (!program->host_env || session->only_evaluates) return TB_OK;
+    if (!trains_on_host(program) || session->only_evaluates) return TB_OK;
     if (program->host_env->saved_bytes) {
         TbStatus status = vector->is_open ? TB_OK : tb_vector_env_open(vector, error);
         tb_vector_env_call(vector, TB_CALL_LOAD);
@@ -65,5 +74,5 @@ TbStatus tb_host_envs_restore(TbSession *session, const char *state, TbError *er
 }
 
 bool tb_loses_episodes(const TbProgram *program, int64_t iteration) {
-    return program->host_env && !program->host_env->saved_bytes && iteration > 0;
+    return trains_on_host(program) && !program->host_env->saved_bytes && iteration > 0;
 }

@@ -70,6 +70,7 @@
 ---@field tensor_file fun(name: string, use: "weights"|"data"): TensorFile? One that the spec names.
 ---The index, from 0, and the value of the first element out of `bounds`, which repeat. A file not needed has none.
 ---@field first_outside fun(file: TensorFile, tensor: string, bounds: Bounds[]): integer?, number
+---@field fill_from fun(file: TensorFile, tensor: string, table: Tensor, name: string) Makes a table an input.
 ---@field after_naming fun() The library's. Only it may call the next three.
 ---@field start_from fun(file: TensorFile, tensor: string, variable: Tensor) In place of its initialiser.
 ---@field name_of fun(variable: Tensor): string
@@ -108,6 +109,7 @@
 ---@field gradients fun(loss: Tensor): table<Tensor, Tensor>
 ---@field entry fun(): string? The entry being traced.
 ---@field fail fun(message: string) Ends the process with an error at the spec's line.
+---@field warn fun(message: string) At the spec's line, and only once.
 ---@field slip fun(message: string) The same, but only a warning in the first edition.
 ---@field first_edition boolean Whether the spec is that of a run that began in the first edition of the language.
 ---@field assignee fun(object: any, text: string): any The library's: what takes a spec's assignment into `object`.

@@ -49,6 +49,19 @@ local function keep_statistics(layer, shape, line)
   end)
 end
 
+---@class Rows
+---@field is_data? boolean Whether they are drawn from a Dataset.
+
+---Whether statistics learn from `x`: in the policy as it acts, and from a dataset, whose steps no rollout has shown.
+---@param x Tensor
+---@return boolean?
+local function is_fresh(x)
+  local rows = context.rows[core.domain_of(x)]
+  if not rows or core.entry() ~= "train" or context.muted or context.twin ~= "" then return false end
+  local next_obs = rows.sights and rows.sights.next_obs
+  return context.acting or rows.is_data and not (next_obs and core.depends(x, next_obs))
+end
+
 ---Standardises each feature by the `mean` and `variance` of all that the policy gave it in earlier iterations.
 ---@param options? {eps?: Operand, clip?: Operand|false}
 ---@return Layer
@@ -70,11 +83,11 @@ function RunningNorm(options)
         check.fail("the RunningNorm of %s takes shape %s, as at its first call, but this value has shape %s",
           core.line_text(line), check.shape_text(layer.mean.shape), check.shape_text(x.shape))
       end
-      local learns = context.acting and not context.muted and context.twin == "" and not layer._frozen
-      if learns and core.entry() == "train" and core.domain_of(x) then
+      if is_fresh(x) and not layer._frozen then
+        local acting = context.acting
         context.acting, layer._fed = false, true -- nothing in the policy reads the fresh statistics
         moments.absorb(layer.fresh, moments.of(x))
-        context.acting = true
+        context.acting = acting
       end
       local y = (x - layer.mean) * (1 / sqrt(max(layer.variance, 0) + o.eps))
       return o.clip and clamp(y, -o.clip, o.clip) or y

@@ -27,6 +27,7 @@ local batch = {}
 ---@field homes? table<string, Tensor> The variables in which an Archive keeps the fields.
 ---@field played? Played Of a rollout's.
 ---@field setters? table<string, fun(field: any)> Of a drawn minibatch: what takes the assignments to these fields.
+---@field absent? fun(name: any) Of one too: what refuses a field that it lacks.
 ---@field loaded table<Tensor, boolean> The fields that are still as their variables have them.
 
 ---@type table<Batch, BatchFacts>
@@ -55,6 +56,7 @@ function metatable.__index(self, name)
   if field == nil and (name == "value" or name == "next_value") and batch.facts[source].played then
     check.fail("the batch has no '%s': after its distribution the policy must return a value of one number", name)
   end
+  if field == nil and facts.absent then facts.absent(name) end
   if field == nil then check.strict_index("the batch", Batch)(source, name) end
   return changed(field, function(x) return detach(core.name(core.gather(x, facts.domain), name)) end)
 end

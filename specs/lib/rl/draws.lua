@@ -1,4 +1,4 @@
--- The loop over minibatches that are drawn from tables, as a Replay's are.
+-- The loop over minibatches that are drawn from tables, as a Replay's and a Dataset's are.
 local batch = require("rl.batch")
 local check = require("tensor.check")
 local context = require("tensor.context")
@@ -9,7 +9,33 @@ local draws = {}
 ---@class Drawn
 ---@field fields table<string, Operand>
 ---@field setters? table<string, fun(field: any)> What takes the assignments to these fields.
+---@field absent? fun(name: any) Says why there is no such field, and never returns.
 ---@field finish? fun() Runs after the loop's body.
+
+---@class SampleOptions
+---@field size integer In steps.
+---@field count? integer Of minibatches. 1 by default.
+---@field length? integer Of each run of a seat's consecutive steps. 1 by default.
+---@field burn_in? integer How many of a run's first steps only bring recurrent states up to date.
+
+local SAMPLE_OPTIONS = {
+  size = { "a number", required = true }, count = { "a number", default = 1 }, length = { "a number", default = 1 },
+  burn_in = { "a number", default = 0 },
+}
+
+---@param options SampleOptions
+---@return integer runs
+---@return integer length
+---@return integer count
+---@return integer burn_in
+function draws.sizes(options)
+  local o = check.options("samples", options, SAMPLE_OPTIONS)
+  local size, length = check.size(o.size, "a minibatch's size"), check.size(o.length, "length")
+  local burn_in = check.size(o.burn_in, "burn_in", 0)
+  if size % length ~= 0 then check.fail("a minibatch of %d steps cannot hold whole runs of length %d", size, length) end
+  if burn_in >= length then check.fail("burn_in = %d leaves nothing of a run of length %d", burn_in, length) end
+  return size // length, length, check.size(o.count, "the number of minibatches"), burn_in
+end
 
 ---A traced loop over `count` minibatches, each of `runs` rows by `length` steps. Its body is traced once.
 ---@param runs integer
@@ -46,7 +72,7 @@ function draws.loop(runs, length, count, draw, condition)
       rows.sights.obs, rows.sights.next_obs = fields.obs, fields.next_obs
     end
     local b = batch.new(domain, fields)
-    batch.facts[b].setters = drawn.setters or {}
+    batch.facts[b].setters, batch.facts[b].absent = drawn.setters or {}, drawn.absent
     return b
   end
 end

@@ -2,6 +2,12 @@
 local check = require("tensor.check")
 local objects = require("tensor.objects")
 
+local environment = {}
+
+---The spec's one Env, once it has been made.
+---@type Environment?
+environment.declared = nil
+
 ---@class Environment
 ---@field obs_shape Shape
 ---@field byte_observations boolean
@@ -97,5 +103,8 @@ function Env(name, parameters, options)
   env.scores, env.normalizers, env.own_spaces = env.scores or false, env.normalizers or {}, env.own_spaces or false
   env.choices = 0
   for _, size in ipairs(env.heads) do env.choices = env.choices + size end
+  environment.declared = env
   return objects.fix(setmetatable(env, { __index = check.strict_index("an Env", {}) }), "an Env")
 end
+
+return environment

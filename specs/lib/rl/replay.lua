@@ -275,33 +275,18 @@ local function weigh(self, chosen, drawn, domain)
   end
 end
 
----@class SampleOptions
----@field size integer In steps.
----@field count? integer Of minibatches. 1 by default.
----@field length? integer Of each run of a seat's consecutive steps. 1 by default.
----@field burn_in? integer How many of a run's first steps only bring recurrent states up to date.
-
-local SAMPLE_OPTIONS = {
-  size = { "a number", required = true }, count = { "a number", default = 1 }, length = { "a number", default = 1 },
-  burn_in = { "a number", default = 0 },
-}
-
 ---A traced loop over minibatches that are drawn with replacement. Its body is traced once.
 ---@param options SampleOptions
 ---@return fun(): Batch?
 function methods:samples(options)
   if not rawget(self, "_o") then check.fail("call it with a colon, as in replay:samples{ size = 256 }") end
   local like = rawget(self, "_like") or check.fail("this Replay is empty; call add before samples")
-  local o, seats = check.options("samples", options, SAMPLE_OPTIONS), like.rows.count
-  local size, length = check.size(o.size, "a minibatch's size"), check.size(o.length, "length")
-  local burn_in = check.size(o.burn_in, "burn_in", 0)
-  if size % length ~= 0 then check.fail("a minibatch of %d steps cannot hold whole runs of length %d", size, length) end
-  if burn_in >= length then check.fail("burn_in = %d leaves nothing of a run of length %d", burn_in, length) end
+  local seats, runs, length, count, burn_in = like.rows.count, draws.sizes(options)
   if length * seats > self._o.capacity then
     check.fail("a Replay of %d steps cannot hold a run of %d for each of %d seats", self._o.capacity, length, seats)
   end
   if length > 1 and like.played.env.turns then check.fail("in a game with turns, a Replay draws only single steps") end
-  return draws.loop(size // length, length, check.size(o.count, "the number of minibatches"), function(domain, rows)
+  return draws.loop(runs, length, count, function(domain, rows)
     local first, chosen = draw_ages(self, domain, length)
     local age = core.spread(length > 1 and first - core.integer(core.time(domain)) * seats or first, domain)
     local entry, drawn = ring.entry(self.ring, age), { fields = {}, setters = {} }

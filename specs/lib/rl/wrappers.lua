@@ -76,4 +76,16 @@ function wrappers.reward(env, raw)
   return normalizer and clipped(raw / sqrt(max(env.reward_norm.variance, 0) + normalizer.eps), normalizer) or raw
 end
 
+---A dataset has what the wrappers were given. It gets their work done on it, and teaches them as a rollout would.
+---@param env Environment
+---@param fields table<string, Tensor> Of a minibatch.
+function wrappers.apply_to_data(env, fields)
+  if rawget(env, "observation_norm") and fields.obs then
+    moments.absorb(env.observation_norm.fresh, moments.of(fields.obs))
+    fields.obs = wrappers.observation(env, fields.obs)
+    fields.next_obs = fields.next_obs and wrappers.observation(env, fields.next_obs)
+  end
+  if rawget(env, "reward_norm") and fields.reward then fields.reward = wrappers.reward(env, fields.reward) end
+end
+
 return wrappers
