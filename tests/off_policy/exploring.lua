@@ -1,5 +1,5 @@
 -- Plays levers.h with EpsilonGreedy heads and a TanhGaussian.
-hp = Hyper{ epsilon = 0.5 }
+hp = Hyper{ epsilon = 0.5, uniform = 0.0 }
 steps = 1e6
 env = Env("levers.h")
 weights = { q = Param(3, { 1, 9, 2 }), mean = Param(2, { 0.5, -30 }), log_sigma = Param(2, -1) }
@@ -15,7 +15,7 @@ end
 rollout = Rollout{ env = env, policy = policy, envs = 50, horizon = 16 }
 
 function train()
-  local r = rollout()
+  local r = rollout{ uniform = hp.uniform }
   kept:add(r, { action = r.action, log_prob = r.log_prob })
   local heads = policy(r.obs).parts
   metric("entropy", heads[1]:entropy())

@@ -62,8 +62,29 @@ static void rsample_carries_gradients_and_its_own_log_prob(void **state) {
     tb_assert_near(logged(run, "squashed_entropy"), 0.0750, 0.71 * error);
 }
 
+static const char *played_uniformly(TbTestDevice device) {
+    return tb_test_train(device, "tests/off_policy/exploring.lua", "uniform=1 --stop-after 1").folder;
+}
+
+static void uniform_actions_are_legal_and_have_their_own_log_prob(void **state) {
+    const char *run = played_uniformly(tb_test_device(state));
+    const double *actions = tb_test_tensor(run, "kept.fields.action").values;
+    const double *log_probs = tb_test_tensor(run, "kept.fields.log_prob").values;
+    int firsts = 0, lasts = 0, low = 0;
+    for (int i = 0; i < SAMPLES; i++, actions += WIDTH) {
+        assert_true(actions[0] != 1 && actions[1] != 0 && fabs(actions[3]) <= 1);
+        firsts += actions[0] == 0, lasts += actions[1] == 3, low += actions[3] < -0.5;
+        tb_assert_near(log_probs[i], -log(2 * 3 * 2 * 2), 1e-6);
+    }
+    expect_share(firsts, 0.5);
+    expect_share(lasts, 1.0 / 3);
+    expect_share(low, 0.25);
+}
+
+/* Even of a run that is acting uniformly. */
 static void evaluation_and_an_export_take_the_modes(void **state) {
-    const char *run = played(state), *folder = tb_test_folder();
+    (void)state;
+    const char *run = played_uniformly(TB_ON_CPU), *folder = tb_test_folder();
     TbTestRun greedy = tb_test_tabula(TB_ON_CPU, "eval %s --greedy --episodes 100", run);
     tb_assert_status(greedy, 0);
     tb_assert_near(tb_test_number(greedy.json, "mean_return"), 2 - 1, 1e-6);
@@ -101,11 +122,11 @@ static void mistakes_are_refused_at_their_line(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        TB_TEST_ON_BOTH(epsilon_greedy_explores_only_legal_choices),
-        TB_TEST_ON_BOTH(a_tanh_gaussian_is_finite_at_its_edges),
-        TB_TEST_ON_BOTH(rsample_carries_gradients_and_its_own_log_prob),
-        cmocka_unit_test_prestate(evaluation_and_an_export_take_the_modes, &(TbTestDevice){TB_ON_CPU}),
-        cmocka_unit_test(mistakes_are_refused_at_their_line)};
+    const struct CMUnitTest tests[] = {TB_TEST_ON_BOTH(epsilon_greedy_explores_only_legal_choices),
+                                       TB_TEST_ON_BOTH(a_tanh_gaussian_is_finite_at_its_edges),
+                                       TB_TEST_ON_BOTH(rsample_carries_gradients_and_its_own_log_prob),
+                                       TB_TEST_ON_BOTH(uniform_actions_are_legal_and_have_their_own_log_prob),
+                                       cmocka_unit_test(evaluation_and_an_export_take_the_modes),
+                                       cmocka_unit_test(mistakes_are_refused_at_their_line)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -239,6 +239,7 @@ end
 ---@class EpsilonGreedy: Categorical
 ---@field q Tensor -math.huge for each illegal choice.
 ---@field epsilon Tensor
+---@field _values? Value What `q` was made from, for a learner. The underscore keeps it out of an export.
 local epsilon_greedy = { log_prob = categorical.log_prob, entropy = categorical.entropy, kl = categorical.kl }
 
 function epsilon_greedy:mode() return argmax(self.q, -1) end

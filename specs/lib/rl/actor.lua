@@ -3,6 +3,7 @@ local axes = require("tensor.axes")
 local check = require("tensor.check")
 local context = require("tensor.context")
 local distributions = require("nn.distributions")
+local values = require("rl.values")
 local weights = require("nn.weights")
 
 local actor = {}
@@ -23,12 +24,12 @@ function masked(logits)
   return where(illegal, -math.huge, logits)
 end
 
----The best legal choice by `q`, or with chance `epsilon` any legal one. It applies the environment's mask itself.
----@param q Tensor
+---The best legal choice by `value`, or with chance `epsilon` any legal one. It applies the environment's mask itself.
+---@param value Value Of each choice. A distribution over atoms counts by its mean.
 ---@param epsilon Operand
 ---@return EpsilonGreedy
-function EpsilonGreedy(q, epsilon)
-  if not check.is_tensor(q) or not (type(epsilon) == "number" or check.is_tensor(epsilon)) then
+function EpsilonGreedy(value, epsilon)
+  if not values.is_value(value) or not (type(epsilon) == "number" or check.is_tensor(epsilon)) then
     check.fail("EpsilonGreedy takes each action's value and the chance of a random one, as in EpsilonGreedy(q, 0.05)")
   end
   check.within(epsilon, "EpsilonGreedy's epsilon", "from 0 to 1")
@@ -36,10 +37,12 @@ function EpsilonGreedy(q, epsilon)
   if axes.size(shape) ~= 1 then
     check.fail("EpsilonGreedy's epsilon must be one number, not of shape %s", check.shape_text(shape))
   end
-  q = axes.resolve(q)
+  local q = axes.resolve(values.expected(value))
   local rows = context.rows[core.domain_of(q)]
   local is_one_head = rows and rows.illegal and rows.heeds_mask and q.shape[#q.shape] < rows.illegal.shape[1]
-  return distributions.epsilon_greedy(is_one_head and q or masked(q), reshape(epsilon, {}))
+  local pi = distributions.epsilon_greedy(is_one_head and q or masked(q), reshape(epsilon, {}))
+  pi._values = value
+  return pi
 end
 
 ---A linear head that gives the distribution over `env`'s actions, with its mask. It has a Linear's options, `weight`
@@ -83,6 +86,23 @@ function actor.check_fit(pi, env, rows)
     check.fail("the environment has a mask, and the policy ignores it; use an Actor, or Categorical(masked(logits)), "
       .. "on a value that comes from the observation")
   end
+end
+
+---Any legal action, each as likely as another.
+---@param env Environment
+---@param domain Domain
+---@param name string Of the draws.
+---@return Tensor action
+---@return Operand log_prob
+function actor.uniform(env, domain, name)
+  local parts, log_prob = {}, -env.continuous * math.log(2) ---@type Tensor[], Operand
+  if env.choices > 0 then
+    local draws = masked(core.random(name, { env.choices }, domain))
+    parts[1] = MultiCategorical(draws, env.heads):mode()
+    for _, head in ipairs{ draws:split(env.heads) } do log_prob = log_prob - log(max(sum(head:gt(0), -1), 1)) end
+  end
+  if env.continuous > 0 then parts[#parts + 1] = 2 * core.random(name, { env.continuous }, domain) - 1 end
+  return concat(parts), log_prob
 end
 
 ---The action of each of the rows of `domain`.

@@ -1,6 +1,7 @@
 -- Seats that something other than the learner plays: a pool's frozen banks in training, or a rival in evaluation.
 --
 -- One side plays a seat for a whole episode, so the seat's recurrent state is that side's own.
+local actor = require("rl.actor")
 local axes = require("tensor.axes")
 local context = require("tensor.context")
 local rival = require("rl.rival")
@@ -44,20 +45,6 @@ function opponents.rivals(env, domain)
   return { other, { plays = away * eq(chosen, 2) } }
 end
 
----Any legal action, each as likely as another.
----@param env Environment
----@param domain Domain
----@return Tensor
-local function random_action(env, domain)
-  local parts = {}
-  if env.choices > 0 then
-    local draws = masked(core.random("rival", { env.choices }, domain))
-    parts[1] = MultiCategorical(draws, env.heads):mode()
-  end
-  if env.continuous > 0 then parts[#parts + 1] = 2 * core.random("rival", { env.continuous }, domain) - 1 end
-  return concat(parts)
-end
-
 ---Runs the policy on a side's variables, only in tiles where it has a seat. Gives its action, and then the new states.
 ---@param side Side
 ---@param cells Cell[]
@@ -99,7 +86,7 @@ function opponents.act(sides, env, obs, action, cells, act)
   for _, side in ipairs(sides) do
     local results = side.stand_in and { run_side(side, cells, act, sizes) }
       or side.has_own_spec and { rival.act(side.plays, obs, env.choices) }
-      or { random_action(env, core.domain_of(action) --[[@as Domain]]) }
+      or { (actor.uniform(env, core.domain_of(action) --[[@as Domain]], "rival")) }
     local function replace(own) return where(side.plays, reshape(table.remove(results, 1), own.shape), own) end
     action = replace(action)
     for _, cell in ipairs(side.stand_in and cells or {}) do

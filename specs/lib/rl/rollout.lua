@@ -30,7 +30,7 @@ local wrappers = require("rl.wrappers")
 ---@field latest table<string, Tensor> The same of the latest finished episode, whose length is 0 before any.
 ---@field _line integer
 ---@field _memory table<Recurrent, Tensor[][]> For each layer and each call of it, its variables.
----@overload fun(): Batch
+---@overload fun(options?: {uniform?: Operand}): Batch
 local metatable = {}
 
 ---@param rollout Rollout
@@ -254,11 +254,12 @@ end
 
 ---Traces `horizon` steps of every environment.
 ---@param rollout Rollout
+---@param uniform? Operand Where it is not 0, the learner's actions are uniform.
 ---@return table<string, Tensor> fields
 ---@return Domain domain
 ---@return Outcome outcome Of each step, whoever moved.
 ---@return Played
-local function play(rollout)
+local function play(rollout, uniform)
   core.at(rollout._line)
   local env, domain = rollout.env, core.domain(rollout.rows, rollout.horizon)
   local running, set_running = batch.carried(rollout.running, domain)
@@ -274,6 +275,11 @@ local function play(rollout)
   local obs, raw = look(env, running)
   if frozen then rows.valid = (rows.valid or 1) * (1 - frozen) end
   local action, pi, value, memories, cells, kept = act(rollout, obs, sides)
+  local any_action, any_log_prob
+  if uniform then
+    any_action, any_log_prob = actor.uniform(env, domain, "uniform")
+    action = where(frozen and uniform * (1 - frozen) or uniform, reshape(any_action, action.shape), action)
+  end
   local outcome = step(env, action, raw)
   outcome.frozen = frozen
   local fields = { obs = obs, action = action }
@@ -287,6 +293,7 @@ local function play(rollout)
     final_value, acts_after = value_last(rollout, outcome, cut_off, memories, value ~= nil)
     last_use = (final_value or acts_after) and (final_value or 0) + (acts_after or 0) or last_use
     fields.value, fields.log_prob = value, core.spread(core.reshape(pi:log_prob(action), {}), domain)
+    if uniform then fields.log_prob = where(uniform, any_log_prob, fields.log_prob) end
     fields.next_value = value and where(outcome.terminated, 0, where(cut_off, final_value or 0, value:next(0)))
     for name, field in pairs(kept) do fields[name] = core.spread(field, domain) end
   end
@@ -329,19 +336,25 @@ end
 ---Until something is updated, every ratio of new to old probabilities should be 1.
 ---@param rollout Rollout
 ---@param played Batch
-local function claim_replay(rollout, played)
+---@param uniform? Operand
+local function claim_replay(rollout, played, uniform)
   for b in played:minibatches{ size = rollout.rows * rollout.horizon } do
     local miss = core.reshape(rollout.policy(b.obs):log_prob(b.action), {}) - b.log_prob
     miss = where(context.rows[core.domain_of(miss)].resumed or 0, 0, miss) -- earlier weights made that move
-    core.claim("replaying the policy on its rollout gives the stored log_prob", amax(abs(miss)))
+    core.claim("replaying the policy on its rollout gives the stored log_prob", amax(abs(where(uniform or 0, 0, miss))))
   end
 end
 
+---@param options? {uniform?: Operand} While that is not 0, the learner takes any legal action, each as likely.
 ---@return Batch
-function metatable:__call()
+function metatable:__call(options)
   if context.acting or context.muted then check.fail("a rollout cannot run inside a policy or a recurrence") end
   if core.entry() ~= "train" then check.fail("a rollout can run only inside `train`") end
-  local fields, domain, outcome, played = play(self)
+  local uniform = check.options("a rollout's call", options, { uniform = { "a number" } }).uniform
+  if uniform and (core.domain_of(uniform) or #core.tensor(uniform).shape > 0) then
+    check.fail("a rollout's option 'uniform' must be one number, with no rows")
+  end
+  local fields, domain, outcome, played = play(self, uniform)
   core.at(self._line)
   episodes.log(self, outcome)
   log_environment(self, outcome)
@@ -351,7 +364,7 @@ function metatable:__call()
   local r = batch.new(domain, fields)
   batch.facts[r].played = played
   for _, notice in ipairs(context.at_rollout) do notice(r) end
-  if core.probing() then claim_replay(self, r) end
+  if core.probing() then claim_replay(self, r, uniform) end
   return r
 end
 
