@@ -22,6 +22,7 @@ static void each_how_to_learns(void **state) {
     (void)state;
     expect_learning("docs/howto.md", "## A new layer", 300);
     expect_learning("docs/howto.md", "## A new loss", 300);
+    expect_learning("docs/howto.md", "## A new off-policy algorithm", 300);
     expect_learning("docs/howto.md", "## A new optimizer", 300);
     expect_learning("docs/howto.md", "## A new environment", 0.95);
 }

@@ -7,9 +7,23 @@
 
 /* A spec takes each of these that it declares. A cycle of 2 lets the check's few iterations reach the phase. */
 static const char *const SMALL[][2] = {
-    {"envs", "16"},      {"horizon", "16"},        {"hidden", "16"},       {"channels", "4"},
-    {"layers", "1"},     {"minibatch", "128"},     {"epochs", "1"},        {"cycle", "2"},
-    {"aux_epochs", "1"}, {"aux_minibatch", "256"}, {"total_agents", "16"},
+    {"envs", "16"},
+    {"horizon", "16"},
+    {"hidden", "16"},
+    {"channels", "4"},
+    {"layers", "1"},
+    {"minibatch", "128"},
+    {"epochs", "1"},
+    {"cycle", "2"},
+    {"aux_epochs", "1"},
+    {"aux_minibatch", "256"},
+    {"total_agents", "16"},
+    {"batch_size", "32"},
+    {"batch", "32"},
+    {"capacity", "1024"},
+    {"learning_starts", "16"},
+    {"start", "8"},
+    {"target_update_interval", "32"},
 };
 
 static const char *small_settings(const char *path) {
@@ -26,6 +40,8 @@ static const char *small_settings(const char *path) {
 static const char *const VARIANTS[][2] = {
     {"specs/memory_chain.lua", "core=gru"},
     {"specs/memory_chain.lua", "core=lstm"},
+    {"specs/cartpole_dqn.lua", "prioritised=true atoms=11"},
+    {"specs/pendulum_td3.lua", "atoms=11"},
 };
 
 /* A check compiles several programs, so only these run without --full, and only on the CPU. */

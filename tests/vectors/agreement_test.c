@@ -1,5 +1,4 @@
 /* The library gives what PyTorch gave, on both devices. record.py makes the files. */
-#include <glob.h>
 #include <math.h>
 
 #include "support/harness.h"
@@ -22,12 +21,14 @@ static bool row_agrees(const char *run, const char *name, const json_t *expected
     return true;
 }
 
-static int rows_that_differ(TbTestDevice device, const char *path) {
-    json_t *recorded = tb_test_json_file(path), *item, *rows = json_object_get(recorded, "rows");
+static int rows_that_differ(TbTestDevice device, const char *group, const char *harness) {
+    json_t *recorded = tb_test_json_file(tb_format("tests/vectors/%s.json", group)), *item,
+           *rows = json_object_get(recorded, "rows");
     TbText text = {0};
     size_t line;
+    tb_print(&text, "%s", tb_test_read("tests/vectors/pattern.lua"));
     json_array_foreach(json_object_get(recorded, "spec"), line, item) tb_print(&text, "%s\n", json_string_value(item));
-    tb_print(&text, "%s", tb_test_read("tests/vectors/harness.lua"));
+    tb_print(&text, "%s", tb_test_read(tb_format("tests/vectors/%s.lua", harness)));
     const char *spec = tb_test_spec(text.data, tb_test_read("tests/vectors/clock.h")), *name;
     TbTestRun run = tb_test_train(device, spec, "--precision fp32 --warmup 0");
     int differing = 0;
@@ -37,15 +38,20 @@ static int rows_that_differ(TbTestDevice device, const char *path) {
 }
 
 static void every_recorded_row_agrees(void **state) {
-    glob_t files;
+    static const char *const groups[] = {"distributions", "layers", "optimizers"};
     int differing = 0;
-    assert_int_equal(glob("tests/vectors/*.json", 0, NULL, &files), 0);
-    for (size_t i = 0; i < files.gl_pathc; i++) differing += rows_that_differ(tb_test_device(state), files.gl_pathv[i]);
-    globfree(&files);
+    for (int i = 0; i < TB_COUNT(groups); i++)
+        differing += rows_that_differ(tb_test_device(state), groups[i], "harness");
     assert_int_equal(differing, 0);
 }
 
+static void the_off_policy_algorithms_update_as_pytorch_does(void **state) {
+    if (tb_test_device(state) == TB_ON_CUDA) tb_test_need_full();
+    assert_int_equal(rows_that_differ(tb_test_device(state), "updates", "updates"), 0);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {TB_TEST_ON_BOTH(every_recorded_row_agrees)};
+    const struct CMUnitTest tests[] = {TB_TEST_ON_BOTH(every_recorded_row_agrees),
+                                       TB_TEST_ON_BOTH(the_off_policy_algorithms_update_as_pytorch_does)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,7 +5,15 @@ from collections.abc import Callable
 import torch
 from kinds import Function
 from torch import Tensor
-from torch.distributions import Categorical, Distribution, Independent, Normal, kl_divergence
+from torch.distributions import (
+    Categorical,
+    Distribution,
+    Independent,
+    Normal,
+    TanhTransform,
+    TransformedDistribution,
+    kl_divergence,
+)
 
 Parts = list[Distribution]
 
@@ -39,7 +47,20 @@ def case(
     )
 
 
+def squashed(x: Tensor, noise: Tensor, action: Tensor) -> Tensor:
+    mean, log_sigma = x.chunk(2)
+    pi = TransformedDistribution(gaussian(mean, log_sigma), TanhTransform())
+    drawn = (mean + log_sigma.exp() * noise).tanh()
+    return torch.cat([drawn, torch.stack([pi.log_prob(drawn), pi.log_prob(action)]), mean.tanh()])
+
+
 CASES = {
+    "squashed": Function(
+        "function(x, noise, a) local pi = TanhGaussian(x:chunk(2)); local drawn, log_prob = pi:rsample(noise); "
+        "return concat{ drawn, log_prob, pi:log_prob(a), pi:mode() } end",
+        squashed,
+        [(4,), (2,), (2,)],
+    ),
     "categorical": case(
         ("Categorical(3 * x)", "floor(3 * a + 2.5)"),
         lambda x: [Categorical(logits=3 * x)],

@@ -11,18 +11,6 @@ steps = 2 * ENVS * STEPS
 env = Env("env.h")
 functions, descents, gradient = rawget(_ENV, "functions") or {}, rawget(_ENV, "descents") or {}, {}
 
--- Numbers between -0.8 and 0.8 that depend on a name, and are exact in any precision.
-local function pattern(name)
-  local salt = 0
-  for i = 1, #name do salt = (salt * 3 + name:byte(i)) % 101 end
-  return function(shape)
-    local count = 1
-    for _, size in ipairs(shape) do count = count * size end
-    local i = arange(count)
-    return reshape((((i % 97) ^ 2 + i * (salt + 1) + salt) % 101 - 50.5) / 64, shape)
-  end
-end
-
 local function at_step(case, name, shape, step)
   case[name] = case[name] or Param({ STEPS, table.unpack(shape) }, pattern(name))
   return one_hot(step, STEPS):matmul(case[name]:reshape(STEPS, -1)):reshape(shape)

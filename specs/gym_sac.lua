@@ -1,0 +1,35 @@
+-- Soft actor-critic on any Gymnasium environment with continuous actions, which `id` names. It needs a Python with
+-- gymnasium: see docs/gymnasium.md.
+hp = Hyper{
+  id = "Pendulum-v1", envs = 8, hidden = 128, batch_size = 256, gradient_steps = 4, capacity = 1000000, n_step = 1,
+  learning_starts = 2000, lr = 1e-3, gamma = 0.99, tau = 0.01, alpha = 0.2,
+}
+steps = 30e3
+env = Env("gym:" .. hp.id)
+
+-- Network
+local function Mlp(head)
+  return Sequential{ Linear(hp.hidden), relu, Linear(hp.hidden), relu, head }
+end
+local function Critic()
+  local mlp = Mlp(QHead(env))
+  return function(obs, action) return mlp(concat{ norm(flatten(obs)), action }) end
+end
+norm = RunningNorm()
+actor = Mlp(Linear(2 * env.continuous))
+critics = { Critic(), Critic() }
+
+function policy(obs)
+  local centre, log_sigma = actor(norm(flatten(obs))):chunk(2)
+  return TanhGaussian(centre, log_sigma:clamp(-20, 2))
+end
+
+-- Training
+optimizer = Adam{ lr = hp.lr }
+rollout = Rollout{ env = env, policy = policy, envs = hp.envs, horizon = 1 }
+replay = Replay{ capacity = hp.capacity, gamma = hp.gamma, n_step = hp.n_step }
+
+train = SAC{
+  rollout = rollout, replay = replay, optimizer = optimizer, critics = critics, tau = hp.tau, alpha = hp.alpha,
+  batch_size = hp.batch_size, gradient_steps = hp.gradient_steps, learning_starts = hp.learning_starts,
+}
