@@ -9,9 +9,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from cases import CASES, PEERS_OF, USUAL, Bench
-from learning import EPISODES, TASKS, Learning
+from cases import CASES, PEERS_OF, USUAL
+from learning import EPISODES, TASKS, USUAL_TASKS, Learning
 from report import Report
+from rounds import Bench
 from trainers import REQUIREMENTS, YARDSTICK, Failure, OutOfTime, Peer, Shell, Tabula, install, say
 
 GPU_LIMIT_SECONDS = 460
@@ -29,7 +30,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--threads", type=int, help="with --learning; all by default")
     options = parser.parse_intermixed_args()
     options.device = "cuda" if options.gpu else "cpu"
-    options.cases = list(dict.fromkeys(options.cases)) or (list(TASKS) if options.learning else USUAL[options.device])
+    options.cases = list(dict.fromkeys(options.cases)) or (USUAL_TASKS if options.learning else USUAL[options.device])
     options.peers = [] if options.peers == "none" else list(dict.fromkeys(options.peers.split(",")))
     if options.seconds is None:
         options.seconds = 1 if options.gpu else 3

@@ -16,7 +16,7 @@ from workloads import (
     yardstick_flops,
 )
 
-HOSTED = ("gym.lua", "puffer.lua")  # their time is the host's
+HOSTED = ("gym.lua", "gym_sac.lua", "puffer.lua")  # their time is the host's
 SHIPPED = sorted(f"specs/{path.name}" for path in (ROOT / "specs").glob("*.lua") if path.name not in HOSTED)
 
 

@@ -4,13 +4,14 @@ import json
 import math
 import statistics
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from report import Report, Show, count, seconds, share, table
-from trainers import Failure, Tabula, say
+from trainers import GYMNASIUM, Failure, Tabula, install_python, say
 
 EPISODES = 1000
+MUJOCO = ["gymnasium[mujoco]", "mujoco==4.2.0"]
 
 
 def number(value: float) -> str:
@@ -30,6 +31,9 @@ class Trained:
 
     def mean_return(self) -> float:
         return self.evaluate("mean_return")
+
+    def greedy_return(self) -> float:
+        return self.evaluate("mean_return", "--greedy")
 
     def wins_against_random(self) -> float:
         return self.evaluate("win_rate", "--versus", "random")
@@ -71,11 +75,18 @@ class Task:
     words: list[str] = field(default_factory=list)
     most_seconds: float = math.inf
     keeps_a_tenth: bool = False
+    packages: list[str] = field(default_factory=list)  # of Python, for a Gymnasium environment
 
 
 def memory_chain(core: str, goal: Goal, *words: str) -> Task:
     return Task("memory_chain", 2e6, [goal], [f"core={core}", "length=10", *words])
 
+
+def greedy(label: str, target: float) -> list[Goal]:
+    return [Goal(label, target, score=Trained.greedy_return)]
+
+
+HOPPER = "id=Hopper-v5 n_step=3 --steps 400k"
 
 TASKS = {
     "cartpole": Task("cartpole", 500e3, [Goal("CartPole, PPO", 475)], ["--steps", "491520"]),
@@ -106,7 +117,15 @@ TASKS = {
         keeps_a_tenth=True,
     ),
     "kuhn": Task("kuhn", 10e6, [Goal("Kuhn poker, exploitability", 0.1, "at most", Trained.exploitability)]),
+    "sac": Task("sac", 10e3, greedy("Pendulum, sac.lua", -170)),
+    "pendulum_sac": Task("pendulum_sac", 10e3, greedy("Pendulum, SAC", -170)),
+    "pendulum_td3": Task("pendulum_td3", 20e3, greedy("Pendulum, TD3", -170)),
+    "cartpole_dqn": Task("cartpole_dqn", 500e3, greedy("CartPole, DQN", 475)),
+    "minatar_dqn": Task("minatar_dqn", 2e6, greedy("Image Breakout, DQN", 10)),
+    "memory_dqn": Task("memory_chain_dqn", 2e6, greedy("Memory chain, recurrent DQN", 0.9)),
+    "hopper": Task("gym_sac", 1e6, greedy("Hopper-v5, SAC", 2000), HOPPER.split(), packages=[*GYMNASIUM, *MUJOCO]),
 }
+USUAL_TASKS = [name for name, task in TASKS.items() if not task.packages]
 
 
 @dataclass
@@ -118,9 +137,11 @@ class Learning:
     missed: bool = False
 
     def train(self, task: Task, *words: object) -> tuple[Trained, dict[str, float]]:
-        folder = self.tabula.shell.new_folder()
+        tabula, folder = self.tabula, self.tabula.shell.new_folder()
+        if task.packages:
+            tabula = replace(tabula, python=install_python(tabula.shell, "mujoco", task.packages, "mujoco"))
         words = (f"specs/{task.spec}.lua", *task.words, *words, "--out", folder, *self.options)
-        return Trained(self.tabula, folder, self.options), self.tabula.command("train", *words)
+        return Trained(tabula, folder, self.options), tabula.command("train", *words)
 
     def a_tenth(self, task: Task) -> int:
         """Of the run's iterations, rounded up. A run that stops at once records how many there are."""
