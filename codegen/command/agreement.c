@@ -106,6 +106,11 @@ static double unexplained(const TbRounding *rounding, int index, const TbTensor 
     return largest;
 }
 
+static const char *describe_difference(const TbBufferDesc *buffer, double largest) {
+    return isinf(largest) ? tb_format("'%s' differs", buffer->name)
+                          : tb_format("the largest difference is %.2g, in '%s'", largest, buffer->name);
+}
+
 TbAgreement tb_agreement(const TbRounding *rounding, const TbTensorFile *a, const TbTensorFile *b) {
     const TbProgram *program = rounding->program;
     const char *detail = "they are identical";
@@ -120,9 +125,33 @@ TbAgreement tb_agreement(const TbRounding *rounding, const TbTensorFile *a, cons
         others_differ |= found > TOLERANCE && !holds_weights(buffer);
         if (found <= worst) continue;
         worst = found;
-        detail = isinf(worst) ? tb_format("'%s' differs", buffer->name)
-                              : tb_format("the largest difference is %.2g, in '%s'", worst, buffer->name);
+        detail = describe_difference(buffer, worst);
     }
     if (explained) detail = tb_format("%s, besides %d weights that rounding alone moves as far", detail, explained);
     return (TbAgreement){worst <= TOLERANCE, worst > TOLERANCE && !others_differ, detail};
+}
+
+/* The largest in the piece at `start`. Each of `room` can hold one. */
+static double piece_difference(const TbCheckpoint *const ends[2], const TbBufferDesc *buffer, size_t start,
+                               char *const room[2]) {
+    size_t sizes[2];
+    for (int i = 0; i < 2; i++) TB_REQUIRE(tb_checkpoint_piece, ends[i], buffer, start, room[i], &sizes[i]);
+    size_t size = sizes[0] ? sizes[0] : sizes[1];
+    for (int i = 0; i < 2; i++)
+        if (!sizes[i]) memset(room[i], 0, size);
+    if (buffer->dtype != TB_F32) return memcmp(room[0], room[1], size) == 0 ? 0 : INFINITY;
+    double largest = 0;
+    for (size_t i = 0; i < size / sizeof(float); i++)
+        largest = fmax(largest, difference(&(TbTensor){.data = room[0]}, &(TbTensor){.data = room[1]}, i));
+    return largest;
+}
+
+TbAgreement tb_bulk_agreement(const TbProgram *program, const TbCheckpoint *a, const TbCheckpoint *b) {
+    char *room[] = {TB_NEW(char, a->piece_bytes), TB_NEW(char, b->piece_bytes)};
+    TB_EACH_BUFFER(buffer, program)
+        for (size_t start = 0; buffer->kind == TB_BULK && start < buffer->bytes; start += a->piece_bytes) {
+            double found = piece_difference((const TbCheckpoint *[]){a, b}, buffer, start, room);
+            if (found > TOLERANCE) return (TbAgreement){.detail = describe_difference(buffer, found)};
+        }
+    return (TbAgreement){.holds = true};
 }

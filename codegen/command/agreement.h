@@ -5,14 +5,14 @@
 #ifndef TABULA_COMMAND_AGREEMENT_H
 #define TABULA_COMMAND_AGREEMENT_H
 
-#include <tabula/safetensors.h>
+#include <tabula/checkpoint.h>
 
 typedef struct TbRounding TbRounding;
 
 /* At first it knows of no weight that rounding moves. */
 TbRounding *tb_rounding_new(const TbProgram *program);
 
-/* Writes a file for --init, with the policy of `start` nudgedin a way that `draw` chooses, and gives its path. */
+/* Writes a file for --init, with the policy of `start` nudged in a way that `draw` chooses, and gives its path. */
 const char *tb_write_nudged(const TbProgram *program, const TbTensorFile *start, int draw);
 
 /* Learns from where one plan ended without the nudge, and with it. */
@@ -25,5 +25,8 @@ typedef struct {
 } TbAgreement;
 
 TbAgreement tb_agreement(const TbRounding *rounding, const TbTensorFile *a, const TbTensorFile *b);
+
+/* The same of their bulk state, a piece at a time. It has no weights, so it gets no allowance. */
+TbAgreement tb_bulk_agreement(const TbProgram *program, const TbCheckpoint *a, const TbCheckpoint *b);
 
 #endif

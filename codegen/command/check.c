@@ -143,6 +143,8 @@ static void check_fusion(const TbOptions *options, const TbProgram *program, jso
         }
         agreement = tb_agreement(rounding, &ends[0].file, &ends[1].file);
     }
+    TbAgreement bulk = agreement.holds ? tb_bulk_agreement(program, &ends[0], &ends[1]) : agreement;
+    if (!bulk.holds) agreement = bulk;
     tb_checks_add(results, claim, agreement.holds, agreement.detail);
     for (int i = 0; i < TB_COUNT(ends); i++) tb_checkpoint_close(&ends[i]);
 }

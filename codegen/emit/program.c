@@ -189,6 +189,7 @@ TbProgram tb_make_program(const char *spec, const TbGraph *graph, TbMachinePlans
         .buffers = graph->table.items,
         .buffer_count = graph->table.count,
         .state_bytes = graph->state_bytes,
+        .bulk_bytes = graph->bulk_bytes,
         .shared_bytes = graph->shared_bytes,
         .metrics = metrics.items,
         .metric_count = metrics.count,

@@ -306,6 +306,7 @@ const char *tb_print_tables(const TbProgram *program) {
     tb_print(text, "};\n\nconst TbProgram tb_program = {\n    .name = %s,\n", tb_quoted(program->name));
     tb_print(text, "    .buffers = buffers, .buffer_count = %d,\n", program->buffer_count);
     tb_print(text, "    .state_bytes = %zu, .shared_bytes = %zu,\n", program->state_bytes, program->shared_bytes);
+    if (program->bulk_bytes) tb_print(text, "    .bulk_bytes = %zu,\n", program->bulk_bytes);
     tb_print(text, "    .settings = %s, .setting_count = %d,\n",
              name_of(&printer, program->settings, program->setting_count), program->setting_count);
     if (program->limit_count) tb_print(text, "    .limits = limits, .limit_count = %d,\n", program->limit_count);

@@ -177,7 +177,7 @@ typedef struct TbGraph {
     TbHyper *steps_hyper;
     int64_t steps_per_iteration;
     TB_LIST(TbBufferDesc) table; /* from tb_state_table, like the two sizes */
-    size_t state_bytes, shared_bytes;
+    size_t state_bytes, bulk_bytes, shared_bytes;
     struct TbGraph *for_bf16; /* from tb_simplify: what bf16 plans are made from, if not this */
 
     /* Where building is. */

@@ -136,6 +136,15 @@ static TbBufferDesc describe(const TbVar *var) {
     return desc;
 }
 
+/* Tables that are small together stay with the other state, so that each checkpoint of a small run is whole. */
+static void choose_bulk(TbGraph *graph) {
+    enum { MOST_COPIED_BYTES = 4 << 20 };
+    size_t bytes = 0;
+    TB_EACH(var, graph->vars) bytes += var->role == TB_ROLE_TABLE ? describe(var).bytes : 0;
+    TB_EACH(var, graph->vars)
+        if (var->role == TB_ROLE_TABLE && bytes > MOST_COPIED_BYTES) var->kind = TB_BULK;
+}
+
 void tb_state_table(TbGraph *graph) {
     const Use *uses = find_uses(graph);
     TB_LIST(TbVar *) vars = {0};
@@ -148,6 +157,7 @@ void tb_state_table(TbGraph *graph) {
         var->kind = kind_of(graph, var, uses[var->id]);
         TB_PUSH(vars, var);
     }
+    choose_bulk(graph);
     if (vars.count) qsort(vars.items, (size_t)vars.count, sizeof(TbVar *), table_order);
     const TbTravel *travel = find_travel(graph);
     TbMeant meant = tb_find_meant(graph);
@@ -156,10 +166,12 @@ void tb_state_table(TbGraph *graph) {
         var->offset = graph->shared_bytes;
         TbBufferDesc desc = describe(var);
         if (var->kind == TB_STATE) desc.travel = travel[var->id];
-        if (var->kind == TB_STATE && var->role != TB_ROLE_PARAMETER) desc.meant = meant.vars[var->id];
+        bool is_state = var->kind == TB_STATE || var->kind == TB_BULK;
+        if (is_state && var->role != TB_ROLE_PARAMETER) desc.meant = meant.vars[var->id];
         TB_PUSH(graph->table, desc);
         graph->shared_bytes += (size_t)tb_round_up((int64_t)desc.bytes, TB_ALIGN);
         if (var->kind == TB_STATE) graph->state_bytes = graph->shared_bytes;
+        if (var->kind == TB_BULK) graph->bulk_bytes = graph->shared_bytes - graph->state_bytes;
     }
 }
 

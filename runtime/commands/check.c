@@ -4,12 +4,14 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 #include <tabula/files.h>
 #include <tabula/plan.h>
 #include <tabula/probe.h>
 
 #include "commands.h"
+#include "session/bulk.h"
 
 enum { HALF = 2, EVALUATED_STEPS = 256 };
 
@@ -41,7 +43,7 @@ static const Property PROPERTIES[] = {
 };
 
 typedef struct {
-    char *state;
+    uint64_t *buffer_hashes;       /* at the end, of those that are state */
     double *metrics;               /* [iterations, metrics] */
     uint64_t hashes[2 * HALF + 1]; /* of the state, by iterations done */
     uint64_t warmed_hash;
@@ -55,7 +57,7 @@ typedef struct {
 } Check;
 
 static void free_outcome(Outcome *outcome) {
-    free(outcome->state);
+    free(outcome->buffer_hashes);
     free(outcome->metrics);
 }
 
@@ -85,11 +87,26 @@ static TbStatus disturb(const Check *check, Disturbance how, TbSession *session,
     }
 }
 
+/* A snapshot has the environments on the host, and no bulk state. */
+static TbStatus hash_buffers(TbSession *session, uint64_t *hashes, TbError *error) {
+    const TbProgram *program = session->program;
+    char *state = NULL;
+    TbStatus status = tb_session_snapshot(session, &state, error);
+    for (int i = 0; status == TB_OK && i < program->buffer_count; i++) {
+        const TbBufferDesc *buffer = &program->buffers[i];
+        if (buffer->kind == TB_STATE) hashes[i] = XXH3_64bits(state + buffer->offset, buffer->bytes);
+        if (buffer->kind == TB_BULK) status = tb_buffer_hash(session, buffer, &hashes[i], error);
+    }
+    free(state);
+    return status;
+}
+
 static TbStatus play(const Check *check, Disturbance between, TbSession *session, TbSessionOptions options,
                      Outcome *outcome, TbError *error) {
     size_t metric_count = (size_t)check->program->metric_count;
     outcome->metrics = calloc(2 * HALF * metric_count + 1, sizeof(double));
-    if (!outcome->metrics) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    outcome->buffer_hashes = calloc((size_t)check->program->buffer_count, sizeof(uint64_t));
+    if (!outcome->metrics || !outcome->buffer_hashes) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
     outcome->warmed_hash = session->warmed_hash;
     TB_TRY(tb_session_hash(session, &outcome->hashes[0], error));
     for (int i = 0; i < 2 * HALF; i++) {
@@ -98,16 +115,15 @@ static TbStatus play(const Check *check, Disturbance between, TbSession *session
         TB_TRY(tb_session_hash(session, &outcome->hashes[i + 1], error));
         memcpy(outcome->metrics + i * metric_count, session->metrics, metric_count * sizeof(double));
     }
-    return tb_session_snapshot(session, &outcome->state, error);
+    return hash_buffers(session, outcome->buffer_hashes, error);
 }
 
 static TbStatus compare(const Check *check, const Trial *trial, const Outcome *outcome, TbError *error) {
     const TbProgram *program = check->program;
     const Outcome *plain = &check->plain;
-    TB_EACH_BUFFER(buffer, program)
-        if (buffer->kind == TB_STATE &&
-            memcmp(outcome->state + buffer->offset, plain->state + buffer->offset, buffer->bytes) != 0)
-            return TB_ERROR(error, TB_CHECK_FAILED, "'%s' differs with %s", buffer->name, trial->label);
+    for (int i = 0; i < program->buffer_count; i++)
+        if (outcome->buffer_hashes[i] != plain->buffer_hashes[i])
+            return TB_ERROR(error, TB_CHECK_FAILED, "'%s' differs with %s", program->buffers[i].name, trial->label);
     for (int i = 0; i <= 2 * HALF; i++)
         if (outcome->hashes[i] != plain->hashes[i])
             return TB_ERROR(error, TB_CHECK_FAILED, "the state after %d iterations differs with %s", i, trial->label);

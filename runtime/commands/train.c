@@ -108,6 +108,22 @@ static int64_t next_rung(const Training *training, int64_t from) {
     return training->last_iteration;
 }
 
+/* The next iteration after which there is a save, whatever the clock says. */
+static int64_t next_save(const Training *training) {
+    int64_t iteration = training->session.iteration, every = training->folder.every;
+    int64_t ahead = next_rung(training, iteration + 1) - iteration;
+    return iteration + (every && every - iteration % every < ahead ? every - iteration % every : ahead);
+}
+
+static TbStatus write_ahead(Training *training, TbError *error) {
+    const TbSession *session = &training->session;
+    TbRunFolder *folder = &training->folder;
+    double seconds_each = training->seconds / (double)(session->iteration - training->first_iteration);
+    double left = seconds_each * (double)(next_save(training) - session->iteration);
+    if (!folder->every) left = fmin(left, training->save_due - tb_now());
+    return tb_write_ahead(&folder->ahead, session, folder->held.place.text, left, &training->seconds_saving, error);
+}
+
 /* A sweep reads a metric's last value at each rung and at the end. So that no clock decides which iterations that is
  * the mean of, those before have a line each, as far back as a line could reach. */
 static bool needs_own_line(const Training *training) {
@@ -213,6 +229,7 @@ static TbStatus run_until(Training *training, int64_t target, TbError *error) {
         if (!tb_is_lead()) continue;
         tb_tally_add(&training->tally, session, run_seconds(training));
         if (tb_tally_is_due(&training->tally) || needs_own_line(training)) end_line(training);
+        if (session->program->bulk_bytes && session->iteration < target) TB_TRY(write_ahead(training, error));
     }
 }
 
@@ -220,11 +237,8 @@ static TbStatus run_until(Training *training, int64_t target, TbError *error) {
 static TbStatus run_and_save(Training *training, TbError *error) {
     TbSession *session = &training->session;
     const TbLog *log = &training->folder.log;
-    int64_t every = training->folder.every;
     while (!training->stop_signal && !training->log_failed && session->iteration < training->last_iteration) {
-        int64_t ahead = next_rung(training, session->iteration + 1) - session->iteration;
-        if (every && every - session->iteration % every < ahead) ahead = every - session->iteration % every;
-        int64_t target = session->iteration + ahead;
+        int64_t target = next_save(training);
         TB_TRY(run_until(training, target, error));
         bool saves = training->save_is_due || session->iteration == target;
         if (saves) end_line(training);

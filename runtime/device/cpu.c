@@ -36,23 +36,36 @@ int tb_own_cpus(void) {
     return cpus > 1 ? cpus : 1;
 }
 
+/* By all the ranks on this machine. Warming up and evaluating need a second copy of the state, though not of its bulk.
+ */
+static double bytes_needed(const TbDevice *device) {
+    const TbProgram *program = device->program;
+    double needed = (double)device->bytes + (double)program->state_bytes;
+    if (device->ignores_bulk) needed -= (double)program->bulk_bytes;
+    /* A rank touches only its own range of most scratch. */
+    needed -= (double)(device->plan->arena_bytes - program->shared_bytes) * (1 - 1.0 / tb_rank().count);
+    return needed * tb_rank().local_count;
+}
+
+static TbStatus refuse_memory(const TbDevice *device, const char *reason, TbError *error) {
+    double needed = bytes_needed(device);
+    tb_error_set(error, "not enough memory: this run needs %s (%.0f bytes), %s; %s", tb_show_bytes(needed).text, needed,
+                 reason, tb_largest_buffer(device).text);
+    if (tb_rank().local_count > 1 && device->program->bulk_bytes)
+        tb_error_set(error, "%s in each of this machine's %d ranks", error->message, tb_rank().local_count);
+    return TB_NO_RESOURCE;
+}
+
 static TbStatus cpu_start(TbDevice *device, TbSpan readback, TbError *error) {
     Cpu *cpu = (Cpu *)device;
     cpu->readback = readback;
-    /* Linux would grant too much and kill the run later. Warming up and evaluating need a second copy of the state. */
-    double needed = (double)device->bytes + (double)device->program->state_bytes, available = tb_host_memory();
-    /* A rank touches only its own range of most scratch. */
-    needed -= (double)(device->plan->arena_bytes - device->program->shared_bytes) * (1 - 1.0 / tb_rank().count);
-    needed *= tb_rank().local_count;
-    if (needed > available)
-        return TB_ERROR(error, TB_NO_RESOURCE, "not enough memory: this run needs %s (%.0f bytes), and %s is available",
-                        tb_show_bytes(needed).text, needed, tb_show_bytes(available).text);
-    char *mapping =
-        mmap(NULL, device->bytes + HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapping == MAP_FAILED)
-        return TB_ERROR(error, TB_NO_RESOURCE,
-                        "not enough memory: this run needs %s (%.0f bytes), which the system refused",
-                        tb_show_bytes(needed).text, needed);
+    /* Linux would grant too much and kill the run later. */
+    double available = tb_host_memory();
+    if (bytes_needed(device) > available)
+        return refuse_memory(device, tb_path("and %s is available", tb_show_bytes(available).text).text, error);
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | (device->ignores_bulk ? MAP_NORESERVE : 0);
+    char *mapping = mmap(NULL, device->bytes + HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE, flags, -1, 0);
+    if (mapping == MAP_FAILED) return refuse_memory(device, "which the system refused", error);
     cpu->mapping = mapping;
     cpu->arena = mapping + (round_up((uintptr_t)mapping, HUGE_PAGE_BYTES) - (uintptr_t)mapping);
     device->memory = cpu->arena;
@@ -76,6 +89,16 @@ static TbStatus cpu_fill(TbDevice *device, TbSpan span, unsigned char byte, TbEr
     (void)error;
     memset(((Cpu *)device)->arena + span.offset, byte, span.bytes);
     return TB_OK;
+}
+
+/* The huge pages inside the span go back to the system, which zeroes each when it is next written. */
+static TbStatus cpu_clear(TbDevice *device, TbSpan span, TbError *error) {
+    size_t end = span.offset + span.bytes;
+    size_t first = round_up(span.offset, HUGE_PAGE_BYTES), last = end / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
+    if (first >= last || madvise(((Cpu *)device)->arena + first, last - first, MADV_DONTNEED) != 0)
+        return cpu_fill(device, span, 0, error);
+    TB_TRY(cpu_fill(device, (TbSpan){span.offset, first - span.offset}, 0, error));
+    return cpu_fill(device, (TbSpan){last, end - last}, 0, error);
 }
 
 static void run_task(void *context, int task, int thread) {
@@ -208,6 +231,7 @@ TbStatus tb_cpu_find(const TbProgram *program, TbPrecision precision, int thread
                                             .write = cpu_write,
                                             .read = cpu_read,
                                             .fill = cpu_fill,
+                                            .clear = cpu_clear,
                                             .run = cpu_run,
                                             .launch = cpu_launch,
                                             .read_back = cpu_read_back,

@@ -28,6 +28,11 @@ static inline TbSpan tb_padded_span(const TbBufferDesc *buffer) {
 /* The distance between the copies of a span that a burst reads back. */
 static inline size_t tb_copy_pitch(TbSpan span) { return (span.bytes + TB_ALIGN - 1) / TB_ALIGN * TB_ALIGN; }
 
+/* Up to `most` of a buffer's bytes, from `start`. */
+static inline TbSpan tb_span_within(const TbBufferDesc *buffer, size_t start, size_t most) {
+    return (TbSpan){buffer->offset + start, buffer->bytes - start < most ? buffer->bytes - start : most};
+}
+
 /* One run of an entry: the kernels that are due in `iteration`, and their tasks that touch the first `envs`
  * environments. */
 typedef struct {
@@ -51,6 +56,7 @@ typedef struct {
 
     /* These may return before the work is done. */
     TbStatus (*fill)(TbDevice *device, TbSpan span, unsigned char byte, TbError *error);
+    TbStatus (*clear)(TbDevice *device, TbSpan span, TbError *error); /* to zeros, which may then take no memory */
     TbStatus (*run)(TbDevice *device, TbRun run, TbError *error);
 
     /* Like `run`, for one launch of `train`. It is for a process that is the only rank. */
@@ -81,6 +87,7 @@ struct TbDevice {
     int depth;          /* launches of `train` that can usefully be under way at once */
     int burst;          /* 0 where there are none */
     int threads;        /* 0 on a GPU */
+    bool ignores_bulk;  /* set before `start` if nothing will touch the bulk state, so that it needs no memory */
     bool failed;        /* the run has, so `close` must not wait for other ranks */
     char name[128], arch[16];         /* the latter is "cpu", or such as "sm_90" */
     TbVectorEnv training, evaluating; /* of environments on the host; planned before `start` */
@@ -89,6 +96,9 @@ struct TbDevice {
 static inline TbVectorEnv *tb_vector_env_of(TbDevice *device, TbEntry entry) {
     return entry == TB_ENTRY_TRAIN ? &device->training : &device->evaluating;
 }
+
+/* For a message about memory: "the largest buffer is 'replay.obs' (spec line 9), with 381 MiB". */
+TbPath tb_largest_buffer(const TbDevice *device);
 
 /* This rank's part of the machine's CPUs. */
 int tb_own_cpus(void);

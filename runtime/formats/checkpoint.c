@@ -2,7 +2,7 @@
  *
  *     {"__metadata__":{"checksum":"<16 hex digits>","format":"tabula","format_version":"2","seed":...
  *
- * The checksum is XXH3-64 of every byte after its own digits. */
+ * The checksum is XXH3-64 of every byte after its own digits. Bulk state is only listed, and lies beside it. */
 #include <tabula/checkpoint.h>
 
 #include <inttypes.h>
@@ -14,8 +14,13 @@
 #include <tabula/number.h>
 #include <tabula/plan.h>
 
+#include "pieces.h"
+
 static const char OPENING[] = "{\"__metadata__\":{\"checksum\":\"";
-enum { FORMAT_VERSION = 2, DIGITS = 16, DIGITS_AT = sizeof(uint64_t) + sizeof OPENING - 1 };
+enum { DIGITS = 16, DIGITS_AT = sizeof(uint64_t) + sizeof OPENING - 1 };
+
+/* A file has the earliest format that can hold it. */
+enum { FORMAT_WITHOUT_BULK = 2, FORMAT_VERSION = 3 };
 
 /* Walks the state buffers from the widest type to the narrowest, which aligns each tensor. Start `place` at 0. */
 static const TbBufferDesc *next_saved_buffer(const TbProgram *program, int *place) {
@@ -38,13 +43,22 @@ static json_t *policy_names(const TbProgram *program) {
     return string;
 }
 
+static bool add_bulk(json_t *metadata, const TbProgram *program, const json_t *bulk) {
+    char *text = json_dumps(bulk, JSON_COMPACT);
+    bool added = json_object_set_new(metadata, "piece_bytes", json_sprintf("%zu", tb_piece_bytes(program))) == 0 &&
+                 json_object_set_new(metadata, "bulk", json_string(text)) == 0;
+    free(text);
+    return added;
+}
+
 /* The text, to be freed, with zeros for the checksum; or NULL. */
 static char *header_text(const TbProgram *program, TbCheckpointNotes notes) {
     char *settings = tb_json_dump(tb_json_settings(program, notes.inputs.settings), JSON_COMPACT);
-    json_t *header = json_pack("{s{so ss so so so ss}}", "__metadata__", "checksum", tb_json_hash(0), "format",
-                               "tabula", "format_version", json_sprintf("%d", FORMAT_VERSION), "seed",
-                               json_sprintf("%" PRId64, notes.inputs.seed), "total_iterations",
-                               json_sprintf("%" PRId64, notes.inputs.iterations), "settings", settings);
+    int version = notes.bulk ? FORMAT_VERSION : FORMAT_WITHOUT_BULK;
+    json_t *header =
+        json_pack("{s{so ss so so so ss}}", "__metadata__", "checksum", tb_json_hash(0), "format", "tabula",
+                  "format_version", json_sprintf("%d", version), "seed", json_sprintf("%" PRId64, notes.inputs.seed),
+                  "total_iterations", json_sprintf("%" PRId64, notes.inputs.iterations), "settings", settings);
     free(settings);
     json_t *metadata = json_object_get(header, "__metadata__");
     tb_json_set(metadata, "policy", policy_names(program));
@@ -56,6 +70,7 @@ static char *header_text(const TbProgram *program, TbCheckpointNotes notes) {
     size_t offset = 0;
     bool whole =
         header && (!notes.unlogged || json_object_set_new(metadata, "unlogged", json_string(notes.unlogged)) == 0);
+    if (notes.bulk) whole &= add_bulk(metadata, program, notes.bulk);
     const TbBufferDesc *buffer = NULL;
     for (int place = 0; (buffer = next_saved_buffer(program, &place)); offset += buffer->bytes) {
         json_t *entry =
@@ -120,6 +135,16 @@ static bool checksum_holds(const TbTensorFile *file) {
            last->data + last->bytes == file->bytes + file->size;
 }
 
+static bool read_bulk(TbCheckpoint *checkpoint) {
+    const char *text = tb_tensors_metadata(&checkpoint->file, "bulk");
+    int64_t bytes = TB_FEWEST_PIECE_BYTES;
+    if (text) checkpoint->bulk = json_loads(text, 0, NULL);
+    if (text && !(json_is_object(checkpoint->bulk) && metadata_count(&checkpoint->file, "piece_bytes", &bytes)))
+        return false;
+    checkpoint->piece_bytes = (size_t)bytes;
+    return bytes >= TB_FEWEST_PIECE_BYTES && bytes <= TB_MOST_PIECE_BYTES && (bytes & (bytes - 1)) == 0;
+}
+
 static TbStatus read_metadata(TbCheckpoint *checkpoint, const char *path, TbError *error) {
     const TbTensorFile *file = &checkpoint->file;
     const char *format = tb_tensors_metadata(file, "format"), *settings = tb_tensors_metadata(file, "settings");
@@ -133,7 +158,7 @@ static TbStatus read_metadata(TbCheckpoint *checkpoint, const char *path, TbErro
     if (!checksum_holds(file)) return TB_ERROR(error, TB_BAD_INPUT, "%s is corrupt: its checksum does not match", path);
     checkpoint->settings = settings ? json_loads(settings, 0, NULL) : NULL;
     if (!json_is_object(checkpoint->settings) || !metadata_count(file, "seed", &checkpoint->seed) ||
-        !metadata_count(file, "total_iterations", &checkpoint->iterations))
+        !metadata_count(file, "total_iterations", &checkpoint->iterations) || !read_bulk(checkpoint))
         return TB_ERROR(error, TB_BAD_INPUT, "%s is corrupt: its metadata is incomplete", path);
     const char *score = tb_tensors_metadata(file, "mean_return");
     if (score) tb_parse_number(score, &checkpoint->mean_return);
@@ -146,7 +171,7 @@ static TbStatus read_metadata(TbCheckpoint *checkpoint, const char *path, TbErro
 }
 
 TbStatus tb_checkpoint_open(TbCheckpoint *checkpoint, const char *path, TbError *error) {
-    *checkpoint = (TbCheckpoint){.mean_return = NAN};
+    *checkpoint = (TbCheckpoint){.path = tb_path("%s", path), .mean_return = NAN};
     TB_TRY(tb_tensors_open(&checkpoint->file, path, error));
     TbStatus status = read_metadata(checkpoint, path, error);
     if (status != TB_OK) tb_checkpoint_close(checkpoint);
@@ -156,7 +181,8 @@ TbStatus tb_checkpoint_open(TbCheckpoint *checkpoint, const char *path, TbError 
 void tb_checkpoint_close(TbCheckpoint *checkpoint) {
     tb_tensors_close(&checkpoint->file);
     json_decref(checkpoint->settings);
-    checkpoint->settings = NULL;
+    json_decref(checkpoint->bulk);
+    checkpoint->settings = checkpoint->bulk = NULL;
 }
 
 int64_t tb_checkpoint_iteration(const TbCheckpoint *checkpoint, const TbProgram *program) {

@@ -10,6 +10,7 @@
 #include <tabula/run_files.h>
 
 #include "events.h"
+#include "pieces.h"
 
 enum { MOST_NAMES = 16 };
 
@@ -22,6 +23,7 @@ static const struct {
      {"metrics.jsonl", TB_EVENTS_FILE, "latest.safetensors", "best.safetensors", "spec.lua", "env.h", "modules.json",
       "origin.json", "files.json", TB_PLAN_FILE, TB_SCORES_FILE, "*.until-[0-9]*"}},
     {"metrics.jsonl", TB_SOURCES_FOLDER, {"*"}},
+    {"metrics.jsonl", TB_BULK_FOLDER, {"*"}},
     {"metrics.jsonl", "checkpoints", {"[0-9]*.safetensors*"}},
     {"config.json", NULL, {"config.json"}},
     {"trial.json", NULL, {"trial.json", "output.log"}},

@@ -17,7 +17,8 @@ size_t tb_dtype_bytes(TbDtype dtype) {
 }
 
 const char *tb_kind_name(TbKind kind) {
-    return (const char *[]){[TB_STATE] = "state", [TB_DERIVED] = "derived", [TB_SCRATCH] = "scratch"}[kind];
+    return (const char *[]){
+        [TB_STATE] = "state", [TB_BULK] = "bulk", [TB_DERIVED] = "derived", [TB_SCRATCH] = "scratch"}[kind];
 }
 
 const char *tb_processor_name(TbProcessor processor) { return processor == TB_CPU ? "cpu" : "cuda"; }
@@ -168,7 +169,8 @@ void tb_print_buffers(FILE *stream, const TbProgram *program, const TbPlan *plan
                 buffer->bytes, trained ? "  parameter" : "", buffer->per_env ? "  per environment" : "");
     }
     fprintf(stream, "\n%zu parameters; %s of state in an arena of %s", parameters,
-            tb_show_bytes((double)program->state_bytes).text, tb_show_bytes((double)plan->arena_bytes).text);
+            tb_show_bytes((double)(program->state_bytes + program->bulk_bytes)).text,
+            tb_show_bytes((double)plan->arena_bytes).text);
     if (plan->workspace_bytes) fprintf(stream, ", and %s a thread", tb_show_bytes((double)plan->workspace_bytes).text);
     fputc('\n', stream);
 }
@@ -188,12 +190,14 @@ json_t *tb_json_buffers(const TbProgram *program, const TbPlan *plan) {
     return buffers;
 }
 
+uint64_t tb_hash_chain(uint64_t hash, uint64_t next) {
+    uint64_t chain[] = {hash, next};
+    return XXH3_64bits(chain, sizeof chain);
+}
+
 uint64_t tb_state_hash(const TbProgram *program, const char *state) {
     uint64_t hash = 0;
-    TB_EACH_BUFFER(buffer, program) {
-        if (buffer->kind != TB_STATE) continue;
-        uint64_t chain[] = {hash, XXH3_64bits(state + buffer->offset, buffer->bytes)};
-        hash = XXH3_64bits(chain, sizeof chain);
-    }
+    TB_EACH_BUFFER(buffer, program)
+        if (buffer->kind == TB_STATE) hash = tb_hash_chain(hash, XXH3_64bits(state + buffer->offset, buffer->bytes));
     return hash;
 }

@@ -5,8 +5,10 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/statvfs.h>
 
 #include <tabula/json.h>
+#include <tabula/number.h>
 #include <tabula/plan.h>
 #include <tabula/ranks.h>
 #include <tabula/run_files.h>
@@ -35,6 +37,8 @@ static TbStatus check_unused(const char *path, const TbProgram *program, bool is
                                         "best.safetensors",   TB_EVENTS_FILE,  "sweep.json",  TB_SCORES_FILE};
     if (tb_folder_holds(path, TB_PLAN_FILE) && !has_plan_file(program))
         return refuse_used(path, TB_PLAN_FILE, false, error);
+    if (program->bulk_bytes && !is_run && tb_folder_holds(path, TB_BULK_FOLDER))
+        return refuse_used(path, TB_BULK_FOLDER, false, error);
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         if (tb_folder_holds(path, names[i])) return refuse_used(path, names[i], is_run, error);
     for (const TbFile *file = program->sources; file < program->sources + program->source_count; file++)
@@ -110,6 +114,7 @@ static TbStatus roll_back(TbRunFolder *folder, TbSession *session, TbError *erro
         tb_set_mean_return(session, end->mean_return);
     TB_TRY(tb_checkpoints_repair(&folder->held, &folder->found, error));
     tb_found_release(&folder->found);
+    tb_pieces_prune(tb_checkpoint_of(path).text);
     return tb_checkpoints_file(path, session->iteration, false, folder->keep, error);
 }
 
@@ -176,10 +181,21 @@ static json_t *make_config(const TbRunFolder *folder, const TbInvocation *invoca
     return config;
 }
 
+/* The run may never fill its bulk state, so it goes on. */
+static void mention_small_disk(const char *folder, const TbProgram *program) {
+    struct statvfs disk;
+    if (statvfs(folder, &disk) != 0) return;
+    double room = (double)disk.f_bavail * (double)disk.f_frsize;
+    if (room < (double)program->bulk_bytes)
+        fprintf(stderr, "tabula: a save may need up to %s in %s/" TB_BULK_FOLDER ", and that disk has %s free\n",
+                tb_show_bytes((double)program->bulk_bytes).text, folder, tb_show_bytes(room).text);
+}
+
 TbStatus tb_run_folder_describe(TbRunFolder *folder, const TbInvocation *invocation, const TbSession *session,
                                 json_t *changes, TbError *error) {
     const TbProgram *program = session->program;
     const char *path = tb_folder_follow(&folder->held);
+    mention_small_disk(path, program);
     TB_TRY(tb_sources_keep(path, program, error));
     for (const TbFile *file = program->sources; file < program->sources + program->source_count; file++)
         TB_TRY(write_source(path, file, session->iteration, error));
@@ -191,6 +207,7 @@ static TbStatus write_checkpoint(TbRunFolder *folder, const TbSession *session, 
                                  TbError *error) {
     const char *place = folder->held.place.text;
     TB_TRY(tb_log_sync(&folder->log, error));
+    tb_write_ahead_end(&folder->ahead);
     TB_TRY(tb_state_save(session, state, tb_path("%s/latest.safetensors", place).text, folder->log.unwritten, error));
     return tb_checkpoints_file(place, session->iteration, is_new, folder->keep, error);
 }
@@ -206,6 +223,7 @@ TbStatus tb_run_folder_save(TbRunFolder *folder, TbSession *session, bool is_new
 }
 
 void tb_run_folder_close(TbRunFolder *folder) {
+    if (tb_write_ahead_end(&folder->ahead)) tb_pieces_prune(tb_checkpoint_of(folder->held.place.text).text);
     tb_log_close(&folder->log);
     tb_found_release(&folder->found);
     tb_folder_release(&folder->held);

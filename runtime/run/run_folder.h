@@ -10,6 +10,7 @@
 
 #include "checkpoint_store.h"
 #include "metrics_log.h"
+#include "write_ahead.h"
 
 typedef struct {
     TbHeldFolder held; /* so that a run which is renamed goes on in the same folder */
@@ -19,6 +20,7 @@ typedef struct {
     int64_t every;  /* iterations between saves, or 0 to go by the clock */
     int64_t keep;   /* files in checkpoints/, or 0 for all */
     TbLogEnd resumed_at;
+    TbWriteAhead ahead;
 } TbRunFolder;
 
 /* Refuses a folder in which a new run would replace something. With --resume, it locks a folder that holds a run, and

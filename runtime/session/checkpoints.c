@@ -8,6 +8,8 @@
 #include <tabula/plan.h>
 #include <tabula/ranks.h>
 
+#include "bulk.h"
+#include "formats/pieces.h"
 #include "program/values.h"
 
 enum { MOST_LISTED = 12 };
@@ -40,14 +42,42 @@ static bool is_rivals(const TbBufferDesc *buffer) {
     return strncmp(buffer->name, TB_RIVAL_PREFIX, strlen(TB_RIVAL_PREFIX)) == 0;
 }
 
+static bool is_bulk(const TbProgram *program, const char *name) {
+    TB_EACH_BUFFER(buffer, program)
+        if (buffer->kind == TB_BULK && strcmp(buffer->name, name) == 0) return true;
+    return false;
+}
+
+static void compare_listed(const TbBufferDesc *buffer, const json_t *listed, int *count, TbError *error) {
+    const char *dtype = tb_dtype_name(buffer->dtype), *saved_dtype = tb_json_text_at(listed, "dtype");
+    const char *saved = tb_json_text_at(listed, "shape");
+    TbShapeText shape = tb_show_shape(buffer->shape, buffer->rank);
+    if (!saved_dtype || !saved)
+        DIFFER("the entry for %s is malformed", buffer->name);
+    else if (strcmp(dtype, saved_dtype) != 0 || strcmp(shape.text, saved) != 0)
+        DIFFER("%s is %s %s in the file, and %s %s here", buffer->name, saved_dtype, saved, dtype, shape.text);
+    else if (buffer->kind != TB_BULK)
+        DIFFER("%s is bulk state in the file, and not here", buffer->name);
+}
+
+/* What is bulk here may be a tensor of the file, if it was saved before it became so. */
 static void compare_buffers(const TbProgram *program, const TbCheckpoint *checkpoint, int *count, TbError *error) {
     const TbTensorFile *file = &checkpoint->file;
-    TB_EACH_BUFFER(buffer, program)
-        if (buffer->kind == TB_STATE && !is_rivals(buffer) &&
-            !tb_checkpoint_predates(checkpoint, buffer->name, buffer->role))
+    TB_EACH_BUFFER(buffer, program) {
+        const json_t *listed = json_object_get(checkpoint->bulk, buffer->name);
+        if ((buffer->kind != TB_STATE && buffer->kind != TB_BULK) || is_rivals(buffer)) continue;
+        if (listed && !tb_tensors_find(file, buffer->name))
+            compare_listed(buffer, listed, count, error);
+        else if (!tb_checkpoint_predates(checkpoint, buffer->name, buffer->role))
             compare_buffer(buffer, buffer->name, file, count, error);
+    }
     for (const TbTensor *tensor = file->tensors; tensor < file->tensors + file->tensor_count; tensor++)
-        if (!tb_state_buffer(program, tensor->name)) DIFFER("%s is only in the file", tensor->name);
+        if (!tb_state_buffer(program, tensor->name) && !is_bulk(program, tensor->name))
+            DIFFER("%s is only in the file", tensor->name);
+    for (void *item = json_object_iter(checkpoint->bulk); item; item = json_object_iter_next(checkpoint->bulk, item)) {
+        const char *name = json_object_iter_key(item);
+        if (!tb_state_buffer(program, name) && !is_bulk(program, name)) DIFFER("%s is only in the file", name);
+    }
 }
 
 /* A fixed setting can change what the weights mean and leave every shape alone. */
@@ -117,11 +147,12 @@ TbStatus tb_session_load(TbSession *session, const char *path, TbError *error) {
     char *state = NULL;
     TbStatus status = TB_ON_LEAD(take_inputs(session, &checkpoint, path, error), error);
     if (status == TB_OK) status = share_inputs(session, error);
+    if (status == TB_OK && !session->only_evaluates) status = tb_bulk_load(session, &checkpoint, error);
     if (status == TB_OK) status = make_ground(session, &checkpoint, &state, error);
     if (status == TB_OK) {
         TB_EACH_BUFFER(buffer, program) {
             const TbTensor *tensor = tb_tensors_find(&checkpoint.file, buffer->name);
-            if (tensor) memcpy(state + buffer->offset, tensor->data, buffer->bytes);
+            if (tensor && buffer->kind == TB_STATE) memcpy(state + buffer->offset, tensor->data, buffer->bytes);
         }
         tb_ranks_broadcast(state, program->state_bytes);
         status = tb_session_restore(session, state, error);
@@ -195,16 +226,28 @@ TbStatus tb_session_load_rival(TbSession *session, const char *path, TbError *er
     return status;
 }
 
+/* `error` has the symptom. */
+static TbStatus refuse_diverged(const TbSession *session, TbError *error) {
+    return TB_ERROR(error, TB_DIVERGED, "training diverged: %s after iteration %" PRId64 ", so it was not saved",
+                    error->message, session->iteration);
+}
+
+/* The old checkpoint keeps its pieces until the new one has taken its place. If that fails, the new pieces go. */
 TbStatus tb_state_save(const TbSession *session, const char *state, const char *path, const char *unlogged,
                        TbError *error) {
-    if (tb_state_check(session->program, state, error))
-        return TB_ERROR(error, TB_DIVERGED, "training diverged: %s after iteration %" PRId64 ", so it was not saved",
-                        error->message, session->iteration);
-    TbCheckpointNotes notes = {session->inputs, session->makers, tb_mean_return(session), unlogged};
-    return tb_checkpoint_write(session->program, state, notes, path, error);
+    if (tb_state_check(session->program, state, error)) return refuse_diverged(session, error);
+    json_t *bulk = NULL;
+    TbStatus status = tb_bulk_save(session, path, &bulk, error);
+    TbCheckpointNotes notes = {session->inputs, session->makers, tb_mean_return(session), unlogged, bulk};
+    if (status == TB_OK) status = tb_checkpoint_write(session->program, state, notes, path, error);
+    if (bulk) tb_pieces_prune(path);
+    json_decref(bulk);
+    return status;
 }
 
 TbStatus tb_session_save(TbSession *session, const char *path, TbError *error) {
+    TbStatus checked = tb_bulk_check(session, error);
+    TB_TRY(checked == TB_DIVERGED ? refuse_diverged(session, error) : checked);
     const char *state = NULL;
     char *copy = NULL;
     TB_TRY(tb_session_view(session, &state, &copy, error));

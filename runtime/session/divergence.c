@@ -10,6 +10,7 @@
 #include <tabula/ranks.h>
 
 #include "base/signals.h"
+#include "bulk.h"
 #include "device/device.h"
 #include "iterations.h"
 #include "program/values.h"
@@ -21,17 +22,18 @@ typedef struct {
     TbError *error;
 } Search;
 
+static TbStatus find_first_bad(void *context, const char *bytes, size_t size, TbError *error) {
+    (void)error;
+    float *first = context;
+    for (size_t i = 0; isfinite(*first) && i < size / sizeof(float); i++) *first = ((const float *)bytes)[i];
+    return TB_OK;
+}
+
 /* Collective. Sets `*bad` as tb_non_finite gives it, for the first rank that has a bad value. */
 static TbStatus examine(const Search *search, const TbBufferDesc *buffer, const char **bad) {
-    TbDevice *device = search->session->device;
-    float *values = malloc(buffer->bytes + 1);
-    TbStatus status = values ? device->methods->read(device, tb_buffer_span(buffer), values, search->error)
-                             : TB_ERROR(search->error, TB_NO_RESOURCE, "out of memory");
     float first = 0;
-    for (size_t i = 0; values && status == TB_OK && isfinite(first) && i < buffer->bytes / sizeof(float); i++)
-        first = values[i];
-    free(values);
-    TB_TRY(tb_ranks_agree(status, search->error));
+    TB_TRY(
+        tb_ranks_agree(tb_each_piece(search->session, buffer, find_first_bad, &first, search->error), search->error));
     uint64_t finding = isfinite(first) ? 0 : (uint64_t)(tb_rank().count - tb_rank().index) << 1 | !!isnan(first);
     tb_ranks_largest(&finding, 1);
     *bad = finding ? tb_non_finite(&(float){finding & 1 ? NAN : INFINITY}, 1) : NULL;
@@ -63,7 +65,8 @@ static TbStatus search_state(const Search *search) {
     const TbProgram *program = search->session->program;
     for (int i = 0; i < program->buffer_count; i++) {
         const char *bad = NULL;
-        if (program->buffers[i].kind != TB_STATE || first_writer(search->session->plan, i) < 0) continue;
+        TbKind kind = program->buffers[i].kind;
+        if ((kind != TB_STATE && kind != TB_BULK) || first_writer(search->session->plan, i) < 0) continue;
         TB_TRY(examine(search, &program->buffers[i], &bad));
         if (bad) return accuse(search, &program->buffers[i], bad, "as the iteration begins");
     }

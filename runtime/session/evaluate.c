@@ -162,7 +162,7 @@ static TbStatus put_in_saved(Evaluation *evaluation, TbError *error) {
     tb_checkpoint_inputs(evaluation->saved, program, &session->inputs);
     TB_EACH_BUFFER(buffer, program) {
         const TbTensor *tensor = tb_tensors_find(&evaluation->saved->file, buffer->name);
-        if (tensor)
+        if (tensor && buffer->kind == TB_STATE)
             TB_TRY(session->device->methods->write(session->device, tb_buffer_span(buffer), tensor->data, error));
     }
     return tb_session_write_inputs(session, error);

@@ -8,6 +8,7 @@
 #include <tabula/number.h>
 #include <tabula/settings.h>
 
+#include "bulk.h"
 #include "device/device.h"
 #include "file_buffers.h"
 #include "host_envs.h"
@@ -82,6 +83,7 @@ static TbStatus find_device(TbSession *session, const TbSessionOptions *options,
 static TbStatus initialise(TbSession *session, TbError *error) {
     const TbProgram *program = session->program;
     TB_TRY(fill(session, (TbSpan){0, program->state_bytes}, 0, error));
+    TB_TRY(tb_bulk_clear(session, error));
     TB_TRY(fill(session, tb_readback_span(program), 0, error));
     TB_EACH_BUFFER(buffer, program)
         if (buffer->kind == TB_DERIVED && !buffer->source) TB_TRY(fill(session, tb_padded_span(buffer), 0, error));
@@ -90,10 +92,21 @@ static TbStatus initialise(TbSession *session, TbError *error) {
     return read_iteration(session, error);
 }
 
-static TbStatus warm_up(TbSession *session, TbError *error) {
+static TbStatus hash_without_bulk(TbSession *session, uint64_t *hash, TbError *error) {
+    const char *state = NULL;
+    char *copy = NULL;
+    TB_TRY(tb_session_view(session, &state, &copy, error));
+    *hash = tb_state_hash(session->program, state);
+    free(copy);
+    return TB_OK;
+}
+
+/* Hashing the bulk state of a large GPU takes seconds, which a usual start should not. */
+static TbStatus warm_up(TbSession *session, bool is_usual, TbError *error) {
     for (int i = 0; i < session->warmup; i++) TB_TRY(run(session, TB_ENTRY_TRAIN, error));
     TB_TRY(fill(session, tb_readback_span(session->program), 0, error)); /* the run itself may never meet a fault */
-    return tb_session_hash(session, &session->warmed_hash, error);
+    TB_TRY((is_usual ? hash_without_bulk : tb_session_hash)(session, &session->warmed_hash, error));
+    return tb_bulk_clear(session, error);
 }
 
 /* Init runs too seldom to need a graph. */
@@ -115,6 +128,7 @@ static TbStatus start(TbSession *session, const TbSessionOptions *options, TbErr
     session->threads = device->threads;
     session->warmup = options->warmup == TB_USUAL_WARMUP ? graphs : options->warmup;
     if (graphs && tb_rank().count > 1 && !session->warmup) session->warmup = 1; /* NCCL connects at its first use */
+    device->ignores_bulk = session->program->bulk_bytes && options->only_evaluates && !session->warmup;
     if (options->profile && !(session->kernel_seconds = calloc((size_t)device->plan->kernel_count + 1, sizeof(double))))
         return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
     TB_TRY(tb_queue_open(session, graphs, error));
@@ -127,7 +141,7 @@ static TbStatus start(TbSession *session, const TbSessionOptions *options, TbErr
 
     char *state = NULL;
     if (session->warmup > 0) TB_TRY(tb_session_snapshot(session, &state, error));
-    TbStatus status = state ? warm_up(session, error) : TB_OK;
+    TbStatus status = state ? warm_up(session, options->warmup == TB_USUAL_WARMUP, error) : TB_OK;
     if (status == TB_OK && graphs) status = capture(session, error);
     if (status == TB_OK && state) status = tb_session_rewind(session, state, error);
     free(state);
@@ -182,6 +196,10 @@ TbStatus tb_session_inspect(TbSession *session, TbError *error) {
     TB_TRY(tb_session_view(session, &state, &copy, error));
     session->diverged = tb_state_check(session->program, state, &session->divergence);
     free(copy);
+    TbStatus status = session->diverged ? TB_OK : tb_bulk_check(session, error);
+    if (status != TB_DIVERGED) return status;
+    session->diverged = true;
+    session->divergence = *error;
     return TB_OK;
 }
 
@@ -262,10 +280,6 @@ TbStatus tb_session_restore(TbSession *session, const char *state, TbError *erro
 }
 
 TbStatus tb_session_hash(TbSession *session, uint64_t *hash, TbError *error) {
-    const char *state = NULL;
-    char *copy = NULL;
-    TB_TRY(tb_session_view(session, &state, &copy, error));
-    *hash = tb_state_hash(session->program, state);
-    free(copy);
-    return TB_OK;
+    TB_TRY(hash_without_bulk(session, hash, error));
+    return tb_bulk_hash(session, hash, error);
 }

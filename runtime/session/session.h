@@ -3,6 +3,9 @@
  * Ranks all make the same calls. Each has its own range of each buffer that is per environment, and the same other
  * state. A snapshot, a view and a hash are of the whole; tb_session_read is not.
  *
+ * Bulk state is hashed, inspected, saved and loaded with the rest. It is in no snapshot or view, so restoring one
+ * leaves it as it is. A session that only evaluates neither loads it nor has memory for it.
+ *
  * After a call fails with TB_NO_RESOURCE, only tb_session_close is safe. */
 #ifndef TABULA_RUNTIME_SESSION_SESSION_H
 #define TABULA_RUNTIME_SESSION_SESSION_H
@@ -43,7 +46,7 @@ typedef struct {
     int threads;                    /* 0 on a GPU */
     TbError why_not_cuda;           /* empty unless TB_DEVICE_AUTO took the CPU */
     int warmup;                     /* the iterations that it ran */
-    uint64_t warmed_hash;           /* of the state that they left, before it was restored */
+    uint64_t warmed_hash;           /* of the state that they left; of its bulk too, if they were asked for */
     bool all_phases, only_evaluates;
     TbInputs inputs;
     TbMakers makers; /* of the state: a loaded checkpoint's, until an iteration changes it */
@@ -112,14 +115,17 @@ TbStatus tb_session_hash(TbSession *session, uint64_t *hash, TbError *error);
  * loading, only the lead rank needs the file. */
 TbStatus tb_session_save(TbSession *session, const char *path, TbError *error);
 
-/* The lead rank's part of that, given a view of the state. `unlogged` is for TbCheckpoint, and may be NULL. */
+/* The lead rank's part of that, given a view of the state, except that it does not inspect bulk state. Pieces of that
+ * go beside the file, and replace those of any other checkpoint there. `unlogged` is for TbCheckpoint, and may be NULL.
+ */
 TbStatus tb_state_save(const TbSession *session, const char *state, const char *path, const char *unlogged,
                        TbError *error);
 
 /* Refuses a checkpoint whose buffers or fixed settings are not the program's, and lists the differences. */
 TbStatus tb_session_fits(const TbSession *session, const TbCheckpoint *checkpoint, const char *path, TbError *error);
 
-/* Takes the state and the inputs from a checkpoint. A file that is refused changes nothing. */
+/* Takes the state and the inputs from a checkpoint. A file that is refused changes nothing, unless that is for a piece
+ * of its bulk state. */
 TbStatus tb_session_load(TbSession *session, const char *path, TbError *error);
 
 /* Takes the parameters, and the buffers that travel with them, from a file of weights, also for the buffers that start

@@ -112,7 +112,7 @@ static void foreign_and_newer_files_are_refused(void **state) {
     expect_header_refused(&session, tb_format("%s[-1],\"data_offsets\":[0,4]}}", entry), "malformed");
     expect_header_refused(&session, tb_format("%s[1,1,1,1,1,1,1,1,1],\"data_offsets\":[0,4]}}", entry), "malformed");
     expect_header_refused(&session, tb_format("%s[1],\"data_offsets\":[1,9223372036854775807]}}", entry), "cut short");
-    expect_header_refused(&session, "{\"__metadata__\":{\"format\":\"tabula\",\"format_version\":\"3\"}}", "newer");
+    expect_header_refused(&session, "{\"__metadata__\":{\"format\":\"tabula\",\"format_version\":\"4\"}}", "newer");
     tb_assert_ok(tb_session_close(&session, TB_OK, &error));
 }
 

@@ -78,7 +78,9 @@ static int fail_in_turn(const char *call, const char *words) {
     return uses;
 }
 
-static bool is_rare(const char *call) { return strstr(call, "ErrorName") || strstr(call, "SetLimit"); }
+static bool is_rare(const char *call) {
+    return strstr(call, "ErrorName") || strstr(call, "SetLimit") || strstr(call, "Managed");
+}
 
 /* Under `--sanitize address`, this also shows that no path leaks the host's memory. */
 static void every_failed_call_exits_3_and_leaks_nothing(void **state) {

@@ -159,7 +159,7 @@ static void it_never_starts_again_over_a_run(void **state) {
     folder = started("--checkpoint-every 1 --stop-after 3");
     size_t size = 0;
     char *bytes = tb_read_file(kept(folder, 3), &size);
-    strstr(bytes + sizeof(uint64_t), "\"format_version\":\"2\"")[strlen("\"format_version\":\"")] = '3';
+    strstr(bytes + sizeof(uint64_t), "\"format_version\":\"2\"")[strlen("\"format_version\":\"")] = '4';
     tb_test_overwrite(kept(folder, 3), bytes, size);
     expect_refusal(folder, "is from a newer Tabula");
 

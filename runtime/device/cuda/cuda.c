@@ -72,13 +72,16 @@ typedef struct {
 
 static TbStatus allocate_arena(Cuda *cuda, TbError *error) {
     size_t needed = cuda->device.bytes, free_bytes = 0, total_bytes = 0;
+    /* Managed memory takes room on the GPU only where it is touched. */
+    if (cuda->device.ignores_bulk) return CALL(MemAllocManaged, &cuda->arena, needed, TB_CU_MEM_ATTACH_GLOBAL);
     TB_TRY(CALL(MemGetInfo, &free_bytes, &total_bytes));
     TbCuResult result = cuda->driver.MemAlloc(&cuda->arena, needed);
     TbStatus status = tb_driver_check(&cuda->driver, "cuMemAlloc", result, error);
     if (result != TB_CUDA_ERROR_OUT_OF_MEMORY) return status;
-    return TB_ERROR(error, status, "not enough GPU memory: this run needs %s (%zu bytes), and %s has %s free of %s; %s",
-                    tb_show_bytes((double)needed).text, needed, cuda->device.name,
-                    tb_show_bytes((double)free_bytes).text, tb_show_bytes((double)total_bytes).text, error->message);
+    return TB_ERROR(
+        error, status, "not enough GPU memory: this run needs %s (%zu bytes), and %s has %s free of %s; %s; %s",
+        tb_show_bytes((double)needed).text, needed, cuda->device.name, tb_show_bytes((double)free_bytes).text,
+        tb_show_bytes((double)total_bytes).text, tb_largest_buffer(&cuda->device).text, error->message);
 }
 
 static TbStatus load_image(Cuda *cuda, const TbNvrtcOutput *image, TbError *error) {
@@ -230,6 +233,8 @@ static TbStatus cuda_fill(TbDevice *device, TbSpan span, unsigned char byte, TbE
     begin_call(cuda, cuda->queued.end);
     return end_call(CALL(MemsetD8Async, cuda->arena + span.offset, byte, span.bytes, cuda->stream), error);
 }
+
+static TbStatus cuda_clear(TbDevice *device, TbSpan span, TbError *error) { return cuda_fill(device, span, 0, error); }
 
 /* The groups have their own streams, so the work before must be done first, and theirs is when this returns. */
 static TbStatus play_rollout(const Launch *launch, int kernel, TbLoops loops) {
@@ -494,6 +499,7 @@ TbStatus tb_cuda_find(const TbProgram *program, TbPrecision precision, TbDevice 
                                             .write = cuda_write,
                                             .read = cuda_read,
                                             .fill = cuda_fill,
+                                            .clear = cuda_clear,
                                             .run = cuda_run,
                                             .launch = cuda_launch,
                                             .capture = cuda_capture,

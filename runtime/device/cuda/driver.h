@@ -28,6 +28,7 @@ typedef struct CUgraphExec_st *TbCuGraphExec;
     X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)        \
     X(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 3)                     \
     X(CU_LIMIT_STACK_SIZE, 0)                                    \
+    X(CU_MEM_ATTACH_GLOBAL, 1)                                   \
     X(CU_STREAM_NON_BLOCKING, 1)                                 \
     X(CU_STREAM_CAPTURE_MODE_THREAD_LOCAL, 1)                    \
     X(CU_EVENT_DISABLE_TIMING, 2)
@@ -47,6 +48,7 @@ typedef struct CUgraphExec_st *TbCuGraphExec;
     X(CtxSetLimit, 3010, (unsigned, size_t))                                                                    \
     X(MemGetInfo, 3020, (size_t *, size_t *))                                                                   \
     X(MemAlloc, 3020, (TbCuPointer *, size_t))                                                                  \
+    X(MemAllocManaged, 6000, (TbCuPointer *, size_t, unsigned))                                                 \
     X(MemFree, 3020, (TbCuPointer))                                                                             \
     X(MemHostAlloc, 2020, (void **, size_t, unsigned))                                                          \
     X(MemFreeHost, 2000, (void *))                                                                              \

@@ -8,6 +8,7 @@
 #include <tabula/sources.h>
 
 typedef struct {
+    TbPath path;
     TbTensorFile file; /* a tensor for each state buffer */
     int64_t version;   /* of the format */
     int64_t seed, iterations;
@@ -15,7 +16,9 @@ typedef struct {
     json_t *settings;     /* as tb_json_settings gives them */
     double mean_return;   /* of its last iteration, or NaN */
     const char *unlogged; /* the lines that the run's log could not take, or NULL */
-    bool newer;           /* after a refusal: its format was the reason */
+    json_t *bulk;         /* NULL, or by name, the dtype, shape and pieces of each bulk buffer */
+    size_t piece_bytes;
+    bool newer; /* after a refusal: its format was the reason */
 } TbCheckpoint;
 
 /* What a checkpoint records beside the state, as in TbCheckpoint. */
@@ -24,6 +27,7 @@ typedef struct {
     TbMakers makers;
     double mean_return;
     const char *unlogged;
+    const json_t *bulk;
 } TbCheckpointNotes;
 
 /* `state` is the arena's first program->state_bytes. */
@@ -37,6 +41,11 @@ void tb_checkpoint_close(TbCheckpoint *checkpoint);
 /* The iterations that it has done, or -1 if it lacks the program's counter. Without a program, it is the counter that
  * the compiler makes. */
 int64_t tb_checkpoint_iteration(const TbCheckpoint *checkpoint, const TbProgram *program);
+
+/* Reads and verifies the piece of a bulk buffer that begins at `start`, a multiple of `piece_bytes`, from the folder
+ * beside the checkpoint, which must fit the program. `*size` is the bytes that it wrote: 0 for a piece of zeros. */
+TbStatus tb_checkpoint_piece(const TbCheckpoint *checkpoint, const TbBufferDesc *buffer, size_t start, char *bytes,
+                             size_t *size, TbError *error);
 
 bool tb_checkpoints_match(const TbCheckpoint *a, const TbCheckpoint *b); /* by their checksums */
 

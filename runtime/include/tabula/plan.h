@@ -81,7 +81,9 @@ void tb_print_buffers(FILE *stream, const TbProgram *program, const TbPlan *plan
 /* A list of the program's buffers and the plan's. */
 json_t *tb_json_buffers(const TbProgram *program, const TbPlan *plan);
 
-/* The hash covers the state buffers in the table's order, and not their padding. */
+/* The hash covers the state buffers in the table's order, and not their padding. A session's goes on through any bulk
+ * state, by chaining the XXH3-64 of each buffer. */
 uint64_t tb_state_hash(const TbProgram *program, const char *state);
+uint64_t tb_hash_chain(uint64_t hash, uint64_t next);
 
 #endif

@@ -2,9 +2,9 @@
  *
  * Kernels touch one allocation, the arena, and every byte of it belongs to a buffer:
  *
- *     0          state_bytes          shared_bytes              plan->arena_bytes
- *     | state    | inputs | outputs   | the plan's scratch      | one workspace for each CPU thread
- *     `------ program->buffers -------'`----- plan->buffers ----'
+ *     0          state_bytes                       shared_bytes              plan->arena_bytes
+ *     | state    | bulk state | inputs | outputs   | the plan's scratch      | one workspace for each CPU thread
+ *     `------------- program->buffers -------------'`----- plan->buffers ----'
  *
  * Buffers start on multiples of TB_ALIGN. Kernels may write the padding after one, so it is never hashed or saved.
  * A row is always a row of the batch. What the flag --buffers counts is called a group of environments in the code. */
@@ -24,6 +24,7 @@ typedef enum { TB_PRECISION_AUTO, TB_PRECISION_FP32, TB_PRECISION_BF16 } TbPreci
 
 typedef enum {
     TB_STATE,   /* carried from one iteration to the next; restored after warmup, saved and hashed */
+    TB_BULK,    /* state that is too large to copy. It starts as zeros, and only TB_ENTRY_TRAIN touches it */
     TB_DERIVED, /* a function of the run's settings and files, which the runtime writes and kernels only read */
     TB_SCRATCH, /* written before it is read within one entry; buffers of this kind may overlap */
 } TbKind;
@@ -261,7 +262,7 @@ typedef struct {
     const char *name;            /* of the spec's file, without folder or extension */
     const TbBufferDesc *buffers; /* by kind; state is first, in order of name */
     int buffer_count;
-    size_t state_bytes, shared_bytes;
+    size_t state_bytes, bulk_bytes, shared_bytes;
     const TbSetting *settings;
     int setting_count;
     const struct TbLimit *limits; /* in <tabula/limits.h> */

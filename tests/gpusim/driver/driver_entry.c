@@ -49,6 +49,7 @@ static const struct {
     ENTRY(cuLaunchKernel, 4000),
     ENTRY(cuMemGetInfo, 3020),
     ENTRY(cuMemAlloc, 3020),
+    ENTRY(cuMemAllocManaged, 6000),
     ENTRY(cuMemFree, 3020),
     ENTRY(cuMemAllocHost, 3020),
     ENTRY(cuMemHostAlloc, 2020),

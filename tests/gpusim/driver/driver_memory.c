@@ -12,16 +12,27 @@ CUresult cuMemGetInfo(size_t *free, size_t *total) {
     return CUDA_SUCCESS;
 }
 
-CUresult cuMemAlloc(CUdeviceptr *dptr, size_t bytesize) {
-    ENTER(NEEDS_QUIET);
+/* `taken` is how much of the device's memory it counts as. */
+static CUresult allocate_region(CUdeviceptr *dptr, size_t bytesize, size_t taken) {
     if (!dptr || !bytesize) return CUDA_ERROR_INVALID_VALUE;
-    if (bytesize > sim_device()->memory - sim_device()->memory_used) return CUDA_ERROR_OUT_OF_MEMORY;
+    if (taken > sim_device()->memory - sim_device()->memory_used) return CUDA_ERROR_OUT_OF_MEMORY;
     Region *region = sim_region_create(bytesize, true);
     if (!region)
         return sim_refuse(CUDA_ERROR_OUT_OF_MEMORY, "the host cannot map %zu bytes and their shadow", bytesize);
-    sim_add_handle(HANDLE_MEMORY, region, bytesize, destroy_region);
+    sim_add_handle(HANDLE_MEMORY, region, taken, destroy_region);
     *dptr = region->address;
     return CUDA_SUCCESS;
+}
+
+CUresult cuMemAlloc(CUdeviceptr *dptr, size_t bytesize) {
+    ENTER(NEEDS_QUIET);
+    return allocate_region(dptr, bytesize, bytesize);
+}
+
+/* It may exceed the device's memory. Unlike a real driver's, the host cannot address it. */
+CUresult cuMemAllocManaged(CUdeviceptr *dptr, size_t bytesize, unsigned int flags) {
+    ENTER(NEEDS_QUIET);
+    return flags == CU_MEM_ATTACH_GLOBAL ? allocate_region(dptr, bytesize, 0) : CUDA_ERROR_INVALID_VALUE;
 }
 
 /* Releasing works after a fault, and still reports it, so that a program which cleans up leaks nothing. */
