@@ -20,33 +20,39 @@ TbSection *tb_job_of(TbStep *step, int tasks) {
     return job;
 }
 
-static void add_once(TbBuffers *buffers, TbBuffer *buffer) {
+static inline void add_once(TbBuffers *buffers, TbBuffer *buffer) {
     if (buffer && !tb_has_buffer(*buffers, buffer)) TB_PUSH(*buffers, buffer);
+}
+
+static void add_reads(TbBuffers *buffers, const TbStep *step) {
+    add_once(buffers, step->guard);
+    for (int i = 0; i < TB_COUNT(step->in); i++) add_once(buffers, step->in[i]);
+    TB_EACH(expr, step->exprs) add_once(buffers, expr->buffer);
+    TB_EACH(carry, step->carries) add_once(buffers, carry.slots);
+    TB_EACH(output, step->outputs)
+        if (output.combine != TB_MAP_COPY) add_once(buffers, output.buffer);
+}
+
+static void add_writes(TbBuffers *buffers, const TbStep *step) {
+    TB_EACH(carry, step->carries) add_once(buffers, carry.slots);
+    add_once(buffers, step->out);
+    add_once(buffers, step->staging);
+    if (step->kind == TB_STEP_STEP || step->kind == TB_STEP_RESET) add_once(buffers, step->in[0]);
+    TB_EACH(output, step->outputs) add_once(buffers, output.buffer);
 }
 
 TbAccess tb_step_access(const TbStep *step) {
     TbAccess access = {0};
-    add_once(&access.reads, step->guard);
-    for (int i = 0; i < TB_COUNT(step->in); i++) add_once(&access.reads, step->in[i]);
-    TB_EACH(expr, step->exprs) add_once(&access.reads, expr->buffer);
-    TB_EACH(carry, step->carries) {
-        add_once(&access.reads, carry.slots);
-        add_once(&access.writes, carry.slots);
-    }
-    add_once(&access.writes, step->out);
-    add_once(&access.writes, step->staging);
-    if (step->kind == TB_STEP_STEP || step->kind == TB_STEP_RESET) add_once(&access.writes, step->in[0]);
-    TB_EACH(output, step->outputs) {
-        if (output.combine != TB_MAP_COPY) add_once(&access.reads, output.buffer);
-        add_once(&access.writes, output.buffer);
-    }
+    add_reads(&access.reads, step);
+    add_writes(&access.writes, step);
     return access;
 }
 
 TbBuffers tb_step_buffers(const TbStep *step) {
-    TbAccess access = tb_step_access(step);
-    TB_EACH(buffer, access.writes) add_once(&access.reads, buffer);
-    return access.reads;
+    TbBuffers buffers = {0};
+    add_reads(&buffers, step);
+    add_writes(&buffers, step);
+    return buffers;
 }
 
 bool tb_conflict(TbAccess a, TbAccess b) {
@@ -57,9 +63,8 @@ bool tb_conflict(TbAccess a, TbAccess b) {
 TbAccess tb_kernel_access(const TbKernelPlan *kernel) {
     TbAccess all = {0};
     TB_EACH_STEP(step, kernel) {
-        TbAccess access = tb_step_access(step);
-        TB_EACH(buffer, access.reads) add_once(&all.reads, buffer);
-        TB_EACH(buffer, access.writes) add_once(&all.writes, buffer);
+        add_reads(&all.reads, step);
+        add_writes(&all.writes, step);
     }
     return all;
 }
@@ -67,8 +72,8 @@ TbAccess tb_kernel_access(const TbKernelPlan *kernel) {
 TbBuffers tb_kernel_buffers(const TbKernelPlan *kernel) {
     TbBuffers buffers = {0};
     TB_EACH_STEP(step, kernel) {
-        TbBuffers touched = tb_step_buffers(step);
-        TB_EACH(buffer, touched) add_once(&buffers, buffer);
+        add_reads(&buffers, step);
+        add_writes(&buffers, step);
     }
     return buffers;
 }

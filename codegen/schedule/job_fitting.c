@@ -25,10 +25,7 @@ typedef struct TbWarpChoice {
     double cycles; /* infinite if no warps suit */
 } Choice;
 
-static void try_warps(Choice *best, TbWarps warps, const TbTarget *target) {
-    const Request *request = &best->request;
-    size_t bytes = tb_staging_bytes(&request->work, warps);
-    if (bytes > (size_t)request->room) return;
+static double cycles_of(const Request *request, TbWarps warps, const TbTarget *target) {
     TbTaskCost cost = tb_tile_cost(&request->work, warps, target);
     double tiles = tb_product_tiles(&request->work, warps), cycles = tiles * cost.alone;
     if (request->multiprocessors) {
@@ -36,7 +33,20 @@ static void try_warps(Choice *best, TbWarps warps, const TbTarget *target) {
                fraction = (double)request->multiprocessors / target->multiprocessors;
         cycles = fmax(rounds * cost.alone, tiles * cost.bytes / (fraction * target->cache_bandwidth) * target->clock);
     }
-    if (cycles < best->cycles) *best = (Choice){*request, warps, cycles};
+    return cycles;
+}
+
+static void try_warps(Choice *best, TbWarps warps, const TbTarget *target) {
+    if (tb_staging_bytes(&best->request.work, warps) > (size_t)best->request.room) return;
+    double cycles = cycles_of(&best->request, warps, target);
+    if (cycles < best->cycles) *best = (Choice){best->request, warps, cycles};
+}
+
+/* Staging and chunks only add to the time, so this rules out most warps before their chunks are tried. */
+static double least_cycles(Request request, TbWarps warps, const TbTarget *target) {
+    request.work.staged[0] = request.work.staged[1] = false;
+    warps.chunk = request.work.k;
+    return cycles_of(&request, warps, target);
 }
 
 /* A warp's reads run ahead of its products only within a chunk, so that is as long as the code should be. */
@@ -53,6 +63,7 @@ static void try_chunks(Choice *best, TbWarps warps, const TbTarget *target) {
         try_warps(best, warps, target);
         return;
     }
+    if (least_cycles(best->request, warps, target) >= best->cycles) return;
     for (warps.chunk = 16; warps.chunk <= (work->tf32 ? unrolled_terms(work, warps) + 15 : 64); warps.chunk *= 2)
         for (warps.stages = 2; warps.stages <= 4; warps.stages++) try_warps(best, warps, target);
 }
