@@ -43,32 +43,42 @@ ALWAYS_INLINE u32 canonical_bits(f32 value) { return __builtin_isnan(value) ? 0x
     __attribute__((unused)) const u32 *name##_low = lanes_of(warp, instr->operand[2UL * (index)]); \
     __attribute__((unused)) const u32 *name##_high = lanes_of(warp, instr->operand[2UL * (index) + 1])
 
-#define LANE_LOOP(select, Result, First, Second, Third, expression)                         \
-    INDEPENDENT EACH_LANE(lane) {                                                           \
-        SOURCE(First, a);                                                                   \
-        SOURCE(Second, b);                                                                  \
-        SOURCE(Third, c);                                                                   \
-        SOURCE(u32, d);                                                                     \
-        u64 bits = BITS_##Result(expression);                                               \
-        low[lane] = blend(select, (u32)bits, low[lane]);                                    \
-        if (sizeof(Result) == 8) high[lane] = blend(select, (u32)(bits >> 32), high[lane]); \
+#define WHOLE_LANE(select, Result, First, Second, Third, expression) \
+    SOURCE(First, a);                                                \
+    SOURCE(Second, b);                                               \
+    SOURCE(Third, c);                                                \
+    SOURCE(u32, d);                                                  \
+    u64 bits = BITS_##Result(expression);                            \
+    low[lane] = blend(select, (u32)bits, low[lane]);                 \
+    if (sizeof(Result) == 8) high[lane] = blend(select, (u32)(bits >> 32), high[lane]);
+
+#define LANE_BY_WORDS(select, low_word, high_word)                                                            \
+    __attribute__((unused)) const u32 a = a_low[lane], a1 = a_high[lane], b = b_low[lane], b1 = b_high[lane]; \
+    low[lane] = blend(select, low_word, low[lane]);                                                           \
+    high[lane] = blend(select, high_word, high[lane]);
+
+#define DEFINE_HANDLER(name, LANE, ...)                                           \
+    static void op_##name(Warp *warp, const Instr *instr) {                       \
+        u32 *low = lanes_of(warp, instr->operand[0]);                             \
+        u32 *high = lanes_of(warp, instr->operand[1]);                            \
+        PLANES(a, 1);                                                             \
+        PLANES(b, 2);                                                             \
+        PLANES(c, 3);                                                             \
+        PLANES(d, 4);                                                             \
+        if (warp->mask == ALL_LANES) {                                            \
+            INDEPENDENT EACH_LANE(lane) { LANE(~0U, __VA_ARGS__) }                \
+        } else {                                                                  \
+            INDEPENDENT EACH_LANE(lane) { LANE(warp->active[lane], __VA_ARGS__) } \
+        }                                                                         \
     }
 
 /* A table is a macro that applies X(name, result type, type of a, type of b, type of c, expression) to each row. */
-#define DEFINE_OP(name, Result, First, Second, Third, expression)                   \
-    static void op_##name(Warp *warp, const Instr *instr) {                         \
-        u32 *low = lanes_of(warp, instr->operand[0]);                               \
-        u32 *high = lanes_of(warp, instr->operand[1]);                              \
-        PLANES(a, 1);                                                               \
-        PLANES(b, 2);                                                               \
-        PLANES(c, 3);                                                               \
-        PLANES(d, 4);                                                               \
-        if (warp->mask == ALL_LANES) {                                              \
-            LANE_LOOP(~0U, Result, First, Second, Third, expression)                \
-        } else {                                                                    \
-            LANE_LOOP(warp->active[lane], Result, First, Second, Third, expression) \
-        }                                                                           \
-    }
+#define DEFINE_OP(name, ...) DEFINE_HANDLER(name, WHOLE_LANE, __VA_ARGS__)
 #define LIST_OP(name, Result, First, Second, Third, expression) {#name, op_##name, sizeof(Result) == 8},
+
+/* Or X(name, low word, high word), of a 64-bit result. The sources' low words are a and b, and their high ones a1 and
+ * b1. That spares the shuffles that join and part the words, which cost several times the arithmetic. */
+#define DEFINE_OP_BY_WORDS(name, ...) DEFINE_HANDLER(name, LANE_BY_WORDS, __VA_ARGS__)
+#define LIST_OP_BY_WORDS(name, ...) {#name, op_##name, true},
 
 #endif

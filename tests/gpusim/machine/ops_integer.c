@@ -7,6 +7,8 @@ __extension__ typedef __int128 s128;
 ALWAYS_INLINE u32 at_most(u32 value, u32 limit) { return value < limit ? value : limit; }
 ALWAYS_INLINE u32 low_bits32(u32 count) { return count >= 32 ? ~0U : (1U << count) - 1; }
 ALWAYS_INLINE u64 low_bits64(u32 count) { return count >= 64 ? ~0ULL : (1ULL << count) - 1; }
+ALWAYS_INLINE u32 shifted(u32 word, u32 count) { return truth(count < 32) & word << count % 32; }
+ALWAYS_INLINE u32 carried_out(u32 word, u32 count) { return truth(count < 32) & word >> 1 >> (31 - count % 32); }
 ALWAYS_INLINE s64 clamp(s64 value, s64 least, s64 most) { return value < least ? least : value > most ? most : value; }
 
 /* `value` arrives extended to 64 bits, so the bits above its own width already hold what the field should. */
@@ -86,7 +88,6 @@ ALWAYS_INLINE u32 dot4(u32 left, u32 right, bool left_signed, bool right_signed)
 
 /* T is the width's unsigned type, and W the type that its arithmetic can wrap in. */
 #define SIGNLESS(X, bits, T, W)                                      \
-    X(add_b##bits, W, W, W, W, a + b)                                \
     X(sub_b##bits, W, W, W, W, a - b)                                \
     X(neg_b##bits, W, W, W, W, 0 - a)                                \
     X(mul_lo_b##bits, W, W, W, W, (a * b))                           \
@@ -95,15 +96,26 @@ ALWAYS_INLINE u32 dot4(u32 left, u32 right, bool left_signed, bool right_signed)
     X(or_b##bits, W, W, W, W, a | b)                                 \
     X(xor_b##bits, W, W, W, W, a ^ b)                                \
     X(not_b##bits, W, W, W, W, ~a)                                   \
-    X(mov_b##bits, W, W, W, W, a)                                    \
     X(cnot_b##bits, W, T, W, W, a == 0)                              \
-    X(shl_b##bits, W, W, u32, W, b >= (bits) ? 0 : a << b)           \
     X(shr_b##bits, W, T, u32, W, b >= (bits) ? 0 : (W)a >> b)        \
     X(selp_b##bits, W, W, W, u32, c ? a : b)                         \
     X(setp_eq_b##bits, pred, T, T, T, a == b)                        \
     X(setp_ne_b##bits, pred, T, T, T, a != b)                        \
     X(atom_exch_b##bits, W, W, W, W, b)                              \
     X(atom_cas_b##bits, W, T, T, T, a == b ? c : a)
+
+/* Addresses are made of these, so their 64-bit forms are worth doing by words. */
+#define NARROW(X, bits, W)                                           \
+    X(add_b##bits, W, W, W, W, a + b)                                \
+    X(mov_b##bits, W, W, W, W, a)                                    \
+    X(shl_b##bits, W, W, u32, W, b >= (bits) ? 0 : a << b)
+
+#define OPS_BY_WORDS(X)                                                                 \
+    X(add_b64, a + b, a1 + b1 + (a + b < a))                                            \
+    X(mov_b64, a, a1)                                                                   \
+    X(shl_b64, shifted(a, b), shifted(a1, b) | shifted(a, b - 32) | carried_out(a, b))  \
+    X(extend_u32, a, 0)                                                                 \
+    X(extend_s32, a, (u32)((s32)a >> 31))
 
 /* T is the type itself, W as above, and Double holds a whole product. */
 #define ORDERED(X, T, bits, W, Double, divide)                       \
@@ -140,6 +152,7 @@ ALWAYS_INLINE u32 dot4(u32 left, u32 right, bool left_signed, bool right_signed)
 #define HALVES(low, high) (((low) & 0xFFFF) | (high) << 16)
 
 #define INTEGER_OPS(X)                                                                          \
+    NARROW(X, 16, u32) NARROW(X, 32, u32)                                                       \
     SIGNLESS(X, 16, u16, u32) SIGNLESS(X, 32, u32, u32) SIGNLESS(X, 64, u64, u64)               \
     ORDERED(X, u16, 16, u32, u32, divide_u32) ORDERED(X, s16, 16, u32, s32, divide_s32)         \
     ORDERED(X, u32, 32, u32, u64, divide_u32) ORDERED(X, s32, 32, u32, s64, divide_s32)         \
@@ -198,12 +211,11 @@ ALWAYS_INLINE u32 dot4(u32 left, u32 right, bool left_signed, bool right_signed)
     X(extend_s8, s32, u32, u32, u32, (s32)(a << 24) >> 24)                                      \
     X(extend_u16, u32, u16, u32, u32, a)                                                        \
     X(extend_s16, s32, s16, u32, u32, a)                                                        \
-    X(extend_u32, u64, u32, u32, u32, a)                                                        \
-    X(extend_s32, s64, s32, u32, u32, a)                                                        \
     X(pack_halves, u32, u16, u32, u32, a | b << 16)                                             \
     X(pack_bytes, u32, u32, u32, u32, (a & 0xFF) | (b & 0xFF) << 8 | (c & 0xFF) << 16 | d << 24)
 
 INTEGER_OPS(DEFINE_OP)
+OPS_BY_WORDS(DEFINE_OP_BY_WORDS)
 
-const LaneOp sim_integer_ops[] = {INTEGER_OPS(LIST_OP) {NULL, NULL, false}};
+const LaneOp sim_integer_ops[] = {INTEGER_OPS(LIST_OP) OPS_BY_WORDS(LIST_OP_BY_WORDS) {NULL, NULL, false}};
 /* clang-format on */
