@@ -72,7 +72,8 @@ static void so_it_is_in_eval_and_check(void **state) {
                  "signal 6");
 }
 
-/* The run is asked to stop once it has named the hang, and could not end otherwise. */
+/* The run is asked to stop once it has named the hang, and could not end otherwise. A busy machine may have a sound
+ * step named first, so `when` is a pattern that fits only the endless one. */
 static void expect_hang(TbTestDevice device, const char *binary, const char *when) {
     const char *said = tb_test_write(tb_test_folder(), "said", "");
     const char *script = tb_test_write(
@@ -82,7 +83,7 @@ static void expect_hang(TbTestDevice device, const char *binary, const char *whe
                   "kill $!; wait $!\n",
                   binary, LOOP, device == TB_ON_CPU ? "cpu" : "cuda", tb_test_path("run"), said, when, said));
     tb_assert_status(tb_test_run(device, "sh %s", script), 3);
-    tb_assert_contains(tb_test_read(said), tb_format("the environment hung %s", when));
+    tb_assert_status(tb_test_run(TB_ON_CPU, "grep 'the environment hung %s' %s", when, said), 0);
 }
 
 static void a_hang_is_named_and_can_be_stopped(void **state) {
@@ -95,7 +96,7 @@ static void a_hang_is_named_and_can_be_stopped(void **state) {
 static void a_gpu_names_the_steps_of_the_launch(void **state) {
     (void)state;
     tb_test_need_simulator();
-    expect_hang(TB_ON_CUDA, for_gpu(), "in steps ");
+    expect_hang(TB_ON_CUDA, for_gpu(), "in steps [0-6] to 7 of the run");
     TbTestRun run =
         tb_test_run(TB_ON_CUDA, "%s train how=%d --device cuda --out %s", for_gpu(), WILD_WRITE, tb_test_path("run"));
     tb_assert_status(run, 3);

@@ -109,7 +109,8 @@ static void a_renamed_sweep_goes_on_in_its_own_folder(void **state) {
     assert_false(tb_test_exists(first));
 }
 
-/* The compiler holds the resumed trial still, shows the sweep its old log, and cuts that log as the trial would. */
+/* The compiler holds the resumed trial still, and shows the sweep its old log. Once the trial has the sweep's SIGTERM
+ * pending, which is bit 0x4000, it cuts that log as the trial would. */
 static void a_line_that_a_trial_takes_back_does_not_prune_it(void **state) {
     (void)state;
     const char *line = tb_format("sweep %s --trials 9 --metric height --resume --out", tb_test_spec(CLIMB, NULL));
@@ -123,10 +124,13 @@ static void a_line_that_a_trial_takes_back_does_not_prune_it(void **state) {
     tb_assert_status(tb_test_run(TB_ON_CPU, "rm -r %s/checkpoints %s/latest.safetensors", trial, trial), 0);
     assert_int_equal(rename(log, old_log), 0);
 
-    const char *compiler = compiler_after(tb_format("case \"$*\" in */tables.c*) if [ -e %s ]; then\n"
-                                                    "kill -STOP $PPID; mv %s %s; sleep 1; : >%s; kill -CONT $PPID\n"
-                                                    "fi; esac",
-                                                    old_log, old_log, log, log));
+    const char *compiler =
+        compiler_after(tb_format("case \"$*\" in */tables.c*) if [ -e %s ]; then\n"
+                                 "kill -STOP $PPID; mv %s %s\n"
+                                 "while grep -q '^ShdPnd:.*0000$' /proc/$PPID/status; do sleep 0.01; done\n"
+                                 ": >%s; kill -CONT $PPID\n"
+                                 "fi; esac",
+                                 old_log, old_log, log, log));
     tb_assert_status(tb_test_tabula(TB_ON_CPU, "%s %s %s", compiler, line, folder), 0);
     assert_false(tb_test_exists(old_log));
     expect_same_trials(folder, unbroken);
