@@ -79,7 +79,7 @@ static bool is_wanted(const TbCompileOptions *options, TbTarget target) {
 
 /* A tuned plan comes first, and a CPU needs no other. A class of cards needs no plan of its own if the one before it
  * fits there too. */
-static TbMachinePlans make_plans(const TbCompileOptions *options, const TbGraph *graph, TbText *description) {
+static TbMachinePlans choose_plans(const TbCompileOptions *options, const TbGraph *graph) {
     TbMachinePlans plans = {0};
     const TbMachinePlan *tuned = follow_plan_file(options, graph), *plan = NULL;
     TbSchedule wanted = {.preferred = options->plan ? options->plan->schedule.preferred : NULL};
@@ -94,6 +94,15 @@ static TbMachinePlans make_plans(const TbCompileOptions *options, const TbGraph 
         if (gpu) target.ranks = options->ranks;
         plan = tb_plan_as(graph, target, !options->no_fuse, &wanted);
         TB_PUSH(plans, plan);
+    }
+    return plans;
+}
+
+static TbMachinePlans make_plans(const TbCompileOptions *options, const TbGraph *graph, TbText *description) {
+    TbMachinePlans plans = options->like ? (TbMachinePlans){0} : choose_plans(options, graph);
+    for (int i = 0; options->like && i < options->like->program.plan_count; i++) {
+        const TbMachinePlan *model = options->like->plans[i];
+        TB_PUSH(plans, tb_plan_as(graph, model->target, !options->no_fuse, &model->schedule));
     }
     TB_EACH(made, plans) {
         tb_check_plan(made);
@@ -133,7 +142,7 @@ static TbCompiled compile_graph(const TbCompileOptions *options, TbGraph *graph)
     compiled.plans = plans.items;
     if (options->plan && options->plan->text) tb_keep_plan_file(&compiled.program, options->plan->text);
     if (options->plan && !options->plan_is_kept) compiled.program.tuned_for = options->plan->device;
-    compiled.phases = tb_find_phases(graph, !options->trace.probe);
+    compiled.phases = tb_find_phases(graph, !options->trace.probe && !options->like);
     compiled.kernels_c = tb_emit(graph, plans, TB_CPU, compiled.program.name);
     compiled.kernels_cu = tb_emit(graph, plans, TB_CUDA, compiled.program.name);
     compiled.environment_h = graph->environment ? graph->environment->wrapped : NULL;

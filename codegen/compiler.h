@@ -14,10 +14,11 @@ typedef struct {
     bool no_fuse;
     const struct TbPlanFile *plan; /* if not NULL, a schedule to follow. One that does not apply is refused, */
     bool plan_is_kept;             /* unless a run folder kept it: then it is set aside, with a note */
+    const struct TbCompiled *like; /* if not NULL, a build whose schedules it takes instead, wherever they fit */
     const char *dump;              /* if not NULL, stages to print on stdout, with commas between, or "all" */
 } TbCompileOptions;
 
-typedef struct {
+typedef struct TbCompiled {
     TbProgram program; /* whole, except that TbKernel.function is NULL */
     /* Both kernel sources include "environment.h", when there is one, and headers as <tabula/NAME.h> from
      * codegen/prelude. They must be compiled with contraction off: -ffp-contract=off, and NVRTC's -fmad=false. */

@@ -7,13 +7,14 @@
 #include "command.h"
 #include "front/trace.h"
 
-/* With no closing NULL. */
-static TbWords words_for(const TbOptions *options, const TbCompiled *compiled, const char *checkpoint, bool records) {
+/* With no closing NULL, and without the options whose names begin with `left_out`, unless that is NULL. */
+static TbWords words_for(const TbOptions *options, const TbCompiled *compiled, const char *checkpoint,
+                         const char *left_out) {
     TbWords words = {0};
     TB_ADD_WORDS(words, tb_binary(compiled), "eval", checkpoint);
     tb_add_words(&words, options->overrides, options->override_count);
     for (int i = 0; i < options->passed_on_count; i++) {
-        if (!records && strncmp(options->passed_on[i], "--gif", strlen("--gif")) == 0)
+        if (left_out && strncmp(options->passed_on[i], left_out, strlen(left_out)) == 0)
             i++;
         else
             TB_PUSH(words, options->passed_on[i]);
@@ -73,6 +74,15 @@ static TbCompiled compile(const TbCompileOptions *wanted) {
     return compiled;
 }
 
+/* Only this build has the outputs of a dataset, so that training never pays for them. It follows the schedules of the
+ * `usual` one, since others could round differently, and so play other episodes. */
+static TbCompiled compile_to_record(TbCompileOptions wanted, TbCompiled usual) {
+    wanted.trace.records = true;
+    wanted.like = &usual;
+    wanted.dump = NULL;
+    return compile(&wanted);
+}
+
 /* A picture may be added to a run folder's env.h. That header then makes the recording, and no score. Its binary goes
  * by the sources of the `original`, or it would refuse the checkpoint. */
 static void record_with_edited_header(const TbOptions *options, TbCompileOptions wanted, const TbProgram *original,
@@ -82,7 +92,7 @@ static void record_with_edited_header(const TbOptions *options, TbCompileOptions
     TbCompiled compiled = compile(&wanted);
     compiled.program.sources = original->sources;
     compiled.program.source_count = original->source_count;
-    TbWords words = words_for(options, &compiled, checkpoint, true);
+    TbWords words = words_for(options, &compiled, checkpoint, "--record");
     TB_PUSH(words, "--episodes=1");
     TbProcess child = tb_process_of(words);
     tb_process_run(&child, 1);
@@ -103,7 +113,8 @@ static int evaluate(const TbOptions *options) {
         fprintf(stderr, "tabula: %s has been edited, so it serves only for --gif, and the scores are from %s\n", header,
                 wanted.trace.environment);
     if (is_edited && options->gif) record_with_edited_header(options, wanted, &compiled.program, checkpoint, header);
-    tb_become(words_for(options, &compiled, checkpoint, !is_edited));
+    if (options->record) compiled = compile_to_record(wanted, compiled);
+    tb_become(words_for(options, &compiled, checkpoint, is_edited ? "--gif" : NULL));
 }
 
 const TbCommand tb_eval_command = {

@@ -142,7 +142,8 @@ static void add_settings(TbProgram *program, const TbGraph *graph) {
 }
 
 static bool lacks_mode(const TbGraph *graph) {
-    return graph->steps_per_iteration > 0 && !TB_ANY(node, graph->nodes, node->var == graph->greedy && node->block);
+    return TB_ANY(var, graph->vars, var->role == TB_ROLE_EVAL_REWARD) &&
+           !TB_ANY(node, graph->nodes, node->var == graph->greedy && node->block);
 }
 
 static void add_source(TbProgram *program, TbFile *files, const char *name, const char *text) {

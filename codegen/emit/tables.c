@@ -53,6 +53,7 @@ static const char *role_name(TbRole role) {
         NAME(TB_ROLE_EVAL_DONE);
         NAME(TB_ROLE_EVAL_ACTION);
         NAME(TB_ROLE_EVAL_LOG);
+        NAME(TB_ROLE_EVAL_RECORD);
         NAME(TB_ROLE_EPISODE);
         NAME(TB_ROLE_TABLE);
         NAME(TB_ROLE_SAVED_ENVS);

@@ -1,4 +1,5 @@
-/* The part of the `core` table that gives variables and tables their values from a safetensors file. */
+/* The part of the `core` table that takes values from safetensors files, and gives those that `eval --record` writes.
+ */
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,6 +77,21 @@ static int core_fill_from(lua_State *lua) {
     return 0;
 }
 
+static int core_recording(lua_State *lua) {
+    lua_pushboolean(lua, tb_tracer(lua)->options->records);
+    return 1;
+}
+
+static int core_record(lua_State *lua) {
+    TbNode *value = tb_to_node(lua, 2);
+    TbVar *var = tb_var(tb_graph_of(lua), TB_F32, value->shape, TB_ROLE_EVAL_RECORD);
+    var->name = tb_format(TB_RECORD_PREFIX "%s", luaL_checkstring(lua, 1));
+    var->rows = value->domain->rows;
+    var->steps = value->domain->steps;
+    tb_store(tb_graph_of(lua), var, value);
+    return 0;
+}
+
 static int core_name_of(lua_State *lua) {
     lua_pushstring(lua, tb_to_var(lua, 1)->name);
     return 1;
@@ -96,11 +112,7 @@ static int core_meets_rows(lua_State *lua) {
 }
 
 const luaL_Reg tb_lua_file_values[] = {
-    {"tensor_file", core_tensor_file},
-    {"first_outside", core_first_outside},
-    {"start_from", core_start_from},
-    {"fill_from", core_fill_from},
-    {"name_of", core_name_of},
-    {"meets_rows", core_meets_rows},
-    {NULL, NULL},
+    {"tensor_file", core_tensor_file}, {"first_outside", core_first_outside}, {"start_from", core_start_from},
+    {"fill_from", core_fill_from},     {"recording", core_recording},         {"record", core_record},
+    {"name_of", core_name_of},         {"meets_rows", core_meets_rows},       {NULL, NULL},
 };

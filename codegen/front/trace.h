@@ -24,6 +24,7 @@ typedef struct {
     const char *resumed_run;               /* the folder of a run that it resumes, or NULL */
     const struct json_t *resumed_settings; /* that run's: its floats replace the defaults */
     bool exports; /* traces one more step of the policy, for its ports. Such a graph is not for planning */
+    bool records; /* gives evaluation the outputs of TB_ROLE_EVAL_RECORD */
     bool probe;   /* adds what <tabula/probe.h> describes */
 
     /* For `eval --versus` with another spec. That is traced with `is_rival`, much as with `exports`, and its graph is

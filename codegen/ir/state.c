@@ -61,6 +61,7 @@ static TbKind kind_of(const TbGraph *graph, const TbVar *var, Use use) {
     case TB_ROLE_STAGED_ACTIONS:
     case TB_ROLE_EVAL_ACTION:
     case TB_ROLE_EVAL_LOG:
+    case TB_ROLE_EVAL_RECORD:
     case TB_ROLE_EVAL_REWARD:
     case TB_ROLE_EVAL_DONE: return TB_SCRATCH;
     case TB_ROLE_NONE: break;

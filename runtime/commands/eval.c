@@ -1,4 +1,4 @@
-/* The `eval` command: loads a checkpoint, plays it, and may draw it. */
+/* The `eval` command: loads a checkpoint, plays it, and may record or draw it. */
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -9,6 +9,7 @@
 #include <tabula/run_files.h>
 
 #include "commands.h"
+#include "session/transitions.h"
 
 static TbStatus check_gif_options(const TbProgram *program, const TbOptions *options, TbError *error) {
     if (!options->gif && (options->gif_episodes || options->gif_frames || options->gif_fps))
@@ -36,6 +37,35 @@ static TbStatus make_gif(TbSession *session, TbEvaluationOptions wanted, const T
                 recording.episodes < recording.most_episodes ? "; raise --gif-frames for more" : "");
     }
     tb_recording_free(&recording);
+    return status;
+}
+
+static TbStatus check_record_option(const TbProgram *program, const TbOptions *options, TbError *error) {
+    if (!options->record) return TB_OK;
+    if (tb_buffer_with_role(program, TB_ROLE_EVAL_REWARD) && !tb_buffer_with_role(program, TB_ROLE_EVAL_RECORD))
+        return TB_ERROR(error, TB_BAD_INPUT,
+                        "this binary is for training; `tabula eval --record` builds one that records");
+    if (tb_is_folder(options->record))
+        return TB_ERROR(error, TB_BAD_INPUT, "%s is a folder, and --record needs a file", options->record);
+    if (options->gif && strcmp(options->gif, options->record) == 0)
+        return TB_ERROR(error, TB_BAD_INPUT, "--gif and --record need a file each");
+    return tb_output_check(options->record, error);
+}
+
+/* The file is written only once every episode has ended. */
+static TbStatus evaluate_and_record(TbSession *session, TbEvaluationOptions wanted, const char *path,
+                                    TbEvaluation *result, TbError *error) {
+    int64_t rows = 0;
+    size_t bytes = 0;
+    TbStatus status = tb_transitions_open(&wanted.transitions, session->program, error);
+    if (status == TB_OK) status = tb_session_evaluate(session, wanted, result, error);
+    if (status == TB_OK && result->only_logged)
+        status = TB_ERROR(error, TB_BAD_INPUT,
+                          "--record writes whole episodes, and this environment sets no flag where one ends");
+    if (status == TB_OK) status = tb_transitions_write(wanted.transitions, path, &rows, &bytes, error);
+    if (status == TB_OK)
+        fprintf(stderr, "tabula: wrote %s: %" PRId64 " steps, %s\n", path, rows, tb_show_bytes((double)bytes).text);
+    tb_transitions_free(wanted.transitions);
     return status;
 }
 
@@ -72,7 +102,8 @@ static TbStatus load_and_evaluate(TbSession *session, const TbOptions *options, 
     if (options->versus) wanted.versus = strcmp(options->versus, "random") == 0 ? TB_VERSUS_RANDOM : TB_VERSUS_RIVAL;
     if (wanted.versus == TB_VERSUS_RIVAL)
         TB_TRY(tb_session_load_rival(session, tb_checkpoint_of(options->versus).text, error));
-    TB_TRY(tb_session_evaluate(session, wanted, result, error));
+    TB_TRY(options->record ? evaluate_and_record(session, wanted, options->record, result, error)
+                           : tb_session_evaluate(session, wanted, result, error));
     return options->gif ? make_gif(session, wanted, options, error) : TB_OK;
 }
 
@@ -105,6 +136,7 @@ static void print_evaluation(const TbProgram *program, const TbOptions *options,
 
 TbStatus tb_command_eval(const TbProgram *program, const TbOptions *options, TbError *error) {
     TB_TRY(check_gif_options(program, options, error));
+    TB_TRY(check_record_option(program, options, error));
     if (options->gif) TB_TRY(tb_output_check(options->gif, error));
     TbSessionOptions wanted = tb_session_options(options);
     wanted.steps = 1; /* the checkpoint has the run's real length */

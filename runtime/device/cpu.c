@@ -41,7 +41,8 @@ int tb_own_cpus(void) {
 static double bytes_needed(const TbDevice *device) {
     const TbProgram *program = device->program;
     double needed = (double)device->bytes + (double)program->state_bytes;
-    if (device->ignores_bulk) needed -= (double)program->bulk_bytes;
+    TB_EACH_BUFFER(buffer, program)
+        if (device->ignores_bulk && tb_only_trains(buffer)) needed -= (double)buffer->bytes;
     /* A rank touches only its own range of most scratch. */
     needed -= (double)(device->plan->arena_bytes - program->shared_bytes) * (1 - 1.0 / tb_rank().count);
     return needed * tb_rank().local_count;

@@ -87,8 +87,8 @@ struct TbDevice {
     int depth;          /* launches of `train` that can usefully be under way at once */
     int burst;          /* 0 where there are none */
     int threads;        /* 0 on a GPU */
-    bool ignores_bulk;  /* set before `start` if nothing will touch the bulk state, so that it needs no memory */
-    bool failed;        /* the run has, so `close` must not wait for other ranks */
+    bool ignores_bulk; /* set before `start` if nothing will touch bulk state or a dataset, which then need no memory */
+    bool failed;       /* the run has, so `close` must not wait for other ranks */
     char name[128], arch[16];         /* the latter is "cpu", or such as "sm_90" */
     TbVectorEnv training, evaluating; /* of environments on the host; planned before `start` */
 };

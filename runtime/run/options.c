@@ -67,6 +67,7 @@ static const Option OPTIONS[] = {
     {"--episodes", "N", "episodes to play; 100 by default", FIELD(COUNT, episodes), .least = 1},
     {"--greedy", NULL, "take the likeliest action", FIELD(FLAG, greedy)},
     {"--versus", "OTHER", "let a run, a checkpoint or `random` play the other seats", FIELD(TEXT, versus)},
+    {"--record", "FILE", "also write the episodes as a dataset, in safetensors", FIELD(TEXT, record)},
     {"--gif", "FILE", "also draw episodes of one environment, as a GIF", FIELD(TEXT, gif)},
     {"--gif-episodes", "N", "episodes in it; 3 by default", FIELD(COUNT, gif_episodes), .least = 1},
     {"--gif-frames", "N", "the most frames in it; 10k by default", FIELD(COUNT, gif_frames), .least = 1},

@@ -9,6 +9,8 @@
 
 #include <tabula/plan.h>
 
+#include "transitions.h"
+
 struct TbSeatStats {
     int64_t episodes_left, length;
     int64_t logged_at;            /* its length when its environment last logged an episode that no flag ended */
@@ -104,7 +106,10 @@ static TbStatus follow_seat(TbEpisodeStats *stats, int64_t index, TbError *error
         for (int64_t other = first; other < first + stats->side; other++)
             if (other != index) seat->others_reward += stats->rewards[other * stats->horizon + step];
         seat->length++;
-        if (stats->dones[index * stats->horizon + step] != 0) {
+        bool ends = stats->dones[index * stats->horizon + step] != 0;
+        if (stats->options.transitions)
+            TB_TRY(tb_transitions_keep(stats->options.transitions, index, step, ends, error));
+        if (ends) {
             end_episode(stats, seat);
             if (episodes_logged(stats, index, step) > 0) count_log(stats, index, step, 1);
         }

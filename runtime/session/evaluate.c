@@ -11,6 +11,7 @@
 #include "episode_stats.h"
 #include "program/values.h"
 #include "resimulation.h"
+#include "transitions.h"
 
 static const double SECONDS_AFTER_SIGNAL = 1;
 
@@ -127,6 +128,8 @@ static TbStatus play(Evaluation *evaluation, TbError *error) {
         TB_TRY(read_played(evaluation, TB_ROLE_EVAL_REWARD, stats->rewards, error));
         TB_TRY(read_played(evaluation, TB_ROLE_EVAL_DONE, stats->dones, error));
         TB_TRY(read_played(evaluation, TB_ROLE_EVAL_LOG, stats->logs, error));
+        if (evaluation->options.transitions)
+            TB_TRY(tb_transitions_fetch(evaluation->options.transitions, evaluation->session, stats->playing, error));
         TB_TRY(check_fault(evaluation->session, error));
         TB_TRY(check_indices(evaluation, error));
         TB_TRY(evaluation->recording ? follow_recording(evaluation, error) : tb_episode_stats_add(stats, error));

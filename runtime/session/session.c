@@ -128,7 +128,8 @@ static TbStatus start(TbSession *session, const TbSessionOptions *options, TbErr
     session->threads = device->threads;
     session->warmup = options->warmup == TB_USUAL_WARMUP ? graphs : options->warmup;
     if (graphs && tb_rank().count > 1 && !session->warmup) session->warmup = 1; /* NCCL connects at its first use */
-    device->ignores_bulk = session->program->bulk_bytes && options->only_evaluates && !session->warmup;
+    TB_EACH_BUFFER(buffer, session->program)
+        device->ignores_bulk |= tb_only_trains(buffer) && options->only_evaluates && !session->warmup;
     if (options->profile && !(session->kernel_seconds = calloc((size_t)device->plan->kernel_count + 1, sizeof(double))))
         return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
     TB_TRY(tb_queue_open(session, graphs, error));

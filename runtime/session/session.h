@@ -139,8 +139,9 @@ TbStatus tb_session_load_rival(TbSession *session, const char *path, TbError *er
 typedef struct {
     int64_t episodes;
     bool greedy;
-    int64_t max_length;  /* an episode that outlasts this many steps is an error */
-    TbVersus versus;     /* against another side, an episode is a game, and only the policy's own seat counts */
+    int64_t max_length; /* an episode that outlasts this many steps is an error */
+    TbVersus versus;    /* against another side, an episode is a game, and only the policy's own seat counts */
+    struct TbTransitions *transitions; /* if not NULL, it keeps each step of those episodes */
     double *env_metrics; /* if not NULL, it gets the mean of each of the program's, or NaN if none was logged */
     bool cuts;           /* such an episode instead counts as it stands, and is its seat's last */
 

@@ -52,4 +52,16 @@ static inline const char *write_arrays(const char *folder, const char *name, con
 
 #define ARRAYS(...) ((const Array[]){__VA_ARGS__, {0}})
 
+/* The setting that gives a shipped spec a small dataset for its usual environment, or "" if it takes none. */
+static inline const char *dataset_for(const char *spec) {
+    const char *text = tb_test_read(spec), *values = "0.1,-0.4,0.3,0.9,-0.2";
+    if (!strstr(text, "Dataset(")) return "";
+    const Array *cartpole = ARRAYS({"obs", "F32", "9,4", values}, {"action", "I64", "9", "0,1"});
+    const Array *pendulum =
+        ARRAYS({"obs", "F32", "9,3", values}, {"next_obs", "F32", "9,3", "0.5,-0.3"}, {"action", "F32", "9", values},
+               {"reward", "F32", "9", "-1,-2"}, {"terminated", "BOOL", "9", "0,0,1"});
+    const Array *arrays = strstr(text, "\"cartpole\"") ? cartpole : pendulum;
+    return tb_format("data=%s", write_arrays(tb_test_folder(), "data.safetensors", arrays));
+}
+
 #endif

@@ -3,31 +3,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/harness.h"
+#include "files/arrays.h"
 
 /* A spec takes each of these that it declares. A cycle of 2 lets the check's few iterations reach the phase. */
 static const char *const SMALL[][2] = {
-    {"envs", "16"},
-    {"horizon", "16"},
-    {"hidden", "16"},
-    {"channels", "4"},
-    {"layers", "1"},
-    {"minibatch", "128"},
-    {"epochs", "1"},
-    {"cycle", "2"},
-    {"aux_epochs", "1"},
-    {"aux_minibatch", "256"},
-    {"total_agents", "16"},
-    {"batch_size", "32"},
-    {"batch", "32"},
-    {"capacity", "1024"},
-    {"learning_starts", "16"},
-    {"start", "8"},
-    {"target_update_interval", "32"},
+    {"envs", "16"},           {"horizon", "16"},      {"hidden", "16"},
+    {"channels", "4"},        {"layers", "1"},        {"minibatch", "128"},
+    {"epochs", "1"},          {"cycle", "2"},         {"aux_epochs", "1"},
+    {"aux_minibatch", "256"}, {"total_agents", "16"}, {"batch_size", "32"},
+    {"batch", "32"},          {"capacity", "1024"},   {"learning_starts", "16"},
+    {"start", "8"},           {"updates", "2"},       {"target_update_interval", "32"},
 };
 
 static const char *small_settings(const char *path) {
-    const char *first = strstr(tb_test_read(path), "Hyper{"), *words = "";
+    const char *first = strstr(tb_test_read(path), "Hyper{"), *words = dataset_for(path);
     if (!first) return words;
     const char *declared = tb_format("%.*s", (int)strcspn(first, "}"), first);
     for (int i = 0; i < TB_COUNT(SMALL); i++)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "compare.h"
+#include "files/arrays.h"
 
 #define CARTPOLE "specs/cartpole.lua"
 #define BREAKOUT "specs/breakout.lua"
@@ -120,7 +121,8 @@ static void every_spec_fits_every_card(void **state) {
     assert_int_equal(glob("specs/*.lua", 0, NULL, &specs), 0);
     for (int card = 0; card < TB_COUNT(cards); card++) {
         for (size_t i = 0; i < specs.gl_pathc; i++)
-            expect_kernels_fit(specs.gl_pathv[i], "", cards[card].arch, cards[card].shared_kib);
+            expect_kernels_fit(specs.gl_pathv[i], dataset_for(specs.gl_pathv[i]), cards[card].arch,
+                               cards[card].shared_kib);
         expect_kernels_fit(BREAKOUT, REFERENCE_SHAPE, cards[card].arch, cards[card].shared_kib);
     }
     globfree(&specs);

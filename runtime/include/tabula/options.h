@@ -45,9 +45,9 @@ typedef struct {
     TB_RUN_OPTIONS, "--steps", "--out", "--resume", "--init", "--init-parts", "--checkpoint-every", "--keep", \
         "--warmup", "--ranks"
 #define TB_TRAIN_OPTIONS TB_TRAINING_OPTIONS, "--stop-after", "--score", "--profile"
-#define TB_EVAL_OPTIONS                                                                                          \
-    TB_RUN_OPTIONS, "--warmup", "--episodes", "--greedy", "--versus", "--max-length", "--gif", "--gif-episodes", \
-        "--gif-frames", "--gif-fps"
+#define TB_EVAL_OPTIONS                                                                                    \
+    TB_RUN_OPTIONS, "--warmup", "--episodes", "--greedy", "--versus", "--max-length", "--record", "--gif", \
+        "--gif-episodes", "--gif-frames", "--gif-fps"
 
 /* What `eval` plays by default, and what a checkpoint's score is of. */
 enum { TB_USUAL_EPISODES = 100, TB_USUAL_MAX_LENGTH = 100000 };
@@ -73,7 +73,7 @@ struct TbOptions {
         max_length;
     const char *out, *arch, *cpu, *dump, *format, *plan;
     const char *versus;
-    const char *gif;
+    const char *record, *gif;
     int64_t gif_episodes, gif_frames, gif_fps; /* 0 unless given */
     const char *init, *init_parts;
     int scoring; /* a TbScoring */

@@ -37,6 +37,11 @@ const TbBufferDesc *tb_buffer_with_role(const TbProgram *program, TbRole role);
 /* Its state buffer with this name, or NULL. So may the name be. */
 const TbBufferDesc *tb_state_buffer(const TbProgram *program, const char *name);
 
+/* Whether it may be large, and is touched only by TB_ENTRY_TRAIN. */
+static inline bool tb_only_trains(const TbBufferDesc *buffer) {
+    return buffer->kind == TB_BULK || buffer->role == TB_ROLE_DATASET;
+}
+
 /* Whether the policy cannot be played without it. */
 static inline bool tb_policy_needs(const TbBufferDesc *buffer) {
     return buffer->role == TB_ROLE_PARAMETER || buffer->travel == TB_POLICY_READS;

@@ -51,6 +51,7 @@ typedef enum {
     TB_ROLE_EVAL_INDEX,  /* likewise: see TB_INDEX_PREFIX */
     TB_ROLE_EVAL_ACTION, /* likewise, [seats, horizon, an action's floats], where there is a `resimulated_env` */
     TB_ROLE_EVAL_LOG,    /* likewise, [seats, horizon, env_metric_count + 1]: sums, and how many episodes they are of */
+    TB_ROLE_EVAL_RECORD, /* likewise, [seats, horizon, ...], in a build for --record: see TB_RECORD_PREFIX */
     TB_ROLE_EPISODE,     /* state that belongs to the episodes under way, and is zero before one */
     TB_ROLE_TABLE,       /* state [entries, ...] that starts as zeros, and that only TB_ENTRY_TRAIN touches, by index */
     TB_ROLE_SAVED_ENVS,  /* state, U8 [envs, saved_bytes]: environments on the host, as they last saved themselves */
@@ -70,6 +71,10 @@ typedef enum { TB_VERSUS_ITSELF, TB_VERSUS_RIVAL, TB_VERSUS_RANDOM } TbVersus;
 /* An index buffer has the largest index that was out of range at its line, or minus infinity. After this prefix, its
  * name has a number, a colon, and the rule in words. */
 #define TB_INDEX_PREFIX "index#"
+
+/* A record buffer has one field of a dataset, as floats. After this prefix, its name has the field's type in the file,
+ * a colon, and the field's name. */
+#define TB_RECORD_PREFIX "record#"
 
 /* The fault word is 0 until an environment gives something unusable. Then it is the complement of the least
  *
@@ -268,13 +273,13 @@ typedef struct {
     const struct TbLimit *limits; /* in <tabula/limits.h> */
     int limit_count;
     bool lacks_mode;         /* the policy does not say which action is the likeliest, so it ignores TB_ROLE_GREEDY */
-    const TbMetric *metrics; /* a spec with a rollout has one named TB_MEAN_RETURN */
+    const TbMetric *metrics; /* a spec that trains with a rollout has one named TB_MEAN_RETURN */
     int metric_count;
     const char *const *env_metrics; /* the names of the environment's own, in the order of TB_ROLE_EVAL_LOG */
     int env_metric_count;
     double steps;                /* the spec's `steps` */
     int steps_setting;           /* the run-time setting that gives `steps` instead, or -1 */
-    int64_t steps_per_iteration; /* agent steps; 1 when the spec has no rollout */
+    int64_t steps_per_iteration; /* agent steps; 1 when `train` runs no rollout */
     int agents;                  /* seats in each environment; 0 when the spec has none */
     bool has_rival_spec;         /* TB_VERSUS_RIVAL plays by a spec of its own, and not by this one */
     int most_ranks;              /* a power of two, and any smaller one can share the run too */

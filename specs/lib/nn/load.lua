@@ -1,6 +1,7 @@
 -- Starts layers from a file of weights. Layers make their variables at their first call, so each is paired with its
 -- tensor only once all is traced and named.
 local check = require("tensor.check")
+local context = require("tensor.context")
 local parts = require("nn.parts")
 
 local LARGEST_FLOAT, LONGEST_LIST = 0x1.fffffep127, 40
@@ -12,9 +13,6 @@ local IS_FLOAT = { F16 = true, BF16 = true, F32 = true, F64 = true }
 ---@field file TensorFile
 ---@field prefix? string
 ---@field line integer
-
--- No variable's name goes through a local that begins with an underscore.
-local _loads = {} ---@type Load[]
 
 ---@param name string
 ---@param prefix string
@@ -132,22 +130,21 @@ local function choose_sources(wanted, members)
   return {}
 end
 
-function core.after_naming()
-  for _, wanted in ipairs(_loads) do
-    core.at(wanted.line)
-    local members = parts.members(wanted.part)
-    if not members[1] then
-      check.fail("load found no variable in this; a layer makes its own at its first call, and none was called")
-    end
-    local sources = choose_sources(wanted, members)
-    for _, member in ipairs(members) do
-      local name, largest = sources[member], member.is_parameter and LARGEST_FLOAT or math.huge
-      if name then
-        local index, value = core.first_outside(wanted.file, name, { { -largest, largest } })
-        local bad = index and (value ~= value and "NaN" or "an infinity")
-        if bad then check.fail("'%s' holds %s in %s", name, bad, wanted.name) end
-        core.start_from(wanted.file, name, member.variable)
-      end
+---@param wanted Load
+local function take(wanted)
+  core.at(wanted.line)
+  local members = parts.members(wanted.part)
+  if not members[1] then
+    check.fail("load found no variable in this; a layer makes its own at its first call, and none was called")
+  end
+  local sources = choose_sources(wanted, members)
+  for _, member in ipairs(members) do
+    local name, largest = sources[member], member.is_parameter and LARGEST_FLOAT or math.huge
+    if name then
+      local index, value = core.first_outside(wanted.file, name, { { -largest, largest } })
+      local bad = index and (value ~= value and "NaN" or "an infinity")
+      if bad then check.fail("'%s' holds %s in %s", name, bad, wanted.name) end
+      core.start_from(wanted.file, name, member.variable)
     end
   end
 end
@@ -167,6 +164,7 @@ function load(x, file, prefix) ---@diagnostic disable-line: duplicate-set-field
   local found = core.tensor_file(file, "weights")
     or check.fail("there is no file '%s' to load, beside the spec or in the current folder", file)
   prefix = prefix and prefix:gsub("%.$", "")
-  table.insert(_loads, { part = x, name = file, file = found, prefix = prefix, line = core.line() })
+  local wanted = { part = x, name = file, file = found, prefix = prefix, line = core.line() }
+  table.insert(context.after_naming, function() take(wanted) end)
   return x
 end

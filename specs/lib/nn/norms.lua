@@ -49,9 +49,6 @@ local function keep_statistics(layer, shape, line)
   end)
 end
 
----@class Rows
----@field is_data? boolean Whether they are drawn from a Dataset.
-
 ---Whether statistics learn from `x`: in the policy as it acts, and from a dataset, whose steps no rollout has shown.
 ---@param x Tensor
 ---@return boolean?

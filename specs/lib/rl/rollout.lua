@@ -10,6 +10,7 @@ local export = require("rl.export")
 local objects = require("tensor.objects")
 local opponents = require("rl.opponents")
 local pool = require("rl.pool")
+local record = require("rl.record")
 local rival = require("rl.rival")
 local turns = require("rl.turns")
 local wrappers = require("rl.wrappers")
@@ -383,7 +384,8 @@ local function add_entries(rollout)
   function core.entries.rival() rival.describe(rollout, run_policy) end
 
   function core.entries.evaluate()
-    local fields, _, outcome = play(rollout)
+    local fields, _, outcome, played = play(rollout)
+    if core.recording() then record(fields.action, outcome, played) end
     local function report(kind, field)
       core.store(core.variable(kind, field.shape, nil, rollout.rows, rollout.horizon), field, true)
     end

@@ -11,6 +11,7 @@ local context = {}
 ---@field heeds_mask? boolean Whether anything has applied `illegal`.
 ---@field recall? fun(layer: table, call?: integer, x?: Tensor): Tensor[], fun(states: Tensor[]) States, and a keeper.
 ---@field sights? {obs: Tensor, next_obs: Tensor, next_illegal?: Tensor, far?: true} `far` is for several steps.
+---@field is_data? boolean Whether they are drawn from a Dataset.
 ---@field burning? Tensor 1 on steps whose recurrent states pass no gradient back.
 ---@field replays? table<table, table<string, integer>> How often training replayed each call of each recurrent layer.
 ---@field slots? integer Of an Archive's rows: so many neighbours are one environment's.
@@ -101,6 +102,14 @@ context.at_end = {}
 
 function core.entries.train()
   for _, finish in ipairs(context.at_end) do finish() end
+end
+
+---What runs once every entry is traced, and so every layer has made its variables. They have their names by then.
+---@type fun()[]
+context.after_naming = {}
+
+function core.after_naming()
+  for _, finish in ipairs(context.after_naming) do finish() end
 end
 
 return context

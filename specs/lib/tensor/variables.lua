@@ -175,7 +175,7 @@ function freeze(part)
   if core.entry() then check.fail("freeze lasts for the whole run, so call it outside `train`; inside, use detach") end
   local line = core.line()
   table.insert(frozen, part)
-  table.insert(context.at_end, function()
+  table.insert(context.after_naming, function()
     core.at(line)
     local found = freeze_now(part)
     for statistic in pairs(core.parameters_in(part, true)) do found = found or still[statistic] end
