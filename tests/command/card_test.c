@@ -27,20 +27,25 @@ static void the_copy_is_under_50_mb_and_needs_no_headers(void **state) {
     assert_false(tb_test_exists(tb_format("%s/build/objects", copy())));
 }
 
-/* A word that puts first on the PATH a compute-sanitizer that runs `script`, with its own options gone from "$@". */
-static const char *sanitizer_that(const char *script) {
+/* A word that puts first on the PATH a program that runs `script`. */
+static const char *with_program(const char *name, const char *script) {
     const char *folder = tb_test_folder();
-    const char *text = tb_format("#!/bin/sh\ntool=$2\nwhile [ \"${1#--}\" != \"$1\" ]; do shift 2; done\n%s\n", script);
-    assert_int_equal(chmod(tb_test_write(folder, "compute-sanitizer", text), 0700), 0);
+    assert_int_equal(chmod(tb_test_write(folder, name, tb_format("#!/bin/sh\n%s\n", script)), 0700), 0);
     return tb_format("'PATH=%s:%s'", folder, getenv("PATH"));
 }
 
-/* `timeout` would end it with 124 if it kept no time itself. */
+/* The script finds the sanitizer's own options gone from "$@". */
+static const char *sanitizer_that(const char *script) {
+    return with_program("compute-sanitizer",
+                        tb_format("tool=$2\nwhile [ \"${1#--}\" != \"$1\" ]; do shift 2; done\n%s", script));
+}
+
+/* nvidia-smi never answers, so this would hang if a step had no deadline. */
 static void with_a_dead_card_every_step_is_tried_in_time_and_recorded(void **state) {
     (void)state;
     const char *out = tb_test_path("the results");
-    TbTestRun run =
-        tb_test_run(TB_ON_CUDA, "GPUSIM_FAIL=cuInit:1 timeout 60 '%s/build.lua' card --seconds 4 -o '%s'", copy(), out);
+    TbTestRun run = tb_test_run(TB_ON_CUDA, "%s GPUSIM_FAIL=cuInit:1 '%s/build.lua' card --seconds 4 -o '%s'",
+                                with_program("nvidia-smi", "exec sleep infinity"), copy(), out);
     tb_assert_status(run, 1);
     const char *summary = tb_test_read(tb_format("%s/summary.md", out)), *at = summary;
     static const char *const steps[] = {"| doctor | FAILED",   "| cartpole train | FAILED",
@@ -50,6 +55,7 @@ static void with_a_dead_card_every_step_is_tried_in_time_and_recorded(void **sta
         tb_assert_contains(at, steps[i]);
         at = strstr(at, steps[i]);
     }
+    tb_assert_contains(summary, "| nvidia-smi | FAILED");
     run = tb_test_run(TB_ON_CUDA, "'%s/build.lua' card -o '%s'", copy(), out);
     tb_assert_status(run, 2);
     assert_string_equal(tb_test_read(tb_format("%s/summary.md", out)), summary);
