@@ -152,6 +152,12 @@ static const char *weight_grad_call(Call call) {
                      kept_steps(call));
 }
 
+static const char *weights_text(const TbStep *matmul) {
+    if (matmul->unpacked) return matmul->node->transposed[1] ? "TB_UNPACKED_TRANSPOSED" : "TB_UNPACKED";
+    if (matmul->transposed) return "TB_FETCHED_TRANSPOSED";
+    return tb_is_flat(matmul->in[1]->layout) ? "TB_FETCHED" : "TB_IN_PLACE";
+}
+
 static const char *table_call(Call call, const TbVar *table) {
     int parts = (int)(table->entries * tb_shape_size(table->shape) / call.size);
     const char *how = table->dtype == TB_U8          ? "TB_BYTES"
@@ -185,10 +191,7 @@ static const char *tile_call(Call call) {
     case TB_STEP_MATMUL:
         return tb_format("tb_matmul%s(tile, %s, %s, %s, %d, %d, %d, %s)", node->windows[0] ? "_windows" : "", call.out,
                          node->windows[0] ? windows_text(call, 0, node->k) : call.a, call.b, node->m, node->k,
-                         call.size / node->m,
-                         step->transposed                  ? "TB_FETCHED_TRANSPOSED"
-                         : tb_is_flat(step->in[1]->layout) ? "TB_FETCHED"
-                                                           : "TB_IN_PLACE");
+                         call.size / node->m, weights_text(step));
     case TB_STEP_WEIGHT_GRAD: return weight_grad_call(call);
     case TB_STEP_PREFIX_SUM:
         return tb_format("tb_prefix_sum(tile, %s, %s, %s, %s)", call.out, call.a, sizes(node),

@@ -85,7 +85,7 @@ static TbRange of_sum(const TbNode *node, const TbRange *ranges) {
 }
 
 static TbRange range_of(const TbNode *node, const TbRange *ranges) {
-    if (node->dtype == TB_I32) return ANY;
+    if (node->dtype == TB_I32 || (node->var && node->var->role == TB_ROLE_PARAMETER)) return ANY; /* updated or not */
     switch (node->op) {
     case TB_OP_CONST:
         return isfinite(node->number) ? (TbRange){node->number, node->number, false}

@@ -10,6 +10,7 @@ typedef struct {
     int lanes;
     bool along_time;
     bool resident;      /* a task copies its weights to shared memory */
+    bool unpacked;      /* it reads them as they lie */
     bool rematerialise; /* loops compute activations again, even when a loop just before had them */
 
     int span; /* the steps of a tile whose lanes are rows; 0 for all */

@@ -27,8 +27,10 @@ static void need_in_memory(TbLowering *lowering, TbNode *node) {
     tb_facts(lowering, node)->materialised |= computes_here(lowering, node);
 }
 
-static bool makes_store(const TbLowering *lowering, TbStore store) {
-    return !store.value->domain && lowering->stage == lowering->planner->last_stage[lowering->block->id];
+static bool makes_store(const TbLowering *lowering, int index) {
+    const TbBlock *block = lowering->block;
+    return !block->stores.items[index].value->domain &&
+           lowering->stage == lowering->planner->store_stages[block->id][index];
 }
 
 static bool makes_pack(const TbLowering *lowering, TbPack pack) {
@@ -43,7 +45,7 @@ static TbNodes find_members(TbLowering *lowering) {
         if (!node->domain && at_stage(lowering, node) && planner->arrays[node->id]) TB_PUSH(wanted, node);
     TB_EACH(node, wanted) materialise(lowering, node);
     TB_EACH(store, lowering->block->stores)
-        if (makes_store(lowering, store)) materialise(lowering, store.value);
+        if (makes_store(lowering, store_at)) materialise(lowering, store.value);
     TB_EACH(pack, planner->packs)
         if (makes_pack(lowering, pack)) need_in_memory(lowering, tb_arg(pack.matmul, 1));
 
@@ -128,7 +130,7 @@ TbSteps tb_lower_parameters(TbPlanner *planner, const TbBlock *block, int stage)
     TB_EACH(node, wanted) tb_result(&lowering, node)->lasting = true;
     int final_level = tb_final_level(&lowering);
     TB_EACH(store, block->stores)
-        if (makes_store(&lowering, store))
+        if (makes_store(&lowering, store_at))
             tb_overwrite(&lowering, tb_variable_buffer(planner, store.var), store.value, final_level);
     tb_end_lowering(&lowering);
 

@@ -70,6 +70,11 @@ TbBuffer *tb_drawn_by(const TbLowering *lowering, const TbNode *shuffle) {
 /* One resident copy of a matrix serves its product and the transposed one. */
 static void connect_weights(TbLowering *lowering, TbStep *step) {
     const TbNode *node = step->node;
+    if (lowering->tiling.unpacked && !node->windows[0] && tb_arg(node, 1)->op != TB_OP_CONST) {
+        step->in[1] = tb_parameter_source(lowering->planner, tb_arg(node, 1), lowering->block);
+        step->unpacked = true;
+        return;
+    }
     TB_EACH(known, lowering->fetches) {
         const TbNode *other = known.node;
         step->transposed = other->op == TB_OP_MATMUL && tb_arg(other, 1) == tb_arg(node, 1) && other->k == node->n &&

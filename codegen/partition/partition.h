@@ -40,11 +40,13 @@ typedef struct {
     const TbSchedule *wanted;
     int most_ranks;
     int *stage;           /* by node id */
+    int *delay;           /* by node id: the stages that a sum over rows waits before it is finished */
     int *slice_width;     /* by node id: of its column kernel, or 0 in any other */
     bool *large_gradient; /* by node id: it is summed in the kernel for those */
     bool *apart;          /* by node id: what uses it goes to a later kernel, unless that is apart too */
     bool *kept;           /* by node id: other column kernels read it, and do not compute it again */
-    int *last_stage;      /* by block id: the stage of parameter math that makes its stores */
+    int *last_stage;      /* by block id: the stage of parameter math that ends it */
+    int **store_stages;   /* by block id, for each of its stores that has no rows */
     TbBuffer **arrays;    /* by node id: where it goes for other kernels, once one has asked */
     TbBuffer **partials;  /* by node id: the tasks' parts of a result that crosses rows */
     TbBuffer **variables;
@@ -74,9 +76,9 @@ static inline TbPlaces tb_positions_for(bool timed, int direction) {
     return (TbPlaces){direction ? 4 : 2, direction < 0 ? 3 : timed};
 }
 
-/* The first stage that can read it. A sum over rows is finished in the stage after its own. */
+/* The first stage that can read it. A sum over rows is finished in a stage after its own. */
 static inline int tb_ready_stage(const TbPlanner *planner, const TbNode *node) {
-    return planner->stage[node->id] + tb_crosses_rows(node);
+    return planner->stage[node->id] + tb_crosses_rows(node) + planner->delay[node->id];
 }
 
 /* place.c: puts each group at the latest place that delays nothing, so that what a result needs is computed with it */

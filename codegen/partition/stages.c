@@ -29,6 +29,18 @@ static bool *find_leaving(const TbGraph *graph) {
     return leaves;
 }
 
+/* A wide network's small sums need no launch between its kernels, if only later stages use them. */
+static void delay_sums(TbPlanner *planner, const TbBlock *block, const bool *leaves, int last) {
+    TB_EACH(node, block->nodes)
+        if (tb_crosses_rows(node) && !leaves[node->id]) planner->delay[node->id] = last - planner->stage[node->id] - 1;
+    TB_EACH(node, block->nodes)
+        TB_EACH(arg, node->args) {
+            if (arg->block != block || !tb_crosses_rows(arg)) continue;
+            int most = planner->stage[node->id] / 2 * 2 - planner->stage[arg->id] - 1;
+            planner->delay[arg->id] = tb_smaller(planner->delay[arg->id], most);
+        }
+}
+
 static int assign_fused(TbPlanner *planner, const TbBlock *block, const bool *leaves) {
     TbUnits units = {0};
     TB_EACH(group, block->groups) {
@@ -37,8 +49,11 @@ static int assign_fused(TbPlanner *planner, const TbBlock *block, const bool *le
             unit.eager |= node->domain && (leaves[node->id] || node->op == TB_OP_LOAD || node->op == TB_OP_LAST);
         TB_PUSH(units, unit);
     }
-    if (planner->cuts[block->id] != TB_CUTS_WHOLE) tb_find_wide_kernels(planner, block, units, stage_gap);
-    return tb_place(planner, units, stage_gap, planner->stage);
+    bool is_wide = planner->cuts[block->id] != TB_CUTS_WHOLE;
+    if (is_wide) tb_find_wide_kernels(planner, block, units, stage_gap);
+    int last = tb_place(planner, units, stage_gap, planner->stage);
+    if (is_wide) delay_sums(planner, block, leaves, last);
+    return last;
 }
 
 static int assign_unfused(TbPlanner *planner, const TbBlock *block) {
@@ -50,9 +65,40 @@ static int assign_unfused(TbPlanner *planner, const TbBlock *block) {
     return stage;
 }
 
+/* By variable, the last stage that may read what it held when the block began. Any kernel may compute a view or a
+ * scalar formula again, from what that reads. */
+static const int *find_last_reads(const TbPlanner *planner, const TbBlock *block) {
+    int *until = TB_NEW(int, planner->graph->nodes.count), *last_reads = TB_NEW(int, planner->graph->vars.count);
+    TB_EACH(store, block->stores) until[store.value->id] = planner->last_stage[block->id];
+    for (int at = block->nodes.count - 1; at >= 0; at--) {
+        const TbNode *node = block->nodes.items[at];
+        bool repeats = node->op == TB_OP_LOAD || node->op == TB_OP_VIEW || node->domain || tb_size(node) == 1;
+        int stage = tb_larger(planner->stage[node->id], repeats ? until[node->id] : 0);
+        TB_EACH(arg, node->args) until[arg->id] = tb_larger(until[arg->id], stage);
+        if (node->op == TB_OP_LOAD) last_reads[node->var->id] = stage;
+    }
+    return last_reads;
+}
+
+/* A tensor that is ready before the block's end is stored by the loop that makes it, if nothing reads the old one
+ * later. */
+static int *place_stores(const TbPlanner *planner, const TbBlock *block) {
+    const int *last_reads = find_last_reads(planner, block);
+    int *stages = TB_NEW(int, block->stores.count);
+    TB_EACH(store, block->stores) {
+        const TbNode *value = store.value;
+        bool is_made = value->block == block && value->op == TB_OP_MAP && tb_size(value) > 1 && !value->domain;
+        bool is_early = planner->fuse && is_made && last_reads[store.var->id] <= planner->stage[value->id];
+        stages[store_at] = is_early ? planner->stage[value->id] : planner->last_stage[block->id];
+    }
+    return stages;
+}
+
 void tb_assign_stages(TbPlanner *planner) {
     const bool *leaves = find_leaving(planner->graph);
-    TB_EACH(block, planner->graph->blocks)
+    TB_EACH(block, planner->graph->blocks) {
         planner->last_stage[block->id] =
             planner->fuse ? assign_fused(planner, block, leaves) : assign_unfused(planner, block);
+        planner->store_stages[block->id] = place_stores(planner, block);
+    }
 }

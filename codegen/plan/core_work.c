@@ -79,6 +79,8 @@ static double weight_bytes(Site site, TbStepKind kind) {
     return bytes;
 }
 
+static const double UNPACKED_SLOWDOWN = 1.1;
+
 static double matmul_cycles(Site site) {
     const TbNode *node = site.step->node;
     double strips = (double)site.kernel->lanes / STRIP;
@@ -88,6 +90,7 @@ static double matmul_cycles(Site site) {
                        node->n * tile_fetch_cycles(site, site.step->out));
     double weights =
         (double)node->k * node->n / site.target->lanes * fetch_cycles(site, weight_bytes(site, TB_STEP_MATMUL));
+    if (site.step->unpacked) products *= UNPACKED_SLOWDOWN;
     return products + 0.5 * operands + 0.3 * weights;
 }
 

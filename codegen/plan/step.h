@@ -83,6 +83,7 @@ typedef struct {
     TB_LIST(TbCarry) carries;
     TbExpr *scalars[3];
     bool transposed; /* of a MATMUL: in[1] was packed for the transposed product */
+    bool unpacked;   /* or it is the matrix itself */
     bool rounded;    /* it needs its arrays only in bf16 */
     TbBuffer *in[2], *out;
     TbBuffer *staging; /* shared memory that its operands pass through */

@@ -33,6 +33,17 @@ static TbKernelPlan *lower(TbLowering lowering) {
     return tb_place_tile_buffers(kernel, &lowering.planner->plan->target) || !tiling.resident ? kernel : NULL;
 }
 
+/* What the packs of this trial take a CPU, and then to reach the cores that read them. A GPU has no way without. */
+static double packing_seconds(const TbLowering *lowering) {
+    static const double CYCLES_A_WEIGHT = 0.6;
+    const TbPlanner *planner = lowering->planner;
+    const TbTarget *target = &planner->plan->target;
+    double weights = 0;
+    for (int i = planner->trial->packs.count; i < planner->packs.count && target->processor == TB_CPU; i++)
+        weights += tb_size(tb_arg(planner->packs.items[i].matmul, 1));
+    return tb_block_runs(lowering->block) * weights * CYCLES_A_WEIGHT / target->clock;
+}
+
 /* The cheapest way to assign a tiling's tiles, with no words if there is none. It leaves the planner as it was. */
 static TbCandidate try_tiling(TbLowering lowering, const char *wanted) {
     TbPlanner *planner = lowering.planner;
@@ -42,6 +53,7 @@ static TbCandidate try_tiling(TbLowering lowering, const char *wanted) {
     TbKernelPlan *kernel = lower(lowering);
     TbCandidates assignments = kernel ? tb_assign_tiles(planner, kernel, wanted) : (TbCandidates){0};
     TbCandidate best = assignments.count ? assignments.items[0] : (TbCandidate){0};
+    best.seconds += packing_seconds(&lowering);
     char assignment[64]; /* to outlast the trial's memory */
     if (best.words) snprintf(assignment, sizeof assignment, "%s", best.words);
     tb_undo_trial(planner);

@@ -25,14 +25,16 @@ static bool may_divide_time(const TbLowering *survey) {
            survey->block->entry == TB_ENTRY_TRAIN && survey->domain->steps > 1;
 }
 
-/* A tiling with its weights in place, and if they can be copied to shared memory, with that too. */
+/* A tiling that streams packed weights, and any that reads them unpacked or copies them to shared memory. */
 static void add_tiling(TbTilings *tilings, const TbLowering *survey, TbTiling tiling) {
     const TbPlanner *planner = survey->planner;
     bool multiplies = TB_ANY(node, survey->members, tb_is_own(survey, node, TB_OP_MATMUL));
+    const TbTarget *target = &planner->plan->target;
     TB_PUSH(*tilings, tiling);
+    tiling.unpacked = multiplies && target->processor == TB_CPU && target->precision == TB_PRECISION_FP32;
+    if (tiling.unpacked) TB_PUSH(*tilings, tiling);
     tiling.resident = true;
-    if (multiplies && planner->fuse && tb_has_tensor_cores(&planner->plan->target) && !tb_pauses(survey))
-        TB_PUSH(*tilings, tiling);
+    if (multiplies && planner->fuse && tb_has_tensor_cores(target) && !tb_pauses(survey)) TB_PUSH(*tilings, tiling);
 }
 
 static int longest_divisor(int steps, int most) {
@@ -77,7 +79,10 @@ const char *tb_tiling_words(TbTiling tiling) {
     TbText text = {0};
     TbFragmentTiling fragments = tiling.fragments;
     tb_print(&text, "values=%s axis=%s lanes=%d weights=%s", tb_is_in_registers(tiling) ? "registers" : "tiles",
-             tiling.along_time ? "time" : "rows", tiling.lanes, tiling.resident ? "resident" : "streamed");
+             tiling.along_time ? "time" : "rows", tiling.lanes,
+             tiling.resident   ? "resident"
+             : tiling.unpacked ? "unpacked"
+                               : "streamed");
     if (tiling.span) tb_print(&text, " span=%d", tiling.span);
     if (tiling.along_time) tb_print(&text, " rematerialise=%d", tiling.rematerialise);
     if (tb_is_in_registers(tiling))
@@ -90,7 +95,7 @@ const char *tb_tiling_words(TbTiling tiling) {
 static const char *fault_in(const char *key, const char *value) {
     /* The first keys take these values, and the rest take numbers. */
     static const char *const choices[] = {"whole|gradients|layers|products", "registers|tiles", "rows|time",
-                                          "resident|streamed"};
+                                          "resident|streamed|unpacked"};
     static const char *const keys[] = {"cuts",  "values", "axis",          "weights", "lanes", "span",
                                        "side",  "tail",   "rematerialise", "threads", "tasks", "parts",
                                        "warps", "groups", "width",         "rows",    "ahead", "recomputed"};

@@ -1,5 +1,8 @@
 /* The thread pool. A launch waits for its tasks, not for its threads, so one that is asleep or preempted while idle
- * delays nothing. */
+ * delays nothing.
+ *
+ * Thread i has tasks i, i + threads and so on, and takes others' only when it has done its own. So a task mostly finds
+ * its data in the cache where the launch before left it, and claiming one costs no other core's line. */
 #include "thread_pool.h"
 
 #include <limits.h>
@@ -32,22 +35,22 @@ typedef struct {
 } Signal;
 
 typedef struct {
+    /* Its share of the launch's tasks in the high half, and how many are claimed in the low. A claim that succeeds
+     * holds the launch open, so `task` and `context` cannot change under the claimant, however late it came. */
+    alignas(CACHE_LINE) _Atomic uint64_t ticket;
     TbThreadPool *pool;
     pthread_t thread;
     int index;
 } Worker;
 
 struct TbThreadPool {
-    /* The launch's task count in the high half, and the next task in the low. A claim that succeeds holds the launch
-     * open, so `task` and `context` cannot change under the claimant, however late it came. */
-    alignas(CACHE_LINE) _Atomic uint64_t ticket;
-    TbTask *task;
+    alignas(CACHE_LINE) TbTask *task;
     void *context;
     atomic_uint unfinished;
     Signal started, finished; /* each counts launches */
-    atomic_bool closing;
+    alignas(CACHE_LINE) atomic_bool closing;
     bool spin;
-    int worker_count;
+    int threads, running; /* the caller is among both */
     Worker *workers;
 };
 
@@ -89,15 +92,23 @@ static void announce(Signal *signal, int most_woken) {
 
 static bool has_task(uint64_t ticket) { return (uint32_t)ticket < ticket >> 32; }
 
-/* Runs tasks until none is left to claim, and says whether that finished the launch. */
-static bool run_tasks(TbThreadPool *pool, int thread) {
+/* Runs what is left of one thread's share, and says whether that finished the launch. */
+static bool run_share(TbThreadPool *pool, int owner, int thread) {
+    _Atomic uint64_t *claims = &pool->workers[owner].ticket;
     unsigned done = 0;
-    for (; has_task(atomic_load(&pool->ticket)); done++) {
-        uint64_t ticket = atomic_fetch_add(&pool->ticket, 1);
+    for (; has_task(atomic_load(claims)); done++) {
+        uint64_t ticket = atomic_fetch_add(claims, 1);
         if (!has_task(ticket)) break;
-        pool->task(pool->context, (int)(uint32_t)ticket, thread);
+        pool->task(pool->context, owner + (int)(uint32_t)ticket * pool->threads, thread);
     }
     return done > 0 && atomic_fetch_sub(&pool->unfinished, done) == done;
+}
+
+/* Likewise for every share, its own first. */
+static bool run_tasks(TbThreadPool *pool, int thread) {
+    for (int i = 0; i < pool->threads && (i < 2 || atomic_load(&pool->unfinished)); i++)
+        if (run_share(pool, (thread + i) % pool->threads, thread)) return true;
+    return false;
 }
 
 static void *work(void *argument) {
@@ -116,7 +127,7 @@ static void *work(void *argument) {
 }
 
 void tb_thread_pool_run(TbThreadPool *pool, TbTask *task, void *context, int count) {
-    if (count <= 1 || pool->worker_count == 0) {
+    if (count <= 1 || pool->threads == 1) {
         for (int i = 0; i < count; i++) task(context, i, 0);
         return;
     }
@@ -124,22 +135,25 @@ void tb_thread_pool_run(TbThreadPool *pool, TbTask *task, void *context, int cou
     pool->task = task;
     pool->context = context;
     atomic_store_explicit(&pool->unfinished, (unsigned)count, memory_order_relaxed);
-    atomic_store_explicit(&pool->ticket, (uint64_t)count << 32, memory_order_release);
+    for (int i = 0; i < pool->threads && i < count; i++) {
+        uint64_t share = (uint64_t)((count - 1 - i) / pool->threads + 1);
+        atomic_store_explicit(&pool->workers[i].ticket, share << 32, memory_order_release);
+    }
     announce(&pool->started, count - 1);
     if (!run_tasks(pool, 0)) await_change(&pool->finished, seen, pool->spin);
 }
 
 TbStatus tb_thread_pool_open(int threads, bool spin, TbThreadPool **opened, TbError *error) {
     TbThreadPool *pool = aligned_alloc(CACHE_LINE, sizeof *pool);
-    Worker *workers = calloc((size_t)threads, sizeof *workers);
+    Worker *workers = aligned_alloc(CACHE_LINE, (size_t)threads * sizeof *workers);
     if (!pool || !workers) {
         free(pool);
         free(workers);
         return TB_ERROR(error, TB_NO_RESOURCE, "out of memory while starting %d threads", threads);
     }
-    *pool = (TbThreadPool){.spin = spin, .workers = workers};
-    for (Worker *worker = workers; pool->worker_count < threads - 1; worker++, pool->worker_count++) {
-        *worker = (Worker){.pool = pool, .index = pool->worker_count + 1};
+    *pool = (TbThreadPool){.spin = spin, .threads = threads, .running = 1, .workers = workers};
+    for (int i = 0; i < threads; i++) workers[i] = (Worker){.pool = pool, .index = i};
+    for (Worker *worker = workers + 1; pool->running < threads; worker++, pool->running++) {
         int cause = tb_thread_start(&worker->thread, work, worker);
         if (cause == 0) continue;
         tb_thread_pool_close(pool);
@@ -153,7 +167,7 @@ void tb_thread_pool_close(TbThreadPool *pool) {
     if (!pool) return;
     atomic_store(&pool->closing, true);
     announce(&pool->started, INT_MAX);
-    for (int i = 0; i < pool->worker_count; i++) pthread_join(pool->workers[i].thread, NULL);
+    for (int i = 1; i < pool->running; i++) pthread_join(pool->workers[i].thread, NULL);
     free(pool->workers);
     free(pool);
 }

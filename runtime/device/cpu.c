@@ -9,9 +9,13 @@
 
 #include "base/thread_pool.h"
 #include "device.h"
+#include "pace.h"
 
 /* Workspaces start on pages of their own, so that no thread's prefetches pull in another's lines. */
 enum { PAGE_BYTES = 4096, HUGE_PAGE_BYTES = 2 << 20 };
+
+/* In FLOP and bytes together. A launch with less takes about as long as handing it to another core would. */
+static const double LEAST_SHARED_WORK = 1e5;
 
 typedef struct {
     TbDevice device;
@@ -19,6 +23,8 @@ typedef struct {
     size_t first_workspace, workspace_stride;
     TbSpan readback;
     TbThreadPool *thread_pool;
+    bool paces; /* the user left the threads to it */
+    TbPace pace;
 } Cpu;
 
 typedef struct {
@@ -157,6 +163,11 @@ static bool conditions_hold(const char *arena, const TbKernel *kernel) {
     return true;
 }
 
+/* One with `ranges` has rows, and perhaps environments, whose work is not counted. */
+static bool is_slight(const TbKernel *kernel) {
+    return !kernel->ranges && kernel->flops + kernel->bytes < LEAST_SHARED_WORK;
+}
+
 static TbStatus launch_kernel(void *context, int index, TbLoops loops) {
     Launch *launch = context;
     Cpu *cpu = launch->cpu;
@@ -168,6 +179,8 @@ static TbStatus launch_kernel(void *context, int index, TbLoops loops) {
         TB_TRY(tb_each_group(cpu->thread_pool,
                              tb_groups_for(tb_vector_env_of(&cpu->device, launch->run.entry), launch->run.envs),
                              play_group, launch, launch->error));
+    else if ((cpu->pace.alone && launch->run.entry == TB_ENTRY_TRAIN) || is_slight(kernel))
+        for (int task = 0; task < tb_tasks_for(kernel, launch->run.envs); task++) run_task(launch, task, 0);
     else
         tb_thread_pool_run(cpu->thread_pool, run_task, launch, tb_tasks_for(kernel, launch->run.envs));
     if (kernel->exchange_count && tb_is_divided(kernel)) exchange(cpu->arena, kernel);
@@ -176,8 +189,10 @@ static TbStatus launch_kernel(void *context, int index, TbLoops loops) {
 }
 
 static TbStatus cpu_run(TbDevice *device, TbRun run, TbError *error) {
+    Cpu *cpu = (Cpu *)device;
+    if (cpu->paces && run.entry == TB_ENTRY_TRAIN) tb_pace(&cpu->pace, tb_now());
     return tb_plan_walk(device->plan, run.entry, run.iteration, launch_kernel,
-                        &(Launch){.cpu = (Cpu *)device, .run = run, .error = error});
+                        &(Launch){.cpu = cpu, .run = run, .error = error});
 }
 
 static TbStatus cpu_launch(TbDevice *device, int kernel, TbLoops loops, TbError *error) {
@@ -243,6 +258,7 @@ TbStatus tb_cpu_find(const TbProgram *program, TbPrecision precision, int thread
     TB_TRY(tb_cpu_require(program->cpu_features, error));
     Cpu *cpu = calloc(1, sizeof *cpu);
     if (!cpu) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    cpu->paces = threads <= 0 && default_threads(plan) > 1 && tb_rank().count == 1;
     if (threads <= 0) threads = default_threads(plan);
     cpu->first_workspace = round_up(plan->arena_bytes, PAGE_BYTES);
     cpu->workspace_stride = round_up(plan->workspace_bytes, PAGE_BYTES);

@@ -22,6 +22,7 @@
  *            tb_matmul_windows, tb_weight_grad_windows and tb_accumulate_windows take a TbWindows after each tile
  *            tb_lookup(tile, out, indices, table, m, k, n)      [m][n][lanes] = the rows of [k][n] at [m][lanes]
  *            tb_scatter_add(tile, part, begun, indices, in, m, k, n, steps)   rows [steps][k][lanes] of [m][n] += `in`
+ *            tb_batch_reduce(tile, part, in, features, how)     over the valid lanes in order, into the task's part
  *            tb_prefix_sum(tile, out, in, m, k, n, reversed)    along the k of [m][k][n][lanes]
  *            A bf16 plan also has those of <tabula/cuda/gradient.h> and <tabula/cuda/fragment.h>
  * Tables     tb_take(tile, out, table, indices, features, entries, storage), and tb_put(tile, table, in, indices...)
@@ -51,8 +52,9 @@ typedef enum { TB_SUM, TB_LARGEST } TbReduction;
 
 typedef enum { TB_ALONG_ROWS, TB_ALONG_TIME } TbLanes;
 
-/* Where a matmul's weights are. Only a bf16 plan fetches them, with tb_fetch(copy, packed, bytes). */
-typedef enum { TB_IN_PLACE, TB_FETCHED, TB_FETCHED_TRANSPOSED } TbWeights;
+/* Where a matmul's weights are. Only a GPU in bf16 fetches them, with tb_fetch(copy, packed, bytes), and only a CPU in
+ * fp32 can read a matrix that is not packed. */
+typedef enum { TB_IN_PLACE, TB_FETCHED, TB_FETCHED_TRANSPOSED, TB_UNPACKED, TB_UNPACKED_TRANSPOSED } TbWeights;
 
 typedef struct {
     int lanes, threads;
@@ -158,16 +160,6 @@ TB_INLINE size_t tb_array_offset(TbTile tile, const float *sample_indices, int r
 
 TB_INLINE void tb_first_lanes(TbTile tile, float *out, const float *in, int features) {
     TB_ELEMENTS(f, 0, features) out[f] = in[tb_cell(tile.lanes, f, 0)];
-}
-
-/* Reduces `in` over the valid lanes into the task's part. */
-TB_INLINE void tb_batch_reduce(TbTile tile, float *part, const float *in, int features, TbReduction how) {
-    TB_ELEMENTS(f, 0, features) {
-        float total = in[tb_cell(tile.lanes, f, 0)];
-        TB_ROLLED
-        for (int r = 1; r < tile.valid; r++) total = tb_reduce_pair(total, in[tb_cell(tile.lanes, f, r)], how);
-        part[f] = tile.opens_task ? total : tb_reduce_pair(part[f], total, how);
-    }
 }
 
 TB_INLINE void tb_scatter(TbTile tile, float *array, const float *in, const float *rows, int features, int pitch, int t,

@@ -134,7 +134,6 @@ function methods:add(r)
   if rawget(self, "priorities") then
     sum_tree.set(self.priorities, entry, where(rows.valid or 1, self.greatest, LEAST))
   end
-  core.cut()
 end
 
 ---Draws the age of each run's first step. A run ends by its seat's newest step, unless the seat has too few.

@@ -145,6 +145,27 @@ TB_INLINE TbVec tb_reduce_lanes(TbVec a, TbVec b, TbReduction how) {
     return tb_max(a, b);
 }
 
+/* A vector takes a feature in each of its lanes, so that it sums in the order that one number would. */
+TB_OUTLINED void tb_batch_reduce(TbTile tile, float *part, const float *in, int features, TbReduction how) {
+    const int whole = features / TB_LANES * TB_LANES;
+    TB_RUNS(f, 0, whole) {
+        TbVec total = {0}, quad[4];
+        for (int r = 0; r < tile.valid; r += 4) {
+            const float *from[TB_LANES];
+            TB_EACH(lane, TB_LANES) from[lane] = in + tb_cell(tile.lanes, f + lane, r);
+            tb_load_transposed(quad, from);
+            TB_EACH(i, 4)
+                if (r + i < tile.valid) total = r + i ? tb_reduce_lanes(total, quad[i], how) : quad[i];
+        }
+        TB_RUN(part, f) = tile.opens_task ? total : tb_reduce_lanes(TB_RUN(part, f), total, how);
+    }
+    TB_ELEMENTS(f, whole, features) {
+        float total = in[tb_cell(tile.lanes, f, 0)];
+        for (int r = 1; r < tile.valid; r++) total = tb_reduce_pair(total, in[tb_cell(tile.lanes, f, r)], how);
+        part[f] = tile.opens_task ? total : tb_reduce_pair(part[f], total, how);
+    }
+}
+
 /* Parts are far apart, so each visit to one takes several cache lines. */
 enum { TB_COMBINED = 8 };
 

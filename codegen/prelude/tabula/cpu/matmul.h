@@ -56,13 +56,61 @@ TB_INLINE void tb_store_sums(TbSums sums, int count, float *out, ptrdiff_t strid
 
 TB_INLINE int tb_words(int terms) { return (terms + TB_TERMS - 1) / TB_TERMS; }
 
+/* to[word][j] = rows[j * pitch + word], for a whole panel. Its last four outputs may overlap the four before. */
+TB_INLINE void tb_interleave(float *to, const float *rows, ptrdiff_t pitch, int words) {
+    int word = 0;
+    for (; TB_PANEL >= 4 && word + TB_LANES <= words; word += TB_LANES)
+        TB_EACH(quad, (TB_PANEL + 3) / 4) {
+            const int first = tb_least(4 * quad, TB_PANEL - 4);
+            TbVec v[4];
+            float *places[TB_LANES];
+            TB_EACH(i, 4) v[i] = *(const TbVec *)(rows + (first + i) * pitch + word);
+            TB_EACH(lane, TB_LANES) places[lane] = to + (ptrdiff_t)(word + lane) * TB_PANEL + first;
+            tb_store_transposed(places, v);
+        }
+    for (; word < words; word++)
+        for (int j = 0; j < TB_PANEL; j++)
+            ((TbPair *)to)[word * TB_PANEL + j] = ((const TbPair *)rows)[j * pitch + word];
+}
+
+/* The first terms of a whole panel of a matrix whose rows are outputs. Gives how many. */
+TB_INLINE int tb_pack_rows(float *to, const float *rows, int k) {
+    if (!TB_BF16) tb_interleave(to, rows, k, k);
+    int done = TB_BF16 ? 0 : k;
+    for (; done + 2 * TB_LANES <= k; done += 2 * TB_LANES) {
+        TbBf16Vec rounded[TB_PANEL][2];
+        TB_EACH(i, 2 * TB_PANEL)
+            rounded[i / 2][i % 2] = tb_round(*(const TbVec *)(rows + (ptrdiff_t)(i / 2) * k + done + i % 2 * TB_LANES));
+        tb_interleave(to + done / 2 * TB_PANEL, (const float *)rounded, TB_LANES, TB_LANES);
+    }
+    return done;
+}
+
+/* Likewise where its rows are terms. A vector may read past the panel, but not past the matrix. */
+TB_INLINE int tb_pack_columns(float *to, const float *columns, int k, int n) {
+    int done = 0;
+    for (; done + TB_TERMS + (TB_LANES + n - 1) / n <= k; done += TB_TERMS, to += TB_PANEL) {
+        TbVec words[2];
+        TB_EACH(i, (TB_PANEL + TB_LANES - 1) / TB_LANES) {
+            const float *term = columns + (ptrdiff_t)done * n + i * TB_LANES;
+            words[i] = *(const TbVec *)term;
+            if (TB_BF16) words[i] = (TbVec)tb_pairs(words[i], *(const TbVec *)(term + n));
+        }
+        __builtin_memcpy(to, words, sizeof(float) * TB_PANEL);
+    }
+    return done;
+}
+
 /* Packed as [panel][word][TB_PANEL], so that a matmul reads its weights in order. */
 TB_OUTLINED void tb_pack(float *packed, const float *matrix, int begin, int end, int k, int n, bool transposed) {
     ptrdiff_t next_output = transposed ? k : 1, next_term = transposed ? 1 : n;
     for (int first = begin; first < end; first += TB_PANEL) {
         float *to = packed + (size_t)first * tb_words(k);
-        int count = tb_least(TB_PANEL, end - first);
-        for (int i = 0; i < k; i += TB_TERMS, to += TB_PANEL)
+        int count = tb_least(TB_PANEL, end - first), done = 0;
+        if (!transposed) done = tb_pack_columns(to, matrix + first, k, n);
+        if (transposed && count == TB_PANEL) done = tb_pack_rows(to, matrix + first * next_output, k);
+        to += done / TB_TERMS * TB_PANEL;
+        for (int i = done; i < k; i += TB_TERMS, to += TB_PANEL)
             for (int j = 0; j < count; j++) {
                 const float *term = matrix + (first + j) * next_output + i * next_term;
                 if (TB_BF16)
@@ -107,13 +155,48 @@ TB_OUTLINED void tb_matmul_strip(float *out, const float *in, ptrdiff_t pitch, c
     }
 }
 
+TB_INLINE void tb_unpacked_block(int count, float *out, ptrdiff_t pitch, const float *weights, ptrdiff_t next_output,
+                                 ptrdiff_t next_term, const float *columns, int depth, bool adds) {
+    TbSums sums;
+    tb_clear_sums(sums, count);
+    tb_multiply(sums, count, weights, next_output, next_term, columns, pitch, depth, false);
+    tb_store_sums(sums, count, out, pitch, adds);
+}
+
+/* The same sums, from the matrix itself. */
+TB_INLINE void tb_unpacked_strip(float *out, const float *in, ptrdiff_t pitch, const float *matrix, int k, int n,
+                                 ptrdiff_t next_output, ptrdiff_t next_term) {
+    enum { MOST = TB_NEAR_WORDS / TB_WIDTH };
+    for (int start = 0; start < k; start += MOST) {
+        int first = 0;
+#define TB_BLOCK(count)                                                                                    \
+    tb_unpacked_block(count, out + first * pitch, pitch, matrix + first * next_output + start * next_term, \
+                      next_output, next_term, in + start * pitch, tb_least(MOST, k - start), start > 0)
+        TB_PANELS(first, n, TB_BLOCK);
+#undef TB_BLOCK
+    }
+}
+
+TB_OUTLINED void tb_plain_strip(float *out, const float *in, ptrdiff_t pitch, const float *matrix, int k, int n) {
+    tb_unpacked_strip(out, in, pitch, matrix, k, n, 1, n);
+}
+
+TB_OUTLINED void tb_transposed_strip(float *out, const float *in, ptrdiff_t pitch, const float *matrix, int k, int n) {
+    tb_unpacked_strip(out, in, pitch, matrix, k, n, k, 1);
+}
+
 TB_INLINE void tb_matmul(TbTile tile, float *out, const float *in, const float *packed, int m, int k, int n,
                          TbWeights where) {
-    (void)where;
     ptrdiff_t pitch = tb_pitch(tile.lanes);
     for (int i = 0; i < m; i++, in += k * pitch, out += n * pitch) {
         TB_ROLLED
-        for (int r = 0; r < tile.lanes; r += TB_WIDTH) tb_matmul_strip(out + r, in + r, pitch, packed, k, n);
+        for (int r = 0; r < tile.lanes; r += TB_WIDTH)
+            if (where == TB_UNPACKED)
+                tb_plain_strip(out + r, in + r, pitch, packed, k, n);
+            else if (where == TB_UNPACKED_TRANSPOSED)
+                tb_transposed_strip(out + r, in + r, pitch, packed, k, n);
+            else
+                tb_matmul_strip(out + r, in + r, pitch, packed, k, n);
     }
 }
 

@@ -145,6 +145,15 @@ TB_INLINE void tb_write(TbTile tile, float *array, const float *in, int features
     });
 }
 
+TB_INLINE void tb_batch_reduce(TbTile tile, float *part, const float *in, int features, TbReduction how) {
+    TB_ELEMENTS(f, 0, features) {
+        float total = in[tb_cell(tile.lanes, f, 0)];
+        TB_ROLLED
+        for (int r = 1; r < tile.valid; r++) total = tb_reduce_pair(total, in[tb_cell(tile.lanes, f, r)], how);
+        part[f] = tile.opens_task ? total : tb_reduce_pair(part[f], total, how);
+    }
+}
+
 TB_INLINE void tb_lookup(TbTile tile, float *out, const float *indices, const float *table, int m, int k, int n) {
     tb_each_sector(tile, m * n, [=](int f, int r) {
         int row = r < tile.valid ? tb_table_row(indices[tb_cell(tile.lanes, f / n, r)], k) : -1;
