@@ -97,6 +97,16 @@ void tb_trial_record(const TbStudy *study, const TbTrial *trial) {
     if (status != TB_OK) tb_give_up(status, "%s; --resume will go on from here", error.message);
 }
 
+/* Otherwise a sweep would keep a replay for each trial. One that failed may be run again, and the best extended. */
+void tb_study_drop_bulk(const TbStudy *study) {
+    TbTrials front = tb_front_of(study);
+    TB_EACH(trial, study->trials) {
+        bool is_best = front.count > 0 && trial == front.items[front.count - 1];
+        if (study->space.count && !is_best && (trial->status == TB_TRIAL_OK || trial->status == TB_TRIAL_PRUNED))
+            tb_folder_remove(tb_format("%s/" TB_BULK_FOLDER, tb_trial_place(study, trial)));
+    }
+}
+
 static const char *kept_text(const json_t *record, const char *key) {
     const char *text = tb_json_text_at(record, key);
     return text ? tb_format("%s", text) : NULL;

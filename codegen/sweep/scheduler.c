@@ -183,6 +183,7 @@ static void conclude(Scheduler *scheduler, Job *job) {
     job->trial = NULL;
     if (!tb_trial_ended(trial)) return;
     tb_trial_record(study, trial);
+    tb_study_drop_bulk(study);
     tb_report_trial(study, trial);
 }
 

@@ -54,6 +54,7 @@ const char *tb_trial_folder(const TbStudy *study, const TbTrial *trial);
 const char *tb_trial_place(const TbStudy *study, const TbTrial *trial); /* the same as a TbHeldFolder's place */
 void tb_trial_begin(const TbStudy *study, const TbTrial *trial);        /* so that it runs again if it is interrupted */
 void tb_trial_record(const TbStudy *study, const TbTrial *trial);       /* on the disk before it returns */
+void tb_study_drop_bulk(const TbStudy *study); /* of the trials that nobody is likely to resume */
 json_t *tb_trial_json(const TbStudy *study, const TbTrial *trial);
 const char *tb_trial_status_name(TbTrialStatus status);
 TbTrial *tb_trial_numbered(const TbStudy *study, int64_t number); /* or NULL */

@@ -199,9 +199,8 @@ TbStatus tb_draft_open(TbDraft *draft, const char *path, TbWriteMode mode, TbErr
     return TB_ERROR(error, TB_NO_RESOURCE, "cannot write %s: out of memory", path);
 }
 
-/* A rename is durable only once its folder is. Some file systems cannot sync one, which loses nothing. */
-static void sync_folder_of(TbPath path) {
-    int folder = open(dirname(path.text), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+void tb_folder_sync(const char *path) {
+    int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder < 0) return;
     fsync(folder);
     close(folder);
@@ -215,7 +214,8 @@ TbStatus tb_draft_commit(TbDraft *draft, TbError *error) {
     bool closed = fclose(draft->stream) == 0;
     draft->stream = NULL;
     if (written && closed && rename(draft->temporary.text, draft->path.text) == 0) {
-        if (durable) sync_folder_of(draft->path);
+        TbPath copy = draft->path;
+        if (durable) tb_folder_sync(dirname(copy.text));
         return TB_OK;
     }
     if (written) cause = errno;

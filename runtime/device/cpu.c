@@ -42,8 +42,7 @@ int tb_own_cpus(void) {
     return cpus > 1 ? cpus : 1;
 }
 
-/* By all the ranks on this machine. Warming up and evaluating need a second copy of the state, though not of its bulk.
- */
+/* By all the ranks on this machine. Warming up and evaluating need a second copy of the state, but not of its bulk. */
 static double bytes_needed(const TbDevice *device) {
     const TbProgram *program = device->program;
     double needed = (double)device->bytes + (double)program->state_bytes;

@@ -10,7 +10,6 @@
 #include <tabula/run_files.h>
 
 #include "events.h"
-#include "pieces.h"
 
 enum { MOST_NAMES = 16 };
 

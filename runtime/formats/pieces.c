@@ -46,18 +46,29 @@ bool tb_piece_needs_writing(const char *folder, TbPiece piece) {
 }
 
 /* Otherwise the system's cache would come to hold a second copy of them all. */
-static void close_uncached(int file) {
-    posix_fadvise(file, 0, 0, POSIX_FADV_DONTNEED);
-    close(file);
+static void uncache(int file) { posix_fadvise(file, 0, 0, POSIX_FADV_DONTNEED); }
+
+/* Gives how many bytes went past the cache, which takes a tenth of the processor's time. It may be none. */
+static size_t write_direct(int file, TbPiece piece) {
+    if ((uintptr_t)piece.bytes % TB_PIECE_ALIGN != 0 || fcntl(file, F_SETFL, O_DIRECT) != 0) return 0;
+    ssize_t done = write(file, piece.bytes, piece.size / TB_PIECE_ALIGN * TB_PIECE_ALIGN);
+    fcntl(file, F_SETFL, 0);
+    return done > 0 ? (size_t)done : 0;
 }
 
 TbStatus tb_piece_write(const char *folder, TbPiece piece, TbError *error) {
-    TbPath path = piece_path(folder, piece.hash);
+    TbDraft draft;
     TB_TRY(tb_folder_make(folder, error));
-    TB_TRY(tb_file_write(path.text, piece.bytes, piece.size, TB_WRITE_DURABLE, error));
-    int file = open(path.text, O_RDONLY | O_CLOEXEC);
-    if (file >= 0) close_uncached(file);
-    return TB_OK;
+    TB_TRY(tb_draft_open(&draft, piece_path(folder, piece.hash).text, TB_WRITE_PLAIN, error));
+    int file = fileno(draft.stream);
+    size_t done = write_direct(file, piece), rest = piece.size - done;
+    if (fwrite(piece.bytes + done, 1, rest, draft.stream) != rest || fflush(draft.stream) != 0 || fsync(file) != 0) {
+        tb_error_set(error, "cannot write %s: %s", draft.path.text, strerror(errno));
+        tb_draft_discard(&draft);
+        return TB_NO_RESOURCE;
+    }
+    uncache(file);
+    return tb_draft_commit(&draft, error);
 }
 
 /* NULL, or what is wrong with the file. */
@@ -68,7 +79,8 @@ static const char *read_piece(const char *path, uint64_t hash, char *bytes, size
     ssize_t got = 1;
     while (done < size && (got = read(file, bytes + done, size - done)) > 0) done += (size_t)got;
     const char *fault = got < 0 ? strerror(errno) : done < size ? "it is cut short" : NULL;
-    close_uncached(file);
+    uncache(file);
+    close(file);
     return fault || XXH3_64bits(bytes, size) == hash ? fault : "it is corrupt";
 }
 

@@ -8,10 +8,12 @@
 #define TABULA_RUNTIME_FORMATS_PIECES_H
 
 #include <tabula/checkpoint.h>
-
-#define TB_BULK_FOLDER "bulk"
+#include <tabula/run_files.h>
 
 enum { TB_FEWEST_PIECE_BYTES = 64 << 10, TB_MOST_PIECE_BYTES = 64 << 20 };
+
+/* A piece at such an address goes to the disk without being copied again. */
+enum { TB_PIECE_ALIGN = 4096 };
 
 /* Of each piece that this program writes, but a buffer's last. */
 size_t tb_piece_bytes(const TbProgram *program);
@@ -29,6 +31,8 @@ TbPiece tb_piece_of(const char *bytes, size_t size);
 TbPath tb_pieces_beside(const char *checkpoint);
 
 bool tb_piece_needs_writing(const char *folder, TbPiece piece);
+
+/* Its name is durable once the folder has been synced. */
 TbStatus tb_piece_write(const char *folder, TbPiece piece, TbError *error);
 
 /* Removes every piece beside a checkpoint that it does not list, unless it cannot be opened. Nothing may be writing

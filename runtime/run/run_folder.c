@@ -207,8 +207,12 @@ static TbStatus write_checkpoint(TbRunFolder *folder, const TbSession *session, 
                                  TbError *error) {
     const char *place = folder->held.place.text;
     TB_TRY(tb_log_sync(&folder->log, error));
-    tb_write_ahead_end(&folder->ahead);
-    TB_TRY(tb_state_save(session, state, tb_path("%s/latest.safetensors", place).text, folder->log.unwritten, error));
+    tb_write_ahead_stop(&folder->ahead);
+    TbStatus status =
+        tb_state_save(session, state, tb_path("%s/latest.safetensors", place).text, folder->log.unwritten, error);
+    /* That removes the old pieces, or after a failure the new. */
+    if (session->program->bulk_bytes) tb_write_ahead_prune(&folder->ahead, place);
+    TB_TRY(status);
     return tb_checkpoints_file(place, session->iteration, is_new, folder->keep, error);
 }
 
@@ -223,7 +227,7 @@ TbStatus tb_run_folder_save(TbRunFolder *folder, TbSession *session, bool is_new
 }
 
 void tb_run_folder_close(TbRunFolder *folder) {
-    if (tb_write_ahead_end(&folder->ahead)) tb_pieces_prune(tb_checkpoint_of(folder->held.place.text).text);
+    tb_write_ahead_close(&folder->ahead);
     tb_log_close(&folder->log);
     tb_found_release(&folder->found);
     tb_folder_release(&folder->held);

@@ -1,4 +1,4 @@
-/* Makes one pass over the bulk state before each save. */
+/* Sweeps through the bulk state ever more often as a save comes near. */
 #include "write_ahead.h"
 
 #include <stdlib.h>
@@ -7,48 +7,75 @@
 
 #include "device/device.h"
 
-/* That of an ordinary disk. A slower one leaves more to the save. */
-static const double BYTES_A_SECOND = 250e6;
+/* A guess, until this disk has been timed. */
+static const double USUAL_BYTES_A_SECOND = 400e6;
 
 /* Saves that are closer together have little to write. */
 static const double LEAST_SECONDS_SINCE_SAVE = 1;
 
-/* The later that it begins, the less changes behind it, and the less time the disk holds two versions of a piece. */
-static bool is_time(TbWriteAhead *ahead, const TbProgram *program, double seconds_left) {
-    double now = tb_now();
-    if (ahead->calls++ == 0) ahead->first_call = now;
-    double since = now - ahead->first_call, bytes = (double)program->bulk_bytes;
-    double needed = bytes / BYTES_A_SECOND + bytes / (double)tb_piece_bytes(program) * since / (double)ahead->calls;
-    return since >= LEAST_SECONDS_SINCE_SAVE && seconds_left <= fmin(needed, since / 2);
+/* A further sweep begins once this share of the last one's time is left, unless the save is all but there. */
+static const double NEXT_SWEEP_SHARE = 1.0 / 3, LEAST_SECONDS_LEFT = 0.02;
+
+/* Hashing whole pieces here would hold training up as long as a save does. What fills a piece in order changes its end
+ * last. */
+enum { SAMPLE_BYTES = 4096 };
+
+static size_t most_pieces(const TbProgram *program) {
+    return program->bulk_bytes / tb_piece_bytes(program) + (size_t)program->buffer_count;
+}
+
+/* The later the first begins, the less changes behind it, and the less time the disk holds a piece twice. */
+static bool is_time_to_sweep(const TbWriteAhead *ahead, const TbProgram *program, double seconds_left) {
+    const TbSweeps *sweeps = &ahead->sweeps;
+    if (sweeps->buffer)
+        return sweeps->began_with > LEAST_SECONDS_LEFT && seconds_left <= NEXT_SWEEP_SHARE * sweeps->began_with;
+    double since = tb_now() - sweeps->first_call, bytes = (double)program->bulk_bytes;
+    double rate = ahead->bytes_written ? ahead->bytes_written / ahead->seconds_writing : USUAL_BYTES_A_SECOND;
+    double between_calls = bytes / (double)tb_piece_bytes(program) * since / (double)sweeps->calls;
+    return since >= LEAST_SECONDS_SINCE_SAVE && seconds_left <= fmin(bytes / rate + between_calls, since / 2);
 }
 
 /* The save will meet the same failure, if it lasts, and report it. */
-static void *write_piece(void *context) {
-    const TbWriteAhead *ahead = context;
-    tb_piece_write(ahead->folder.text, ahead->piece, &(TbError){0});
+static void *write_copy(void *context) {
+    TbWriteAhead *ahead = context;
+    double began = tb_now();
+    TbPath folder = tb_pieces_beside(ahead->checkpoint.text);
+    TbPiece piece = tb_piece_of(ahead->copy, ahead->size);
+    if (!tb_piece_needs_writing(folder.text, piece) || tb_piece_write(folder.text, piece, &(TbError){0}) != TB_OK)
+        return NULL;
+    ahead->bytes_written += (double)piece.size;
+    ahead->seconds_writing += tb_now() - began;
     return NULL;
 }
 
-static TbStatus consider(TbWriteAhead *ahead, TbDevice *device, TbSpan span, TbError *error) {
-    if (!device->memory) TB_TRY(device->methods->read(device, span, ahead->copy, error));
-    ahead->piece = tb_piece_of(device->memory ? device->memory + span.offset : ahead->copy, span.bytes);
-    if (!tb_piece_needs_writing(ahead->folder.text, ahead->piece)) return TB_OK;
-    if (device->memory) TB_TRY(device->methods->read(device, span, ahead->copy, error));
-    ahead->piece.bytes = ahead->copy;
-    ahead->is_writing = tb_thread_start(&ahead->thread, write_piece, ahead) == 0;
+static TbStatus consider(TbWriteAhead *ahead, TbDevice *device, TbSpan span, uint64_t *sample, TbError *error) {
+    size_t sampled = span.bytes < SAMPLE_BYTES ? span.bytes : SAMPLE_BYTES;
+    TB_TRY(device->methods->read(device, (TbSpan){span.offset + span.bytes - sampled, sampled}, ahead->copy, error));
+    uint64_t hash = tb_piece_of(ahead->copy, sampled).hash;
+    if (hash == *sample) return TB_OK;
+    *sample = hash;
+    TB_TRY(device->methods->read(device, span, ahead->copy, error));
+    ahead->size = span.bytes;
+    ahead->has_strays = true;
+    ahead->is_busy = tb_thread_start(&ahead->thread, write_copy, ahead) == 0;
     return TB_OK;
 }
 
-/* Goes on until a piece is being written, or to the end. */
-static TbStatus advance(TbWriteAhead *ahead, TbDevice *device, const TbProgram *program, TbError *error) {
-    while (!ahead->is_writing && ahead->buffer < program->buffers + program->buffer_count) {
-        if (ahead->buffer->kind == TB_BULK && ahead->start < ahead->buffer->bytes) {
-            TbSpan span = tb_span_within(ahead->buffer, ahead->start, tb_piece_bytes(program));
-            ahead->start += span.bytes;
-            TB_TRY(consider(ahead, device, span, error));
+static bool is_sweeping(const TbSweeps *sweeps, const TbProgram *program) {
+    return sweeps->buffer && sweeps->buffer < program->buffers + program->buffer_count;
+}
+
+/* Goes on until the thread has a piece, or to the sweep's end. */
+static TbStatus advance(TbWriteAhead *ahead, const TbSession *session, TbError *error) {
+    TbSweeps *sweeps = &ahead->sweeps;
+    while (!ahead->is_busy && is_sweeping(sweeps, session->program)) {
+        if (sweeps->buffer->kind == TB_BULK && sweeps->start < sweeps->buffer->bytes) {
+            TbSpan span = tb_span_within(sweeps->buffer, sweeps->start, tb_piece_bytes(session->program));
+            sweeps->start += span.bytes;
+            TB_TRY(consider(ahead, session->device, span, &ahead->samples[sweeps->index++], error));
         } else {
-            ahead->buffer++;
-            ahead->start = 0;
+            sweeps->buffer++;
+            sweeps->start = 0;
         }
     }
     return TB_OK;
@@ -57,25 +84,47 @@ static TbStatus advance(TbWriteAhead *ahead, TbDevice *device, const TbProgram *
 TbStatus tb_write_ahead(TbWriteAhead *ahead, const TbSession *session, const char *folder, double seconds_left,
                         double *seconds_taken, TbError *error) {
     const TbProgram *program = session->program;
-    TbDevice *device = session->device;
-    if (!ahead->buffer) {
-        if (!is_time(ahead, program, seconds_left) || !(ahead->copy = malloc(tb_piece_bytes(program)))) return TB_OK;
-        ahead->buffer = program->buffers;
-        ahead->folder = tb_path("%s/" TB_BULK_FOLDER, folder);
+    TbSweeps *sweeps = &ahead->sweeps;
+    if (sweeps->calls++ == 0) sweeps->first_call = tb_now();
+    if (ahead->is_busy && pthread_tryjoin_np(ahead->thread, NULL) != 0) return TB_OK;
+    ahead->is_busy = false;
+    if (!is_sweeping(sweeps, program)) {
+        if (!is_time_to_sweep(ahead, program, seconds_left)) return TB_OK;
+        if (!ahead->samples) ahead->samples = calloc(most_pieces(program), sizeof *ahead->samples);
+        if (!ahead->copy) ahead->copy = aligned_alloc(TB_PIECE_ALIGN, tb_piece_bytes(program));
+        if (!ahead->samples || !ahead->copy) return TB_OK;
+        ahead->checkpoint = tb_checkpoint_of(folder);
+        *sweeps = (TbSweeps){sweeps->first_call, sweeps->calls, seconds_left, .buffer = program->buffers};
     }
-    if (ahead->is_writing) ahead->is_writing = pthread_tryjoin_np(ahead->thread, NULL) != 0;
-    if (ahead->is_writing || ahead->buffer == program->buffers + program->buffer_count) return TB_OK;
-    TB_TRY(device->methods->read(device, (TbSpan){0}, ahead->copy, error)); /* until this returns, a GPU is training */
+    /* Until this returns, a GPU is still training. */
+    TB_TRY(session->device->methods->read(session->device, (TbSpan){0}, ahead->copy, error));
     double began = tb_now();
-    TbStatus status = advance(ahead, device, program, error);
+    TbStatus status = advance(ahead, session, error);
     *seconds_taken += tb_now() - began;
     return status;
 }
 
-bool tb_write_ahead_end(TbWriteAhead *ahead) {
-    bool had_begun = ahead->buffer != NULL;
-    if (ahead->is_writing) pthread_join(ahead->thread, NULL);
+void tb_write_ahead_stop(TbWriteAhead *ahead) {
+    if (ahead->is_busy) pthread_join(ahead->thread, NULL);
+    ahead->is_busy = false;
+    ahead->sweeps = (TbSweeps){0};
+}
+
+static void *prune(void *context) {
+    tb_pieces_prune(((const TbWriteAhead *)context)->checkpoint.text);
+    return NULL;
+}
+
+void tb_write_ahead_prune(TbWriteAhead *ahead, const char *folder) {
+    ahead->checkpoint = tb_checkpoint_of(folder);
+    ahead->is_busy = tb_thread_start(&ahead->thread, prune, ahead) == 0;
+    ahead->has_strays = !ahead->is_busy;
+}
+
+void tb_write_ahead_close(TbWriteAhead *ahead) {
+    tb_write_ahead_stop(ahead);
+    if (ahead->has_strays) prune(ahead);
+    free(ahead->samples);
     free(ahead->copy);
     *ahead = (TbWriteAhead){0};
-    return had_begun;
 }

@@ -1,7 +1,8 @@
-/* Writes bulk state shortly before a save, while training goes on, so that the save finds most of its pieces there.
+/* Keeps most of the disk's work on bulk state out of a save: its pieces are written shortly before, and the old ones
+ * are removed after, by a thread, while training goes on.
  *
- * Between iterations, the lead rank copies one piece that is not on the disk, and a thread writes it. A piece that
- * changes afterwards was only written in vain, so nothing here can affect what a checkpoint holds. */
+ * Between iterations, the lead rank copies one piece that seems to have changed, and the thread writes it. The save
+ * itself hashes every piece. So one that was missed, or has changed again, costs only time. */
 #ifndef TABULA_RUNTIME_RUN_WRITE_AHEAD_H
 #define TABULA_RUNTIME_RUN_WRITE_AHEAD_H
 
@@ -9,18 +10,27 @@
 #include "formats/pieces.h"
 #include "session/session.h"
 
+/* The way through the pieces before one save. A *sweep* looks at each once. */
+typedef struct {
+    double first_call;
+    int64_t calls;
+    double began_with;          /* the seconds that were left when the latest sweep began */
+    const TbBufferDesc *buffer; /* with the next two, the piece to look at; NULL before the first sweep */
+    size_t start, index;
+} TbSweeps;
+
 /* It starts zeroed. */
 typedef struct {
-    double first_call; /* this and the next are since the last save */
-    int64_t calls;
-    const TbBufferDesc *buffer; /* with `start`, the next piece to look at; NULL until it is time to begin */
-    size_t start;
+    TbSweeps sweeps;
+    uint64_t *samples; /* for each piece, the hash of its end when it was last copied */
+    bool has_strays;   /* pieces that it wrote since the last pruning */
 
-    bool is_writing; /* so what follows is the thread's */
+    bool is_busy; /* so what follows is the thread's */
     pthread_t thread;
-    TbPath folder;
-    TbPiece piece;
+    TbPath checkpoint;
     char *copy;
+    size_t size;
+    double bytes_written, seconds_writing;
 } TbWriteAhead;
 
 /* To be called between iterations, with the seconds that are expected to pass before a save in the run's `folder`. It
@@ -28,7 +38,11 @@ typedef struct {
 TbStatus tb_write_ahead(TbWriteAhead *ahead, const TbSession *session, const char *folder, double seconds_left,
                         double *seconds_taken, TbError *error);
 
-/* Waits for the piece under way, and starts afresh. Gives whether it may have written any. */
-bool tb_write_ahead_end(TbWriteAhead *ahead);
+/* To be called before a save, and after it. The first waits for the thread. The second has it prune. */
+void tb_write_ahead_stop(TbWriteAhead *ahead);
+void tb_write_ahead_prune(TbWriteAhead *ahead, const char *folder);
+
+/* Waits for the thread, and removes what it wrote for a save that never came. The folder must still be there. */
+void tb_write_ahead_close(TbWriteAhead *ahead);
 
 #endif

@@ -12,7 +12,7 @@ TbStatus tb_each_piece(const TbSession *session, const TbBufferDesc *buffer, TbV
                        TbError *error) {
     TbDevice *device = session->device;
     size_t most = tb_piece_bytes(session->program);
-    char *copy = device->memory ? NULL : malloc(most);
+    char *copy = device->memory ? NULL : aligned_alloc(TB_PIECE_ALIGN, most);
     TbStatus status = device->memory || copy ? TB_OK : TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
     for (size_t start = 0; status == TB_OK && start < buffer->bytes; start += most) {
         TbSpan span = tb_span_within(buffer, start, most);
@@ -109,6 +109,7 @@ TbStatus tb_bulk_save(const TbSession *session, const char *path, json_t **list,
             return TB_ERROR(error, TB_NO_RESOURCE, "cannot write %s: out of memory, or a name is not UTF-8", path);
         TB_TRY(save_buffer(session, buffer, &saving, error));
     }
+    if (*list) tb_folder_sync(tb_pieces_beside(path).text);
     return TB_OK;
 }
 

@@ -232,7 +232,6 @@ static TbStatus refuse_diverged(const TbSession *session, TbError *error) {
                     error->message, session->iteration);
 }
 
-/* The old checkpoint keeps its pieces until the new one has taken its place. If that fails, the new pieces go. */
 TbStatus tb_state_save(const TbSession *session, const char *state, const char *path, const char *unlogged,
                        TbError *error) {
     if (tb_state_check(session->program, state, error)) return refuse_diverged(session, error);
@@ -240,7 +239,6 @@ TbStatus tb_state_save(const TbSession *session, const char *state, const char *
     TbStatus status = tb_bulk_save(session, path, &bulk, error);
     TbCheckpointNotes notes = {session->inputs, session->makers, tb_mean_return(session), unlogged, bulk};
     if (status == TB_OK) status = tb_checkpoint_write(session->program, state, notes, path, error);
-    if (bulk) tb_pieces_prune(path);
     json_decref(bulk);
     return status;
 }
@@ -252,6 +250,7 @@ TbStatus tb_session_save(TbSession *session, const char *path, TbError *error) {
     char *copy = NULL;
     TB_TRY(tb_session_view(session, &state, &copy, error));
     TbStatus status = TB_ON_LEAD(tb_state_save(session, state, path, NULL, error), error);
+    if (tb_is_lead() && session->program->bulk_bytes) tb_pieces_prune(path);
     free(copy);
     return status;
 }

@@ -112,12 +112,11 @@ TbStatus tb_session_view(TbSession *session, const char **state, char **copy, Tb
 TbStatus tb_session_hash(TbSession *session, uint64_t *hash, TbError *error);
 
 /* Writes a checkpoint. If the state has diverged it writes nothing and fails with TB_DIVERGED. Here and in
- * loading, only the lead rank needs the file. */
+ * loading, only the lead rank needs the file. Its bulk state replaces that of any other in the same folder. */
 TbStatus tb_session_save(TbSession *session, const char *path, TbError *error);
 
-/* The lead rank's part of that, given a view of the state, except that it does not inspect bulk state. Pieces of that
- * go beside the file, and replace those of any other checkpoint there. `unlogged` is for TbCheckpoint, and may be NULL.
- */
+/* The lead rank's part of that, given a view of the state. It does not inspect bulk state, and leaves the caller to
+ * prune the pieces beside the file, whatever the status. `unlogged` is for TbCheckpoint, and may be NULL. */
 TbStatus tb_state_save(const TbSession *session, const char *state, const char *path, const char *unlogged,
                        TbError *error);
 

@@ -247,12 +247,23 @@ static void an_infinity_in_it_is_found_and_never_saved(void **state) {
 
 static void ranks_share_it(void **state) {
     TbTestDevice device = tb_test_device(state);
+    if (device == TB_ON_CUDA) tb_test_need_full();
     tb_test_need_ranks(device, 2);
     TbTestRun alone = train_to(device, tb_test_path("run"), 3, "");
     const char *folder = copy_of(alone.folder);
     TbTestRun shared = train_to(device, folder, 5, "--ranks 2");
     assert_string_equal(hash_of(train_to(device, folder, 5, "")), hash_of(shared));
     if (device == TB_ON_CPU) assert_string_equal(hash_of(train_to(device, alone.folder, 5, "")), hash_of(shared));
+}
+
+static void a_sweep_keeps_only_that_of_its_best_trial(void **state) {
+    (void)state;
+    const char *folder = tb_test_path("sweep");
+    TbTestRun run = tb_test_tabula(TB_ON_CPU, "sweep " SPEC " --trials 3 --steps 128 --metric note --out %s", folder);
+    tb_assert_status(run, 0);
+    const char *best = in(folder, tb_test_string(json_object_get(run.json, "best"), "run"));
+    assert_string_equal(output_of(tb_format("find %s -type d -name bulk", folder)), tb_format("%s/bulk\n", best));
+    expect_one_copy(best);
 }
 
 static void check_passes_with_environments_on_the_host(void **state) {
@@ -272,6 +283,7 @@ int main(void) {
         TB_TEST_ON_BOTH(too_little_memory_names_the_largest_buffer),
         TB_TEST_ON_BOTH(an_infinity_in_it_is_found_and_never_saved),
         TB_TEST_ON_BOTH(ranks_share_it),
+        cmocka_unit_test(a_sweep_keeps_only_that_of_its_best_trial),
         cmocka_unit_test(check_passes_with_environments_on_the_host),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

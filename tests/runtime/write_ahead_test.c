@@ -5,7 +5,6 @@
 
 #include "device/device.h"
 #include "run/write_ahead.h"
-#include "session/bulk.h"
 #include "support/toy.h"
 
 enum { PIECE = TB_FEWEST_PIECE_BYTES, FIRST = 64, SECOND = FIRST + 3 * PIECE, END = SECOND + PIECE + 100 };
@@ -27,36 +26,77 @@ static TbStatus read_arena(TbDevice *device, TbSpan span, void *bytes, TbError *
     return TB_OK;
 }
 
-static int files_in(const char *folder) {
-    return tb_test_count(tb_test_run(TB_ON_CPU, "find %s -type f", folder).output, "\n");
+static int pieces_in(const char *folder) {
+    return tb_test_count(tb_test_run(TB_ON_CPU, "find %s -path */bulk/*", folder).output, "\n");
+}
+
+static void expect_saved(const char *folder, const TbBufferDesc *buffer, size_t start) {
+    static char bytes[PIECE];
+    TbCheckpoint checkpoint;
+    size_t size = 0;
+    tb_assert_ok(tb_checkpoint_open(&checkpoint, tb_checkpoint_of(folder).text, &error));
+    tb_assert_ok(tb_checkpoint_piece(&checkpoint, buffer, start, bytes, &size, &error));
+    tb_checkpoint_close(&checkpoint);
+    assert_int_equal(size, PIECE);
+    assert_memory_equal(bytes, arena + buffer->offset + start, size);
+}
+
+static void sweep(TbWriteAhead *ahead, const TbSession *session, const char *folder, double seconds_left) {
+    double seconds = 0;
+    do tb_assert_ok(tb_write_ahead(ahead, session, folder, seconds_left, &seconds, &error));
+    while (ahead->is_busy);
+}
+
+static void save(TbWriteAhead *ahead, const TbSession *session, const char *folder) {
+    tb_write_ahead_stop(ahead);
+    tb_assert_ok(tb_state_save(session, arena, tb_checkpoint_of(folder).text, NULL, &error));
+}
+
+/* A minute after a save, with a disk that would take ten seconds. */
+static void wait_a_minute(TbWriteAhead *ahead) {
+    ahead->sweeps = (TbSweeps){.first_call = tb_now() - 60, .calls = 100000};
+    ahead->bytes_written = 1e3 * END, ahead->seconds_writing = 1e4;
 }
 
 /* On a GPU the host cannot read the arena in place. */
-static void a_save_finds_what_has_not_changed_since(void **state) {
+static void a_save_writes_only_what_the_sweeps_missed(void **state) {
     TbDevice device = {.methods = &(TbDeviceMethods){.read = read_arena},
                        .memory = tb_test_device(state) == TB_ON_CPU ? arena : NULL};
-    TbSession session = {.program = &PROGRAM, .device = &device, .iteration = 1};
+    TbSession session = {.program = &PROGRAM, .device = &device, .inputs.iterations = 1, .iteration = 1};
     memset(arena, 0, sizeof arena);
-    arena[0] = 1, arena[FIRST] = 2, arena[SECOND - 1] = 3, arena[SECOND] = 4, arena[END - 1] = 5;
+    arena[0] = 1, arena[FIRST + PIECE - 1] = 2, arena[SECOND - 1] = 3, arena[END - 1] = 4;
     const char *folder = tb_test_folder();
 
-    double seconds = 0;
-    TbWriteAhead ahead = {.first_call = tb_now() - 60, .calls = 100000};
-    tb_assert_ok(tb_write_ahead(&ahead, &session, folder, 20, &seconds, &error));
-    assert_null(ahead.buffer);
-    do tb_assert_ok(tb_write_ahead(&ahead, &session, folder, 0, &seconds, &error));
-    while (ahead.is_writing);
-    assert_true(tb_write_ahead_end(&ahead));
-    assert_int_equal(files_in(folder), 4);
+    TbWriteAhead ahead = {0};
+    wait_a_minute(&ahead);
+    sweep(&ahead, &session, folder, 20);
+    assert_int_equal(pieces_in(folder), 0);
+    sweep(&ahead, &session, folder, 9);
+    assert_int_equal(pieces_in(folder), 3);
+    arena[SECOND - 1]++;
+    sweep(&ahead, &session, folder, 4);
+    assert_int_equal(pieces_in(folder), 3);
+    sweep(&ahead, &session, folder, 2);
+    assert_int_equal(pieces_in(folder), 4);
 
-    arena[SECOND]++;
-    json_t *list = NULL;
-    tb_assert_ok(tb_bulk_save(&session, tb_format("%s/latest.safetensors", folder), &list, &error));
-    json_decref(list);
-    assert_int_equal(files_in(folder), 5);
+    arena[SECOND] = 5; /* which no sample sees */
+    save(&ahead, &session, folder);
+    assert_int_equal(pieces_in(folder), 5);
+    tb_write_ahead_prune(&ahead, folder);
+    tb_write_ahead_stop(&ahead);
+    assert_int_equal(pieces_in(folder), 4);
+
+    arena[END - 1]++;
+    wait_a_minute(&ahead);
+    sweep(&ahead, &session, folder, 9);
+    assert_int_equal(pieces_in(folder), 5);
+    tb_write_ahead_close(&ahead);
+    assert_int_equal(pieces_in(folder), 4);
+    expect_saved(folder, &BUFFERS[1], 2 * (size_t)PIECE);
+    expect_saved(folder, &BUFFERS[2], 0);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {TB_TEST_ON_BOTH(a_save_finds_what_has_not_changed_since)};
+    const struct CMUnitTest tests[] = {TB_TEST_ON_BOTH(a_save_writes_only_what_the_sweeps_missed)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,6 +17,9 @@ TbStatus tb_output_check(const char *path, TbError *error);
 /* Whether the file begins as one of the texts does that `gen` and `export` write. */
 bool tb_is_generated(const char *path);
 
+/* The folder of the pieces of bulk state. Only resuming needs it. */
+#define TB_BULK_FOLDER "bulk"
+
 /* scores.jsonl, in which a run records each evaluation of a checkpoint, for the choice of its best and for a sweep:
  *
  *     {"iteration": 50, "checksum": "...", "mean_return": 487.3, "mean_length": 487.3, "episodes": 100, ...} */

@@ -26,3 +26,5 @@ function train()
     metric("note", mean(b.note))
   end
 end
+
+sweep = { spoil = Uniform(-2, -1) }
