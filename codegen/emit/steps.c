@@ -196,6 +196,10 @@ static const char *tile_call(Call call) {
     case TB_STEP_PREFIX_SUM:
         return tb_format("tb_prefix_sum(tile, %s, %s, %s, %s)", call.out, call.a, sizes(node),
                          tb_bool_text(node->transposed[0]));
+    case TB_STEP_PICK:
+    case TB_STEP_UNPICK:
+        return tb_format("tb_%s(tile, %s, %s, %s, %s, %d)", tb_ops[node->op].name, call.out, call.a, call.b,
+                         sizes(node), tb_picks(node));
     case TB_STEP_LOOKUP: return tb_format("tb_lookup(tile, %s, %s, %s, %s)", call.out, call.a, call.b, sizes(node));
     case TB_STEP_SCATTER_ADD:
         return tb_format("tb_scatter_add(tile, %s, &%s_begun, %s, %s, %s, %d)", part_of(call), call.out, call.a, call.b,
@@ -232,6 +236,12 @@ const char *tb_parameter_call(TbPrinter *printer, const TbStep *step, const char
         return tb_format("tb_product(%s, %s, %s, %s, %d, %d, %d, %s, %s)", out, a, tb_buffer_name(printer, step->in[1]),
                          range, node->m, node->k, node->n, tb_bool_text(node->transposed[0]),
                          tb_bool_text(node->transposed[1]));
+    if (step->kind == TB_STEP_PICK)
+        return tb_format("tb_pick_tensor(%s, %s, %s, %s, %d, %d, %d)", out, a, tb_buffer_name(printer, step->in[1]),
+                         range, node->k, node->n, tb_picks(node));
+    if (step->kind == TB_STEP_UNPICK)
+        return tb_format("tb_unpick_tensor(%s, %s, %s, %s, %d)", out, a, tb_buffer_name(printer, step->in[1]),
+                         sizes(node), tb_picks(node));
     const char *parts = tb_format("%s, %s, %d, %d, %s", a, range, (int)step->in[0]->shape[0], step->in[0]->features,
                                   tb_reduction_text(node));
     if (step->kind == TB_STEP_PARTIAL_SUM)

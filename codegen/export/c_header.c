@@ -197,6 +197,15 @@ static void print_lookup(Header *header, const TbNode *node, const char *out) {
              node->k, element(header, tb_source_arg(node, 1), tb_format("(long)row * %d + i %% %d", node->n, node->n)));
 }
 
+static void print_pick(Header *header, const TbNode *node, const char *out) {
+    const char *from =
+        tb_format("(i / %d * %d + (long)place) * %d + i %% %d", node->n * tb_picks(node), node->k, node->n, node->n);
+    tb_print(&header->body, "    for (long i = 0; i < %d; i++) {\n        const float place = %s;\n", tb_size(node),
+             element(header, tb_source_arg(node, 0), "i"));
+    tb_print(&header->body, "        %s[i] = place >= 0 && place < %d && place == floorf(place) ? %s : 0;\n    }\n",
+             out, node->k, element(header, tb_source_arg(node, 1), from));
+}
+
 static void print_materialised(Header *header, TbNode *node) {
     Value *value = &header->values[node->id];
     const char *out = tb_format("%s_%d", tb_node_label(node), node->id);
@@ -210,6 +219,7 @@ static void print_materialised(Header *header, TbNode *node) {
     case TB_OP_REDUCE: print_reduce(header, node, out); break;
     case TB_OP_PREFIX_SUM: print_prefix_sum(header, node, out); break;
     case TB_OP_LOOKUP: print_lookup(header, node, out); break;
+    case TB_OP_PICK: print_pick(header, node, out); break;
     case TB_OP_JOIN:
         print_loop(header, tb_size(node), tb_format("%s[i]", out), "0");
         TB_EACH(part, node->args)

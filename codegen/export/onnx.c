@@ -148,6 +148,17 @@ static const char *lower_lookup(Lowering *lowering, const TbNode *node) {
     return flat(lowering, NODE("Gather", matrix_of(lowering, node, 1), row), tb_size(node));
 }
 
+static const char *lower_pick(Lowering *lowering, const TbNode *node) {
+    const char *index =
+        NODE("Reshape", rows_of(lowering, tb_source_arg(node, 0)), INTEGERS(-1, tb_picks(node), node->n));
+    const char *values = NODE("Reshape", rows_of(lowering, tb_source_arg(node, 1)), INTEGERS(-1, node->k, node->n));
+    const char *nearest = NODE("Clip", NODE("Floor", index), number(lowering, 0), number(lowering, node->k - 1));
+    const char *is_place = NODE("Equal", index, nearest), *zero = number(lowering, 0);
+    const char *place = WITH("Cast", NODE("Where", is_place, index, zero), "to", {TB_ONNX_INT64});
+    TbOnnxNode picked = {"GatherElements", {values, place}, .attribute = "axis", .numbers = {1}};
+    return flat(lowering, NODE("Where", is_place, tb_onnx_node(&lowering->onnx, picked), zero), tb_size(node));
+}
+
 static void add_output(Lowering *lowering, TbPort port) {
     int64_t sizes[TB_RANK + 1] = {-1};
     for (int axis = 0; axis < port.shape.rank; axis++) sizes[axis + 1] = port.shape.size[axis];
@@ -159,9 +170,11 @@ static void add_output(Lowering *lowering, TbPort port) {
 
 TbText tb_export_onnx(const TbPolicy *policy, const char *name) {
     static const char *(*const lower[TB_OP_COUNT])(Lowering *, const TbNode *) = {
-        [TB_OP_LOAD] = lower_input,    [TB_OP_RANDOM] = lower_input,  [TB_OP_MAP] = lower_map,
-        [TB_OP_VIEW] = lower_view,     [TB_OP_JOIN] = lower_join,     [TB_OP_REDUCE] = lower_reduce,
-        [TB_OP_MATMUL] = lower_matmul, [TB_OP_LOOKUP] = lower_lookup, [TB_OP_PREFIX_SUM] = lower_prefix_sum};
+        [TB_OP_LOAD] = lower_input,    [TB_OP_RANDOM] = lower_input,
+        [TB_OP_MAP] = lower_map,       [TB_OP_VIEW] = lower_view,
+        [TB_OP_JOIN] = lower_join,     [TB_OP_REDUCE] = lower_reduce,
+        [TB_OP_MATMUL] = lower_matmul, [TB_OP_LOOKUP] = lower_lookup,
+        [TB_OP_PICK] = lower_pick,     [TB_OP_PREFIX_SUM] = lower_prefix_sum};
     Lowering lowering = {.policy = policy, .names = TB_NEW(const char *, policy->graph->nodes.count)};
     TB_EACH(port, policy->inputs) tb_onnx_input(&lowering.onnx, port.name, port.shape);
     TB_EACH(node, policy->steps) lowering.names[node->id] = lower[node->op](&lowering, node);

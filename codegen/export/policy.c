@@ -74,6 +74,11 @@ static double fold_element(const TbNode *node, const double *const *in, int i) {
     case TB_OP_PREFIX_SUM:
         for (int k = i / node->n % node->k; k >= 0; k--) terms[0] += in[0][i - k * node->n];
         return terms[0];
+    case TB_OP_PICK: {
+        double place = in[0][i];
+        if (!(place >= 0 && place < node->k && place == floor(place))) return 0;
+        return in[1][(i / node->n / tb_picks(node) * node->k + (int)place) * node->n + i % node->n];
+    }
     case TB_OP_REDUCE:
         terms[0] = node->map == TB_MAP_ADD ? 0 : -INFINITY;
         for (int k = 0; k < node->k; k++) {
@@ -105,9 +110,9 @@ static double *fold(TbPolicy *policy, const TbNode *node) {
 
 static void check_op(const TbNode *node) {
     static const bool exportable[TB_OP_COUNT] = {
-        [TB_OP_CONST] = true,  [TB_OP_IOTA] = true,   [TB_OP_LOAD] = true,      [TB_OP_MAP] = true,
-        [TB_OP_RANDOM] = true, [TB_OP_VIEW] = true,   [TB_OP_JOIN] = true,      [TB_OP_REDUCE] = true,
-        [TB_OP_MATMUL] = true, [TB_OP_LOOKUP] = true, [TB_OP_PREFIX_SUM] = true};
+        [TB_OP_CONST] = true,  [TB_OP_IOTA] = true,   [TB_OP_LOAD] = true, [TB_OP_MAP] = true,
+        [TB_OP_RANDOM] = true, [TB_OP_VIEW] = true,   [TB_OP_JOIN] = true, [TB_OP_REDUCE] = true,
+        [TB_OP_MATMUL] = true, [TB_OP_LOOKUP] = true, [TB_OP_PICK] = true, [TB_OP_PREFIX_SUM] = true};
     if (!exportable[node->op])
         tb_fail(node->location, "the policy cannot be exported: its `%s` here needs more than one step of one seat",
                 tb_ops[node->op].name);

@@ -1,4 +1,4 @@
-/* The part of the `core` table that keeps arithmetic exact, and indices in range. */
+/* The part of the `core` table that keeps arithmetic exact, and that reads by index and keeps indices in range. */
 #include "tracer.h"
 
 static int core_is_sigmoid(lua_State *lua) {
@@ -27,10 +27,12 @@ static int core_check_index(lua_State *lua) {
     return 0;
 }
 
+static int core_pick(lua_State *lua) {
+    TbNode *index = tb_to_node(lua, 1), *x = tb_to_node(lua, 2);
+    return tb_give(lua, tb_pick(tb_graph_of(lua), index, x, tb_to_int(lua, 3), tb_to_int(lua, 4)));
+}
+
 const luaL_Reg tb_lua_numbers[] = {
-    {"is_sigmoid", core_is_sigmoid},
-    {"quotient", core_quotient},
-    {"is_action", core_is_action},
-    {"check_index", core_check_index},
-    {NULL, NULL},
+    {"is_sigmoid", core_is_sigmoid},   {"quotient", core_quotient}, {"is_action", core_is_action},
+    {"check_index", core_check_index}, {"pick", core_pick},         {NULL, NULL},
 };

@@ -25,6 +25,8 @@ static bool sizes_agree(const TbNode *node, int index) {
     switch (node->op) {
     case TB_OP_LOOKUP: return arg == (index ? node->k * node->n : node->m) && size == node->m * node->n;
     case TB_OP_SCATTER_ADD: return arg == node->k * (index ? node->n : 1) && size == node->m * node->n;
+    case TB_OP_PICK: return arg == (index ? node->m * node->k * node->n : size) && size % (node->m * node->n) == 0;
+    case TB_OP_UNPICK: return arg == tb_size(tb_arg(node, 0)) && size == node->m * node->k * node->n;
     case TB_OP_VIEW: return view_end(node->views) < arg && tb_shape_size(node->views->shape) == size;
     case TB_OP_JOIN: return view_end(&node->views[index]) < size && tb_shape_size(node->views[index].shape) == arg;
     case TB_OP_REDUCE: return arg == node->m * node->k * node->n && size == node->m * node->n;

@@ -200,6 +200,8 @@ static TbNode *rule(TbGraph *graph, TbNode *y, int index, TbNode *dy, bool wary)
     case TB_OP_WEIGHT_GRAD: return tb_matmul(graph, matrix(graph, tb_arg(y, !index), y->k), dy, false, !index);
     case TB_OP_LOOKUP: return tb_scatter_add(graph, tb_arg(y, 0), tb_spread(graph, dy, y->domain, y->timed), y->k);
     case TB_OP_SCATTER_ADD: return tb_lookup(graph, tb_arg(y, 0), dy);
+    case TB_OP_PICK: return tb_unpick(graph, y, dy);
+    case TB_OP_UNPICK: return tb_pick(graph, tb_arg(y, 0), dy, y->m, y->k);
     case TB_OP_SHIFT: return shift_edge_rule(graph, y, dy);
     default: tb_bug("%s has no gradient rule", tb_ops[y->op].name);
     }

@@ -1,5 +1,5 @@
-/* Stops a run whose results depend on an index that is out of range. Such an index gives zeros, and the largest of
- * them goes to a buffer that the host looks at.
+/* Reads along an axis by index, and stops a run whose results depend on an index that is out of range. Such an index
+ * gives zeros, and the largest of them goes to a buffer that the host looks at.
  *
  * A check waits for its block's end, when it is known which of the indexed values are masked away. */
 #include <math.h>
@@ -8,6 +8,53 @@
 
 #define MAP(NAME, ...) TB_MAP(graph, NAME, __VA_ARGS__)
 #define NUMBER(value) tb_const(graph, value, TB_SCALAR)
+
+/* ---- Reads ---- */
+
+/* Both arguments get all the implicit axes, since a row kernel takes them as tiles. */
+static TbNode *indexed(TbGraph *graph, TbNode node, TbNode *index, TbNode *x) {
+    TbDomain *domain = index->domain ? index->domain : x->domain;
+    bool timed = index->timed || x->timed;
+    return tb_node(graph, node, TB_ARGS(tb_spread(graph, index, domain, timed), tb_spread(graph, x, domain, timed)));
+}
+
+/* 1 where `index` is a whole number from 0 to `count` - 1. */
+static TbNode *is_place(TbGraph *graph, TbNode *index, int count) {
+    TbNode *least = MAP(MAX, MAP(FLOOR, index), NUMBER(0));
+    return MAP(EQ, index, MAP(MIN, least, NUMBER(count - 1)));
+}
+
+/* Rows read `x` where it lies, as a table whose entries have `width`. It is [m, k, n] of those. */
+static TbNode *pick_from_table(TbGraph *graph, TbNode *index, TbNode *x, int k, int width) {
+    int m = index->shape.size[0], n = index->shape.size[2];
+    if (m * n > 1) {
+        TbNode *first =
+            tb_view(graph, tb_iota(graph, (TbShape){1, {m * k * n}}), (TbView){index->shape, 0, {k * n, 0, 1}});
+        TbNode *entry = MAP(ADD, first, MAP(MUL, index, NUMBER(n)));
+        index = MAP(WHERE, is_place(graph, index, k), entry, NUMBER(-1));
+    }
+    return tb_lookup(graph, index, tb_reshape(graph, x, (TbShape){2, {m * k * n, width}}));
+}
+
+TbNode *tb_pick(TbGraph *graph, TbNode *index, TbNode *x, int m, int k) {
+    int n = tb_size(x) / (m * k), picks = tb_larger(tb_size(index) / (m * n), 1);
+    TbShape shape = {3, {m, picks, n}};
+    bool is_shared = tb_size(index) == 1, from_table = index->domain && !x->domain && !tb_views_constant(x);
+    index = tb_reshape(graph, tb_float(graph, index), is_shared ? TB_SCALAR : shape);
+    int width = from_table && is_shared ? n : 1;
+    index = tb_broadcast(graph, index, (TbShape){3, {m, picks, n / width}});
+    if (from_table) return pick_from_table(graph, index, x, k, width);
+    if (tb_views_constant(x))
+        return MAP(WHERE, is_place(graph, index, k), tb_view(graph, x, (TbView){.shape = shape}), NUMBER(0));
+    return indexed(graph, (TbNode){.op = TB_OP_PICK, .shape = shape, .m = m, .k = k, .n = n}, index, x);
+}
+
+TbNode *tb_unpick(TbGraph *graph, const TbNode *pick, TbNode *x) {
+    TbNode unpick = {.op = TB_OP_UNPICK, .shape = tb_arg(pick, 1)->shape, .m = pick->m, .k = pick->k, .n = pick->n};
+    return indexed(graph, unpick, tb_arg(pick, 0), x);
+}
+
+/* ---- Checks ---- */
 
 /* An environment is only ever given what a distribution that fits it drew. */
 bool tb_is_action(const TbGraph *graph, const TbNode *node) {
@@ -96,8 +143,8 @@ static TbNode *worst_of(Uses *uses, TbIndexCheck check) {
     TbShape flat = {1, {size}};
     TbNode *index = tb_reshape(graph, check.index, flat), *need = need_of(uses, check.result);
     if (need) need = tb_reduce(graph, TB_MAP_MAX, need, size, tb_size(need) / size, flat);
-    TbNode *nearest = MAP(MIN, MAP(MAX, MAP(FLOOR, index), NUMBER(0)), NUMBER(check.count - 1));
-    TbNode *bad = both(graph, both(graph, check.valid, need), MAP(SUB, NUMBER(1), MAP(EQ, index, nearest)));
+    TbNode *fits = is_place(graph, index, check.count);
+    TbNode *bad = both(graph, both(graph, check.valid, need), MAP(SUB, NUMBER(1), fits));
     TbNode *shown = MAP(WHERE, MAP(LT, NUMBER(-INFINITY), index), index, NUMBER(INFINITY));
     return tb_reduce(graph, TB_MAP_MAX, MAP(WHERE, bad, shown, NUMBER(-INFINITY)), 1, size, TB_SCALAR);
 }

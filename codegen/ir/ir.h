@@ -217,6 +217,7 @@ static inline int tb_population(const TbDomain *minibatch) {
 
 static inline int tb_size(const TbNode *node) { return (int)tb_shape_size(node->shape); }
 static inline TbNode *tb_arg(const TbNode *node, int index) { return node->args.items[index]; }
+static inline int tb_picks(const TbNode *node) { return tb_size(tb_arg(node, 0)) / (node->m * node->n); } /* PICK's p */
 static inline bool tb_is_const(const TbNode *node, double number) {
     return node->op == TB_OP_CONST && node->number == number;
 }
@@ -304,12 +305,15 @@ TbNode *tb_unreduce(TbGraph *graph, const TbNode *reduce, TbNode *x); /* repeats
 TbNode *tb_prefix_sum(TbGraph *graph, TbNode *x, int m, int k, bool reversed);
 TbNode *tb_matmul(TbGraph *graph, TbNode *a, TbNode *b, bool a_transposed, bool b_transposed);
 TbNode *tb_lookup(TbGraph *graph, TbNode *index, TbNode *table);
+bool tb_views_constant(const TbNode *x); /* or is one */
 
 /* Likewise for integers and whole constants, of which at least one is an integer */
 bool tb_are_integers(const TbNode *a, const TbNode *b);
 TbNode *tb_integer_quotient(TbGraph *graph, TbNode *a, TbNode *b); /* rounded down */
 
 /* indices.c */
+TbNode *tb_pick(TbGraph *graph, TbNode *index, TbNode *x, int m, int k); /* one number may serve as every index */
+TbNode *tb_unpick(TbGraph *graph, const TbNode *pick, TbNode *x);
 void tb_check_index(TbGraph *graph, TbIndexCheck check);
 void tb_settle_index_checks(TbGraph *graph); /* before the block ends */
 bool tb_is_action(const TbGraph *graph, const TbNode *node);

@@ -211,7 +211,7 @@ TbNode *tb_matmul(TbGraph *graph, TbNode *a, TbNode *b, bool a_transposed, bool 
     return tb_node(graph, node, args, 2);
 }
 
-static bool is_constant(const TbNode *x) {
+bool tb_views_constant(const TbNode *x) {
     while (x->op == TB_OP_VIEW || tb_is_map(x, TB_MAP_DETACH)) x = tb_arg(x, 0);
     return x->op == TB_OP_CONST;
 }
@@ -221,7 +221,7 @@ static bool is_constant(const TbNode *x) {
 TbNode *tb_lookup(TbGraph *graph, TbNode *index, TbNode *table) {
     TbNode node = {.op = TB_OP_LOOKUP, .m = tb_size(index), .k = table->shape.size[0], .n = table->shape.size[1]};
     node.shape = (TbShape){2, {node.m, node.n}};
-    if (index->domain && !is_constant(table)) return tb_node(graph, node, TB_ARGS(index, table));
+    if (index->domain && !tb_views_constant(table)) return tb_node(graph, node, TB_ARGS(index, table));
     TbNode *column = tb_reshape(graph, index, (TbShape){2, {node.m, 1}});
     return tb_matmul(graph, TB_MAP(graph, EQ, column, tb_iota(graph, (TbShape){1, {node.k}})), table, false, false);
 }

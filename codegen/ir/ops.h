@@ -52,6 +52,10 @@ typedef struct {
     X(REDUCE, reduce, REDUCE, .gradient = TB_TO_ALL)                                                                   \
     /* running sums along the middle axis of a, seen as [m, k, n], from its end if `transposed[0]` */                  \
     X(PREFIX_SUM, prefix_sum, PREFIX_SUM, .gradient = TB_TO_ALL, .reads = {TB_AS_TILE}, .needs_tiles = true)           \
+    /* [m, p, n]: along the middle axis of b, seen as [m, k, n], what the [m, p, n] a name; 0 if one names none */     \
+    X(PICK, pick, PICK, .gradient = TB_TO_SECOND, .reads = {TB_AS_TILE, TB_AS_TILE}, .needs_tiles = true)              \
+    /* [m, k, n]: zeros, to which each element of b is added where PICK would have taken it from */                    \
+    X(UNPICK, unpick, UNPICK, .gradient = TB_TO_SECOND, .reads = {TB_AS_TILE, TB_AS_TILE}, .needs_tiles = true)        \
     /* [m, k] a times [k, n] b, each stored transposed if `transposed`; b has no rows */                               \
     X(MATMUL, matmul, MATMUL, .gradient = TB_TO_ALL, .reads = {TB_AS_TILE, TB_AS_ARRAY}, .multiplies = true)           \
     /* `map` (ADD or MAX) of a over all rows and steps */                                                              \

@@ -9,6 +9,11 @@ static bool at_stage(const TbLowering *lowering, const TbNode *node) {
 
 static bool is_combined(const TbNode *node) { return tb_crosses_rows(node) || node->op == TB_OP_TOTAL; }
 
+/* Whether its step is a primitive, which takes both its arguments from memory. */
+static bool has_operands(const TbNode *node) {
+    return node->op == TB_OP_MATMUL || node->op == TB_OP_PICK || node->op == TB_OP_UNPICK;
+}
+
 static bool computes_here(const TbLowering *lowering, const TbNode *node) {
     if (node->op == TB_OP_LOAD) return false;
     if (!node->args.count || at_stage(lowering, node)) return true;
@@ -52,7 +57,7 @@ static TbNodes find_members(TbLowering *lowering) {
     TB_EACH(node, lowering->members) {
         if (!computes_here(lowering, node))
             tb_facts(lowering, node)->source = tb_parameter_source(planner, node, lowering->block);
-        else if (node->op == TB_OP_MATMUL)
+        else if (has_operands(node))
             TB_EACH(arg, node->args) need_in_memory(lowering, arg);
         else if (!is_combined(node))
             TB_EACH(arg, node->args) tb_add_member(lowering, arg);
@@ -97,7 +102,8 @@ static void schedule(TbLowering *lowering, const TbNode *node) {
         tb_add_primitive(lowering, TB_STEP_COMBINE, node, 0);
     } else {
         int level = tb_larger(level_in_memory(lowering, tb_arg(node, 0)), level_in_memory(lowering, tb_arg(node, 1)));
-        tb_add_primitive(lowering, TB_STEP_MATMUL, node, level)->size = node->m;
+        TbStep *step = tb_add_primitive(lowering, tb_step_kind(node), node, level);
+        if (node->op == TB_OP_MATMUL) step->size = node->m;
     }
 }
 
@@ -105,7 +111,7 @@ static void connect(TbLowering *lowering, TbStep *step) {
     const TbNode *sum = step->node->op == TB_OP_TOTAL ? tb_arg(step->node, 0) : step->node;
     if (step->kind == TB_STEP_COMBINE) step->in[0] = tb_partials_of(lowering->planner, sum);
     if (step->kind == TB_STEP_PACK) step->in[0] = tb_operand(lowering, tb_arg(step->node, 1));
-    for (int i = 0; i < 2 && step->kind == TB_STEP_MATMUL; i++)
+    for (int i = 0; i < 2 && step->kind != TB_STEP_PACK && has_operands(step->node); i++)
         step->in[i] = tb_operand(lowering, tb_arg(step->node, i));
 }
 

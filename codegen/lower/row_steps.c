@@ -119,6 +119,10 @@ void tb_connect_rows(TbLowering *lowering, TbStep *step) {
             for (int i = 0; i < 2; i++) step->in[i] = tb_result(lowering, tb_arg(node, i));
         return;
     case TB_STEP_PREFIX_SUM: step->in[0] = tb_result(lowering, tb_arg(node, 0)); return;
+    case TB_STEP_PICK:
+    case TB_STEP_UNPICK:
+        for (int i = 0; i < 2; i++) step->in[i] = tb_result(lowering, tb_arg(node, i));
+        return;
     case TB_STEP_LOOKUP:
         step->in[0] = tb_result(lowering, tb_arg(node, 0));
         step->in[1] = tb_parameter_source(lowering->planner, tb_arg(node, 1), lowering->block);

@@ -141,6 +141,8 @@ static double step_cycles(Site site) {
     case TB_STEP_READ: return copy_cycles(site, step->in[0]);
     case TB_STEP_WRITE: return copy_cycles(site, step->out);
     case TB_STEP_PREFIX_SUM: return 4 * size * site.vectors;
+    case TB_STEP_PICK: return 3 * size * lanes;
+    case TB_STEP_UNPICK: return size * site.vectors + 4.0 * tb_size(tb_arg(step->node, 0)) * lanes;
     case TB_STEP_LOOKUP: return 1.5 * size * lanes;
     case TB_STEP_SCATTER_ADD:
         return 2.0 * step->node->k * (step->node->n + 2) * lanes * (kernel->along_time ? 1 : kernel->span);

@@ -198,6 +198,18 @@ static TbTaskCost pack_cost(const TbStep *step, const TbTarget *target) {
     return cells_cost(work, (TbBatch){1, terms * terms}, (int)ceil(words / TB_JOB_THREADS), WARPS, words, target);
 }
 
+/* Each read waits for its index. To put picks back, a thread takes those of a line in turn. */
+static TbTaskCost picks_cost(const TbStep *step, const TbTarget *target) {
+    enum { INDEXING = 20 };
+    const TbNode *node = step->node;
+    int elements = step->kind == TB_STEP_PICK ? tb_smaller(step->piece, step->size) : tb_size(tb_arg(node, 0));
+    int64_t turns = step->kind == TB_STEP_PICK
+                        ? tb_ceil_div(elements, TB_JOB_THREADS)
+                        : tb_ceil_div((int64_t)node->m * node->n, TB_JOB_THREADS) * tb_picks(node);
+    TbLoopWork work = {.instructions = INDEXING, .waits = (int)target->latency.memory, .reads = 2, .writes = 1};
+    return cells_cost(work, (TbBatch){1, 1}, (int)turns, WARPS, elements, target);
+}
+
 /* The pipes' cycles for a tile's eight terms. A lane reads a word for each of its rows, columns and terms. */
 static TbTaskCost eight_terms(const TbProductWork *work, TbWarps warps, const TbTarget *target) {
     enum { ROUNDING = 2, READ_CYCLES = 4 };
@@ -247,6 +259,7 @@ TbTaskCost tb_step_cost(const TbStep *step, const TbTarget *target) {
     if (step->kind == TB_STEP_AWAIT) return (TbTaskCost){.alone = (step->size ? TRIPS : 1) * target->latency.cache};
     if (step->kind == TB_STEP_COMBINE || step->kind == TB_STEP_PARTIAL_SUM) return combine_cost(step, target);
     if (step->kind == TB_STEP_PACK) return pack_cost(step, target);
+    if (step->kind == TB_STEP_PICK || step->kind == TB_STEP_UNPICK) return picks_cost(step, target);
     if (step->kind == TB_STEP_LOOP || tb_is_total(step)) return loop_cost(step, target);
     if (step->kind == TB_STEP_REDUCE) return results_cost(step, target);
     TbProductWork work = tb_product_work(step, target);

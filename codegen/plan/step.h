@@ -35,6 +35,8 @@ typedef struct {
     X(REDUCE, reduce)             /* the same, and out = the node's reduction of scalars[0] */                         \
     X(SCAN, scan)                 /* the same, step by step along the lanes, for the time loop that `node` is in */    \
     X(PREFIX_SUM, prefix_sum)     /* tile out = the running sums of in[0] */                                           \
+    X(PICK, pick)                 /* out = the elements of in[1] that in[0] names, in tiles or without rows */         \
+    X(UNPICK, unpick)             /* out = 0, plus in[1] at those places */                                            \
     X(EDGE, edge)                 /* the first of the carries in out = tile in[0] */                                   \
     X(FETCH, fetch)               /* out, in shared memory = packed weights or the tile's environments, in[0] */       \
     X(RETURN, return)             /* the tile's environments in out = in[0] */                                         \

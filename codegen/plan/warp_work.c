@@ -161,6 +161,15 @@ static Jobs copy_jobs(Site site, const TbBuffer *array, const TbBuffer *tile, bo
     return jobs;
 }
 
+/* A thread takes a line's picks in turn, after all have cleared the result. */
+static Jobs unpick_jobs(Site site) {
+    const TbNode *node = site.step->node;
+    double picks = tb_picks(node), shared = site.target->latency.shared;
+    return (Jobs){
+        tb_pieces(node->m * node->n * site.lanes, TB_WARP),
+        .each = {20 * picks + 2.0 * node->k, .wavefronts = 5 * picks + node->k, .cycles = 2 * picks * shared}};
+}
+
 /* One lane runs each environment, whose code is unknown. It is taken to grow with what it gives. */
 static Jobs environment_jobs(Site site) {
     const TbStep *step = site.step;
@@ -190,6 +199,9 @@ static Jobs jobs_of(Site site) {
     case TB_STEP_PREFIX_SUM:
         return (Jobs){tb_pieces(size / node->k * lanes, TB_WARP),
                       .each = {6.0 * node->k, .wavefronts = 2.0 * node->k, .cycles = node->k * latency->shared}};
+    case TB_STEP_PICK:
+        return (Jobs){tb_pieces(size * lanes, TB_WARP), .each = {20, .wavefronts = 4, .cycles = 2 * latency->shared}};
+    case TB_STEP_UNPICK: return unpick_jobs(site);
     case TB_STEP_LOOKUP: return copy_jobs(site, NULL, step->out, true);
     case TB_STEP_WRITE: return copy_jobs(site, step->out, step->in[0], false);
     case TB_STEP_FLUSH: store_patch(site, &jobs.each, kept_patch(node, site.warps), false); return jobs;

@@ -25,7 +25,7 @@ static int cpu_piece(const TbStep *step) {
     enum { ELEMENTS = 8192, PARTS = 32768, PRODUCTS = 1 << 21, PANELS = 3 * PACK_UNIT /* on any host */ };
     const TbNode *node = step->node;
     int64_t piece = step->size;
-    if (step->kind == TB_STEP_LOOP) piece = ELEMENTS;
+    if (step->kind == TB_STEP_LOOP || step->kind == TB_STEP_PICK) piece = ELEMENTS;
     if (step->kind == TB_STEP_COMBINE) piece = tb_round_up(tb_ceil_div(PARTS, step->in[0]->shape[0]), 256);
     if (step->kind == TB_STEP_PACK) piece = tb_round_up(tb_ceil_div(ELEMENTS, node->k), PANELS);
     if (step->kind == TB_STEP_MATMUL) piece = tb_round_up(tb_ceil_div(PRODUCTS, (int64_t)node->k * node->n), 16);
@@ -63,7 +63,7 @@ typedef struct {
 static int gpu_piece(const TbStep *step, const TbTarget *target) {
     enum { QUADS = 4 * TB_JOB_THREADS };
     if (step->kind == TB_STEP_MATMUL) return 1;
-    if (step->kind == TB_STEP_REDUCE && !tb_is_total(step)) return step->size;
+    if (step->kind == TB_STEP_UNPICK || (step->kind == TB_STEP_REDUCE && !tb_is_total(step))) return step->size;
     int64_t unit = step->kind == TB_STEP_COMBINE ? tb_combined_at_once(step)
                    : step->kind == TB_STEP_PACK ? tb_round_up(tb_ceil_div(2 * (int64_t)QUADS, step->node->k), PACK_UNIT)
                                                 : QUADS;

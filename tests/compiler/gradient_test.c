@@ -184,6 +184,19 @@ static void windows_and_lookups(void **state) {
     for (int i = 0; i < 2 * TB_COUNT(cases); i++) assert_gradients((Case){cases[i / 2], globals, NULL}, i % 2);
 }
 
+static void picks(void **state) {
+    (void)state;
+    static const char globals[] =
+        "function long(x) return x:reshape(2, 1, 3) * sin(arange(30)):reshape(30, 1) end\n"
+        "function places(y) return (y:gt(0):reshape(2, 1, 3) + arange(5):reshape(5, 1)) // 2 end";
+    static const char *const cases[] = {
+        "return sin(gather(long(x), places(y), 2))",
+        "return sin(gather(long(edge), places(y), 2))",
+        "return gradients(sum(sin(gather(long(x), places(y), 2))))[first]",
+    };
+    for (int i = 0; i < 2 * TB_COUNT(cases); i++) assert_gradients((Case){cases[i / 2], globals, NULL}, i % 2);
+}
+
 static void gradients_of_gradients(void **state) {
     (void)state;
     static const char *const cases[] = {
@@ -298,6 +311,7 @@ int main(void) {
         cmocka_unit_test(reductions),
         cmocka_unit_test(matmuls),
         cmocka_unit_test(windows_and_lookups),
+        cmocka_unit_test(picks),
         cmocka_unit_test(gradients_of_gradients),
         cmocka_unit_test(library_math),
         cmocka_unit_test(later_steps),

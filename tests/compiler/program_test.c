@@ -51,6 +51,7 @@ static const Programs LONG_SCANS = {18, 19, "scans=true horizon=144"};
 
 static const Programs SCHEMES = {1, 1, "schemes=true"};
 static const Programs LAYERS = {16, 16, "layers=true"}, SCANNED_LAYERS = {2, 2, "layers=true scans=true"};
+static const Programs PICKS = {1, 24, "picks=true"};
 
 /* The state after the iterations, or NULL if this seed makes an action a close call. */
 static TbOracle *interpret(const char *overrides, int seed, Way way) {
@@ -245,6 +246,7 @@ static void many_programs_can_be_planned(void **state) {
     assert_planned((Programs){1, 60, SCANS.overrides});
     assert_planned((Programs){1, 60, SCHEMES.overrides});
     assert_planned((Programs){1, 60, LAYERS.overrides});
+    assert_planned(PICKS);
     assert_planned((Programs){1, 30, SCANNED_LAYERS.overrides});
     assert_planned((Programs){1073, 1073, "length=12"}); /* a spread scalar is held for a later block */
 }
@@ -267,6 +269,8 @@ static void many_more(void **state) {
     assert_agreement((Programs){1, 24, LAYERS.overrides}, FUSED_QUICKLY);
     assert_agreement((Programs){10, 13, LAYERS.overrides}, CUDA_BF16);
     assert_agreement((Programs){1, 4, SCANNED_LAYERS.overrides}, CUDA);
+    assert_agreement(PICKS, FUSED_QUICKLY);
+    assert_agreement((Programs){1, 8, PICKS.overrides}, CUDA_BF16);
     assert_agreement((Programs){3, 20, SCANS.overrides}, CUDA);
     assert_agreement((Programs){3, 12, SCANS.overrides}, CUDA_BF16);
     assert_agreement_among_ranks((Programs){1, 24, ""}, TB_ON_CPU, 2);

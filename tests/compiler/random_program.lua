@@ -3,7 +3,7 @@
 -- `envs` and `horizon`, or record `only` one result. `shards` multiplies the rows, so that ranks can divide them.
 hp = Hyper{
   program = 1, length = 0, envs = 0, horizon = 0, only = 0, scans = false, schemes = false, layers = false,
-  scale = 0.75, shards = 1,
+  picks = false, scale = 0.75, shards = 1,
 }
 steps = 1e6
 
@@ -247,6 +247,14 @@ local function embedding(d, x)
   return x + fit(d, d:keep(Embedding, count, d:pick(kind.widths), { init = uniform(-1, 1) })(index), x.shape)
 end
 
+-- The axis is long enough for an indexed read. Either `x` or the indices may lack rows.
+local function long_gather(d, x, scope)
+  local before, picks, after = d:roll(2), d:pick{ 8, 15 }, d:pick{ 1, 1, 3 }
+  local drawn = rand(fit(d, d:one_in(2) and x or other(d, scope), { before, picks, after }))
+  local from = d:one_in(3) and d:param({ before, 17, after }) or fit(d, x, { before, 17, after })
+  return x + fit(d, gather(from, floor(drawn * 4) * 5, 2), x.shape)
+end
+
 local function convolution(d, x)
   local image = { d:roll(3), d:roll(4) + 1, d:roll(5) + 1 }
   if d:one_in(5) then table.insert(image, 1, 2) end
@@ -265,6 +273,7 @@ local function plain_and(...)
   local operations = copy(PLAIN)
   for _, operation in ipairs{ ... } do table.insert(operations, operation) end
   for _ = 1, hp.layers and 4 or 0 do table.insert(operations, embedding) end
+  for _ = 1, hp.picks and 8 or 0 do table.insert(operations, long_gather) end
   return operations
 end
 

@@ -216,6 +216,21 @@ static void compute_lookup(TbOracle *oracle, const TbNode *node, Cell cell, doub
             for (int n = 0; n < node->n && index[m] == k; n++) out[m * node->n + n] = table[k * node->n + n];
 }
 
+static void compute_picks(TbOracle *oracle, const TbNode *node, Cell cell, double *out) {
+    const double *index = argument(oracle, node, 0, cell), *in = argument(oracle, node, 1, cell);
+    fill(out, node, 0);
+    for (int m = 0, i = 0; m < node->m; m++)
+        for (int pick = 0; pick < tb_picks(node); pick++)
+            for (int n = 0; n < node->n; n++, i++) {
+                if (!(index[i] >= 0 && index[i] < node->k && index[i] == floor(index[i]))) continue;
+                int place = (m * node->k + (int)index[i]) * node->n + n;
+                if (node->op == TB_OP_PICK)
+                    out[i] = in[place];
+                else
+                    out[place] += in[i];
+            }
+}
+
 static void compute_scatter_add(TbOracle *oracle, const TbNode *node, double *out) {
     start_sum(oracle, node, out);
     for (size_t at = 0; at < cells_of(tb_arg(node, 0)); at++) {
@@ -364,6 +379,8 @@ static void compute(TbOracle *oracle, const TbNode *node, Cell cell, double *out
     case TB_OP_BATCH_REDUCE: compute_batch_reduce(oracle, node, out); break;
     case TB_OP_WEIGHT_GRAD: compute_weight_grad(oracle, node, out); break;
     case TB_OP_LOOKUP: compute_lookup(oracle, node, cell, out); break;
+    case TB_OP_PICK:
+    case TB_OP_UNPICK: compute_picks(oracle, node, cell, out); break;
     case TB_OP_SCATTER_ADD: compute_scatter_add(oracle, node, out); break;
     case TB_OP_SHIFT: copy(out, node, shifted(oracle, node, cell)); break;
     case TB_OP_LAST: copy(out, node, argument(oracle, node, 0, (Cell){cell.row, steps_of(tb_arg(node, 0)) - 1})); break;

@@ -1,4 +1,5 @@
-/* An index that is out of range stops the run, unless no result depends on it. */
+/* Indexing. An index that is out of range stops the run, unless no result depends on it. */
+#include "oracle/oracle.h"
 #include "support/harness.h"
 
 /* `which` chooses the one use that is given `bad`, from the second iteration on. A masked use is always given it. */
@@ -84,9 +85,30 @@ static void a_constant_one_is_refused_at_once(void **state) {
     tb_assert_contains(run.errors, "spec.lua:2: the index 4 is out of range");
 }
 
+static void a_long_axis_is_read_by_index(void **state) {
+    static const char PICKS[] = "tests/specs/inputs/picks.lua";
+    TbTestRun run = tb_test_train(tb_test_device(state), PICKS, "--precision fp32 --stop-after 2");
+    tb_assert_near(tb_test_tensor(run.folder, "wrong").values[0], 0, 0);
+    TbOracle *oracle = tb_oracle_open(PICKS, "", 1);
+    for (int i = 0; i < 2; i++) tb_oracle_run(oracle, TB_ENTRY_TRAIN);
+    assert_string_equal(tb_oracle_differences(oracle, run.folder, 1e-4, 1e-5), "");
+    assert_true(tb_oracle_var(oracle, "results.3")->values[0] > 1);
+}
+
+/* As a masked sum this would be 2^34 comparisons, and too large to build. */
+static void a_gather_does_not_cost_its_axis(void **state) {
+    static const char REVERSAL[] = "steps, n = 1, 1 << 17\n"
+                                   "x = Var(n, arange(n))\n"
+                                   "function train() x:set(gather(x, n - 1 - arange(n))) end\n";
+    TbTestTensor x = tb_test_tensor(tb_test_train(tb_test_device(state), REVERSAL, "%s", "").folder, "x");
+    for (size_t i = 0; i < x.count; i++) tb_assert_near(x.values[i], (double)(x.count - 1 - i), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {TB_TEST_ON_BOTH(a_bad_index_is_named_with_its_line),
                                        TB_TEST_ON_BOTH(evaluation_stops_too_but_a_waiting_seat_does_not_count),
+                                       TB_TEST_ON_BOTH(a_long_axis_is_read_by_index),
+                                       TB_TEST_ON_BOTH(a_gather_does_not_cost_its_axis),
                                        cmocka_unit_test(a_constant_one_is_refused_at_once)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,6 +20,7 @@
  *            TB_SUMS(sums, part, m, n), tb_accumulate(tile, sums, a, b, m, k, n), tb_flush(tile, part, sums, m, n)
  *                                                               the same, a step at a time, in registers if it can
  *            tb_matmul_windows, tb_weight_grad_windows and tb_accumulate_windows take a TbWindows after each tile
+ *            <tabula/picks.h> builds on these for indexed reads along an axis, with rows and without
  *            tb_lookup(tile, out, indices, table, m, k, n)      [m][n][lanes] = the rows of [k][n] at [m][lanes]
  *            tb_scatter_add(tile, part, begun, indices, in, m, k, n, steps)   rows [steps][k][lanes] of [m][n] += `in`
  *            tb_batch_reduce(tile, part, in, features, how)     over the valid lanes in order, into the task's part

@@ -82,7 +82,7 @@ function categorical:mode() return argmax(self.logits, -1) end
 function categorical:log_prob(action)
   local shape = self.logits.shape
   local index = shaped(action, axes.with(shape, #shape))
-  local found = indices.gather(self.logits, index, #shape)
+  local found = indices.select(self.logits, index, #shape) -- the logits cost their length anyway
   return core.is_action(index) and found or indices.checked("log_prob", index, shape[#shape], found)
 end
 

@@ -206,4 +206,6 @@ TB_INLINE void tb_total(float *out, TbVec v, TbReduction how) {
     *out = total;
 }
 
+#include <tabula/picks.h>
+
 #endif

@@ -188,5 +188,6 @@ TB_INLINE void tb_scatter_add(TbTile tile, float *part, bool *begun, const float
 #include <tabula/cuda/sums.h>
 #include <tabula/cuda/tables.h>
 #include <tabula/cuda/waves.h>
+#include <tabula/picks.h>
 
 #endif
