@@ -61,6 +61,20 @@ static void sacs_actor_step_leaves_the_critics_and_their_moments(void **state) {
     expect_values(run, "optimizer.critics.2.5.bias.step", (double[]){3}, 1, 0);
 }
 
+static void critics_may_share_the_policys_recurrent_layer(void **state) {
+    (void)state;
+    const char *spec = tb_test_spec(
+        "steps, env, body, head, q = 1, Env('pendulum'), GRU(4), Linear(2), Linear(1)\n"
+        "function policy(obs) return TanhGaussian(head(body(obs)):chunk(2)) end\n"
+        "train = SAC{ rollout = Rollout{ env = env, policy = policy, envs = 2, horizon = 1 }, optimizer = SGD(),\n"
+        "  replay = Replay{ capacity = 64 }, length = 4, burn_in = 1,\n"
+        "  critics = { function(obs, action) return q(concat{ body(obs), action }) end } }",
+        NULL);
+    TbTestRun run = tb_test_tabula(TB_ON_CPU, "explain %s", spec);
+    tb_assert_status(run, 0);
+    tb_assert_contains(run.output, "train.targets.1.body.weight_hh");
+}
+
 static void mistakes_are_refused_at_their_line(void **state) {
     (void)state;
     static const char *const greedy = "EpsilonGreedy(head(x), 0)", *const squashed = "TanhGaussian(head(x))";
@@ -104,6 +118,7 @@ int main(void) {
         TB_TEST_ON_BOTH(td3_clips_its_noise_and_then_the_action),
         cmocka_unit_test(actions_are_uniform_and_nothing_is_updated_until_learning_starts),
         cmocka_unit_test(sacs_actor_step_leaves_the_critics_and_their_moments),
+        cmocka_unit_test(critics_may_share_the_policys_recurrent_layer),
         cmocka_unit_test(mistakes_are_refused_at_their_line)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

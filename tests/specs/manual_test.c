@@ -18,6 +18,12 @@ static void the_reference_example_learns(void **state) {
     expect_learning("docs/specs.md", "# The spec language", 300);
 }
 
+static void the_off_policy_example_learns(void **state) {
+    (void)state;
+    tb_test_need_full();
+    expect_learning("docs/off-policy.md", "# Off-policy algorithms", 300);
+}
+
 static void each_how_to_learns(void **state) {
     (void)state;
     expect_learning("docs/howto.md", "## A new layer", 300);
@@ -43,8 +49,8 @@ static void the_reference_has_every_name(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_reference_example_learns),
-                                       cmocka_unit_test(each_how_to_learns),
-                                       cmocka_unit_test(the_reference_has_every_name)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_reference_example_learns), cmocka_unit_test(the_off_policy_example_learns),
+        cmocka_unit_test(each_how_to_learns), cmocka_unit_test(the_reference_has_every_name)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -68,12 +68,15 @@ end
 ---@return Tensor
 local function square(miss) return miss ^ 2 end
 
----Steps every critic towards `reward`, plus the discounted value `later`.
+---Steps every critic towards `reward`, plus the discounted least value that `targets` give the next action.
 ---@param o CriticOptions
+---@param targets Layer[]
 ---@param b Batch
 ---@param reward Tensor
----@param later Value
-function critics.learn(o, b, reward, later)
+---@param next_action Tensor
+function critics.learn(o, targets, b, reward, next_action)
+  critics.least(o, targets, b.obs, b.action) -- which costs nothing, unless a recurrent layer goes on from it
+  local later = critics.least(o, targets, b.next_obs, next_action)
   local wanted, count = values.target(reward, b.discount, later), #o.critics
   local losses, priorities = core.tensor(0), core.tensor(0)
   for i = 1, count do

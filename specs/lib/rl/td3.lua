@@ -30,7 +30,7 @@ function TD3(options)
   return off_policy.train(o, { target = target, targets = targets, updates = updates }, function(b)
     local aim = action_of(off_policy.at_next(target, b))
     local noise = clamp(o.target_policy_noise * randn(aim, "smoothing"), -o.target_noise_clip, o.target_noise_clip)
-    critics.learn(o, b, o.reward_scale * b.reward, critics.least(o, targets, b.next_obs, aim + noise))
+    critics.learn(o, targets, b, o.reward_scale * b.reward, aim + noise)
 
     updates:set(updates + 1)
     when((updates % delay):eq(0), function()
