@@ -1,13 +1,13 @@
 -- Implicit Q-learning, for continuous actions. It values only actions that the dataset has, and clones the better of
--- them, so it can play better than the policy that it learns from. To make a dataset of middling play:
+-- them, so it can play better than the policy that it learns from. To make a dataset of poor play:
 --
---     tabula train pendulum --stop-after 20 --out runs/middling
---     tabula eval runs/middling --episodes 500 --record pendulum.safetensors
+--     tabula train pendulum --stop-after 10 --out runs/poor
+--     tabula eval runs/poor --episodes 500 --record pendulum.safetensors
 hp = Hyper{
   env = "pendulum", data = "pendulum.safetensors", hidden = 64, batch = 256, updates = 100,
-  lr = 1e-3, gamma = 0.98, tau = 0.01, expectile = 0.8, beta = 3.0, reward_scale = 1.0,
+  lr = 3e-3, gamma = 0.95, tau = 0.05, expectile = 0.8, beta = 10.0, reward_scale = 0.1,
 }
-steps = 200 -- iterations, since no environment steps
+steps = 100 -- iterations, since no environment steps
 env = Env(hp.env)
 dataset = Dataset(hp.data, { gamma = hp.gamma })
 

@@ -68,6 +68,14 @@ class Goal:
 
 
 @dataclass
+class Teacher:
+    """A run whose recorded episodes are a task's dataset. Each seed has its own."""
+
+    task: "Task"
+    episodes: int
+
+
+@dataclass
 class Task:
     spec: str
     most_steps: float
@@ -76,6 +84,7 @@ class Task:
     most_seconds: float = math.inf
     keeps_a_tenth: bool = False
     packages: list[str] = field(default_factory=list)  # of Python, for a Gymnasium environment
+    teacher: Teacher | None = None
 
 
 def memory_chain(core: str, goal: Goal, *words: str) -> Task:
@@ -88,8 +97,11 @@ def greedy(label: str, target: float) -> list[Goal]:
 
 HOPPER = "id=Hopper-v5 n_step=3 --steps 400k"
 
+CARTPOLE = Task("cartpole", 500e3, [Goal("CartPole, PPO", 475)], ["--steps", "491520"])
+POOR_PENDULUM = Task("pendulum", 1e6, [], ["--stop-after", "10"])
+
 TASKS = {
-    "cartpole": Task("cartpole", 500e3, [Goal("CartPole, PPO", 475)], ["--steps", "491520"]),
+    "cartpole": CARTPOLE,
     "cartpole_ppg": Task("cartpole_ppg", 3e6, [Goal("CartPole, PPG", 475)]),
     "cartpole_pqn": Task("cartpole_pqn", 3e6, [Goal("CartPole, PQN", 475)]),
     "acrobot": Task("acrobot", 1e6, [Goal("Acrobot", -90)]),
@@ -123,6 +135,8 @@ TASKS = {
     "cartpole_dqn": Task("cartpole_dqn", 500e3, greedy("CartPole, DQN", 475)),
     "minatar_dqn": Task("minatar_dqn", 2e6, greedy("Image Breakout, DQN", 10)),
     "memory_dqn": Task("memory_chain_dqn", 2e6, greedy("Memory chain, recurrent DQN", 0.9)),
+    "clone": Task("clone", 100, [Goal("CartPole, cloned", 475)], teacher=Teacher(CARTPOLE, 100)),
+    "iql": Task("iql", 100, greedy("Pendulum, IQL from poor play", -200), teacher=Teacher(POOR_PENDULUM, 500)),
     "hopper": Task("gym_sac", 1e6, greedy("Hopper-v5, SAC", 2000), HOPPER.split(), packages=[*GYMNASIUM, *MUJOCO]),
 }
 USUAL_TASKS = [name for name, task in TASKS.items() if not task.packages]
@@ -148,12 +162,20 @@ class Learning:
         folder = self.train(task, "--stop-after", 0)[0].folder
         return math.ceil(int(json.loads((folder / "config.json").read_text())["iterations"]) / 10)
 
+    def record(self, teacher: Teacher, seed: int) -> Path:
+        trained = self.train(teacher.task, "--seed", seed)[0]
+        dataset = trained.folder / "dataset.safetensors"
+        played = trained.evaluate("mean_return", "--episodes", teacher.episodes, "--record", dataset)
+        say(f"{teacher.task.spec}, seed {seed}: recorded episodes that score {number(played)}")
+        return dataset
+
     def measure(self, name: str) -> None:
         task = TASKS[name]
         words = ("--checkpoint-every", self.a_tenth(task)) if task.keeps_a_tenth else ()
         scores, times, steps = [], [], 0.0
         for seed in range(1, self.report.runs + 1):
-            trained, summary = self.train(task, *words, "--seed", seed)
+            data = [f"data={self.record(task.teacher, seed)}"] if task.teacher else []
+            trained, summary = self.train(task, *words, *data, "--seed", seed)
             scores.append([goal.score(trained) for goal in task.goals])
             times.append(summary["seconds"])
             steps = summary["steps"]

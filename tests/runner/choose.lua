@@ -14,7 +14,8 @@ local NEAREST = {
   ["codegen/env/gym"] = "interop/gym_backend interop/spaces",
   ["codegen/env/puffer"] = "hosted/puffer",
   ["codegen/export"] = "interop/export interop/spaces",
-  ["codegen/front"] = "compiler/mistakes compiler/names compiler/slips compiler/meaning compiler/mutation sweep/search",
+  ["codegen/front"] = "compiler/mistakes compiler/names compiler/slips compiler/meaning compiler/mutation sweep/search "
+    .. "files/modules files/load",
   ["codegen/ir"] = "compiler/generated compiler/gradient_test compiler/gradient_probe compiler/chains compiler/maps "
     .. "compiler/meaning compiler/program_library specs/indices specs/non_finite specs/edges",
   ["codegen/link"] = "command/build command/rebuild command/machines command/doctor command/awkward",
