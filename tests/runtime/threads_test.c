@@ -8,6 +8,7 @@
 #include <tabula/host.h>
 
 #include "base/thread_pool.h"
+#include "device/pace.h"
 #include "support/toy.h"
 
 enum { MOST_TASKS = 37, MOST_THREADS = 5 };
@@ -47,6 +48,27 @@ static void every_task_runs_once(void **state) {
     launch_many(2, true);
     launch_many(MOST_THREADS, true);
     launch_many(MOST_THREADS, false);
+}
+
+/* The share of a second's iterations that ran alone, if they take so long each way. */
+static double share_alone(TbPace *pace, double *now, double shared, double alone) {
+    int iterations = 0, lone = 0;
+    for (double end = *now + 1; *now < end; iterations++) {
+        tb_pace(pace, *now);
+        lone += pace->alone;
+        *now += pace->alone ? alone : shared;
+    }
+    return (double)lone / iterations;
+}
+
+static void threads_are_used_while_they_pay(void **state) {
+    (void)state;
+    TbPace pace = {0};
+    double now = 100;
+    assert_true(share_alone(&pace, &now, 1e-4, 2e-4) < 0.03);
+    assert_true(share_alone(&pace, &now, 2e-4, 1e-4) > 0.9);
+    assert_true(share_alone(&pace, &now, 5e-3, 1e-2) < 0.02);
+    assert_true(share_alone(&pace, &now, 5e-3, 1e-2) == 0);
 }
 
 static void meet(void *context, int task, int thread) {
@@ -111,6 +133,7 @@ static void the_tightest_cgroup_wins(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_task_runs_once), cmocka_unit_test(sleeping_threads_all_wake),
-        cmocka_unit_test(affinity_limits_the_threads), cmocka_unit_test(the_tightest_cgroup_wins)};
+        cmocka_unit_test(threads_are_used_while_they_pay), cmocka_unit_test(affinity_limits_the_threads),
+        cmocka_unit_test(the_tightest_cgroup_wins)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-/* Phases, the archives that they read, and PPG. */
+/* Phases and conditions, the archives that they read, and PPG. */
 #include "schemes.h"
 
 static void expect_series(const char *run, const char *name, const double *expected, int count) {
@@ -28,6 +28,45 @@ static void phases_run_in_their_iterations(void **state) {
         expect_series(run, "seen", (double[]){0, 2, 2, 4, 4, 6}, 6);
         expect_series(run, "mixed", (double[]){1, 5.5, 50.5, 5.5, 1, 37}, 6);
         tb_assert_near(tb_test_tensor(run, "seen").values[0], 6, 0);
+    }
+}
+
+/* The clock goes from 1 to 6. `seen` is set only under a condition and read only after it, so it must be state. */
+static void a_false_condition_changes_nothing(void **state) {
+    static const char spec[] = "steps, clock, seen, weight, optimizer = 6, Var{}, Var{}, Param{}, Adam{ lr = 1 }\n"
+                               "function train()\n"
+                               "  clock:set(clock + 1)\n"
+                               "  when(clock:gt(2), function()\n"
+                               "    metric('outer', clock)\n"
+                               "    every(2, function() optimizer:step(weight * 1) seen:set(clock) end)\n"
+                               "    when(clock % 5, function() metric('inner', 1 / (clock % 5)) end)\n"
+                               "  end)\n"
+                               "  metric('seen', seen) metric('weight', weight)\n"
+                               "  metric('sums', sum(cumsum(arange(5) * clock, 1)))\n"
+                               "end\n";
+    TbTestRun run = train_briefly(state, spec, "--warmup 3", 6);
+    expect_series(run.folder, "outer", (double[]){NAN, NAN, 3, 4, 5, 6}, 6);
+    expect_series(run.folder, "inner", (double[]){NAN, NAN, 1.0 / 3, 0.25, NAN, 1}, 6);
+    expect_series(run.folder, "seen", (double[]){0, 0, 0, 4, 4, 6}, 6);
+    expect_series(run.folder, "weight", (double[]){0, 0, 0, -1, -1, -2}, 6);
+    expect_series(run.folder, "sums", (double[]){20, 40, 60, 80, 100, 120}, 6);
+    tb_assert_near(tb_test_tensor(run.folder, "optimizer.weight.step").values[0], 2, 0);
+}
+
+static void misused_conditions_are_refused(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"when(rollout().reward, function() end)", "has one for each row"},
+        {"when(arange(2), function() end)", "must be one number"},
+        {"when(true, function() end)", "a boolean cannot be an operand"},
+        {"when(progress, function() rollout() end)", "a rollout cannot run inside `when`"},
+        {"local x when(progress, function() x = rand() end) metric('x', x)", "escapes the `when`"},
+    };
+    for (int i = 0; i < TB_COUNT(cases); i++) {
+        TbTestRun run = tb_test_tabula(TB_ON_CPU, "explain %s",
+                                       after_a_rollout(2, 2, tb_format("function train() %s end", cases[i][0])));
+        tb_assert_status(run, 2);
+        tb_assert_contains(run.errors, cases[i][1]);
     }
 }
 
@@ -162,6 +201,8 @@ static void mistakes_are_refused(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {TB_TEST_ON_BOTH(phases_run_in_their_iterations),
+                                       TB_TEST_ON_BOTH(a_false_condition_changes_nothing),
+                                       cmocka_unit_test(misused_conditions_are_refused),
                                        TB_TEST_ON_BOTH(an_archive_has_the_latest_batches_and_no_empty_slot),
                                        TB_TEST_ON_BOTH(ppg_agrees_with_the_oracle),
                                        TB_TEST_ON_BOTH(each_phase_moves_only_what_it_reaches),

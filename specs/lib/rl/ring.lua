@@ -9,7 +9,7 @@ local context = require("tensor.context")
 local ring = {}
 
 ---The last observations have room for one step in so many, or else so many bytes.
-local STEPS_A_LAST, LAST_BYTES = 32, 16e6
+local STEPS_A_LAST, LAST_BYTES = 20, 2e6
 
 ---@class Ring
 ---@field added Tensor Steps so far.
