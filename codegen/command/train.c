@@ -3,6 +3,8 @@
 #include "sweep/sweep.h"
 
 static int train(const TbOptions *options) {
+    if (options->seeds && options->debug_values)
+        tb_give_up(TB_BAD_INPUT, "--debug-values is for one run, so give --seed and not --seeds");
     if (options->seeds) return tb_train_seeds(options);
     if (options->jobs || options->trial_timeout || options->metric)
         tb_give_up(TB_BAD_INPUT, "train takes --jobs, --trial-timeout and --metric only with --seeds");

@@ -56,6 +56,7 @@ static const char *role_name(TbRole role) {
         NAME(TB_ROLE_EVAL_RECORD);
         NAME(TB_ROLE_EPISODE);
         NAME(TB_ROLE_TABLE);
+        NAME(TB_ROLE_DUMP);
         NAME(TB_ROLE_SAVED_ENVS);
         NAME(TB_ROLE_STAGED_OBS);
         NAME(TB_ROLE_STAGED_FINAL_OBS);
@@ -86,6 +87,7 @@ static void print_buffers(Printer *printer, const char *name, const TbBufferDesc
         tb_print(text, "    {.name = %s, .kind = TB_%s", tb_quoted(buffer->name), tb_upper(tb_kind_name(buffer->kind)));
         if (buffer->role != TB_ROLE_NONE) tb_print(text, ", .role = %s", role_name(buffer->role));
         if (buffer->per_env) tb_print(text, ", .per_env = true");
+        if (buffer->repeats) tb_print(text, ", .repeats = true");
         if (buffer->line) tb_print(text, ", .line = %d", buffer->line);
         if (buffer->module) tb_print(text, ", .module = %s", tb_quoted(buffer->module));
         if (buffer->copy_of) tb_print(text, ", .copy_of = %s", tb_quoted(buffer->copy_of));

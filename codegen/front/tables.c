@@ -32,11 +32,21 @@ static int core_random_index(lua_State *lua) {
     return tb_give(lua, tb_random_by_row(tb_graph_of(lua), luaL_checkstring(lua, 1), lua_touserdata(lua, 2), count));
 }
 
+static int core_dump(lua_State *lua) {
+    TbGraph *graph = tb_graph_of(lua);
+    const TbTensor *tensor = tb_made(lua, luaL_testudata(lua, 2, TB_TENSOR_TYPE));
+    TbVar *var = tensor && tensor->var && !tensor->var->rows && !tensor->var->entries ? tensor->var : NULL;
+    if (tb_tracer(lua)->options->dumps)
+        tb_dump(graph, luaL_checkstring(lua, 1), var ? tb_peek(graph, var) : tb_to_node(lua, 2));
+    return 0;
+}
+
 const luaL_Reg tb_lua_tables[] = {
     {"table", core_table},
     {"take", core_take},
     {"put", core_put},
     {"integer", core_integer},
     {"random_index", core_random_index},
+    {"dump", core_dump},
     {NULL, NULL},
 };

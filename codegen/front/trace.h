@@ -26,6 +26,7 @@ typedef struct {
     bool exports; /* traces one more step of the policy, for its ports. Such a graph is not for planning */
     bool records; /* gives evaluation the outputs of TB_ROLE_EVAL_RECORD */
     bool probe;   /* adds what <tabula/probe.h> describes */
+    bool dumps;   /* keeps what the spec gives to `dump` */
 
     /* For `eval --versus` with another spec. That is traced with `is_rival`, much as with `exports`, and its graph is
      * then the `rival` in this spec's evaluation. */

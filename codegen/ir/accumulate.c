@@ -127,6 +127,7 @@ void tb_accumulate(TbGraph *graph, const TbDomain *minibatch, int parts) {
     TbLocation location = graph->location;
     if (minibatch->sampler->block != block)
         tb_fail(location, "a loop with `accumulate` cannot hold another loop or a rollout, or use an Archive");
+    tb_settle_dumps(graph, false);
     tb_settle_index_checks(graph);
     int count = graph->nodes.count;
     Split split = {graph, block, minibatch, count, TB_NEW(int, count), TB_NEW(TbNode *, count)};

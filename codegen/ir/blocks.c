@@ -29,6 +29,7 @@ static void expect_loop(const TbGraph *graph, const TbLoop *loop) {
 void tb_entry_end(TbGraph *graph) {
     TB_EACH(node, graph->nodes) tb_check_chain(node);
     expect_loop(graph, NULL);
+    tb_settle_dumps(graph, true);
     tb_settle_index_checks(graph);
     TbEntry entry = graph->block->entry;
     TbVar *counter = entry == TB_ENTRY_TRAIN ? graph->iteration : graph->round;
@@ -71,6 +72,7 @@ TbNode *tb_conditional_begin(TbGraph *graph, TbNode *condition) {
 
 void tb_loop_end(TbGraph *graph, TbLoop *loop) {
     expect_loop(graph, loop);
+    tb_settle_dumps(graph, true);
     loop->open = false;
     begin_block(graph, graph->block->entry, loop->parent);
 }

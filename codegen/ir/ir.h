@@ -34,6 +34,15 @@ typedef struct TbDomain {
     int splits;              /* the most ranks that can each take an equal range of its rows: a power of two */
 } TbDomain;
 
+/* What a table of TB_ROLE_DUMP is for, and how its buffer is described. */
+typedef struct {
+    TbNode *value; /* until the table has been written */
+    struct TbLoop *loop;
+    bool repeats;
+    int rank;
+    int64_t shape[TB_BUFFER_RANK];
+} TbDump;
+
 typedef struct TbVar {
     int id;
     const char *name;
@@ -46,6 +55,7 @@ typedef struct TbVar {
     bool optional;  /* a table that is dropped if nothing needs what it holds */
     bool frozen;    /* a parameter that takes no gradient */
     bool temporary; /* the library or the compiler made it, and writes all of it before any read */
+    TbDump *dump;
     const struct TbVar *rival_of;
     const struct TbVar *copy_of; /* the variable that is its initialiser */
     struct TbVar *loaded;        /* if not NULL, it starts from this instead, which comes from a file */
@@ -198,6 +208,9 @@ typedef struct TbGraph {
 /* What a SHUFFLE gives, by its `k`, as in <tabula/draws.h>. */
 typedef enum { TB_SAMPLE_INDEX, TB_SAMPLE_ODDS, TB_SAMPLE_IS_FIRST } TbSampleFact;
 
+/* The `k` of a LOAD from tb_peek. */
+enum { TB_PEEK = 1 };
+
 /* What an OBSERVE gives, by its `k`: the result of tb_env_observe or of tb_env_rules. */
 typedef enum { TB_SEE_OBSERVATION, TB_SEE_RULES } TbSight;
 
@@ -269,6 +282,11 @@ TbNode *tb_take_entries(TbGraph *graph, TbVar *table, TbNode *index, int run); /
 /* Rows that name one entry must agree, unless `combine` is MAX: it then keeps the largest, of floats that are not
  * negative. Every rank writes the whole table. */
 void tb_put(TbGraph *graph, TbVar *table, TbNode *index, TbNode *value, TbMap combine);
+
+/* dumps.c */
+void tb_dump(TbGraph *graph, const char *name, TbNode *x);
+TbNode *tb_peek(TbGraph *graph, TbVar *var);        /* a read that does not make the variable scratch */
+void tb_settle_dumps(TbGraph *graph, bool may_cut); /* before a loop or an entry ends */
 
 /* prune.c: once all is traced, drops the optional tables and orderings that no result needs */
 TbNode *tb_after(TbGraph *graph, TbNode *x, TbNode *wanted); /* x, as a TbOrdering */

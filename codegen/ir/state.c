@@ -22,7 +22,7 @@ static Use *find_uses(const TbGraph *graph) {
             Use *use = &uses[node->var->id];
             bool after_store =
                 use->stored || (use->stored_in && tb_is_within(block->loop, use->stored_in)) || node->op == TB_OP_MAP;
-            use->read_after_store |= training && after_store;
+            use->read_after_store |= training && after_store && !(node->op == TB_OP_LOAD && node->k == TB_PEEK);
             use->read_first |= training && !after_store;
             use->read_elsewhere |= !training && node->op != TB_OP_MAP;
         }
@@ -52,6 +52,7 @@ static TbKind kind_of(const TbGraph *graph, const TbVar *var, Use use) {
     case TB_ROLE_DATASET:
     case TB_ROLE_SETTING: return TB_DERIVED;
     case TB_ROLE_METRIC:
+    case TB_ROLE_DUMP:
     case TB_ROLE_FAULT:
     case TB_ROLE_NON_FINITE:
     case TB_ROLE_INDEX:
@@ -133,6 +134,10 @@ static TbBufferDesc describe(const TbVar *var) {
     if (var->rows) desc.shape[desc.rank++] = var->rows;
     if (var->steps) desc.shape[desc.rank++] = var->steps;
     for (int axis = 0; axis < var->shape.rank; axis++) desc.shape[desc.rank++] = var->shape.size[axis];
+    if (var->dump) {
+        desc.rank = var->dump->rank, desc.repeats = var->dump->repeats;
+        memcpy(desc.shape, var->dump->shape, sizeof desc.shape);
+    }
     desc.bytes = tb_buffer_bytes(&desc);
     return desc;
 }

@@ -77,6 +77,7 @@ TbCompileOptions tb_compile_options(const TbOptions *options) {
                                .no_fuse = options->no_fuse,
                                .plan = options->plan ? given_plan(options) : NULL,
                                .dump = options->dump};
+    wanted.trace.dumps = options->debug_values != NULL;
     wanted.trace.first_edition = options->resume && tb_began_in_first_edition(options->out);
     if (options->resume) wanted.trace.resumed_run = options->out;
     if (options->resume) wanted.trace.resumed_settings = settings_of_run(options->out);

@@ -213,12 +213,16 @@ static bool must_pause(Training *training) {
 /* Runs up to iteration `target`, or as far as was under way when it had to pause, or until an iteration diverges. */
 static TbStatus run_until(Training *training, int64_t target, TbError *error) {
     TbSession *session = &training->session;
+    const char *debug_values = training->invocation->options.debug_values;
     for (;;) {
-        while (session->iteration + session->pending < target && tb_session_has_room(session)) {
+        while (session->iteration + session->pending < target &&
+               (debug_values ? session->pending == 0 : tb_session_has_room(session))) {
             bool pauses = must_pause(training);
             int64_t left = target - session->iteration - session->pending, most = training->pace.most_in_launch;
             if (pauses)
                 target -= left;
+            else if (debug_values)
+                TB_TRY(tb_session_launch_dumping(session, debug_values, error));
             else
                 TB_TRY(tb_session_launch(session, left < most ? left : most, error));
         }
@@ -294,6 +298,13 @@ static TbStatus report(Training *training, TbError *error) {
     return TB_OK;
 }
 
+static TbStatus prepare_dumps(const TbProgram *program, const char *folder, TbError *error) {
+    if (!tb_buffer_with_role(program, TB_ROLE_DUMP))
+        fprintf(stderr, "tabula: --debug-values will write nothing: `train` calls no dump, or the binary is from "
+                        "`tabula build`, which leaves them out\n");
+    return tb_folder_make(folder, error);
+}
+
 /* `changes` is NULL for a run that starts. Nothing is written until the state is known to be usable. */
 static TbStatus prepare(Training *training, json_t *changes, TbError *error) {
     const TbInvocation *invocation = training->invocation;
@@ -304,6 +315,8 @@ static TbStatus prepare(Training *training, json_t *changes, TbError *error) {
     if (tuned_for && strcmp(tuned_for, session->arch) != 0)
         return TB_ERROR(error, TB_BAD_INPUT, "the plan was tuned for %s, and this device is %s; tune again here",
                         tuned_for, session->arch);
+    if (options->debug_values)
+        TB_TRY(TB_ON_LEAD(prepare_dumps(invocation->program, options->debug_values, error), error));
     if (changes)
         TB_TRY(tb_resume(session, folder->found.path.text, options, changes, error));
     else if (options->init)

@@ -115,3 +115,12 @@ json_t *tb_tensor_entry(const char *dtype, const int64_t *shape, int rank, size_
     return json_pack("{ss so s[II]}", "dtype", dtype, "shape", sizes, "data_offsets", (json_int_t)offset,
                      (json_int_t)offset + (json_int_t)bytes);
 }
+
+TbStatus tb_tensors_begin(TbDraft *draft, const char *path, const char *header, TbWriteMode mode, TbError *error) {
+    if (!header) return TB_ERROR(error, TB_NO_RESOURCE, "cannot write %s: out of memory", path);
+    TB_TRY(tb_draft_open(draft, path, mode, error));
+    uint64_t padded = (strlen(header) + 7) / 8 * 8;
+    fwrite(&padded, sizeof padded, 1, draft->stream);
+    fprintf(draft->stream, "%-*s", (int)padded, header);
+    return TB_OK;
+}

@@ -52,6 +52,7 @@ static const Option OPTIONS[] = {
     {"--warmup", "N", "iterations to run and undo first; changes no result", FIELD(COUNT, warmup), .most = MOST_WARMUP},
     {"--no-graphs", NULL, "launch CUDA kernels one by one; changes no result", FIELD(FLAG, no_graphs)},
     {"--profile", NULL, "measure each kernel's time; changes no result", FIELD(FLAG, profile)},
+    {"--debug-values", "DIR", "write what the spec dumps there, a file for each iteration", FIELD(TEXT, debug_values)},
     {"--seeds", "LIST", "train each of these seeds, as in 1-5 or 1,3,7, and report the spread", FIELD(TEXT, seeds),
      .compiler_only = true},
     {"--trials", "N", "trials in all; needed, as is --out", FIELD(COUNT, trials), .least = 1, .most = MOST_TRIALS,

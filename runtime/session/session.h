@@ -79,6 +79,9 @@ bool tb_session_has_room(const TbSession *session);
 TbStatus tb_session_launch(TbSession *session, int64_t most, TbError *error);
 TbStatus tb_session_collect(TbSession *session, TbError *error);
 
+/* Launches one iteration, waits for it, and writes the buffers of TB_ROLE_DUMP to a file in `folder`. */
+TbStatus tb_session_launch_dumping(TbSession *session, const char *folder, TbError *error);
+
 /* TB_MEAN_RETURN from the iteration last collected, or NaN. */
 double tb_mean_return(const TbSession *session);
 void tb_set_mean_return(TbSession *session, double value); /* for a session that has loaded that iteration */

@@ -155,12 +155,8 @@ TbStatus tb_transitions_write(const TbTransitions *transitions, const char *path
     if (!*rows) return TB_ERROR(error, TB_BAD_INPUT, "no seat moved in these episodes, so there is nothing to record");
     char *header = header_text(transitions, *rows, bytes);
     TbDraft draft;
-    TbStatus status = header ? tb_draft_open(&draft, path, TB_WRITE_DURABLE, error)
-                             : TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    TbStatus status = tb_tensors_begin(&draft, path, header, TB_WRITE_DURABLE, error);
     if (status == TB_OK) {
-        uint64_t padded = (strlen(header) + 7) / 8 * 8;
-        fwrite(&padded, sizeof padded, 1, draft.stream);
-        fprintf(draft.stream, "%-*s", (int)padded, header);
         for (const Field *field = transitions->fields; field < transitions->fields + transitions->field_count; field++)
             if (field != transitions->acts) write_field(transitions, field, draft.stream);
         status = tb_draft_commit(&draft, error);

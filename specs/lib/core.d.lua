@@ -102,6 +102,7 @@
 ---@field amend fun(block: lightuserdata, run: fun()) What `run` traces goes at the end of that earlier block.
 ---@field phase fun(every: integer): Tensor Begins a phase, which ends as a loop does.
 ---@field conditional fun(condition: Operand): Tensor Likewise, what runs only if that is not 0.
+---@field dump fun(name: string, x: Operand) Without --debug-values, it does not even read `x`.
 ---@field metric fun(name: string, value: Tensor, tag?: string, counts?: Tensor)
 ---@field loop fun(count: integer): Tensor Begins a traced loop, and gives its index.
 ---@field end_loop fun(index: Tensor)

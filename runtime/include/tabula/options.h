@@ -44,7 +44,7 @@ typedef struct {
 #define TB_TRAINING_OPTIONS                                                                                   \
     TB_RUN_OPTIONS, "--steps", "--out", "--resume", "--init", "--init-parts", "--checkpoint-every", "--keep", \
         "--warmup", "--ranks"
-#define TB_TRAIN_OPTIONS TB_TRAINING_OPTIONS, "--stop-after", "--score", "--profile"
+#define TB_TRAIN_OPTIONS TB_TRAINING_OPTIONS, "--stop-after", "--score", "--profile", "--debug-values"
 #define TB_EVAL_OPTIONS                                                                                    \
     TB_RUN_OPTIONS, "--warmup", "--episodes", "--greedy", "--versus", "--max-length", "--record", "--gif", \
         "--gif-episodes", "--gif-frames", "--gif-fps"
@@ -76,6 +76,7 @@ struct TbOptions {
     const char *record, *gif;
     int64_t gif_episodes, gif_frames, gif_fps; /* 0 unless given */
     const char *init, *init_parts;
+    const char *debug_values;
     int scoring; /* a TbScoring */
     int64_t keep;
     bool resume;

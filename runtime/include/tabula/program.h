@@ -54,8 +54,9 @@ typedef enum {
     TB_ROLE_EVAL_RECORD, /* likewise, [seats, horizon, ...], in a build for --record: see TB_RECORD_PREFIX */
     TB_ROLE_EPISODE,     /* state that belongs to the episodes under way, and is zero before one */
     TB_ROLE_TABLE,       /* state [entries, ...] that starts as zeros, and that only TB_ENTRY_TRAIN touches, by index */
-    TB_ROLE_SAVED_ENVS,  /* state, U8 [envs, saved_bytes]: environments on the host, as they last saved themselves */
-    TB_ROLE_STAGED_OBS,  /* scratch, F32 [seats, pitch], like the next two: see <tabula/staging.h> */
+    TB_ROLE_DUMP, /* output of TB_ENTRY_TRAIN, F32: a value for --debug-values, whose name follows TB_DUMP_PREFIX */
+    TB_ROLE_SAVED_ENVS, /* state, U8 [envs, saved_bytes]: environments on the host, as they last saved themselves */
+    TB_ROLE_STAGED_OBS, /* scratch, F32 [seats, pitch], like the next two: see <tabula/staging.h> */
     TB_ROLE_STAGED_FINAL_OBS,
     TB_ROLE_STAGED_ACTIONS,
 } TbRole;
@@ -71,6 +72,8 @@ typedef enum { TB_VERSUS_ITSELF, TB_VERSUS_RIVAL, TB_VERSUS_RANDOM } TbVersus;
 /* An index buffer has the largest index that was out of range at its line, or minus infinity. After this prefix, its
  * name has a number, a colon, and the rule in words. */
 #define TB_INDEX_PREFIX "index#"
+
+#define TB_DUMP_PREFIX "dump#"
 
 /* A record buffer has one field of a dataset, as floats. After this prefix, its name has the field's type in the file,
  * a colon, and the field's name. */
@@ -109,11 +112,12 @@ typedef struct {
     int rank;
     int64_t shape[TB_BUFFER_RANK];
     size_t offset, bytes;
-    bool per_env;               /* the first axis goes through the environments, or their seats, in global order */
-    int line;                   /* of the spec, where it was made; 0 if that is unknown */
-    const char *module;         /* if not NULL, the line is in this Lua file beside the spec */
-    const char *copy_of;        /* the buffer whose first value it starts with, if any */
-    int64_t raw_place;          /* its first float in a raw file of weights, counted from 1; 0 if it is not in one */
+    bool per_env;        /* the first axis goes through the environments, or their seats, in global order */
+    bool repeats;        /* of a dump: the first axis goes through the times that its line may run in an iteration */
+    int line;            /* of the spec, where it was made; 0 if that is unknown */
+    const char *module;  /* if not NULL, the line is in this Lua file beside the spec */
+    const char *copy_of; /* the buffer whose first value it starts with, if any */
+    int64_t raw_place;   /* its first float in a raw file of weights, counted from 1; 0 if it is not in one */
     const TbFileTensor *source; /* of the two roles that have one */
     TbTravel travel;
     unsigned meant; /* the set that the spec puts in the state on purpose. Any other means that the run diverged */

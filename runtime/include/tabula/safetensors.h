@@ -4,6 +4,7 @@
 #ifndef TABULA_SAFETENSORS_H
 #define TABULA_SAFETENSORS_H
 
+#include <tabula/files.h>
 #include <tabula/json.h>
 #include <tabula/program.h>
 #include <tabula/status.h>
@@ -48,5 +49,8 @@ uint64_t tb_tensor_checksum(const TbTensor *tensor);
 
 /* A tensor's entry in a header, for those who write one. */
 json_t *tb_tensor_entry(const char *dtype, const int64_t *shape, int rank, size_t offset, size_t bytes);
+
+/* Opens a draft and writes the text of its header, which is NULL if memory ran out. The tensors' bytes come next. */
+TbStatus tb_tensors_begin(TbDraft *draft, const char *path, const char *header, TbWriteMode mode, TbError *error);
 
 #endif

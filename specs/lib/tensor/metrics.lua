@@ -1,4 +1,4 @@
--- What a run logs, and the tags under which TensorBoard shows it.
+-- What a run logs, with the tags under which TensorBoard shows it, and what it dumps.
 local check = require("tensor.check")
 local context = require("tensor.context")
 
@@ -53,6 +53,21 @@ function metric(name, x)
   local rows = context.rows[core.domain_of(x)] or context.minibatches[#context.minibatches]
   metrics.log(name, mean(x), rows and rows.valid and core.batch_reduce("add", rows.valid):gt(0))
   context.acting = acting
+end
+
+---With `--debug-values DIR`, writes all of `x` to a file there in each iteration. Otherwise it does nothing.
+---@param name string
+---@param x Operand
+function dump(name, x)
+  if type(name) ~= "string" or not name:match("^[%g ]+$") or name == "__metadata__" then
+    check.fail("a dump needs a name in plain ASCII, as in dump(\"x\", x), not %s", check.describe(name))
+  end
+  if type(x) ~= "number" and not check.is_tensor(x) then
+    check.fail("dump takes a traced value, such as a distribution's logits, not %s", check.describe(x))
+  end
+  if not core.entry() then check.fail("a value can be dumped only inside `train`") end
+  if context.muted or core.entry() ~= "train" then return end
+  core.dump(name, context.stand_in and core.variable_id(x) and context.stand_in(x --[[@as Tensor]], false) or x)
 end
 
 return metrics
