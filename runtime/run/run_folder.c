@@ -181,21 +181,22 @@ static json_t *make_config(const TbRunFolder *folder, const TbInvocation *invoca
     return config;
 }
 
-/* The run may never fill its bulk state, so it goes on. */
-static void mention_small_disk(const char *folder, const TbProgram *program) {
+/* A save may write a whole copy beside the old one. But the run may never fill its bulk state, so it goes on. */
+static void mention_small_disk(const char *folder, const TbSession *session) {
     struct statvfs disk;
     if (statvfs(folder, &disk) != 0) return;
     double room = (double)disk.f_bavail * (double)disk.f_frsize;
-    if (room < (double)program->bulk_bytes)
-        fprintf(stderr, "tabula: a save may need up to %s in %s/" TB_BULK_FOLDER ", and that disk has %s free\n",
-                tb_show_bytes((double)program->bulk_bytes).text, folder, tb_show_bytes(room).text);
+    double needed = (double)session->program->bulk_bytes * (session->iteration == 0 ? 2 : 1);
+    if (room < needed)
+        fprintf(stderr, "tabula: saving may need up to %s more in %s/" TB_BULK_FOLDER ", and that disk has %s free\n",
+                tb_show_bytes(needed).text, folder, tb_show_bytes(room).text);
 }
 
 TbStatus tb_run_folder_describe(TbRunFolder *folder, const TbInvocation *invocation, const TbSession *session,
                                 json_t *changes, TbError *error) {
     const TbProgram *program = session->program;
     const char *path = tb_folder_follow(&folder->held);
-    mention_small_disk(path, program);
+    mention_small_disk(path, session);
     TB_TRY(tb_sources_keep(path, program, error));
     for (const TbFile *file = program->sources; file < program->sources + program->source_count; file++)
         TB_TRY(write_source(path, file, session->iteration, error));
