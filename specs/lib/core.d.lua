@@ -106,6 +106,8 @@
 ---@field metric fun(name: string, value: Tensor, tag?: string, counts?: Tensor)
 ---@field loop fun(count: integer): Tensor Begins a traced loop, and gives its index.
 ---@field end_loop fun(index: Tensor)
+---@field recording fun(): boolean Whether this build is for `tabula eval --record`.
+---@field record fun(name: string, x: Tensor) Makes it an output of evaluation: see TB_RECORD_PREFIX.
 ---@field probing fun(): boolean Whether this build is for `tabula check`.
 ---@field claim fun(words: string, error: Tensor) While probing: `error` must be 0 but for rounding.
 ---@field gradients fun(loss: Tensor): table<Tensor, Tensor>

@@ -2,10 +2,6 @@
 -- normalising wrapper. runtime/session/transitions.c makes episodes of the steps.
 local context = require("tensor.context")
 
----@class Core
----@field recording fun(): boolean Whether this build is for `tabula eval --record`.
----@field record fun(name: string, x: Tensor) Makes it an output of evaluation: see TB_RECORD_PREFIX.
-
 ---@param env Environment
 ---@param action Tensor
 ---@return Tensor
