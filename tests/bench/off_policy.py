@@ -66,14 +66,13 @@ def replay_memory(bench: Bench) -> None:
 
 
 def replay_draws(bench: Bench) -> None:
-    """The time of a run that goes on drawing, less that of one which stops at its first draws."""
+    """The time of a run that goes on drawing, less that of one which stops after its first draws."""
     envs, drawn, iterations = 1000, 256 * 1000, math.ceil(10 * bench.window)
 
     def drawing(capacity: int, _number: int) -> Run:
         words = (DRAWS, f"capacity={capacity}", "--stop-after")
         short, long = (train(bench.tabula, *words, capacity // envs + more) for more in (0, iterations))
-        spent = [run.times[-1] - run.summary["save_s"] for run in (short, long)]
-        return Run(spent, [], drawn * iterations, long.peak_mib, long.summary)
+        return Run([short.times[-1], long.times[-1]], [], drawn * iterations, long.peak_mib, long.summary)
 
     capacities = {"100k": 100_000, "1M": 1_000_000}
     runs = bench.in_turn("Draws", {name: partial(drawing, capacity) for name, capacity in capacities.items()})
