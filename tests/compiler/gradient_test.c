@@ -187,7 +187,7 @@ static void windows_and_lookups(void **state) {
 static void picks(void **state) {
     (void)state;
     static const char globals[] =
-        "function long(x) return x:reshape(2, 1, 3) * sin(arange(30)):reshape(30, 1) end\n"
+        "function long(x) return x:reshape(2, 1, 3) * sin(arange(33)):reshape(33, 1) end\n"
         "function places(y) return (y:gt(0):reshape(2, 1, 3) + arange(5):reshape(5, 1)) // 2 end";
     static const char *const cases[] = {
         "return sin(gather(long(x), places(y), 2))",

@@ -251,8 +251,8 @@ end
 local function long_gather(d, x, scope)
   local before, picks, after = d:roll(2), d:pick{ 8, 15 }, d:pick{ 1, 1, 3 }
   local drawn = rand(fit(d, d:one_in(2) and x or other(d, scope), { before, picks, after }))
-  local from = d:one_in(3) and d:param({ before, 17, after }) or fit(d, x, { before, 17, after })
-  return x + fit(d, gather(from, floor(drawn * 4) * 5, 2), x.shape)
+  local from = d:one_in(3) and d:param({ before, 33, after }) or fit(d, x, { before, 33, after })
+  return x + fit(d, gather(from, floor(drawn * 4) * 10, 2), x.shape)
 end
 
 local function convolution(d, x)

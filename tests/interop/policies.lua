@@ -37,8 +37,8 @@ function kinds.tokens()
   local function tokens(x) return clamp(floor(3 * x:slice(1, 4)), 0, 4) end
   local order, scales = (7 * arange(16)) % 16, Param({ 2, 70 }, uniform(0.5, 1))
   local function picks(x) -- of a value, by numbers that vary and by constants; and of a Param, by both
-    local places = floor(8 * x:gt(0) + order / 2)
-    return gather(x, places) * gather(x, order) + flatten(gather(scales, 4 * places:reshape(2, 8)))
+    local places, long = floor(8 * x:gt(0) + order / 2), concat{ x, -x, sin(x) }
+    return gather(long, 3 * places) * gather(long, 2 * order) + flatten(gather(scales, 4 * places:reshape(2, 8)))
       * gather(flatten(scales), order)
   end
   return { flatten, tokens, Embedding(5, 4), Attention(4, { heads = 2 }), flatten, picks }

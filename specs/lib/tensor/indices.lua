@@ -20,7 +20,7 @@ end
 
 ---A masked sum costs its axis for each pick, but it fills a CPU's vectors, and a GPU's kernel can have it in registers.
 ---So it is the quicker along an axis of up to SHORT, or if there are up to FEW comparisons in all.
-local SHORT, FEW = 8, 128
+local SHORT, FEW = 32, 128
 
 ---@param x Tensor
 ---@param index Operand
