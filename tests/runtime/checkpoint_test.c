@@ -121,13 +121,13 @@ static void another_spec_is_told_what_differs(void **state) {
     size_t size = 0;
     const char *bytes = tb_read_file(saved_after_three(TB_ON_CPU), &size);
     TbProgram other = toy;
-    TbBufferDesc *rows =
+    TbBufferDesc *buffers =
         memcpy(TB_NEW(TbBufferDesc, toy.buffer_count), toy.buffers, sizeof(TbBufferDesc) * (size_t)toy.buffer_count);
     TbSetting *settings = memcpy(TB_NEW(TbSetting, 4), toy.settings, sizeof(TbSetting) * 4);
-    rows[0].name = "banners";
-    rows[1].rank = 2, rows[1].shape[1] = 1;
+    buffers[0].name = "banners";
+    buffers[1].rank = 2, buffers[1].shape[1] = 1;
     settings[2].text = "another toy";
-    other.buffers = rows, other.settings = settings;
+    other.buffers = buffers, other.settings = settings;
     TbSession session = tb_toy_open(&other, tb_toy_options(TB_ON_CPU));
     expect_refusal(&session, bytes, size, "banners is missing from the file");
     tb_assert_contains(error.message, "flags is only in the file");

@@ -1,7 +1,7 @@
 """Records what PyTorch computes, in float64: `python tests/vectors/record.py [GROUP...]`.
 
 A group is a module GROUP_cases.py with a dictionary CASES. It becomes GROUP.json, which holds the cases in Lua and the
-rows that a checkpoint must then have. agreement_test.c lists the groups, and runs each as one spec: pattern.lua, the
+buffers that a checkpoint must then have. agreement_test.c lists the groups, and runs each as one spec: pattern.lua, the
 cases, and then harness.lua or updates.lua.
 """
 
