@@ -7,7 +7,7 @@
 
 #define SPEC "tests/specs/inputs/bulk.lua"
 
-enum { MIB = 1 << 20, BULK_MIB = 8, PIECE_BYTES = 64 << 10, OBS_BYTES_AN_ITERATION = 32 * 2048, FILLED = 64 };
+enum { MIB = 1 << 20, PIECE_BYTES = 64 << 10, OBS_BYTES_AN_ITERATION = 32 * 2048, FILLED = 64 };
 
 static const char *binary(void) {
     static const char *path;
@@ -15,6 +15,15 @@ static const char *binary(void) {
     path = tb_test_path("bulk");
     tb_assert_status(tb_test_tabula(TB_ON_CPU, "build " SPEC " -o %s", path), 0);
     return path;
+}
+
+static double bulk_mib(void) {
+    const json_t *buffers = json_object_get(tb_test_run(TB_ON_CPU, "%s state --json", binary()).json, "buffers");
+    double bytes = 0;
+    for (size_t i = 0; i < json_array_size(buffers); i++)
+        if (strcmp(tb_test_string(json_array_get(buffers, i), "kind"), "bulk") == 0)
+            bytes += tb_test_number(json_array_get(buffers, i), "bytes");
+    return bytes / MIB;
 }
 
 /* `before` is variables, or a program that starts the binary. */
@@ -118,8 +127,8 @@ static void a_save_writes_what_changed_and_keeps_one_copy(void **state) {
     assert_in_range(tb_test_count(output_of(whole_pieces), "\n"), 1, 1 + 16); /* the rest are seats' last sights */
     assert_string_equal(output_of(tb_format("find %s/bulk/%s -links 1", folder, obs_piece(folder, 9))), "");
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-    assert_true(tb_test_number(run.json, "peak_rss_mb") < BULK_MIB + 8);
-    assert_true(tb_test_number(resumed.json, "peak_rss_mb") < BULK_MIB + 8);
+    assert_true(tb_test_number(run.json, "peak_rss_mb") < bulk_mib() + 8);
+    assert_true(tb_test_number(resumed.json, "peak_rss_mb") < bulk_mib() + 8);
 #endif
     assert_string_not_equal(hash_of(resumed), hash_of(run));
 }
@@ -211,7 +220,7 @@ static void a_policy_needs_none_of_it(void **state) {
     const char *evaluate = tb_format("%s eval %s --episodes 4 --device %s --json", binary(), folder, name);
     TbTestRun with = tb_test_run(device, "%s", evaluate);
     tb_folder_remove(in(folder, "bulk"));
-    TbTestRun without = tb_test_run(device, "GPUSIM_MEMORY=%d %s", 6 * MIB, evaluate);
+    TbTestRun without = tb_test_run(device, "GPUSIM_MEMORY=%d %s", 4 * MIB, evaluate);
     tb_assert_status(without, 0);
     assert_string_equal(without.output, with.output);
     if (device == TB_ON_CUDA) return;
@@ -228,12 +237,12 @@ static void too_little_memory_names_the_largest_buffer(void **state) {
     if (device == TB_ON_CPU) skip(); /* a sanitizer cannot start under the limit */
 #endif
     if (device == TB_ON_CUDA) tb_test_need_simulator();
-    const char *limit = tb_format(device == TB_ON_CPU ? "prlimit --data=%d" : "GPUSIM_MEMORY=%d", 6 * MIB);
+    const char *limit = tb_format(device == TB_ON_CPU ? "prlimit --data=%d" : "GPUSIM_MEMORY=%d", 4 * MIB);
     TbTestRun run = train_under(limit, device, tb_test_path("run"), "--threads 1", 3);
     const char *need = strstr(run.errors, "this run needs ");
     assert_non_null(need);
-    tb_assert_near(strtod(need + strlen("this run needs "), NULL), BULK_MIB + 1, 1);
-    tb_assert_contains(run.errors, "the largest buffer is 'replay.ring.last.obs' (spec line 21), with 4.03 MiB");
+    tb_assert_near(strtod(need + strlen("this run needs "), NULL), bulk_mib() + 1, 1);
+    tb_assert_contains(run.errors, "the largest buffer is 'replay.ring.sights.obs' (spec line 21), with 4 MiB");
     assert_false(tb_test_exists(run.folder));
 }
 

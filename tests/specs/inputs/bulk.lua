@@ -1,4 +1,4 @@
--- A replay of 4 MiB of observations, which 64 iterations fill, and as much room for last ones.
+-- A replay of 4 MiB of observations, which 64 iterations fill. That makes it bulk state.
 hp = Hyper{ host = false, spoil = -1.0 }
 steps = 1e9
 env = Env("bulk.h", {}, { host = hp.host })
