@@ -31,14 +31,20 @@ static void emit_steps(TbPrinter *printer, TbSteps steps) {
     }
 }
 
-/* Inside the time pass, a buffer that keeps every step goes by a second name, for this step's part. */
+static const char *step_offset(const TbBuffer *buffer) {
+    if (buffer->per_step) return tb_format("(size_t)(t - start) * %d", buffer->layout.pitch);
+    return tb_format("%s * %d", buffer->ring ? tb_format("(t %% %d + 1)", buffer->window) : "t",
+                     buffer->features / buffer->window);
+}
+
+/* Inside the time pass, a buffer that keeps several steps goes by a second name, for this step's part. */
 static void emit_time_step(TbPrinter *printer, TbSteps steps) {
     int names = printer->names.count;
     TbBuffers buffers = tb_section_buffers(&(TbSection){.steps = steps});
     TB_EACH(buffer, buffers) {
-        if (!buffer->per_step) continue;
+        if (!buffer->per_step && (!tb_is_tape(buffer) || printer->kernel->along_time)) continue;
         const char *whole = tb_buffer_name(printer, buffer), *part = tb_format("%s_t", whole);
-        tb_line(printer, "float *const %s = %s + (size_t)(t - start) * %d * LANES;", part, whole, buffer->layout.pitch);
+        tb_line(printer, "float *const %s = %s + %s * LANES;", part, whole, step_offset(buffer));
         TB_PUSH(printer->names, (TbName){buffer, "", part});
     }
     emit_steps(printer, steps);
@@ -176,6 +182,7 @@ static void emit_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
 
 static void emit_kernel(TbPrinter *printer, const TbKernelPlan *kernel, const TbTarget *target) {
     printer->kernel = kernel;
+    printer->target = target;
     printer->names.count = 0;
     tb_line(printer, "\n/*");
     tb_describe_kernel(&printer->out, kernel, target, " * ");
@@ -187,7 +194,7 @@ static void emit_kernel(TbPrinter *printer, const TbKernelPlan *kernel, const Tb
     if (kernel->domain)
         emit_rows(printer, kernel);
     else
-        tb_emit_jobs(printer, kernel, target);
+        tb_emit_jobs(printer, kernel);
     tb_line(printer, "TB_KERNEL_END();");
     tb_line(printer, "}");
 }

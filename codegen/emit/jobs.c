@@ -128,8 +128,7 @@ static void emit_waves(TbPrinter *printer, Products products) {
     tb_line(printer, "}");
 }
 
-void tb_emit_jobs(TbPrinter *printer, const TbKernelPlan *kernel, const TbTarget *target) {
-    printer->target = target;
+void tb_emit_jobs(TbPrinter *printer, const TbKernelPlan *kernel) {
     if (kernel->shared_bytes) tb_line(printer, "TB_TASK_MEMORY(%zu, 0, 0);", kernel->shared_bytes);
     Products products = define_products(printer);
     if (tb_sums_gradients(kernel))

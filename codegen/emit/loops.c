@@ -4,7 +4,7 @@
 
 #include "printer.h"
 
-enum { LONGEST_INLINE = 56 };
+enum { LONGEST_INLINE = 56, FEWEST_IN_BLOCKS = 4 };
 
 /* What a CPU's lanes are. */
 typedef enum {
@@ -18,6 +18,7 @@ typedef struct {
     TbPrinter *printer;
     const TbStep *step;
     Walk walk;
+    const TbNest *nest; /* or NULL, if the loop has one index */
 } Body;
 
 static const char *infix(const TbNode *node) {
@@ -38,12 +39,13 @@ const char *tb_integer_text(TbPrinter *printer, const TbExpr *expr) {
                               tb_integer_text(printer, expr->args[1]));
 }
 
-static const char *index_in(const TbBuffer *buffer, const TbView *view) {
-    return buffer->features == 1 ? "0" : tb_index_text(view);
+static const char *index_in(Body body, const TbBuffer *buffer, const TbView *view) {
+    return buffer->features == 1 ? "0" : tb_nested_index(body.nest, view);
 }
 
 static const char *read_text(Body body, const TbExpr *expr) {
-    const char *name = tb_buffer_name(body.printer, expr->buffer), *index = index_in(expr->buffer, expr->view);
+    if (tb_is_tape(expr->buffer)) return tb_tape_cell(body.printer, body.nest, expr->buffer, expr->view);
+    const char *name = tb_buffer_name(body.printer, expr->buffer), *index = index_in(body, expr->buffer, expr->view);
     if (expr->quad && (body.walk == SCAN || body.walk == ELEMENTS)) return tb_format("%s[i]", expr->quad);
     if (tb_is_tile(body.printer, expr->buffer)) return tb_format("TB_CELL(%s, %s)", name, index);
     if (body.walk == RUNS && expr->varies) return tb_format("TB_RUN(%s, %s)", name, index);
@@ -101,7 +103,7 @@ static const char *value_text(Body body, const TbExpr *expr) {
     case TB_OP_IOTA:
         if (body.walk == SCAN) return tb_format("TB_BY_FEATURE(%s)", tb_index_text(expr->view));
         return tb_format("%s(%s)", body.walk == RUNS && expr->varies ? "tb_count_from" : "tb_splat",
-                         tb_index_text(expr->view));
+                         tb_nested_index(body.nest, expr->view));
     case TB_OP_ROW: return body.printer->kernel->along_time ? "tb_splat(tile.first)" : "tb_count_from(tile.first + r)";
     case TB_OP_TIME: return time_text(body);
     case TB_OP_RANDOM: return random_text(body, expr);
@@ -143,11 +145,11 @@ static void define(Body body, TbExpr *expr) {
 static bool is_padded(Body body) { return tb_padded_span(body.printer->kernel) > body.printer->kernel->span; }
 
 void tb_define_expr(TbPrinter *printer, const TbStep *step, TbExpr *expr) {
-    define((Body){printer, step, ELEMENTS}, expr);
+    define((Body){printer, step, ELEMENTS, NULL}, expr);
 }
 
 static void write_output(Body body, TbOutput output) {
-    const char *name = tb_buffer_name(body.printer, output.buffer), *index = index_in(output.buffer, output.view);
+    const char *name = tb_buffer_name(body.printer, output.buffer), *index = index_in(body, output.buffer, output.view);
     const char *value = output.expr->name;
     if (body.walk == ELEMENTS) {
         tb_line(body.printer, output.buffer->dtype == TB_I64 ? "%s[%s] = %s;" : "%s[%s] = tb_first(%s);", name, index,
@@ -158,6 +160,7 @@ static void write_output(Body body, TbOutput output) {
         value = tb_format("tb_where(tb_lt(tb_count_from(r), tb_splat(tile.valid)), %s, tb_splat(%s))", value,
                           tb_literal(output.combine == TB_MAP_ADD ? 0 : -INFINITY));
     const char *target = tb_format("%s(%s, %s)", body.walk == CELLS ? "TB_CELL" : "TB_RUN", name, index);
+    if (tb_is_tape(output.buffer)) target = tb_tape_cell(body.printer, body.nest, output.buffer, output.view);
     if (output.combine == TB_MAP_MAX)
         tb_line(body.printer, "%s = tb_max(%s, %s);", target, target, value);
     else
@@ -198,8 +201,34 @@ static void print_body(Body body) {
     TB_EACH(output, body.step->outputs) write_output(body, output);
 }
 
+static void print_nested_body(Body body) {
+    if (body.nest->divides) tb_line(body.printer, "const int f = %s;", tb_nested_index(body.nest, NULL));
+    print_body(body);
+}
+
+/* On a CPU, a division costs more than the rest of a short body. A GPU's threads need one index to share. */
+static bool print_nested_loop(Body body) {
+    TbPrinter *printer = body.printer;
+    TbNest nest = tb_nest_of(printer, body.step);
+    if (body.walk != CELLS || printer->target->scratchpad || nest.rank < 2) return false;
+    body.nest = &nest;
+    for (int axis = 0; axis < nest.rank; axis++) {
+        nest.index[axis] = tb_format("f%d", axis);
+        if (axis == nest.rank - 1) {
+            tb_line(printer, "TB_CELLS(f%d, %d) {", axis, tb_axis_size(&nest, axis));
+        } else {
+            tb_line(printer, "TB_ROLLED");
+            tb_line(printer, "TB_ELEMENTS(f%d, 0, %d) {", axis, tb_axis_size(&nest, axis));
+        }
+    }
+    print_nested_body(body);
+    for (int axis = 0; axis < nest.rank; axis++) tb_line(printer, "}");
+    return true;
+}
+
 void tb_emit_loop(TbPrinter *printer, const TbStep *step, const char *range) {
-    Body body = {printer, step, choose_walk(printer, step)};
+    Body body = {printer, step, choose_walk(printer, step), NULL};
+    if (print_nested_loop(body)) return;
     bool scoped = open_scope(body);
     if (body.walk == CELLS)
         tb_line(printer, "TB_CELLS(f, %d) {", step->size);
@@ -275,11 +304,90 @@ static void print_results(Body body) {
     tb_line(printer, "}");
 }
 
+static bool is_reduced(const TbNest *nest, const TbNode *node, int axis) {
+    return nest->inner[axis] > node->n && nest->inner[axis] <= node->k * node->n;
+}
+
+/* Some results along one axis, which a thread sums side by side. */
+typedef struct {
+    int axis, count;
+} Block;
+
+/* The axis along which the most reads are the same, so that a batched product loads only one operand for each term. */
+static Block choose_block(Body body) {
+    const TbKernelPlan *kernel = body.printer->kernel;
+    const TbNode *node = body.step->node;
+    int most = body.printer->target->scratchpad ? tb_smaller(4, tb_size(node) * kernel->lanes / kernel->threads) : 8;
+    Block best = {-1, 1};
+    for (int axis = 0, best_worth = 0; axis < body.nest->rank; axis++) {
+        int count = tb_larger(most, 1);
+        while (tb_axis_size(body.nest, axis) % count) count--;
+        int worth = (count - 1) * (1 + 2 * tb_shared_reads(body.nest, body.step, axis));
+        if (is_reduced(body.nest, node, axis) || count == 1 || worth < best_worth) continue;
+        best = (Block){axis, count};
+        best_worth = worth;
+    }
+    return best;
+}
+
+static void print_result_indices(Body body, TbNest *nest, Block block) {
+    for (int axis = 0, inner = tb_size(body.step->node) / block.count; axis < nest->rank; axis++) {
+        nest->index[axis] = tb_format(axis == block.axis ? "(f%d + i)" : "f%d", axis);
+        if (is_reduced(nest, body.step->node, axis)) continue;
+        int count = axis == block.axis ? block.count : 1, size = tb_axis_size(nest, axis) / count;
+        inner /= size;
+        tb_line(body.printer, "const int f%d = block%s %% %d%s;", axis, inner > 1 ? tb_format(" / %d", inner) : "", size,
+                count > 1 ? tb_format(" * %d", count) : "");
+    }
+}
+
+static const char *next_total_text(Body body) {
+    const TbExpr *term = body.step->scalars[0];
+    if (body.step->node->map == TB_MAP_MAX) return tb_format("tb_max(totals[i], %s)", term->name);
+    if (term->buffer || !tb_is_map(term->node, TB_MAP_MUL)) return tb_format("totals[i] + (%s)", term->name);
+    return tb_format("tb_fma(%s, %s, totals[i])", term->args[0]->name, term->args[1]->name);
+}
+
+/* A fold takes each term from the later lane whose window has this one there. */
+static void print_blocks(Body body) {
+    TbPrinter *printer = body.printer;
+    const TbNode *node = body.step->node;
+    TbNest nest = tb_nest_of(printer, body.step);
+    body.nest = &nest;
+    Block block = choose_block(body);
+    tb_line(printer, "TB_CELLS(block, %d) {", tb_size(node) / block.count);
+    print_result_indices(body, &nest, block);
+    if (tb_folds(body.step)) tb_line(printer, "const int latest = r + %d;", node->k - 1);
+    tb_line(printer, "TbVec totals[%d];", block.count);
+    tb_line(printer, "TB_EACH(i, %d) totals[i] = tb_splat(%s);", block.count, identity_text(node));
+    int depth = printer->depth;
+    for (int axis = 0; axis < nest.rank; axis++) {
+        if (!is_reduced(&nest, node, axis)) continue;
+        tb_line(printer, block.count > 2 ? "TB_ROLLED" : "TB_UNROLLED_BY_4");
+        tb_line(printer, "for (int f%d = 0; f%d < %d; f%d++) {", axis, axis, tb_axis_size(&nest, axis), axis);
+    }
+    TbView results = {{3, {node->m, node->k, node->n}}, 0, {node->n, 0, 1}}, terms = {results.shape, 0, {0, 1, 0}};
+    if (tb_folds(body.step)) {
+        tb_line(printer, "const int r = latest - (%s);", tb_nested_index(&nest, &terms));
+        tb_line(printer, "if (r >= tile.valid) continue;");
+    }
+    tb_line(printer, "TB_EACH(i, %d) {", block.count);
+    print_nested_body(body);
+    tb_line(printer, tb_folds(body.step) ? "totals[i] = tb_before(r, tile.valid, %s, totals[i]);" : "totals[i] = %s;",
+            next_total_text(body));
+    while (printer->depth > depth) tb_line(printer, "}");
+    tb_line(printer, "TB_EACH(i, %d) TB_CELL(%s, %s) = totals[i];", block.count, tb_buffer_name(printer, body.step->out),
+            tb_nested_index(&nest, &results));
+    tb_line(printer, "}");
+}
+
 void tb_emit_reduce(TbPrinter *printer, const TbStep *step) {
-    Body body = {printer, step, choose_walk(printer, step)};
+    Body body = {printer, step, choose_walk(printer, step), NULL};
     bool scoped = open_scope(body);
     if (is_total(body))
         print_total(body);
+    else if (body.walk == CELLS && (tb_size(step->node) >= FEWEST_IN_BLOCKS || tb_folds(step)))
+        print_blocks(body);
     else
         print_results(body);
     if (scoped) tb_line(printer, "}");
@@ -295,7 +403,7 @@ static const char *slot_text(TbPrinter *printer, const TbStep *step, TbCarry car
 
 /* A GPU thread, or a lane of a CPU vector, takes a feature along the tile, reading and writing four steps at a time. */
 void tb_emit_scan(TbPrinter *printer, const TbStep *step) {
-    Body body = {printer, step, SCAN};
+    Body body = {printer, step, SCAN, NULL};
     int direction = step->node->group->direction;
     tb_line(printer, "TB_SCANS(f, %d) {", step->size);
     TB_EACH(carry, step->carries) {
@@ -308,7 +416,7 @@ void tb_emit_scan(TbPrinter *printer, const TbStep *step) {
         if (!expr->buffer || !tb_is_tile(printer, expr->buffer)) continue;
         expr->quad = tb_new_name(printer, expr, "steps");
         tb_line(printer, "TB_READ_QUAD(%s, %s, %s, %s);", expr->quad, tb_buffer_name(printer, expr->buffer),
-                index_in(expr->buffer, expr->view), tb_bool_text(expr->varies));
+                index_in(body, expr->buffer, expr->view), tb_bool_text(expr->varies));
     }
     TB_EACH(output, step->outputs) tb_line(printer, "TbQuad %s_steps;", output.expr->quad);
     tb_line(printer, "TB_IN_ORDER(i, 4, 1, %d) {", direction);

@@ -16,7 +16,7 @@ typedef struct {
     const TbGraph *graph;
     const TbKernelPlan *kernel;
     const bool *activations; /* by node id, in a plan that has quick functions for them */
-    const TbTarget *target;  /* of a parameter kernel */
+    const TbTarget *target;
     int first_task;          /* of the job being printed */
     TB_LIST(TbName) names;   /* in scope */
 } TbPrinter;
@@ -40,6 +40,21 @@ const char *tb_index_text(const TbView *view);
 /* activations.c */
 const bool *tb_find_activations(const TbGraph *graph);
 const char *tb_function_name(const TbPrinter *printer, const TbNode *map); /* without its tb_ */
+
+/* nests.c: a loop's elements as nested axes, the outermost first, so that its views need no division */
+enum { TB_NEST_RANK = 8 };
+typedef struct {
+    int rank;
+    int inner[TB_NEST_RANK + 1];     /* axis i takes steps of inner[i + 1] elements, within inner[i] */
+    const char *index[TB_NEST_RANK]; /* the text of each axis's index */
+    bool divides;                    /* some view does not follow the axes, and needs the element's own index, `f` */
+} TbNest;
+
+TbNest tb_nest_of(const TbPrinter *printer, const TbStep *step);
+static inline int tb_axis_size(const TbNest *nest, int axis) { return nest->inner[axis] / nest->inner[axis + 1]; }
+int tb_shared_reads(const TbNest *nest, const TbStep *step, int axis); /* those that are the same all along it */
+const char *tb_nested_index(const TbNest *nest, const TbView *view);   /* either may be NULL, as in tb_index_text */
+const char *tb_tape_cell(TbPrinter *printer, const TbNest *nest, const TbBuffer *tape, const TbView *view);
 
 /* loops.c. `range` is the first and the last-plus-one element of a parameter kernel's task. */
 void tb_emit_loop(TbPrinter *printer, const TbStep *step, const char *range);
@@ -66,7 +81,7 @@ const char *tb_count_text(const TbNode *node, const char *counter); /* its earli
 const char *tb_fault_text(const TbPrinter *printer);
 
 /* jobs.c */
-void tb_emit_jobs(TbPrinter *printer, const TbKernelPlan *kernel, const TbTarget *target);
+void tb_emit_jobs(TbPrinter *printer, const TbKernelPlan *kernel);
 
 /* batches.c: a GPU's loops over tensors, and its products of tensors as functions */
 typedef struct {

@@ -188,6 +188,9 @@ static const char *tile_call(Call call) {
         return tb_format("tb_first_lanes(tile, %s + %d, %s, %d)", call.out,
                          node->direction > 0 ? 0 : tb_padded_span(kernel) / kernel->lanes * step->size, call.a,
                          step->size);
+    case TB_STEP_PAST:
+        return tb_format("tb_read_past(tile, %s, %s, %s, %d, %d, %d, %d)", call.out, call.a, call.b, node->k - 1, node->n,
+                         step->in[0]->layout.pitch, step->out->layout.lane_pitch);
     case TB_STEP_MATMUL:
         return tb_format("tb_matmul%s(tile, %s, %s, %s, %d, %d, %d, %s)", node->windows[0] ? "_windows" : "", call.out,
                          node->windows[0] ? windows_text(call, 0, node->k) : call.a, call.b, node->m, node->k,
@@ -272,6 +275,7 @@ static void emit_call(TbPrinter *printer, const TbStep *step, const char *range)
 
 void tb_emit_step(TbPrinter *printer, const TbStep *step, const char *range) {
     int names = printer->names.count;
+    if (step->at_end) tb_line(printer, "if (t == %d) {", printer->kernel->span - 1);
     if (step->kind == TB_STEP_LOOP)
         tb_emit_loop(printer, step, range);
     else if (step->kind == TB_STEP_REDUCE)
@@ -280,5 +284,6 @@ void tb_emit_step(TbPrinter *printer, const TbStep *step, const char *range) {
         tb_emit_scan(printer, step);
     else
         emit_call(printer, step, range);
+    if (step->at_end) tb_line(printer, "}");
     printer->names.count = names;
 }

@@ -67,24 +67,10 @@ const char *tb_literal(double number) {
     return tb_format("%sf", text);
 }
 
-/* Drops axes of size 1, and merges neighbours that step evenly. */
-static TbView simplified(const TbView *view) {
-    TbView simple = {.offset = view->offset};
-    for (int axis = 0; axis < view->shape.rank; axis++) {
-        int size = view->shape.size[axis], last = simple.shape.rank - 1;
-        if (size == 1) continue;
-        bool merges = last >= 0 && simple.stride[last] == view->stride[axis] * size;
-        if (!merges) simple.shape.size[last = simple.shape.rank++] = 1;
-        simple.shape.size[last] *= size;
-        simple.stride[last] = view->stride[axis];
-    }
-    return simple;
-}
-
 /* Where the view sends the loop's index, `f`. */
 const char *tb_index_text(const TbView *view) {
     if (!view) return "f";
-    TbView simple = simplified(view);
+    TbView simple = tb_view_simplified(view);
     TbText text = {0};
     if (simple.offset) tb_print(&text, "%d", simple.offset);
     for (int axis = 0, inner = (int)tb_shape_size(simple.shape); axis < simple.shape.rank; axis++) {

@@ -161,6 +161,11 @@ static int core_close(lua_State *lua) {
     return 0;
 }
 
+static int core_history(lua_State *lua) {
+    TbNode *edge = tb_to_node(lua, 1);
+    return tb_give(lua, tb_history(tb_graph_of(lua), edge, tb_to_node(lua, 2)));
+}
+
 static int core_last(lua_State *lua) { return tb_give(lua, tb_last(tb_graph_of(lua), tb_to_node(lua, 1))); }
 
 static int core_guard(lua_State *lua) {
@@ -193,6 +198,8 @@ static int core_depends(lua_State *lua) {
     TbNode *x = tb_to_node(lua, 1);
     const TbNode *source = ((const TbTensor *)luaL_checkudata(lua, 2, TB_TENSOR_TYPE))->node;
     bool *seen = TB_NEW(bool, tb_graph_of(lua)->nodes.count);
+    for (int i = 1; lua_istable(lua, 3) && lua_rawgeti(lua, 3, i) != LUA_TNIL; i++, lua_pop(lua, 1))
+        seen[tb_to_node(lua, -1)->id] |= tb_to_node(lua, -1) != source;
     TbNodes reached = {0};
     TB_PUSH(reached, x);
     TB_EACH(node, reached) {
@@ -260,6 +267,7 @@ static const luaL_Reg functions[] = {
     {"batch_reduce", core_batch_reduce},
     {"shift", core_shift},
     {"close", core_close},
+    {"history", core_history},
     {"last", core_last},
     {"guard", core_guard},
     {"rehearse", core_rehearse},

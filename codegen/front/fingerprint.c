@@ -31,6 +31,8 @@ int tb_lua_fingerprint(lua_State *lua) {
     while (tracer->fingerprints.count <= x->id)
         TB_PUSH(tracer->fingerprints,
                 hash_of(tracer->graph->nodes.items[tracer->fingerprints.count], tracer->fingerprints.items));
+    if (lua_isinteger(lua, 2))
+        tracer->fingerprints.items[x->id] = mixed((uint64_t)lua_tointeger(lua, 2), (uint64_t)tb_size(x));
     lua_pushinteger(lua, (lua_Integer)(tracer->fingerprints.items[x->id] >> 1));
     return 1;
 }

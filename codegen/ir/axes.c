@@ -124,6 +124,18 @@ void tb_shift_close(TbGraph *graph, TbNode *shift, TbNode *source) {
     TB_PUSH(shift->args, tb_spread(graph, source, shift->domain, true));
 }
 
+TbNode *tb_history(TbGraph *graph, TbNode *edge, TbNode *x) {
+    TbNode history = {.op = TB_OP_HISTORY, .m = 1, .k = tb_size(edge) / tb_size(x) + 1, .n = tb_size(x), .direction = 1};
+    history.shape = (TbShape){2, {history.k, history.n}};
+    return tb_node(graph, history, TB_ARGS(edge, tb_float(graph, x)));
+}
+
+TbNode *tb_fold(TbGraph *graph, TbNode *windows, int k) {
+    TbNode fold = {.op = TB_OP_FOLD, .map = TB_MAP_ADD, .m = 1, .k = k, .n = tb_size(windows) / k, .direction = -1};
+    fold.shape = (TbShape){1, {fold.n}};
+    return tb_node(graph, fold, TB_ARGS(windows));
+}
+
 TbNode *tb_last(TbGraph *graph, TbNode *x) {
     return tb_node(graph, (TbNode){.op = TB_OP_LAST, .shape = x->shape, .domain = x->domain}, TB_ARGS(x));
 }

@@ -29,6 +29,8 @@ static bool sizes_agree(const TbNode *node, int index) {
     case TB_OP_UNPICK: return arg == tb_size(tb_arg(node, 0)) && size == node->m * node->k * node->n;
     case TB_OP_VIEW: return view_end(node->views) < arg && tb_shape_size(node->views->shape) == size;
     case TB_OP_JOIN: return view_end(&node->views[index]) < size && tb_shape_size(node->views[index].shape) == arg;
+    case TB_OP_HISTORY: return arg == node->n * (index ? 1 : node->k - 1) && size == node->k * node->n;
+    case TB_OP_FOLD:
     case TB_OP_REDUCE: return arg == node->m * node->k * node->n && size == node->m * node->n;
     case TB_OP_MATMUL:
     case TB_OP_WEIGHT_GRAD: return arg == node->k * (index ? node->n : node->m) && size == node->m * node->n;
@@ -47,7 +49,7 @@ static bool axes_agree(const TbNode *node, int index) {
     if (node->op == TB_OP_GATHER && !index)
         return node->domain && arg->domain == node->domain->parent && arg->timed == node->timed;
     if (node->op == TB_OP_SHUFFLE && arg->domain) return node->domain && arg->domain == node->domain->parent;
-    if (node->op == TB_OP_SHIFT && arg->timed != (index == 1)) return false;
+    if ((node->op == TB_OP_SHIFT || node->op == TB_OP_HISTORY) && arg->timed != (index == 1)) return false;
     return (!arg->domain || arg->domain == node->domain) && arg->timed <= node->timed;
 }
 

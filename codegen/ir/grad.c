@@ -202,6 +202,10 @@ static TbNode *rule(TbGraph *graph, TbNode *y, int index, TbNode *dy, bool wary)
     case TB_OP_SCATTER_ADD: return tb_lookup(graph, tb_arg(y, 0), dy);
     case TB_OP_PICK: return tb_unpick(graph, y, dy);
     case TB_OP_UNPICK: return tb_pick(graph, tb_arg(y, 0), dy, y->m, y->k);
+    case TB_OP_HISTORY: return tb_fold(graph, tb_spread(graph, dy, y->domain, true), y->k);
+    case TB_OP_FOLD:
+        return tb_history(graph, tb_const(graph, 0, (TbShape){2, {y->k - 1, y->n}}),
+                          tb_spread(graph, dy, y->domain, true));
     case TB_OP_SHIFT: return shift_edge_rule(graph, y, dy);
     default: tb_bug("%s has no gradient rule", tb_ops[y->op].name);
     }

@@ -240,6 +240,7 @@ static inline bool tb_is_map_of_kind(const TbNode *node, TbMapKind kind) {
 }
 static inline bool tb_crosses_rows(const TbNode *node) { return tb_ops[node->op].crosses_rows; }
 static inline bool tb_calls_environment(const TbNode *node) { return tb_ops[node->op].calls_environment; }
+static inline bool tb_slides(const TbNode *node) { return node->op == TB_OP_HISTORY || node->op == TB_OP_FOLD; }
 static inline bool tb_sees_rules(const TbNode *node) { return node->op == TB_OP_OBSERVE && node->k == TB_SEE_RULES; }
 static inline const TbGraph *tb_graph_for(const TbGraph *graph, TbPrecision precision) {
     return precision == TB_PRECISION_BF16 && graph->for_bf16 ? graph->for_bf16 : graph;
@@ -379,6 +380,8 @@ TbNode *tb_weight_grad(TbGraph *graph, TbNode *a, TbNode *b, int k);
 TbNode *tb_scatter_add(TbGraph *graph, TbNode *index, TbNode *x, int count);
 TbNode *tb_shift_open(TbGraph *graph, TbNode *edge, TbDomain *domain, int direction);
 void tb_shift_close(TbGraph *graph, TbNode *shift, TbNode *source);
+TbNode *tb_history(TbGraph *graph, TbNode *edge, TbNode *x);
+TbNode *tb_fold(TbGraph *graph, TbNode *windows, int k);
 TbNode *tb_last(TbGraph *graph, TbNode *x);
 TbNode *tb_gather(TbGraph *graph, TbNode *x, TbDomain *minibatch);
 TbNode *tb_guard(TbGraph *graph, TbNode *condition, TbNode *x);

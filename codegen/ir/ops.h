@@ -71,6 +71,10 @@ typedef struct {
     X(TOTAL, total, COMBINE) /* a, which crosses rows, over all the parts of a minibatch, after their loop */          \
     /* b at the step before (`direction` 1) or after (-1); the edge a where there is none */                           \
     X(SHIFT, shift, SCAN, .gradient = TB_TO_ALL, .elementwise = true, .moves = true)                                   \
+    /* [k, n]: b at the last k steps, the oldest first. The edge a, [k - 1, n], has those before the first step */    \
+    X(HISTORY, history, LOOP, .gradient = TB_TO_SECOND, .moves = true, .needs_tiles = true)                            \
+    /* [n]: the sum of the parts of [k, n] a, at this step and later ones, in which a HISTORY would have this step */  \
+    X(FOLD, fold, REDUCE, .gradient = TB_TO_ALL, .needs_tiles = true)                                                  \
     /* a at the last step */                                                                                           \
     X(LAST, last, LOOP, .sets_axes = true, .elementwise = true, .moves = true)                                         \
     /* the parent's row for each row of minibatch c, or another TbSampleFact, by seed a, `stream` and counter b; and   \

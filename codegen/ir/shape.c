@@ -96,3 +96,16 @@ bool tb_view_claim(const TbView *view, bool *taken) {
     }
     return alone;
 }
+
+TbView tb_view_simplified(const TbView *view) {
+    TbView simple = {.offset = view->offset};
+    for (int axis = 0; axis < view->shape.rank; axis++) {
+        int size = view->shape.size[axis], last = simple.shape.rank - 1;
+        if (size == 1) continue;
+        bool merges = last >= 0 && simple.stride[last] == view->stride[axis] * size;
+        if (!merges) simple.shape.size[last = simple.shape.rank++] = 1;
+        simple.shape.size[last] *= size;
+        simple.stride[last] = view->stride[axis];
+    }
+    return simple;
+}

@@ -38,6 +38,9 @@ TbView tb_view_identity(TbShape shape);
 TbView tb_view_broadcast(TbShape from, TbShape to);
 int tb_view_index(const TbView *view, int element);
 
+/* Drops axes of size 1, and merges neighbours that step evenly. */
+TbView tb_view_simplified(const TbView *view);
+
 /* Whether element i goes to index i, for all of `size` elements. */
 bool tb_view_is_identity(const TbView *view, int64_t size);
 

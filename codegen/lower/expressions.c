@@ -4,7 +4,7 @@
 /* As tb_result, but a value that is in memory already is read where it is. */
 TbBuffer *tb_operand(TbLowering *lowering, const TbNode *node) {
     TbBuffer *source = tb_facts(lowering, node)->source;
-    return source && source->space == TB_IN_ARENA ? source : tb_result(lowering, node);
+    return source && (source->space == TB_IN_ARENA || node->op == TB_OP_HISTORY) ? source : tb_result(lowering, node);
 }
 
 static bool moves(const TbView *view) {
@@ -28,6 +28,8 @@ static TbExpr *view_expr(TbLowering *lowering, TbStep *step, const TbNode *node)
 
 static TbExpr *compute(TbLowering *lowering, TbStep *step, const TbNode *node) {
     TbBuffer *source = tb_facts(lowering, node)->source;
+    if (source && node->op == TB_OP_FOLD)
+        return read_expr(step, node, source, tb_tape_part(node, node->k - 1, 1));
     if (source) return read_expr(step, node, source, NULL);
     if (node->op == TB_OP_VIEW) return view_expr(lowering, step, node);
     if (tb_is_map(node, TB_MAP_COPY)) return tb_expr(lowering, step, tb_arg(node, 0));
@@ -80,7 +82,7 @@ TbExpr *tb_expr(TbLowering *lowering, TbStep *step, const TbNode *node) {
     TbExpr *expr = remember(facts, step, compute(lowering, step, node));
     bool worth_keeping = !is_free && !facts->materialised && expr->args[0] && expr->node == node;
     bool newest = !facts->step || facts->computed_in != lowering->position || facts->step->level < step->level;
-    if (worth_keeping && newest && step->kind != TB_STEP_SCAN) {
+    if (worth_keeping && newest && step->kind != TB_STEP_SCAN && !tb_folds(step)) {
         facts->step = step;
         facts->computed_in = lowering->position;
         facts->buffer = NULL;

@@ -41,7 +41,7 @@ bool tb_is_elementwise(const TbLowering *lowering, const TbNode *node) {
  * includes scalar formulas, which would otherwise tie every job that needs a norm or a rate to the one that computed
  * it. */
 bool tb_is_free(const TbLowering *lowering, const TbNode *node) {
-    if (node->op == TB_OP_SHIFT || !tb_is_elementwise(lowering, node)) return false;
+    if (node->op == TB_OP_SHIFT || tb_slides(node) || !tb_is_elementwise(lowering, node)) return false;
     return is_leaf(lowering, node) || node->dtype == TB_I64 || (!lowering->domain && tb_size(node) == 1);
 }
 
@@ -70,7 +70,8 @@ void tb_choose_materialised(TbLowering *lowering) {
         facts->materialised |= !tb_is_elementwise(lowering, node) || (costly && !tb_is_free(lowering, node));
         if (facts->outside || facts->source) continue;
         TB_EACH(arg, node->args) {
-            if (!tb_facts(lowering, arg)->member) continue;
+            if (!tb_facts(lowering, arg)->member || tb_views_tape(lowering, node)) continue;
+            if (node->op != TB_OP_VIEW && tb_views_tape(lowering, arg)) continue;
             bool hoisted = node->timed && !arg->timed && arg->op == TB_OP_MAP;
             bool enters_guard = tb_guard_of(lowering, node) != tb_guard_of(lowering, arg) && arg->timed;
             if ((node->op == TB_OP_VIEW || hoisted || enters_guard) && !tb_is_free(lowering, arg))
@@ -244,7 +245,7 @@ bool tb_schedule_features(TbLowering *lowering, const TbNode *node) {
         schedule_join(lowering, node);
     else if (node->op == TB_OP_GUARD)
         schedule_guard(lowering, node);
-    else if (node->op != TB_OP_REDUCE)
+    else if (tb_step_kind(node) != TB_STEP_REDUCE)
         return false;
     else {
         TbStep *step = tb_add_primitive(lowering, TB_STEP_REDUCE, node, levels_to_use(lowering, tb_arg(node, 0)).apart);

@@ -158,6 +158,16 @@ void tb_start_sums(TbLowering *lowering);
 TbSection *tb_end_section(const TbLowering *lowering, TbKernelPlan *kernel, TbScope scope);
 void tb_add_fetches(TbLowering *lowering, TbKernelPlan *kernel);
 
+/* tapes.c: the steps that a HISTORY reads, and the sums of a FOLD */
+void tb_add_tape(TbLowering *lowering, const TbNode *node); /* as it becomes a member */
+bool tb_views_tape(const TbLowering *lowering, const TbNode *node);
+bool tb_has_tapes(const TbLowering *lowering);
+bool tb_has_past_in_arena(const TbNode *history);
+void tb_start_tape(TbLowering *lowering, const TbNode *node); /* in the section before its own */
+void tb_connect_past(TbLowering *lowering, TbStep *step);
+void tb_schedule_tape(TbLowering *lowering, const TbNode *node); /* if it has one */
+const TbView *tb_tape_part(const TbNode *node, int first, int count);
+
 /* time_passes.c and segments.c: a kernel's sections, with rows in the lanes or with steps in them */
 void tb_lower_time_passes(TbLowering *lowering, TbKernelPlan *kernel, int last);
 bool tb_steps_are_independent(const TbLowering *lowering);

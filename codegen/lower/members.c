@@ -64,6 +64,12 @@ static void add_export(TbLowering *lowering, TbNode *node, TbBuffer *array) {
     TB_PUSH(lowering->exports, (TbExport){node, array});
 }
 
+static void add_past_row(TbLowering *lowering, const TbNode *edge) {
+    if (edge->op != TB_OP_GATHER) return;
+    tb_add_member(lowering, tb_arg(edge, 1));
+    tb_facts(lowering, tb_arg(edge, 1))->materialised = true;
+}
+
 static void find_members(TbLowering *lowering) {
     TbPlanner *planner = lowering->planner;
     TB_EACH(node, lowering->block->nodes) {
@@ -80,8 +86,13 @@ static void find_members(TbLowering *lowering) {
         TbFacts *facts = tb_facts(lowering, node);
         facts->outside = !computes_here(lowering, node);
         if (facts->outside && !node->domain) facts->source = tb_parameter_source(planner, node, lowering->block);
+        if (tb_slides(node) && !facts->outside) tb_add_tape(lowering, node);
         for (int i = 0; i < node->args.count && !facts->outside; i++) {
             if (tb_reads_arena(lowering->planner, node, i)) continue;
+            if (node->op == TB_OP_HISTORY && i == 0 && lowering->tiling.along_time) {
+                add_past_row(lowering, tb_arg(node, 0));
+                continue;
+            }
             tb_add_member(lowering, tb_arg(node, i));
             /* A carry is written from a materialised source, and a scan starts from a materialised edge. */
             bool shifted = node->op == TB_OP_SHIFT && i == !lowering->tiling.along_time;
@@ -140,12 +151,11 @@ static void find_last_uses(TbLowering *lowering) {
     for (int at = lowering->members.count - 1; at >= 0; at--) {
         const TbNode *node = lowering->members.items[at];
         const TbFacts *facts = tb_facts(lowering, node);
-        if (facts->outside || facts->source) continue;
+        if (facts->outside || (facts->source && !tb_slides(node))) continue;
+        int until = facts->materialised || tb_slides(node) ? facts->position : facts->needed_until;
         TB_EACH(arg, node->args) {
             TbFacts *used = tb_facts(lowering, arg);
-            if (used->member)
-                used->needed_until =
-                    tb_larger(used->needed_until, facts->materialised ? facts->position : facts->needed_until);
+            if (used->member) used->needed_until = tb_larger(used->needed_until, until);
         }
     }
 }

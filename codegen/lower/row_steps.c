@@ -20,6 +20,11 @@ void tb_schedule_rows(TbLowering *lowering, const TbNode *node) {
     if (node->op == TB_OP_SCATTER || tb_schedule_features(lowering, node)) return;
     if (facts->outside) {
         tb_add_primitive(lowering, TB_STEP_READ, node, 0);
+    } else if (node->op == TB_OP_LAST && tb_views_tape(lowering, tb_arg(node, 0))) {
+        TbStep *step = tb_add_step(lowering, TB_STEP_LOOP, node, tb_level_after(lowering, tb_arg(node, 0)));
+        step->at_end = true;
+        TB_PUSH(lowering->items,
+                (TbItem){step, tb_arg(node, 0), {NULL, tb_new_buffer(lowering, node), NULL, TB_MAP_COPY}});
     } else if (node->op == TB_OP_BATCH_REDUCE || node->op == TB_OP_LAST) {
         TbOutput output = {NULL, facts->buffer, NULL, node->map};
         if (node->op == TB_OP_LAST) output = (TbOutput){NULL, tb_new_buffer(lowering, node), NULL, TB_MAP_COPY};
@@ -108,6 +113,7 @@ static TbBuffer *staged_rows(const TbLowering *lowering, const TbNode *observe) 
 void tb_connect_rows(TbLowering *lowering, TbStep *step) {
     const TbNode *node = step->node;
     switch (step->kind) {
+    case TB_STEP_PAST: tb_connect_past(lowering, step); return;
     case TB_STEP_READ: connect_read(lowering, step); return;
     case TB_STEP_WRITE:
     case TB_STEP_BATCH_REDUCE:

@@ -6,7 +6,8 @@
 #include "lower.h"
 
 static bool is_scanned(const TbLowering *lowering, const TbNode *node) {
-    return node->group && node->group->direction && !tb_facts(lowering, node)->outside;
+    if (!node->group || (tb_slides(node) && node->group->nodes.count == 1)) return false;
+    return node->group->direction && !tb_facts(lowering, node)->outside;
 }
 
 /* A value without steps is repeated in every lane, so it must not be summed or written. In registers, the first lane
@@ -17,6 +18,7 @@ bool tb_can_run_along_time(const TbLowering *lowering, bool in_registers) {
             return false;
     TB_EACH(node, lowering->members) {
         if (is_scanned(lowering, node) && node->op != TB_OP_MAP && node->op != TB_OP_SHIFT) return false;
+        if (tb_is_own(lowering, node, TB_OP_HISTORY) && !tb_has_past_in_arena(node)) return false;
         if (tb_crosses_rows(node) && !tb_facts(lowering, node)->outside && !tb_arg(node, 0)->timed) return false;
     }
     return true;
@@ -89,6 +91,7 @@ static void schedule_materialised(TbLowering *lowering, const Segments *segments
     TB_EACH(unit, lowering->units) {
         if (tb_facts(lowering, unit.nodes.items[0])->position != lowering->position) continue;
         if (is_scanned(lowering, unit.nodes.items[0])) schedule_scan(lowering, unit.nodes, segments);
+        tb_schedule_tape(lowering, unit.nodes.items[0]);
         TB_EACH(node, unit.nodes)
             if (tb_facts(lowering, node)->materialised && !tb_is_own(lowering, node, TB_OP_SHIFT))
                 tb_schedule_rows(lowering, node);
@@ -104,6 +107,7 @@ static void build_start(TbLowering *lowering, Segments *segments, int chunks) {
     }
     schedule_materialised(lowering, segments);
     TB_EACH(node, lowering->members) {
+        if (tb_is_tape(tb_facts(lowering, node)->source)) tb_start_tape(lowering, node);
         if (!tb_is_own(lowering, node, TB_OP_SHIFT)) continue;
         TbBuffer *slots = tb_flat_buffer(tb_format("%s_carries", tb_node_label(tb_arg(node, 1))), TB_F32,
                                          sizeof(float) * (size_t)tb_size(node) * (size_t)(chunks + 1));

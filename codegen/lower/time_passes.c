@@ -16,13 +16,16 @@ static void pass_carries(TbLowering *lowering) {
 
 static void build_section(TbLowering *lowering) {
     int position = lowering->position;
-    TB_EACH(node, lowering->members)
-        if (tb_facts(lowering, node)->materialised && tb_facts(lowering, node)->position == position)
-            tb_schedule_rows(lowering, node);
+    TB_EACH(node, lowering->members) {
+        if (tb_facts(lowering, node)->position != position) continue;
+        tb_schedule_tape(lowering, node);
+        if (tb_facts(lowering, node)->materialised) tb_schedule_rows(lowering, node);
+    }
     TB_EACH(node, lowering->members) {
         const TbFacts *facts = tb_facts(lowering, node);
         if (tb_is_own(lowering, node, TB_OP_SHIFT) && facts->position == position + 1)
             tb_add_item(lowering, tb_arg(node, 0), (TbOutput){NULL, facts->source, NULL, TB_MAP_COPY}, NULL, 0);
+        if (tb_is_tape(facts->source) && facts->position == position + 1) tb_start_tape(lowering, node);
     }
     TB_EACH(export, lowering->exports)
         if (export.node->timed && tb_facts(lowering, export.node)->position == position)

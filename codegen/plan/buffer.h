@@ -29,6 +29,8 @@ typedef struct {
     bool per_step;          /* and keeps them all */
     bool carries;           /* it passes a value from each step of one time pass to the next */
     int section;
+    int window; /* of a tape, as lower/tapes.c describes: the steps that are read at once */
+    bool ring;
     int owner;           /* of a transient buffer: the only task that touches it, counted from 1, or else -1 */
     const TbNode *packs; /* if it is that matmul's packed weights, in slices of these lengths */
     int n_slice, k_slice;
@@ -44,6 +46,7 @@ static inline bool tb_has_buffer(TbBuffers buffers, const TbBuffer *buffer) {
     return TB_ANY(known, buffers, known == buffer);
 }
 
+static inline bool tb_is_tape(const TbBuffer *buffer) { return buffer && buffer->window; }
 static inline bool tb_is_table(const TbBuffer *buffer) { return buffer && buffer->var && buffer->var->entries; }
 
 #endif

@@ -38,6 +38,7 @@ typedef struct {
     X(PICK, pick)                 /* out = the elements of in[1] that in[0] names, in tiles or without rows */         \
     X(UNPICK, unpick)             /* out = 0, plus in[1] at those places */                                            \
     X(EDGE, edge)                 /* the first of the carries in out = tile in[0] */                                   \
+    X(PAST, past)                 /* the start of the tape out = array in[0], at the row in tile in[1] if any */       \
     X(FETCH, fetch)               /* out, in shared memory = packed weights or the tile's environments, in[0] */       \
     X(RETURN, return)             /* the tile's environments in out = in[0] */                                         \
     X(FLUSH, flush)               /* the task's part of out = what WEIGHT_GRAD steps have summed in registers */       \
@@ -90,6 +91,7 @@ typedef struct {
     TbBuffer *in[2], *out;
     TbBuffer *staging; /* shared memory that its operands pass through */
     TbBuffer *guard;   /* it is skipped in a tile where no row has this set */
+    bool at_end;       /* it is skipped at all steps but the last */
     int piece;         /* in a parameter kernel: how much of `size` one task takes */
     int part_terms;    /* of a REDUCE over many tasks, in each part in `out`. Several results go by `piece` */
     int tall, wide;    /* of a GRADIENT: the tile of its result that a task sums */
@@ -104,6 +106,8 @@ typedef TB_LIST(TbStep *) TbSteps;
 
 /* Whether all of a task's threads reduce a tensor, or their piece of it, to one number. */
 static inline bool tb_is_total(const TbStep *step) { return step->kind == TB_STEP_REDUCE && tb_size(step->node) == 1; }
+
+static inline bool tb_folds(const TbStep *step) { return step->kind == TB_STEP_REDUCE && step->node->op == TB_OP_FOLD; }
 
 /* Whether it finishes a sum over rows, and not a long reduction of parameter math. */
 static inline bool tb_combines_rows(const TbStep *step) {

@@ -111,6 +111,7 @@ TbMachinePlan *tb_plan_with_cuts(const TbGraph *graph, TbTarget target, bool fus
     TB_EACH(kernel, plan->kernels) {
         tb_count_cost(kernel, &target);
         size_t workspace = kernel->shared_bytes + (kernel->workspace ? 0 : kernel->workspace_bytes);
+        if (kernel->along_time) workspace += TB_ALIGN; /* a fold's last vector may read past its buffer */
         if (!target.scratchpad && workspace > plan->workspace_bytes) plan->workspace_bytes = workspace;
     }
     return plan;

@@ -61,6 +61,7 @@ static void add_segments(TbTilings *tilings, const TbLowering *survey) {
     for (int lanes = unit; lanes <= target->most_steps; lanes += target->scratchpad ? lanes : unit) {
         bool even = lanes == tb_round_up(tb_ceil_div(steps, tb_ceil_div(steps, lanes)), unit);
         if (target->scratchpad ? lanes > unit && lanes / 2 >= steps : !even) continue;
+        if (lanes < steps && tb_has_tapes(survey)) continue;
         for (int rematerialise = 0; rematerialise <= target->scratchpad; rematerialise++)
             add_tiling(tilings, survey, (TbTiling){.lanes = lanes, .along_time = true, .rematerialise = rematerialise});
     }

@@ -53,11 +53,13 @@
 ---@field batch_reduce fun(map: "add"|"max", x: Tensor): Tensor
 ---@field shift fun(edge: Operand, domain: Domain, direction: 1|-1): Tensor Opens a shift.
 ---@field close fun(shift: Tensor, source: Operand)
+---@field history fun(edge: Tensor, x: Tensor): Tensor [steps, size]
 ---@field last fun(x: Tensor): Tensor
 ---@field guard fun(condition: Tensor, compute: fun(): Operand): Tensor
 ---@field rehearse fun(run: function, ...: any): Tensor Calls it. Only its result may be used afterwards.
 ---@field after fun(x: Tensor, wanted: Tensor): Tensor Like `x`, but it follows `wanted` if anything else needs that.
----@field depends fun(x: Operand, source: Tensor): boolean By way of one row's own values at one step.
+---By way of one row's own values at one step, other than those that are `closed`.
+---@field depends fun(x: Operand, source: Tensor, closed?: Tensor[]): boolean
 ---@field observe fun(state: Tensor, sight: "observation"|"rules", after: Tensor, used?: Tensor): Tensor
 ---@field step fun(state: Tensor, action: Tensor, after: Tensor): Tensor
 ---@field reset fun(state: Tensor, where: Tensor, after: Tensor): Tensor
@@ -120,7 +122,8 @@
 ---@field mentions fun(word: string): boolean, boolean, boolean Whether the spec has it, reads it, and tests it.
 ---@field is_condition fun(x: any): boolean Whether it is a traced comparison, or is made of those.
 ---@field called_by_spec fun(): boolean Whether the spec itself called the calling function.
----@field fingerprint fun(x: Tensor): integer The same for a value of the policy and for its replay on a batch.
+---The same for a value of the policy and for its replay on a batch. It may be told to go by another `basis`.
+---@field fingerprint fun(x: Tensor, basis?: integer): integer
 ---@field arity fun(run: function): integer, boolean The most arguments that it takes, and whether it is the spec's.
 ---@field suggest fun(name: any, known: table): string " (did you mean ...?)" for the nearest key, or "".
 ---@field line fun(): integer The spec's current line. It may be a module's, so show it only with the next.

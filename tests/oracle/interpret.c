@@ -248,6 +248,23 @@ static const double *shifted(TbOracle *oracle, const TbNode *node, Cell cell) {
     return inside ? argument(oracle, node, 1, source) : argument(oracle, node, 0, cell);
 }
 
+static void compute_history(TbOracle *oracle, const TbNode *node, Cell cell, double *out) {
+    for (int part = 0; part < node->k; part++) {
+        Cell source = {cell.row, cell.step - (node->k - 1) + part};
+        const double *in = source.step >= 0 ? argument(oracle, node, 1, source)
+                                            : argument(oracle, node, 0, cell) + (size_t)(cell.step + part) * node->n;
+        memcpy(out + (size_t)part * node->n, in, sizeof *out * node->n);
+    }
+}
+
+static void compute_fold(TbOracle *oracle, const TbNode *node, Cell cell, double *out) {
+    fill(out, node, 0);
+    for (int later = 0; later < node->k && cell.step + later < steps_of(node); later++) {
+        const double *in = argument(oracle, node, 0, (Cell){cell.row, cell.step + later});
+        for (int i = 0; i < node->n; i++) out[i] += in[(node->k - 1 - later) * node->n + i];
+    }
+}
+
 static uint64_t seed_of(TbOracle *oracle, const TbNode *node) {
     return (uint64_t)(int64_t)*argument(oracle, node, 0, (Cell){0});
 }
@@ -383,6 +400,8 @@ static void compute(TbOracle *oracle, const TbNode *node, Cell cell, double *out
     case TB_OP_UNPICK: compute_picks(oracle, node, cell, out); break;
     case TB_OP_SCATTER_ADD: compute_scatter_add(oracle, node, out); break;
     case TB_OP_SHIFT: copy(out, node, shifted(oracle, node, cell)); break;
+    case TB_OP_HISTORY: compute_history(oracle, node, cell, out); break;
+    case TB_OP_FOLD: compute_fold(oracle, node, cell, out); break;
     case TB_OP_LAST: copy(out, node, argument(oracle, node, 0, (Cell){cell.row, steps_of(tb_arg(node, 0)) - 1})); break;
     case TB_OP_SHUFFLE: fill(out, node, sample_fact(oracle, node, cell)); break;
     case TB_OP_TOTAL:

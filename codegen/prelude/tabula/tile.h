@@ -7,7 +7,7 @@
  * Values     TbVec, with + - * / and tb_NAME for each map of the IR; tb_splat(x); tb_first(v), its first lane;
  *            tb_count_from(i), which is i, i + 1... across its lanes; tb_random(seed, stream, start, t, row, element)
  * Loops      TB_CELLS(f, features) over a tile, in which TB_CELL(buffer, feature) is at lane r
- *            tb_cell(lanes, f, r), a float's index
+ *            tb_cell(lanes, f, r), a float's index; tb_before(r, end, v, otherwise) is v in the lanes before `end`
  *            TB_RUNS(f, begin, end) over a tensor, with TB_RUN(buffer, f); it may run into the padding after `end`
  *            TB_ELEMENTS(f, begin, end), one element at a time; TB_LANE_FEATURES(f, count), all in one thread
  * Scans      TB_SCANS(f, features), in which TB_BY_FEATURE(number) and TB_SET_FEATURE(place, v) may depend on f
@@ -24,6 +24,7 @@
  *            tb_lookup(tile, out, indices, table, m, k, n)      [m][n][lanes] = the rows of [k][n] at [m][lanes]
  *            tb_scatter_add(tile, part, begun, indices, in, m, k, n, steps)   rows [steps][k][lanes] of [m][n] += `in`
  *            tb_batch_reduce(tile, part, in, features, how)     over the valid lanes in order, into the task's part
+ *            tb_read_past(tile, tape, array, sample_indices, steps, features, pitch, tape_pitch)   one row, transposed
  *            tb_prefix_sum(tile, out, in, m, k, n, reversed)    along the k of [m][k][n][lanes]
  *            A bf16 plan also has those of <tabula/cuda/gradient.h> and <tabula/cuda/fragment.h>
  * Tables     tb_take(tile, out, table, indices, features, entries, storage), and tb_put(tile, table, in, indices...)
@@ -161,6 +162,15 @@ TB_INLINE size_t tb_array_offset(TbTile tile, const float *sample_indices, int r
 
 TB_INLINE void tb_first_lanes(TbTile tile, float *out, const float *in, int features) {
     TB_ELEMENTS(f, 0, features) out[f] = in[tb_cell(tile.lanes, f, 0)];
+}
+
+TB_INLINE void tb_read_past(TbTile tile, float *tape, const float *array, const float *sample_indices, int steps,
+                            int features, int pitch, int tape_pitch) {
+    const float *row = array + tb_array_offset(tile, sample_indices, 0, pitch, 0, 1);
+    TB_ELEMENTS(f, 0, features) {
+        TB_UNROLLED_BY_4
+        for (int step = 0; step < steps; step++) tape[f * tape_pitch + step] = row[step * features + f];
+    }
 }
 
 TB_INLINE void tb_scatter(TbTile tile, float *array, const float *in, const float *rows, int features, int pitch, int t,

@@ -117,6 +117,7 @@ function batch.unroll(domain, origins, kept)
     local rows = context.rows[domain]
     local memory = where(rows.starts, 0, rows.burning and where(rows.burning, detach(earlier), earlier) or earlier)
     shifts[i], states[i] = earlier, memory
+    context.edges[memory] = not (rows.burning or origin.second) and origin.state or nil
   end
   return states, function(new)
     for i, shift in ipairs(shifts) do
@@ -146,6 +147,7 @@ end
 function batch.new(domain, fields, parent)
   local rows = context.rows[domain]
   local _reached = {} ---@type table<table, table<string, Tensor[]>>
+  rows.reached = {}
   function rows.recall(layer, call, x)
     local by_call = rows.origins[layer]
     if not by_call then
@@ -162,7 +164,10 @@ function batch.new(domain, fields, parent)
     for i, origin in ipairs(by_call[call]) do
       origins[i] = parent and batch.moved(origin, function(state) return core.gather(state, domain) end) or origin
     end
-    return batch.unroll(domain, origins, function(new) _reached[layer][key] = new end)
+    return batch.unroll(domain, origins, function(new)
+      _reached[layer][key] = new
+      table.move(new, 1, #new, #rows.reached + 1, rows.reached)
+    end)
   end
   batch.facts[fields] = { domain = domain, depth = context.depth, parent = parent, loaded = {} }
   return setmetatable(fields, metatable)

@@ -29,6 +29,7 @@ local wrappers = require("rl.wrappers")
 ---@field longest Tensor The length of the longest episode that has been logged.
 ---@field move table In a game with turns, each seat's latest.
 ---@field latest table<string, Tensor> The same of the latest finished episode, whose length is 0 before any.
+---@field history Recurrent[] What the policy's calls of `history` remember.
 ---@field _line integer
 ---@field _memory table<Recurrent, Tensor[][]> For each layer and each call of it, its variables.
 ---@overload fun(options?: {uniform?: Operand}): Batch
@@ -204,7 +205,10 @@ local function act(rollout, obs, sides)
       if rollout.reset_memory then return end -- so the variables keep the zeros that they start with
       for i, variable in ipairs(variables) do core.store(variable, core.last(new[i]), true) end
     end)
-    for i, origin in ipairs(origins) do origin.each = cell.states[i] end
+    for i, origin in ipairs(origins) do
+      origin.each = cell.states[i]
+      if sides[1] then context.edges[origin.each] = nil end -- another side's state may take its place
+    end
     cells[#cells + 1] = cell
     return cell.states, sides[1] and function(new) cell.new = new end or cell.keep
   end)
@@ -427,7 +431,7 @@ function Rollout(options)
   rollout._line, rollout._memory = core.line(), {}
   env.state = core.environments(rollout.envs)
   rollout.running = per_episode(rollout, {})
-  rollout.move = { memory = {} }
+  rollout.move, rollout.history = { memory = {} }, context.histories
   episodes.join(rollout)
   wrappers.join(rollout)
   if rollout.opponents then pool.join(rollout.opponents, rollout) end

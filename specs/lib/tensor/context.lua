@@ -11,6 +11,7 @@ local context = {}
 ---@field heeds_mask? boolean Whether anything has applied `illegal`.
 ---@field recall? fun(layer: table, call?: integer, x?: Tensor): Tensor[], fun(states: Tensor[]) States, and a keeper.
 ---@field sights? {obs: Tensor, next_obs: Tensor, next_illegal?: Tensor, far?: true} `far` is for several steps.
+---@field reached? Tensor[] The recurrent states after each step, from which a layer goes on with `next_obs`.
 ---@field is_data? boolean Whether they are drawn from a Dataset.
 ---@field burning? Tensor 1 on steps whose recurrent states pass no gradient back.
 ---@field replays? table<table, table<string, integer>> How often training replayed each call of each recurrent layer.
@@ -40,11 +41,19 @@ function context.is_of_next_obs(x, user)
   local rows = context.rows[core.domain_of(x)]
   local sights = rows and rows.sights
   if not (sights and core.depends(x, sights.next_obs)) then return false end
-  if core.depends(x, sights.obs) then
+  if core.depends(x, sights.obs, rows.reached) then
     core.fail(user .. " was given a value from both obs and next_obs, so it cannot tell which state is meant")
   end
   return true
 end
+
+---For each recurrent state that only follows from step to step, what it is before the first.
+---@type table<Tensor, Tensor>
+context.edges = {}
+
+---The layers that calls of `history` have made. The rollout gives their variables names.
+---@type Recurrent[]
+context.histories = {}
 
 ---The traced loops, phases and conditions that are open, and how many of them are conditions.
 context.depth, context.conditions = 0, 0

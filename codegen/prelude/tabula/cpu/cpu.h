@@ -200,6 +200,10 @@ TB_INLINE TbVec tb_below(int f, int size, TbVec v, float otherwise) {
     return tb_blend(tb_count_from(f) < (float)size, v, tb_splat(otherwise));
 }
 
+TB_INLINE TbVec tb_before(int r, int end, TbVec v, TbVec otherwise) {
+    return tb_blend(tb_count_from(r) < (float)end, v, otherwise);
+}
+
 TB_INLINE void tb_total(float *out, TbVec v, TbReduction how) {
     float total = v[0];
     for (int i = 1; i < TB_LANES; i++) total = tb_reduce_pair(total, v[i], how);

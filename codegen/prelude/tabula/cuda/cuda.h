@@ -93,6 +93,7 @@ TB_INLINE float tb_lt(float a, float b) { return a < b; }
 TB_INLINE float tb_le(float a, float b) { return a <= b; }
 TB_INLINE float tb_eq(float a, float b) { return a == b; }
 TB_INLINE float tb_where(float condition, float a, float b) { return condition != 0 ? a : b; }
+TB_INLINE float tb_before(int r, int end, float v, float otherwise) { return r < end ? v : otherwise; }
 TB_INLINE float tb_abs(float x) { return fabsf(x); }
 TB_INLINE float tb_floor(float x) { return floorf(x); }
 TB_INLINE float tb_sqrt(float x) { return sqrtf(x); }
