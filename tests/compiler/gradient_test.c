@@ -245,6 +245,9 @@ static void later_steps(void **state) {
     "  return h, h, c\n"                                    \
     "end)"
 
+static const char WINDOWS[] = "scales = Param(5, uniform(0.5, 1))\n"
+                              "function body(obs) return history(sin(obs * scales), 3):sin():sum(1) end";
+
 static void recurrent_layers(void **state) {
     (void)state;
     static const Case cases[] = {
@@ -252,6 +255,8 @@ static void recurrent_layers(void **state) {
         {.text = "return body(b.obs)", .globals = LSTM},
         {.text = "return body(b.obs + body(b.obs):next(edge:slice(1, 1):reshape(2)):sum(-1))", .globals = LSTM},
         {.text = "return body(b.obs)", .globals = "cell = MinGRU(5) function body(obs) return cell(cell(obs)) end"},
+        {.text = "return body(b.obs)", .globals = WINDOWS},
+        {.text = "local y = body(b.obs) return gradients(sum(y * y * y))[scales] * y", .globals = WINDOWS},
         {.text = "return cell(b.obs) * x", /* a new state that has no rows of its own */
          .globals = "cell = recurrent({ { 2, 3 } }, function(x, h) return h, edge end)\n"
                     "function body(obs) return cell(obs):sum(1) end"},

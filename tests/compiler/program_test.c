@@ -51,6 +51,7 @@ static const Programs LONG_SCANS = {18, 19, "scans=true horizon=144"};
 
 static const Programs SCHEMES = {1, 1, "schemes=true"};
 static const Programs LAYERS = {16, 16, "layers=true"}, SCANNED_LAYERS = {2, 2, "layers=true scans=true"};
+static const Programs HISTORIES = {8, 8, "histories=true"}, SCANNED_HISTORIES = {8, 8, "histories=true scans=true"};
 static const Programs PICKS = {1, 24, "picks=true"};
 
 /* The state after the iterations, or NULL if this seed makes an action a close call. */
@@ -196,6 +197,12 @@ static void with_windows_and_lookups(void **state) {
     if (cpu) assert_agreement((Programs){10, 10, LAYERS.overrides}, CPU_BF16);
 }
 
+static void with_histories(void **state) {
+    bool cpu = tb_test_device(state) == TB_ON_CPU;
+    assert_agreement(HISTORIES, by_rows(cpu ? FUSED_QUICKLY : CUDA));
+    assert_agreement(SCANNED_HISTORIES, cpu ? FUSED_QUICKLY : CUDA_BF16);
+}
+
 static void in_parts_and_phases(void **state) {
     assert_agreement(SCHEMES, tb_test_device(state) == TB_ON_CPU ? FUSED_QUICKLY : CUDA);
 }
@@ -270,6 +277,11 @@ static void many_more(void **state) {
     assert_agreement((Programs){10, 13, LAYERS.overrides}, CUDA_BF16);
     assert_agreement((Programs){1, 4, SCANNED_LAYERS.overrides}, CUDA);
     assert_agreement(PICKS, FUSED_QUICKLY);
+    assert_planned((Programs){1, 100, HISTORIES.overrides});
+    assert_agreement((Programs){1, 24, HISTORIES.overrides}, by_rows(FUSED_QUICKLY));
+    assert_agreement((Programs){1, 24, SCANNED_HISTORIES.overrides}, FUSED_QUICKLY);
+    assert_agreement((Programs){1, 8, HISTORIES.overrides}, UNFUSED);
+    assert_agreement((Programs){1, 8, SCANNED_HISTORIES.overrides}, CUDA);
     assert_agreement((Programs){1, 8, PICKS.overrides}, CUDA_BF16);
     assert_agreement((Programs){3, 20, SCANS.overrides}, CUDA);
     assert_agreement((Programs){3, 12, SCANS.overrides}, CUDA_BF16);
@@ -339,8 +351,9 @@ static void the_ordinary_programs_reach_the_hard_cases(void **state) {
     }
 }
 
+static void the_chosen_programs_quickly(void **state) { assert_agreement(*(Programs *)*state, FUSED_QUICKLY); }
+
 static void the_chosen_programs(void **state) {
-    assert_agreement(*(Programs *)*state, FUSED_QUICKLY);
     assert_agreement(*(Programs *)*state, UNFUSED);
     assert_agreement(*(Programs *)*state, CPU_BF16);
     assert_agreement(*(Programs *)*state, CUDA);
@@ -360,7 +373,8 @@ int main(int count, char **arguments) {
     if (count > 2) {
         Programs chosen = {(int)strtol(arguments[1], NULL, 10), (int)strtol(arguments[2], NULL, 10),
                            count > 3 ? arguments[3] : ""};
-        const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(the_chosen_programs, &chosen),
+        const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(the_chosen_programs_quickly, &chosen),
+cmocka_unit_test_prestate(the_chosen_programs, &chosen),
                                            cmocka_unit_test_prestate(the_chosen_programs_in_registers, &chosen),
                                            cmocka_unit_test_prestate(the_chosen_programs_among_ranks, &chosen)};
         if (count > 4) cmocka_set_test_filter(arguments[4]);
@@ -376,6 +390,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(fused_on_tensor_cores),
         TB_TEST_ON_BOTH(along_time),
         TB_TEST_ON_BOTH(with_windows_and_lookups),
+        TB_TEST_ON_BOTH(with_histories),
         TB_TEST_ON_BOTH(in_parts_and_phases),
         TB_TEST_ON_BOTH(among_ranks),
         TB_TEST_ON_BOTH(the_shipped_specs),

@@ -3,7 +3,7 @@
 -- `envs` and `horizon`, or record `only` one result. `shards` multiplies the rows, so that ranks can divide them.
 hp = Hyper{
   program = 1, length = 0, envs = 0, horizon = 0, only = 0, scans = false, schemes = false, layers = false,
-  picks = false, scale = 0.75, shards = 1,
+  picks = false, histories = false, scale = 0.75, shards = 1,
 }
 steps = 1e6
 
@@ -319,6 +319,19 @@ local function remember(d, x)
   return d:one_in(3) and layer(fit(d, y, x.shape)) or y
 end
 
+-- A window may be longer than a segment. It is attended to, multiplied, cut or used as it is.
+local function look_back(d, x)
+  local count = d:pick{ 2, 3, 7, 18 }
+  if d:one_in(4) then
+    local heads = d:roll(3)
+    local width = heads * d:pick{ 1, 4 }
+    return d:keep(TimeAttention, width, { heads = heads, window = count })(fit(d, tanh(linear(d, x)), { width }))
+  end
+  local window, present = history(d:one_in(4) and x or tanh(linear(d, x)), count)
+  if d:one_in(3) then return mean(window * d:param(window.shape), 1) + mean(present, -1) end
+  return d:pick{ views, linear, unary, reduction }(d, window)
+end
+
 local function remember_again(d, x)
   if #memories == 0 then return x end
   local memory = d:pick(memories)
@@ -352,6 +365,7 @@ local function over_the_batch(d, x, scope)
 end
 
 local ACTING = plain_and(remember, remember, remember, remember, noise)
+for _ = 1, hp.histories and 14 or 0 do table.insert(ACTING, look_back) end
 local LEARNING = plain_and(following, following, from_the_end, from_the_end, over_the_batch, over_the_batch,
   remember_again, remember_again, noise)
 local TENSORS = plain_and(over_the_batch, noise)

@@ -136,7 +136,7 @@ static void no_argument_is_dropped(void **state) {
         {TRAIN, "optimizer:apply(gradients(sum(weight)), 0.1)", "would drop"},
         {TRAIN, "local function losses() return sum(weight), 1 end optimizer:step(losses())", "in parentheses"},
         {TRAIN, "do return relu(x, nil, false) end", "relu takes one argument, not 3"},
-        {TRAIN, "rollout{ horizon = 8 }", "rollout takes no value"},
+        {TRAIN, "rollout{ horizon = 8 }", "a rollout's call has no option 'horizon'"},
         {TRAIN, "actor(x):entropy(-1)", "entropy takes no argument"},
         {TRAIN, "Gaussian(x):sample(5)", "would drop"},
         {TRAIN, "actor(x):sample(5)", "no count or shape"},
