@@ -336,8 +336,8 @@ static void print_result_indices(Body body, TbNest *nest, Block block) {
         if (is_reduced(nest, body.step->node, axis)) continue;
         int count = axis == block.axis ? block.count : 1, size = tb_axis_size(nest, axis) / count;
         inner /= size;
-        tb_line(body.printer, "const int f%d = block%s %% %d%s;", axis, inner > 1 ? tb_format(" / %d", inner) : "", size,
-                count > 1 ? tb_format(" * %d", count) : "");
+        tb_line(body.printer, "const int f%d = block%s %% %d%s;", axis, inner > 1 ? tb_format(" / %d", inner) : "",
+                size, count > 1 ? tb_format(" * %d", count) : "");
     }
 }
 
@@ -376,8 +376,8 @@ static void print_blocks(Body body) {
     tb_line(printer, tb_folds(body.step) ? "totals[i] = tb_before(r, tile.valid, %s, totals[i]);" : "totals[i] = %s;",
             next_total_text(body));
     while (printer->depth > depth) tb_line(printer, "}");
-    tb_line(printer, "TB_EACH(i, %d) TB_CELL(%s, %s) = totals[i];", block.count, tb_buffer_name(printer, body.step->out),
-            tb_nested_index(&nest, &results));
+    tb_line(printer, "TB_EACH(i, %d) TB_CELL(%s, %s) = totals[i];", block.count,
+            tb_buffer_name(printer, body.step->out), tb_nested_index(&nest, &results));
     tb_line(printer, "}");
 }
 

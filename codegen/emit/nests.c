@@ -82,6 +82,6 @@ const char *tb_tape_cell(TbPrinter *printer, const TbNest *nest, const TbBuffer 
     TbView both;
     if (!printer->kernel->along_time) return tb_format("TB_RUN(%s, (%s) * LANES + r)", name, index);
     if (on_tape(tape, view, &both)) return tb_format("TB_RUN(%s, %s + r)", name, tb_nested_index(nest, &both));
-    return tb_format("TB_RUN(%s, (%s) %% %d * %d + (%s) / %d + r)", name, index, features, tape->layout.lane_pitch, index,
-                     features);
+    return tb_format("TB_RUN(%s, (%s) %% %d * %d + (%s) / %d + r)", name, index, features, tape->layout.lane_pitch,
+                     index, features);
 }

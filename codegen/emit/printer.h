@@ -17,8 +17,8 @@ typedef struct {
     const TbKernelPlan *kernel;
     const bool *activations; /* by node id, in a plan that has quick functions for them */
     const TbTarget *target;
-    int first_task;          /* of the job being printed */
-    TB_LIST(TbName) names;   /* in scope */
+    int first_task;        /* of the job being printed */
+    TB_LIST(TbName) names; /* in scope */
 } TbPrinter;
 
 /* text.c. A line that ends in a brace indents what follows, and one that starts with a brace ends that. */

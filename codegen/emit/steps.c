@@ -189,8 +189,8 @@ static const char *tile_call(Call call) {
                          node->direction > 0 ? 0 : tb_padded_span(kernel) / kernel->lanes * step->size, call.a,
                          step->size);
     case TB_STEP_PAST:
-        return tb_format("tb_read_past(tile, %s, %s, %s, %d, %d, %d, %d)", call.out, call.a, call.b, node->k - 1, node->n,
-                         step->in[0]->layout.pitch, step->out->layout.lane_pitch);
+        return tb_format("tb_read_past(tile, %s, %s, %s, %d, %d, %d, %d)", call.out, call.a, call.b, node->k - 1,
+                         node->n, step->in[0]->layout.pitch, step->out->layout.lane_pitch);
     case TB_STEP_MATMUL:
         return tb_format("tb_matmul%s(tile, %s, %s, %s, %d, %d, %d, %s)", node->windows[0] ? "_windows" : "", call.out,
                          node->windows[0] ? windows_text(call, 0, node->k) : call.a, call.b, node->m, node->k,

@@ -125,7 +125,8 @@ void tb_shift_close(TbGraph *graph, TbNode *shift, TbNode *source) {
 }
 
 TbNode *tb_history(TbGraph *graph, TbNode *edge, TbNode *x) {
-    TbNode history = {.op = TB_OP_HISTORY, .m = 1, .k = tb_size(edge) / tb_size(x) + 1, .n = tb_size(x), .direction = 1};
+    TbNode history = {
+        .op = TB_OP_HISTORY, .m = 1, .k = tb_size(edge) / tb_size(x) + 1, .n = tb_size(x), .direction = 1};
     history.shape = (TbShape){2, {history.k, history.n}};
     return tb_node(graph, history, TB_ARGS(edge, tb_float(graph, x)));
 }

@@ -28,8 +28,7 @@ static TbExpr *view_expr(TbLowering *lowering, TbStep *step, const TbNode *node)
 
 static TbExpr *compute(TbLowering *lowering, TbStep *step, const TbNode *node) {
     TbBuffer *source = tb_facts(lowering, node)->source;
-    if (source && node->op == TB_OP_FOLD)
-        return read_expr(step, node, source, tb_tape_part(node, node->k - 1, 1));
+    if (source && node->op == TB_OP_FOLD) return read_expr(step, node, source, tb_tape_part(node, node->k - 1, 1));
     if (source) return read_expr(step, node, source, NULL);
     if (node->op == TB_OP_VIEW) return view_expr(lowering, step, node);
     if (tb_is_map(node, TB_MAP_COPY)) return tb_expr(lowering, step, tb_arg(node, 0));

@@ -1,11 +1,11 @@
 /* A HISTORY's steps lie one after another on a *tape*, over which loops slide a window, so no window is ever copied.
  *
- * With rows in the lanes, a tape is [step][feature][lane]. If only its own time pass reads it, it may be a *ring* of two
- * windows, to which each step is written twice so that a window never wraps. A FOLD has a tape of sums, and adds each
- * step's window to it.
+ * With rows in the lanes, a tape is [step][feature][lane]. If only its own time pass reads it, it may be a *ring* of
+ * two windows, to which each step is written twice so that a window never wraps. A FOLD has a tape of sums, and adds
+ * each step's window to it.
  *
- * With lanes along time, a tape is [feature][step], and an older step is the same feature some lanes before. A FOLD then
- * has none: it is a reduction whose terms are some lanes later. Both need the whole segment in one chunk. */
+ * With lanes along time, a tape is [feature][step], and an older step is the same feature some lanes before. A FOLD
+ * then has none: it is a reduction whose terms are some lanes later. Both need the whole segment in one chunk. */
 #include "lower.h"
 
 void tb_add_tape(TbLowering *lowering, const TbNode *node) {
@@ -42,7 +42,8 @@ static TbOutput part_output(TbBuffer *tape, const TbNode *node, int first, int c
 
 static void start_along_time(TbLowering *lowering, const TbNode *history, TbBuffer *tape) {
     const TbNode *edge = tb_arg(history, 0);
-    tape->layout.lane_pitch = (int)tb_round_up(lowering->tiling.lanes + history->k - 1, TB_FEWEST_STEPS) | TB_FEWEST_STEPS;
+    tape->layout.lane_pitch =
+        (int)tb_round_up(lowering->tiling.lanes + history->k - 1, TB_FEWEST_STEPS) | TB_FEWEST_STEPS;
     tape->bytes = sizeof(float) * (size_t)history->n * (size_t)tape->layout.lane_pitch;
     int level = edge->op == TB_OP_GATHER ? tb_level_after(lowering, tb_arg(edge, 1)) : 0;
     tb_add_step(lowering, TB_STEP_PAST, history, level)->out = tape;
@@ -71,7 +72,8 @@ void tb_start_tape(TbLowering *lowering, const TbNode *node) {
         tb_add_item(lowering, tb_arg(node, 0), part_output(tape, node, tape->ring, node->k - 1), NULL, 0);
         return;
     }
-    TbNode *whole = TB_MAKE(TbNode, .op = TB_OP_CONST, .shape = {1, {(int)steps * node->n}}, .location = node->location);
+    TbNode *whole =
+        TB_MAKE(TbNode, .op = TB_OP_CONST, .shape = {1, {(int)steps * node->n}}, .location = node->location);
     tb_add_fill(lowering, whole, tape, 0, NULL);
 }
 

@@ -374,7 +374,7 @@ int main(int count, char **arguments) {
         Programs chosen = {(int)strtol(arguments[1], NULL, 10), (int)strtol(arguments[2], NULL, 10),
                            count > 3 ? arguments[3] : ""};
         const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(the_chosen_programs_quickly, &chosen),
-cmocka_unit_test_prestate(the_chosen_programs, &chosen),
+                                           cmocka_unit_test_prestate(the_chosen_programs, &chosen),
                                            cmocka_unit_test_prestate(the_chosen_programs_in_registers, &chosen),
                                            cmocka_unit_test_prestate(the_chosen_programs_among_ranks, &chosen)};
         if (count > 4) cmocka_set_test_filter(arguments[4]);

@@ -124,7 +124,7 @@ function GatedTransformer(width, options)
   local block = {
     norm1 = LayerNorm(), attention = TimeAttention(width, { window = o.window, heads = o.heads }),
     gate1 = Gate(width, o.gate_bias),
-    norm2 = LayerNorm(), linear1 = Linear(o.hidden or 4 * width), linear2 = Linear(width),
+    norm2 = LayerNorm(), linear1 = Linear(o.hidden or (4 * width)), linear2 = Linear(width),
     gate2 = Gate(width, o.gate_bias),
   }
   return setmetatable(block, {

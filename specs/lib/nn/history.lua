@@ -59,7 +59,7 @@ function history(x, length)
     _layers[key] = windows.new(length, 1, size)
     table.insert(context.histories, _layers[key])
   end
-  local seen = _layers[key](x)
+  local seen = _layers[key](x) --[[@as {present: Tensor, [integer]: Tensor}]]
   return reshape(where(seen.present:reshape(length, 1), seen[1], 0), shape), seen.present
 end
 
