@@ -21,6 +21,7 @@ static void the_reference_example_learns(void **state) {
 static void the_off_policy_example_learns(void **state) {
     (void)state;
     tb_test_need_full();
+    expect_learning("docs/history.md", "# History and attention over time", 0.9);
     expect_learning("docs/off-policy.md", "# Off-policy algorithms", 300);
 }
 
