@@ -93,9 +93,7 @@ def log_prob(logits: Array, action: Array) -> Array:
     return jnp.where(action, logp[..., 1], logp[..., 0])
 
 
-def loss(params: Params, h: Array, batch: tuple[Array, ...]) -> Array:
-    obs, action, old_logp, done, adv, target = batch
-    out = unroll(params, obs, h, done)
+def ppo_loss(out: Array, action: Array, old_logp: Array, adv: Array, target: Array) -> Array:
     logp = jax.nn.log_softmax(out[..., :2])
     ratio = jnp.exp(log_prob(out[..., :2], action) - old_logp)
     mean, square = lax.pmean((adv.mean(), (adv**2).mean()), "env")
@@ -103,6 +101,20 @@ def loss(params: Params, h: Array, batch: tuple[Array, ...]) -> Array:
     policy = -jnp.minimum(ratio * adv, ratio.clip(1 - CLIP, 1 + CLIP) * adv)
     entropy = -(jnp.exp(logp) * logp).sum(-1)
     return (policy + VF_COEF * 0.5 * (out[..., 2] - target) ** 2 - ENT_COEF * entropy).mean()
+
+
+def loss(params: Params, h: Array, batch: tuple[Array, ...]) -> Array:
+    obs, action, old_logp, done, adv, target = batch
+    return ppo_loss(unroll(params, obs, h, done), action, old_logp, adv, target)
+
+
+def advantages(value: Array, done: Array, bootstrap: Array) -> Array:
+    def gae(carry: Parts, inputs: Parts) -> tuple[Parts, Array]:
+        (adv, next_value), (value, done) = carry, inputs
+        adv = REWARD_SCALE - value + jnp.where(done, 0, GAMMA * (next_value + LAMBDA * adv))
+        return (adv, value), adv
+
+    return lax.scan(gae, (jnp.zeros_like(bootstrap), bootstrap), (value, done), reverse=True)[1]
 
 
 def adam_step(params: Params, adam: Parts, grads: Params, lr: float) -> tuple[Params, Parts]:
@@ -129,11 +141,6 @@ def iteration(s: State, lr: float) -> tuple[State, Array]:
         carry = new, jnp.where(done, 0, length), jnp.where(done[:, None], 0, h), jnp.where(done, length, latest)
         return carry, (obs, action, log_prob(out[:, :2], action), out[:, 2], done)
 
-    def gae(carry: Parts, inputs: Parts) -> tuple[Parts, Array]:
-        (adv, next_value), (value, done) = carry, inputs
-        adv = REWARD_SCALE - value + jnp.where(done, 0, GAMMA * (next_value + LAMBDA * adv))
-        return (adv, value), adv
-
     def update(carry: Parts, envs: Array) -> tuple[Parts, None]:
         grads = jax.grad(loss)(carry[0], s.h[:, envs], tuple(x[:, envs] for x in batch))
         return adam_step(carry[0], carry[1], lax.pmean(grads, "env"), lr), None
@@ -142,8 +149,7 @@ def iteration(s: State, lr: float) -> tuple[State, Array]:
     k_action, k_reset, k_shuffle = random.split(random.fold_in(shared, lax.axis_index("env")), 3)
     noise = random.uniform(k_action, (HORIZON, n)), 0.1 * random.uniform(k_reset, (HORIZON, n, 4)) - 0.05
     (last, age, h, latest), (obs, action, logp, value, done) = lax.scan(act, (s.obs, s.age, s.h, s.latest), noise)
-    bootstrap = policy_step(s.params, last, h)[0][:, 2]
-    adv = lax.scan(gae, (jnp.zeros(n), bootstrap), (value, done), reverse=True)[1]
+    adv = advantages(value, done, policy_step(s.params, last, h)[0][:, 2])
     batch = obs, action, logp, done, adv, adv + value
     order = random.permutation(k_shuffle, n).reshape(MINIBATCHES, -1)
     params, adam = lax.scan(update, (s.params, s.adam), order)[0]

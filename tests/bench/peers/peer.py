@@ -11,6 +11,9 @@ ENVS, HORIZON, MINIBATCHES, MAX_STEPS = 1024, 64, 8, 500
 GAMMA, LAMBDA, CLIP, VF_COEF, ENT_COEF, MAX_NORM = 0.99, 0.95, 0.2, 0.5, 0.01, 0.5
 REWARD_SCALE = 0.05  # keeps value targets near 1; reported returns are unscaled
 
+# Of tests/bench/transformer.lua: environments, width, blocks, heads, window, minibatches an epoch, epochs and lr.
+TRANSFORMER = 128, 128, 2, 4, 32, 4, 2, 3e-4
+
 # A variable, since JAX must know it before the module's functions are defined.
 DEVICE = os.environ.get("PEER_DEVICE", "cpu")
 
@@ -27,7 +30,7 @@ def arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def train(options: argparse.Namespace, iterate: Callable[[], float], version: str) -> None:
+def train(options: argparse.Namespace, iterate: Callable[[], float], version: str, steps: int = ENVS * HORIZON) -> None:
     """`iterate` runs an iteration to its end, and gives the mean return of each environment's latest episode."""
     times: list[float] = []
     returns: list[float] = []
@@ -35,5 +38,5 @@ def train(options: argparse.Namespace, iterate: Callable[[], float], version: st
         returns.append(iterate())
         times.append(time.monotonic() - options.started)
     peak_mib = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    facts = {"steps_per_iteration": ENVS * HORIZON, "peak_rss_mb": peak_mib, "version": version}
+    facts = {"steps_per_iteration": steps, "peak_rss_mb": peak_mib, "version": version}
     print(json.dumps({"times": times, "returns": returns, **facts}))

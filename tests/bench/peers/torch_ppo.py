@@ -128,15 +128,24 @@ def act(
     return carry, (obs, action, log_prob(out, action), out[:, 2], done)
 
 
-def loss(policy: Policy, h: Tensor, batch: list[Tensor]) -> Tensor:
-    obs, action, old_logp, done, adv, target = batch
-    out = policy(obs, h, done)
+def ppo_loss(out: Tensor, action: Tensor, old_logp: Tensor, adv: Tensor, target: Tensor) -> Tensor:
     logp, other = log_prob(out, action), log_prob(out, ~action)
     ratio = (logp - old_logp).exp()
     adv = (adv - adv.mean()) / (adv.std(correction=0) + 1e-8)
     surrogate = -torch.minimum(ratio * adv, ratio.clamp(1 - CLIP, 1 + CLIP) * adv)
     entropy = -(logp.exp() * logp + other.exp() * other)
     return (surrogate + VF_COEF * 0.5 * (out[..., 2] - target) ** 2 - ENT_COEF * entropy).mean()
+
+
+def loss(policy: Policy, h: Tensor, batch: list[Tensor]) -> Tensor:
+    obs, action, old_logp, done, adv, target = batch
+    return ppo_loss(policy(obs, h, done), action, old_logp, adv, target)
+
+
+def advantages(value: Tensor, done: Tensor, bootstrap: Tensor) -> Tensor:
+    discount = GAMMA * ~done
+    delta = REWARD_SCALE + discount * torch.cat([value[1:], bootstrap[None]]) - value
+    return scan(LAMBDA * discount, delta, torch.zeros_like(bootstrap), True)
 
 
 class Trainer:
@@ -155,10 +164,7 @@ class Trainer:
                 self.carry, row = self.act(self.policy, *self.carry, noise, fresh)
                 rows.append(row)
             obs, action, logp, value, done = map(torch.stack, zip(*rows))
-            bootstrap = self.policy.step(self.carry[0], self.carry[2])[0][:, 2]
-            discount = GAMMA * ~done
-            delta = REWARD_SCALE + discount * torch.cat([value[1:], bootstrap[None]]) - value
-            adv = scan(LAMBDA * discount, delta, torch.zeros(ENVS), True)
+            adv = advantages(value, done, self.policy.step(self.carry[0], self.carry[2])[0][:, 2])
         batch = obs, action, logp, done, adv, adv + value
         for envs in torch.randperm(ENVS).view(MINIBATCHES, -1):
             self.adam.zero_grad()
