@@ -1,5 +1,6 @@
-/* Matrix products on a CPU. All are built on one register block: TB_PANEL outputs by TB_WIDTH columns, in which one
- * operand is read as vectors and the other is broadcast a word at a time. In a tile the columns are its lanes.
+/* Matrix products on a CPU. All are built on one register block: TB_PANEL outputs by a *strip* of TB_WIDTH columns, in
+ * which one operand is read as vectors and the other is broadcast a word at a time. In a tile the columns are its
+ * lanes. Where there are registers for it, a block takes two strips, and so loads half as much for each product.
  *
  * A word is TB_TERMS neighbouring terms of a sum: one float, or a pair of bf16 when the kernels define TB_BF16 as 1. */
 #ifndef TABULA_CPU_MATMUL_H
@@ -11,45 +12,56 @@
 enum {
     TB_TERMS = TB_BF16 ? 2 : 1,
     TB_VECTORS = TB_WIDTH / TB_LANES,
-    TB_DEPTH = 128,       /* words that a block sums at once, and the most lanes of a tile */
+    TB_STRIPS = TB_LANES == 16 ? 2 : 1,
+    TB_AHEAD = 1024, /* words of packed weights that are on their way, since the CPU's own prefetcher falls behind */
+    TB_DEPTH = 128,  /* words that a block sums at once, and the most lanes of a tile */
     TB_NEAR_WORDS = 4096, /* what stays in the first-level cache while the other operand streams by */
 };
 
-typedef TbVec TbSums[TB_PANEL][TB_VECTORS];
+typedef TbVec TbSums[TB_STRIPS][TB_PANEL][TB_VECTORS];
 
-TB_INLINE void tb_clear_sums(TbSums sums, int count) {
-    TB_EACH(i, count * TB_VECTORS) sums[i / TB_VECTORS][i % TB_VECTORS] = tb_splat(0);
+TB_INLINE void tb_clear_sums(TbSums sums, int count, int strips) {
+    TB_EACH(s, strips)
+        TB_EACH(i, count * TB_VECTORS) sums[s][i / TB_VECTORS][i % TB_VECTORS] = tb_splat(0);
 }
 
-/* sums[i][j] += a[i * a_output + k * a_depth] * b[k * b_depth + j], over `depth` values of k. */
-TB_INLINE void tb_multiply(TbSums sums, int count, const float *a, ptrdiff_t a_output, ptrdiff_t a_depth,
-                           const float *b, ptrdiff_t b_depth, int depth, bool in_pairs) {
+/* sums[s][i][j] += a[i * a_output + k * a_depth] * b[s * b_strip + k * b_depth + j], over `depth` values of k. */
+TB_INLINE void tb_multiply(TbSums sums, int count, int strips, const float *a, ptrdiff_t a_output, ptrdiff_t a_depth,
+                           const float *b, ptrdiff_t b_strip, ptrdiff_t b_depth, int depth, bool in_pairs) {
     for (int k = 0; k < depth; k++, a += a_depth, b += b_depth) {
-        TbVec columns[TB_VECTORS];
-        TB_EACH(j, TB_VECTORS) columns[j] = ((const TbVec *)b)[j];
+        TbVec columns[TB_STRIPS * TB_VECTORS];
+        if (__builtin_constant_p(a_depth) && a_depth == TB_PANEL) __builtin_prefetch(a + TB_AHEAD);
+        TB_EACH(j, strips * TB_VECTORS) columns[j] = ((const TbVec *)(b + j / TB_VECTORS * b_strip))[j % TB_VECTORS];
         TB_EACH(i, count) {
             TbVec factor =
                 in_pairs ? (TbVec)((TbBitsVec){0} + ((const TbPair *)a)[i * a_output]) : tb_splat(a[i * a_output]);
-            TB_EACH(j, TB_VECTORS)
-                sums[i][j] = in_pairs ? tb_dot((TbBitsVec)factor, (TbBitsVec)columns[j], sums[i][j])
-                                      : tb_fma(factor, columns[j], sums[i][j]);
+            TB_EACH(j, strips * TB_VECTORS) {
+                TbVec *sum = &sums[j / TB_VECTORS][i][j % TB_VECTORS];
+                *sum = in_pairs ? tb_dot((TbBitsVec)factor, (TbBitsVec)columns[j], *sum)
+                                : tb_fma(factor, columns[j], *sum);
+            }
         }
     }
 }
 
-TB_INLINE void tb_store_sums(TbSums sums, int count, float *out, ptrdiff_t stride, bool adds) {
-    TB_EACH(i, count * TB_VECTORS) {
-        TbVec *target = (TbVec *)(out + i / TB_VECTORS * stride) + i % TB_VECTORS;
-        if (adds)
-            *target += sums[i / TB_VECTORS][i % TB_VECTORS];
-        else
-            *target = sums[i / TB_VECTORS][i % TB_VECTORS];
-    }
+/* A block's results are seldom in the nearest caches, and there is time to fetch them while it is summed. */
+TB_INLINE void tb_fetch_results(const float *out, ptrdiff_t stride, int count, int strips) {
+    TB_EACH(i, count * strips) __builtin_prefetch(out + i / strips * stride + i % strips * TB_WIDTH, 1);
+}
+
+TB_INLINE void tb_store_sums(TbSums sums, int count, int strips, float *out, ptrdiff_t stride, bool adds) {
+    TB_EACH(i, count)
+        TB_EACH(j, strips * TB_VECTORS) {
+            TbVec *target = (TbVec *)(out + i * stride) + j, sum = sums[j / TB_VECTORS][i][j % TB_VECTORS];
+            if (adds) sum += *target;
+            *target = sum;
+        }
 }
 
 /* Runs BLOCK(first, count) over `total` outputs, with a constant count so that the sums stay in registers. */
 #define TB_PANELS(first, total, BLOCK)                                          \
     for (; (first) + TB_PANEL <= (total); (first) += TB_PANEL) BLOCK(TB_PANEL); \
+    for (; TB_PANEL > 8 && (first) + 8 <= (total); (first) += 8) BLOCK(8);      \
     for (; TB_PANEL > 4 && (first) + 4 <= (total); (first) += 4) BLOCK(4);      \
     for (; (first) + 2 <= (total); (first) += 2) BLOCK(2);                      \
     for (; (first) < (total); (first)++) BLOCK(1)
@@ -130,37 +142,54 @@ TB_INLINE void tb_pair_features(float *panel, const float *in, ptrdiff_t pitch, 
     }
 }
 
-TB_INLINE void tb_matmul_block(int count, float *out, ptrdiff_t pitch, const float *weights, const float *columns,
-                               ptrdiff_t next_word, int depth, bool adds) {
+TB_INLINE void tb_matmul_blocks(int count, int strips, float *out, ptrdiff_t pitch, const float *weights,
+                                const float *columns, ptrdiff_t next_strip, ptrdiff_t next_word, int depth, bool adds) {
     TbSums sums;
-    tb_clear_sums(sums, count);
-    tb_multiply(sums, count, weights, 1, TB_PANEL, columns, next_word, depth, TB_BF16);
-    tb_store_sums(sums, count, out, pitch, adds);
+    tb_clear_sums(sums, count, strips);
+    if (strips > 1) tb_fetch_results(out, pitch, count, strips);
+    tb_multiply(sums, count, strips, weights, 1, TB_PANEL, columns, next_strip, next_word, depth, TB_BF16);
+    tb_store_sums(sums, count, strips, out, pitch, adds);
 }
 
-/* For one strip of TB_WIDTH lanes. */
-TB_OUTLINED void tb_matmul_strip(float *out, const float *in, ptrdiff_t pitch, const float *packed, int k, int n) {
+TB_INLINE void tb_matmul_block(int count, float *out, ptrdiff_t pitch, const float *weights, const float *columns,
+                               ptrdiff_t next_word, int depth, bool adds) {
+    tb_matmul_blocks(count, 1, out, pitch, weights, columns, 0, next_word, depth, adds);
+}
+
+TB_INLINE void tb_matmul_strips(int strips, float *out, const float *in, ptrdiff_t pitch, const float *packed, int k,
+                                int n) {
     enum { MOST = TB_NEAR_WORDS / TB_WIDTH };
-    _Alignas(64) float panel[TB_BF16 ? TB_NEAR_WORDS : 1];
+    _Alignas(64) float panels[TB_BF16 ? TB_STRIPS * TB_NEAR_WORDS : 1];
     for (int words = tb_words(k), start = 0; start < words; start += MOST) {
         int depth = tb_least(MOST, words - start), first = 0;
         const float *columns = in + start * pitch * TB_TERMS;
-        if (TB_BF16) tb_pair_features(panel, columns, pitch, tb_least(2 * MOST, k - 2 * start));
-#define TB_BLOCK(count)                                                                                  \
-    tb_matmul_block(count, out + first * pitch, pitch,                                                   \
-                    packed + ((size_t)(first / TB_PANEL) * words + start) * TB_PANEL + first % TB_PANEL, \
-                    TB_BF16 ? panel : columns, TB_BF16 ? TB_WIDTH : pitch, depth, start > 0)
+        for (int s = 0; s < strips && TB_BF16; s++)
+            tb_pair_features(panels + s * depth * TB_WIDTH, columns + s * TB_WIDTH, pitch,
+                             tb_least(2 * MOST, k - 2 * start));
+#define TB_BLOCK(count)                                                                                             \
+    tb_matmul_blocks(count, strips, out + first * pitch, pitch,                                                     \
+                     packed + ((size_t)(first / TB_PANEL) * words + start) * TB_PANEL + first % TB_PANEL,           \
+                     TB_BF16 ? panels : columns, TB_BF16 ? depth * TB_WIDTH : TB_WIDTH, TB_BF16 ? TB_WIDTH : pitch, \
+                     depth, start > 0)
         TB_PANELS(first, n, TB_BLOCK);
 #undef TB_BLOCK
     }
 }
 
+TB_OUTLINED void tb_matmul_strip(float *out, const float *in, ptrdiff_t pitch, const float *packed, int k, int n) {
+    tb_matmul_strips(1, out, in, pitch, packed, k, n);
+}
+
+TB_OUTLINED void tb_matmul_wide(float *out, const float *in, ptrdiff_t pitch, const float *packed, int k, int n) {
+    tb_matmul_strips(TB_STRIPS, out, in, pitch, packed, k, n);
+}
+
 TB_INLINE void tb_unpacked_block(int count, float *out, ptrdiff_t pitch, const float *weights, ptrdiff_t next_output,
                                  ptrdiff_t next_term, const float *columns, int depth, bool adds) {
     TbSums sums;
-    tb_clear_sums(sums, count);
-    tb_multiply(sums, count, weights, next_output, next_term, columns, pitch, depth, false);
-    tb_store_sums(sums, count, out, pitch, adds);
+    tb_clear_sums(sums, count, 1);
+    tb_multiply(sums, count, 1, weights, next_output, next_term, columns, 0, pitch, depth, false);
+    tb_store_sums(sums, count, 1, out, pitch, adds);
 }
 
 /* The same sums, from the matrix itself. */
@@ -188,9 +217,13 @@ TB_OUTLINED void tb_transposed_strip(float *out, const float *in, ptrdiff_t pitc
 TB_INLINE void tb_matmul(TbTile tile, float *out, const float *in, const float *packed, int m, int k, int n,
                          TbWeights where) {
     ptrdiff_t pitch = tb_pitch(tile.lanes);
+    const bool widens = TB_STRIPS > 1 && where != TB_UNPACKED && where != TB_UNPACKED_TRANSPOSED;
+    const int wide = widens ? tile.lanes - tile.lanes % (TB_STRIPS * TB_WIDTH) : 0;
     for (int i = 0; i < m; i++, in += k * pitch, out += n * pitch) {
         TB_ROLLED
-        for (int r = 0; r < tile.lanes; r += TB_WIDTH)
+        for (int r = 0; r < wide; r += TB_STRIPS * TB_WIDTH) tb_matmul_wide(out + r, in + r, pitch, packed, k, n);
+        TB_ROLLED
+        for (int r = wide; r < tile.lanes; r += TB_WIDTH)
             if (where == TB_UNPACKED)
                 tb_plain_strip(out + r, in + r, pitch, packed, k, n);
             else if (where == TB_UNPACKED_TRANSPOSED)
@@ -218,10 +251,10 @@ TB_OUTLINED void tb_store_ragged(const TbStrip *strip, const float *block, int f
 
 TB_INLINE void tb_store_strip(const TbStrip *strip, TbSums sums, int first, int count) {
     if (strip->columns == TB_WIDTH && strip->column_stride == 1) {
-        tb_store_sums(sums, count, strip->out + first * strip->row_stride, strip->row_stride, strip->adds);
+        tb_store_sums(sums, count, 1, strip->out + first * strip->row_stride, strip->row_stride, strip->adds);
     } else {
         float block[TB_PANEL * TB_WIDTH];
-        tb_store_sums(sums, count, block, TB_WIDTH, false);
+        tb_store_sums(sums, count, 1, block, TB_WIDTH, false);
         tb_store_ragged(strip, block, first, count);
     }
 }
@@ -269,14 +302,28 @@ TB_INLINE void tb_weight_grad_block(int count, TbTile tile, TbStrip strips, TbSl
                                     int slabs) {
     _Alignas(64) float room[TB_BF16 ? TB_PANEL * TB_DEPTH : 1];
     a = tb_as_words(tile, room, a, first, count, slabs);
-    for (int column = 0; column < strips.columns; column += TB_WIDTH) {
+    const ptrdiff_t slab_words = (ptrdiff_t)tb_words(tile.lanes) * TB_WIDTH;
+    int column = 0;
+    for (; TB_STRIPS > 1 && count >= 4 && strips.column_stride == 1 && column + TB_STRIPS * TB_WIDTH <= strips.columns;
+         column += TB_STRIPS * TB_WIDTH, panel += TB_STRIPS * slabs * slab_words) {
+        float *out = strips.out + first * strips.row_stride + column;
+        TbSums sums;
+        tb_clear_sums(sums, count, TB_STRIPS);
+        tb_fetch_results(out, strips.row_stride, count, TB_STRIPS);
+        for (int slab = 0; slab < slabs; slab++)
+            tb_multiply(sums, count, TB_STRIPS, a.at + slab * a.slab, a.pitch, 1, panel + slab * slab_words,
+                        slabs * slab_words, TB_WIDTH, tb_words(tile.valid), TB_BF16);
+        tb_store_sums(sums, count, TB_STRIPS, out, strips.row_stride, strips.adds);
+    }
+    for (; column < strips.columns; column += TB_WIDTH) {
         TbStrip strip = strips;
         strip.out += column * strip.column_stride;
         strip.columns = tb_least(TB_WIDTH, strips.columns - column);
         TbSums sums;
-        tb_clear_sums(sums, count);
-        for (int slab = 0; slab < slabs; slab++, panel += (ptrdiff_t)tb_words(tile.lanes) * TB_WIDTH)
-            tb_multiply(sums, count, a.at + slab * a.slab, a.pitch, 1, panel, TB_WIDTH, tb_words(tile.valid), TB_BF16);
+        tb_clear_sums(sums, count, 1);
+        for (int slab = 0; slab < slabs; slab++, panel += slab_words)
+            tb_multiply(sums, count, 1, a.at + slab * a.slab, a.pitch, 1, panel, 0, TB_WIDTH, tb_words(tile.valid),
+                        TB_BF16);
         tb_store_strip(&strip, sums, first, count);
     }
 }
@@ -331,8 +378,8 @@ TB_INLINE void tb_accumulate(TbTile tile, TbPartSums *sums, const float *a, cons
 TB_INLINE void tb_product_block(int count, const TbStrip *strip, const float *a, ptrdiff_t a_output, ptrdiff_t a_depth,
                                 const float *panel, int first, int depth) {
     TbSums sums;
-    tb_clear_sums(sums, count);
-    tb_multiply(sums, count, a + first * a_output, a_output, a_depth, panel, TB_WIDTH, depth, false);
+    tb_clear_sums(sums, count, 1);
+    tb_multiply(sums, count, 1, a + first * a_output, a_output, a_depth, panel, 0, TB_WIDTH, depth, false);
     tb_store_strip(strip, sums, first, count);
 }
 
