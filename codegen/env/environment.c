@@ -28,6 +28,12 @@ int tb_env_staged_pitch(const TbEnvironment *environment, bool rules) {
     return 4 * (words | 1);
 }
 
+size_t tb_env_record_bytes(const TbEnvironment *environment) {
+    int action = tb_larger(environment->heads.count, 1) + tb_larger(environment->continuous, 1);
+    int64_t words = 3 + environment->metrics.count + (int64_t)environment->agents * (1 + action);
+    return (size_t)(tb_round_up(4 * words, TB_ALIGN) + tb_round_up((int64_t)environment->state_bytes, TB_ALIGN));
+}
+
 TbEnvShape tb_env_shape(const TbEnvironment *environment) {
     return (TbEnvShape){.agents = environment->agents,
                         .obs_size = tb_env_obs_size(environment),

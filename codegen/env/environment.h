@@ -29,6 +29,7 @@ typedef struct {
     bool says_bf16;     /* its header says that observations may be rounded to that */
     TB_LIST(int) heads; /* sizes of the discrete action heads */
     int continuous, agents;
+    int passes; /* of env_agent_step, before each env_step */
     bool masks, turns, respawns;
     bool scores; /* as in TbEnvShape */
     TB_LIST(const char *) metrics;
@@ -75,8 +76,19 @@ typedef struct {
     const char *wrapped;
 } TbEnvironment;
 
-/* Unless they are on the host, a tile holds whole environments, and the narrowest on a CPU has this many lanes. */
-enum { TB_MOST_AGENTS = 16 };
+/* A tile holds whole environments of up to so many agents, which are the lanes of a CPU's narrowest. */
+enum { TB_MOST_AGENTS_IN_TILE = 16 };
+
+/* Of a header without HOST_ONLY. */
+enum { TB_MOST_AGENTS = TB_MOST_AGENTS_IN_TILE };
+
+/* Whether it is fused, and its seats span tiles: see <tabula/env/large.h>. It may be NULL. */
+static inline bool tb_env_is_large(const TbEnvironment *environment) {
+    return environment && !environment->host && environment->agents > TB_MOST_AGENTS_IN_TILE;
+}
+
+/* The room for each large environment's TbEnvRecord. */
+size_t tb_env_record_bytes(const TbEnvironment *environment);
 
 static inline bool tb_env_has_seats(const TbEnvironment *environment) {
     return environment->agents > 1 || environment->respawns;

@@ -16,10 +16,10 @@
 #include "base/watch.h"
 #include "env_trial.h"
 
-enum { STEPS = 2048, BLANK_STEPS = 256, GARBAGE = 0x42 };
+enum { STEPS = 2048, BLANK_STEPS = 256, RACE_STEPS = 256, GARBAGE = 0x42 };
 static const double SECONDS_PLAYING = 2, SECONDS_TIMING = 0.1;
 
-typedef enum { SURVIVES, IN_BOUNDS, FINITE, WRITTEN, REPEATS, INITIALISED, CLAIM_COUNT } Claim;
+typedef enum { SURVIVES, IN_BOUNDS, FINITE, WRITTEN, REPEATS, INITIALISED, INDEPENDENT, CLAIM_COUNT } Claim;
 
 static const char *const CLAIMS[] = {
     [SURVIVES] = "the environment runs without crashing",
@@ -28,6 +28,7 @@ static const char *const CLAIMS[] = {
     [WRITTEN] = "the environment writes its observation",
     [REPEATS] = "the environment gives the same episodes from the same seed",
     [INITIALISED] = "the environment reads no uninitialised memory",
+    [INDEPENDENT] = "the environment can step its agents at the same time",
 };
 
 typedef struct {
@@ -64,7 +65,10 @@ static TbError describe_place(const Report *report) {
 static TbStatus run(Report *report, TbEnvTrial *trial) {
     TbStatus status = tb_env_trial(trial, &report->error);
     if (status != TB_CHECK_FAILED) return status;
-    Claim claim = report->with_garbage ? INITIALISED : trial->unusable ? FINITE : IN_BOUNDS;
+    Claim claim = report->with_garbage ? INITIALISED
+                  : trial->unusable    ? FINITE
+                  : trial->seeks_races ? INDEPENDENT
+                                       : IN_BOUNDS;
     FIND(report, claim, false, "%s, %s", report->error.message, describe_place(report).message);
     return status;
 }
@@ -116,6 +120,16 @@ static TbStatus judge_repeat(Report *report, TbEnvTrial trial, Claim claim, cons
     return TB_OK;
 }
 
+static TbStatus judge_independence(Report *report, TbEnvTrial trial) {
+    trial.most_steps = RACE_STEPS;
+    trial.seeks_races = true;
+    trial.digests = NULL;
+    trial.uses = NULL;
+    TB_TRY(run(report, &trial));
+    FIND(report, INDEPENDENT, true, "in %d random steps", trial.steps);
+    return TB_OK;
+}
+
 /* One environment plays alone, so that whatever it writes beyond its own lands in a margin. */
 static TbStatus examine(Report *report, TbEnvTrial trial, int timed_envs) {
     TB_TRY(run(report, &trial));
@@ -129,6 +143,7 @@ static TbStatus examine(Report *report, TbEnvTrial trial, int timed_envs) {
         TB_TRY(judge_repeat(report, trial, INITIALISED, "it depends on what malloc or the stack happened to hold"));
         report->with_garbage = false;
     }
+    if (trial.backend->may_race && report->findings[INITIALISED].passed) TB_TRY(judge_independence(report, trial));
     trial = (TbEnvTrial){trial.shape, trial.backend,  trial.seed,     timed_envs,
                          INT32_MAX,   SECONDS_TIMING, .timing = true, .place = trial.place};
     TB_TRY(run(report, &trial));

@@ -227,7 +227,8 @@ TbStatus tb_env_trial(TbEnvTrial *trial, TbError *error) {
                            .cuts = cuts,
                            .groups = 1,
                            .checking = !trial->timing,
-                           .blank = trial->blank},
+                           .blank = trial->blank,
+                           .seeks_races = trial->seeks_races},
                  .seats = (size_t)trial->envs * (size_t)shape->agents,
                  .choices = shape->masks ? (size_t)tb_shape_choices(shape) : 0};
     trial->steps = trial->episodes = 0;

@@ -31,6 +31,7 @@ typedef struct {
     int most_steps;
     double most_seconds;
     bool timing;           /* nothing then comes between the steps that would slow them */
+    bool seeks_races;      /* as in TbEnvSetup */
     unsigned char garbage; /* fills new heap memory, and the stack */
     unsigned char blank;   /* fills an observation before it is written */
 

@@ -28,7 +28,8 @@ TbStatus tb_fault_explain(const TbProgram *program, TbFault fault, const char *a
 TbStatus tb_fault_check(const TbProgram *program, uint64_t fault, const char *activity, TbError *error) {
     if (!fault) return TB_OK;
     uint64_t place = ~fault;
-    TbFault found = {(TbFaultCause)bits(place, 0, TB_FAULT_AGENT_BIT), bits(place, TB_FAULT_ENV_BIT, TB_FAULT_STEP_BIT),
-                     bits(place, TB_FAULT_AGENT_BIT, TB_FAULT_ENV_BIT), place >> TB_FAULT_STEP_BIT};
+    int seat = bits(place, TB_FAULT_SEAT_BIT, TB_FAULT_STEP_BIT);
+    TbFault found = {(TbFaultCause)bits(place, 0, TB_FAULT_SEAT_BIT), seat / program->agents, seat % program->agents,
+                     place >> TB_FAULT_STEP_BIT};
     return tb_fault_explain(program, found, activity, error);
 }

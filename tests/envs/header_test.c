@@ -136,6 +136,7 @@ static void unsupported_features_are_named(void **state) {
         {6, 6, "#define CONTINUOUS 33", "from 1 to 32"},
         {1, 0, "#define HAS_MASK", "does not define env_mask"},
         {1, 0, "#define HAS_TURNS", "does not define env_acts"},
+        {1, 0, "#define HAS_AGENT_STEP", "does not define env_agent_step"},
         {1, 0, "#define HAS_RESPAWN", "does not define env_agent_outcome"},
         {13, 15, "}\n#define HAS_TURNS\nstatic int env_acts(const Env *e, int a) { return 1; }", "has the wrong type"},
         {13, 15,

@@ -92,6 +92,23 @@ static void a_fused_header_is_checked_too(void **state) {
                    BOUNDS "past the end of the observation, at index 2 of 2, at its first reset");
 }
 
+static void agents_whose_steps_would_race_are_found(void **state) {
+    (void)state;
+    static const char *const places[] = {"byte 44 of Env", "agent 0's reward"};
+    TbPath header;
+    assert_non_null(realpath("tests/envs/throng.h", header.text));
+    for (int race = 1; race <= 2; race++) {
+        const char *spec = tb_format("steps = 9\nenv = Env('%s', { agents = 5, race = %d })\ncount = Var({ 1 }, 0)\n"
+                                     "function train() count:set(count + 1) end\n",
+                                     header.text, race);
+        expect_failure(
+            tb_test_tabula(TB_ON_CPU, "check %s", tb_test_spec(spec, NULL)),
+            tb_format("can step its agents at the same time: in pass 1 of env_agent_step, %s depends on what "
+                      "another agent's call wrote, at step 0",
+                      places[race - 1]));
+    }
+}
+
 static void gymnasiums_are_checked_through_their_backend(void **state) {
     (void)state;
     tb_test_need_full();
@@ -112,6 +129,7 @@ int main(void) {
         cmocka_unit_test(an_unwritten_observation_is_told_from_zeros),
         cmocka_unit_test(state_outside_the_seed_is_found),
         cmocka_unit_test(a_fused_header_is_checked_too),
+        cmocka_unit_test(agents_whose_steps_would_race_are_found),
         cmocka_unit_test(gymnasiums_are_checked_through_their_backend),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,7 +5,7 @@
 #include "parts.h"
 
 enum { MOST_HEADS = 32, MOST_CHOICES = 1 << 24, MOST_MASKED = 1 << 16, MOST_METRICS = 64, METRIC_BYTES = 64 };
-enum { MOST_OBS_BYTES = 256 << 10, MOST_STATE_BYTES = 1 << 30 };
+enum { MOST_OBS_BYTES = 256 << 10, MOST_STATE_BYTES = 1 << 30, MOST_PASSES = 16 };
 
 /* Each fact is the constant tb_fact_NAME, made only if the header has NAME. */
 typedef struct {
@@ -32,6 +32,8 @@ static const Fact FACTS[] = {
      "static bool env_acts(const Env *env, int agent)"},
     {"env_agent_outcome", false, HAS_TYPE("env_agent_outcome", "Outcome(const Env *, int)"),
      "static Outcome env_agent_outcome(const Env *env, int agent)"},
+    {"env_agent_step", false, HAS_TYPE("env_agent_step", "void(Env *, int, int, const Action *, float *, Rng *)"),
+     "static void env_agent_step(Env *env, int agent, int pass, const Action *action, float *reward, Rng *rng)"},
     {"env_create", false, HAS_TYPE("env_create", "void(Env *)"), "static void env_create(Env *env)"},
     {"env_close", false, HAS_TYPE("env_close", "void(Env *)"), "static void env_close(Env *env)"},
     {"env_save", false, HAS_TYPE("env_save", "void(const Env *, void *)"),
@@ -49,6 +51,7 @@ static const Fact FACTS[] = {
     {"ACTIONS", true, "ACTIONS", "#define ACTIONS { 2 }"},
     {"CONTINUOUS", true, "{(CONTINUOUS)}", "#define CONTINUOUS 2"},
     {"AGENTS", true, "{(AGENTS)}", "#define AGENTS 1"},
+    {"AGENT_PASSES", true, "{(AGENT_PASSES)}", "#define AGENT_PASSES 2"},
     {"METRICS", true, "METRICS", "#define METRICS { \"score\" }"},
 };
 
@@ -56,8 +59,13 @@ static const Fact FACTS[] = {
 static const struct {
     const char *macro, *hook;
 } OPTIONAL_HOOKS[] = {
-    {"METRICS", "env_metrics"},           {"HAS_MASK", "env_mask"}, {"HAS_TURNS", "env_acts"},
-    {"HAS_RESPAWN", "env_agent_outcome"}, {"HAS_SAVE", "env_save"}, {"HAS_SAVE", "env_load"},
+    {"METRICS", "env_metrics"},
+    {"HAS_MASK", "env_mask"},
+    {"HAS_TURNS", "env_acts"},
+    {"HAS_RESPAWN", "env_agent_outcome"},
+    {"HAS_AGENT_STEP", "env_agent_step"},
+    {"HAS_SAVE", "env_save"},
+    {"HAS_SAVE", "env_load"},
 };
 
 typedef struct {
@@ -143,6 +151,7 @@ static bool applies(const Reader *reader, const char *name) {
     const TbToken *token = find(reader, name);
     if (token && tb_token_among(token, " env_create env_close ")) return reader->source->host_only;
     if (token && tb_token_among(token, " env_save env_load SAVE_SIZE ")) return find_macro(reader, "HAS_SAVE");
+    if (token && tb_token_among(token, " env_agent_step AGENT_PASSES ")) return find_macro(reader, "HAS_AGENT_STEP");
     if (token && tb_token_among(token, " env_draw PICTURE PICTURE_FPS ")) return reader->draws;
     return token;
 }
@@ -300,6 +309,8 @@ static void read_agents(const Reader *reader, TbEnvironment *environment) {
                 TB_MOST_AGENTS);
     environment->turns = find_macro(reader, "HAS_TURNS");
     environment->respawns = find_macro(reader, "HAS_RESPAWN");
+    environment->passes = applies(reader, "AGENT_PASSES") ? read_count(reader, "AGENT_PASSES", MOST_PASSES)
+                                                          : applies(reader, "env_agent_step");
 }
 
 static void read_metrics(const Reader *reader, TbEnvironment *environment) {

@@ -13,8 +13,8 @@
 #define PRELUDE_LINES "#define TB_ENV_ALONE\n#include <tabula/env.h>\n"
 
 /* Raise it when a change to the checks or to TbEnvFacts makes cached facts wrong. */
-static const char FACTS_VERSION[] = "7";
-static const char FACTS_FORMAT[] = "[iiibbbbboooo[iii][is]]";
+static const char FACTS_VERSION[] = "8";
+static const char FACTS_FORMAT[] = "[iiiibbbbboooo[iii][is]]";
 
 static bool contains(TbWords words, const char *word) {
     TB_EACH(other, words)
@@ -107,9 +107,18 @@ static TbWords user_macros(const TbEnvSource *source) {
     return macros;
 }
 
+/* Lines that leave an Action only the members that the environment has, where its actions will lie in memory. A few
+ * agents' stay in registers, where unused members cost nothing, and a HOST_ONLY header shares the type with others. */
+static const char *action_sizes(const TbEnvironment *environment) {
+    if (environment->agents <= TB_MOST_AGENTS_IN_TILE && !environment->passes) return "";
+    return tb_format("#define TB_ACTION_HEADS %d\n#define TB_ACTION_NUMBERS %d\n",
+                     tb_larger(environment->heads.count, 1), tb_larger(environment->continuous, 1));
+}
+
 static void print_renamed(TbText *text, const TbEnvSource *source, const TbEnvFacts *facts, bool checking) {
     if (!checking) tb_print(text, "#ifndef __CUDACC_RTC__\n#pragma GCC system_header\n#endif\n");
-    tb_print(text, PRELUDE_LINES "\n/* Its names are kept apart from the kernels'. */\n");
+    tb_print(text, "%s" PRELUDE_LINES "\n/* Its names are kept apart from the kernels'. */\n",
+             action_sizes(&facts->environment));
     TB_EACH(name, facts->names) tb_print(text, "#define %s " TB_USER_PREFIX "%s\n", name, name);
     tb_print(text, "\n%s%s%s%s\n", source->opening + strlen(PRELUDE_LINES), checking ? TB_SOURCE_MARK : "",
              source->text, checking ? "#line 1 \"environment.h\"\n" : "");
@@ -140,7 +149,9 @@ static const char *wrap(const TbEnvSource *source, const TbEnvFacts *facts, bool
     tb_print(&text, "#define TB_ENV_HEAD_COUNT %d\n#define TB_ENV_HEAD_SIZES {", environment->heads.count);
     TB_EACH(size, environment->heads) tb_print(&text, "%s%d", size_at ? ", " : "", size);
     tb_print(&text, "}\n#define TB_ENV_CONTINUOUS %d\n", environment->continuous);
-    tb_print(&text, "#define TB_ENV_AGENTS %d\n", environment->agents);
+    tb_print(&text, "#define TB_ENV_AGENTS %d\n#define TB_ENV_PASSES %d\n", environment->agents, environment->passes);
+    tb_print(&text, "#define TB_ENV_LARGE %d\n#define TB_ENV_RECORD_BYTES %zu\n",
+             environment->agents > TB_MOST_AGENTS_IN_TILE, tb_env_record_bytes(environment));
     tb_print(&text, "#define TB_ENV_MASKS %d\n#define TB_ENV_TURNS %d\n#define TB_ENV_RESPAWNS %d\n",
              environment->masks, environment->turns, environment->respawns);
     tb_print(&text, "#define TB_ENV_RULE_COUNT %d\n", tb_env_rule_count(environment));
@@ -175,9 +186,9 @@ static void save_facts(TbKey key, const TbEnvFacts *facts) {
     TB_EACH(name, environment->metrics) failed |= json_array_append_new(metrics, json_string(name));
     TB_EACH(name, facts->names) failed |= json_array_append_new(names, json_string(name));
     json_t *entry = json_pack(FACTS_FORMAT, (int)environment->state_bytes, environment->continuous, environment->agents,
-                              environment->byte_observations, environment->says_bf16, environment->masks,
-                              environment->turns, environment->respawns, shape, heads, metrics, names,
-                              environment->picture.width, environment->picture.height, environment->picture.rate,
+                              environment->passes, environment->byte_observations, environment->says_bf16,
+                              environment->masks, environment->turns, environment->respawns, shape, heads, metrics,
+                              names, environment->picture.width, environment->picture.height, environment->picture.rate,
                               facts->recursion.line, facts->recursion.circle ? facts->recursion.circle : "");
     char *text = json_dumps(entry, 0);
     if (text && !failed) tb_cache_put("environment", key, text, strlen(text));
@@ -191,11 +202,11 @@ static bool load_facts(TbKey key, TbEnvFacts *facts) {
     json_t *entry = text ? json_loadb(text, size, 0, NULL) : NULL, *shape, *heads, *metrics, *names, *item;
     free(text);
     TbEnvironment *environment = &facts->environment;
-    int state_bytes, continuous, agents, byte_observations, says_bf16, masks, turns, respawns, line;
+    int state_bytes, continuous, agents, passes, byte_observations, says_bf16, masks, turns, respawns, line;
     const char *circle;
     TbPicture picture;
-    bool found = json_unpack(entry, FACTS_FORMAT, &state_bytes, &continuous, &agents, &byte_observations, &says_bf16,
-                             &masks, &turns, &respawns, &shape, &heads, &metrics, &names, &picture.width,
+    bool found = json_unpack(entry, FACTS_FORMAT, &state_bytes, &continuous, &agents, &passes, &byte_observations,
+                             &says_bf16, &masks, &turns, &respawns, &shape, &heads, &metrics, &names, &picture.width,
                              &picture.height, &picture.rate, &line, &circle) == 0 &&
                  json_array_size(shape) <= (size_t)TB_COUNT(environment->obs_shape);
     if (found) {
@@ -203,6 +214,7 @@ static bool load_facts(TbKey key, TbEnvFacts *facts) {
         *environment = (TbEnvironment){.state_bytes = (size_t)state_bytes,
                                        .continuous = continuous,
                                        .agents = agents,
+                                       .passes = passes,
                                        .masks = masks,
                                        .turns = turns,
                                        .respawns = respawns,
@@ -230,6 +242,11 @@ static TbEnvFacts facts_of(const TbEnvSource *source) {
 
     TbEnvScan scan;
     facts = tb_env_measure(source, &scan);
+    if (*action_sizes(&facts.environment)) { /* on which the size of Env may depend */
+        TbEnvSource sized = *source;
+        sized.opening = tb_format("%s%s", action_sizes(&facts.environment), source->opening);
+        facts = tb_env_measure(&sized, &scan);
+    }
     facts.recursion = tb_env_find_recursion(&scan);
     tb_env_check_for_gpu(source, &scan, wrap(source, &facts, true), with_nvrtc);
     save_facts(cache_key(source, with_nvrtc), &facts);

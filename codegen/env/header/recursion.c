@@ -2,7 +2,8 @@
  * for every thread that the card can hold, and no size is right for a depth that only the run knows. */
 #include "parts.h"
 
-static const char KERNEL_HOOKS[] = " env_reset env_observe env_step env_metrics env_mask env_acts env_agent_outcome ";
+static const char KERNEL_HOOKS[] =
+    " env_reset env_observe env_step env_agent_step env_metrics env_mask env_acts env_agent_outcome ";
 
 /* A function, or a table that may hold pointers to some. */
 typedef struct {

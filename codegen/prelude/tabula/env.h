@@ -5,12 +5,16 @@
 #include <tabula/env/libc.h>
 #include <tabula/random.h>
 
-enum { TB_MOST_ACTIONS = 32 };
+/* The compiler may have defined these as no more than the environment uses. */
+#ifndef TB_ACTION_HEADS
+#define TB_ACTION_HEADS 32
+#define TB_ACTION_NUMBERS 32
+#endif
 
 /* One agent's choice: discrete[i] is in [0, size of head i), and continuous[i] in [-1, 1]. */
 typedef struct {
-    int discrete[TB_MOST_ACTIONS];
-    float continuous[TB_MOST_ACTIONS];
+    int discrete[TB_ACTION_HEADS];
+    float continuous[TB_ACTION_NUMBERS];
 } Action;
 
 /* TERMINATED is an end by the task's own rules. TRUNCATED is a cut, such as a time limit, after which more reward could

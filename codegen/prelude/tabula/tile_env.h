@@ -1,5 +1,5 @@
-/* Calls the environments of a tile, which holds whole ones: lane r is agent r % TB_ENV_AGENTS of environment
- * r / TB_ENV_AGENTS. It comes after the generated "environment.h".
+/* Calls the environments of a tile, whose lanes are consecutive seats. It holds whole environments unless they are
+ * large, for which see <tabula/env/large.h>. It comes after the generated "environment.h".
  *
  * `envs` is the first of the tile's environments, `step` counts their steps, and `fault` is the TB_ROLE_FAULT word.
  * `last` is TB_NONE for a state that the agents act on. For one that may end an episode, it is the tile that says where
@@ -10,15 +10,22 @@
 #ifdef __CUDACC_RTC__
 /* As in <tabula/program.h>, which NVRTC cannot read. */
 typedef enum { TB_FAULT_NO_ACTION, TB_FAULT_OBSERVATION, TB_FAULT_REWARD, TB_FAULT_FINAL_OBSERVATION } TbFaultCause;
-enum { TB_FAULT_AGENT_BIT = 2, TB_FAULT_ENV_BIT = 6, TB_FAULT_STEP_BIT = 30 };
+enum { TB_FAULT_SEAT_BIT = 2, TB_FAULT_STEP_BIT = 30 };
 #else
 #include <tabula/env_call.h>
 #endif
 
+/* A lane's seat, counted from the first agent of the tile's first environment. */
+TB_INLINE int tb_seat_of_lane(TbTile tile, int r) { return (TB_ENV_LARGE ? tile.first % TB_ENV_AGENTS : 0) + r; }
+TB_INLINE int tb_agent_of_lane(TbTile tile, int r) { return tb_seat_of_lane(tile, r) % TB_ENV_AGENTS; }
+
+TB_INLINE char *tb_env_of_lane(char *envs, int seat) { return envs + (size_t)(seat / TB_ENV_AGENTS) * TB_ENV_BYTES; }
+
 /* A CPU notes the whole tile, since a store for each lane could keep the lanes from being vectorised. */
 TB_INLINE TbFloatMode tb_enter_environments(TbTile tile, uint64_t step) {
 #ifndef __CUDACC_RTC__
-    tb_call_begin(TB_CALL_STEP, tile.first / TB_ENV_AGENTS, tile.valid / TB_ENV_AGENTS, step);
+    tb_call_begin(TB_CALL_STEP, tile.first / TB_ENV_AGENTS, tb_seat_of_lane(tile, tile.valid - 1) / TB_ENV_AGENTS + 1,
+                  step);
 #endif
     return tb_exact_mode();
 }
@@ -32,8 +39,8 @@ TB_INLINE void tb_leave_environments(TbFloatMode mode) {
 
 /* The earliest fault stays, in whatever order the tasks run. */
 TB_INLINE void tb_record_fault(int64_t *fault, uint64_t step, int row, TbFaultCause cause) {
-    uint64_t *kept = (uint64_t *)fault, env = (uint64_t)(row / TB_ENV_AGENTS), agent = (uint64_t)(row % TB_ENV_AGENTS);
-    uint64_t mark = ~(step << TB_FAULT_STEP_BIT | env << TB_FAULT_ENV_BIT | agent << TB_FAULT_AGENT_BIT | cause);
+    uint64_t *kept = (uint64_t *)fault,
+             mark = ~(step << TB_FAULT_STEP_BIT | (uint64_t)row << TB_FAULT_SEAT_BIT | cause);
 #ifdef __CUDACC_RTC__
     atomicMax(kept, mark);
 #else
@@ -45,15 +52,16 @@ TB_INLINE void tb_record_fault(int64_t *fault, uint64_t step, int row, TbFaultCa
 
 TB_INLINE bool tb_is_finite(float x) { return fabsf(x) <= FLT_MAX; }
 
-TB_INLINE char *tb_env_of_lane(char *envs, int r) { return envs + (size_t)(r / TB_ENV_AGENTS) * TB_ENV_BYTES; }
-
-TB_INLINE void tb_copy_environments(TbTile tile, char *to, const char *from) {
-    const int bytes = tile.valid / TB_ENV_AGENTS * TB_ENV_BYTES;
+TB_INLINE void tb_copy_state(char *to, const char *from, int bytes) {
     if (TB_ENV_BYTES % 4) {
         TB_ELEMENTS(i, 0, bytes) to[i] = from[i];
     } else {
         TB_ELEMENTS(i, 0, bytes / 4)((uint32_t *)to)[i] = ((const uint32_t *)from)[i];
     }
+}
+
+TB_INLINE void tb_copy_environments(TbTile tile, char *to, const char *from) {
+    tb_copy_state(to, from, tile.valid / TB_ENV_AGENTS * TB_ENV_BYTES);
 }
 
 TB_INLINE void tb_fill_lane(TbTile tile, float *out, int r, const float *row, int features) {
@@ -65,11 +73,21 @@ TB_INLINE void tb_fill_lane(TbTile tile, float *out, int r, const float *row, in
     }
 }
 
-TB_INLINE void tb_rules(TbTile tile, float *out, char *envs, const float *last, int64_t *fault, uint64_t step) {
+#if TB_ENV_LARGE
+#include <tabula/env/large.h>
+#else
+typedef char *TbEnvs;
+
+/* The state that a lane's agent sees. */
+TB_INLINE const char *tb_env_seen(TbTile tile, TbEnvs envs, int r, bool is_last) { return tb_env_of_lane(envs, r); }
+#endif
+
+TB_INLINE void tb_rules(TbTile tile, float *out, TbEnvs envs, const float *last, int64_t *fault, uint64_t step) {
     TbFloatMode mode = tb_enter_environments(tile, step);
     TB_ELEMENTS(r, 0, tile.lanes) {
         float row[TB_ENV_RULE_COUNT];
-        if (r < tile.valid && !tb_env_rules(tb_env_of_lane(envs, r), r % TB_ENV_AGENTS, row, 1) && !last)
+        if (r < tile.valid && !tb_env_rules(tb_env_seen(tile, envs, r, last), tb_agent_of_lane(tile, r), row, 1) &&
+            !last)
             tb_record_fault(fault, step, tile.first + r, TB_FAULT_NO_ACTION);
         tb_fill_lane(tile, out, r, row, TB_ENV_RULE_COUNT);
     }
@@ -82,13 +100,13 @@ TB_INLINE void tb_blame_observation(TbTile tile, int r, const float *last, int64
 }
 
 /* A GPU tests an observation while it is in registers, and a CPU tests a vector of them at once. */
-TB_INLINE void tb_observe(TbTile tile, float *out, char *envs, const float *last, int64_t *fault, uint64_t step) {
+TB_INLINE void tb_observe(TbTile tile, float *out, TbEnvs envs, const float *last, int64_t *fault, uint64_t step) {
     const int tested = sizeof(TB_ENV_OBS_TYPE) == sizeof(float) ? TB_ENV_OBS_SIZE : 0;
     TbFloatMode mode = tb_enter_environments(tile, step);
     TB_ELEMENTS(r, 0, tile.lanes) {
         float row[TB_ENV_OBS_SIZE];
         if (r < tile.valid) {
-            tb_env_observe(tb_env_of_lane(envs, r), r % TB_ENV_AGENTS, row, 1);
+            tb_env_observe(tb_env_seen(tile, envs, r, last), tb_agent_of_lane(tile, r), row, 1);
 #ifdef __CUDACC_RTC__
             bool finite = true;
             TB_LANE_FEATURES(f, tested) finite &= tb_is_finite(row[f]);
@@ -113,6 +131,7 @@ TB_INLINE void tb_observe(TbTile tile, float *out, char *envs, const float *last
 #include <tabula/env/staged.h>
 #endif
 
+#if !TB_ENV_LARGE
 /* The lane of an environment's first agent steps it, for them all. */
 TB_INLINE void tb_step(TbTile tile, float *out, char *envs, const float *actions, int64_t *fault, uint64_t seed,
                        uint32_t stream, uint64_t step) {
@@ -133,13 +152,15 @@ TB_INLINE void tb_step(TbTile tile, float *out, char *envs, const float *actions
     }
     tb_leave_environments(mode);
 }
+#endif
 
 TB_INLINE void tb_reset(TbTile tile, float *out, char *envs, const float *ended, uint64_t seed, uint32_t stream,
                         uint64_t step) {
     TbFloatMode mode = tb_enter_environments(tile, step);
     TB_ELEMENTS(r, 0, tile.lanes) {
         Rng rng = tb_rng(seed, stream, step, (uint32_t)(tile.first + r) / TB_ENV_AGENTS);
-        if (r < tile.valid && r % TB_ENV_AGENTS == 0 && ended[r] != 0) tb_env_reset(tb_env_of_lane(envs, r), &rng);
+        if (r < tile.valid && tb_agent_of_lane(tile, r) == 0 && ended[r] != 0)
+            tb_env_reset(tb_env_of_lane(envs, tb_seat_of_lane(tile, r)), &rng);
         out[r] = ended[r];
     }
     tb_leave_environments(mode);

@@ -57,6 +57,7 @@ typedef struct {
      * writes out of bounds. One that clears an observation before it is written fills it with `blank`. */
     bool checking;
     unsigned char blank;
+    bool seeks_races; /* in a backend that `may_race`. Finding one is TB_CHECK_FAILED too */
 
     /* If not NULL, the backend `draws`, and shows this every state of its first environment. */
     TbRecording *recording;
@@ -96,6 +97,7 @@ struct TbEnvBackend {
 
     bool draws;           /* whether it may have a picture. If it finds none for a recording, `open` or `reset` fails */
     bool not_thread_safe; /* calls of `step` then take turns */
+    bool may_race;        /* fused, its agents would step at the same time */
     bool has_hooks;       /* those of <tabula/env.h>, which a fault's message then names */
 };
 

@@ -81,12 +81,12 @@ typedef enum { TB_VERSUS_ITSELF, TB_VERSUS_RIVAL, TB_VERSUS_RANDOM } TbVersus;
 
 /* The fault word is 0 until an environment gives something unusable. Then it is the complement of the least
  *
- *     bit 63            30              6        2        0
- *         | step         | environment  | agent  | cause  |
+ *     bit 63            30              2        0
+ *         | step         | seat         | cause  |
  *
  * among the faults so far. Steps are the environment's own, from the start of the run or of an evaluation. */
 typedef enum { TB_FAULT_NO_ACTION, TB_FAULT_OBSERVATION, TB_FAULT_REWARD, TB_FAULT_FINAL_OBSERVATION } TbFaultCause;
-enum { TB_FAULT_AGENT_BIT = 2, TB_FAULT_ENV_BIT = 6, TB_FAULT_STEP_BIT = 30 };
+enum { TB_FAULT_SEAT_BIT = 2, TB_FAULT_STEP_BIT = 30 };
 
 /* How a state buffer that is no parameter belongs to the policy, and so goes with its weights into another run. */
 typedef enum {

@@ -4,6 +4,7 @@
 #define TABULA_ENV_BACKEND_H
 
 #include <tabula/backend.h>
+#include <tabula/env/races.h>
 #include <tabula/env_call.h>
 
 enum { TB_ENV_CHOICES = TB_ENV_RULE_COUNT - 1 };
@@ -121,7 +122,7 @@ static TbStatus tb_header_reset(void *self, TbEnvKey key, TbError *error) {
     return tb_check_margins(all, (TbEnvRange){0, all->setup->count}, error);
 }
 
-static void tb_step_one(TbHeaderEnvs *all, int index, TbEnvKey key, TbEnvKey reset_key) {
+static TbStatus tb_step_one(TbHeaderEnvs *all, int index, TbEnvKey key, TbEnvKey reset_key, TbError *error) {
     const TbEnvArrays *arrays = &all->setup->arrays;
     tb_user_Env *env = tb_env_to_call(all, index);
     size_t first = (size_t)index * TB_ENV_AGENTS;
@@ -133,17 +134,14 @@ static void tb_step_one(TbHeaderEnvs *all, int index, TbEnvKey key, TbEnvKey res
         rewards[agent] = 0;
     }
     Rng rng = tb_rng_of(all, index, key);
-    Outcome whole = tb_user_env_step(env, chosen, rewards, &rng);
+    if (all->setup->seeks_races) TB_TRY(tb_seek_races(env, chosen, &rng, error));
+    Outcome whole = tb_env_play(env, chosen, rewards, &rng);
     bool truncated = false;
     for (int agent = 0; agent < TB_ENV_AGENTS; agent++)
         truncated |= (arrays->outcomes[first + agent] = tb_env_outcome(env, agent, whole)) == TRUNCATED;
     arrays->episodes[index] = arrays->over[index] = whole != RUNNING;
     if (whole != RUNNING) {
-#if TB_ENV_METRIC_COUNT > 0
-        float *metrics = arrays->metrics + (size_t)index * TB_ENV_METRIC_COUNT;
-        __builtin_memset(metrics, 0, sizeof *metrics * TB_ENV_METRIC_COUNT);
-        tb_user_env_metrics(env, metrics);
-#endif
+        if (TB_ENV_METRIC_COUNT) tb_env_metrics(env, whole, arrays->metrics + (size_t)index * TB_ENV_METRIC_COUNT);
         if (truncated || all->setup->shape->sees_endings) tb_look(all, index, arrays->last);
         tb_show(all, index, true);
         rng = tb_rng_of(all, index, reset_key);
@@ -151,10 +149,11 @@ static void tb_step_one(TbHeaderEnvs *all, int index, TbEnvKey key, TbEnvKey res
     }
     tb_look(all, index, arrays->now);
     tb_show(all, index, false);
+    return TB_OK;
 }
 
 static TbStatus tb_header_step(void *self, TbEnvRange range, TbEnvKey key, TbEnvKey reset_key, TbError *error) {
-    for (int i = 0; i < range.count; i++) tb_step_one(self, range.first + i, key, reset_key);
+    for (int i = 0; i < range.count; i++) TB_TRY(tb_step_one(self, range.first + i, key, reset_key, error));
     return tb_check_margins(self, range, error);
 }
 
@@ -205,6 +204,7 @@ const TbEnvBackend tb_env_backend = {.open = tb_header_open,
 #ifdef TB_ENV_NOT_THREAD_SAFE
                                      .not_thread_safe = true,
 #endif
+                                     .may_race = TB_ENV_MAY_RACE,
                                      .has_hooks = true};
 
 #endif

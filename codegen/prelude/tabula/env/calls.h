@@ -103,39 +103,87 @@ TB_INLINE Outcome tb_env_outcome(const void *env, int agent, Outcome whole) {
     return whole == TRUNCATED || own == TRUNCATED ? TRUNCATED : RUNNING;
 }
 
-TB_INLINE void tb_env_report(const void *env, int agent, Outcome whole, const float *rewards, float *result,
-                             int stride) {
+#if TB_ENV_LARGE
+#define TB_EACH_AGENT(agent) TB_ROLLED for (int agent = 0; agent < TB_ENV_AGENTS; agent++)
+#else
+#define TB_EACH_AGENT(agent) TB_UNROLLED for (int agent = 0; agent < TB_ENV_AGENTS; agent++)
+#endif
+
+/* `rng` is the one for env_step, before any draw. An agent has its own, so the order of the calls does not matter. */
+TB_INLINE void tb_env_step_agent(void *env, int agent, int pass, const Action *chosen, float *rewards, const Rng *rng) {
+#if TB_ENV_PASSES
+    Rng own = *rng;
+    own.stream += 1 + (uint32_t)pass;
+    own.env = own.env * TB_ENV_AGENTS + (uint32_t)agent;
+    tb_user_env_agent_step((tb_user_Env *)env, agent, pass, chosen, rewards, &own);
+#endif
+    (void)env, (void)agent, (void)pass, (void)chosen, (void)rewards, (void)rng;
+}
+
+/* A whole step, on one thread. `rewards` arrive zeroed. */
+TB_INLINE Outcome tb_env_play(void *env, const Action *chosen, float *rewards, Rng *rng) {
+#if TB_ENV_PASSES
+    TB_UNROLLED
+    for (int pass = 0; pass < TB_ENV_PASSES; pass++) {
+        TB_ROLLED
+        for (int agent = 0; agent < TB_ENV_AGENTS; agent++) tb_env_step_agent(env, agent, pass, chosen, rewards, rng);
+    }
+#endif
+    return tb_user_env_step((tb_user_Env *)env, chosen, rewards, rng);
+}
+
+/* They are zeros until the episode ends. */
+TB_INLINE void tb_env_metrics(const void *env, Outcome whole, float *metrics) {
+#if TB_ENV_METRIC_COUNT > 0
+    for (int i = 0; i < TB_ENV_METRIC_COUNT; i++) metrics[i] = 0;
+    if (whole != RUNNING) tb_user_env_metrics((const tb_user_Env *)env, metrics);
+#endif
+    (void)env, (void)whole, (void)metrics;
+}
+
+TB_INLINE float tb_env_total(const float *rewards) {
+    float total = 0;
+    TB_UNROLLED_BY_4
+    for (int agent = 0; agent < TB_ENV_AGENTS; agent++) total += rewards[agent];
+    return total;
+}
+
+/* How far an agent's reward is ahead of each other's, summed. Among many, that is had from the `total` of them all. */
+TB_INLINE float tb_env_ahead(const float *rewards, int agent, float total) {
+    if (TB_ENV_LARGE) return rewards[agent] * TB_ENV_AGENTS - total;
+    float ahead = 0;
+    TB_EACH_AGENT(other) ahead += rewards[agent] - rewards[other];
+    return ahead;
+}
+
+/* One agent's result. `env` is as the step left it. */
+TB_INLINE void tb_env_report(const void *env, int agent, Outcome whole, const float *rewards, float total,
+                             const float *metrics, float *result, int stride) {
     Outcome outcome = tb_env_outcome(env, agent, whole);
     result[0] = rewards[agent];
     result[stride] = outcome == TERMINATED ? 1.0f : 0.0f;
     result[(int64_t)2 * stride] = outcome == TRUNCATED ? 1.0f : 0.0f;
-#if TB_ENV_AGENTS > 1 || TB_ENV_RESPAWNS
-    float ahead = 0;
-    TB_UNROLLED
-    for (int other = 0; other < TB_ENV_AGENTS; other++) ahead += rewards[agent] - rewards[other];
-    result[(int64_t)(3 + TB_ENV_METRIC_COUNT) * stride] = whole != RUNNING ? 1.0f : 0.0f;
-    result[(int64_t)(4 + TB_ENV_METRIC_COUNT) * stride] = ahead / (TB_ENV_AGENTS > 1 ? TB_ENV_AGENTS - 1 : 1);
+#if TB_ENV_METRIC_COUNT > 0
+    for (int i = 0; i < TB_ENV_METRIC_COUNT; i++) result[(int64_t)(3 + i) * stride] = metrics[i];
 #endif
+#if TB_ENV_AGENTS > 1 || TB_ENV_RESPAWNS
+    result[(int64_t)(3 + TB_ENV_METRIC_COUNT) * stride] = whole != RUNNING ? 1.0f : 0.0f;
+    result[(int64_t)(4 + TB_ENV_METRIC_COUNT) * stride] =
+        tb_env_ahead(rewards, agent, total) / (TB_ENV_AGENTS > 1 ? TB_ENV_AGENTS - 1 : 1);
+#endif
+    (void)total, (void)metrics;
 }
 
 TB_ENV_CALL void tb_env_step(void *env, const float *action, float *result, int stride, Rng *rng) {
     Action chosen[TB_ENV_AGENTS] = {{{0}, {0}}};
-    float rewards[TB_ENV_AGENTS] = {0};
-    TB_UNROLLED
-    for (int agent = 0; agent < TB_ENV_AGENTS; agent++)
-        tb_env_choose(chosen + agent, action + (int64_t)agent * TB_ENV_ACTION_COUNT * stride, stride);
-    Outcome outcome = tb_user_env_step((tb_user_Env *)env, chosen, rewards, rng);
-#if TB_ENV_METRIC_COUNT > 0
-    float metrics[TB_ENV_METRIC_COUNT] = {0};
-    if (outcome != RUNNING) tb_user_env_metrics((const tb_user_Env *)env, metrics);
-#endif
-    TB_UNROLLED
-    for (int agent = 0; agent < TB_ENV_AGENTS; agent++) {
+    float rewards[TB_ENV_AGENTS] = {0}, metrics[TB_ENV_METRIC_COUNT + 1];
+    TB_EACH_AGENT(agent) tb_env_choose(chosen + agent, action + (int64_t)agent * TB_ENV_ACTION_COUNT * stride, stride);
+    Outcome whole = tb_env_play(env, chosen, rewards, rng);
+    tb_env_metrics(env, whole, metrics);
+    float total = TB_ENV_LARGE ? tb_env_total(rewards) : 0;
+    TB_EACH_AGENT(agent) {
         float *own = result + (int64_t)agent * TB_ENV_RESULT_COUNT * stride;
-        tb_env_report(env, agent, outcome, rewards, own, stride);
-#if TB_ENV_METRIC_COUNT > 0
-        for (int i = 0; i < TB_ENV_METRIC_COUNT; i++) own[(int64_t)(3 + i) * stride] = metrics[i];
-#endif
+        tb_env_report(env, agent, whole, rewards, total, metrics, own, stride);
     }
 }
 

@@ -31,10 +31,10 @@ TB_INLINE void tb_stage(TbTile tile, float *out, char *staging, int pitch, int f
     });
 }
 
-TB_INLINE void tb_observe(TbTile tile, float *out, char *envs, const float *last, int64_t *fault, uint64_t step,
+TB_INLINE void tb_observe(TbTile tile, float *out, TbEnvs envs, const float *last, int64_t *fault, uint64_t step,
                           char *staging) {
     const auto write = [=](int r, TB_ENV_OBS_TYPE *row) {
-        tb_user_env_observe((const tb_user_Env *)tb_env_of_lane(envs, r), r % TB_ENV_AGENTS, row);
+        tb_user_env_observe((const tb_user_Env *)tb_env_seen(tile, envs, r, last), tb_agent_of_lane(tile, r), row);
     };
     const auto read = [=](int r, TB_ENV_OBS_TYPE seen) {
         if (sizeof seen == sizeof(float) && !tb_is_finite(seen)) tb_blame_observation(tile, r, last, fault, step);
@@ -45,12 +45,12 @@ TB_INLINE void tb_observe(TbTile tile, float *out, char *envs, const float *last
 
 #if TB_ENV_MASKS
 /* A row has the opposite of each of tb_env_rules' numbers: that the agent waits, and then the legal choices. */
-TB_INLINE void tb_rules(TbTile tile, float *out, char *envs, const float *last, int64_t *fault, uint64_t step,
+TB_INLINE void tb_rules(TbTile tile, float *out, TbEnvs envs, const float *last, int64_t *fault, uint64_t step,
                         char *staging) {
     const auto write = [=](int r, bool *row) {
-        const char *env = tb_env_of_lane(envs, r);
-        row[0] = !tb_env_acts(env, r % TB_ENV_AGENTS);
-        if (!tb_env_legal(env, r % TB_ENV_AGENTS, !row[0], row + 1) && !last)
+        const char *env = tb_env_seen(tile, envs, r, last);
+        row[0] = !tb_env_acts(env, tb_agent_of_lane(tile, r));
+        if (!tb_env_legal(env, tb_agent_of_lane(tile, r), !row[0], row + 1) && !last)
             tb_record_fault(fault, step, tile.first + r, TB_FAULT_NO_ACTION);
     };
     const auto read = [=](int r, bool set) { return r < tile.valid && !set ? 1.0f : 0.0f; };
