@@ -23,6 +23,7 @@ static int core_variable(lua_State *lua) {
     TbVar *var = tb_var(tb_graph_of(lua), facts[kind].dtype, tb_to_shape(lua, 2), facts[kind].role);
     var->rows = (int)luaL_optinteger(lua, 4, 0);
     var->steps = (int)luaL_optinteger(lua, 5, 0);
+    var->optional = lua_toboolean(lua, 6);
     if (var->steps && var->role != TB_ROLE_NONE) var->name = tb_format("evaluate.%s", strchr(kinds[kind], '_') + 1);
     lua_settop(lua, 3);
     lua_getfield(lua, LUA_REGISTRYINDEX, TB_KEY_INITS);

@@ -105,10 +105,26 @@ int tb_lua_arity(lua_State *lua) {
     lua_Debug debug;
     luaL_checktype(lua, 1, LUA_TFUNCTION);
     lua_settop(lua, 1);
+    const char *second = lua_getlocal(lua, NULL, 2), *third = lua_getlocal(lua, NULL, 3);
+    lua_pushvalue(lua, 1);
     lua_getinfo(lua, ">Su", &debug);
     lua_pushinteger(lua, debug.isvararg ? LUA_MAXINTEGER : debug.nparams);
     lua_pushboolean(lua, tb_script_at(tb_tracer(lua), debug.source + 1) != NULL);
-    return 2;
+    lua_pushstring(lua, second);
+    lua_pushstring(lua, third);
+    return 4;
+}
+
+/* For an error in the running function, which indexed nil: whether that was its second parameter, as a policy's step
+ * is, or one that is called so. */
+static bool lacks_step(lua_State *lua, const char *message) {
+    lua_Debug debug;
+    if (!lua_getstack(lua, 1, &debug) || !lua_getinfo(lua, "f", &debug)) return false;
+    const char *first = lua_getlocal(lua, NULL, 1), *second = lua_getlocal(lua, NULL, 2);
+    lua_pop(lua, 1);
+    if (!strstr(message, "attempt to index a nil value")) return false;
+    return strstr(message, "(local 'step')") || strstr(message, "(upvalue 'step')") ||
+           (second && strcmp(first, "obs") == 0 && strstr(message, tb_format("(local '%s')", second)));
 }
 
 /* Lua begins a message with "CHUNK:LINE: " when the spec itself, or a module, went wrong. */
@@ -123,6 +139,9 @@ int tb_lua_error(lua_State *lua) {
                                ? "; a no-break space, a curly quote or any other character that is not ASCII can stand "
                                  "only in a comment or a string"
                                : "";
+        if (lacks_step(lua, rest))
+            hint = "; a policy that reads its step must be given one, as in policy(b.obs, b.step) or "
+                   "policy(b.next_obs, b.next_step)";
         if (strncmp(rest, ": ", 2) == 0) tb_fail((TbLocation){script->path, (int)line}, "%s%s", rest + 2, hint);
     }
     const char *cause =

@@ -3,7 +3,7 @@
 #include "tracer.h"
 
 /* Its inputs before those that it carries from step to step. */
-enum { OBSERVED = 2 };
+enum { OBSERVED = 4 };
 
 static const TbGraph *rival_of(lua_State *lua) { return tb_tracer(lua)->options->rival; }
 

@@ -63,7 +63,8 @@
 ---@field observe fun(state: Tensor, sight: "observation"|"rules", after: Tensor, used?: Tensor): Tensor
 ---@field step fun(state: Tensor, action: Tensor, after: Tensor): Tensor
 ---@field reset fun(state: Tensor, where: Tensor, after: Tensor): Tensor
----@field variable fun(kind: string, shape: Shape, init?: Initialiser, rows?: integer, steps?: integer): Tensor
+---An optional variable is dropped if nothing needs what it holds.
+---@field variable fun(kind: string, shape: Shape, init?: any, rows?: integer, steps?: integer, optional?: any): Tensor
 ---@field twin fun(variable: Tensor): Tensor A Var that starts as it does, and has its fingerprint.
 ---@field unmade fun(): Tensor Stands for a variable that has no shape yet.
 ---@field become fun(unmade: Tensor, variable: Tensor) From now on the first takes the place of the second.
@@ -124,7 +125,8 @@
 ---@field called_by_spec fun(): boolean Whether the spec itself called the calling function.
 ---The same for a value of the policy and for its replay on a batch. It may be told to go by another `basis`.
 ---@field fingerprint fun(x: Tensor, basis?: integer): integer
----@field arity fun(run: function): integer, boolean The most arguments that it takes, and whether it is the spec's.
+---The most arguments that it takes, whether it is the spec's, and the names of its second and third parameters.
+---@field arity fun(run: function): integer, boolean, string?, string?
 ---@field suggest fun(name: any, known: table): string " (did you mean ...?)" for the nearest key, or "".
 ---@field line fun(): integer The spec's current line. It may be a module's, so show it only with the next.
 ---@field line_text fun(line: integer): string

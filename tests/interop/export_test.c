@@ -43,7 +43,7 @@ static void an_lstm_keeps_its_normaliser(void **state) {
 }
 
 static void a_convolution_matches_the_trainer(void **state) { (void)state, expect_the_trainer("convolutional", 0); }
-static void a_layer_of_the_users_matches_the_trainer(void **state) { (void)state, expect_the_trainer("own", 2); }
+static void a_layer_of_the_users_matches_the_trainer(void **state) { (void)state, expect_the_trainer("own", 3); }
 static void embeddings_and_attention_match_the_trainer(void **state) { (void)state, expect_the_trainer("tokens", 0); }
 
 static void draws_inside_a_policy_become_an_input(void **state) {

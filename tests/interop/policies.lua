@@ -26,8 +26,12 @@ local kinds = {}
 function kinds.mingru() return { flatten, Linear(8), Stack(2, MinGRU, 8) } end
 function kinds.chained() return { flatten, function(x) return x:slice(4, 2) end, Linear(16), MinGRU(16) } end
 function kinds.lstm() return { RunningNorm(), flatten, Linear(8), LSTM(8), LayerNorm(), GRU(6) } end
-function kinds.own() return { flatten, Linear(8), Leaky(8) } end
 function kinds.noisy() return { flatten, Linear(8), function(x) return x * rand(x) + randn(x) end } end
+
+function kinds.own()
+  local function with_step(x, step) return concat{ x, step.seat + step.first, step.prev_reward, step.prev_action } end
+  return { flatten, with_step, Linear(8), Leaky(8) }
+end
 
 function kinds.convolutional()
   return { Conv2d(4, 3, { padding = 1 }), relu, Conv2d(3, 2, { stride = 2 }), silu, flatten, Linear(8) }
@@ -47,8 +51,8 @@ end
 body = Sequential(kinds[hp.kind]())
 actor, critic, kept = Actor(env, { gain = 3 }), Linear(1), Archive(1)
 
-function policy(obs)
-  local h = body(obs)
+function policy(obs, step)
+  local h = body(obs, step)
   return hp.kind == "own" and Own(actor(h), h) or actor(h), critic(h)
 end
 
@@ -60,9 +64,10 @@ function train()
   kept:add(r, {
     obs = r.obs, legal = masked(0 * flatten(r.obs):slice(1, 5)):eq(0), action = r.action, log_prob = r.log_prob,
     value = r.value, ended = max(r.terminated, r.truncated),
+    prev_reward = r.step.prev_reward, first = r.step.first, seat = r.step.seat,
   })
   for b in r:minibatches{ size = 400 } do
-    local pi, value = policy(b.obs)
+    local pi, value = policy(b.obs, b.step)
     optimizer:step(mean((value - b.reward) ^ 2 - pi:log_prob(b.action) * b.reward))
   end
 end

@@ -13,6 +13,8 @@ import onnx
 import onnxruntime
 from safetensors.numpy import load_file
 
+LAST_ACTION = "rollout.step.prev_action"
+
 before, after, folder = load_file(sys.argv[1]), load_file(sys.argv[2]), sys.argv[3]
 kept = {name.split(".")[-1]: rows for name, rows in after.items() if name.startswith("kept.")}
 seats, steps = kept["value"].shape
@@ -48,7 +50,7 @@ def by_c(given):
     sizes = [int(np.prod(shape)) for shape in outputs.values()]
     output = np.zeros((seats, sum(sizes[: len(sizes) - len(states)])), "f")
     for seat in range(seats):
-        call("step", state[seat], *(given[name][seat].copy() for name in inputs if name not in states), output[seat])
+        call("step", state[seat], *(np.array(given[name][seat]) for name in inputs if name not in states), output[seat])
     parts = np.split(np.concatenate([output, state], 1), np.cumsum(sizes), 1)
     return {name: part.reshape(seats, *shape) for (name, shape), part in zip(outputs.items(), parts)}
 
@@ -64,17 +66,20 @@ def replay(step):
     draws, values, misses = np.random.default_rng(1), [], [0.0]
     for t in range(steps):
         given = {name: (rows.T * running).T.copy() for name, rows in memory.items()}
-        given |= {"obs": kept["obs"][:, t], "legal": kept["legal"][:, t]}
+        given |= {name: kept[name][:, t] for name in inputs if name in kept}
         if "noise" in inputs:
             given["noise"] = draws.uniform(0.01, 0.99, (seats, *inputs["noise"])).astype("f")
         got = step(given)
         memory, running = {name: got[f"next.{name}"] for name in states}, 1 - kept["ended"][:, t]
+        if LAST_ACTION in memory:  # the trainer sampled its own
+            assert np.array_equal(memory[LAST_ACTION].clip(-1, [2, 1, 1, 1]), got["action"])
+            memory[LAST_ACTION] = kept["action"][:, t]
         likeliest = [got["logits"][:, :3].argmax(1), got["logits"][:, 3:].argmax(1), *got["mean"].clip(-1, 1).T]
         assert np.array_equal(got["action"], np.stack(likeliest, 1))
         assert np.array_equal(np.isfinite(got["logits"]), given["legal"] != 0)
         misses += [got["value"] - kept["value"][:, t], log_prob(got, kept["action"][:, t]) - kept["log_prob"][:, t]]
         values.append(got["value"])
-    misses += [memory[name] - after[name] for name in states]
+    misses += [memory[name] - after[name] for name in states if name != LAST_ACTION]
     return float(np.max([np.abs(miss).max() for miss in misses])), np.array(values)
 
 

@@ -36,6 +36,7 @@ function Attention(width, options)
 
   return setmetatable(layer, {
     __call = function(self, x, present)
+      if containers.is_step(present) then present = nil end
       local shape = core.tensor(x).shape
       if #shape ~= 2 or shape[2] ~= width then
         check.fail("Attention(%d) takes [entities, %d], but this value has shape %s", width, width,

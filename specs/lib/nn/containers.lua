@@ -22,11 +22,30 @@ end
 
 containers.room_of = room_of
 
+---@param value any
+---@return boolean
+function containers.is_step(value) return type(value) == "table" and (getmetatable(value) or {}).is_step or false end
+
+---A policy's step is no mask. It goes only to a container, or to a function whose second parameter is called `step`.
+---@param layer Layer
+---@return boolean
+local function takes_step(layer)
+  local metatable = type(layer) == "table" and getmetatable(layer) or {}
+  if metatable.takes_step then return metatable.takes_step(layer) end
+  local _, in_spec, second, third = core.arity(metatable.__call or layer --[[@as function]])
+  return in_spec and (metatable.__call and third or not metatable.__call and second) == "step"
+end
+
+containers.takes_step = takes_step
+
+local function always() return true end
+
 ---@param name string
 ---@param room number
----@param given integer
-local function require_room(name, room, given)
-  if given <= room then return end
+---@param ... any
+local function require_room(name, room, ...)
+  local given = check.count(...)
+  if given <= room or containers.is_step((...)) then return end
   check.slip("no layer of this %s takes %s after its input, so that would be dropped; an Attention takes a mask, as "
     .. "does a function with a second parameter", name, given == 1 and "a value" or given .. " values")
 end
@@ -36,14 +55,15 @@ end
 ---@param ... any
 ---@return any
 local function apply(layer, x, ...)
+  if containers.is_step((...)) and not takes_step(layer) then return (layer(x)) end
   local room, given, outer = room_of(layer), check.count(...), containers.withheld
-  containers.withheld = outer or given > 0 and room == 0
+  containers.withheld = outer or given > 0 and room == 0 and not containers.is_step((...))
   x = layer(x, table.unpack({ ... }, 1, math.min(given, room)))
   containers.withheld = outer
   return x
 end
 
-local SEQUENTIAL = { __index = weights.index }
+local SEQUENTIAL = { __index = weights.index, takes_step = always }
 
 function SEQUENTIAL.room(layers)
   local room = layers[1] and 0 or math.huge
@@ -61,7 +81,7 @@ function SEQUENTIAL.__call(layers, x, ...)
       check.slip("this Sequential has no layer at position %d, so the next would be dropped", position - 1)
     end
   end
-  require_room("Sequential", SEQUENTIAL.room(layers), check.count(...))
+  require_room("Sequential", SEQUENTIAL.room(layers), ...)
   for _, layer in ipairs(layers) do x = apply(layer, x, ...) end
   return x
 end
@@ -102,14 +122,14 @@ function Stack(count, make, ...)
   return Sequential(layers)
 end
 
-local RESIDUAL = { __index = weights.index }
+local RESIDUAL = { __index = weights.index, takes_step = always }
 
 function RESIDUAL.room(block) return room_of(block.layer) end
 
 function RESIDUAL.__call(block, x, ...)
   check.callable(block.layer, "a Residual's layer")
-  require_room("Residual", room_of(block.layer), check.count(...))
-  local y = core.tensor(block.layer(x, ...))
+  require_room("Residual", room_of(block.layer), ...)
+  local y = core.tensor(apply(block.layer, x, ...))
   local before, after = check.shape_text(core.tensor(x).shape), check.shape_text(y.shape)
   if before ~= after then check.fail("a Residual's layer must keep the shape %s, but gives %s", before, after) end
   return x + y

@@ -118,6 +118,8 @@ function TWIN.__len(twin) return #parts.twins[twin].original end
 
 function TWIN.room(twin) return containers.room_of(parts.twins[twin].original) end
 
+function TWIN.takes_step(twin) return containers.takes_step(parts.twins[twin].original) end
+
 ---The twin of a plain table is a plain table of twins. That of a layer or a function looks its fields up when asked.
 ---@param family Family
 ---@param original any

@@ -1,6 +1,7 @@
 -- Batches of experience: their fields and their minibatches.
 local check = require("tensor.check")
 local context = require("tensor.context")
+local contexts = require("rl.step")
 
 ---Segments of experience. Assign to it to add a field. No field of a rollout or a minibatch carries a gradient.
 ---@class Batch
@@ -14,6 +15,8 @@ local context = require("tensor.context")
 ---@field next_obs Tensor The observation that the step led to, before any reset.
 ---@field next_value Tensor The value of the observation that the step led to; 0 where the episode terminated.
 ---@field lead Tensor With several agents: the step's reward less the mean of the others'.
+---@field step Step What the policy was given with `obs`.
+---@field next_step Step What goes with `next_obs`.
 ---@field [string] any
 local Batch = {}
 
@@ -47,12 +50,25 @@ local function changed(field, change)
   return setmetatable(copy, getmetatable(field))
 end
 
+---@param facts BatchFacts
+---@param name string One of the FIELDS of a step's context.
+---@return Tensor
+local function context_field(facts, name)
+  if facts.parent then
+    return detach(core.name(core.gather(context_field(batch.facts[facts.parent], name), facts.domain), name))
+  end
+  return context.rows[facts.domain].step[name] or contexts.refuse(name)
+end
+
 ---A minibatch takes a field from its rollout when it is first read.
 function metatable.__index(self, name)
   if Batch[name] then return Batch[name] end
   local facts = batch.facts[self]
   local source = facts.parent or self
   local field = rawget(source, name)
+  if field == nil and (name == "step" or name == "next_step") then
+    return contexts[name == "step" and "new" or "next"](function(part) return context_field(facts, part) end)
+  end
   if field == nil and (name == "value" or name == "next_value") and batch.facts[source].played then
     check.fail("the batch has no '%s': after its distribution the policy must return a value of one number", name)
   end
@@ -306,7 +322,7 @@ function batch.minibatches(self, options, brake)
     for _, name in ipairs(context.PER_STEP) do rows[name] = whole[name] and core.gather(whole[name], domain) end
     local sights = whole.sights
     rows.sights = sights and {
-      obs = sights.obs, next_obs = sights.next_obs,
+      obs = sights.obs, next_obs = sights.next_obs, next_step = sights.next_step,
       next_illegal = sights.next_illegal and core.gather(sights.next_illegal, domain),
     }
     context.rows[domain] = rows

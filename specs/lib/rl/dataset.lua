@@ -4,6 +4,7 @@ local check = require("tensor.check")
 local draws = require("rl.draws")
 local environment = require("rl.environment")
 local objects = require("tensor.objects")
+local steps = require("rl.step")
 local wrappers = require("rl.wrappers")
 
 ---@class Dataset
@@ -79,6 +80,31 @@ local function follow_episodes(self, row, rows)
   })
 end
 
+---A step's context comes from the row before it. A file's first row starts an episode.
+---@param self Dataset
+---@param row Tensor
+---@param fields table<string, Tensor> Of the row itself, before any wrapper.
+---@param rows Rows
+local function read_context(self, row, fields, rows)
+  local tables, env, step = self._tables --[[@as table<string, Tensor>]], environment.declared, {}
+  rows.step = step
+  local function before(name) return tables[name] and core.take(tables[name], row - 1) or 0 end
+  local function as_seen(name, x)
+    if not env then return x end
+    return name == "reward" and wrappers.reward(env, x) or reshape(x, steps.action_shape(env))
+  end
+  if tables.terminated or tables.truncated then
+    step.first = max(max(before("terminated"), before("truncated")), eq(row, 0))
+  end
+  step.seat = fields.seat or (not env or env.agents == 1) and 0 or nil
+  for _, name in ipairs{ "action", "reward" } do
+    if step.first and tables[name] then
+      step["prev_" .. name] = as_seen(name, where(step.first, 0, before(name)))
+      step["next_prev_" .. name] = as_seen(name, where(fields.terminated or 0, 0, fields[name]))
+    end
+  end
+end
+
 ---A traced loop over minibatches that are drawn with replacement. Its body is traced once.
 ---@param options SampleOptions
 ---@return fun(): Batch?
@@ -97,6 +123,7 @@ function methods:samples(options)
     for name, stored in pairs(self._tables) do fields[name] = core.take(stored, row) end
     fields.discount = fields.discount or fields.terminated and where(fields.terminated, 0, self._gamma)
     fields.weight = fields.weight or 1
+    read_context(self, row, fields, rows)
     if environment.declared then wrappers.apply_to_data(environment.declared, fields) end
     apply_masks(self, fields, rows)
     follow_episodes(self, row, rows)

@@ -1,6 +1,7 @@
 -- Deep Q-learning. Its n-step returns and priorities are the Replay's, and dueling and atoms are the QHead's.
 local check = require("tensor.check")
 local off_policy = require("rl.off_policy")
+local steps = require("rl.step")
 local values = require("rl.values")
 
 ---@class DQNOptions: OffPolicyOptions
@@ -28,9 +29,10 @@ function DQN(options)
   local period = math.max(1, interval // off_policy.steps_per_iteration(o))
 
   local function update(b)
-    local pi = o.rollout.policy(b.obs) --[[@as EpsilonGreedy]]
+    local pi = off_policy.at(o.rollout.policy, b) --[[@as EpsilonGreedy]]
     if not rawget(pi, "_values") then check.fail("DQN needs a policy that returns an EpsilonGreedy") end
-    local chooser, later = o.double and o.rollout.policy(b.next_obs), off_policy.at_next(target, b)
+    local chooser = o.double and steps.call(o.rollout.policy, b.next_obs, b.next_step)
+    local later = off_policy.at_next(target, b)
     local best = values.of_action(later._values, (chooser or later):mode())
     local value = values.of_action(pi._values, b.action)
     local losses, priority = values.loss(value, values.target(o.reward_scale * b.reward, b.discount, best), huber)

@@ -2,6 +2,7 @@
 local batch = require("rl.batch")
 local check = require("tensor.check")
 local context = require("tensor.context")
+local steps = require("rl.step")
 
 local draws = {}
 
@@ -61,7 +62,7 @@ function draws.loop(runs, length, count, draw, condition)
     conditional = condition and core.conditional(condition)
     loop, context.depth = core.loop(count), context.depth + 1
     local domain = core.domain(runs, length, "minibatch", nil, true)
-    local rows = { count = runs, steps = length, starts = core.spread(1, domain), origins = {} }
+    local rows = { count = runs, steps = length, starts = core.spread(1, domain), origins = {}, step = {} }
     context.rows[domain] = rows
     table.insert(context.minibatches, rows)
     drawn = draw(domain, rows)
@@ -71,6 +72,7 @@ function draws.loop(runs, length, count, draw, condition)
       rows.sights = rows.sights or {}
       rows.sights.obs, rows.sights.next_obs = fields.obs, fields.next_obs
     end
+    steps.settle(domain)
     local b = batch.new(domain, fields)
     batch.facts[b].setters, batch.facts[b].absent = drawn.setters or {}, drawn.absent
     return b

@@ -1,6 +1,7 @@
 -- One step of a policy on one seat, with named inputs and outputs, for `tabula export`.
 local check = require("tensor.check")
 local context = require("tensor.context")
+local steps = require("rl.step")
 local wrappers = require("rl.wrappers")
 
 ---A Gymnasium environment's observations and actions, where they differ from a policy's. Each has the numbers of its
@@ -57,14 +58,11 @@ local function observe(env, domain)
 end
 
 ---The action as a backend or a header gets it: each head's within its choices, the rest in [-1, 1], and 0 for NaN.
----@param pi Distribution
+---@param action Tensor
 ---@param env Environment
----@param domain Domain
 ---@return Tensor
-local function likeliest(pi, env, domain)
-  context.drawing = domain
-  local action, parts = flatten(pi.mode and pi:mode() or pi:sample()), {}
-  context.drawing = nil
+local function as_taken(action, env)
+  local parts = {}
   if env.heads[1] then
     local chosen = action:slice(1, #env.heads)
     parts[1] = where(chosen:gt(0), floor(min(chosen, concat(env.heads) - 1)), 0)
@@ -99,28 +97,47 @@ local function own_action(env, action)
   return reshape(parts[2] and concat(parts) or parts[1], env.own_spaces.action.shape)
 end
 
+---What the policy reads of its step. The last action is a state, and the rest are inputs.
 ---@param rollout Rollout
----@param run_policy fun(rollout: Rollout, obs: Tensor, recall: function): Distribution, Tensor
+---@param domain Domain
+---@return Step
+local function given_step(rollout, domain)
+  local fields, kept = {}, rollout.step.prev_action
+  for _, name in ipairs{ "prev_reward", "first", "seat" } do
+    fields[name] = rollout._reads[name] and core.input(name, {}, domain)
+  end
+  fields.prev_reward = fields.prev_reward and wrappers.reward(rollout.env, fields.prev_reward)
+  fields.prev_action = rollout._reads.prev_action and core.input(kept, kept.shape, domain)
+  return steps.new(function(name) return fields[name] end)
+end
+
+---@param rollout Rollout
+---@param run_policy RunPolicy
 return function(rollout, run_policy)
   local env, domain = rollout.env, core.domain(1, 1)
   local obs = observe(env, domain)
   local illegal = env.masks and core.input("legal", { env.choices }, domain):eq(0) or nil
   context.rows[domain] = { count = 1, steps = 1, starts = core.spread(0, domain), origins = {}, illegal = illegal }
   context.muted = true
-  local pi, value = run_policy(rollout, obs, function(layer, call)
+  local pi, value = run_policy(rollout, obs, given_step(rollout, domain), function(layer, call)
     local variables, states = rollout._memory[layer][call], {}
     for i, variable in ipairs(variables) do states[i] = core.input(variable, variable.shape, domain) end
     return states, function(new)
       for i, variable in ipairs(variables) do core.output(variable, new[i]) end
     end
   end)
-  core.output("action", own_action(env, likeliest(pi, env, domain)))
+  context.drawing = domain
+  local likeliest, kept = flatten(pi.mode and pi:mode() or pi:sample()), rollout.step.prev_action
+  context.drawing = nil
+  core.output("action", own_action(env, as_taken(likeliest, env)))
+  if rollout._reads.prev_action then core.output(kept, reshape(likeliest, kept.shape)) end
   if value then core.output("value", value) end
   local fields, names = {}, {}
   gather_fields(pi, fields, {})
   for name in pairs(fields) do names[#names + 1] = name end
   table.sort(names)
   local taken = { obs = true, legal = true, noise = true, action = true, value = true }
+  taken.prev_reward, taken.first, taken.seat = true, true, true
   for _, name in ipairs(names) do core.output(taken[name] and "pi_" .. name or name, concat(fields[name])) end
   context.muted = false
 end

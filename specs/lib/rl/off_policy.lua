@@ -1,5 +1,6 @@
 -- What DQN, SAC and TD3 share: their common options, and an iteration that plays, remembers and then learns.
 local check = require("tensor.check")
+local steps = require("rl.step")
 
 local off_policy = {}
 
@@ -65,14 +66,20 @@ end
 ---@return integer
 function off_policy.steps_per_iteration(o) return o.rollout.rows * o.rollout.horizon end
 
----The distribution that `policy` gives at `b.next_obs`. Its recurrent layers go on from a call on `b.obs`, which
+---The distribution that `policy` gives at `b.obs`.
+---@param policy function
+---@param b Batch
+---@return any
+function off_policy.at(policy, b) return (steps.call(policy, b.obs, b.step)) end
+
+---The same at `b.next_obs`. Its recurrent layers go on from a call on `b.obs`, which
 ---otherwise costs nothing.
 ---@param policy function
 ---@param b Batch
 ---@return any
 function off_policy.at_next(policy, b)
-  policy(b.obs)
-  return (policy(b.next_obs))
+  off_policy.at(policy, b)
+  return (steps.call(policy, b.next_obs, b.next_step))
 end
 
 ---Makes a `train`, which calls `update` on each minibatch, and then `finish`.

@@ -85,7 +85,7 @@ function opponents.act(sides, env, obs, action, cells, act)
   end
   for _, side in ipairs(sides) do
     local results = side.stand_in and { run_side(side, cells, act, sizes) }
-      or side.has_own_spec and { rival.act(side.plays, obs, env.choices) }
+      or side.has_own_spec and { rival.act(side.plays, obs, env) }
       or { (actor.uniform(env, core.domain_of(action) --[[@as Domain]], "rival")) }
     local function replace(own) return where(side.plays, reshape(table.remove(results, 1), own.shape), own) end
     action = replace(action)

@@ -52,6 +52,7 @@ end
 ---@field full Tensor Whether every slot has been filled.
 ---@field fields table<string, Tensor>
 ---@field steps table<string, Tensor> What each step carries beside its fields.
+---@field step table<string, Tensor> Its context, as far as that is read.
 ---@field memory table<Tensor, Tensor> For each variable of a recurrent layer, its value where each segment began.
 ---@field second table<Tensor, Tensor> Likewise, the `second` of its Origin.
 ---@field _like? Rows Of the first batch that was added.
@@ -100,20 +101,20 @@ function methods:add(r, fields)
   -- An environment's segments are neighbours, so that they stay in its shard.
   local row = core.row(facts.domain) * self.size + self.slot
   local function keep(store, key, value, steps)
-    store[key] = store[key] or core.variable("float", core.tensor(value).shape, nil, count, steps)
+    store[key] = store[key] or core.variable("float", core.tensor(value).shape, nil, count, steps, store == self.step)
     core.scatter(store[key], detach(value), row)
   end
+  -- What a waiting seat's step holds counts for nothing, and state must be finite.
+  local function finite(x) return rows.valid and where(rows.valid + lt(abs(x), math.huge), x, 0) or x end
 
   for name in pairs(first and {} or self.fields) do
     if not fields[name] then check.fail("this Archive keeps '%s', so each batch that is added must give it", name) end
   end
   for name, field in pairs(fields) do
     if not first and not self.fields[name] then check.fail("'%s' was not among this Archive's first fields", name) end
-    field = batch.storable(name, field)
-    -- What a waiting seat's step holds counts for nothing, and state must be finite.
-    if rows.valid then field = where(rows.valid + lt(abs(field), math.huge), field, 0) end
-    keep(self.fields, name, field, rows.steps)
+    keep(self.fields, name, finite(batch.storable(name, field)), rows.steps)
   end
+  for name, field in pairs(rows.step) do keep(self.step, name, finite(field), rows.steps) end
   for _, name in ipairs(context.PER_STEP) do
     local value = rows[name] or name == "valid" and 1 -- slots that are still empty are not valid
     if value then keep(self.steps, name, value, rows.steps) end
@@ -134,6 +135,8 @@ function methods:batch()
   local domain = core.domain(rows.count, rows.steps, "archive", self.size)
   rows.filled = where(self.full, self.size, max(self.slot, 1))
   for name, variable in pairs(self.steps) do rows[name] = core.load(variable, domain) end
+  rows.step = {}
+  for name, variable in pairs(self.step) do rows.step[name] = core.load(variable, domain) end
   rows.origins = each_origin(self, like, function(_, store, key) return core.load(store[key], domain) end)
   context.rows[domain] = rows
   local all = batch.new(domain, {})
@@ -147,6 +150,6 @@ end
 ---@return Archive
 function Archive(size)
   local archive = { size = check.size(size, "an Archive's size"), slot = Var({}), fields = {}, steps = {}, memory = {} }
-  archive.second, archive.full = {}, Var({})
+  archive.step, archive.second, archive.full = {}, {}, Var({})
   return objects.fix(setmetatable(archive, { __index = check.strict_index("an Archive", methods) }), "an Archive")
 end

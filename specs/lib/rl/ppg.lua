@@ -1,6 +1,7 @@
 -- Phasic policy gradient: PPO, and now and then a phase that teaches the policy's own features to predict returns.
 local check = require("tensor.check")
 local ppo = require("rl.ppo")
+local steps = require("rl.step")
 
 ---@class PPGOptions: PPOOptions
 ---@field aux_optimizer Optimizer
@@ -22,7 +23,7 @@ for name, option in pairs(ppo.OPTIONS) do OPTIONS[name] = option end
 ---@param o PPGOptions
 ---@return Tensor
 local function auxiliary_loss(b, o)
-  local pi, value, aux = o.rollout.policy(b.obs)
+  local pi, value, aux = steps.call(o.rollout.policy, b.obs, b.step)
   if not check.is_tensor(aux) then
     check.fail("for PPG the policy must return a third value: a second estimate, from the policy's own features")
   end
@@ -52,7 +53,7 @@ function PPG(options)
     kept:add(r, { obs = r.obs, target = r.target })
     every(o.cycle, function()
       local all = kept:batch()
-      all.pi = o.rollout.policy(all.obs)
+      all.pi = steps.call(o.rollout.policy, all.obs, all.step)
       for b in all:minibatches{ size = size, epochs = o.aux_epochs, accumulate = o.accumulate } do
         o.aux_optimizer:step(auxiliary_loss(b, o))
       end

@@ -5,6 +5,7 @@ local check = require("tensor.check")
 local context = require("tensor.context")
 local objects = require("tensor.objects")
 local optimizers = require("nn.optimizers")
+local steps = require("rl.step")
 
 local ppo = {}
 
@@ -115,7 +116,7 @@ end
 ---@return Tensor
 ---@return Tensor kl The estimate at each step.
 local function loss(b, o, usual_value)
-  local pi, value = o.rollout.policy(b.obs)
+  local pi, value = steps.call(o.rollout.policy, b.obs, b.step)
   value = reshape(value, {})
   local log_ratio = reshape(pi:log_prob(b.action), {}) - b.log_prob
   local ratio = exp(log_ratio)

@@ -29,8 +29,9 @@ local SHARE_OF_LARGEST = 0.9
 ---@field rollouts Tensor How many have been played.
 ---@field latest Tensor The number of the one that was added last.
 ---@field ring Ring
----@field fields table<string, Tensor> Tables, like the next three.
+---@field fields table<string, Tensor> Tables, like the next four.
 ---@field steps table<string, Tensor> What each step carries beside its fields.
+---@field step table<string, Tensor> Its context.
 ---@field memory table<Tensor, Tensor> For each variable of a recurrent layer, its value before each step.
 ---@field priorities? SumTree
 ---@field greatest? Tensor The largest weight so far.
@@ -120,6 +121,7 @@ function methods:add(r)
     if not (first or self.fields[name]) then check.fail("'%s' was not among this Replay's first fields", name) end
     keep(self.fields, name, field)
   end
+  for name, field in pairs(rows.step) do keep(self.step, name, field, name == "first" and "u8" or nil) end
   keep(self.steps, "ending", gt(abs(r.terminated), 0) + 2 * gt(abs(r.truncated), 0), "u8")
   if rows.valid then keep(self.steps, "valid", rows.valid, "u8") end
   if rows.illegal and not like.linked then
@@ -185,7 +187,7 @@ local function sum_steps(self, age, fields)
   return age
 end
 
----Gives a minibatch its observations, and its rows their masks.
+---Gives a minibatch its observations, and its rows their masks and contexts.
 ---@param self Replay
 ---@param age Tensor
 ---@param last Tensor The age of the last step that was summed.
@@ -194,6 +196,9 @@ end
 local function read_sights(self, age, last, fields, rows)
   local entry, last_entry, env = ring.entry(self.ring, age), ring.entry(self.ring, last), self._like.played.env
   rows.sights = { far = self._o.n_step > 1 or nil }
+  for name, stored in pairs(self.step) do
+    rows.step[name] = core.take(stored, name:find("^next") and last_entry or entry)
+  end
   if self._like.linked then
     fields.obs = wrappers.observation(env, core.take(self.ring.sights.obs, entry))
     fields.next_obs = wrappers.observation(env, ring.next_sight(self.ring, "obs", last, fields.terminated))
@@ -317,7 +322,7 @@ function Replay(options)
   o.capacity, o.n_step = capacity, check.size(o.n_step, "n_step")
   if o.n_step > MOST_SUMMED then check.fail("n_step must be at most %d, not %d", MOST_SUMMED, o.n_step) end
   local replay = { _o = o, _numbers = {}, size = Counter(), rollouts = Counter(), latest = Counter() }
-  replay.fields, replay.steps, replay.memory = {}, {}, {}
+  replay.fields, replay.steps, replay.step, replay.memory = {}, {}, {}, {}
   table.insert(context.at_rollout, function(r)
     replay._numbers[r] = replay.rollouts + 1
     replay.rollouts:set(replay._numbers[r])

@@ -12,12 +12,13 @@ local opponents = require("rl.opponents")
 local pool = require("rl.pool")
 local record = require("rl.record")
 local rival = require("rl.rival")
+local steps = require("rl.step")
 local turns = require("rl.turns")
 local wrappers = require("rl.wrappers")
 
 ---@class Rollout
 ---@field env Environment
----@field policy fun(obs: Tensor): Distribution, ...
+---@field policy fun(obs: Tensor, step: Step): Distribution, ...
 ---@field envs integer
 ---@field rows integer Seats in all the environments. Agent a of environment e is row e * agents + a.
 ---@field horizon integer
@@ -30,6 +31,8 @@ local wrappers = require("rl.wrappers")
 ---@field move table In a game with turns, each seat's latest.
 ---@field latest table<string, Tensor> The same of the latest finished episode, whose length is 0 before any.
 ---@field history Recurrent[] What the policy's calls of `history` remember.
+---@field step {prev_action: Tensor, prev_reward: Tensor} Each seat's last, if anything reads them.
+---@field _reads table<string, boolean> The fields of its step that the policy has read.
 ---@field _line integer
 ---@field _memory table<Recurrent, Tensor[][]> For each layer and each call of it, its variables.
 ---@overload fun(options?: {uniform?: Operand}): Batch
@@ -67,18 +70,16 @@ local function memory_of(rollout, layer, call)
 end
 
 ---Runs the policy once, with `recall(layer, call)` supplying each recurrent layer's states.
----@param rollout Rollout
----@param obs Tensor
----@param recall fun(layer: Recurrent, call: integer): Tensor[], fun(states: Tensor[])
----@return Distribution, Tensor?
-local function run_policy(rollout, obs, recall)
+---@alias RunPolicy fun(rollout: Rollout, obs: Tensor, step: Step, recall: function): Distribution, Tensor?
+---@type RunPolicy
+local function run_policy(rollout, obs, step, recall)
   local domain, calls = core.domain_of(obs) --[[@as Domain]], {}
   context.rows[domain].recall = function(layer)
     calls[layer] = (calls[layer] or 0) + 1
     return recall(layer, calls[layer])
   end
   context.acting = true
-  local pi, value = rollout.policy(obs)
+  local pi, value = steps.call(rollout.policy, obs, step)
   context.acting = false
   actor.check_fit(pi, rollout.env, context.rows[domain])
   if value == nil then return pi end
@@ -125,7 +126,7 @@ end
 ---@param action Tensor
 ---@param obs Tensor
 ---@return Outcome
-local function step(env, action, obs)
+local function advance(env, action, obs)
   local all, extras = core.step(env.state --[[@as Tensor]], action, obs), 3 + #env.metrics
   local outcome = { all = all, reward = element(all, 1), terminated = element(all, 2), truncated = element(all, 3) }
   outcome.ended = max(outcome.terminated, outcome.truncated)
@@ -151,7 +152,8 @@ local function value_last(rollout, outcome, cut_off, memories, has_value)
   local value = core.guard(cut_off, function()
     local obs = look(rollout.env, outcome.all, used)
     if not has_value then return obs end
-    local _, worth = run_policy(rollout, obs, function(layer, call)
+    local step = steps.next(function(name) return rows.step[name] end)
+    local _, worth = run_policy(rollout, obs, step, function(layer, call)
       if not memories[layer] then
         check.fail("a recurrent layer is built anew at each call; build it once, outside the policy, in a global")
       end
@@ -191,8 +193,12 @@ end
 local function act(rollout, obs, sides)
   local domain, memories, cells = core.domain_of(obs) --[[@as Domain]], {}, {}
   local rows, kept = context.rows[domain], {}
+  local step = steps.new(function(name)
+    rollout._reads[name] = true
+    return rows.step[name]
+  end)
   context.kept = kept
-  local pi, value = run_policy(rollout, obs, function(layer, call)
+  local pi, value = run_policy(rollout, obs, step, function(layer, call)
     local variables, origins = memory_of(rollout, layer, call), {}
     for i, variable in ipairs(variables) do
       origins[i] = { variable = variable, state = core.load(variable, domain) }
@@ -214,7 +220,7 @@ local function act(rollout, obs, sides)
   end)
   context.kept = nil
   local action = opponents.act(sides, rollout.env, obs, actor.choose(pi, rollout.env, domain), cells, function(recall)
-    return actor.choose(run_policy(rollout, obs, recall), rollout.env, domain)
+    return actor.choose(run_policy(rollout, obs, step, recall), rollout.env, domain)
   end)
   for _, cell in ipairs(sides[1] and cells or {}) do cell.keep(cell.new) end
   return action, pi, value, memories, cells, kept
@@ -235,7 +241,8 @@ local kept_names = {} ---@type table<string, boolean>
 
 local OWN_FIELDS = {
   obs = true, action = true, reward = true, terminated = true, truncated = true, lead = true, value = true,
-  log_prob = true, next_value = true, next_obs = true, next_illegal = true, minibatches = true,
+  log_prob = true, next_value = true, next_obs = true, next_illegal = true, minibatches = true, step = true,
+  next_step = true,
 }
 
 ---Inside the policy: the rollout's batch gains a field `name`, which is `x` as the rollout computed it.
@@ -269,8 +276,9 @@ local function play(rollout, uniform)
   local env, domain = rollout.env, core.domain(rollout.rows, rollout.horizon)
   local running, set_running = batch.carried(rollout.running, domain)
   local starts = 1 - running
-  local rows = { count = rollout.rows, steps = rollout.horizon, starts = starts, origins = {} }
+  local rows = { count = rollout.rows, steps = rollout.horizon, starts = starts, origins = {}, followers = {} }
   context.rows[domain] = rows
+  rows.step = steps.follow(rollout.step, env, domain, wrappers.reward)
 
   local sides, frozen, finish = {}, nil, nil
   if core.entry() ~= "train" and env.agents > 1 then sides = opponents.rivals(env, domain) end
@@ -278,6 +286,7 @@ local function play(rollout, uniform)
     sides, frozen, finish = pool.seat(rollout.opponents, env, domain, starts)
   end
   local obs, raw = look(env, running)
+  local acts = rows.valid
   if frozen then rows.valid = (rows.valid or 1) * (1 - frozen) end
   local action, pi, value, memories, cells, kept = act(rollout, obs, sides)
   local any_action, any_log_prob
@@ -285,7 +294,8 @@ local function play(rollout, uniform)
     any_action, any_log_prob = actor.uniform(env, domain, "uniform")
     action = where(frozen and uniform * (1 - frozen) or uniform, reshape(any_action, action.shape), action)
   end
-  local outcome = step(env, action, raw)
+  local outcome = advance(env, action, raw)
+  for _, follower in ipairs(rows.followers) do follower(action, outcome, acts) end
   outcome.frozen = frozen
   local fields = { obs = obs, action = action }
   for _, name in ipairs{ "reward", "terminated", "truncated", "lead" } do fields[name] = outcome[name] end
@@ -344,7 +354,7 @@ end
 ---@param uniform? Operand
 local function claim_replay(rollout, played, uniform)
   for b in played:minibatches{ size = rollout.rows * rollout.horizon } do
-    local miss = core.reshape(rollout.policy(b.obs):log_prob(b.action), {}) - b.log_prob
+    local miss = core.reshape(steps.call(rollout.policy, b.obs, b.step):log_prob(b.action), {}) - b.log_prob
     miss = where(context.rows[core.domain_of(miss)].resumed or 0, 0, miss) -- earlier weights made that move
     core.claim("replaying the policy on its rollout gives the stored log_prob", amax(abs(where(uniform or 0, 0, miss))))
   end
@@ -366,6 +376,7 @@ function metatable:__call(options)
   for name, field in pairs(fields) do fields[name] = detach(core.name(field, name)) end
   played.obs, played.next_obs = fields.obs, fields.next_obs
   context.rows[domain].sights = { obs = fields.obs, next_obs = fields.next_obs, next_illegal = played.next_illegal }
+  steps.settle(domain)
   local r = batch.new(domain, fields)
   batch.facts[r].played = played
   for _, notice in ipairs(context.at_rollout) do notice(r) end
@@ -412,8 +423,8 @@ end
 ---@field opponents? Pool
 ---@field reset_memory? boolean
 
----Call the result inside `train` to step `envs` environments `horizon` times and get the batch. `policy(obs)` returns a
----distribution, then a value if the algorithm needs one, and anything more.
+---Call the result inside `train` to step `envs` environments `horizon` times and get the batch. `policy(obs, step)`
+---returns a distribution, then a value if the algorithm needs one, and anything more.
 ---@param options RolloutOptions
 ---@return Rollout
 function Rollout(options)
@@ -431,7 +442,8 @@ function Rollout(options)
   rollout._line, rollout._memory = core.line(), {}
   env.state = core.environments(rollout.envs)
   rollout.running = per_episode(rollout, {})
-  rollout.move, rollout.history = { memory = {} }, context.histories
+  rollout.move, rollout.history = { memory = {}, step = {} }, context.histories
+  rollout.step, rollout._reads = steps.variables(env, rollout.rows), {}
   episodes.join(rollout)
   wrappers.join(rollout)
   if rollout.opponents then pool.join(rollout.opponents, rollout) end

@@ -34,7 +34,7 @@ function TD3(options)
 
     updates:set(updates + 1)
     when((updates % delay):eq(0), function()
-      local value = critics.value(o, o.critics, 1, b.obs, action_of((o.rollout.policy(b.obs))))
+      local value = critics.value(o, o.critics, 1, b.obs, action_of(off_policy.at(o.rollout.policy, b)))
       critics.improve_actor(o, -mean(values.expected(value)))
       follow(target, o.rollout.policy, o.tau)
       follow(targets, o.critics, o.tau)

@@ -18,9 +18,10 @@ local turns = {}
 ---@param key any
 ---@param shape Shape
 ---@param domain Domain
+---@param optional? boolean
 ---@return Tensor
-local function variable(store, key, shape, domain)
-  store[key] = store[key] or core.variable("episode", shape, nil, context.rows[domain].count)
+local function variable(store, key, shape, domain, optional)
+  store[key] = store[key] or core.variable("episode", shape, nil, context.rows[domain].count, nil, optional)
   return store[key]
 end
 
@@ -31,7 +32,7 @@ end
 ---@param x Tensor
 ---@return Tensor
 local function remember(moves, store, key, x)
-  local kept = variable(store, key, x.shape, moves.domain)
+  local kept = variable(store, key, x.shape, moves.domain, store == moves.kept.step)
   local before = core.load(kept, moves.domain)
   local earlier, keep = batch.carried(kept, moves.domain)
   keep(where(moves.acts, x, earlier))
@@ -97,6 +98,9 @@ function turns.fold(kept, fields, cells, cut_off, acts_after, also)
     fields[name] = fields[name] and resume(name, fields[name])
   end
   for name in pairs(also) do fields[name] = resume("kept_" .. name, fields[name]) end
+  for _, name in ipairs{ "prev_action", "prev_reward", "first" } do
+    rows.step[name] = where(moves.resumed, remember(moves, kept.step, name, rows.step[name]), rows.step[name])
+  end
   rows.illegal = rows.illegal and core.name(resume("illegal", rows.illegal), "illegal")
   rows.resumed = core.name(moves.resumed, "resumed")
   resume_memory(moves, open, cells)
@@ -115,6 +119,9 @@ function turns.fold(kept, fields, cells, cut_off, acts_after, also)
   end
   for _, name in ipairs{ "terminated", "truncated", "next_obs", "next_illegal" } do
     fields[name] = fields[name] and where(valid, at_close(fields[name]), fields[name])
+  end
+  for _, name in ipairs{ "next_prev_action", "next_prev_reward" } do
+    rows.step[name] = where(valid, at_close(rows.step[name]), rows.step[name])
   end
   rows.valid = core.name(valid, "valid")
 end

@@ -10,7 +10,9 @@ local context = {}
 ---@field illegal? Tensor 1 for each discrete choice that the environment forbids.
 ---@field heeds_mask? boolean Whether anything has applied `illegal`.
 ---@field recall? fun(layer: table, call?: integer, x?: Tensor): Tensor[], fun(states: Tensor[]) States, and a keeper.
----@field sights? {obs: Tensor, next_obs: Tensor, next_illegal?: Tensor, far?: true} `far` is for several steps.
+---@field sights? Sights
+---@field step? table<string, Tensor> Each step's context: see rl/step.lua. A minibatch of a batch takes its parent's.
+---@field followers? fun(action: Tensor, outcome: Outcome, acts?: Tensor)[] A rollout shows them what each step did.
 ---@field reached? Tensor[] The recurrent states after each step, from which a layer goes on with `next_obs`.
 ---@field is_data? boolean Whether they are drawn from a Dataset.
 ---@field burning? Tensor 1 on steps whose recurrent states pass no gradient back.
@@ -19,6 +21,14 @@ local context = {}
 ---@field filled? Tensor How many of those hold a segment.
 ---@field resumed? Tensor 1 at a first step that stands for a move of an earlier segment.
 ---@field origins table<table, Origin[][]> For each layer and each call of it, its states before the first step.
+
+---What tells a value about a step from one about the state that it led to.
+---@class Sights
+---@field obs? Tensor
+---@field next_obs? Tensor
+---@field next_step? Tensor[] The last action and reward that go with that.
+---@field next_illegal? Tensor
+---@field far? true Whether it is several steps ahead.
 
 ---Where one state of a recurrent layer begins in each segment.
 ---@class Origin
@@ -33,14 +43,17 @@ context.rows = {}
 ---The fields of `Rows` that have a value for each step, and go wherever the rows go.
 context.PER_STEP = { "starts", "valid", "illegal", "resumed" }
 
----Whether `x` is computed from `next_obs`, and so is about the state that its step led to.
+---Whether `x` is computed from `next_obs` or `next_step`, and so is about the state that its step led to.
 ---@param x Operand
 ---@param user string
 ---@return boolean
 function context.is_of_next_obs(x, user)
   local rows = context.rows[core.domain_of(x)]
   local sights = rows and rows.sights
-  if not (sights and core.depends(x, sights.next_obs)) then return false end
+  if not sights then return false end
+  local is_next = core.depends(x, sights.next_obs)
+  for _, field in ipairs(sights.next_step or {}) do is_next = is_next or core.depends(x, field) end
+  if not is_next then return false end
   if core.depends(x, sights.obs, rows.reached) then
     core.fail(user .. " was given a value from both obs and next_obs, so it cannot tell which state is meant")
   end
