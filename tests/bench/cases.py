@@ -25,6 +25,8 @@ from workloads import (
     LSTM,
     PUFFER,
     REFERENCE,
+    TRANSFORMER,
+    TRANSFORMER_FLOPS,
     WIDE,
     matmul_flops,
     yardstick_flops,
@@ -104,6 +106,16 @@ def lstm(bench: Bench) -> None:
     """The encoder is multiplied into the input's gates, which so take 4 inputs."""
     runs = bench.windows("LSTM", **{bench.tabula.name: (LSTM, "hidden=128")})
     bench.add_throughput("LSTM of width 128", runs, {bench.tabula.name: matmul_flops(128, 8, epochs=1, reordered=4)})
+
+
+def transformer(bench: Bench) -> None:
+    def attempt(trainer: Tabula | Peer, _number: int) -> Run:
+        if isinstance(trainer, Tabula):
+            return trainer.window(bench.window, TRANSFORMER)
+        return trainer.train(trainer.shell.scratch / trainer.name, "--seconds", bench.window, workload="transformer")
+
+    runs = bench.in_turn("Transformer", {trainer.name: partial(attempt, trainer) for trainer in bench.trainers})
+    bench.add_throughput("Transformer over time", runs, dict.fromkeys(runs, TRANSFORMER_FLOPS))
 
 
 def convolutional_flops(folder: Path) -> float:
@@ -275,6 +287,7 @@ CASES: dict[str, Callable[[Bench], None]] = {
     "envs": envs,
     "custom": custom,
     "lstm": lstm,
+    "transformer": transformer,
     "conv": conv,
     "gym": gym,
     "puffer": puffer,
@@ -295,7 +308,7 @@ CASES: dict[str, Callable[[Bench], None]] = {
     "tune": tune,
 }
 PEERS_OF = {
-    **dict.fromkeys(("width64", "width256", "bf16", "solve"), YARDSTICK_PEERS),
+    **dict.fromkeys(("width64", "width256", "bf16", "solve", "transformer"), YARDSTICK_PEERS),
     **dict.fromkeys(("sac_small", "sac_large"), ("jax",)),
     "gym": ("sb3",),
 }

@@ -169,8 +169,8 @@ class Peer:
     python: Path
     version: str = ""
 
-    def train(self, cache: Path, *words: object) -> Run:
-        script = ROOT / f"tests/bench/peers/{self.name}_ppo.py"
+    def train(self, cache: Path, *words: object, workload: str = "ppo") -> Run:
+        script = ROOT / f"tests/bench/peers/{self.name}_{workload}.py"
         summary = self.shell.json(
             *(self.python, "-B", script, *words, "--started", time.monotonic()),
             PEER_DEVICE=self.device,

@@ -7,6 +7,8 @@ PUFFER = (  # with the settings of BREAKOUT
     "momentum=0.87 max_grad_norm=1.11 gamma=0.968 lambda=0.983 clip=0.812 value_clip=4.98 value_coef=3.47 "
     "entropy_coef=0.0049"
 )
+TRANSFORMER = "tests/bench/transformer.lua"
+TRANSFORMER_FLOPS = 2 * (12 * 128 * 128 + 2 * 32 * 128) * (2 + 6 * 2)  # two blocks, with their attention; two epochs
 GYM, GYM_IDLE = "specs/gym.lua", "tests/bench/gym_idle.lua"
 HORIZON, MINIBATCH, MINIBATCHES = 64, 65536, 5
 BATCHES = (BREAKOUT, "envs=4096", f"horizon={HORIZON}", f"minibatch={MINIBATCH}", f"minibatches={MINIBATCHES}")

@@ -54,8 +54,6 @@ end
 function train()
   local r = rollout()
   if hp.replay then replay:add(r) end
-  local size = 2 * hp.horizon
-  for b in hp.replay and replay:samples{ size = 32, length = 4, burn_in = hp.burn_in } or r:minibatches{ size = size } do
-    check(b)
-  end
+  local runs = { size = 32, length = 4, burn_in = hp.burn_in }
+  for b in hp.replay and replay:samples(runs) or r:minibatches{ size = 2 * hp.horizon } do check(b) end
 end
