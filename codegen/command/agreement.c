@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "command.h"
-#include "export/export.h"
 
 /* It is absolute up to 1, and relative beyond. */
 static const double TOLERANCE = 1e-4;
@@ -46,22 +45,23 @@ static double difference(const TbTensor *a, const TbTensor *b, size_t index) {
                                                  : INFINITY;
 }
 
-const char *tb_write_nudged(const TbProgram *program, const TbTensorFile *start, int draw) {
+void tb_nudge(const TbProgram *program, const char *path, int draw) {
     unsigned short random[3] = {1, 2, (unsigned short)draw};
-    TbTensors tensors = {0};
+    TbCheckpoint checkpoint;
+    TB_REQUIRE(tb_checkpoint_open, &checkpoint, path);
+    const TbTensorFile *file = &checkpoint.file;
+    char *bytes = memcpy(TB_NEW(char, file->size), file->bytes, file->size);
     TB_EACH_BUFFER(buffer, program) {
-        if (buffer->role != TB_ROLE_PARAMETER && !buffer->travel) continue;
-        TbTensor tensor = *tb_tensors_find(start, buffer->name);
-        float *values = TB_NEW(float, float_count(buffer));
-        for (size_t i = 0; i < float_count(buffer); i++)
-            values[i] = (float)(element(&tensor, i) * (1 + (buffer->travel ? 0 : NUDGE * (2 * erand48(random) - 1))));
-        tensor.data = (const char *)values;
-        TB_PUSH(tensors, tensor);
+        if (buffer->role != TB_ROLE_PARAMETER) continue;
+        const TbTensor *tensor = tb_tensors_find(file, buffer->name);
+        for (size_t i = 0; i < float_count(buffer); i++) {
+            float value = (float)(element(tensor, i) * (1 + NUDGE * (2 * erand48(random) - 1)));
+            memcpy(bytes + (tensor->data - file->bytes) + i * sizeof value, &value, sizeof value);
+        }
     }
-    TbText file = tb_safetensors_of(tensors);
-    const char *path = tb_format("%s/nudged-%d.safetensors", tb_scratch(), draw);
-    TB_REQUIRE(tb_file_write, path, file.data, file.size, TB_WRITE_PLAIN);
-    return path;
+    tb_checkpoint_seal(bytes, file->size);
+    TB_REQUIRE(tb_file_write, path, bytes, file->size, TB_WRITE_PLAIN);
+    tb_checkpoint_close(&checkpoint);
 }
 
 /* A nudge may tip the choice of an action. All else then differs too, and the weights say nothing about rounding. */

@@ -12,8 +12,8 @@ typedef struct TbRounding TbRounding;
 /* At first it knows of no weight that rounding moves. */
 TbRounding *tb_rounding_new(const TbProgram *program);
 
-/* Writes a file for --init, with the policy of `start` nudged in a way that `draw` chooses, and gives its path. */
-const char *tb_write_nudged(const TbProgram *program, const TbTensorFile *start, int draw);
+/* Nudges the parameters of a checkpoint, in place, in a way that `draw` chooses. */
+void tb_nudge(const TbProgram *program, const char *path, int draw);
 
 /* Learns from where one plan ended without the nudge, and with it. */
 void tb_rounding_add(TbRounding *rounding, const TbTensorFile *plain, const TbTensorFile *nudged);

@@ -38,7 +38,8 @@ static json_t *results_of(TbProcess *child, int *shown) {
     return tb_last_json(tb_string(&child->output), shown);
 }
 
-/* Runs `BIN check`, shows its lines and gives its JSON: `passed`, `checks` and, without probes, `device`. */
+/* Runs `BIN check`, shows its lines and gives its JSON: `passed`, `checks`, `unchecked` and, without probes, `device`.
+ */
 static json_t *check_binary(const TbOptions *options, const TbCompiled *compiled, const char *flags) {
     TbWords words = tb_binary_words(compiled, "check", options);
     tb_split_words(&words, flags);
@@ -56,6 +57,7 @@ static json_t *check_binary(const TbOptions *options, const TbCompiled *compiled
 /* It releases `more`. */
 static void add_results(json_t *results, json_t *more) {
     json_array_extend(json_object_get(results, "checks"), json_object_get(more, "checks"));
+    json_array_extend(json_object_get(results, "unchecked"), json_object_get(more, "unchecked"));
     if (!json_is_true(json_object_get(more, "passed"))) json_object_set_new(results, "passed", json_false());
     if (json_object_get(more, "device")) json_object_set(results, "device", json_object_get(more, "device"));
     json_decref(more);
@@ -104,62 +106,110 @@ static void check_probes(const TbOptions *options, json_t *results) {
     check_probes_of(options, wanted, "--precision fp32", results);
 }
 
-/* Trains for so many iterations through the command itself, from the weights in `init` unless that is NULL. False if it
- * diverged. */
-static bool train(const TbOptions *options, const char *device, const char *flags, const char *init,
-                  TbCheckpoint *result) {
-    static int runs;
-    const char *folder = tb_format("%s/run-%d", tb_scratch(), ++runs);
+/* One iteration, in which the fused and unfused plans start from the same state. */
+typedef struct {
+    const TbOptions *options;
+    const TbProgram *program;
+    const char *device;
+    int64_t iteration;
+} Comparison;
+
+/* Trains through the command itself. False if it diverged. */
+static bool train(const Comparison *comparison, const char *folder, int64_t stop_after, const char *flags) {
+    const TbOptions *options = comparison->options;
     TbWords words = {0};
-    TB_ADD_WORDS(words, tb_own_path(), "train", options->operand, "--out", folder);
+    TB_ADD_WORDS(words, tb_own_path(), "train", options->operand, "--out", folder, "--resume");
     tb_add_words(&words, options->overrides, options->override_count);
     tb_add_words(&words, options->passed_on, options->passed_on_count);
-    tb_split_words(&words, tb_format("--device %s --precision fp32 --warmup 0 %s", device, flags));
+    tb_split_words(&words, tb_format("--device %s --precision fp32 --warmup 0 --stop-after %" PRId64 " %s",
+                                     comparison->device, stop_after, flags));
     if (options->environment) TB_PUSH(words, tb_format("--env=%s", options->environment));
-    if (init) TB_PUSH(words, tb_format("--init=%s", init));
     TbProcess child = tb_process_of(words);
     if (!tb_process_run(&child, 1) && child.status != TB_DIVERGED) fail_like(&child);
-    if (child.status == TB_OK) TB_REQUIRE(tb_checkpoint_open, result, tb_checkpoint_of(folder).text);
     return child.status == TB_OK;
 }
 
-static void check_fusion(const TbOptions *options, const TbProgram *program, json_t *results) {
-    static const char claim[] = "the fused and unfused plans agree after one fp32 iteration";
-    static const char *const plans[] = {"--stop-after 1", "--stop-after 1 --no-fuse"};
-    const char *device = tb_json_text_at(results, "device");
+/* Runs the iteration by one plan, and opens the state that it leaves. False if it diverged. */
+static bool run_plan(const Comparison *comparison, bool fused, bool nudged, TbCheckpoint *result) {
+    static int runs;
+    const char *folder = tb_format("%s/run-%d", tb_scratch(), ++runs),
+               *latest = tb_format("%s/latest.safetensors", folder);
+    if ((nudged || comparison->iteration > 1) && !train(comparison, folder, comparison->iteration - 1, ""))
+        return false;
+    if (nudged) tb_nudge(comparison->program, latest, !fused);
+    if (!train(comparison, folder, comparison->iteration, fused ? "" : "--no-fuse")) return false;
+    TB_REQUIRE(tb_checkpoint_open, result, latest);
+    return true;
+}
+
+static TbAgreement compare_plans(const Comparison *comparison) {
     TbCheckpoint ends[2] = {0}, other;
-    bool fused = train(options, device, plans[0], NULL, &ends[0]),
-         unfused = train(options, device, plans[1], NULL, &ends[1]);
+    bool fused = run_plan(comparison, true, false, &ends[0]), unfused = run_plan(comparison, false, false, &ends[1]);
     TbAgreement agreement = {.detail = tb_format("the %s plan diverged", fused ? "unfused" : "fused")};
-    TbRounding *rounding = tb_rounding_new(program);
+    TbRounding *rounding = tb_rounding_new(comparison->program);
     if (fused && unfused) agreement = tb_agreement(rounding, &ends[0].file, &ends[1].file);
-    if (agreement.may_be_rounding && train(options, device, "--stop-after 0", NULL, &other)) {
-        const char *nudged[] = {tb_write_nudged(program, &other.file, 0), tb_write_nudged(program, &other.file, 1)};
-        tb_checkpoint_close(&other);
-        for (int i = 0; i < TB_COUNT(plans); i++) {
-            if (!train(options, device, plans[i], nudged[i], &other)) continue;
+    if (agreement.may_be_rounding) {
+        for (int i = 0; i < TB_COUNT(ends); i++) {
+            if (!run_plan(comparison, i == 0, true, &other)) continue;
             tb_rounding_add(rounding, &ends[i].file, &other.file);
             tb_checkpoint_close(&other);
         }
         agreement = tb_agreement(rounding, &ends[0].file, &ends[1].file);
     }
-    TbAgreement bulk = agreement.holds ? tb_bulk_agreement(program, &ends[0], &ends[1]) : agreement;
-    if (!bulk.holds) agreement = bulk;
-    tb_checks_add(results, claim, agreement.holds, agreement.detail);
+    TbAgreement bulk = agreement.holds ? tb_bulk_agreement(comparison->program, &ends[0], &ends[1]) : agreement;
     for (int i = 0; i < TB_COUNT(ends); i++) tb_checkpoint_close(&ends[i]);
+    return bulk.holds ? agreement : bulk;
+}
+
+/* When a condition first holds may depend on the precision. */
+static json_t *find_conditions(const Comparison *comparison) {
+    if (!comparison->program->condition_count) return NULL;
+    TbCompileOptions wanted = tb_compile_options(comparison->options);
+    if (wanted.precision == TB_PRECISION_BF16) wanted.precision = TB_PRECISION_FP32;
+    wanted.cpu_bf16 = false;
+    wanted.dump = NULL;
+    TbCompiled compiled = tb_compile_to_run(&wanted);
+    return tb_find_conditions(&compiled, comparison->options,
+                              tb_format("--device %s --precision fp32", comparison->device));
+}
+
+/* The plans are compared in the first iteration, and in each in which a condition first holds. */
+static void check_fusion(const TbOptions *options, const TbProgram *program, json_t *results) {
+    Comparison comparison = {options, program, tb_json_text_at(results, "device"), 1};
+    TbAgreement agreement = compare_plans(&comparison);
+    tb_checks_add(results, "the fused and unfused plans agree after one fp32 iteration", agreement.holds,
+                  agreement.detail);
+    TB_LIST(int64_t) compared = {0};
+    TB_PUSH(compared, 1);
+    json_t *found = find_conditions(&comparison), *condition = NULL;
+    size_t index = 0;
+    json_array_foreach(json_object_get(found, "conditions"), index, condition) {
+        const char *claim = tb_format("the fused and unfused plans agree where the condition of %s first holds",
+                                      tb_json_text_at(condition, "place"));
+        comparison.iteration = tb_json_integer_at(condition, "iteration");
+        if (!comparison.iteration) tb_checks_skip(results, claim, "it never did");
+        if (!comparison.iteration || TB_ANY(earlier, compared, earlier == comparison.iteration)) continue;
+        TB_PUSH(compared, comparison.iteration);
+        agreement = compare_plans(&comparison);
+        tb_checks_add(results, claim, agreement.holds, agreement.detail);
+    }
+    json_decref(found);
 }
 
 static int check_spec(const TbOptions *options) {
     TbCompileOptions wanted = tb_compile_options(options);
     TbCompiled compiled = tb_compile_to_run(&wanted);
-    json_t *results = json_pack("{sb sn sn s[]}", "passed", true, "device", "env_sps", "checks");
+    json_t *results = json_pack("{sb sn sn s[] s[]}", "passed", true, "device", "env_sps", "checks", "unchecked");
     if (!compiled.environment || check_environment(options, &compiled, results)) {
         add_results(results, check_binary(options, &compiled, ""));
         check_probes(options, results);
         check_fusion(options, &compiled.program, results);
     }
     bool passed = json_is_true(json_object_get(results, "passed"));
-    puts(passed ? "all checks passed" : "some checks FAILED");
+    bool is_whole = json_array_size(json_object_get(results, "unchecked")) == 0;
+    puts(!passed    ? "some checks FAILED"
+         : is_whole ? "all checks passed"
+                    : "no check failed, but some work was NOT CHECKED");
     if (options->json) tb_json_print(json_incref(results));
     json_decref(results);
     return passed ? TB_OK : TB_CHECK_FAILED;
@@ -168,6 +218,6 @@ static int check_spec(const TbOptions *options) {
 const TbCommand tb_check_command = {.name = "check",
                                     .usage = "SPEC [key=value...]",
                                     .summary = TB_CHECK_SUMMARY,
-                                    .options = {TB_RUN_OPTIONS, TB_SPEC_OPTIONS, "--steps"},
+                                    .options = {TB_CHECK_OPTIONS, TB_SPEC_OPTIONS},
                                     .examples = {"cartpole --device cpu"},
                                     .run = check_spec};

@@ -21,6 +21,9 @@ void tb_check_output(const TbOptions *options);
 int tb_report_output(const TbOptions *options);
 int tb_write_output(const TbOptions *options, const void *bytes, size_t size, TbWriteMode mode);
 
+/* What `BIN conditions --json` prints, given these further flags; or NULL if the program has none. Release it. */
+json_t *tb_find_conditions(const TbCompiled *compiled, const TbOptions *options, const char *flags);
+
 /* The file that SPEC means. A bare NAME is the file NAME, else NAME.lua, else the shipped spec. */
 const char *tb_find_spec(const char *given);
 

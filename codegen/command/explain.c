@@ -18,6 +18,7 @@
 typedef struct {
     long registers, spill_bytes, stack_bytes, static_shared_bytes;
     double occupancy, floor_seconds, seconds;
+    TbLoopList conditionals;
     const char *choice; /* the words of its schedule, if it had a choice */
 } Usage;
 
@@ -75,6 +76,7 @@ static void estimate(const TbTarget *target, const TbPlan *plan, const TbMachine
         const TbKernel *kernel = &plan->kernels[i];
         usage[i].seconds = tb_kernel_seconds(planned->kernels.items[i], target);
         usage[i].choice = planned->kernels.items[i]->choice;
+        usage[i].conditionals = tb_conditionals(planned->kernels.items[i]->block->loop);
         usage[i].floor_seconds = plan->processor == TB_CUDA ? tb_floor_seconds(target, kernel) : NAN;
         usage[i].occupancy = usage[i].registers ? tb_occupancy(target, kernel->threads, (int)usage[i].registers,
                                                                shared_bytes(kernel, usage[i]))
@@ -107,8 +109,9 @@ static void print_kernel(const TbPlan *plan, int index, int64_t launches, Usage 
                usage.registers ? tb_show_bytes((double)usage.spill_bytes).text : "?",
                usage.registers ? tb_show_bytes((double)usage.stack_bytes).text : "?",
                usage.registers ? tb_format("%.0f%%", 100 * usage.occupancy) : "?");
-    printf("\n      %scut: %s\n", kernel->every ? tb_format("every %d iterations; ", kernel->every) : "",
-           kernel->reason);
+    printf("\n      %s", kernel->every ? tb_format("every %d iterations; ", kernel->every) : "");
+    TB_EACH(loop, usage.conditionals) printf("if the condition of %s holds; ", tb_line_text(loop->location));
+    printf("cut: %s\n", kernel->reason);
     if (usage.choice) printf("      schedule: %s\n", usage.choice);
 }
 
@@ -141,6 +144,9 @@ static json_t *kernels_json(const TbPlan *plan, const Usage *usage) {
         tb_json_set(item, "name", tb_json_text(kernel->name));
         tb_json_set(item, "launches", json_integer(tb_plan_launches(plan, TB_ENTRY_TRAIN, i)));
         tb_json_set(item, "every", json_integer(tb_larger(kernel->every, 1)));
+        json_t *lines = json_array();
+        TB_EACH(loop, usage[i].conditionals) json_array_append_new(lines, json_integer(loop->location.line));
+        tb_json_set(item, "conditions", lines);
         tb_json_set(item, "blocks", json_integer(kernel->tasks));
         tb_json_set(item, "threads", json_integer(kernel->threads));
         tb_json_set(item, "registers", usage[i].registers ? json_integer(usage[i].registers) : json_null());
@@ -162,7 +168,9 @@ static json_t *kernels_json(const TbPlan *plan, const Usage *usage) {
 
 static void print_phases(TbPhases phases) {
     TB_EACH(phase, phases) {
-        if (phase.location.line)
+        if (phase.is_conditional)
+            printf("The work under the condition of %s updates", tb_line_text(phase.location));
+        else if (phase.location.line)
             printf("The phase of %s, every %d iterations, updates", tb_line_text(phase.location), phase.every);
         else
             printf("Every iteration updates");
@@ -177,8 +185,9 @@ static json_t *phases_json(TbPhases phases) {
         int line = phase.location.line;
         json_t *names = json_array();
         TB_EACH(name, phase.parameters) json_array_append_new(names, tb_json_text(name));
-        json_array_append_new(list, json_pack("{si so so}", "every", phase.every, "line",
-                                              line ? json_integer(line) : json_null(), "parameters", names));
+        json_array_append_new(list,
+                              json_pack("{si sb so so}", "every", phase.every, "conditional", phase.is_conditional,
+                                        "line", line ? json_integer(line) : json_null(), "parameters", names));
     }
     return list;
 }
@@ -218,6 +227,7 @@ static int explain(const TbOptions *options) {
     printf("A kernel's FLOPs and traffic are for one launch, by the plan's own count.\n");
     if (device.processor == TB_CUDA && program.host_env)
         printf("A rollout on the host is one launch below. The nodes count each of its steps, for one buffer.\n");
+    if (program.condition_count) printf("Counts and estimates are for an iteration in which every condition holds.\n");
     print_estimate(&machine, &program, sps);
     for (TbEntry entry = 0; entry < TB_ENTRY_COUNT; entry++)
         if (plan->entries[entry].count) print_entry(plan, entry, usage);

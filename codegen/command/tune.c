@@ -50,18 +50,13 @@ static json_t *train(TbWords words, int64_t iterations) {
 }
 
 /* It releases the summary. */
-static double iteration_seconds(json_t *summary, const TbMachinePlan *plan) {
+static double iteration_seconds(json_t *summary) {
     double seconds = 0;
     size_t index = 0;
     const json_t *timing = NULL;
     json_array_foreach(json_object_get(summary, "profile"), index, timing) {
-        int every = 1;
-        TB_EACH(kernel, plan->kernels) {
-            const TbLoop *phase = tb_phase_of(kernel->block->loop);
-            if (phase && strcmp(kernel->name, tb_json_text_at(timing, "name")) == 0) every = phase->every;
-        }
-        seconds += json_number_value(json_object_get(timing, "seconds")) *
-                   json_number_value(json_object_get(timing, "launches")) / every;
+        seconds += tb_json_number_at(timing, "seconds") * tb_json_number_at(timing, "launches") *
+                   tb_json_number_at(timing, "frequency");
     }
     json_decref(summary);
     return seconds;
@@ -89,11 +84,30 @@ static Trial *add_trial(Tuner *tuner, const char *change, TbSchedule schedule) {
     return trial;
 }
 
-/* A first run tells which device `auto` means, and how many iterations make a round. Each phase must run in one. */
+/* The iterations before the last of the conditions first holds. */
+static int64_t find_lead_in(const TbCompiled *compiled, const TbOptions *options) {
+    json_t *found = tb_find_conditions(compiled, options, ""), *condition = NULL;
+    int64_t lead_in = 0;
+    size_t index = 0;
+    json_array_foreach(json_object_get(found, "conditions"), index, condition) {
+        int64_t first = tb_json_integer_at(condition, "iteration");
+        if (first > lead_in) lead_in = first - 1;
+        if (!first)
+            fprintf(stderr,
+                    "tabula: the condition of %s never held in %" PRId64 " iterations, so its kernels are not timed\n",
+                    tb_json_text_at(condition, "place"), (int64_t)tb_json_integer_at(found, "searched"));
+    }
+    json_decref(found);
+    return lead_in;
+}
+
+/* A first run tells which device `auto` means, and how many iterations make a round. Each phase must run in one, and
+ * all conditional work. */
 static void find_device(Tuner *tuner) {
     TbCompileOptions wanted = tb_compile_options(tuner->options);
     TbCompiled compiled = tb_compile_to_run(&wanted);
-    json_t *summary = train(tb_binary_words(&compiled, "train", tuner->options), FEWEST_ITERATIONS);
+    int64_t lead_in = find_lead_in(&compiled, tuner->options);
+    json_t *summary = train(tb_binary_words(&compiled, "train", tuner->options), lead_in + FEWEST_ITERATIONS);
     bool bf16 = strcmp(tb_json_text_at(summary, "precision"), "bf16") == 0;
     tuner->file = (TbPlanFile){.device = tb_format("%s", tb_json_text_at(summary, "arch")),
                                .precision = bf16 ? TB_PRECISION_BF16 : TB_PRECISION_FP32};
@@ -101,9 +115,8 @@ static void find_device(Tuner *tuner) {
     printf("Timing %s on the %s, in %s\n", compiled.program.name, tb_json_text_at(summary, "device_name"),
            tb_precision_name(tuner->file.precision));
     fflush(stdout);
-    double each = json_number_value(json_object_get(summary, "seconds")) / FEWEST_ITERATIONS;
-    json_decref(summary);
-    tuner->iterations = (int64_t)fmax(FEWEST_ITERATIONS, fmin(MOST_ITERATIONS, ROUND_SECONDS / each));
+    double each = iteration_seconds(summary);
+    tuner->iterations = lead_in + (int64_t)fmax(FEWEST_ITERATIONS, fmin(MOST_ITERATIONS, ROUND_SECONDS / each));
     TB_EACH(phase, compiled.phases)
         if (phase.every > tuner->iterations) tuner->iterations = phase.every;
 }
@@ -171,8 +184,7 @@ static void add_candidates(Tuner *tuner) {
 static void measure(const Tuner *tuner, int first) {
     for (int round = 0; round < ROUNDS; round++)
         for (Trial **trial = tuner->trials.items + first; trial < tuner->trials.items + tuner->trials.count; trial++)
-            (*trial)->measured =
-                fmin((*trial)->measured, iteration_seconds(train((*trial)->words, tuner->iterations), (*trial)->plan));
+            (*trial)->measured = fmin((*trial)->measured, iteration_seconds(train((*trial)->words, tuner->iterations)));
 }
 
 /* The best change to each kernel that has a good one, if there are several. Other cuts would make other kernels. */

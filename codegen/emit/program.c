@@ -141,6 +141,14 @@ static void add_settings(TbProgram *program, const TbGraph *graph) {
     program->limit_count = graph->limits.count;
 }
 
+static void add_conditions(TbProgram *program, const TbGraph *graph) {
+    TB_LIST(TbCondition) conditions = {0};
+    TB_EACH(loop, graph->conditionals)
+        TB_PUSH(conditions, (TbCondition){loop->condition->offset, loop->runs->buffer, tb_trip_count(loop)});
+    program->conditions = conditions.items;
+    program->condition_count = conditions.count;
+}
+
 static bool lacks_mode(const TbGraph *graph) {
     return TB_ANY(var, graph->vars, var->role == TB_ROLE_EVAL_REWARD) &&
            !TB_ANY(node, graph->nodes, node->var == graph->greedy && node->block);
@@ -205,6 +213,7 @@ TbProgram tb_make_program(const char *spec, const TbGraph *graph, TbMachinePlans
     };
     add_resimulation(&program, graph);
     add_settings(&program, graph);
+    add_conditions(&program, graph);
     add_plans(&program, graph, plans);
     add_sources(&program, spec, graph);
     return program;

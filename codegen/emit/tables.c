@@ -158,6 +158,14 @@ static void print_metrics(Printer *printer, const TbMetric *metrics, int count) 
     tb_print(&printer->text, "};\n");
 }
 
+static void print_conditions(Printer *printer, const TbCondition *conditions, int count) {
+    if (!open_array(printer, "TbCondition", "conditions", conditions, count)) return;
+    for (const TbCondition *at = conditions; at < conditions + count; at++)
+        tb_print(&printer->text, "    {.offset = %zu, .runs_buffer = %d, .most_runs = %" PRId64 "},\n", at->offset,
+                 at->runs_buffer, at->most_runs);
+    tb_print(&printer->text, "};\n");
+}
+
 static void print_exchanges(Printer *printer, const char *name, const TbKernel *kernel) {
     static const char *const kinds[] = {"SUM", "LARGEST", "GATHER"};
     if (!open_array(printer, "TbExchange", name, kernel->exchanges, kernel->exchange_count)) return;
@@ -299,6 +307,7 @@ const char *tb_print_tables(const TbProgram *program) {
     print_settings(&printer, program->settings, program->setting_count);
     print_limits(&printer, program->limits, program->limit_count);
     print_metrics(&printer, program->metrics, program->metric_count);
+    print_conditions(&printer, program->conditions, program->condition_count);
     if (shape_on_host(program)) print_host_env(text, shape_on_host(program));
     /* The CPU's come first, so that an array it shares with another plan has the functions. */
     for (TbProcessor processor = TB_CPU; processor <= TB_CUDA; processor++)
@@ -313,6 +322,8 @@ const char *tb_print_tables(const TbProgram *program) {
     tb_print(text, "    .settings = %s, .setting_count = %d,\n",
              name_of(&printer, program->settings, program->setting_count), program->setting_count);
     if (program->limit_count) tb_print(text, "    .limits = limits, .limit_count = %d,\n", program->limit_count);
+    if (program->condition_count)
+        tb_print(text, "    .conditions = conditions, .condition_count = %d,\n", program->condition_count);
     if (program->lacks_mode) tb_print(text, "    .lacks_mode = true,\n");
     tb_print(text, "    .metrics = %s, .metric_count = %d,\n",
              name_of(&printer, program->metrics, program->metric_count), program->metric_count);

@@ -65,8 +65,15 @@ TbNode *tb_conditional_begin(TbGraph *graph, TbNode *condition) {
     TbVar *var = tb_temporary(graph, TB_SCALAR);
     var->name = tb_format("condition#%d", var->id);
     tb_store(graph, var, condition);
+    /* It is counted outside, where that needs no kernel of its own. */
+    TbVar *runs = tb_readback_var(graph, tb_format("runs#%d", var->id), TB_ROLE_METRIC, 0);
+    TbNode *holds =
+        TB_MAP(graph, WHERE, tb_load(graph, var, NULL), tb_const(graph, 1, TB_SCALAR), tb_const(graph, 0, TB_SCALAR));
+    tb_store(graph, runs, TB_MAP(graph, ADD, tb_load(graph, runs, NULL), holds));
     TbNode *index = tb_loop_begin(graph, 1);
     index->loop->condition = var;
+    index->loop->runs = runs;
+    TB_PUSH(graph->conditionals, index->loop);
     return index;
 }
 

@@ -70,6 +70,7 @@ typedef struct TbLoop {
     int count, depth; /* the outermost has depth 0 */
     int every; /* of a phase, which is an outermost loop that runs once: the iterations from one run to the next */
     TbVar *condition; /* of a conditional, which is a loop that runs once if this is not 0 */
+    TbVar *runs;      /* and how often it did so in an iteration */
     struct TbLoop *parent;
     TbLocation location;
     bool open;
@@ -174,6 +175,7 @@ typedef struct TbGraph {
     TB_LIST(TbBlock *) blocks; /* each entry's are adjacent, and in order */
     TB_LIST(TbDomain *) domains;
     TB_LIST(TbMetricSum *) metrics;
+    TbLoopList conditionals;
     TB_LIST(TbHyper *) hypers;
     TB_LIST(TbLimit) limits;
     TbVar *iteration, *iterations, *seed, *greedy, *round, *fault;
@@ -421,9 +423,10 @@ void tb_simplify(TbGraph *graph);    /* simplify.c: drops dead nodes, and those 
 void tb_find_loops(TbGraph *graph);  /* loops.c */
 void tb_check(const TbGraph *graph); /* check.c: exits through tb_bug */
 
-/* A part of `train` that runs in iterations every, 2 * every and so on. */
+/* A part of `train` that runs in iterations every, 2 * every and so on, or in those of them that meet a condition. */
 typedef struct {
     int every;
+    bool is_conditional;
     TbLocation location;
     TB_LIST(const char *) parameters; /* those that it changes */
 } TbPhase;

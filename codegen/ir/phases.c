@@ -1,4 +1,4 @@
-/* Finds the parameters that each phase of an iteration changes. */
+/* Finds the parameters that each phase of an iteration changes, and each conditional. */
 #include <stdio.h>
 
 #include "ir.h"
@@ -10,12 +10,15 @@ const TbLoop *tb_phase_of(const TbLoop *loop) {
 
 static bool changes(const TbGraph *graph, const TbLoop *phase, const TbVar *var) {
     TB_EACH(block, graph->blocks)
-        if (block->entry == TB_ENTRY_TRAIN && tb_phase_of(block->loop) == phase && tb_store_of(block, var)) return true;
+        if (block->entry == TB_ENTRY_TRAIN && tb_skippable(block->loop) == phase && tb_store_of(block, var))
+            return true;
     return false;
 }
 
 static TbPhase describe(const TbGraph *graph, const TbLoop *loop, bool *reached) {
-    TbPhase phase = {.every = loop ? loop->every : 1, .location = loop ? loop->location : (TbLocation){0}};
+    TbPhase phase = {.every = tb_phase_of(loop) ? tb_phase_of(loop)->every : 1,
+                     .is_conditional = loop && loop->condition,
+                     .location = loop ? loop->location : (TbLocation){0}};
     TB_EACH(var, graph->vars) {
         if (var->role != TB_ROLE_PARAMETER || !changes(graph, loop, var)) continue;
         TB_PUSH(phase.parameters, var->name);
@@ -27,12 +30,13 @@ static TbPhase describe(const TbGraph *graph, const TbLoop *loop, bool *reached)
 TbPhases tb_find_phases(const TbGraph *graph, bool warn) {
     TbPhases phases = {0};
     bool *reached = TB_NEW(bool, graph->vars.count);
-    const TbLoop *latest = NULL;
+    TbLoopList seen = {0};
     TB_PUSH(phases, describe(graph, NULL, reached));
     TB_EACH(block, graph->blocks) {
-        const TbLoop *loop = tb_phase_of(block->loop);
-        if (loop && loop != latest) TB_PUSH(phases, describe(graph, loop, reached));
-        latest = loop;
+        const TbLoop *loop = tb_skippable(block->loop);
+        if (!loop || TB_ANY(earlier, seen, earlier == loop)) continue;
+        TB_PUSH(seen, loop);
+        TB_PUSH(phases, describe(graph, loop, reached));
     }
     TB_EACH(var, graph->vars)
         if (warn && var->role == TB_ROLE_PARAMETER && !var->frozen && !reached[var->id])

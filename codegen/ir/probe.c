@@ -99,16 +99,18 @@ static TbNode *moved_loss(TbGraph *graph, TbNode *loss, TbNode *const *moves, Tb
 }
 
 void tb_probe_gradients(TbGraph *graph, TbNode *loss, TbGradients gradients) {
-    TbNode **moves = TB_NEW(TbNode *, graph->vars.count), *predicted = NUMBER(0);
+    TbNode **moves = TB_NEW(TbNode *, graph->vars.count), *predicted = NUMBER(0), *moved = NUMBER(0);
     TB_EACH(gradient, gradients) {
         /* Choosing, and not multiplying by 0, keeps one parameter's NaN from being blamed on the others. */
         TbNode *step = step_of(graph, gradient.var);
         TbNode *move = MAP(WHERE, step, MAP(MUL, step, direction(graph, gradient.value)), NUMBER(0));
         moves[gradient.var->id] = move;
+        moved = MAP(ADD, moved, step);
         predicted = MAP(ADD, predicted, MAP(WHERE, step, dot(graph, gradient.value, move), NUMBER(0)));
     }
     TbNode *above = moved_loss(graph, loss, moves, TB_MAP_ADD), *below = moved_loss(graph, loss, moves, TB_MAP_SUB);
     TbNode *measured = MAP(MUL, MAP(SUB, above, below), NUMBER(0.5));
+    tb_metric(graph, TB_PROBE_MOVED, moved, NULL);
     tb_metric(graph, TB_PROBE_PREDICTED, predicted, NULL);
     tb_metric(graph, TB_PROBE_MEASURED, measured, NULL);
     tb_metric(graph, TB_PROBE_MISS, MAP(ABS, MAP(SUB, measured, predicted)), NULL);

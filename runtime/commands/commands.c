@@ -23,26 +23,31 @@ static TbStatus command_state(const TbProgram *program, const TbOptions *options
 }
 
 /* `--ranks 1` keeps the tasks of one launcher apart. */
-static TbStatus train_as_rank(const TbInvocation *invocation, int *stopped_by, TbError *error) {
+static TbStatus join_ranks(const TbInvocation *invocation, TbError *error) {
     int64_t wanted = invocation->options.ranks;
     if (wanted != 1) TB_TRY(tb_ranks_join(invocation->program->most_ranks, error));
     if (wanted && wanted != tb_rank().count)
         return TB_ERROR(error, TB_BAD_INPUT, "--ranks is %" PRId64 ", but the launcher started %d", wanted,
                         tb_rank().count);
-    return tb_command_train(invocation, stopped_by, error);
+    return TB_OK;
 }
 
 static const TbCommand TRAIN = {"train", "[key=value...]", TB_TRAIN_SUMMARY, .options = {TB_TRAIN_OPTIONS}};
 static const TbCommand EVAL = {"eval", "RUN [key=value...]", TB_EVAL_SUMMARY, .options = {TB_EVAL_OPTIONS}};
-static const TbCommand CHECK = {"check", "[key=value...]", TB_CHECK_SUMMARY, .options = {TB_RUN_OPTIONS, "--steps"}};
+static const TbCommand CHECK = {"check", "[key=value...]", TB_CHECK_SUMMARY, .options = {TB_CHECK_OPTIONS}};
+static const TbCommand CONDITIONS = {"conditions", "[key=value...]",
+                                     "find the iteration in which each condition first holds",
+                                     .options = {TB_CHECK_OPTIONS, "--ranks"}};
 static const TbCommand STATE = {"state", "", "print the state table", .options = {"--device", "--precision", "--json"}};
-static const TbCommand *const COMMANDS[] = {&TRAIN, &EVAL, &CHECK, &STATE, NULL};
+static const TbCommand *const COMMANDS[] = {&TRAIN, &EVAL, &CHECK, &CONDITIONS, &STATE, NULL};
 
 static bool launches_ranks(const TbOptions *options) { return options->ranks > 1 && tb_ranks_launched() <= 1; }
 
 static TbStatus run_command(const TbInvocation *invocation, int *stopped_by, TbError *error) {
     const TbCommand *command = invocation->options.command;
-    if (command == &TRAIN) return train_as_rank(invocation, stopped_by, error);
+    if (command == &TRAIN || command == &CONDITIONS) TB_TRY(join_ranks(invocation, error));
+    if (command == &TRAIN) return tb_command_train(invocation, stopped_by, error);
+    if (command == &CONDITIONS) return tb_command_conditions(invocation, error);
     if (command == &EVAL) return tb_command_eval(invocation->program, &invocation->options, error);
     if (command == &CHECK) return tb_command_check(invocation, error);
     return command == &STATE ? command_state(invocation->program, &invocation->options, error) : TB_OK;

@@ -12,6 +12,7 @@ TbSessionOptions tb_session_options(const TbOptions *options);
 TbStatus tb_command_train(const TbInvocation *invocation, int *stopped_by, TbError *error);
 TbStatus tb_command_eval(const TbProgram *program, const TbOptions *options, TbError *error);
 TbStatus tb_command_check(const TbInvocation *invocation, TbError *error);
+TbStatus tb_command_conditions(const TbInvocation *invocation, TbError *error);
 
 /* What `check` does instead for a program that was built with probes. */
 bool tb_has_probes(const TbProgram *program);
@@ -30,9 +31,8 @@ TbStatus tb_launch_ranks(int ranks, int count, char **arguments, int *exit_statu
 /* Prints where the run is, and commands that work for whoever started it, with `tabula` or with a built binary. */
 void tb_print_next_steps(const TbInvocation *invocation, const TbSession *session, const char *folder);
 
-/* The measured time of each kernel, for --profile. Both take the iterations that session->kernel_seconds covers. With
- * none, there are no kernels to show. */
+/* The measured time of each kernel, for --profile. `iterations` are those that session->times covers. */
 void tb_profile_print(const TbSession *session, int64_t iterations);
-json_t *tb_profile_json(const TbSession *session, int64_t iterations);
+json_t *tb_profile_json(const TbSession *session);
 
 #endif

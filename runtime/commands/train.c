@@ -276,8 +276,7 @@ static json_t *summarise(const Training *training, uint64_t hash) {
     tb_json_set(summary, "state_hash", tb_json_hash(hash));
     tb_json_set(summary, "peak_rss_mb", tb_json_number(tb_host_peak_memory() / (1 << 20)));
     tb_json_set(summary, "run", tb_json_text(training->folder.held.name.text));
-    if (session->kernel_seconds)
-        tb_json_set(summary, "profile", tb_profile_json(session, session->iteration - training->first_iteration));
+    if (session->times) tb_json_set(summary, "profile", tb_profile_json(session));
     return summary;
 }
 
@@ -286,7 +285,7 @@ static TbStatus report(Training *training, TbError *error) {
     uint64_t hash = 0;
     TB_TRY(tb_session_hash(session, &hash, error));
     if (!tb_is_lead()) return TB_OK;
-    if (session->kernel_seconds) tb_profile_print(session, session->iteration - training->first_iteration);
+    if (session->times) tb_profile_print(session, session->iteration - training->first_iteration);
     printf("%s after %" PRId64 " steps in %s", session->iteration < session->inputs.iterations ? "stopped" : "done",
            session->iteration * session->program->steps_per_iteration, tb_show_seconds(run_seconds(training)).text);
     double rate = step_rate(training, session->iteration);

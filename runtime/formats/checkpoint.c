@@ -118,6 +118,12 @@ TbStatus tb_checkpoint_write(const TbProgram *program, const char *state, TbChec
     return status;
 }
 
+void tb_checkpoint_seal(char *bytes, size_t size) {
+    char digits[DIGITS + 1];
+    snprintf(digits, sizeof digits, "%016" PRIx64, XXH3_64bits(bytes + DIGITS_AT + DIGITS, size - DIGITS_AT - DIGITS));
+    memcpy(bytes + DIGITS_AT, digits, DIGITS);
+}
+
 static bool metadata_count(const TbTensorFile *file, const char *key, int64_t *count) {
     const char *text = tb_tensors_metadata(file, key);
     return text && tb_parse_count(text, count);

@@ -66,6 +66,12 @@ int tb_metric_index(const TbProgram *program, const char *name) {
     return -1;
 }
 
+int tb_condition_index(const TbProgram *program, const TbKernel *kernel) {
+    for (int i = 0; kernel->condition_count && i < program->condition_count; i++)
+        if (program->conditions[i].offset == kernel->conditions[kernel->condition_count - 1]) return i;
+    return -1;
+}
+
 const TbBufferDesc *tb_buffer_at(const TbProgram *program, const TbPlan *plan, int index) {
     if (index < program->buffer_count) return &program->buffers[index];
     index -= program->buffer_count;

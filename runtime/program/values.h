@@ -15,6 +15,10 @@ static inline TbPath tb_line_of(const TbBufferDesc *buffer) {
     return tb_path("%s line %d", buffer->module ? buffer->module : "spec", buffer->line);
 }
 
+static inline TbPath tb_line_of_condition(const TbProgram *program, int index) {
+    return tb_line_of(&program->buffers[program->conditions[index].runs_buffer]);
+}
+
 /* Fails if any of these values of an index buffer is an index. `iteration` is 0 in an evaluation. */
 TbStatus tb_index_check(const TbProgram *program, const TbBufferDesc *buffer, const float *values, size_t count,
                         int64_t iteration, TbError *error);

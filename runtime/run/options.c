@@ -38,7 +38,7 @@ static const Option OPTIONS[] = {
     {"--buffers", "N", "parts in which environments on the host step; changes no result", FIELD(COUNT, env_groups),
      .least = 1, .most = MOST_THREADS},
     {"--steps", "N", "agent steps in the whole run, in place of the spec's", FIELD(COUNT, steps), .least = 1},
-    {"--stop-after", "N", "save and stop after N iterations", FIELD(COUNT, stop_after)},
+    {"--stop-after", "N", "stop after N iterations; training saves first", FIELD(COUNT, stop_after)},
     {"--out", "PATH", "or -o: where to write; train uses a new folder under runs/", FIELD(TEXT, out)},
     {"--resume", NULL, "continue the run in --out, or start it if there is none", FIELD(FLAG, resume)},
     {"--init", "FILE", "start from the policy in a safetensors file, a raw .bin or a run", FIELD(TEXT, init)},

@@ -24,6 +24,7 @@ struct TbQueue {
 
     int oldest, launches;
     int lengths[TB_MOST_DEPTH]; /* in iterations, by slot */
+    double *seconds;            /* when profiling, [slots, kernels] */
 
     int collected;                     /* of the oldest launch's iterations. While that is not 0: */
     const char *copies;                /* what they all gave back */
@@ -43,22 +44,40 @@ TbSpan tb_readback_span(const TbProgram *program) {
     return end ? (TbSpan){start, end - start} : (TbSpan){0};
 }
 
-TbStatus tb_queue_open(TbSession *session, bool has_graphs, TbError *error) {
+TbStatus tb_queue_open(TbSession *session, bool has_graphs, bool profiles, TbError *error) {
     const TbProgram *program = session->program;
     TbQueue *queue = session->queue = calloc(1, sizeof *queue + sizeof(Alarm) * (size_t)program->buffer_count);
-    if (!queue) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    session->held = calloc((size_t)program->condition_count + 1, sizeof(double));
+    if (queue && profiles) {
+        size_t kernels = (size_t)session->plan->kernel_count + 1;
+        queue->seconds = calloc(TB_MOST_DEPTH * kernels, sizeof(double));
+        session->times = calloc(kernels, sizeof(TbKernelTime));
+    }
+    if (!queue || !session->held || (profiles && !(queue->seconds && session->times)))
+        return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
     queue->readback = tb_readback_span(program);
     queue->fault = tb_buffer_with_role(program, TB_ROLE_FAULT);
-    queue->burst = has_graphs && !session->all_phases && !session->kernel_seconds ? session->device->burst : 0;
+    queue->burst = has_graphs && !session->all_phases && !profiles ? session->device->burst : 0;
     TB_EACH_BUFFER(buffer, program)
         if (buffer->role == TB_ROLE_NON_FINITE || buffer->role == TB_ROLE_INDEX)
             queue->alarms[queue->alarm_count++] = (Alarm){buffer->offset, buffer->role == TB_ROLE_INDEX};
     return TB_OK;
 }
 
+void tb_queue_close(TbSession *session) {
+    if (session->queue) free(session->queue->seconds);
+    free(session->queue);
+    free(session->held);
+    free(session->times);
+}
+
 void tb_queue_drop(TbSession *session) { session->pending = session->queue->launches = session->queue->collected = 0; }
 
 bool tb_session_has_room(const TbSession *session) { return session->queue->launches < session->device->depth; }
+
+static double *seconds_in(const TbSession *session, int slot) {
+    return session->times ? session->queue->seconds + (ptrdiff_t)slot * session->plan->kernel_count : NULL;
+}
 
 TbStatus tb_session_launch(TbSession *session, int64_t most, TbError *error) {
     TbDevice *device = session->device;
@@ -70,7 +89,7 @@ TbStatus tb_session_launch(TbSession *session, int64_t most, TbError *error) {
         TB_TRY(device->methods->run_burst(device, done, slot, error));
     } else {
         TbRun run = {TB_ENTRY_TRAIN, TB_ALL_ENVS, session->all_phases ? TB_ALL_PHASES : done + 1,
-                     session->kernel_seconds};
+                     seconds_in(session, slot)};
         TB_TRY(device->methods->run(device, run, error));
         TB_TRY(device->methods->read_back(device, slot, error));
     }
@@ -131,6 +150,26 @@ static void take_metrics(TbSession *session) {
         session->metrics[i] = float_at(session->queue, program->buffers[metric->buffer].offset) / terms;
         session->terms[i] = terms;
     }
+    for (int i = 0; i < program->condition_count; i++) {
+        const TbCondition *condition = &program->conditions[i];
+        float runs = float_at(session->queue, program->buffers[condition->runs_buffer].offset);
+        session->held[i] = runs / (double)condition->most_runs;
+    }
+}
+
+/* On a GPU a kernel is launched, and takes time, even if its condition fails. */
+static void take_times(TbSession *session) {
+    double *seconds = seconds_in(session, session->queue->oldest);
+    for (int i = 0; i < session->plan->kernel_count; i++) {
+        const TbKernel *kernel = &session->plan->kernels[i];
+        TbKernelTime *time = &session->times[i];
+        int condition = tb_condition_index(session->program, kernel);
+        double share = condition >= 0 ? session->held[condition] : tb_is_due(kernel->every, session->iteration);
+        *(share > 0 ? &time->seconds : &time->skipped_seconds) += seconds[i];
+        seconds[i] = 0;
+        time->rounds += share;
+        if (share > 0 && !time->since) time->since = session->iteration;
+    }
 }
 
 TbStatus tb_session_collect(TbSession *session, TbError *error) {
@@ -143,6 +182,7 @@ TbStatus tb_session_collect(TbSession *session, TbError *error) {
     session->makers = session->own_makers;
     session->pending--;
     session->iteration++;
+    if (session->times) take_times(session);
     if (++queue->collected < queue->lengths[queue->oldest]) return TB_OK;
     queue->collected = 0;
     queue->launches--;

@@ -8,8 +8,9 @@
 /* The part of the arena that the host gets after each iteration. */
 TbSpan tb_readback_span(const TbProgram *program);
 
-/* Makes `session->queue`, which is freed with free. */
-TbStatus tb_queue_open(TbSession *session, bool has_graphs, TbError *error);
+/* Makes the session's `queue`, `held` and, to profile, `times`. Close it whatever the status. */
+TbStatus tb_queue_open(TbSession *session, bool has_graphs, bool profiles, TbError *error);
+void tb_queue_close(TbSession *session);
 
 /* Forgets the iterations that have not been collected. The state must then be loaded afresh. */
 void tb_queue_drop(TbSession *session);

@@ -130,9 +130,7 @@ static TbStatus start(TbSession *session, const TbSessionOptions *options, TbErr
     if (graphs && tb_rank().count > 1 && !session->warmup) session->warmup = 1; /* NCCL connects at its first use */
     TB_EACH_BUFFER(buffer, session->program)
         device->ignores_bulk |= tb_only_trains(buffer) && options->only_evaluates && !session->warmup;
-    if (options->profile && !(session->kernel_seconds = calloc((size_t)device->plan->kernel_count + 1, sizeof(double))))
-        return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
-    TB_TRY(tb_queue_open(session, graphs, error));
+    TB_TRY(tb_queue_open(session, graphs, options->profile, error));
     if (!options->only_evaluates || session->warmup > 0) TB_TRY(tb_check_sharing(session, error));
     TB_TRY(tb_ranks_agree(tb_host_envs_plan(session, options, error), error));
     TB_TRY(tb_ranks_agree(device->methods->start(device, tb_readback_span(session->program), error), error));
@@ -175,8 +173,7 @@ TbStatus tb_session_close(TbSession *session, TbStatus status, TbError *error) {
     free(session->inputs.settings);
     free(session->metrics);
     free(session->terms);
-    free(session->queue);
-    free(session->kernel_seconds);
+    tb_queue_close(session);
     *session = (TbSession){0};
     return status == TB_OK ? closed : status;
 }

@@ -36,6 +36,13 @@ typedef struct {
 typedef struct TbDevice TbDevice;
 typedef struct TbQueue TbQueue;
 
+/* What profiling has seen of a kernel. */
+typedef struct {
+    double seconds, skipped_seconds; /* in the iterations in which it ran, and in those in which its condition failed */
+    double rounds;                   /* the former, each counted by the share of its launches that ran */
+    int64_t since;                   /* the first of them */
+} TbKernelTime;
+
 /* Callers may read every field. They may change only `inputs`, and must then call tb_session_write_inputs. */
 typedef struct {
     const TbProgram *program;
@@ -51,13 +58,14 @@ typedef struct {
     TbInputs inputs;
     TbMakers makers; /* of the state: a loaded checkpoint's, until an iteration changes it */
     TbMakers own_makers;
-    int64_t iteration;      /* completed and collected */
-    int pending;            /* launched and not yet collected */
-    double *metrics;        /* for each of program->metrics, from the iteration last collected; NaN for none */
-    double *terms;          /* how many values each of those is the mean of */
-    double *kernel_seconds; /* when profiling, for each of plan->kernels, over the iterations launched; else NULL */
-    bool diverged;          /* the iteration last collected had a loss, or left a parameter, that is not finite */
-    TbError divergence;     /* which, if so */
+    int64_t iteration;   /* completed and collected */
+    int pending;         /* launched and not yet collected */
+    double *metrics;     /* for each of program->metrics, from the iteration last collected; NaN for none */
+    double *terms;       /* how many values each of those is the mean of */
+    double *held;        /* likewise for program->conditions: their runs, as a share of the most */
+    TbKernelTime *times; /* when profiling, for each of plan->kernels, over the iterations collected; else NULL */
+    bool diverged;       /* the iteration last collected had a loss, or left a parameter, that is not finite */
+    TbError divergence;  /* which, if so */
 } TbSession;
 
 /* Opens the device, initialises the state, warms up, captures graphs and restores the state. On failure nothing is

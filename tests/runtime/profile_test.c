@@ -51,7 +51,7 @@ static void a_long_iteration_is_timed_to_its_end(void **state) {
     tb_assert_ok(tb_session_iterate(&session, 1, &error));
     TbText timed = {0};
     for (int i = 0; i < session.plan->kernel_count; i++)
-        if (session.kernel_seconds[i] > 0) tb_print(&timed, "%s;", session.plan->kernels[i].name);
+        if (session.times[i].seconds > 0) tb_print(&timed, "%s;", session.plan->kernels[i].name);
     assert_string_equal(tb_string(&timed), "toy_act;toy_update;toy_finish;");
     tb_assert_ok(tb_session_close(&session, TB_OK, &error));
 }

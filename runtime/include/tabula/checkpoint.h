@@ -34,6 +34,9 @@ typedef struct {
 TbStatus tb_checkpoint_write(const TbProgram *program, const char *state, TbCheckpointNotes notes, const char *path,
                              TbError *error);
 
+/* Gives the bytes of a checkpoint whose tensors were changed the checksum that fits them. */
+void tb_checkpoint_seal(char *bytes, size_t size);
+
 /* Refuses, by name, a file that is cut, corrupt, foreign or newer. On failure nothing is left to close. */
 TbStatus tb_checkpoint_open(TbCheckpoint *checkpoint, const char *path, TbError *error);
 void tb_checkpoint_close(TbCheckpoint *checkpoint);

@@ -45,6 +45,7 @@ typedef struct {
     TB_RUN_OPTIONS, "--steps", "--out", "--resume", "--init", "--init-parts", "--checkpoint-every", "--keep", \
         "--warmup", "--ranks"
 #define TB_TRAIN_OPTIONS TB_TRAINING_OPTIONS, "--stop-after", "--score", "--profile", "--debug-values"
+#define TB_CHECK_OPTIONS TB_RUN_OPTIONS, "--steps", "--stop-after"
 #define TB_EVAL_OPTIONS                                                                                    \
     TB_RUN_OPTIONS, "--warmup", "--episodes", "--greedy", "--versus", "--max-length", "--record", "--gif", \
         "--gif-episodes", "--gif-frames", "--gif-fps"

@@ -50,6 +50,9 @@ static inline bool tb_policy_needs(const TbBufferDesc *buffer) {
 /* Of the program's metric with this name, or -1. */
 int tb_metric_index(const TbProgram *program, const char *name);
 
+/* Of the innermost of the program's conditions that a kernel is under, or -1. */
+int tb_condition_index(const TbProgram *program, const TbKernel *kernel);
+
 /* Buffer `index` of the program's buffers followed by the plan's, or NULL past the end. */
 const TbBufferDesc *tb_buffer_at(const TbProgram *program, const TbPlan *plan, int index);
 

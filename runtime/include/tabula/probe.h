@@ -10,13 +10,18 @@
 
 #define TB_PROBE_MARK "(probe)"              /* a setting that every such program has */
 #define TB_PROBE_STEP "(probe step) "        /* a setting; the parameter's name follows */
+#define TB_PROBE_MOVED "(probe) moved"       /* above 0 if a loss that reaches that parameter ran */
 #define TB_PROBE_PREDICTED "(probe) derived" /* step * <gradient, d> */
 #define TB_PROBE_MEASURED "(probe) measured" /* half the difference of the two losses */
 #define TB_PROBE_MISS "(probe) miss"         /* how far apart those are */
 #define TB_PROBE_LOSS "(probe) loss"         /* its magnitude, which sets the rounding error */
 #define TB_PROBE_CLAIM "(probe claim) "      /* the error in a claim of the library's, whose words follow */
 
-/* Prints a line for any check, probe or not, and adds it to `results`, which has "passed" and a list "checks". */
+/* Prints a line for any check, probe or not, and adds it to `results`, which has "passed" and the lists "checks" and
+ * "unchecked". */
 void tb_checks_add(json_t *results, const char *claim, bool passed, const char *detail);
+
+/* The same for a claim that could not be put to the test. */
+void tb_checks_skip(json_t *results, const char *claim, const char *why);
 
 #endif

@@ -145,6 +145,13 @@ typedef struct {
 
 #define TB_MEAN_RETURN "mean_return"
 
+/* What some of `train` runs only if it holds. */
+typedef struct {
+    size_t offset;     /* as in TbKernel */
+    int runs_buffer;   /* among the metrics, with the condition's line: how often that work ran in the iteration */
+    int64_t most_runs; /* if it, and every condition around it, always holds */
+} TbCondition;
+
 /* Where a launch is: at which indices of the enclosing TbLaunch loops, outermost first, and on which rank. */
 typedef struct {
     int32_t index[TB_LOOP_DEPTH];
@@ -279,6 +286,8 @@ typedef struct {
     bool lacks_mode;         /* the policy does not say which action is the likeliest, so it ignores TB_ROLE_GREEDY */
     const TbMetric *metrics; /* a spec that trains with a rollout has one named TB_MEAN_RETURN */
     int metric_count;
+    const TbCondition *conditions;
+    int condition_count;
     const char *const *env_metrics; /* the names of the environment's own, in the order of TB_ROLE_EVAL_LOG */
     int env_metric_count;
     double steps;                /* the spec's `steps` */
