@@ -191,8 +191,8 @@ static const char *not_for_gpu(const TbEnvironment *environment) {
 TbProgram tb_make_program(const char *spec, const TbGraph *graph, TbMachinePlans plans) {
     TB_LIST(TbMetric) metrics = {0};
     TB_EACH(sum, graph->metrics)
-        TB_PUSH(metrics,
-                (TbMetric){sum->name, sum->var->buffer, sum->count, sum->counts ? sum->counts->buffer : 0, sum->tag});
+        TB_PUSH(metrics, (TbMetric){sum->name, sum->var ? sum->var->buffer : -1, sum->count,
+                                    sum->counts ? sum->counts->buffer : 0, sum->tag});
     TbProgram program = {
         .name = stem(spec),
         .buffers = graph->table.items,
@@ -202,6 +202,7 @@ TbProgram tb_make_program(const char *spec, const TbGraph *graph, TbMachinePlans
         .shared_bytes = graph->shared_bytes,
         .metrics = metrics.items,
         .metric_count = metrics.count,
+        .evaluating = graph->evaluating,
         .env_metrics = graph->environment ? graph->environment->metrics.items : NULL,
         .env_metric_count = graph->environment ? graph->environment->metrics.count : 0,
         .steps_per_iteration = graph->steps_per_iteration ? graph->steps_per_iteration : 1,

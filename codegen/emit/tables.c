@@ -292,6 +292,14 @@ static void print_host_env(TbText *text, const TbEnvShape *shape) {
     tb_print(text, "};\n");
 }
 
+static void print_evaluating(TbText *text, TbEvaluating evaluating) {
+    tb_print(text,
+             "    .evaluating = {.every = %" PRId64 ", .episodes = %" PRId64 ", .greedy = %d, .first_metric = %d,\n",
+             evaluating.every, evaluating.episodes, evaluating.greedy, evaluating.first_metric);
+    tb_print(text, "                   .module = %s, .line = %d},\n",
+             evaluating.module ? tb_quoted(evaluating.module) : "NULL", evaluating.line);
+}
+
 static const TbEnvShape *shape_on_host(const TbProgram *program) {
     return program->host_env ? program->host_env : program->resimulated_env;
 }
@@ -327,6 +335,7 @@ const char *tb_print_tables(const TbProgram *program) {
     if (program->lacks_mode) tb_print(text, "    .lacks_mode = true,\n");
     tb_print(text, "    .metrics = %s, .metric_count = %d,\n",
              name_of(&printer, program->metrics, program->metric_count), program->metric_count);
+    if (program->evaluating.every) print_evaluating(text, program->evaluating);
     if (program->env_metric_count)
         tb_print(text, "    .env_metric_count = %d, .env_metrics = (const char *const[]){", program->env_metric_count);
     for (int i = 0; i < program->env_metric_count; i++)

@@ -128,6 +128,15 @@ static void trace_train(lua_State *lua) {
     tb_entry_end(graph);
 }
 
+static void find_evaluation(lua_State *lua) {
+    field(lua, TB_KEY_LIBRARY, "core");
+    lua_getfield(lua, -1, "evaluation");
+    field(lua, TB_KEY_SPEC, "evaluation");
+    lua_pushcfunction(lua, tb_lua_evaluate);
+    lua_call(lua, 2, 0);
+    lua_settop(lua, 0);
+}
+
 static void initialise(lua_State *lua, TbVar *var) {
     TbTracer *tracer = tb_tracer(lua);
     TbGraph *graph = tracer->graph;
@@ -178,6 +187,7 @@ static int trace_all(lua_State *lua) {
         if (entry == TB_ENTRY_EVALUATE && tracer->options->is_rival) trace_library_part(lua, "rival");
         tb_entry_end(graph);
     }
+    find_evaluation(lua);
     tb_prune(graph);
     tb_name_variables(lua);
     trace_init(lua);

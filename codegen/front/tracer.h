@@ -131,6 +131,9 @@ int tb_lua_fix(lua_State *lua);
 void tb_read_steps(lua_State *lua);
 void tb_check_overrides(lua_State *lua);
 
+/* evaluation.c */
+int tb_lua_evaluate(lua_State *lua);
+
 /* fingerprint.c */
 int tb_lua_fingerprint(lua_State *lua);
 

@@ -129,7 +129,7 @@ struct TbNode {
 };
 
 typedef struct {
-    TbVar *var;
+    TbVar *var;             /* NULL if an evaluation gives it */
     const char *name, *tag; /* see TbMetric */
     int64_t count;          /* the values summed into `var` in one iteration */
     TbVar *counts;          /* counts instead the values that only some iterations add */
@@ -176,6 +176,7 @@ typedef struct TbGraph {
     TB_LIST(TbDomain *) domains;
     TB_LIST(TbMetricSum *) metrics;
     TbLoopList conditionals;
+    TbEvaluating evaluating;
     TB_LIST(TbHyper *) hypers;
     TB_LIST(TbLimit) limits;
     TbVar *iteration, *iterations, *seed, *greedy, *round, *fault;

@@ -5,9 +5,13 @@
 
 enum { FEWEST_TO_COMPARE = 5 };
 
-TbCurve tb_curve_start(const char *folder, const char *metric, bool is_played) {
-    return (TbCurve){
-        .folder = folder, .metric = metric, .is_played = is_played, .last_value = NAN, .latest.value = NAN};
+TbCurve tb_curve_start(const char *folder, const char *metric, bool is_played, bool is_evaluated) {
+    return (TbCurve){.folder = folder,
+                     .metric = metric,
+                     .is_played = is_played,
+                     .is_evaluated = is_evaluated,
+                     .last_value = NAN,
+                     .latest.value = NAN};
 }
 
 static void take_line(TbCurve *curve, const json_t *line) {
@@ -20,6 +24,7 @@ static void take_line(TbCurve *curve, const json_t *line) {
         curve->last_with_value = curve->iteration;
     }
     bool is_current = !curve->is_played && 4 * (curve->iteration - curve->last_with_value) <= curve->iteration;
+    if (curve->is_evaluated) is_current = json_is_number(value) || curve->iteration < curve->iterations;
     curve->latest.value = is_current ? curve->last_value : NAN;
     while (curve->iteration < curve->iterations && curve->rungs_logged < TB_RUNGS &&
            curve->iteration >= tb_rung_iteration(curve->rungs_logged, curve->iterations))

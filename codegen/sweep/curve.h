@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     const char *folder, *metric;
     bool is_played;     /* its values are those of the evaluations in scores.jsonl, and not of the log */
+    bool is_evaluated;  /* they are those that Evaluate logs, each of which stands until the next or the end */
     int64_t offset;     /* of the first line that has not been read */
     int64_t iterations; /* in the whole run; 0 until that is known */
     int64_t iteration, last_with_value; /* of the latest line, and of the latest in which the metric was not null */
@@ -25,7 +26,7 @@ typedef struct {
     int rungs_logged, rung_count; /* the second are those that have their values too */
 } TbCurve;
 
-TbCurve tb_curve_start(const char *folder, const char *metric, bool is_played);
+TbCurve tb_curve_start(const char *folder, const char *metric, bool is_played, bool is_evaluated);
 
 /* Reads the whole lines that have been added. The run need not have started. */
 void tb_curve_advance(TbCurve *curve);

@@ -77,7 +77,8 @@ static void start(TbStudy *study, Job *job, TbTrial *trial) {
     *job = (Job){.trial = trial,
                  .slot = job->slot,
                  .worker = tb_worker_start(study, trial, job->slot),
-                 .curve = tb_curve_start(tb_trial_place(study, trial), study->metric, study->is_played),
+                 .curve =
+                     tb_curve_start(tb_trial_place(study, trial), study->metric, study->is_played, study->is_evaluated),
                  .began = tb_now()};
 }
 
@@ -161,7 +162,7 @@ static void conclude(Scheduler *scheduler, Job *job) {
     bool stopped = (on_request || number == SIGKILL) && !job->late && (job->asked_at || scheduler->stopped_by);
 
     /* Afresh, since a resumed run rewrites lines. */
-    job->curve = tb_curve_start(job->curve.folder, study->metric, study->is_played);
+    job->curve = tb_curve_start(job->curve.folder, study->metric, study->is_played, study->is_evaluated);
     tb_curve_advance(&job->curve);
     job->poor &= job->rungs_passed < job->curve.rung_count; /* the verdict may be from a line that it then took back */
     judge(study, job);

@@ -53,9 +53,13 @@ static const char *check_spec(TbStudy *study, TbSearchSpace *space) {
     if (options->resume && tb_folder_holds(study->folder, "sweep.json"))
         wanted.trace.kept_environments = tb_study_sources(study);
     const TbGraph *graph = tb_trace(&wanted.trace);
+    if (!options->metric && graph->evaluating.every) study->metric = TB_EVAL_PREFIX TB_MEAN_RETURN;
     study->is_played = is_given_by_eval(graph, study->metric);
     if ((space || options->metric) && !study->is_played) check_metric(graph, study->metric);
-    study->options = with_scoring(options, !study->is_played ? "log" : space ? "rungs" : "end");
+    for (int i = graph->evaluating.first_metric; graph->evaluating.every && i < graph->metrics.count; i++)
+        study->is_evaluated |= strcmp(graph->metrics.items[i]->name, study->metric) == 0;
+    if (!study->is_evaluated)
+        study->options = with_scoring(options, !study->is_played ? "log" : space ? "rungs" : "end");
     return text;
 }
 

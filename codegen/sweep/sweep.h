@@ -33,6 +33,7 @@ typedef struct {
     const char *noun;   /* "trial" or "seed" */
     const char *metric;
     bool is_played;         /* the metric is one that `eval` gives, so trials are evaluated for it */
+    bool is_evaluated;      /* it is one that the spec's Evaluate logs */
     TbSearchSpace space;    /* empty with --seeds */
     int wanted;             /* how many trials there should be in the end */
     const char *spec;       /* the folder's own copy */

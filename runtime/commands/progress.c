@@ -59,6 +59,9 @@ static void try_line(TbProgress *progress) {
            tb_show_count((double)(session->iteration * session->program->steps_per_iteration)).text,
            tb_show_count(dashboard->rate).text);
     if (isfinite(dashboard->returns.latest)) printf("  return %.5g", dashboard->returns.latest);
+    TbEvaluating evaluating = session->program->evaluating;
+    if (evaluating.every && dashboard->metrics && isfinite(dashboard->metrics[evaluating.first_metric]))
+        printf("  eval %.5g", dashboard->metrics[evaluating.first_metric]);
     printf("  %s left\n", tb_show_seconds(tb_seconds_left(dashboard)).text);
     fflush(stdout);
 }

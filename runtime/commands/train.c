@@ -14,6 +14,7 @@
 
 #include "base/signals.h"
 #include "commands.h"
+#include "program/values.h"
 #include "progress.h"
 #include "run/judge.h"
 #include "run/run_folder.h"
@@ -55,10 +56,11 @@ typedef struct {
     double seconds_aside;  /* in scoring since then, which is no part of that time */
     double save_due, seconds_saving;
     double inspection_due;
+    int64_t evaluation_due; /* an iteration */
     double seconds_logging; /* in the logs and in showing progress */
     int stop_signal;        /* this and the rest are the same on all ranks */
     bool log_failed;
-    bool save_is_due;
+    bool save_is_due, is_paused;
     bool lacks_score;  /* that --score asks for, since a signal came first */
     bool found_spoilt; /* by an inspection, and no non-finite flag */
 } Training;
@@ -91,6 +93,7 @@ static void flush_log(Training *training) {
 static TbStatus save(Training *training, TbError *error) {
     double began = tb_now();
     bool is_new = training->session.iteration > training->saved_iteration;
+    TB_TRY(TB_ON_LEAD(tb_judge_crown(&training->judge, error), error));
     TB_TRY(tb_run_folder_save(&training->folder, &training->session, is_new, error));
     double ended = tb_now();
     training->saved_iteration = training->session.iteration;
@@ -137,10 +140,11 @@ static bool needs_own_line(const Training *training) {
     return mark - session->iteration <= TB_MOST_IN_LINE;
 }
 
+static bool shares_globals(const TbProgram *program) { return program->host_env && program->backend->not_thread_safe; }
+
 /* Environments that share globals would feel those of an evaluation, so their checkpoints wait for the end. */
 static TbStatus judge_on_lead(Training *training, TbUrgency urgency, bool is_end, TbError *error) {
-    const TbProgram *program = training->session.program;
-    bool waits = program->host_env && program->backend->not_thread_safe;
+    bool waits = shares_globals(training->session.program);
     if (waits && !is_end) return TB_OK;
     TB_TRY(tb_judge_checkpoint(&training->judge, training->session.iteration, urgency, run_seconds(training), error));
     return waits ? tb_judge_earlier(&training->judge, run_seconds(training), error) : TB_OK;
@@ -161,6 +165,28 @@ static TbStatus judge(Training *training, TbError *error) {
     if (signal) training->stop_signal = (int)signal;
     training->lacks_score = signal && urgency == TB_ALWAYS;
     return status;
+}
+
+/* The first iteration after `done` that the spec's Evaluate follows. */
+static int64_t next_evaluation(const TbSession *session, int64_t done) {
+    int64_t every = session->program->evaluating.every, left = session->inputs.iterations - done;
+    if (!every) return INT64_MAX;
+    return done + (every - done % every < left ? every - done % every : left);
+}
+
+/* Its figures complete the iteration's line. */
+static TbStatus evaluate(Training *training, TbError *error) {
+    const TbProgram *program = training->session.program;
+    int first = program->evaluating.first_metric;
+    double figures[program->metric_count - first], began = tb_now();
+    flush_log(training);
+    TB_TRY(tb_judge_evaluate(&training->judge, figures, error));
+    training->seconds_aside += tb_now() - began;
+    for (int i = first; tb_is_lead() && i < program->metric_count; i++)
+        tb_tally_set(&training->tally, i, figures[i - first]);
+    end_line(training);
+    training->evaluation_due = next_evaluation(&training->session, training->session.iteration);
+    return TB_OK;
 }
 
 static TbStatus inspect(Training *training, TbError *error) {
@@ -193,7 +219,7 @@ static bool must_pause(Training *training) {
     enum { SIGNAL, LOG_FAILED, SAVE_DUE, INSPECTION_DUE, NANOSECONDS_EACH, REASONS };
     const TbSession *session = &training->session;
     int64_t launched = session->iteration + session->pending;
-    training->save_is_due = false;
+    training->save_is_due = training->is_paused = false;
     if (launched < training->pace.next_look) return false;
     bool unsaved = launched > training->saved_iteration;
     double now = training->began + training->seconds_aside + training->seconds;
@@ -207,7 +233,7 @@ static bool must_pause(Training *training) {
     training->stop_signal = (int)reasons[SIGNAL];
     training->log_failed = reasons[LOG_FAILED];
     training->save_is_due = reasons[SIGNAL] || reasons[LOG_FAILED] || reasons[SAVE_DUE];
-    return training->save_is_due || reasons[INSPECTION_DUE];
+    return training->is_paused = training->save_is_due || reasons[INSPECTION_DUE];
 }
 
 /* Runs up to iteration `target`, or as far as was under way when it had to pause, or until an iteration diverges. */
@@ -232,6 +258,7 @@ static TbStatus run_until(Training *training, int64_t target, TbError *error) {
         training->seconds = tb_now() - training->began - training->seconds_aside;
         if (!tb_is_lead()) continue;
         tb_tally_add(&training->tally, session, run_seconds(training));
+        if (session->iteration == training->evaluation_due) continue;
         if (tb_tally_is_due(&training->tally) || needs_own_line(training)) end_line(training);
         if (session->program->bulk_bytes && session->iteration < target) TB_TRY(write_ahead(training, error));
     }
@@ -243,11 +270,12 @@ static TbStatus run_and_save(Training *training, TbError *error) {
     const TbLog *log = &training->folder.log;
     while (!training->stop_signal && !training->log_failed && session->iteration < training->last_iteration) {
         int64_t target = next_save(training);
-        TB_TRY(run_until(training, target, error));
+        TB_TRY(run_until(training, target < training->evaluation_due ? target : training->evaluation_due, error));
+        if (!session->diverged && session->iteration == training->evaluation_due) TB_TRY(evaluate(training, error));
         bool saves = training->save_is_due || session->iteration == target;
         if (saves) end_line(training);
         flush_log(training);
-        if (!session->diverged) TB_TRY(inspect(training, error));
+        if (!session->diverged && (saves || training->is_paused)) TB_TRY(inspect(training, error));
         if (session->diverged) return TB_OK;
         if (!saves || session->iteration == training->saved_iteration) continue;
         TB_TRY(save(training, error));
@@ -257,7 +285,7 @@ static TbStatus run_and_save(Training *training, TbError *error) {
     return tb_ranks_agree(log->status, error);
 }
 
-static json_t *summarise(const Training *training, uint64_t hash) {
+static json_t *summarise(const Training *training, uint64_t hash, const json_t *evaluated) {
     const TbSession *session = &training->session;
     json_t *summary = json_object();
     tb_json_set(summary, "steps", json_integer(session->iteration * session->program->steps_per_iteration));
@@ -269,6 +297,10 @@ static json_t *summarise(const Training *training, uint64_t hash) {
     tb_json_set(summary, "score_s", tb_json_number(training->judge.seconds));
     tb_json_set(summary, "log_s", tb_json_number(training->seconds_logging));
     tb_json_set(summary, "mean_return", tb_json_number(tb_mean_return(session)));
+    const TbProgram *program = session->program;
+    for (int i = program->evaluating.first_metric; program->evaluating.every && i < program->metric_count; i++)
+        tb_json_set(summary, program->metrics[i].name,
+                    tb_json_number(tb_json_number_at(evaluated, program->metrics[i].name)));
     tb_json_set(summary, "device", json_string(tb_processor_name(session->plan->processor)));
     tb_json_set(summary, "device_name", tb_json_text(session->device_name));
     tb_json_set(summary, "arch", json_string(session->arch));
@@ -291,9 +323,14 @@ static TbStatus report(Training *training, TbError *error) {
     double rate = step_rate(training, session->iteration);
     if (rate > 0) printf(" (%s a second)", tb_show_count(rate).text);
     if (!isnan(tb_mean_return(session))) printf(": mean return %.6g", tb_mean_return(session));
+    TbEvaluating evaluating = session->program->evaluating;
+    json_t *evaluated = evaluating.every ? tb_log_find(&training->folder.log, evaluating.first_metric) : NULL;
+    double score = tb_json_number_at(evaluated, TB_EVAL_PREFIX TB_MEAN_RETURN);
+    if (!isnan(score)) printf("; the last evaluation gave %.6g", score);
     putchar('\n');
     tb_print_next_steps(training->invocation, session, tb_folder_follow(&training->folder.held));
-    if (training->invocation->options.json) tb_json_print(summarise(training, hash));
+    if (training->invocation->options.json) tb_json_print(summarise(training, hash, evaluated));
+    json_decref(evaluated);
     return TB_OK;
 }
 
@@ -302,6 +339,13 @@ static TbStatus prepare_dumps(const TbProgram *program, const char *folder, TbEr
         fprintf(stderr, "tabula: --debug-values will write nothing: `train` calls no dump, or the binary is from "
                         "`tabula build`, which leaves them out\n");
     return tb_folder_make(folder, error);
+}
+
+static TbStatus refuse_shared_globals(const TbProgram *program, TbError *error) {
+    if (!shares_globals(program)) return TB_OK;
+    return TB_ERROR(error, TB_BAD_INPUT,
+                    "%s:%d: Evaluate would disturb training, since NOT_THREAD_SAFE environments share their globals",
+                    tb_file_of_line(program, program->evaluating.module).text, program->evaluating.line);
 }
 
 /* `changes` is NULL for a run that starts. Nothing is written until the state is known to be usable. */
@@ -314,6 +358,7 @@ static TbStatus prepare(Training *training, json_t *changes, TbError *error) {
     if (tuned_for && strcmp(tuned_for, session->arch) != 0)
         return TB_ERROR(error, TB_BAD_INPUT, "the plan was tuned for %s, and this device is %s; tune again here",
                         tuned_for, session->arch);
+    if (session->program->evaluating.every) TB_TRY(refuse_shared_globals(session->program, error));
     if (options->debug_values)
         TB_TRY(TB_ON_LEAD(prepare_dumps(invocation->program, options->debug_values, error), error));
     if (changes)
@@ -350,6 +395,7 @@ static TbStatus train(Training *training, bool resumes, TbError *error) {
     TB_TRY(status);
 
     TB_TRY(tb_ranks_agree(tb_tally_open(&training->tally, session->program, run_seconds(training), error), error));
+    training->evaluation_due = next_evaluation(session, session->iteration);
     training->pace.iteration = session->iteration;
     if (tb_is_lead())
         tb_progress_start(&training->progress, session, training->last_iteration, folder->held.name.text,
@@ -360,6 +406,8 @@ static TbStatus train(Training *training, bool resumes, TbError *error) {
     end_line(training);
     flush_log(training);
     tb_progress_end(&training->progress);
+    TbError unkept; /* only a run that has failed has a champion left */
+    if (tb_judge_crown(&training->judge, &unkept) != TB_OK) fprintf(stderr, "tabula: %s\n", unkept.message);
     TB_TRY(status);
     if (!session->diverged) return report(training, error);
     TbPath latest = tb_checkpoint_of(tb_folder_follow(&folder->held));

@@ -93,6 +93,11 @@ TbStatus tb_checkpoint_piece(const TbCheckpoint *checkpoint, const TbBufferDesc 
     const json_t *pieces = json_object_get(json_object_get(checkpoint->bulk, buffer->name), "pieces");
     const json_t *name = json_array_get(pieces, start / checkpoint->piece_bytes);
     if (json_is_null(name) || tb_checkpoint_predates(checkpoint, buffer->name, buffer->role)) return *size = 0, TB_OK;
+    if (!pieces)
+        return TB_ERROR(error, TB_BAD_INPUT,
+                        "%s cannot be resumed, since it was kept for its policy and lacks '%s'; it can be played or "
+                        "exported, or start another run as --init",
+                        path, buffer->name);
     if (!is_piece_name(json_string_value(name)))
         return TB_ERROR(error, TB_BAD_INPUT, "%s is corrupt: the pieces of '%s' are malformed", path, buffer->name);
 

@@ -218,6 +218,28 @@ TbStatus tb_log_sync(TbLog *log, TbError *error) {
     return tb_growing_sync(&log->file, error);
 }
 
+static bool has_value(const char *line, const char *key) {
+    const char *found = strstr(line, key);
+    return found && found[strlen(key) + strspn(found + strlen(key), ": \t")] != 'n';
+}
+
+json_t *tb_log_find(const TbLog *log, int first_metric) {
+    TbRecords records;
+    char *last = NULL;
+    TbStatus status = begin_pass(log, &records, &(TbError){0});
+    while (status == TB_OK && tb_records_next(&records)) {
+        char *const *key = log->format.keys + first_metric;
+        while (*key && !has_value(records.text, *key)) key++;
+        if (!*key) continue;
+        free(last);
+        last = strdup(records.text);
+    }
+    tb_records_close(&records);
+    json_t *line = last ? json_loads(last, 0, NULL) : NULL;
+    free(last);
+    return line;
+}
+
 void tb_log_close(TbLog *log) {
     tb_log_flush(log);
     tb_events_close(&log->events);

@@ -47,6 +47,9 @@ void tb_log_flush(TbLog *log);
 /* Flushes, and puts the lines on the disk. */
 TbStatus tb_log_sync(TbLog *log, TbError *error);
 
+/* The last written line in which a metric from `first_metric` on has a value, to be released; or NULL. */
+json_t *tb_log_find(const TbLog *log, int first_metric);
+
 void tb_log_close(TbLog *log);
 
 #endif

@@ -61,7 +61,7 @@ static const Option OPTIONS[] = {
      .least = 1, .most = MOST_JOBS, .compiler_only = true},
     {"--trial-timeout", "S", "fail a trial or seed that takes more seconds than this, its build included",
      FIELD(SECONDS, trial_timeout), .compiler_only = true},
-    {"--metric", "NAME", "what scores a trial or seed; mean_return by default", FIELD(TEXT, metric),
+    {"--metric", "NAME", "what scores a trial or seed; by default [eval/]mean_return", FIELD(TEXT, metric),
      .compiler_only = true},
     {"--minimize", NULL, "a lower score is better", FIELD(FLAG, minimize), .compiler_only = true},
     {"--no-prune", NULL, "run every trial to its end", FIELD(FLAG, no_prune), .compiler_only = true},

@@ -56,6 +56,11 @@ void tb_tally_add(TbTally *tally, const TbSession *session, double seconds) {
     }
 }
 
+void tb_tally_set(TbTally *tally, int metric, double value) {
+    tally->totals[metric].sum = value;
+    tally->totals[metric].terms = 1;
+}
+
 bool tb_tally_is_due(const TbTally *tally) {
     double seconds = tally->line.seconds - tally->began;
     return tally->line.iteration >= tally->end || seconds >= MOST_SECONDS_IN_LINE ||

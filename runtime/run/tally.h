@@ -28,6 +28,9 @@ TbStatus tb_tally_open(TbTally *tally, const TbProgram *program, double seconds,
 /* Adds the iteration last collected. */
 void tb_tally_add(TbTally *tally, const TbSession *session, double seconds);
 
+/* Gives a metric that no iteration logs its value in the line. */
+void tb_tally_set(TbTally *tally, int metric, double value);
+
 bool tb_tally_is_due(const TbTally *tally);
 
 /* Ends a line that has an iteration, and gives all of it but its rate. That lasts until the tally is next used. */

@@ -98,14 +98,22 @@ static TbStatus save_buffer(const TbSession *session, const TbBufferDesc *buffer
     return TB_OK;
 }
 
+json_t *tb_bulk_outline(const TbProgram *program) {
+    json_t *list = program->bulk_bytes ? json_object() : NULL;
+    TB_EACH_BUFFER(buffer, program)
+        if (buffer->kind == TB_BULK)
+            tb_json_set(list, buffer->name,
+                        json_pack("{ss ss}", "dtype", tb_dtype_name(buffer->dtype), "shape",
+                                  tb_show_shape(buffer->shape, buffer->rank).text));
+    return list;
+}
+
 TbStatus tb_bulk_save(const TbSession *session, const char *path, json_t **list, TbError *error) {
-    *list = session->program->bulk_bytes ? json_object() : NULL;
+    *list = tb_bulk_outline(session->program);
     TB_EACH_BUFFER(buffer, session->program) {
         if (buffer->kind != TB_BULK) continue;
         Saving saving = {tb_pieces_beside(path), json_array()};
-        json_t *entry = json_pack("{ss ss so}", "dtype", tb_dtype_name(buffer->dtype), "shape",
-                                  tb_show_shape(buffer->shape, buffer->rank).text, "pieces", saving.names);
-        if (json_object_set_new(*list, buffer->name, entry) != 0)
+        if (json_object_set_new(json_object_get(*list, buffer->name), "pieces", saving.names) != 0)
             return TB_ERROR(error, TB_NO_RESOURCE, "cannot write %s: out of memory, or a name is not UTF-8", path);
         TB_TRY(save_buffer(session, buffer, &saving, error));
     }

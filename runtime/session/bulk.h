@@ -26,6 +26,9 @@ TbStatus tb_bulk_check(const TbSession *session, TbError *error);
  * and is to be released whatever the status. */
 TbStatus tb_bulk_save(const TbSession *session, const char *path, json_t **list, TbError *error);
 
+/* The same list with no pieces, for a checkpoint that can be played and not resumed; or NULL. */
+json_t *tb_bulk_outline(const TbProgram *program);
+
 /* Collective. The checkpoint fits, and only the lead rank needs it. */
 TbStatus tb_bulk_load(TbSession *session, const TbCheckpoint *checkpoint, TbError *error);
 

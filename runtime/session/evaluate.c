@@ -21,6 +21,7 @@ typedef struct {
     TbRecording *recording;      /* if not NULL, it says when to stop, and nothing is counted */
     TbResimulation resimulation; /* for the recording of a fused environment */
     TbEpisodeStats stats;
+    bool is_alone;             /* no other rank takes part */
     const TbCheckpoint *saved; /* if not NULL, what to play in place of the session's state */
     double began, signalled_at;
 } Evaluation;
@@ -98,7 +99,7 @@ static TbStatus watch_clock(Evaluation *evaluation, TbError *error) {
     double now = tb_now(), allowed = evaluation->options.seconds;
     if (allowed && !evaluation->stats.hurried && now - evaluation->began >= allowed)
         tb_episode_stats_hurry(&evaluation->stats);
-    if (!evaluation->saved || !tb_stop_signal()) return TB_OK;
+    if (!evaluation->options.yields || !tb_stop_signal()) return TB_OK;
     if (!evaluation->signalled_at) evaluation->signalled_at = now;
     return now - evaluation->signalled_at < SECONDS_AFTER_SIGNAL
                ? TB_OK
@@ -172,7 +173,7 @@ static TbStatus put_in_saved(Evaluation *evaluation, TbError *error) {
 }
 
 /* It copies this rank's own bytes, so no other rank takes part. If they can be put back, the device is sound. */
-static TbStatus play_saved(Evaluation *evaluation, TbError *error) {
+static TbStatus play_alone(Evaluation *evaluation, TbError *error) {
     TbSession *session = evaluation->session;
     const TbProgram *program = session->program;
     TbInputs own = session->inputs;
@@ -182,17 +183,19 @@ static TbStatus play_saved(Evaluation *evaluation, TbError *error) {
     TbStatus status = session->device->methods->read(session->device, (TbSpan){0, program->state_bytes}, state, error);
     if (status != TB_OK) return free(state), status;
     session->inputs.settings = memcpy(settings, own.settings, sizeof(double) * (size_t)program->setting_count);
-    TbStatus played = put_in_saved(evaluation, error);
+    TbStatus played = evaluation->saved ? put_in_saved(evaluation, error) : TB_OK;
     if (played == TB_OK) played = play_and_close(evaluation, error);
     session->inputs = own;
     status = tb_session_rewind(session, state, error);
     free(state);
     TB_TRY(status);
+    TB_TRY(set_input(session, TB_ROLE_GREEDY, 0, error));
     TB_TRY(tb_session_write_inputs(session, error));
     return played == TB_OK ? TB_OK : TB_CHECK_FAILED;
 }
 
-/* The caller has set only `session`, `options`, and `recording` or `saved`. A recording has no `result`. */
+/* The caller has set only `session`, `options`, and `recording`, or `is_alone` and any `saved`. A recording has no
+ * `result`. */
 static TbStatus evaluate(Evaluation *evaluation, TbEvaluation *result, TbError *error) {
     const TbProgram *program = evaluation->session->program;
     TbEvaluationOptions options = evaluation->options;
@@ -205,7 +208,7 @@ static TbStatus evaluate(Evaluation *evaluation, TbEvaluation *result, TbError *
     if (evaluation->recording) options.episodes = 1; /* so that only the first environment plays */
     TbStatus status = tb_episode_stats_open(&evaluation->stats, program, options, error);
     if (status == TB_OK)
-        status = evaluation->saved ? play_saved(evaluation, error) : play_and_restore(evaluation, error);
+        status = evaluation->is_alone ? play_alone(evaluation, error) : play_and_restore(evaluation, error);
     if (status == TB_OK && result) *result = tb_episode_stats_result(&evaluation->stats);
     tb_episode_stats_free(&evaluation->stats);
     return status;
@@ -219,7 +222,8 @@ TbStatus tb_session_evaluate(TbSession *session, TbEvaluationOptions options, Tb
     return evaluate(&(Evaluation){.session = session, .options = options}, result, error);
 }
 
-TbStatus tb_session_evaluate_saved(TbSession *session, const TbCheckpoint *checkpoint, TbEvaluationOptions options,
+TbStatus tb_session_evaluate_alone(TbSession *session, const TbCheckpoint *checkpoint, TbEvaluationOptions options,
                                    TbEvaluation *result, TbError *error) {
-    return evaluate(&(Evaluation){.session = session, .options = options, .saved = checkpoint}, result, error);
+    return evaluate(&(Evaluation){.session = session, .options = options, .is_alone = true, .saved = checkpoint},
+                    result, error);
 }

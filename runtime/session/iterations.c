@@ -145,6 +145,7 @@ static void take_metrics(TbSession *session) {
     const TbProgram *program = session->program;
     for (int i = 0; i < program->metric_count; i++) {
         const TbMetric *metric = &program->metrics[i];
+        if (metric->buffer < 0) continue;
         double terms = (double)metric->count;
         if (metric->count_buffer) terms += float_at(session->queue, program->buffers[metric->count_buffer].offset);
         session->metrics[i] = float_at(session->queue, program->buffers[metric->buffer].offset) / terms;

@@ -160,6 +160,7 @@ typedef struct {
     double seconds;
     int64_t least_length;
     int64_t steps; /* unless it is 0, no episode begins once the seats have played so many in all */
+    bool yields;   /* it fails a second after a signal to stop */
 } TbEvaluationOptions;
 
 typedef struct {
@@ -174,9 +175,9 @@ typedef struct {
  * beforehand, since taking the first episodes to finish would favour short ones. */
 TbStatus tb_session_evaluate(TbSession *session, TbEvaluationOptions options, TbEvaluation *result, TbError *error);
 
-/* The same for a checkpoint that fits, with its own inputs. It is for one rank alone. If the evaluation fails and the
- * session can go on, that is TB_CHECK_FAILED. It does so too a second after a signal to stop. */
-TbStatus tb_session_evaluate_saved(TbSession *session, const TbCheckpoint *checkpoint, TbEvaluationOptions options,
+/* The same by one rank alone, for the session's state or, if there is one, for a checkpoint that fits, with its own
+ * inputs. If the evaluation fails and the session can go on, that is TB_CHECK_FAILED. */
+TbStatus tb_session_evaluate_alone(TbSession *session, const TbCheckpoint *checkpoint, TbEvaluationOptions options,
                                    TbEvaluation *result, TbError *error);
 
 /* Plays environment 0 as that evaluation would, for as long as the recording wants, and leaves the state as it was. The

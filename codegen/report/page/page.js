@@ -102,7 +102,9 @@ function showReport({ version, groups, studies }) {
   nameGroups(groups, differing);
   const logged = [...new Set(runs.flatMap(run => run.metrics.map(metric => metric.name)))];
   const names = logged.sort((a, b) => (a === "sps") - (b === "sps"));
-  const main = [...studies.map(study => study.metric), "mean_return"].find(name => names.includes(name)) ?? names[0];
+  const evaluated = runs.every(run => metricOf(run, "eval/mean_return")) ? ["eval/mean_return"] : [];
+  const wanted = [...studies.map(study => study.metric), ...evaluated, "mean_return"];
+  const main = wanted.find(name => names.includes(name)) ?? names[0];
   const specs = [...new Set(groups.map(group => group.settings.get("spec name")))].filter(Boolean);
   const title = shorten(specs.join(", ") || studies[0]?.folder || "Report", 80);
   const own = runs.filter(run => !sweeps.some(study => run.folder.startsWith(`${study.folder}/`))).length;

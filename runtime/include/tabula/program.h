@@ -137,13 +137,25 @@ typedef struct {
 /* The value to log is the buffer's value over the number of its terms. NaN means that there is none this iteration. */
 typedef struct {
     const char *name;
-    int buffer;
+    int buffer;       /* -1 if an evaluation gives it */
     int64_t count;    /* the terms that every iteration adds */
     int count_buffer; /* if not 0, the buffer that counts those that phases add */
     const char *tag;  /* its name in TensorBoard, whose part before a slash is its group on the dashboard */
 } TbMetric;
 
 #define TB_MEAN_RETURN "mean_return"
+#define TB_EVAL_PREFIX "eval/"
+
+/* The spec's Evaluate. It logs the last of the metrics, whose names have that prefix: the mean return, the mean length,
+ * and each of the environment's. */
+typedef struct {
+    int64_t every; /* iterations; 0 if the spec has none */
+    int64_t episodes;
+    bool greedy;
+    int first_metric;
+    const char *module; /* this and the next are as in TbBufferDesc */
+    int line;
+} TbEvaluating;
 
 /* What some of `train` runs only if it holds. */
 typedef struct {
@@ -288,6 +300,7 @@ typedef struct {
     int metric_count;
     const TbCondition *conditions;
     int condition_count;
+    TbEvaluating evaluating;
     const char *const *env_metrics; /* the names of the environment's own, in the order of TB_ROLE_EVAL_LOG */
     int env_metric_count;
     double steps;                /* the spec's `steps` */
