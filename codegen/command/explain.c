@@ -192,14 +192,16 @@ static json_t *phases_json(TbPhases phases) {
     return list;
 }
 
-/* On a GPU, each step of a rollout on the host is a graph of a copy in, the kernel and a copy out. */
+/* On a GPU, each step of a rollout on the host is a graph of a copy in, the kernel and a copy out. Each step of large
+ * environments is two launches. */
 static int64_t count_nodes(const TbPlan *plan) {
     enum { STEP_NODES = 3 };
     int64_t nodes = tb_plan_launches(plan, TB_ENTRY_TRAIN, -1);
     for (int i = 0; i < plan->kernel_count && plan->processor == TB_CUDA; i++) {
         const TbKernel *kernel = &plan->kernels[i];
-        if (kernel->host.steps && tb_is_due(kernel->every, 1))
-            nodes += tb_plan_launches(plan, TB_ENTRY_TRAIN, i) * (STEP_NODES * ((int64_t)kernel->host.steps + 1) - 1);
+        int64_t more =
+            kernel->host.steps ? STEP_NODES * ((int64_t)kernel->host.steps + 1) - 1 : 2 * (int64_t)kernel->large.steps;
+        if (more && tb_is_due(kernel->every, 1)) nodes += tb_plan_launches(plan, TB_ENTRY_TRAIN, i) * more;
     }
     return nodes;
 }
@@ -228,6 +230,8 @@ static int explain(const TbOptions *options) {
     if (device.processor == TB_CUDA && program.host_env)
         printf("A rollout on the host is one launch below. The nodes count each of its steps, for one buffer.\n");
     if (program.condition_count) printf("Counts and estimates are for an iteration in which every condition holds.\n");
+    if (device.processor == TB_CUDA && tb_env_is_large(compiled.environment))
+        printf("A rollout of large environments is one launch below. The nodes count two for each of its steps.\n");
     print_estimate(&machine, &program, sps);
     for (TbEntry entry = 0; entry < TB_ENTRY_COUNT; entry++)
         if (plan->entries[entry].count) print_entry(plan, entry, usage);

@@ -213,6 +213,9 @@ static void print_kernels(Printer *printer, const char *name, const TbPlan *plan
         for (int i = 0; i < kernel->nan_source_count; i++)
             tb_print(text, "%d%s", kernel->nan_sources[i], i + 1 < kernel->nan_source_count ? ", " : "}");
         if (kernel->host.steps) tb_print(text, ",\n     .host = %s", calls_text(kernel->host));
+        if (kernel->large.steps)
+            tb_print(text, ",\n     .large = {.steps = %d, .envs = %d, .agents = %d}", kernel->large.steps,
+                     kernel->large.envs, kernel->large.agents);
         if (kernel->reason) tb_print(text, ",\n     .reason = %s", tb_quoted(kernel->reason));
         tb_print(text, "},\n");
     }

@@ -3,6 +3,8 @@
 
 #include <tabula/plan.h>
 
+#include "large_envs.h"
+
 /* Roughly a recent card's. A launch and a wait cost the host some 20 microseconds. */
 static const double KERNEL_SECONDS = 2e-6, STEP_SECONDS = 2e-6, FLOPS = 1e14, BYTES_A_SECOND = 2e12;
 static const double BRIEF_SECONDS = 500e-6;
@@ -16,7 +18,8 @@ static TbStatus add_launch(void *context, int index, TbLoops loops) {
     (void)loops;
     Estimate *estimate = context;
     const TbKernel *kernel = &estimate->plan->kernels[index];
-    double seconds = KERNEL_SECONDS + kernel->flops / FLOPS + kernel->bytes / BYTES_A_SECOND;
+    double seconds =
+        KERNEL_SECONDS * tb_large_launches(kernel) + kernel->flops / FLOPS + kernel->bytes / BYTES_A_SECOND;
     estimate->seconds += seconds / (kernel->every ? kernel->every : 1);
     return TB_OK;
 }

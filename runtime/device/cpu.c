@@ -9,6 +9,7 @@
 
 #include "base/thread_pool.h"
 #include "device.h"
+#include "large_envs.h"
 #include "pace.h"
 
 /* Workspaces start on pages of their own, so that no thread's prefetches pull in another's lines. */
@@ -146,6 +147,33 @@ static TbStatus play_group(void *context, int group, int thread, TbError *error)
     return tb_vector_env_play(&play, error);
 }
 
+static TbEnvTasks own_env_tasks(const Launch *launch) {
+    return tb_own_env_tasks(launch->kernel, launch->loops, launch->run.envs);
+}
+
+static void play_large_group(void *context, int index, int thread) {
+    Launch launch = *(Launch *)context;
+    TbEnvTasks group = tb_env_group(launch.kernel, own_env_tasks(&launch), index);
+    for (; launch.loops.launch < tb_large_launches(launch.kernel); launch.loops.launch++)
+        for (int task = 0, tasks = tb_aim_launch(&launch.loops, group); task < tasks; task++)
+            run_task(&launch, task, thread);
+}
+
+/* Where there are groups enough for the threads, each takes one through the whole rollout, in its own cache and with no
+ * wait. Otherwise all the threads share each launch, so even one environment keeps them busy. */
+static void play_large(Launch launch, bool alone) {
+    enum { PLENTY = 4 };
+    TbEnvTasks own = own_env_tasks(&launch);
+    int groups = tb_env_group_count(launch.kernel, own), threads = launch.cpu->device.threads;
+    if (alone)
+        for (int group = 0; group < groups; group++) play_large_group(&launch, group, 0);
+    else if (groups % threads == 0 || groups >= PLENTY * threads)
+        tb_thread_pool_run(launch.cpu->thread_pool, play_large_group, &launch, groups);
+    else
+        for (; launch.loops.launch < tb_large_launches(launch.kernel); launch.loops.launch++)
+            tb_thread_pool_run(launch.cpu->thread_pool, run_task, &launch, tb_aim_launch(&launch.loops, own));
+}
+
 static void exchange(char *arena, const TbKernel *kernel) {
     for (const TbExchange *at = kernel->exchanges; at < kernel->exchanges + kernel->exchange_count; at++) {
         if (tb_rank().count < at->fewest_ranks) continue;
@@ -174,11 +202,14 @@ static TbStatus launch_kernel(void *context, int index, TbLoops loops) {
     if (!conditions_hold(cpu->arena, kernel)) return TB_OK;
     launch->loops = loops;
     double began = launch->run.seconds ? tb_now() : 0;
+    bool alone = cpu->pace.alone && launch->run.entry == TB_ENTRY_TRAIN;
     if (kernel->host.steps)
         TB_TRY(tb_each_group(cpu->thread_pool,
                              tb_groups_for(tb_vector_env_of(&cpu->device, launch->run.entry), launch->run.envs),
                              play_group, launch, launch->error));
-    else if ((cpu->pace.alone && launch->run.entry == TB_ENTRY_TRAIN) || is_slight(kernel))
+    else if (kernel->large.steps)
+        play_large(*launch, alone);
+    else if (alone || is_slight(kernel))
         for (int task = 0; task < tb_tasks_for(kernel, launch->run.envs); task++) run_task(launch, task, 0);
     else
         tb_thread_pool_run(cpu->thread_pool, run_task, launch, tb_tasks_for(kernel, launch->run.envs));

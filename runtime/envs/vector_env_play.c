@@ -79,7 +79,7 @@ static void write_result(const Launch *launch, int seat, float *result) {
     result[tb_shape_has_seats(shape) ? 2 : 0] = episodes;
 }
 
-/* Each seat's reward less the mean of the others'. A few are summed as a fused environment's are, to the bit. */
+/* Each seat's reward less the mean of the others'. They are summed as a fused environment's are, to the bit. */
 static void write_leads(const Launch *launch, int env) {
     enum { FEW = 16 };
     int agents = launch->shape->agents, first = env * agents;

@@ -26,7 +26,10 @@ typedef struct {
     double began, signalled_at;
 } Evaluation;
 
-/* Whole tasks of every kernel, so that none reads rows that an earlier one skipped. */
+/* A unit of 0 is none. */
+static int64_t rounded_up(int64_t count, int unit) { return unit ? (count + unit - 1) / unit * unit : count; }
+
+/* Whole tasks of every kernel, and whole large environments, so that none reads rows that an earlier one skipped. */
 static int64_t envs_to_launch(const Evaluation *evaluation) {
     const TbPlan *plan = evaluation->session->plan;
     const TbLaunchList *list = &plan->entries[TB_ENTRY_EVALUATE];
@@ -37,8 +40,9 @@ static int64_t envs_to_launch(const Evaluation *evaluation) {
         before = envs;
         if (vector_env->is_open) envs = tb_seats_of_groups_for(vector_env, envs);
         for (int i = 0; i < list->count; i++) {
-            int kernel = list->launches[i].kernel, unit = kernel < 0 ? 0 : plan->kernels[kernel].rows_per_task;
-            if (unit) envs = (envs + unit - 1) / unit * unit;
+            if (list->launches[i].kernel < 0) continue;
+            const TbKernel *kernel = &plan->kernels[list->launches[i].kernel];
+            envs = rounded_up(rounded_up(envs, kernel->rows_per_task), kernel->large.agents);
         }
     }
     return envs < all ? envs : TB_ALL_ENVS;

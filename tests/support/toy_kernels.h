@@ -32,7 +32,7 @@ typedef struct {
 
 #ifdef __CUDACC_RTC__
 struct TbLoops {
-    int index[4], rank, ranks, first_task;
+    int index[4], rank, ranks, first_task, launch;
 };
 #define TOY_KERNEL(name)                                                                    \
     static void name##_task(ToyArena *arena, float *workspace, int task, TbLoops loops);    \

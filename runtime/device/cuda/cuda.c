@@ -9,6 +9,7 @@
 
 #include "device/bursts.h"
 #include "device/device.h"
+#include "device/large_envs.h"
 #include "driver.h"
 #include "env_groups.h"
 #include "nccl.h"
@@ -244,18 +245,35 @@ static TbStatus play_rollout(const Launch *launch, int kernel, TbLoops loops) {
                                launch->run.envs, launch->error);
 }
 
+static TbStatus launch_tasks(Cuda *cuda, int index, int tasks, TbLoops loops, TbError *error) {
+    const TbKernel *kernel = &cuda->device.plan->kernels[index];
+    void *arguments[] = {&cuda->arena, &loops};
+    return CALL(LaunchKernel, cuda->functions[index], (unsigned)tasks, 1, 1, (unsigned)kernel->threads, 1, 1,
+                (unsigned)kernel->shared_bytes, cuda->stream, arguments, NULL);
+}
+
+static TbStatus play_large(const Launch *launch, int index, TbLoops loops) {
+    const TbKernel *kernel = &launch->cuda->device.plan->kernels[index];
+    TbEnvTasks own = tb_own_env_tasks(kernel, loops, launch->run.envs);
+    for (; loops.launch < tb_large_launches(kernel); loops.launch++) {
+        int tasks = tb_aim_launch(&loops, own);
+        TB_TRY(launch_tasks(launch->cuda, index, tasks, loops, launch->error));
+    }
+    return TB_OK;
+}
+
 static TbStatus launch_kernel(void *context, int index, TbLoops loops) {
     const Launch *launch = context;
     Cuda *cuda = launch->cuda;
     TbError *error = launch->error;
     const TbKernel *kernel = &cuda->device.plan->kernels[index];
-    void *arguments[] = {&cuda->arena, &loops};
     TbStatus status = TB_OK;
     if (kernel->host.steps)
         TB_TRY(play_rollout(launch, index, loops));
+    else if (kernel->large.steps)
+        status = play_large(launch, index, loops);
     else
-        status = CALL(LaunchKernel, cuda->functions[index], (unsigned)tb_tasks_for(kernel, launch->run.envs), 1, 1,
-                      (unsigned)kernel->threads, 1, 1, (unsigned)kernel->shared_bytes, cuda->stream, arguments, NULL);
+        status = launch_tasks(cuda, index, tb_tasks_for(kernel, launch->run.envs), loops, error);
     if (status == TB_OK) status = tb_nccl_exchange(cuda->nccl, kernel, cuda->arena, cuda->stream, error);
     return status == TB_OK ? TB_OK : TB_ERROR(error, status, "%s for the kernel %s", error->message, kernel->name);
 }

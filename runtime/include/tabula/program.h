@@ -169,6 +169,7 @@ typedef struct {
     int32_t index[TB_LOOP_DEPTH];
     int32_t rank, ranks;
     int32_t first_task; /* of those that this rank runs */
+    int32_t launch;     /* of a rollout of large environments, from 0 */
 } TbLoops;
 
 typedef enum { TB_EXCHANGE_SUM, TB_EXCHANGE_LARGEST, TB_EXCHANGE_GATHER } TbExchangeKind;
@@ -186,6 +187,12 @@ typedef struct {
     int steps; /* if not 0, the kernel is a rollout that is launched steps + 1 times: see <tabula/staging.h> */
     uint32_t step_stream, reset_stream;
 } TbHostCalls;
+
+/* A rollout of fused environments whose seats span tiles, which is launched 2 * steps + 1 times. Odd launches have a
+ * task for each environment, in place of the kernel's own: see <tabula/env/large.h>. */
+typedef struct {
+    int steps, envs, agents; /* 0 in any other kernel */
+} TbLargeEnvs;
 
 /* Tasks of one launch are independent, so any thread may take any task. `workspace` is the thread's own. */
 typedef void TbCpuKernel(char *arena, char *workspace, int task, TbLoops loops);
@@ -220,6 +227,7 @@ typedef struct {
     int nan_source_count;
 
     TbHostCalls host;
+    TbLargeEnvs large;
 } TbKernel;
 
 /* Launches one kernel, or, when `kernel` is -1, runs the next `length` launches `count` times. */
