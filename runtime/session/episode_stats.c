@@ -18,6 +18,13 @@ struct TbSeatStats {
     double reward, others_reward; /* the second is summed over the other seats */
 };
 
+/* One of `count` seats, which fill whole environments and are then evenly spaced in one more, so as to favour no team.
+ */
+static int64_t spread_seat(int64_t index, int64_t count, int64_t agents) {
+    int64_t rest = count % agents, first = count - rest;
+    return index < first ? index : first + (index - first) * agents / rest;
+}
+
 TbStatus tb_episode_stats_open(TbEpisodeStats *stats, const TbProgram *program, TbEvaluationOptions options,
                                TbError *error) {
     const TbBufferDesc *rewards = tb_buffer_with_role(program, TB_ROLE_EVAL_REWARD);
@@ -39,7 +46,8 @@ TbStatus tb_episode_stats_open(TbEpisodeStats *stats, const TbProgram *program, 
     if (!stats->seats || !stats->rewards || !stats->dones || (has_logs && !stats->logs) || !stats->sums)
         return TB_ERROR(error, TB_NO_RESOURCE, "out of memory while evaluating");
     for (int64_t i = 0; i < used; i++) {
-        int64_t seat = i * side + i % side, share = options.episodes / counted + (i < options.episodes % counted);
+        int64_t seat = side > 1 ? i * side + i % side : spread_seat(i, used, agents);
+        int64_t share = options.episodes / counted + (i < options.episodes % counted);
         stats->seats[seat].episodes_left = share;
         stats->seats[seat - seat % agents].logs_left += share;
     }
