@@ -39,13 +39,13 @@ enum { AIM, MOVE };             /* the passes */
 typedef struct {
     uint16_t cell[AGENTS], goal[AGENTS]; /* y * size + x */
     uint16_t occupant[CELLS];            /* 1 + the agent, or 0 */
-    int8_t paint[CELLS];                 /* a team, or 0 */
+    int8_t paint[CELLS];                 /* a team, or 0. An occupant's cell has its paint */
     int tick;
 } Env;
 
 static int team_of(int agent) { return agent < AGENTS / 2 ? 1 : -1; }
 
-static int wrapped(int x) { return x < 0 ? x + ENV_SIZE : x >= ENV_SIZE ? x - ENV_SIZE : x; }
+static int wrapped(int x) { return (x + ENV_SIZE) % ENV_SIZE; }
 
 static int beside(int cell, int direction) {
     int x = cell % ENV_SIZE + (direction == RIGHT) - (direction == LEFT);
@@ -70,12 +70,14 @@ static void env_reset(Env *env, Rng *rng) {
 
 static void env_observe(const Env *env, int agent, float *obs) {
     int x = env->cell[agent] % ENV_SIZE, y = env->cell[agent] / ENV_SIZE, team = team_of(agent);
+    int columns[VIEW];
+    TB_UNROLLED
+    for (int i = 0; i < VIEW; i++) columns[i] = wrapped(x + i - REACH);
     TB_UNROLLED
     for (int i = 0; i < VIEW * VIEW; i++) {
-        int cell = wrapped(y + i / VIEW - REACH) * ENV_SIZE + wrapped(x + i % VIEW - REACH);
-        int other = env->occupant[cell];
-        obs[i] = (float)(team * env->paint[cell]);
-        obs[VIEW * VIEW + i] = (float)(team * team_of(other - 1) * (other > 0));
+        int cell = wrapped(y + i / VIEW - REACH) * ENV_SIZE + columns[i % VIEW], paint = team * env->paint[cell];
+        obs[i] = (float)paint;
+        obs[VIEW * VIEW + i] = (float)(paint * (env->occupant[cell] != 0));
     }
 }
 
