@@ -6,12 +6,14 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <libgen.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -197,6 +199,11 @@ TbStatus tb_draft_open(TbDraft *draft, const char *path, TbWriteMode mode, TbErr
     close(file);
     unlink(draft->temporary.text);
     return TB_ERROR(error, TB_NO_RESOURCE, "cannot write %s: out of memory", path);
+}
+
+double tb_folder_room(const char *path) {
+    struct statvfs disk;
+    return statvfs(path, &disk) == 0 && disk.f_blocks ? (double)disk.f_bavail * (double)disk.f_frsize : INFINITY;
 }
 
 void tb_folder_sync(const char *path) {

@@ -71,6 +71,8 @@ TbStatus tb_piece_write(const char *folder, TbPiece piece, TbError *error) {
     return tb_draft_commit(&draft, error);
 }
 
+void tb_piece_remove(const char *folder, uint64_t hash) { unlink(piece_path(folder, hash).text); }
+
 /* NULL, or what is wrong with the file. */
 static const char *read_piece(const char *path, uint64_t hash, char *bytes, size_t size) {
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);

@@ -35,6 +35,8 @@ bool tb_piece_needs_writing(const char *folder, TbPiece piece);
 /* Its name is durable once the folder has been synced. */
 TbStatus tb_piece_write(const char *folder, TbPiece piece, TbError *error);
 
+void tb_piece_remove(const char *folder, uint64_t hash);
+
 /* Removes every piece beside a checkpoint that it does not list, unless it cannot be opened. Nothing may be writing
  * one. */
 void tb_pieces_prune(const char *checkpoint);

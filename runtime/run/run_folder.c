@@ -5,7 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/statvfs.h>
 
 #include <tabula/json.h>
 #include <tabula/number.h>
@@ -183,9 +182,7 @@ static json_t *make_config(const TbRunFolder *folder, const TbInvocation *invoca
 
 /* A save may write a whole copy beside the old one. But the run may never fill its bulk state, so it goes on. */
 static void mention_small_disk(const char *folder, const TbSession *session) {
-    struct statvfs disk;
-    if (statvfs(folder, &disk) != 0) return;
-    double room = (double)disk.f_bavail * (double)disk.f_frsize;
+    double room = tb_folder_room(folder);
     double needed = (double)session->program->bulk_bytes * (session->iteration == 0 ? 2 : 1);
     if (room < needed)
         fprintf(stderr, "tabula: saving may need up to %s more in %s/" TB_BULK_FOLDER ", and that disk has %s free\n",
@@ -209,8 +206,12 @@ static TbStatus write_checkpoint(TbRunFolder *folder, const TbSession *session, 
     const char *place = folder->held.place.text;
     TB_TRY(tb_log_sync(&folder->log, error));
     tb_write_ahead_stop(&folder->ahead);
-    TbStatus status =
-        tb_state_save(session, state, tb_path("%s/latest.safetensors", place).text, folder->log.unwritten, error);
+    TbPath latest = tb_path("%s/latest.safetensors", place);
+    TbStatus status = tb_state_save(session, state, latest.text, folder->log.unwritten, error);
+    if (status == TB_NO_RESOURCE && folder->ahead.has_strays) { /* they may have used up a quota */
+        tb_pieces_prune(latest.text);
+        status = tb_state_save(session, state, latest.text, folder->log.unwritten, error);
+    }
     /* That removes the old pieces, or after a failure the new. */
     if (session->program->bulk_bytes) tb_write_ahead_prune(&folder->ahead, place);
     TB_TRY(status);

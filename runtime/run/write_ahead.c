@@ -10,6 +10,9 @@
 /* A guess, until this disk has been timed. */
 static const double USUAL_BYTES_A_SECOND = 400e6;
 
+/* The first sweep has so many times what it should need, since later ones cost little and lateness costs much. */
+static const double MARGIN = 2;
+
 /* Saves that are closer together have little to write. */
 static const double LEAST_SECONDS_SINCE_SAVE = 1;
 
@@ -20,10 +23,6 @@ static const double NEXT_SWEEP_SHARE = 1.0 / 3, LEAST_SECONDS_LEFT = 0.02;
  * last. */
 enum { SAMPLE_BYTES = 4096 };
 
-static size_t most_pieces(const TbProgram *program) {
-    return program->bulk_bytes / tb_piece_bytes(program) + (size_t)program->buffer_count;
-}
-
 /* The later the first begins, the less changes behind it, and the less time the disk holds a piece twice. */
 static bool is_time_to_sweep(const TbWriteAhead *ahead, const TbProgram *program, double seconds_left) {
     const TbSweeps *sweeps = &ahead->sweeps;
@@ -32,7 +31,8 @@ static bool is_time_to_sweep(const TbWriteAhead *ahead, const TbProgram *program
     double since = tb_now() - sweeps->first_call, bytes = (double)program->bulk_bytes;
     double rate = ahead->bytes_written ? ahead->bytes_written / ahead->seconds_writing : USUAL_BYTES_A_SECOND;
     double between_calls = bytes / (double)tb_piece_bytes(program) * since / (double)sweeps->calls;
-    return since >= LEAST_SECONDS_SINCE_SAVE && seconds_left <= fmin(bytes / rate + between_calls, since / 2);
+    return since >= LEAST_SECONDS_SINCE_SAVE &&
+           seconds_left <= fmin(MARGIN * (bytes / rate + between_calls), since / 2);
 }
 
 /* The save will meet the same failure, if it lasts, and report it. */
@@ -41,19 +41,22 @@ static void *write_copy(void *context) {
     double began = tb_now();
     TbPath folder = tb_pieces_beside(ahead->checkpoint.text);
     TbPiece piece = tb_piece_of(ahead->copy, ahead->size);
-    if (!tb_piece_needs_writing(folder.text, piece) || tb_piece_write(folder.text, piece, &(TbError){0}) != TB_OK)
-        return NULL;
+    if (!tb_piece_needs_writing(folder.text, piece)) return NULL;
+    if (ahead->copied->stray) tb_piece_remove(folder.text, ahead->copied->stray);
+    if (tb_piece_write(folder.text, piece, &(TbError){0}) != TB_OK) return NULL;
+    ahead->copied->stray = piece.hash;
     ahead->bytes_written += (double)piece.size;
     ahead->seconds_writing += tb_now() - began;
     return NULL;
 }
 
-static TbStatus consider(TbWriteAhead *ahead, TbDevice *device, TbSpan span, uint64_t *sample, TbError *error) {
+static TbStatus consider(TbWriteAhead *ahead, TbDevice *device, TbSpan span, TbPieceNotes *notes, TbError *error) {
     size_t sampled = span.bytes < SAMPLE_BYTES ? span.bytes : SAMPLE_BYTES;
     TB_TRY(device->methods->read(device, (TbSpan){span.offset + span.bytes - sampled, sampled}, ahead->copy, error));
     uint64_t hash = tb_piece_of(ahead->copy, sampled).hash;
-    if (hash == *sample) return TB_OK;
-    *sample = hash;
+    if (hash == notes->sample) return TB_OK;
+    notes->sample = hash;
+    ahead->copied = notes;
     TB_TRY(device->methods->read(device, span, ahead->copy, error));
     ahead->size = span.bytes;
     ahead->has_strays = true;
@@ -65,6 +68,18 @@ static bool is_sweeping(const TbSweeps *sweeps, const TbProgram *program) {
     return sweeps->buffer && sweeps->buffer < program->buffers + program->buffer_count;
 }
 
+/* A whole copy may be written in vain, and the save must still find room. Otherwise the sweep is passed over. */
+static bool begin_sweep(TbWriteAhead *ahead, const TbProgram *program, const char *folder, double seconds_left) {
+    size_t pieces = program->bulk_bytes / tb_piece_bytes(program) + (size_t)program->buffer_count; /* at most */
+    if (!ahead->notes && (ahead->notes = calloc(pieces, sizeof *ahead->notes))) ahead->note_count = pieces;
+    if (!ahead->copy) ahead->copy = aligned_alloc(TB_PIECE_ALIGN, tb_piece_bytes(program));
+    bool begins = ahead->notes && ahead->copy && tb_folder_room(folder) > 2 * (double)program->bulk_bytes;
+    ahead->checkpoint = tb_checkpoint_of(folder);
+    ahead->sweeps = (TbSweeps){ahead->sweeps.first_call, ahead->sweeps.calls, seconds_left,
+                               .buffer = program->buffers + (begins ? 0 : program->buffer_count)};
+    return begins;
+}
+
 /* Goes on until the thread has a piece, or to the sweep's end. */
 static TbStatus advance(TbWriteAhead *ahead, const TbSession *session, TbError *error) {
     TbSweeps *sweeps = &ahead->sweeps;
@@ -72,7 +87,7 @@ static TbStatus advance(TbWriteAhead *ahead, const TbSession *session, TbError *
         if (sweeps->buffer->kind == TB_BULK && sweeps->start < sweeps->buffer->bytes) {
             TbSpan span = tb_span_within(sweeps->buffer, sweeps->start, tb_piece_bytes(session->program));
             sweeps->start += span.bytes;
-            TB_TRY(consider(ahead, session->device, span, &ahead->samples[sweeps->index++], error));
+            TB_TRY(consider(ahead, session->device, span, &ahead->notes[sweeps->index++], error));
         } else {
             sweeps->buffer++;
             sweeps->start = 0;
@@ -90,11 +105,7 @@ TbStatus tb_write_ahead(TbWriteAhead *ahead, const TbSession *session, const cha
     ahead->is_busy = false;
     if (!is_sweeping(sweeps, program)) {
         if (!is_time_to_sweep(ahead, program, seconds_left)) return TB_OK;
-        if (!ahead->samples) ahead->samples = calloc(most_pieces(program), sizeof *ahead->samples);
-        if (!ahead->copy) ahead->copy = aligned_alloc(TB_PIECE_ALIGN, tb_piece_bytes(program));
-        if (!ahead->samples || !ahead->copy) return TB_OK;
-        ahead->checkpoint = tb_checkpoint_of(folder);
-        *sweeps = (TbSweeps){sweeps->first_call, sweeps->calls, seconds_left, .buffer = program->buffers};
+        if (!begin_sweep(ahead, program, folder, seconds_left)) return TB_OK;
     }
     /* Until this returns, a GPU is still training. */
     TB_TRY(session->device->methods->read(session->device, (TbSpan){0}, ahead->copy, error));
@@ -108,6 +119,7 @@ void tb_write_ahead_stop(TbWriteAhead *ahead) {
     if (ahead->is_busy) pthread_join(ahead->thread, NULL);
     ahead->is_busy = false;
     ahead->sweeps = (TbSweeps){0};
+    for (size_t i = 0; i < ahead->note_count; i++) ahead->notes[i].stray = 0; /* the save may list it */
 }
 
 static void *prune(void *context) {
@@ -124,7 +136,7 @@ void tb_write_ahead_prune(TbWriteAhead *ahead, const char *folder) {
 void tb_write_ahead_close(TbWriteAhead *ahead) {
     tb_write_ahead_stop(ahead);
     if (ahead->has_strays) prune(ahead);
-    free(ahead->samples);
+    free(ahead->notes);
     free(ahead->copy);
     *ahead = (TbWriteAhead){0};
 }

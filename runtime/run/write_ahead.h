@@ -19,17 +19,24 @@ typedef struct {
     size_t start, index;
 } TbSweeps;
 
+typedef struct {
+    uint64_t sample; /* the hash of its end when it was last copied */
+    uint64_t stray;  /* that of the file that was made for it since the last save, or 0 */
+} TbPieceNotes;
+
 /* It starts zeroed. */
 typedef struct {
     TbSweeps sweeps;
-    uint64_t *samples; /* for each piece, the hash of its end when it was last copied */
-    bool has_strays;   /* pieces that it wrote since the last pruning */
+    TbPieceNotes *notes; /* for each piece */
+    size_t note_count;
+    bool has_strays; /* files that no checkpoint lists */
 
     bool is_busy; /* so what follows is the thread's */
     pthread_t thread;
     TbPath checkpoint;
     char *copy;
     size_t size;
+    TbPieceNotes *copied;
     double bytes_written, seconds_writing;
 } TbWriteAhead;
 

@@ -52,10 +52,10 @@ static void save(TbWriteAhead *ahead, const TbSession *session, const char *fold
     tb_assert_ok(tb_state_save(session, arena, tb_checkpoint_of(folder).text, NULL, &error));
 }
 
-/* A minute after a save, with a disk that would take ten seconds. */
+/* A minute after a save, with a disk that would take five seconds. */
 static void wait_a_minute(TbWriteAhead *ahead) {
     ahead->sweeps = (TbSweeps){.first_call = tb_now() - 60, .calls = 100000};
-    ahead->bytes_written = 1e3 * END, ahead->seconds_writing = 1e4;
+    ahead->bytes_written = 1e3 * END, ahead->seconds_writing = 5e3;
 }
 
 /* On a GPU the host cannot read the arena in place. */
@@ -73,25 +73,26 @@ static void a_save_writes_only_what_the_sweeps_missed(void **state) {
     assert_int_equal(pieces_in(folder), 0);
     sweep(&ahead, &session, folder, 9);
     assert_int_equal(pieces_in(folder), 3);
-    arena[SECOND - 1]++;
+    arena[SECOND - 1]++, arena[FIRST + 2 * PIECE - 1] = 6;
     sweep(&ahead, &session, folder, 4);
     assert_int_equal(pieces_in(folder), 3);
     sweep(&ahead, &session, folder, 2);
-    assert_int_equal(pieces_in(folder), 4);
+    assert_int_equal(pieces_in(folder), 4); /* one is new, and one has taken another's place */
 
-    arena[SECOND] = 5; /* which no sample sees */
+    arena[SECOND] = 5, arena[FIRST] = 7; /* which no sample sees */
     save(&ahead, &session, folder);
-    assert_int_equal(pieces_in(folder), 5);
+    assert_int_equal(pieces_in(folder), 6);
     tb_write_ahead_prune(&ahead, folder);
     tb_write_ahead_stop(&ahead);
-    assert_int_equal(pieces_in(folder), 4);
+    assert_int_equal(pieces_in(folder), 5);
 
-    arena[END - 1]++;
+    arena[SECOND - 1]++; /* its file is now the checkpoint's, and must stay */
     wait_a_minute(&ahead);
     sweep(&ahead, &session, folder, 9);
-    assert_int_equal(pieces_in(folder), 5);
+    assert_int_equal(pieces_in(folder), 6);
     tb_write_ahead_close(&ahead);
-    assert_int_equal(pieces_in(folder), 4);
+    assert_int_equal(pieces_in(folder), 5);
+    arena[SECOND - 1]--;
     expect_saved(folder, &BUFFERS[1], 2 * (size_t)PIECE);
     expect_saved(folder, &BUFFERS[2], 0);
 }

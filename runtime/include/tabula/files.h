@@ -43,6 +43,9 @@ TbStatus tb_folder_temporary(TbPath *folder, TbError *error);
 /* Makes a new folder runs/NAME-DATE-TIME, with a number after that if it is taken. */
 TbStatus tb_folder_dated(const char *name, TbPath *folder, TbError *error);
 
+/* The bytes that are free on a folder's disk, or infinity if that is unknown. */
+double tb_folder_room(const char *path);
+
 /* Makes the names in a folder durable. Some file systems cannot, which loses nothing. */
 void tb_folder_sync(const char *path);
 
