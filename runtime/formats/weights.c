@@ -93,7 +93,7 @@ TbStatus tb_weights_open(TbTensorFile *file, const char *path, const TbProgram *
 
 bool tb_weights_read(const TbTensor *tensor, float *values, size_t count) {
     size_t width = tb_element_bytes(tensor);
-    if (!width || !strchr(tensor->dtype, 'F') || tensor->bytes != count * width) return false;
+    if (!width || tensor->bytes != count * width) return false;
     for (size_t i = 0; values && i < count; i++) {
         double number = 0;
         tb_tensor_numbers(tensor, i, 1, &number);

@@ -8,8 +8,8 @@
  * bare floats, which the program's buffers name. Close the file with tb_tensors_close, unless this fails. */
 TbStatus tb_weights_open(TbTensorFile *file, const char *path, const TbProgram *program, TbError *error);
 
-/* Converts a tensor of F16, BF16, F32 or F64. It is false for any other, or if its bytes are not `count` elements.
- * With NULL for `values` it only says whether it could. */
+/* Converts a tensor of numbers. It is false if its type is unknown, or if its bytes are not `count` elements. With NULL
+ * for `values` it only says whether it could. */
 bool tb_weights_read(const TbTensor *tensor, float *values, size_t count);
 
 #endif

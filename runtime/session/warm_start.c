@@ -98,15 +98,21 @@ static bool may_be_missing(const WarmStart *start, const TbBufferDesc *buffer, c
     return buffer->role != TB_ROLE_PARAMETER && version && strcmp(version, "1") == 0 && has_layer_of(start->file, name);
 }
 
-static void match_buffer(WarmStart *start, const TbBufferDesc *buffer, const char *name) {
+static const TbTensor *find_partner(WarmStart *start, const char *name) {
     const TbTensor *tensor = tb_tensors_find(start->file, name);
+    if (tensor) start->used[tensor - start->file->tensors] = true;
+    return tensor;
+}
+
+static void match_buffer(WarmStart *start, const TbBufferDesc *buffer, const char *name) {
+    const TbTensor *tensor = find_partner(start, name);
     if (!tensor) {
         if (!may_be_missing(start, buffer, name)) MISS(start, "%s is missing from the file", buffer->name);
         return;
     }
-    start->used[tensor - start->file->tensors] = true;
     TbShapeText shape = tb_show_shape(buffer->shape, buffer->rank), given = tb_show_shape(tensor->shape, tensor->rank);
-    if (strcmp(shape.text, given.text) == 0 && tb_weights_read(tensor, NULL, buffer->bytes / sizeof(float)))
+    bool suits = strchr(tensor->dtype, 'F') || !tb_policy_needs(buffer); /* a count may be an integer */
+    if (suits && strcmp(shape.text, given.text) == 0 && tb_weights_read(tensor, NULL, buffer->bytes / sizeof(float)))
         start->sources[buffer - start->program->buffers] = tensor;
     else if (tb_policy_needs(buffer))
         MISS(start, "%s is %s %s of %zu bytes in the file, and F32 %s here", buffer->name, tensor->dtype, given.text,
@@ -137,9 +143,12 @@ static bool match(WarmStart *start, bool from_zero) {
     *start->misses.message = '\0';
     start->miss_count = 0;
     TB_EACH_BUFFER(buffer, program) {
-        if (!tb_policy_needs(buffer) && !buffer->travel) continue;
         TbPath name = their_name(start, buffer, from_zero);
-        if (*name.text) match_buffer(start, buffer, name.text);
+        if (!*name.text || buffer->kind != TB_STATE) continue;
+        if (tb_policy_needs(buffer) || buffer->travel)
+            match_buffer(start, buffer, name.text);
+        else
+            find_partner(start, name.text); /* it starts afresh, but is no stranger to the spec */
     }
     for (int i = 0; i < file->tensor_count; i++) {
         const char *name = file->tensors[i].name;

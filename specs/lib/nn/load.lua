@@ -59,7 +59,8 @@ local function match(file, members, prefix, from_zero)
     local name = prefix .. (prefix ~= "" and path ~= "" and "." or "") .. path
     local tensor, shape = file.tensors[name], check.shape_text(member.variable.shape)
     used[name] = true
-    if tensor and IS_FLOAT[tensor.dtype] and check.shape_text(tensor.shape) == shape then
+    local suits = tensor and (IS_FLOAT[tensor.dtype] or tensor.dtype == "I64" and not is_needed(member)) -- a count
+    if suits and check.shape_text(tensor.shape) == shape then
       sources[member] = name
     elseif is_needed(member) then
       local fault = not tensor and "is missing from the file"

@@ -1,4 +1,5 @@
 -- Layers that normalise.
+local axes = require("tensor.axes")
 local check = require("tensor.check")
 local context = require("tensor.context")
 local moments = require("nn.moments")
@@ -7,26 +8,102 @@ local sums = require("tensor.sums")
 local variables = require("tensor.variables")
 local weights = require("nn.weights")
 
+local norms = {}
+
+local FLOAT_EPSILON = 2 ^ -23
+
+---The plans of a `weight` that starts at 1 and a `bias` that starts at 0, each a vector.
+---@param affine boolean Whether there are any.
+---@param bias boolean
+---@return Plan[]
+function norms.plans(affine, bias)
+  local function vector(width) return { width } end
+  local weight = { name = "weight", shape = vector, init = function() return 1 end }
+  if not affine then weight.bias = false end
+  return { weight, { name = "bias", shape = vector, init = function() return 0 end, bias = affine and bias } }
+end
+
+---A vector, or a number, shaped to run along `axis` of `x`.
+---@param vector Operand
+---@param x Tensor
+---@param axis integer From 1.
+---@return Operand
+function norms.along(vector, x, axis)
+  if not check.is_tensor(vector) then return vector end
+  local shape = { -1 }
+  for _ = axis + 1, #x.shape do shape[#shape + 1] = 1 end
+  return reshape(vector, shape)
+end
+
+---@param x Tensor
+---@param eps Operand
+---@return Tensor With a mean of 0 and a variance of 1 along the last axis.
+local function standardised(x, eps)
+  local centred = x - mean(x, -1, true)
+  local rest, variance = sums.spread(centred, function(y) return mean(y, -1, true) end)
+  return (centred - rest) * (1 / sqrt(variance + eps))
+end
+
 ---Over the last axis, with a learned `weight` and `bias`.
----@param options? {eps?: Operand, bias?: boolean}
+---@param options? {eps?: Operand, elementwise_affine?: boolean, bias?: boolean}
 ---@return Layer
 function LayerNorm(options)
   local o = check.options("LayerNorm", options, {
     eps = { "a number", default = 1e-5, range = "above 0" }, bias = { "true or false", default = true },
+    elementwise_affine = { "true or false", default = true },
   })
-  local function vector(width) return { width } end
   local norm = {}
-  local input = weights.defer(norm, "LayerNorm", {
-    { name = "weight", shape = vector, init = function() return 1 end },
-    { name = "bias", shape = vector, init = function() return 0 end, bias = o.bias },
+  local input = weights.defer(norm, "LayerNorm", norms.plans(o.elementwise_affine, o.bias))
+  return setmetatable(norm, {
+    __index = weights.index,
+    __call = function(layer, x)
+      return standardised(input(layer, x), o.eps) * (rawget(layer, "weight") or 1) + (layer.bias or 0)
+    end,
   })
+end
+
+---Divides by the root of the mean square along the last axis, and multiplies by a learned `weight`.
+---@param options? {eps?: Operand, elementwise_affine?: boolean}
+---@return Layer
+function RMSNorm(options)
+  local o = check.options("RMSNorm", options, {
+    eps = { "a number", default = FLOAT_EPSILON, range = "above 0" },
+    elementwise_affine = { "true or false", default = true },
+  })
+  local norm = {}
+  local input = weights.defer(norm, "RMSNorm", norms.plans(o.elementwise_affine, false))
   return setmetatable(norm, {
     __index = weights.index,
     __call = function(layer, x)
       x = input(layer, x)
-      local centred = x - mean(x, -1, true)
-      local rest, variance = sums.spread(centred, function(y) return mean(y, -1, true) end)
-      return (centred - rest) * (1 / sqrt(variance + o.eps)) * layer.weight + (layer.bias or 0)
+      return x * (1 / sqrt(mean(x ^ 2, -1, true) + o.eps)) * (rawget(layer, "weight") or 1)
+    end,
+  })
+end
+
+---Standardises each of `groups` ranges of the channels, with all the axes after theirs. Each channel has a `weight`
+---and a `bias`.
+---@param groups integer
+---@param options? {eps?: Operand, affine?: boolean, bias?: boolean, axis?: integer} The channels' axis is the first.
+---@return Layer
+function GroupNorm(groups, options)
+  groups = check.size(groups, "a GroupNorm's number of groups")
+  local o = check.options("GroupNorm", options, {
+    eps = { "a number", default = 1e-5, range = "above 0" }, affine = { "true or false", default = true },
+    bias = { "true or false", default = true }, axis = { "a number", default = 1 },
+  })
+  local norm = {}
+  local input = weights.defer(norm, "GroupNorm", norms.plans(o.affine, o.bias), o.axis)
+  return setmetatable(norm, {
+    __index = weights.index,
+    __call = function(layer, given)
+      local x, axis = axes.resolve(input(layer, given), o.axis)
+      if x.shape[axis] % groups ~= 0 then
+        check.fail("the %d channels of shape %s do not split into %d groups", x.shape[axis], check.shape_text(x.shape),
+          groups)
+      end
+      local y = standardised(x:reshape(axes.size(x.shape, 1, axis - 1) * groups, -1), o.eps):reshape(x.shape)
+      return y * norms.along(rawget(layer, "weight") or 1, x, axis) + norms.along(layer.bias or 0, x, axis)
     end,
   })
 end
@@ -93,3 +170,5 @@ function RunningNorm(options)
   weights.uncalled[norm] = true
   return objects.fix_layer(norm, "a RunningNorm")
 end
+
+return norms

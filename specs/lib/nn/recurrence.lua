@@ -1,4 +1,5 @@
 -- Values that depend on other time steps.
+local calls = require("nn.calls")
 local check = require("tensor.check")
 local context = require("tensor.context")
 ---@class Tensor
@@ -21,63 +22,13 @@ end
 ---@overload fun(x: Tensor): Tensor
 local Recurrent = { __index = weights.index }
 
----A layer that the policy calls several times has states for each call. This has the fingerprint of each call's input,
----and the twin that made the call. No variable's name goes through a local that begins with an underscore.
----@type table<Recurrent, {domain: Domain, [integer]: {fingerprint: integer, twin: string}}>
-local _inputs = {}
-
----The policy's calls that the running twin made; or if it made none, its original's; or else all.
----@param inputs {twin: string}[]
----@return integer[]
-local function own_calls(inputs)
-  local twin = context.twin ---@type string?
-  while true do
-    local calls = {}
-    for call, input in ipairs(inputs) do
-      if input.twin == (twin or input.twin) then calls[#calls + 1] = call end
-    end
-    if calls[1] then return calls end
-    twin = twin and twin:match("^%S+ (.*)")
-  end
-end
-
----Which of the policy's calls of `layer` this one replays: that whose input is computed as `x` is. If that does not
----tell, they take turns, and each must have its turn.
----@param layer Recurrent
----@param rows Rows
----@param x Tensor
----@return integer
-local function resimulated_call(layer, rows, x)
-  local inputs = _inputs[layer] or {}
-  if #inputs < 2 then return 1 end
-  local fingerprint, alike, all = core.fingerprint(x), {}, own_calls(inputs)
-  for _, call in ipairs(all) do
-    if inputs[call].fingerprint == fingerprint and not core.first_edition then alike[#alike + 1] = call end
-  end
-  local turns, key, line = alike[1] and alike or all, context.twin .. (alike[1] or 0), core.line()
-  rows.replays = rows.replays or {}
-  local counts = rows.replays[layer] or {}
-  local earlier = counts[key] or 0
-  rows.replays[layer], counts[key] = counts, earlier + 1
-  table.insert(context.at_end, function()
-    core.at(line)
-    if counts[key] % #turns == 0 then return end
-    check.slip("the policy calls this recurrent layer %d times, each with states of its own, and nothing says which "
-      .. "this call replays; compute its input as the policy does, or make all those calls in their order", #all)
-  end)
-  return turns[earlier % #turns + 1]
-end
-
 ---@param x Tensor
 ---@return Tensor
 function Recurrent:__call(x)
-  local domain = domain_of(x, "a recurrent layer")
-  local rows = context.rows[domain]
-  if context.acting and not context.muted then
-    _inputs[self] = _inputs[self] and _inputs[self].domain == domain and _inputs[self] or { domain = domain }
-    table.insert(_inputs[self], { fingerprint = core.fingerprint(x), twin = context.twin })
-  end
-  local states, keep = rows.recall(self, not context.acting and resimulated_call(self, rows, x) or nil, x)
+  local rows = context.rows[domain_of(x, "a recurrent layer")]
+  if context.acting and not context.muted then calls.note(self, x) end
+  local call = not context.acting and calls.replayed(self, x, "recurrent layer", "states") or nil
+  local states, keep = rows.recall(self, call, x)
   local results = table.pack(self.cell(x, table.unpack(states)))
   if results.n ~= 1 + #states then
     check.fail("this layer's cell must return its output and then %d new state(s), but it returned %d value(s)",

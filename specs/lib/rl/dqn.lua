@@ -31,7 +31,7 @@ function DQN(options)
   local function update(b)
     local pi = off_policy.at(o.rollout.policy, b) --[[@as EpsilonGreedy]]
     if not rawget(pi, "_values") then check.fail("DQN needs a policy that returns an EpsilonGreedy") end
-    local chooser = o.double and steps.call(o.rollout.policy, b.next_obs, b.next_step)
+    local chooser = o.double and with_running_stats(steps.call, o.rollout.policy, b.next_obs, b.next_step)
     local later = off_policy.at_next(target, b)
     local best = values.of_action(later._values, (chooser or later):mode())
     local value = values.of_action(pi._values, b.action)

@@ -63,6 +63,7 @@ function draws.loop(runs, length, count, draw, condition)
     loop, context.depth = core.loop(count), context.depth + 1
     local domain = core.domain(runs, length, "minibatch", nil, true)
     local rows = { count = runs, steps = length, starts = core.spread(1, domain), origins = {}, step = {} }
+    rows.is_drawn = true
     context.rows[domain] = rows
     table.insert(context.minibatches, rows)
     drawn = draw(domain, rows)

@@ -78,8 +78,8 @@ function off_policy.at(policy, b) return (steps.call(policy, b.obs, b.step)) end
 ---@param b Batch
 ---@return any
 function off_policy.at_next(policy, b)
-  off_policy.at(policy, b)
-  return (steps.call(policy, b.next_obs, b.next_step))
+  with_running_stats(off_policy.at, policy, b)
+  return (with_running_stats(steps.call, policy, b.next_obs, b.next_step))
 end
 
 ---Makes a `train`, which calls `update` on each minibatch, and then `finish`.

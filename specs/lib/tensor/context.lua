@@ -14,9 +14,11 @@ local context = {}
 ---@field step? table<string, Tensor> Each step's context: see rl/step.lua. A minibatch of a batch takes its parent's.
 ---@field followers? fun(action: Tensor, outcome: Outcome, acts?: Tensor)[] A rollout shows them what each step did.
 ---@field reached? Tensor[] The recurrent states after each step, from which a layer goes on with `next_obs`.
+---@field is_drawn? boolean Whether they are drawn from a Replay or a Dataset, and so are no rollout's.
 ---@field is_data? boolean Whether they are drawn from a Dataset.
+---@field key? Tensor A whole number for each step, from which the policy's Dropouts drew their masks.
 ---@field burning? Tensor 1 on steps whose recurrent states pass no gradient back.
----@field replays? table<table, table<string, integer>> How often training replayed each call of each recurrent layer.
+---@field replays? table<table, table<string, integer>> How often training replayed each of the policy's calls.
 ---@field slots? integer Of an Archive's rows: so many neighbours are one environment's.
 ---@field filled? Tensor How many of those hold a segment.
 ---@field resumed? Tensor 1 at a first step that stands for a move of an earlier segment.
@@ -41,7 +43,7 @@ local context = {}
 context.rows = {}
 
 ---The fields of `Rows` that have a value for each step, and go wherever the rows go.
-context.PER_STEP = { "starts", "valid", "illegal", "resumed" }
+context.PER_STEP = { "starts", "valid", "illegal", "resumed", "key" }
 
 ---Whether `x` is computed from `next_obs` or `next_step`, and so is about the state that its step led to.
 ---@param x Operand

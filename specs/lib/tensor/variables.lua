@@ -2,6 +2,7 @@
 local axes = require("tensor.axes")
 local check = require("tensor.check")
 local context = require("tensor.context")
+local objects = require("tensor.objects")
 ---@class Tensor
 local Tensor = require("tensor.tensor")
 
@@ -154,6 +155,16 @@ local function freeze_now(part)
   local found = core.parameters_in(part)
   for parameter in pairs(found) do core.freeze(parameter) end
   return next(found) ~= nil
+end
+
+---Whether a layer, which need have no variable, is in what was frozen.
+---@param layer table
+---@return boolean
+function variables.is_frozen(layer)
+  for _, content in ipairs(core.contents(frozen, objects.apart)) do
+    if content.value == layer then return true end
+  end
+  return false
 end
 
 local still = {} ---@type table<Tensor, boolean>
