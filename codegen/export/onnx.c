@@ -1,183 +1,344 @@
-/* Lowers a policy to ONNX. A value that varies is [batch, its size], and any other is [its size] or a scalar. */
-#include <string.h>
+/* Lowers a policy to ONNX. */
+#include <math.h>
 
-#include "export.h"
-#include "onnx_file.h"
+#include "onnx_values.h"
+#include "sliding.h"
+
+/* A Conv that has no bias yet. */
+typedef struct {
+    TbOnnxNode node;
+    const char *result;
+    int channels, area; /* of that result */
+} BareConv;
 
 typedef struct {
     const TbPolicy *policy;
-    TbOnnx onnx;
-    const char **names; /* by node id */
-    const char *batch;  /* the shape [batch, 1], once something has needed it */
+    TbOnnxValue *values; /* by id, of the nodes that vary */
+    TB_LIST(BareConv) convs;
 } Lowering;
 
-#define NODE(type, ...) tb_onnx_node(&lowering->onnx, (TbOnnxNode){type, .inputs = {__VA_ARGS__}})
-#define WITH(type, input, ...) tb_onnx_node(&lowering->onnx, (TbOnnxNode){type, {input}, .attribute = __VA_ARGS__})
-#define INTEGERS(...) tb_onnx_integers(&lowering->onnx, (int64_t[]){__VA_ARGS__}, TB_COUNT(((int64_t[]){__VA_ARGS__})))
-
-static const char *number(Lowering *lowering, double value) {
-    return tb_onnx_floats(&lowering->onnx, "number", TB_SCALAR, &value);
+static const double *numbers_of(const Lowering *lowering, const TbNode *node) {
+    return lowering->policy->nodes[node->id].numbers;
 }
 
-static const char *value_of(Lowering *lowering, const TbNode *node) {
-    const double *numbers = lowering->policy->nodes[node->id].numbers;
-    if (!lowering->names[node->id])
-        lowering->names[node->id] =
-            tb_is_uniform(lowering->policy, node)
-                ? number(lowering, *numbers)
-                : tb_onnx_floats(&lowering->onnx, tb_node_label(node), (TbShape){1, {tb_size(node)}}, numbers);
-    return lowering->names[node->id];
+static TbOnnxValue result_of(const TbNode *node, const char *name, TbShape shape) {
+    return tb_onnx_tensor(name, shape, tb_size(node));
 }
 
-static const char *argument(Lowering *lowering, const TbNode *node, int index) {
-    return value_of(lowering, tb_source_arg(node, index));
+static const char *constant(TbOnnx *onnx, const TbNode *node, const double *numbers, const TbView *view) {
+    double *viewed = TB_NEW(double, tb_shape_size(view->shape));
+    for (int i = 0, size = (int)tb_shape_size(view->shape); i < size; i++) viewed[i] = numbers[tb_view_index(view, i)];
+    return tb_onnx_floats(onnx, tb_node_label(node), view->shape, viewed);
 }
 
-static const char *for_each_row(Lowering *lowering, const char *constant, int size) {
-    if (!lowering->batch) {
-        const char *rows = WITH("Shape", lowering->policy->inputs.items[0].name, "end", {1});
-        lowering->batch =
-            tb_onnx_node(&lowering->onnx, (TbOnnxNode){"Concat", {rows, INTEGERS(1)}, .attribute = "axis"});
-    }
-    return NODE("Expand", NODE("Expand", constant, INTEGERS(1, size)), lowering->batch);
+static TbOnnxValue value_of(TbOnnx *onnx, Lowering *lowering, const TbNode *node) {
+    const double *numbers = numbers_of(lowering, node);
+    if (!numbers) return lowering->values[node->id];
+    TbShape flat = {1, {tb_size(node)}};
+    TbView view = tb_without_repeats(numbers, sizeof *numbers, flat);
+    return result_of(node, tb_onnx_for_each_row(onnx, constant(onnx, node, numbers, &view), tb_size(node)), flat);
 }
 
-static const char *rows_of(Lowering *lowering, const TbNode *node) {
-    const char *value = value_of(lowering, node);
-    return lowering->policy->nodes[node->id].varies ? value : for_each_row(lowering, value, tb_size(node));
+/* As [batch, shape...], with more in the first axis if the shape is too small. */
+static const char *argument(TbOnnx *onnx, Lowering *lowering, const TbNode *node, int index, TbShape shape) {
+    return tb_onnx_laid_out(onnx, value_of(onnx, lowering, tb_source_arg(node, index)), shape).name;
 }
 
-static const char *flat(Lowering *lowering, const char *value, int size) {
-    return NODE("Reshape", value, INTEGERS(-1, size));
+static TbOnnxValue lower_view(TbOnnx *onnx, Lowering *lowering, const TbNode *node) {
+    return tb_onnx_viewed(value_of(onnx, lowering, tb_source_arg(node, 0)), node->views);
 }
 
-/* Elements `indices` of each row, which has `size`. */
-static const char *pick(Lowering *lowering, const char *value, int size, const int64_t *indices, int count) {
-    bool in_order = true;
-    for (int i = 0; i < count; i++) in_order &= indices[i] == indices[0] + i;
-    if (in_order && count == size) return value;
-    if (in_order) return NODE("Slice", value, INTEGERS(indices[0]), INTEGERS(indices[0] + count), INTEGERS(1));
-    if (size == 1) return NODE("Expand", value, INTEGERS(1, count));
-    const char *list = tb_onnx_integers(&lowering->onnx, indices, count);
-    return tb_onnx_node(&lowering->onnx, (TbOnnxNode){"Gather", {value, list}, .attribute = "axis", .numbers = {1}});
-}
-
-static const char *lower_input(Lowering *lowering, const TbNode *node) {
+static TbOnnxValue lower_input(TbOnnx *onnx, Lowering *lowering, const TbNode *node) {
+    (void)onnx;
     const TbPolicyNode *facts = &lowering->policy->nodes[node->id];
     TbPort port = lowering->policy->inputs.items[facts->input];
     int size = (int)tb_shape_size(port.shape);
-    int64_t *indices = TB_NEW(int64_t, tb_size(node));
-    for (int i = 0; i < tb_size(node); i++) indices[i] = facts->noise_from + i;
-    return pick(lowering, port.shape.rank == 1 ? port.name : flat(lowering, port.name, size), size, indices,
-                tb_size(node));
+    TbView own = {{1, {tb_size(node)}}, facts->noise_from, {1}};
+    return tb_onnx_viewed(tb_onnx_tensor(port.name, port.shape, size), &own);
 }
 
-static const char *lower_map(Lowering *lowering, const TbNode *node) {
+/* The parts that vary go end to end, if there are several. Those that are all one number may count as gaps. */
+static TbOnnxValue lower_join(TbOnnx *onnx, Lowering *lowering, const TbNode *node) {
+    int *order = TB_NEW(int, tb_size(node)), held = 0;
+    for (int i = 0; i < tb_size(node); i++) order[i] = TB_GAP;
+    TbOnnxValue joined = {0};
+    TbWords parts = {0};
+    TB_EACH(part, node->args) {
+        TbShape flat = {1, {tb_size(part)}};
+        joined = value_of(onnx, lowering, tb_source_of(part));
+        if (node->args.count > 1 || joined.fill != 0) joined = tb_onnx_laid_out(onnx, joined, flat);
+        for (int i = 0; i < tb_size(part); i++)
+            order[tb_view_index(&node->views[part_at], i)] = held + tb_place_of(joined, i);
+        held += tb_size(part);
+        TB_PUSH(parts, joined.name);
+    }
+    if (parts.count > 1) {
+        TbOnnxNode concat = {"Concat", .more = parts, .attributes = {{"axis", .numbers = {1}}}};
+        joined = tb_onnx_tensor(tb_onnx_node(onnx, concat), (TbShape){1, {held}}, held);
+    }
+    joined.size = tb_size(node);
+    joined.order = order;
+    return joined;
+}
+
+/* Maps */
+
+/* The order in which a map goes through its elements. */
+typedef struct {
+    TbShape shape;
+    const int *order; /* as in TbOnnxValue */
+    int *elements;    /* the inverse of that */
+} Walk;
+
+/* It follows an argument that is only its tensor in another order, if there is one. Then that need not move. */
+static Walk choose_walk(const Lowering *lowering, const TbNode *node) {
+    int size = tb_size(node);
+    Walk walk = {node->shape, .elements = TB_NEW(int, size)};
+    TB_EACH(arg, node->args) {
+        TbOnnxValue value = lowering->values[tb_source_of(arg)->id];
+        if (!value.name || !tb_is_permuted(value)) continue;
+        walk.order = value.order;
+        if (value.order) walk.shape = value.shape;
+        break;
+    }
+    for (int i = 0; i < size; i++) walk.elements[walk.order ? walk.order[i] : i] = i;
+    return walk;
+}
+
+/* Left to broadcast along the axes where it only repeats. `reached` grows to what it covers of the walk's shape. */
+static const char *operand(TbOnnx *onnx, Lowering *lowering, const TbNode *arg, const Walk *walk, TbShape *reached) {
+    const double *numbers = numbers_of(lowering, arg);
+    TbOnnxValue value = lowering->values[arg->id];
+    int size = tb_size(arg), *order = TB_NEW(int, numbers ? 1 : size);
+    double *walked = TB_NEW(double, numbers ? size : 1);
+    for (int i = 0; i < size; i++)
+        if (numbers)
+            walked[i] = numbers[walk->elements[i]];
+        else
+            order[i] = tb_place_of(value, walk->elements[i]);
+    TbView view = numbers ? tb_without_repeats(walked, sizeof *walked, walk->shape)
+                          : tb_without_repeats(order, sizeof *order, walk->shape);
+    tb_shape_broadcast(*reached, view.shape, reached);
+    if (numbers) return constant(onnx, arg, walked, &view);
+    value.order = order;
+    return tb_onnx_laid_out(onnx, tb_onnx_viewed(value, &view), view.shape).name;
+}
+
+static bool is_zero(const Lowering *lowering, const TbNode *node) {
+    return tb_is_uniform(lowering->policy, node) && *numbers_of(lowering, node) == 0;
+}
+
+/* where(x <= 0, 0, x) */
+static bool rectifies(const Lowering *lowering, const TbNode *node) {
+    const TbNode *test = tb_source_arg(node, 0);
+    return node->map == TB_MAP_WHERE && tb_is_map(test, TB_MAP_LE) && is_zero(lowering, tb_source_arg(test, 1)) &&
+           is_zero(lowering, tb_source_arg(node, 1)) && tb_source_arg(test, 0) == tb_source_arg(node, 2);
+}
+
+/* If the node adds one number to each channel of a Conv, this gives that Conv again with a bias. */
+static bool add_as_bias(TbOnnx *onnx, Lowering *lowering, const TbNode *node, TbOnnxValue *sum) {
+    if (node->map != TB_MAP_ADD) return false;
+    const TbNode *addend = tb_source_arg(node, 1);
+    const double *numbers = numbers_of(lowering, addend);
+    *sum = lowering->values[tb_source_arg(node, 0)->id];
+    TB_EACH(conv, lowering->convs) {
+        if (!numbers || conv.result != sum->name) continue;
+        double *bias = TB_NEW(double, conv.channels);
+        for (int i = 0; i < sum->size; i++) {
+            if (tb_place_of(*sum, i) == TB_GAP) return false;
+            bias[tb_place_of(*sum, i) / conv.area % conv.channels] = numbers[i];
+        }
+        for (int i = 0; i < sum->size; i++)
+            if (bias[tb_place_of(*sum, i) / conv.area % conv.channels] != numbers[i]) return false;
+        conv.node.inputs[2] = tb_onnx_floats(onnx, tb_node_label(addend), (TbShape){1, {conv.channels}}, bias);
+        sum->name = tb_onnx_node(onnx, conv.node);
+        return true;
+    }
+    return false;
+}
+
+static TbOnnxValue lower_map(TbOnnx *onnx, Lowering *lowering, const TbNode *node) {
     const TbMapFacts *map = &tb_maps[node->map];
     if (!map->in_onnx) tb_fail(node->location, "the policy cannot be exported as ONNX, which has no `%s`", map->name);
-    TbOnnxNode made = {.type = map->in_onnx};
-    if (node->map == TB_MAP_FMOD) made = (TbOnnxNode){.type = made.type, .attribute = "fmod", .numbers = {1}};
-    for (int i = 0; i < node->args.count; i++) made.inputs[i] = argument(lowering, node, i);
-    if (node->map == TB_MAP_WHERE) made.inputs[0] = WITH("Cast", made.inputs[0], "to", {TB_ONNX_BOOL});
-    const char *result = tb_onnx_node(&lowering->onnx, made);
-    return map->kind == TB_COMPARISON_MAP ? WITH("Cast", result, "to", {TB_ONNX_FLOAT}) : result;
+    TbOnnxValue biased;
+    if (add_as_bias(onnx, lowering, node, &biased)) return biased;
+    Walk walk = choose_walk(lowering, node);
+    bool is_relu = rectifies(lowering, node);
+    TbOnnxNode made = {.type = is_relu ? "Relu" : map->in_onnx};
+    TbShape reached = TB_SCALAR;
+    if (node->map == TB_MAP_FMOD) made.attributes[0] = (TbOnnxAttribute){"fmod", .numbers = {1}};
+    for (int i = 0; i < (is_relu ? 1 : node->args.count); i++)
+        made.inputs[i] = operand(onnx, lowering, tb_source_arg(node, is_relu ? 2 : i), &walk, &reached);
+    if (node->map == TB_MAP_WHERE && !is_relu)
+        made.inputs[0] = TB_NODE_WITH("Cast", made.inputs[0], "to", {TB_ONNX_BOOL});
+    const char *result = tb_onnx_node(onnx, made);
+    if (map->kind == TB_COMPARISON_MAP) result = TB_NODE_WITH("Cast", result, "to", {TB_ONNX_FLOAT});
+    TbView stretched = tb_view_broadcast(reached, walk.shape);
+    TbOnnxValue value = tb_onnx_viewed(tb_onnx_tensor(result, reached, (int)tb_shape_size(reached)), &stretched);
+    if (!walk.order) return value;
+    int *order = TB_NEW(int, value.size);
+    for (int i = 0; i < value.size; i++) order[i] = tb_place_of(value, walk.order[i]);
+    value.order = order;
+    return value;
 }
 
-static const char *lower_view(Lowering *lowering, const TbNode *node) {
-    int64_t *indices = TB_NEW(int64_t, tb_size(node));
-    for (int i = 0, size = tb_size(node); i < size; i++) indices[i] = tb_view_index(node->views, i);
-    return pick(lowering, argument(lowering, node, 0), tb_size(tb_arg(node, 0)), indices, tb_size(node));
+/* Convolutions and pools */
+
+/* Whether the first or the last line of these images along `axis` is all gaps. */
+static bool has_blank_edge(TbOnnxValue images, TbView edge, int axis, bool last) {
+    edge.offset += last * (edge.shape.size[axis] - 1) * edge.stride[axis];
+    edge.shape.size[axis] = 1;
+    for (int i = 0, size = (int)tb_shape_size(edge.shape); i < size; i++)
+        if (tb_place_of(images, tb_view_index(&edge, i)) != TB_GAP) return false;
+    return true;
 }
 
-/* The parts go end to end, before a zero if they leave any gap, and then each element is picked from there. */
-static const char *lower_join(Lowering *lowering, const TbNode *node) {
-    const char **parts = TB_NEW(const char *, node->args.count + 2);
-    int64_t *indices = TB_NEW(int64_t, tb_size(node));
-    int covered = 0, size = tb_size(node), next = 0;
-    TB_EACH(part, node->args) covered += tb_size(part);
-    for (int i = 0; i < size; i++) indices[i] = covered;
-    TB_EACH(part, node->args) {
-        parts[part_at] = rows_of(lowering, tb_source_of(part));
-        for (int i = 0; i < tb_size(part); i++) indices[tb_view_index(&node->views[part_at], i)] = next++;
+/* A node that slides. It takes the blank edges of its images as padding, if they hold the `fill` that it pads with. */
+static TbOnnxNode sliding_node(TbOnnx *onnx, Lowering *lowering, const TbSliding *sliding, const char *type,
+                               double fill, int channels) {
+    TbOnnxValue source = lowering->values[sliding->source->id];
+    TbView image = sliding->image;
+    TbOnnxAttribute pads = {"pads", .count = 4};
+    for (int side = 0; side < pads.count && source.fill == fill; side++) {
+        int axis = image.shape.rank - 2 + side % 2, last = side / 2;
+        while (image.shape.size[axis] > 1 && pads.numbers[side] + 1 < sliding->kernel[side % 2] &&
+               has_blank_edge(source, image, axis, last)) {
+            pads.numbers[side]++;
+            image.shape.size[axis]--;
+            image.offset += last ? 0 : image.stride[axis];
+        }
     }
-    if (covered < size) parts[node->args.count] = for_each_row(lowering, number(lowering, 0), 1);
-    const char *all =
-        tb_onnx_node(&lowering->onnx, (TbOnnxNode){"Concat", .more = parts, .attribute = "axis", .numbers = {1}});
-    return pick(lowering, all, covered + (covered < size), indices, size);
+    TbShape shape = {3, {channels, image.shape.size[image.shape.rank - 2], image.shape.size[image.shape.rank - 1]}};
+    return (TbOnnxNode){type,
+                        {tb_onnx_laid_out(onnx, tb_onnx_viewed(source, &image), shape).name},
+                        .attributes = {{"kernel_shape", {sliding->kernel[0], sliding->kernel[1]}, 2},
+                                       {"strides", {sliding->stride[0], sliding->stride[1]}, 2},
+                                       pads}};
 }
 
-static const char *lower_reduce(Lowering *lowering, const TbNode *node) {
-    const char *terms = NODE("Reshape", argument(lowering, node, 0), INTEGERS(-1, node->k, node->n));
-    return flat(lowering,
-                node->map == TB_MAP_ADD ? NODE("ReduceSum", terms, INTEGERS(1))
-                                        : WITH("ReduceMax", terms, "axes", {1}, 1),
-                tb_size(node));
-}
-
-static const char *lower_prefix_sum(Lowering *lowering, const TbNode *node) {
-    const char *terms = NODE("Reshape", argument(lowering, node, 0), INTEGERS(-1, node->k, node->n));
-    return flat(lowering, NODE("CumSum", terms, NODE("Squeeze", INTEGERS(1))), tb_size(node));
-}
-
-/* Argument 1, as [k + spare_rows, n] with zeros in the spare ones. */
-static const char *matrix_of(Lowering *lowering, const TbNode *node, int spare_rows) {
+static TbOnnxValue lower_conv(TbOnnx *onnx, Lowering *lowering, const TbNode *node, const TbSliding *sliding) {
     const TbNode *matrix = tb_source_arg(node, 1);
-    const double *stored = lowering->policy->nodes[matrix->id].numbers;
-    double *numbers = TB_NEW(double, (node->k + spare_rows) * node->n);
-    for (int k = 0; k < node->k; k++)
-        for (int n = 0; n < node->n; n++)
-            numbers[k * node->n + n] = stored[node->transposed[1] ? n * node->k + k : k * node->n + n];
-    return tb_onnx_floats(&lowering->onnx, tb_node_label(matrix), (TbShape){2, {node->k + spare_rows, node->n}},
-                          numbers);
+    BareConv conv = {sliding_node(onnx, lowering, sliding, "Conv", 0, sliding->channels), .channels = node->n,
+                     .area = sliding->count[0] * sliding->count[1]};
+    double *weights = TB_NEW(double, tb_size(matrix));
+    int *order = TB_NEW(int, tb_size(node));
+    for (int n = 0; n < node->n; n++) {
+        for (int k = 0; k < node->k; k++)
+            weights[n * node->k + tb_view_index(&sliding->terms, k)] =
+                numbers_of(lowering, matrix)[node->transposed[1] ? n * node->k + k : k * node->n + n];
+        for (int m = 0; m < node->m; m++) {
+            int place = tb_view_index(&sliding->windows, m);
+            order[m * node->n + n] = (place / conv.area * node->n + n) * conv.area + place % conv.area;
+        }
+    }
+    TbShape shape = {4, {node->n, sliding->channels, sliding->kernel[0], sliding->kernel[1]}};
+    conv.node.inputs[1] = tb_onnx_floats(onnx, tb_node_label(matrix), shape, weights);
+    conv.result = tb_onnx_node(onnx, conv.node);
+    TB_PUSH(lowering->convs, conv);
+    TbOnnxValue result = result_of(node, conv.result, (TbShape){3, {node->n, sliding->count[0], sliding->count[1]}});
+    result.order = order;
+    return result;
 }
 
-static const char *lower_matmul(Lowering *lowering, const TbNode *node) {
-    const char *rows = argument(lowering, node, 0);
-    if (node->m == 1) return NODE("MatMul", rows, matrix_of(lowering, node, 0));
-    if (node->transposed[0])
-        rows = WITH("Transpose", NODE("Reshape", rows, INTEGERS(-1, node->k, node->m)), "perm", {0, 2, 1}, 3);
-    return flat(lowering, NODE("MatMul", flat(lowering, rows, node->k), matrix_of(lowering, node, 0)), tb_size(node));
+static TbOnnxValue lower_pool(TbOnnx *onnx, Lowering *lowering, const TbNode *node, const TbSliding *sliding) {
+    bool adds = node->map == TB_MAP_ADD;
+    TbShape shape = {3,
+                     {tb_size(node) / (sliding->count[0] * sliding->count[1]), sliding->count[0], sliding->count[1]}};
+    TbOnnxNode pool =
+        sliding_node(onnx, lowering, sliding, adds ? "AveragePool" : "MaxPool", adds ? 0 : -INFINITY, shape.size[0]);
+    if (adds) pool.attributes[3] = (TbOnnxAttribute){"count_include_pad", .numbers = {1}};
+    const char *result = tb_onnx_node(onnx, pool);
+    if (adds) result = TB_NODE("Mul", result, tb_onnx_number(onnx, node->k));
+    return tb_onnx_viewed(result_of(node, result, shape), &sliding->windows);
 }
 
-/* A number that names no row gets the spare one. */
-static const char *lower_lookup(Lowering *lowering, const TbNode *node) {
-    const char *index = argument(lowering, node, 0);
-    const char *nearest = NODE("Clip", NODE("Floor", index), number(lowering, 0), number(lowering, node->k));
-    const char *row = NODE("Where", NODE("Equal", index, nearest), index, number(lowering, node->k));
-    row = WITH("Cast", row, "to", {TB_ONNX_INT64});
-    return flat(lowering, NODE("Gather", matrix_of(lowering, node, 1), row), tb_size(node));
+/* Other operations */
+
+static TbOnnxValue lower_reduce(TbOnnx *onnx, Lowering *lowering, const TbNode *node) {
+    TbSliding sliding;
+    if (tb_find_sliding(node, &sliding)) return lower_pool(onnx, lowering, node, &sliding);
+    const char *terms = argument(onnx, lowering, node, 0, (TbShape){2, {node->k, node->n}});
+    const char *result = node->map == TB_MAP_ADD ? TB_NODE("ReduceSum", terms, TB_INTEGERS(1))
+                                                 : TB_NODE_WITH("ReduceMax", terms, "axes", {1}, 1);
+    return result_of(node, result, (TbShape){2, {1, node->n}});
 }
 
-static const char *lower_pick(Lowering *lowering, const TbNode *node) {
-    const char *index =
-        NODE("Reshape", rows_of(lowering, tb_source_arg(node, 0)), INTEGERS(-1, tb_picks(node), node->n));
-    const char *values = NODE("Reshape", rows_of(lowering, tb_source_arg(node, 1)), INTEGERS(-1, node->k, node->n));
-    const char *nearest = NODE("Clip", NODE("Floor", index), number(lowering, 0), number(lowering, node->k - 1));
-    const char *is_place = NODE("Equal", index, nearest), *zero = number(lowering, 0);
-    const char *place = WITH("Cast", NODE("Where", is_place, index, zero), "to", {TB_ONNX_INT64});
-    TbOnnxNode picked = {"GatherElements", {values, place}, .attribute = "axis", .numbers = {1}};
-    return flat(lowering, NODE("Where", is_place, tb_onnx_node(&lowering->onnx, picked), zero), tb_size(node));
+static TbOnnxValue lower_prefix_sum(TbOnnx *onnx, Lowering *lowering, const TbNode *node) {
+    TbShape shape = {2, {node->k, node->n}};
+    const char *axis = TB_NODE("Squeeze", TB_INTEGERS(1));
+    return result_of(node, TB_NODE("CumSum", argument(onnx, lowering, node, 0, shape), axis), shape);
 }
 
-static void add_output(Lowering *lowering, TbPort port) {
-    int64_t sizes[TB_RANK + 1] = {-1};
-    for (int axis = 0; axis < port.shape.rank; axis++) sizes[axis + 1] = port.shape.size[axis];
-    const char *rows = rows_of(lowering, port.node),
-               *shape = tb_onnx_integers(&lowering->onnx, sizes, port.shape.rank + 1);
-    tb_onnx_node(&lowering->onnx, (TbOnnxNode){"Reshape", {rows, shape}, .output = port.name});
-    tb_onnx_output(&lowering->onnx, port.name, port.shape);
+/* Argument `index` of a product, as [batch, rows, columns]. */
+static const char *matrices(TbOnnx *onnx, Lowering *lowering, const TbNode *node, int index, int rows, int columns) {
+    TbView view = {
+        {2, {rows, columns}}, 0, {node->transposed[index] ? 1 : columns, node->transposed[index] ? rows : 1}};
+    TbOnnxValue value = value_of(onnx, lowering, tb_source_arg(node, index));
+    return tb_onnx_laid_out(onnx, tb_onnx_viewed(value, &view), view.shape).name;
+}
+
+/* A matrix varies if it has noise in it. */
+static TbOnnxValue lower_matmul(TbOnnx *onnx, Lowering *lowering, const TbNode *node) {
+    const TbNode *matrix = tb_source_arg(node, 1);
+    if (!numbers_of(lowering, matrix) || node->transposed[0]) {
+        const char *left = matrices(onnx, lowering, node, 0, node->m, node->k),
+                   *right = matrices(onnx, lowering, node, 1, node->k, node->n);
+        return result_of(node, TB_NODE("MatMul", left, right), (TbShape){2, {node->m, node->n}});
+    }
+    TbSliding sliding;
+    if (tb_find_sliding(node, &sliding)) return lower_conv(onnx, lowering, node, &sliding);
+    TbView view = {{2, {node->k, node->n}}, 0, {node->transposed[1] ? 1 : node->n, node->transposed[1] ? node->k : 1}};
+    const char *left = argument(onnx, lowering, node, 0, (TbShape){1, {node->k}});
+    return result_of(node, TB_NODE("MatMul", left, constant(onnx, matrix, numbers_of(lowering, matrix), &view)),
+                     (TbShape){1, {node->n}});
+}
+
+/* Whether each index is a whole number below `count`. `place` is that, as an integer, or else 0. */
+static const char *check_indices(TbOnnx *onnx, const char *index, int count, const char **place) {
+    const char *zero = tb_onnx_number(onnx, 0);
+    const char *nearest = TB_NODE("Clip", TB_NODE("Floor", index), zero, tb_onnx_number(onnx, count - 1));
+    const char *is_place = TB_NODE("Equal", index, nearest);
+    *place = TB_NODE_WITH("Cast", TB_NODE("Where", is_place, index, zero), "to", {TB_ONNX_INT64});
+    return is_place;
+}
+
+static TbOnnxValue lower_lookup(TbOnnx *onnx, Lowering *lowering, const TbNode *node) {
+    const TbNode *table = tb_source_arg(node, 1);
+    if (!numbers_of(lowering, table))
+        tb_fail(node->location, "the policy cannot be exported as ONNX, since this table has noise in it");
+    const char *place = NULL;
+    const char *is_row = check_indices(onnx, argument(onnx, lowering, node, 0, TB_SCALAR), node->k, &place);
+    const char *rows =
+        tb_onnx_floats(onnx, tb_node_label(table), (TbShape){2, {node->k, node->n}}, numbers_of(lowering, table));
+    const char *found = TB_NODE("Where", TB_NODE("Unsqueeze", is_row, TB_INTEGERS(1)), TB_NODE("Gather", rows, place),
+                                tb_onnx_number(onnx, 0));
+    return result_of(node, found, (TbShape){1, {node->n}});
+}
+
+static TbOnnxValue lower_pick(TbOnnx *onnx, Lowering *lowering, const TbNode *node) {
+    TbShape shape = {2, {tb_picks(node), node->n}};
+    const char *place = NULL,
+               *is_place = check_indices(onnx, argument(onnx, lowering, node, 0, shape), node->k, &place);
+    const char *values = argument(onnx, lowering, node, 1, (TbShape){2, {node->k, node->n}});
+    const char *picked =
+        tb_onnx_node(onnx, (TbOnnxNode){"GatherElements", {values, place}, .attributes = {{"axis", .numbers = {1}}}});
+    return result_of(node, TB_NODE("Where", is_place, picked, tb_onnx_number(onnx, 0)), shape);
 }
 
 TbText tb_export_onnx(const TbPolicy *policy, const char *name) {
-    static const char *(*const lower[TB_OP_COUNT])(Lowering *, const TbNode *) = {
+    static TbOnnxValue (*const lower[TB_OP_COUNT])(TbOnnx *, Lowering *, const TbNode *) = {
         [TB_OP_LOAD] = lower_input,    [TB_OP_RANDOM] = lower_input,
         [TB_OP_MAP] = lower_map,       [TB_OP_VIEW] = lower_view,
         [TB_OP_JOIN] = lower_join,     [TB_OP_REDUCE] = lower_reduce,
         [TB_OP_MATMUL] = lower_matmul, [TB_OP_LOOKUP] = lower_lookup,
         [TB_OP_PICK] = lower_pick,     [TB_OP_PREFIX_SUM] = lower_prefix_sum};
-    Lowering lowering = {.policy = policy, .names = TB_NEW(const char *, policy->graph->nodes.count)};
-    TB_EACH(port, policy->inputs) tb_onnx_input(&lowering.onnx, port.name, port.shape);
-    TB_EACH(node, policy->steps) lowering.names[node->id] = lower[node->op](&lowering, node);
-    TB_EACH(port, policy->outputs) add_output(&lowering, port);
-    return tb_onnx_model(&lowering.onnx, name);
+    TbOnnx onnx = {0};
+    Lowering lowering = {policy, .values = TB_NEW(TbOnnxValue, policy->graph->nodes.count)};
+    TB_EACH(port, policy->inputs) tb_onnx_input(&onnx, port.name, port.shape);
+    TB_EACH(node, policy->steps) lowering.values[node->id] = lower[node->op](&onnx, &lowering, node);
+    TB_EACH(port, policy->outputs) {
+        TbOnnxValue value = tb_onnx_laid_out(&onnx, value_of(&onnx, &lowering, port.node), port.shape);
+        tb_onnx_output(&onnx, port.name, port.shape, value.name);
+    }
+    return tb_onnx_model(&onnx, name);
 }

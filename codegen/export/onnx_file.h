@@ -8,18 +8,22 @@
 typedef enum { TB_ONNX_FLOAT = 1, TB_ONNX_INT64 = 7, TB_ONNX_BOOL = 9 } TbOnnxType;
 
 typedef struct {
-    TbText graph; /* the fields of its GraphProto */
-    int names;
+    TbText ports;                       /* those fields of its GraphProto */
+    TB_LIST(struct TbOnnxPart *) parts; /* nodes and constants, each after what it reads */
+    const char *first_input;
 } TbOnnx;
 
 typedef struct {
-    const char *type;
-    const char *inputs[4];   /* up to the first NULL */
-    const char *const *more; /* NULL, or further inputs up to a NULL */
-    const char *attribute;   /* NULL, or the name of its one attribute: */
-    int64_t numbers[3];      /* an integer, or with a `count` a list of them */
+    const char *name;
+    int64_t numbers[TB_RANK + 1]; /* an integer, or with a `count` a list of them */
     int count;
-    const char *output; /* NULL for a new name */
+} TbOnnxAttribute;
+
+typedef struct {
+    const char *type;
+    const char *inputs[3];         /* up to the first NULL */
+    TbWords more;                  /* further inputs */
+    TbOnnxAttribute attributes[4]; /* up to the first without a name */
 } TbOnnxNode;
 
 /* Each gives the name of the result. `label` begins it. */
@@ -29,8 +33,9 @@ const char *tb_onnx_integers(TbOnnx *onnx, const int64_t *numbers, int count);
 
 /* Declares floats of shape [batch, shape...]. */
 void tb_onnx_input(TbOnnx *onnx, const char *name, TbShape shape);
-void tb_onnx_output(TbOnnx *onnx, const char *name, TbShape shape);
+void tb_onnx_output(TbOnnx *onnx, const char *name, TbShape shape, const char *value);
 
+/* It leaves out what no output needs. */
 TbText tb_onnx_model(TbOnnx *onnx, const char *name);
 
 #endif

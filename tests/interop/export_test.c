@@ -20,13 +20,18 @@ static json_t *replay(const char *kind) {
     return replayed.json;
 }
 
-static const char *expect_the_trainer(const char *kind, int states) {
+static json_t *expect_the_trainer(const char *kind, int states) {
     json_t *results = replay(kind);
     tb_assert_near(tb_test_number(results, "onnx"), 0, 1e-5);
     tb_assert_near(tb_test_number(results, "c"), 0, 1e-5);
     tb_assert_near(tb_test_number(results, "states"), states, 0);
     assert_true(tb_test_number(results, "resets") >= 4);
-    return tb_test_string(results, "weights");
+    tb_assert_near(tb_test_number(results, "between"), 0, 1e-5);
+    return results;
+}
+
+static int count_of(const json_t *results, const char *operator) {
+    return (int)json_integer_value(json_object_get(json_object_get(results, "operators"), operator));
 }
 
 static void a_mingru_matches_the_trainer(void **state) {
@@ -37,12 +42,19 @@ static void a_mingru_matches_the_trainer(void **state) {
 
 static void an_lstm_keeps_its_normaliser(void **state) {
     (void)state;
-    const char *weights = expect_the_trainer("lstm", 3);
+    const char *weights = tb_test_string(expect_the_trainer("lstm", 3), "weights");
     tb_assert_contains(weights, "actor.bias actor.log_sigma actor.weight body.1.mean body.1.variance body.3.bias");
     assert_null(strstr(weights, "optimizer"));
 }
 
-static void a_convolution_matches_the_trainer(void **state) { (void)state, expect_the_trainer("convolutional", 0); }
+static void convolutions_become_conv_nodes(void **state) {
+    (void)state;
+    json_t *results = expect_the_trainer("convolutional", 0);
+    assert_int_equal(count_of(results, "Conv"), 8);
+    assert_int_equal(count_of(results, "Relu"), 1);
+}
+
+static void windows_of_steps_match_the_trainer(void **state) { (void)state, expect_the_trainer("temporal", 8); }
 static void a_layer_of_the_users_matches_the_trainer(void **state) { (void)state, expect_the_trainer("own", 3); }
 static void embeddings_and_attention_match_the_trainer(void **state) { (void)state, expect_the_trainer("tokens", 0); }
 
@@ -100,7 +112,8 @@ int main(void) {
         cmocka_unit_test(a_mingru_matches_the_trainer),
         cmocka_unit_test(a_mask_refuses_fast_math),
         cmocka_unit_test(an_lstm_keeps_its_normaliser),
-        cmocka_unit_test(a_convolution_matches_the_trainer),
+        cmocka_unit_test(convolutions_become_conv_nodes),
+        cmocka_unit_test(windows_of_steps_match_the_trainer),
         cmocka_unit_test(a_layer_of_the_users_matches_the_trainer),
         cmocka_unit_test(embeddings_and_attention_match_the_trainer),
         cmocka_unit_test(draws_inside_a_policy_become_an_input),

@@ -26,7 +26,11 @@ local kinds = {}
 function kinds.mingru() return { flatten, Linear(8), Stack(2, MinGRU, 8) } end
 function kinds.chained() return { flatten, function(x) return x:slice(4, 2) end, Linear(16), MinGRU(16) } end
 function kinds.lstm() return { RunningNorm(), flatten, Linear(8), LSTM(8), LayerNorm(), GRU(6) } end
-function kinds.noisy() return { flatten, Linear(8), function(x) return x * rand(x) + randn(x) end } end
+
+function kinds.noisy()
+  local weight = Param({ 8, 8 }, uniform(-0.3, 0.3))
+  return { flatten, Linear(8), function(x) return (x * rand(x) + randn(x)):matmul(weight * rand(weight)) end }
+end
 
 function kinds.own()
   local function with_step(x, step) return concat{ x, step.seat + step.first, step.prev_reward, step.prev_action } end
@@ -34,7 +38,18 @@ function kinds.own()
 end
 
 function kinds.convolutional()
-  return { Conv2d(4, 3, { padding = 1 }), relu, Conv2d(3, 2, { stride = 2 }), silu, flatten, Linear(8) }
+  return {
+    Conv2d(4, 3, { padding = 1 }), BatchNorm(), relu, Conv2d(4, 2, { stride = 2 }), GroupNorm(2), silu, flatten,
+    Linear(8),
+  }
+end
+
+function kinds.temporal()
+  local function recent(x) return cumsum(history(x, 3), 1) end
+  return {
+    flatten, Linear(4), recent, flatten, Linear(4), RMSNorm(), Residual(TimeAttention(4, { window = 5, heads = 2 })),
+    GatedTransformer(4, { window = 3, hidden = 4 }),
+  }
 end
 
 function kinds.tokens()
@@ -48,12 +63,32 @@ function kinds.tokens()
   return { flatten, tokens, Embedding(5, 4), Attention(4, { heads = 2 }), flatten, picks }
 end
 
+-- Only the exports compute these, so they are compared with each other.
+local layouts = {
+  function(x) return x:permute(3, 1, 2) + x:slice(2, 1, 2):permute(3, 1, 2) end,
+  function(x) return concat({ x:slice(2, 3, 3), 2 * x:transpose() }, 3) end,
+  function(x) return (x:slice(1, 1, 3) + 0 * arange(3)):amax(2) end,
+  Conv2d(3, 1),
+  Conv2d(2, 2, { stride = 3, bias = false }),
+  Conv2d(2, { 1, 3 }, { stride = { 2, 1 }, padding = { 0, 3 } }),
+  Conv2d(2, { 5, 2 }),
+  Sequential{ function(x) return x:reshape(5, 5, 2):permute(3, 1, 2) end, Conv2d(2, 3, { stride = 2 }) },
+  Sequential{ function(x) return x:reshape(2, 1, 5, 5) end, Conv2d(2, 2, { stride = 2, padding = 1 }) },
+}
+
+local function laid_out(obs)
+  local parts = {}
+  for i, layout in ipairs(layouts) do parts[i] = flatten(layout(obs)) end
+  return concat(parts)
+end
+
 body = Sequential(kinds[hp.kind]())
 actor, critic, kept = Actor(env, { gain = 3 }), Linear(1), Archive(1)
 
 function policy(obs, step)
   local h = body(obs, step)
-  return hp.kind == "own" and Own(actor(h), h) or actor(h), critic(h)
+  local field = hp.kind == "own" and h or hp.kind == "convolutional" and laid_out(obs)
+  return field and Own(actor(h), field) or actor(h), critic(h)
 end
 
 optimizer = Adam{ lr = 1e-2 }

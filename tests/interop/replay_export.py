@@ -3,6 +3,7 @@
 It prints the largest differences as JSON.
 """
 
+import collections
 import ctypes
 import json
 import subprocess
@@ -78,9 +79,9 @@ def replay(step):
         assert np.array_equal(got["action"], np.stack(likeliest, 1))
         assert np.array_equal(np.isfinite(got["logits"]), given["legal"] != 0)
         misses += [got["value"] - kept["value"][:, t], log_prob(got, kept["action"][:, t]) - kept["log_prob"][:, t]]
-        values.append(got["value"])
+        values += [np.nan_to_num(output, neginf=-1).ravel() for output in got.values()]
     misses += [memory[name] - after[name] for name in states if name != LAST_ACTION]
-    return float(np.max([np.abs(miss).max() for miss in misses])), np.array(values)
+    return float(np.max([np.abs(miss).max() for miss in misses])), np.concatenate(values)
 
 
 (onnx_miss, onnx_values), (c_miss, c_values) = replay(by_onnx), replay(by_c)
@@ -92,4 +93,5 @@ weights = load_file(f"{folder}/policy.safetensors")
 assert all(np.array_equal(tensor, before[name]) for name, tensor in weights.items())
 results = {"onnx": onnx_miss, "c": c_miss, "between": float(np.abs(onnx_values - c_values).max())}
 counts = {"resets": int(kept["ended"][:, :-1].sum()), "states": len(states), "weights": " ".join(sorted(weights))}
-print(json.dumps(results | counts))
+operators = collections.Counter(node.op_type for node in onnx.load(f"{folder}/policy.onnx").graph.node)
+print(json.dumps(results | counts | {"inputs": " ".join(inputs), "operators": operators}))
