@@ -2,9 +2,9 @@
 -- gymnasium: see docs/gymnasium.md.
 hp = Hyper{
   id = "Pendulum-v1", envs = 8, hidden = 128, batch_size = 256, gradient_steps = 4, capacity = 1000000, n_step = 1,
-  learning_starts = 2000, lr = 1e-3, gamma = 0.99, tau = 0.01, alpha = 0.2,
+  learning_starts = 2000, lr = 1.5e-3, gamma = 0.99, tau = 0.01, alpha = 0.2,
 }
-steps = 30e3
+steps = 20e3
 env = Env("gym:" .. hp.id)
 
 -- Network
@@ -25,7 +25,7 @@ function policy(obs)
 end
 
 -- Training
-optimizer = Adam{ lr = hp.lr }
+optimizer = Adam{ lr = linear_decay(hp.lr) }
 rollout = Rollout{ env = env, policy = policy, envs = hp.envs, horizon = 1 }
 replay = Replay{ capacity = hp.capacity, gamma = hp.gamma, n_step = hp.n_step }
 

@@ -1,8 +1,8 @@
 -- Double, dueling DQN with a convolutional network on MinAtar's Breakout. The replay keeps its images as bytes.
 hp = Hyper{
   envs = 128, channels = 16, hidden = 64, batch_size = 256, gradient_steps = 1, capacity = 250000, n_step = 3,
-  learning_starts = 20000, target_update_interval = 10000, prioritised = false,
-  lr = 1e-3, gamma = 0.99, final_epsilon = 0.01, exploration = 0.2,
+  learning_starts = 20000, target_update_interval = 4000, prioritised = false,
+  lr = 3e-3, gamma = 0.99, final_epsilon = 0.01, exploration = 0.1,
 }
 steps = 2e6
 env = Env("minatar_breakout")

@@ -35,6 +35,10 @@ class Trained:
     def greedy_return(self) -> float:
         return self.evaluate("mean_return", "--greedy")
 
+    def greedy_return_of_100(self) -> float:
+        """For an environment whose steps are slow."""
+        return self.evaluate("mean_return", "--greedy", "--episodes", 100)
+
     def wins_against_random(self) -> float:
         return self.evaluate("win_rate", "--versus", "random")
 
@@ -95,7 +99,7 @@ def greedy(label: str, target: float) -> list[Goal]:
     return [Goal(label, target, score=Trained.greedy_return)]
 
 
-HOPPER = "id=Hopper-v5 n_step=3 --steps 400k"
+HOPPER = "id=Hopper-v5 n_step=3 --steps 220k"
 
 CARTPOLE = Task("cartpole", 500e3, [Goal("CartPole, PPO", 475)], ["--steps", "491520"])
 POOR_PENDULUM = Task("pendulum", 1e6, [], ["--stop-after", "10"])
@@ -137,7 +141,13 @@ TASKS = {
     "memory_dqn": Task("memory_chain_dqn", 2e6, greedy("Memory chain, recurrent DQN", 0.9)),
     "clone": Task("clone", 100, [Goal("CartPole, cloned", 475)], teacher=Teacher(CARTPOLE, 100)),
     "iql": Task("iql", 100, greedy("Pendulum, IQL from poor play", -200), teacher=Teacher(POOR_PENDULUM, 500)),
-    "hopper": Task("gym_sac", 1e6, greedy("Hopper-v5, SAC", 2000), HOPPER.split(), packages=[*GYMNASIUM, *MUJOCO]),
+    "hopper": Task(
+        "gym_sac",
+        1e6,
+        [Goal("Hopper-v5, SAC, over 100 episodes", 2000, score=Trained.greedy_return_of_100)],
+        HOPPER.split(),
+        packages=[*GYMNASIUM, *MUJOCO],
+    ),
 }
 USUAL_TASKS = [name for name, task in TASKS.items() if not task.packages]
 
