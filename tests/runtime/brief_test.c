@@ -96,6 +96,29 @@ static void a_trial_has_a_line_each_before_its_rungs(void **state) {
     assert_int_equal(marks, 3);
 }
 
+/* Iterations end 1 and 2 episodes in turn, and every one logs how many ended with it. */
+static void an_environments_metric_is_a_mean_over_episodes(void **state) {
+    (void)state;
+    const char *spec = tb_test_spec("steps = 2 * 5200\n"
+                                    "function policy(obs) return Categorical(concat{ 0 * obs, 0 * obs }) end\n"
+                                    "rollout = Rollout{ env = Env('env.h'), policy = policy, envs = 1, horizon = 2 }\n"
+                                    "function train() rollout() end\n",
+                                    "#include <tabula/env.h>\n#define OBS_SIZE 1\n#define ACTIONS { 2 }\n"
+                                    "#define METRICS { \"ended\" }\ntypedef struct { int tick; } Env;\n"
+                                    "static void env_reset(Env *env, Rng *rng) {}\n"
+                                    "static void env_observe(const Env *env, int agent, float *obs) { obs[0] = 0; }\n"
+                                    "static Outcome env_step(Env *env, const Action *a, float *reward, Rng *rng) {\n"
+                                    "    return ++env->tick % 4 == 1 ? RUNNING : TERMINATED;\n}\n"
+                                    "static void env_metrics(const Env *env, float *values) {\n"
+                                    "    values[0] = env->tick % 4 == 2 ? 1 : 2;\n}\n");
+    const char *folder = tb_test_train(TB_ON_CPU, spec, "%s", "").folder;
+    TbTestSeries means = tb_test_metric(folder, "env/ended"), episodes = tb_test_metric(folder, "episodes");
+    double sum = 0;
+    TB_EACH(mean, means) sum += mean * episodes.items[mean_at];
+    assert_true(means.count < 5200);
+    tb_assert_near(sum, 2600 * (1 + 2 * 2), 1e-3);
+}
+
 static void many_iterations_share_a_launch_and_a_wait(void **state) {
     (void)state;
     tb_test_need_simulator();
@@ -176,6 +199,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(a_line_stands_for_all_its_iterations),
         cmocka_unit_test(a_resumed_log_covers_each_iteration_once),
         cmocka_unit_test(a_trial_has_a_line_each_before_its_rungs),
+        cmocka_unit_test(an_environments_metric_is_a_mean_over_episodes),
         cmocka_unit_test(many_iterations_share_a_launch_and_a_wait),
         cmocka_unit_test(phases_fall_due_inside_a_launch_and_between_two),
         cmocka_unit_test(one_bad_iteration_in_a_launch_is_found),

@@ -7,6 +7,7 @@ local check = require("tensor.check")
 local context = require("tensor.context")
 local episodes = require("rl.episodes")
 local export = require("rl.export")
+local metrics = require("tensor.metrics")
 local objects = require("tensor.objects")
 local opponents = require("rl.opponents")
 local pool = require("rl.pool")
@@ -344,7 +345,8 @@ end
 local function log_environment(rollout, outcome)
   for i, name in ipairs(rollout.env.metrics) do
     local summed = episodes_logged(rollout.env, outcome)
-    metric("env/" .. name, core.batch_reduce("add", element(outcome.all, 3 + i)) / core.batch_reduce("add", summed))
+    metrics.check_name("env/" .. name)
+    metrics.log("env/" .. name, core.batch_reduce("add", element(outcome.all, 3 + i)), core.batch_reduce("add", summed))
   end
 end
 

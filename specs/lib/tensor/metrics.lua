@@ -32,10 +32,17 @@ local function tag_of(name)
   return tag
 end
 
+---@param name any
+function metrics.check_name(name)
+  if type(name) ~= "string" or not name:match("^[%g ]+$") or LOGGED_ALREADY[name] then
+    check.fail("a metric needs a name of its own in plain ASCII, not %s", check.describe(name))
+  end
+end
+
 ---Logs a scalar under any name.
 ---@param name string
 ---@param scalar Tensor
----@param counts? Tensor 0 if this call is to be left out of the mean.
+---@param counts? Tensor How many values `scalar` is the sum of, if not one. With 0, this call is left out of the mean.
 function metrics.log(name, scalar, counts) core.metric(name, scalar, tag_of(name), counts) end
 
 ---Logs the mean of `x`. Several calls in an iteration, as in a minibatch loop, are averaged, but for those
@@ -43,9 +50,7 @@ function metrics.log(name, scalar, counts) core.metric(name, scalar, tag_of(name
 ---@param name string
 ---@param x Operand
 function metric(name, x)
-  if type(name) ~= "string" or not name:match("^[%g ]+$") or LOGGED_ALREADY[name] then
-    check.fail("a metric needs a name of its own in plain ASCII, not %s", check.describe(name))
-  end
+  metrics.check_name(name)
   if not core.entry() then check.fail("a metric can be logged only inside `train`") end
   if context.muted or core.entry() ~= "train" then return end
   local acting = context.acting
