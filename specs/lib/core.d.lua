@@ -75,6 +75,7 @@
 ---The index, from 0, and the value of the first element out of `bounds`, which repeat. A file not needed has none.
 ---@field first_outside fun(file: TensorFile, tensor: string, bounds: Bounds[]): integer?, number
 ---@field fill_from fun(file: TensorFile, tensor: string, table: Tensor, name: string) Makes a table an input.
+---@field evaluation fun(global: any, record: function) The library's.
 ---@field after_naming fun() The library's. Only it may call the next three.
 ---@field start_from fun(file: TensorFile, tensor: string, variable: Tensor) In place of its initialiser.
 ---@field name_of fun(variable: Tensor): string
