@@ -37,9 +37,9 @@ local NEAREST = {
   ["runtime"] = "tests/runtime/ layout/",
   ["runtime/base"] = "tests/runtime/ hosted/crash",
   ["runtime/commands"] = "runtime/binary runtime/progress runtime/profile command/usage compiler/gradient_probe "
-    .. "ranks/launch",
+    .. "ranks/launch runtime/brief command/conditions",
   ["runtime/device"] = "runtime/driver runtime/session runtime/cache runtime/profile runtime/failed_rank "
-    .. "command/doctor hosted/lifetime",
+    .. "command/doctor hosted/lifetime runtime/brief",
   ["runtime/envs"] = "hosted/lifetime hosted/env_check hosted/crash command/gif specs/faults",
   ["runtime/envs/gym"] = "interop/gym_backend interop/spaces interop/wrappers",
   ["runtime/formats"] = "runtime/checkpoint runtime/reader_fuzz runtime/logs runtime/recording interop/tensorboard "
@@ -47,7 +47,8 @@ local NEAREST = {
   ["runtime/program"] = "runtime/session runtime/binary command/slips compiler/maps",
   ["runtime/python"] = "interop/gym_backend interop/spaces interop/wrappers",
   ["runtime/ranks"] = "tests/ranks/ runtime/failed_rank",
-  ["runtime/run"] = "runtime/run_folder runtime/logs command/choice command/resume command/format1 command/usage",
+  ["runtime/run"] = "runtime/run_folder runtime/logs command/choice command/resume command/format1 command/usage "
+    .. "runtime/brief command/evaluation",
   ["runtime/session"] = "runtime/session runtime/checkpoint command/init specs/non_finite specs/versus hosted/lifetime",
   ["specs"] = "specs/shipped_check compiler/generated command/starting",
   ["specs/envs"] = "tests/envs/",
