@@ -38,7 +38,7 @@ static int rows_that_differ(TbTestDevice device, const char *group, const char *
 }
 
 static void every_recorded_row_agrees(void **state) {
-    static const char *const groups[] = {"distributions", "layers", "optimizers"};
+    static const char *const groups[] = {"distributions", "layers", "optimizers", "sequences"};
     int differing = 0;
     for (int i = 0; i < TB_COUNT(groups); i++)
         differing += rows_that_differ(tb_test_device(state), groups[i], "harness");

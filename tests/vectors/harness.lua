@@ -2,27 +2,37 @@
 --
 -- A case of `functions` has a `layer`, and the `shapes` of its inputs. Each input is a Param with a row for each step.
 -- The loss weighs the outputs by the Param `output`, whose gradient is thus the outputs themselves. Layers make their
--- parameters in the first iteration, which ends by setting them, so the second one gives the results.
+-- parameters in the first iteration, which ends by setting them, so the second one gives the results. The policy runs
+-- each, unless it `only_trains`.
+--
+-- `sequences` are such cases too, but their horizon is longer than the cycle of steps. The third iteration gives their
+-- results, and begins late in an episode. They are saved under `functions` too.
 --
 -- A case of `descents` has `weights` of some `shapes`, and a function that makes their `optimizer`. It takes two steps
 -- in each iteration.
 local ENVS, STEPS = 3, 5
-steps = 2 * ENVS * STEPS
+local horizon, iterations = table.unpack(rawget(_ENV, "sequences") and { 7, 3 } or { STEPS, 2 })
+steps = iterations * ENVS * horizon
 env = Env("env.h")
-functions, descents, gradient = rawget(_ENV, "functions") or {}, rawget(_ENV, "descents") or {}, {}
+functions = rawget(_ENV, "functions") or rawget(_ENV, "sequences") or {}
+descents, gradient = rawget(_ENV, "descents") or {}, {}
 
 local function at_step(case, name, shape, step)
   case[name] = case[name] or Param({ STEPS, table.unpack(shape) }, pattern(name))
   return one_hot(step, STEPS):matmul(case[name]:reshape(STEPS, -1)):reshape(shape)
 end
 
-local function weighed_outputs(step)
+local function weighed_output(case, step)
+  local inputs = {}
+  for i, shape in ipairs(case.shapes) do inputs[i] = at_step(case, "input" .. i, shape, step) end
+  local y = flatten(case.layer(table.unpack(inputs)))
+  return sum(y * at_step(case, "output", y.shape, step), -1)
+end
+
+local function weighed_outputs(step, acts)
   local total = 0
   for _, case in pairs(functions) do
-    local inputs = {}
-    for i, shape in ipairs(case.shapes) do inputs[i] = at_step(case, "input" .. i, shape, step) end
-    local y = flatten(case.layer(table.unpack(inputs)))
-    total = total + sum(y * at_step(case, "output", y.shape, step), -1)
+    if not (acts and case.only_trains) then total = total + weighed_output(case, step) end
   end
   return total
 end
@@ -46,8 +56,8 @@ local function descend(case)
   case.optimizer:step(loss)
 end
 
-local function policy(obs) return Categorical(concat{ obs, obs }), 0, weighed_outputs(obs) end
-rollout = Rollout{ env = env, policy = policy, envs = ENVS, horizon = STEPS }
+local function policy(obs) return Categorical(concat{ obs, obs }), 0, weighed_outputs(obs, true) end
+rollout = Rollout{ env = env, policy = policy, envs = ENVS, horizon = horizon }
 
 function train()
   local r = rollout()

@@ -1,5 +1,6 @@
-"""The two kinds of case, run in PyTorch as harness.lua runs them in Tabula."""
+"""The kinds of case, run in PyTorch as harness.lua runs them in Tabula."""
 
+import copy
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-STEPS, EPISODE_STARTS, DESCENT_STEPS = 5, (0, 2), 4
+ENVS, STEPS, EPISODE_STARTS, DESCENT_STEPS = 3, 5, (0, 2), 4
 
 Shape = tuple[int, ...]
 
@@ -66,6 +67,52 @@ class Function:
         leaves["output"] = pattern("output", y.shape).requires_grad_()
         (y * leaves["output"]).sum().backward()
         return {f"gradient.functions.{name}.{key}": x.grad for key, x in leaves.items() if x.grad is not None}
+
+
+@dataclass
+class BatchNorm(Function):
+    """Where the policy runs it, it applies the statistics that earlier iterations left. Those are recorded too."""
+
+    only_trains: bool = False
+    channels_last: bool = False
+
+    def fields(self) -> str:
+        return super().fields() + ", only_trains = true" * self.only_trains
+
+    def outputs(self, inputs: list[Tensor]) -> Tensor:
+        assert isinstance(self.layer, nn.Module)
+        batch = torch.cat(inputs * ENVS).movedim(-1 if self.channels_last else 1, 1)
+        self.layer(batch)
+        applied = copy.deepcopy(dict(self.layer.named_buffers()))
+        y = self.layer(batch)
+        if not self.only_trains:
+            y = torch.func.functional_call(self.layer.eval(), applied, batch)
+        return y[:STEPS].movedim(1, -1 if self.channels_last else 1).flatten(1)
+
+    def record(self, name: str) -> dict[str, Tensor]:
+        assert isinstance(self.layer, nn.Module)
+        rows = super().record(name)
+        return rows | {f"functions.{name}.layer.{key}": buffer for key, buffer in self.layer.named_buffers()}
+
+
+class Timeline:
+    """The steps of the third segment of 7, after the two of its first episode that were in the segment before."""
+
+    steps = torch.arange(12, 21) % STEPS
+    is_earlier = torch.arange(len(steps)) < 2
+    episodes = torch.isin(steps, torch.tensor(EPISODE_STARTS)).cumsum(0)
+
+
+class Windowed(Function):
+    """A layer that takes all of the Timeline at once."""
+
+    table = "sequences"
+
+    def outputs(self, inputs: list[Tensor]) -> Tensor:
+        y = self.layer(*(x[Timeline.steps] for x in inputs))
+        assert isinstance(y, Tensor)
+        own = y.flatten(1)[~Timeline.is_earlier]
+        return own.new_zeros(STEPS, own.shape[1]).index_add(0, Timeline.steps[~Timeline.is_earlier], own)
 
 
 @dataclass

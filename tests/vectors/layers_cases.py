@@ -1,7 +1,7 @@
 """Each layer, beside PyTorch's."""
 
 import torch
-from kinds import Function
+from kinds import BatchNorm, Function
 from torch import Tensor, nn
 
 
@@ -44,6 +44,29 @@ shared = nn.Linear(3, 3)
 CASES = {
     "linear": Function("Linear(4)", nn.Linear(3, 4), [(2, 3)]),
     "layer_norm": Function("LayerNorm()", nn.LayerNorm(5), [(2, 5)]),
+    "rms_norm": Function("RMSNorm({ eps = 0.01 })", nn.RMSNorm(5, eps=0.01), [(2, 5)]),
+    "rms_norm_of_small_values": Function(
+        wrapped("RMSNorm({ elementwise_affine = false })", "x / 1024"),
+        nn.RMSNorm(3, eps=torch.finfo(torch.float32).eps, elementwise_affine=False),
+        [(3,)],
+        lambda layer, x: layer(x / 1024),
+    ),
+    "group_norm": Function("GroupNorm(2)", nn.GroupNorm(2, 4), [(4, 2, 3)], lambda layer, x: layer(x[None])),
+    "group_norm_of_frames": Function(
+        "GroupNorm(1, { axis = -2, bias = false })", nn.GroupNorm(1, 2, bias=False), [(2, 2, 3)]
+    ),
+    "batch_norm": BatchNorm("BatchNorm()", nn.BatchNorm2d(2), [(2, 2, 3)], only_trains=True),
+    "batch_norm_in_a_policy": BatchNorm("BatchNorm({ momentum = 0.25 })", nn.BatchNorm1d(3, momentum=0.25), [(3,)]),
+    "batch_norm_of_entities": BatchNorm(
+        "BatchNorm({ axis = -1, momentum = false, affine = false, eps = 0.01 })",
+        nn.BatchNorm1d(3, momentum=None, affine=False, eps=0.01),
+        [(2, 3)],
+        only_trains=True,
+        channels_last=True,
+    ),
+    "permute": Function(
+        "function(x) return x:permute(3, 1, 2):cumsum(2) end", lambda x: x.permute(2, 0, 1).cumsum(1), [(2, 3, 2)]
+    ),
     "gru": Function("GRU(4)", nn.GRUCell(3, 4), [(3,)]),
     "lstm": Function("LSTM(4)", nn.LSTMCell(3, 4), [(3,)]),
     "lstm_without_bias": Function("LSTM(2, { bias = false })", nn.LSTMCell(3, 2, bias=False), [(3,)]),
