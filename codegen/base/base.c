@@ -63,6 +63,19 @@ void *tb_grow(void *items, int count, size_t item_bytes) {
     return grown;
 }
 
+static int by_key(const void *left, const void *right) {
+    const TbSortKey *a = left, *b = right;
+    return a->key < b->key ? -1 : a->key > b->key ? 1 : a->index - b->index;
+}
+
+void tb_sort(void *items, int count, size_t item_bytes, TbSortKey *keys) {
+    if (count < 2) return;
+    qsort(keys, (size_t)count, sizeof *keys, by_key);
+    const char *unsorted = tb_copy(items, item_bytes * (size_t)count);
+    for (int i = 0; i < count; i++)
+        memcpy((char *)items + item_bytes * (size_t)i, unsorted + item_bytes * (size_t)keys[i].index, item_bytes);
+}
+
 void tb_add_words(TbWords *words, const char *const *more, int count) {
     for (int i = 0; i < count; i++) TB_PUSH(*words, more[i]);
 }

@@ -60,16 +60,18 @@ void *tb_grow(void *items, int count, size_t item_bytes);
         item##_found;                                \
     })
 
-/* Sorts a short list by rising `key`, a number made from `item`. Equal ones keep their order, which qsort may not. */
-#define TB_SORT(item, list, key)                                                                              \
-    for (int item##_next = 1; item##_next < (list).count; item##_next++) {                                    \
-        __typeof__((list).items[0]) *item##_at = (list).items + item##_next, item##_new = *item##_at,         \
-                                    (item) = item##_new;                                                      \
-        const double item##_key = (double)(key);                                                              \
-        for (; item##_at > (list).items && ((item) = item##_at[-1], (double)(key) > item##_key); item##_at--) \
-            *item##_at = (item);                                                                              \
-        *item##_at = item##_new;                                                                              \
-    }
+/* Sorts a list by rising `key`, a number made from `item`. Equal ones keep their order, which qsort may not. */
+#define TB_SORT(item, list, key)                                                                       \
+    do {                                                                                               \
+        TbSortKey *item##_keys = TB_NEW(TbSortKey, (list).count);                                      \
+        TB_EACH(item, list) item##_keys[item##_at] = (TbSortKey){(double)(key), item##_at};            \
+        tb_sort((void *)(list).items, (list).count, sizeof(__typeof__((list).items[0])), item##_keys); \
+    } while (0)
+typedef struct {
+    double key;
+    int index;
+} TbSortKey;
+void tb_sort(void *items, int count, size_t item_bytes, TbSortKey *keys);
 
 typedef TB_LIST(const char *) TbWords;
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/dict.h"
 #include "ir.h"
 
 typedef struct {
@@ -154,12 +155,13 @@ static void choose_bulk(TbGraph *graph) {
 void tb_state_table(TbGraph *graph) {
     const Use *uses = find_uses(graph);
     TB_LIST(TbVar *) vars = {0};
+    TbDict by_name = {0};
     TB_EACH(var, graph->vars) {
-        TB_EACH(other, vars) {
-            if (strcmp(other->name, var->name) != 0) continue;
-            tb_fail(var->location.file ? var->location : other->location,
+        const TbVar **other = TB_AT_TEXT(by_name, const TbVar *, var->name);
+        if (*other)
+            tb_fail(var->location.file ? var->location : (*other)->location,
                     "two variables would both be named '%s'; rename a global or field on the way to one", var->name);
-        }
+        *other = var;
         var->kind = kind_of(graph, var, uses[var->id]);
         TB_PUSH(vars, var);
     }

@@ -36,9 +36,11 @@ void tb_move_buffer(TbBuffer *buffer, TbMemorySpace space) {
     buffer->shape[1] = buffer->layout.pitch;
 }
 
-static void lay_out(TbSteps steps, TbBuffer *buffer, int columns, const TbTarget *target) {
+/* `users` has the steps that touch each buffer. */
+static void lay_out(TbDict users, TbBuffer *buffer, int columns, const TbTarget *target) {
     if (!buffer || !buffer->transient || buffer->layout.columns || buffer->features == 1 || columns < 4) return;
     bool rounded = false, exact = false;
+    TbSteps steps = *TB_GET(users, TbSteps, buffer);
     TB_EACH(step, steps) {
         if (!suits_layout(step, buffer, columns)) return;
         if (step->in[0] == buffer || step->in[1] == buffer)
@@ -51,14 +53,25 @@ static void lay_out(TbSteps steps, TbBuffer *buffer, int columns, const TbTarget
 
 /* What a loop makes an operand from gets the same layout, so that the loop can work in place. */
 void tb_lay_out_matrices(TbSteps steps, const TbTarget *target) {
+    if (!TB_ANY(step, steps, step->kind == TB_STEP_MATMUL)) return;
+    TbDict users = {0};
+    TB_EACH(step, steps) {
+        TbBuffers buffers = tb_step_buffers(step);
+        TB_EACH(buffer, buffers) {
+            TbSteps *own = TB_AT(users, TbSteps, buffer);
+            TB_PUSH(*own, step);
+        }
+    }
     TB_EACH(step, steps)
         for (int i = 0; i < 2 && step->kind == TB_STEP_MATMUL; i++)
-            lay_out(steps, step->in[i], operand_columns(step, i), target);
+            lay_out(users, step->in[i], operand_columns(step, i), target);
     for (int i = steps.count - 1; i >= 0; i--)
-        TB_EACH(output, steps.items[i]->outputs)
+        TB_EACH(output, steps.items[i]->outputs) {
+            if (!output.buffer->layout.columns) continue;
             TB_EACH(expr, steps.items[i]->exprs)
                 if (expr->buffer && expr->buffer->features == output.buffer->features)
-                    lay_out(steps, expr->buffer, output.buffer->layout.columns, target);
+                    lay_out(users, expr->buffer, output.buffer->layout.columns, target);
+        }
 }
 
 size_t tb_shared_bytes_of(const TbBuffer *buffer) {
@@ -72,6 +85,7 @@ size_t tb_shared_bytes_of(const TbBuffer *buffer) {
 /* The levels in which a buffer is in use, and whether one step alone has it at each end. */
 typedef struct Life {
     TbBuffer *buffer;
+    int index; /* among the kept */
     int first, last;
     const TbStep *maker, *ender;
     struct Life *host; /* whose memory it takes over */
@@ -79,28 +93,21 @@ typedef struct Life {
 
 typedef TB_LIST(Life *) Lives;
 
-static Life *life_of(Lives lives, const TbBuffer *buffer) {
-    TB_EACH(life, lives)
-        if (life->buffer == buffer) return life;
-    return NULL;
-}
-
 static void touch(Life *life, const TbStep *step) {
     if (!life) return;
-    if (life->first < 0) *life = (Life){life->buffer, step->level, step->level, step, step, NULL};
+    if (life->first < 0) *life = (Life){life->buffer, life->index, step->level, step->level, step, step, NULL};
     if (life->first == step->level && life->maker != step) life->maker = NULL;
     life->ender = life->last < step->level || life->ender == step ? step : NULL;
     life->last = step->level;
 }
 
-static Lives find_lives(const TbSection *job, TbBuffers kept) {
-    Lives lives = {0};
-    TB_EACH(buffer, kept) TB_PUSH(lives, TB_MAKE(Life, .buffer = buffer, .first = -1));
+/* By buffer. */
+static TbDict find_lives(const TbSection *job, TbBuffers kept) {
+    TbDict lives = {0};
+    TB_EACH(buffer, kept) *TB_AT(lives, Life, buffer) = (Life){.buffer = buffer, .index = buffer_at, .first = -1};
     TB_EACH(step, job->steps) {
-        TbBuffer *named[] = {step->in[0], step->in[1], step->out};
-        for (int i = 0; i < TB_COUNT(named); i++) touch(life_of(lives, named[i]), step);
-        TB_EACH(expr, step->exprs) touch(life_of(lives, expr->buffer), step);
-        TB_EACH(output, step->outputs) touch(life_of(lives, output.buffer), step);
+        TbBuffers buffers = tb_step_buffers(step);
+        TB_EACH(buffer, buffers) touch(TB_GET(lives, Life, buffer), step);
     }
     return lives;
 }
@@ -109,37 +116,46 @@ static Lives find_lives(const TbSection *job, TbBuffers kept) {
 static bool can_replace(const TbStep *step, const Life *old, TbOutput output) {
     const TbBuffer *buffer = old->buffer;
     bool can = old->ender == step && old->first < step->level && buffer->features == output.buffer->features &&
-               buffer->features > 1 && buffer->layout.columns == output.buffer->layout.columns &&
-               tb_in_order(output.view, output.buffer) && (step->kind != TB_STEP_REDUCE || tb_is_total(step));
+               buffer->layout.columns == output.buffer->layout.columns && tb_in_order(output.view, output.buffer) &&
+               (step->kind != TB_STEP_REDUCE || tb_is_total(step));
+    if (!can) return false;
     TB_EACH(expr, step->exprs) can &= expr->buffer != buffer || tb_in_order(expr->view, buffer);
     TB_EACH(other, step->outputs) can &= other.buffer != buffer;
     return can && step->in[0] != buffer && step->in[1] != buffer;
 }
 
-static void hand_over(const TbStep *step, Lives lives) {
+static void hand_over(const TbStep *step, TbDict lives) {
     TB_EACH(output, step->outputs) {
-        Life *new = life_of(lives, output.buffer);
-        TB_EACH(old, lives) {
-            if (!new || new->maker != step || new->host || !can_replace(step, old, output)) continue;
-            new->host = old->host ? old->host : old;
-            new->host->last = new->last;
-            old->ender = NULL;
+        Life *new = TB_GET(lives, Life, output.buffer), *old = NULL;
+        if (!new || new->maker != step || new->host || output.buffer->features == 1) continue;
+        TB_EACH(expr, step->exprs) {
+            Life *read = TB_GET(lives, Life, expr->buffer);
+            if (read && (!old || read->index < old->index) && can_replace(step, read, output)) old = read;
         }
+        if (!old) continue;
+        new->host = old->host ? old->host : old;
+        new->host->last = new->last;
+        old->ender = NULL;
     }
 }
 
 /* Placing the largest first leaves the fewest gaps. */
 size_t tb_place_job_buffers(TbSection *job, TbBuffers kept, size_t start) {
+    if (!kept.count) return start;
     TB_EACH(buffer, kept) tb_move_buffer(buffer, TB_IN_SHARED);
-    Lives lives = find_lives(job, kept);
-    TB_EACH(step, job->steps) hand_over(step, lives);
+    TbMark mark = tb_mark();
+    TbDict by_buffer = find_lives(job, kept);
+    TB_EACH(step, job->steps) hand_over(step, by_buffer);
+    Lives lives = {0};
+    TB_EACH(buffer, kept) TB_PUSH(lives, TB_GET(by_buffer, Life, buffer));
     TB_SORT(life, lives, -(double)life->buffer->bytes);
-    TbHeap shared = {.start = start, .end = start};
+    TbHeap shared = tb_heap(start, job->steps.items[job->steps.count - 1]->level);
     TB_EACH(life, lives) {
         TbExtent extent = {.bytes = life->buffer->bytes, .first = life->first, .last = life->last};
         if (!life->host) life->buffer->offset = tb_take(&shared, tb_first_fit(&shared, extent));
     }
     TB_EACH(life, lives)
         if (life->host) life->buffer->offset = life->host->buffer->offset;
+    tb_release(mark);
     return shared.end;
 }

@@ -9,6 +9,11 @@ typedef struct Job {
     struct Job *merged_into;
     int wave; /* its kernel, within the stage */
     TbLoad load;
+    TbIntervals followers; /* of any of its steps */
+    int awaited_by;        /* 1 + the last step to wait for it */
+    TbSteps steps;         /* so far, if its load is alone */
+    TbSection *section;
+    int level, level_start; /* of the last step in its section, and the first step of that level */
 } Job;
 
 typedef TB_LIST(Job *) Jobs;
@@ -18,126 +23,117 @@ typedef struct {
     TbSteps steps;
     const TbOrder *order;
     const TbLoad *loads;
+    const double *work_before;
     Job **jobs;
     double launch_work;
 } Grouping;
 
-static Job *current(Job *job) {
-    while (job->merged_into) job = job->merged_into;
-    return job;
+static Job *job_of(Grouping grouping, int index) {
+    Job *job = grouping.jobs[index];
+    for (; job->merged_into; job = job->merged_into)
+        if (job->merged_into->merged_into) job->merged_into = job->merged_into->merged_into;
+    return grouping.jobs[index] = job;
 }
-
-const TbOrder *tb_order_steps(TbSteps steps) {
-    TbOrder *order = TB_NEW(TbOrder, steps.count);
-    TB_EACH(step, steps) {
-        TbOrder own = order[step_at] = (TbOrder){tb_step_access(step), TB_NEW(bool, step_at)};
-        for (int earlier = step_at - 1; earlier >= 0; earlier--) {
-            if (own.follows[earlier] || !tb_conflict(order[earlier].access, own.access)) continue;
-            own.follows[earlier] = true;
-            for (int i = 0; i < earlier; i++) own.follows[i] |= order[earlier].follows[i];
-        }
-    }
-    return order;
-}
-
-static bool has_job(Jobs jobs, const Job *job) { return TB_ANY(other, jobs, other == job); }
 
 /* The jobs that step `index` must wait for, in the latest kernel that has any. */
 static Jobs awaited(Grouping grouping, int index) {
     Jobs jobs = {0};
-    for (int earlier = 0; earlier < index; earlier++) {
-        if (!grouping.order[index].follows[earlier]) continue;
-        Job *job = grouping.jobs[earlier] = current(grouping.jobs[earlier]);
-        if (jobs.count && job->wave < jobs.items[0]->wave) continue;
+    TB_EACH(earlier, grouping.order[index].awaits) {
+        Job *job = job_of(grouping, earlier);
+        if (job->awaited_by == index + 1 || (jobs.count && job->wave < jobs.items[0]->wave)) continue;
         if (jobs.count && job->wave > jobs.items[0]->wave) jobs.count = 0;
-        if (!has_job(jobs, job)) TB_PUSH(jobs, job);
+        job->awaited_by = index + 1;
+        TB_PUSH(jobs, job);
     }
     return jobs;
 }
 
+static TbIntervals followers_of(Jobs jobs) {
+    if (jobs.count == 1) return jobs.items[0]->followers;
+    TbIntervals followers = {0};
+    TB_EACH(job, jobs) tb_add_followers(&followers, job->followers);
+    return followers;
+}
+
+/* Of those among `steps` that come after step `index`. */
+static double work_after(Grouping grouping, int index, TbIntervals steps) {
+    double work = 0;
+    TB_EACH(interval, steps)
+        if ((int)interval.end > index + 1)
+            work +=
+                grouping.work_before[interval.end] - grouping.work_before[tb_larger((int)interval.start, index + 1)];
+    return work;
+}
+
 /* The work that would stop running side by side if step `index` joined `jobs` into one: all those jobs but the largest,
  * and the lesser of what follows the step and what else follows the jobs. */
-static double serialised(Grouping grouping, int index, Jobs jobs) {
-    double total = 0, largest = 0, own = grouping.loads[index].work, others = 0;
+static double serialised(Grouping grouping, int index, Jobs jobs, TbIntervals followers) {
+    double total = 0, largest = 0, own = work_after(grouping, index, grouping.order[index].followers);
     TB_EACH(job, jobs) {
         total += job->load.work;
         largest = fmax(largest, job->load.work);
     }
-    int members[index + 1], count = 0;
-    for (int i = 0; i < index; i++)
-        if (has_job(jobs, current(grouping.jobs[i]))) members[count++] = i;
-    for (int later = index + 1; later < grouping.steps.count; later++) {
-        const bool *follows = grouping.order[later].follows;
-        bool follows_jobs = false;
-        for (int i = 0; i < count && !follows[index]; i++) follows_jobs |= follows[members[i]];
-        if (follows[index]) own += grouping.loads[later].work;
-        if (follows_jobs) others += grouping.loads[later].work;
-    }
-    return total - largest + fmin(own, others);
+    double others = fmax(work_after(grouping, index, followers) - own, 0);
+    return total - largest + fmin(grouping.loads[index].work + own, others);
 }
 
 static Job *choose_job(Grouping grouping, int index, Jobs jobs) {
-    Job *job = TB_MAKE(Job, .load = grouping.loads[index]);
+    Job *job = TB_MAKE(Job, .load = grouping.loads[index], .followers = grouping.order[index].followers);
     if (!jobs.count) return job;
-    bool joins = !job->load.alone && !TB_ANY(other, jobs, other->load.alone) &&
-                 serialised(grouping, index, jobs) < grouping.launch_work;
-    job->wave = jobs.items[0]->wave + !joins;
-    for (int i = 0; joins && i < jobs.count; i++) {
-        jobs.items[i]->merged_into = job;
-        job->load.work += jobs.items[i]->load.work;
+    job->wave = jobs.items[0]->wave + 1;
+    if (job->load.alone || TB_ANY(other, jobs, other->load.alone)) return job;
+    TbIntervals followers = followers_of(jobs);
+    if (serialised(grouping, index, jobs, followers) >= grouping.launch_work) return job;
+    job->wave--;
+    job->followers = followers;
+    TB_EACH(other, jobs) {
+        other->merged_into = job;
+        job->load.work += other->load.work;
     }
     return job;
 }
 
 /* A step that waits for one job of many pieces, and only element for element, joins it in the same pieces. */
-static Job *join_pieces(Grouping grouping, int index, Jobs jobs) {
+static Job *join_pieces(TbStep *step, Jobs jobs) {
     if (jobs.count != 1 || !jobs.items[0]->load.alone) return NULL;
-    int piece = 0;
-    for (int earlier = 0; earlier < index; earlier++) {
-        if (grouping.jobs[earlier] != jobs.items[0]) continue;
-        const TbStep *other = grouping.steps.items[earlier];
-        if (other->kind == TB_STEP_MATMUL || !tb_is_aligned(other, grouping.steps.items[index])) return NULL;
-        piece = other->piece;
-    }
-    grouping.steps.items[index]->piece = piece;
+    TbSteps others = jobs.items[0]->steps;
+    if (TB_ANY(other, others, other->kind == TB_STEP_MATMUL || !tb_is_aligned(other, step))) return NULL;
+    step->piece = others.items[0]->piece;
     return jobs.items[0];
 }
 
 /* Within a job, a step moves to a new level only if it must wait for one of the level before. */
-static TbSection *collect(Grouping grouping, const Job *job) {
-    TbSection *section = TB_MAKE(TbSection, .tasks = job->load.tasks);
-    for (int i = 0, level = 0, level_start = 0; i < grouping.steps.count; i++) {
-        if (grouping.jobs[i] != job) continue;
-        bool waits = false;
-        for (int j = level_start; j < i; j++) waits |= grouping.order[i].follows[j] && grouping.jobs[j] == job;
-        if (waits) level_start = i;
-        grouping.steps.items[i]->level = level += waits;
-        TB_PUSH(section->steps, grouping.steps.items[i]);
+static void add_to_section(Grouping grouping, int index) {
+    Job *job = job_of(grouping, index);
+    if (TB_ANY(earlier, grouping.order[index].awaits, earlier >= job->level_start && grouping.jobs[earlier] == job)) {
+        job->level++;
+        job->level_start = index;
     }
-    return section;
+    grouping.steps.items[index]->level = job->level;
+    TB_PUSH(job->section->steps, grouping.steps.items[index]);
 }
 
 TbKernelPlans tb_form_jobs(const TbTarget *target, TbSteps steps, const TbOrder *order, const TbLoad *loads,
                            double launch_work) {
-    Grouping grouping = {steps, order, loads, TB_NEW(Job *, steps.count), launch_work};
+    double *work_before = TB_NEW(double, steps.count + 1);
+    for (int i = 0; i < steps.count; i++) work_before[i + 1] = work_before[i] + loads[i].work;
+    Grouping grouping = {steps, order, loads, work_before, TB_NEW(Job *, steps.count), launch_work};
     Jobs made = {0};
-    for (int i = 0; i < steps.count; i++) {
-        Jobs jobs = awaited(grouping, i);
-        grouping.jobs[i] = target->scratchpad ? join_pieces(grouping, i, jobs) : NULL;
-        if (!grouping.jobs[i]) TB_PUSH(made, grouping.jobs[i] = choose_job(grouping, i, jobs));
+    TB_EACH(step, steps) {
+        Jobs jobs = awaited(grouping, step_at);
+        Job *job = target->scratchpad ? join_pieces(step, jobs) : NULL;
+        if (!job) TB_PUSH(made, job = choose_job(grouping, step_at, jobs));
+        if (job->load.alone) TB_PUSH(job->steps, step);
+        grouping.jobs[step_at] = job;
     }
-    int waves = 0;
-    for (int i = 0; i < steps.count; i++)
-        waves = tb_larger(waves, (grouping.jobs[i] = current(grouping.jobs[i]))->wave + 1);
     TbKernelPlans kernels = {0};
-    for (int wave = 0; wave < waves; wave++) {
-        TbKernelPlan *kernel = TB_MAKE(TbKernelPlan, .threads = target->scratchpad ? TB_JOB_THREADS : 1);
-        TB_EACH(job, made) {
-            if (job->merged_into || job->wave != wave) continue;
-            TB_PUSH(kernel->sections, collect(grouping, job));
-            kernel->tasks += job->load.tasks;
-        }
-        TB_PUSH(kernels, kernel);
+    TB_EACH(job, made) {
+        if (job->merged_into) continue;
+        while (kernels.count <= job->wave)
+            TB_PUSH(kernels, TB_MAKE(TbKernelPlan, .threads = target->scratchpad ? TB_JOB_THREADS : 1));
+        TB_PUSH(kernels.items[job->wave]->sections, job->section = TB_MAKE(TbSection, .tasks = job->load.tasks));
+        kernels.items[job->wave]->tasks += job->load.tasks;
     }
+    for (int i = 0; i < steps.count; i++) add_to_section(grouping, i);
     return kernels;
 }

@@ -4,52 +4,46 @@
 
 /* ---- Copies ---- */
 
-typedef struct {
-    TbBuffers originals, copies;
-} Renaming;
-
-static TbBuffer *renamed(const Renaming *renaming, TbBuffer *buffer) {
-    for (int i = renaming->originals.count - 1; i >= 0 && buffer && !buffer->var; i--)
-        if (renaming->originals.items[i] == buffer) return renaming->copies.items[i];
-    return buffer;
+/* `copies` has the copy of each buffer or expression that has one. */
+static void *renamed(const TbDict *copies, void *original) {
+    void **copy = original ? TB_GET(*copies, void *, original) : NULL;
+    return copy ? *copy : original;
 }
 
-static TbBuffer *written(Renaming *renaming, TbBuffer *buffer) {
-    if (buffer && !buffer->var && !buffer->lasting && renamed(renaming, buffer) == buffer) {
-        TB_PUSH(renaming->originals, buffer);
-        TB_PUSH(renaming->copies, TB_COPY(*buffer));
-        renamed(renaming, buffer)->transient = true;
-    }
-    return renamed(renaming, buffer);
+static TbBuffer *written(TbDict *copies, TbBuffer *buffer) {
+    if (!buffer || buffer->var || buffer->lasting) return buffer;
+    TbBuffer **copy = TB_AT(*copies, TbBuffer *, buffer);
+    if (!*copy) *copy = TB_COPY(*buffer);
+    (*copy)->transient = true;
+    return *copy;
 }
 
-/* Makes all that uses expression `old` use `new`. */
-static void replace_expr(TbStep *step, const TbExpr *old, TbExpr *new) {
-    TB_EACH(expr, step->exprs)
-        for (int i = 0; i < TB_COUNT(expr->args); i++)
-            if (expr->args[i] == old) expr->args[i] = new;
-    TB_EACH(output, step->outputs)
-        if (output.expr == old) step->outputs.items[output_at].expr = new;
-    if (step->scalars[0] == old) step->scalars[0] = new;
+static void rename_args(const TbDict *copies, TbExpr *expr) {
+    for (int i = 0; i < TB_COUNT(expr->args); i++) expr->args[i] = renamed(copies, expr->args[i]);
 }
 
-static TbStep *copy_step(Renaming *renaming, const TbStep *step) {
+static TbStep *copy_step(TbDict *copies, const TbStep *step) {
     TbStep *copy = TB_COPY(*step);
     copy->exprs = (__typeof__(copy->exprs)){0};
     copy->outputs = (__typeof__(copy->outputs)){0};
-    TB_EACH(expr, step->exprs) tb_add_expr(copy, *expr)->buffer = renamed(renaming, expr->buffer);
-    for (int i = 0; i < 2; i++) copy->in[i] = renamed(renaming, step->in[i]);
-    copy->out = written(renaming, step->out);
+    TB_EACH(expr, step->exprs) {
+        TbExpr *own = *TB_AT(*copies, TbExpr *, expr) = tb_add_expr(copy, *expr);
+        own->buffer = renamed(copies, expr->buffer);
+        rename_args(copies, own);
+    }
+    for (int i = 0; i < TB_COUNT(step->in); i++) copy->in[i] = renamed(copies, step->in[i]);
+    copy->scalars[0] = renamed(copies, step->scalars[0]);
+    copy->out = written(copies, step->out);
     TB_EACH(output, step->outputs) {
-        output.buffer = written(renaming, output.buffer);
+        output.expr = renamed(copies, output.expr);
+        output.buffer = written(copies, output.buffer);
         TB_PUSH(copy->outputs, output);
     }
-    TB_EACH(expr, step->exprs) replace_expr(copy, expr, copy->exprs.items[expr_at]);
     return copy;
 }
 
 TbSteps tb_copy_steps(TbSteps steps) {
-    Renaming renaming = {0};
+    TbDict renaming = {0};
     TbSteps copies = {0};
     TB_EACH(step, steps) TB_PUSH(copies, copy_step(&renaming, step));
     return copies;
@@ -78,30 +72,34 @@ static bool writes(const TbStep *step, const TbBuffer *buffer) {
 /* A scalar variable, such as a counter, could not be stored until every piece of its readers had run, which would take
  * another launch. So the loops over tensors read a copy. */
 static TbSteps copy_overwritten_scalars(TbSteps steps) {
+    typedef TB_LIST(TbExpr *) Reads;
+    TbDict reads = {0}; /* by variable, since it was last written */
     TbSteps copies = {0};
-    TB_EACH(writer, steps)
-        TB_EACH(output, writer->outputs) {
-            TbBuffer *copy = NULL;
-            for (int i = writer_at - 1; i >= 0 && output.buffer->var && output.buffer->features == 1; i--)
-                TB_EACH(expr, steps.items[i]->exprs) {
-                    if (expr->buffer != output.buffer || steps.items[i]->size == 1) continue;
-                    if (!copy)
-                        TB_PUSH(copies,
-                                tb_copying_loop(output.expr->node, output.buffer, copy = new_scalar(output.buffer)));
-                    expr->buffer = copy;
-                }
+    TB_EACH(step, steps) {
+        TB_EACH(output, step->outputs) {
+            Reads *earlier = TB_GET(reads, Reads, output.buffer);
+            if (!earlier || !earlier->count) continue;
+            TbBuffer *copy = new_scalar(output.buffer);
+            TB_PUSH(copies, tb_copying_loop(output.expr->node, output.buffer, copy));
+            TB_EACH(read, *earlier) read->buffer = copy;
+            earlier->count = 0;
         }
+        TB_EACH(expr, step->exprs) {
+            if (step->size == 1 || !expr->buffer || !expr->buffer->var || expr->buffer->features != 1) continue;
+            Reads *known = TB_AT(reads, Reads, expr->buffer);
+            TB_PUSH(*known, expr);
+        }
+    }
     TB_EACH(step, steps) TB_PUSH(copies, step);
     return copies;
 }
 
-/* A total that is cut into pieces is finished by each task that reads it, so only loops of this stage may. */
-static bool leaves_loops(TbSteps steps, const TbBuffer *total) {
-    return !total->transient || TB_ANY(step, steps, step->in[0] == total || step->in[1] == total);
-}
-
-/* A product's result becomes an expression, and a total that leaves the loops gets one that copies it. */
+/* A product's result becomes an expression. A total that is cut into pieces is finished by each task that reads it, so
+ * only loops of this stage may, and any other reader gets a copy. */
 static TbSteps open_results(TbSteps steps) {
+    TbDict operands = {0};
+    TB_EACH(step, steps)
+        for (int i = 0; i < TB_COUNT(step->in); i++) tb_set_add(&operands, step->in[i]);
     TbSteps opened = {0};
     TB_EACH(step, steps) {
         TbBuffer *out = step->out;
@@ -111,7 +109,7 @@ static TbSteps open_results(TbSteps steps) {
             step->out = NULL;
             TbExpr *product = tb_add_expr(step, (TbExpr){.node = step->node, .varies = true});
             TB_PUSH(step->outputs, (TbOutput){product, out, NULL, TB_MAP_COPY});
-        } else if (tb_is_total(step) && leaves_loops(steps, out)) {
+        } else if (tb_is_total(step) && (!out->transient || tb_set_has(&operands, out))) {
             step->out = new_scalar(out);
             TB_PUSH(opened, tb_copying_loop(step->node, step->out, out));
         }
@@ -147,86 +145,114 @@ bool tb_is_aligned(const TbStep *first, const TbStep *second) {
 }
 
 static bool can_merge(const TbStep *first, const TbStep *second) {
-    bool feeds = TB_ANY(expr, second->exprs, expr->buffer && writes(first, expr->buffer));
     bool one_kind = first->kind == TB_STEP_LOOP || (first->kind != TB_STEP_COMBINE && second->kind == TB_STEP_LOOP);
-    return feeds && one_kind && tb_is_aligned(first, second);
+    return one_kind && tb_is_aligned(first, second) &&
+           TB_ANY(expr, second->exprs, expr->buffer && writes(first, expr->buffer));
 }
 
-static void merge(TbStep *first, TbStep *second) {
+/* What the loop has already of a value that `read` takes from memory, or NULL. */
+static TbExpr *at_hand(const TbStep *step, const TbExpr *read) {
+    TbExpr *known = NULL;
+    TB_EACH(output, step->outputs)
+        if (output.buffer == read->buffer) known = output.expr;
+    TB_EACH(other, step->exprs)
+        if (!known && other->node == read->node && other->buffer == read->buffer && other->view == read->view)
+            known = other;
+    return known;
+}
+
+static void merge(TbStep *first, const TbStep *second) {
+    TbDict replaced = {0};
     TB_EACH(expr, second->exprs) {
-        TbExpr *known = NULL;
-        TB_EACH(output, first->outputs)
-            if (output.buffer == expr->buffer) known = output.expr;
-        TB_EACH(other, first->exprs)
-            if (!known && other->node == expr->node && other->buffer && other->buffer == expr->buffer &&
-                other->view == expr->view)
-                known = other;
+        TbExpr *known = expr->buffer ? at_hand(first, expr) : NULL;
+        rename_args(&replaced, expr);
         if (known)
-            replace_expr(second, expr, known);
+            *TB_AT(replaced, TbExpr *, expr) = known;
         else
             TB_PUSH(first->exprs, expr);
     }
-    TB_EACH(output, second->outputs) TB_PUSH(first->outputs, output);
+    TB_EACH(output, second->outputs) {
+        output.expr = renamed(&replaced, output.expr);
+        TB_PUSH(first->outputs, output);
+    }
     if (second->kind != TB_STEP_REDUCE) return;
     first->kind = second->kind;
     first->node = second->node;
     first->out = second->out;
-    first->scalars[0] = second->scalars[0];
+    first->scalars[0] = renamed(&replaced, second->scalars[0]);
+}
+
+/* The last steps to write a buffer, and to touch it at all, counted from 1. */
+typedef struct {
+    int writer, user;
+} Latest;
+
+static int last_awaited(TbDict *latest, TbAccess access) {
+    int last = 0;
+    TB_EACH(buffer, access.reads) last = tb_larger(last, TB_AT(*latest, Latest, buffer)->writer);
+    TB_EACH(buffer, access.writes) last = tb_larger(last, TB_AT(*latest, Latest, buffer)->user);
+    return last;
+}
+
+static void note_access(TbDict *latest, TbAccess access, int number) {
+    TB_EACH(buffer, access.reads) {
+        Latest *own = TB_AT(*latest, Latest, buffer);
+        own->user = tb_larger(own->user, number);
+    }
+    TB_EACH(buffer, access.writes) *TB_AT(*latest, Latest, buffer) = (Latest){number, number};
 }
 
 /* A loop joins the last step that it waits for, if it waits only element for element. */
 static TbSteps merge_aligned(TbSteps steps) {
     TbSteps merged = {0};
-    TB_LIST(TbAccess) accesses = {0};
+    TbDict latest = {0};
     TB_EACH(step, steps) {
         TbAccess access = tb_step_access(step);
-        int last = merged.count - 1;
-        while (last >= 0 && !tb_conflict(accesses.items[last], access)) last--;
-        if (last >= 0 && can_merge(merged.items[last], step)) {
-            merge(merged.items[last], step);
-            accesses.items[last] = tb_step_access(merged.items[last]);
-        } else {
+        int last = last_awaited(&latest, access);
+        bool merges = last && can_merge(merged.items[last - 1], step);
+        if (merges)
+            merge(merged.items[last - 1], step);
+        else
             TB_PUSH(merged, step);
-            TB_PUSH(accesses, access);
-        }
+        note_access(&latest, access, merges ? last : merged.count);
     }
     return merged;
 }
 
-static bool uses_expr(const TbStep *step, const TbExpr *expr) {
-    bool used = step->scalars[0] == expr;
-    TB_EACH(output, step->outputs) used |= output.expr == expr;
-    TB_EACH(user, step->exprs)
-        for (int i = 0; user && i < TB_COUNT(user->args); i++) used |= user->args[i] == expr;
-    return used;
-}
-
 static void drop_unused_exprs(TbStep *step) {
-    for (int i = step->exprs.count - 1; i >= 0; i--)
-        if (!uses_expr(step, step->exprs.items[i])) step->exprs.items[i] = NULL;
+    TbMark mark = tb_mark();
+    TbDict used = {0};
+    tb_set_add(&used, step->scalars[0]);
+    TB_EACH(output, step->outputs) tb_set_add(&used, output.expr);
+    for (int at = step->exprs.count - 1; at >= 0; at--) {
+        const TbExpr *expr = step->exprs.items[at];
+        for (int i = 0; i < TB_COUNT(expr->args) && expr->args[i] && tb_set_has(&used, expr); i++)
+            tb_set_add(&used, expr->args[i]);
+    }
     int kept = 0;
     TB_EACH(expr, step->exprs)
-        if (expr) step->exprs.items[kept++] = expr;
+        if (tb_set_has(&used, expr)) step->exprs.items[kept++] = expr;
     step->exprs.count = kept;
+    tb_release(mark);
 }
 
 static TbSteps drop_unread(TbSteps steps) {
-    TbBuffers read = {0};
+    TbDict read = {0};
     TbSteps kept = {0};
     for (int i = steps.count - 1; i >= 0; i--) {
         TbStep *step = steps.items[i];
         int count = 0;
         TB_EACH(output, step->outputs)
-            if (!output.buffer->transient || tb_has_buffer(read, output.buffer)) step->outputs.items[count++] = output;
+            if (!output.buffer->transient || tb_set_has(&read, output.buffer)) step->outputs.items[count++] = output;
         step->outputs.count = count;
-        if (!count && (!step->out || (step->out->transient && !tb_has_buffer(read, step->out) && !tb_is_total(step)))) {
+        if (!count && (!step->out || (step->out->transient && !tb_set_has(&read, step->out) && !tb_is_total(step)))) {
             steps.items[i] = NULL;
             continue;
         }
         drop_unused_exprs(step);
         TbAccess access = tb_step_access(step);
         TB_EACH(buffer, access.reads)
-            if (buffer->transient) TB_PUSH(read, buffer);
+            if (buffer->transient) tb_set_add(&read, buffer);
     }
     TB_EACH(step, steps)
         if (step) TB_PUSH(kept, step);

@@ -2,6 +2,7 @@
 #ifndef TABULA_LOWER_PARAMETERS_H
 #define TABULA_LOWER_PARAMETERS_H
 
+#include "base/intervals.h"
 #include "lower.h"
 #include "plan/parameter_cost.h"
 
@@ -14,12 +15,22 @@ TbSteps tb_fuse_steps(TbSteps steps, bool fuse); /* it changes them, so give it 
 TbStep *tb_copying_loop(const TbNode *node, TbBuffer *from, TbBuffer *to);
 bool tb_is_aligned(const TbStep *first, const TbStep *second); /* whether each element waits only for its own */
 
-/* jobs.c: steps become jobs, in as few kernels as can be */
+/* order.c: what must wait for what, by the indices of a stage's steps */
+typedef TB_LIST(int) TbIndices;
+
 typedef struct {
     TbAccess access;
-    bool *follows; /* by index: the earlier steps that it must wait for, directly or not */
+    TbIndices awaits;      /* the earlier steps that it must wait for. It follows what they follow, too */
+    TbIntervals followers; /* all the later steps that follow it */
 } TbOrder;
 
+const TbOrder *tb_order_steps(TbSteps steps);
+
+/* Followers that lie in very many places come to include the steps between the last of those, so they serve only for
+ * estimates. */
+void tb_add_followers(TbIntervals *followers, TbIntervals more);
+
+/* jobs.c: steps become jobs, in as few kernels as can be */
 typedef struct {
     double work; /* on one task */
     int tasks;
@@ -28,7 +39,6 @@ typedef struct {
 
 typedef TB_LIST(TbKernelPlan *) TbKernelPlans;
 
-const TbOrder *tb_order_steps(TbSteps steps);
 TbKernelPlans tb_form_jobs(const TbTarget *target, TbSteps steps, const TbOrder *order, const TbLoad *loads,
                            double launch_work);
 

@@ -20,11 +20,21 @@ TbSection *tb_job_of(TbStep *step, int tasks) {
     return job;
 }
 
-static inline void add_once(TbBuffers *buffers, TbBuffer *buffer) {
-    if (buffer && !tb_has_buffer(*buffers, buffer)) TB_PUSH(*buffers, buffer);
+/* Buffers, each once. Most steps have so few that searching them is quicker than hashing. */
+typedef struct {
+    TbBuffers list;
+    TbDict later; /* those after the first SEARCHED */
+} Found;
+
+enum { SEARCHED = 16 };
+
+static inline void add_once(Found *found, TbBuffer *buffer) {
+    if (!buffer || tb_has_buffer((TbBuffers){found->list.items, tb_smaller(found->list.count, SEARCHED)}, buffer))
+        return;
+    if (found->list.count < SEARCHED || tb_set_add(&found->later, buffer)) TB_PUSH(found->list, buffer);
 }
 
-static void add_reads(TbBuffers *buffers, const TbStep *step) {
+static void add_reads(Found *buffers, const TbStep *step) {
     add_once(buffers, step->guard);
     for (int i = 0; i < TB_COUNT(step->in); i++) add_once(buffers, step->in[i]);
     TB_EACH(expr, step->exprs) add_once(buffers, expr->buffer);
@@ -33,7 +43,7 @@ static void add_reads(TbBuffers *buffers, const TbStep *step) {
         if (output.combine != TB_MAP_COPY) add_once(buffers, output.buffer);
 }
 
-static void add_writes(TbBuffers *buffers, const TbStep *step) {
+static void add_writes(Found *buffers, const TbStep *step) {
     TB_EACH(carry, step->carries) add_once(buffers, carry.slots);
     add_once(buffers, step->out);
     add_once(buffers, step->staging);
@@ -42,40 +52,41 @@ static void add_writes(TbBuffers *buffers, const TbStep *step) {
 }
 
 TbAccess tb_step_access(const TbStep *step) {
-    TbAccess access = {0};
-    add_reads(&access.reads, step);
-    add_writes(&access.writes, step);
-    return access;
+    Found reads = {0}, writes = {0};
+    add_reads(&reads, step);
+    add_writes(&writes, step);
+    return (TbAccess){reads.list, writes.list};
 }
 
 TbBuffers tb_step_buffers(const TbStep *step) {
-    TbBuffers buffers = {0};
+    Found buffers = {0};
     add_reads(&buffers, step);
     add_writes(&buffers, step);
-    return buffers;
-}
-
-bool tb_conflict(TbAccess a, TbAccess b) {
-    return TB_ANY(buffer, a.writes, tb_has_buffer(b.reads, buffer) || tb_has_buffer(b.writes, buffer)) ||
-           TB_ANY(buffer, b.writes, tb_has_buffer(a.reads, buffer));
+    return buffers.list;
 }
 
 TbAccess tb_kernel_access(const TbKernelPlan *kernel) {
-    TbAccess all = {0};
+    Found reads = {0}, writes = {0};
     TB_EACH_STEP(step, kernel) {
-        add_reads(&all.reads, step);
-        add_writes(&all.writes, step);
+        add_reads(&reads, step);
+        add_writes(&writes, step);
     }
-    return all;
+    return (TbAccess){reads.list, writes.list};
 }
 
 TbBuffers tb_kernel_buffers(const TbKernelPlan *kernel) {
-    TbBuffers buffers = {0};
+    Found buffers = {0};
     TB_EACH_STEP(step, kernel) {
         add_reads(&buffers, step);
         add_writes(&buffers, step);
     }
-    return buffers;
+    return buffers.list;
+}
+
+TbDict tb_buffer_set(TbBuffers buffers) {
+    TbDict set = {0};
+    TB_EACH(buffer, buffers) tb_set_add(&set, buffer);
+    return set;
 }
 
 TbBuffers tb_section_buffers(const TbSection *section) {

@@ -17,6 +17,7 @@ typedef struct {
     const TbTarget *target;
     const TbStep *step;
     double vectors; /* in a tile's lanes */
+    TbWeightBytes weights;
 } Site;
 
 /* The fraction of so many bytes in use that a cache of that size loses between two uses. */
@@ -71,14 +72,6 @@ static double outputs_cycles(Site site, double outputs) {
     return fmax(outputs * vectors * multiply_cycles(site), site.target->latency.product);
 }
 
-static double weight_bytes(Site site, TbStepKind kind) {
-    double bytes = 0;
-    TB_EACH_STEP(step, site.kernel)
-        if (step->kind == kind && !step->guard)
-            bytes += sizeof(float) * (double)step->node->n * (kind == TB_STEP_MATMUL ? step->node->k : step->node->m);
-    return bytes;
-}
-
 static const double UNPACKED_SLOWDOWN = 1.1;
 
 static double matmul_cycles(Site site) {
@@ -88,8 +81,7 @@ static double matmul_cycles(Site site) {
     double operands = site.vectors * node->m *
                       (node->k * (tile_fetch_cycles(site, site.step->in[0]) + (node->windows[0] ? 1.5 : 0)) +
                        node->n * tile_fetch_cycles(site, site.step->out));
-    double weights =
-        (double)node->k * node->n / site.target->lanes * fetch_cycles(site, weight_bytes(site, TB_STEP_MATMUL));
+    double weights = (double)node->k * node->n / site.target->lanes * fetch_cycles(site, site.weights.multiplied);
     if (site.step->unpacked) products *= UNPACKED_SLOWDOWN;
     return products + 0.5 * operands + 0.3 * weights;
 }
@@ -112,7 +104,7 @@ static double weight_grad_cycles(Site site) {
     bool swapped = node->n < STRIP && node->n < node->m;
     double outputs = swapped ? node->n : node->m, strips = tb_pieces(swapped ? node->m : node->n, STRIP);
     double passes = tb_pieces(slabs, floor((double)DEEPEST / kernel->lanes)), cells = outputs * strips * STRIP / lanes;
-    double adding = (swapped ? 2 * lanes : 2) + fetch_cycles(site, weight_bytes(site, TB_STEP_WEIGHT_GRAD));
+    double adding = (swapped ? 2 * lanes : 2) + fetch_cycles(site, site.weights.summed);
     return terms * strips * (outputs_cycles(site, outputs) + 2.0 * STRIP / lanes) + operands + passes * cells * adding;
 }
 
@@ -154,9 +146,9 @@ static double step_cycles(Site site) {
     }
 }
 
-TbWork tb_core_work(const TbKernelPlan *kernel, TbSteps level, const TbTarget *target) {
+TbWork tb_core_work(const TbKernelPlan *kernel, TbSteps level, const TbTarget *target, TbWeightBytes weights) {
     TbWork work = {0};
     TB_EACH(step, level)
-        work.cycles += step_cycles((Site){kernel, target, step, (double)kernel->lanes / target->lanes});
+        work.cycles += step_cycles((Site){kernel, target, step, (double)kernel->lanes / target->lanes, weights});
     return work;
 }

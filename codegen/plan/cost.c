@@ -68,7 +68,11 @@ typedef struct {
     const TbBuffer *buffer;
     double by_rows, whole;
 } Traffic;
-typedef TB_LIST(Traffic) Traffics;
+
+typedef struct {
+    TB_LIST(Traffic *) list;
+    TbDict by_buffer;
+} Traffics;
 
 /* Until its format is chosen, an array that only some want in bf16 counts as it will then. */
 static double row_bytes(const TbStep *step, const TbBuffer *buffer, bool writes) {
@@ -81,10 +85,9 @@ static void note_traffic(Traffics *traffics, const TbStep *step, TbBuffers buffe
     TB_EACH(buffer, buffers) {
         bool between_ranks = step->kind == TB_STEP_COMBINE && buffer == step->in[1];
         if (buffer->space != TB_IN_ARENA || between_ranks) continue;
-        int at = 0;
-        while (at < traffics->count && traffics->items[at].buffer != buffer) at++;
-        if (at == traffics->count) TB_PUSH(*traffics, (Traffic){.buffer = buffer});
-        Traffic *traffic = &traffics->items[at];
+        Traffic *traffic = TB_AT(traffics->by_buffer, Traffic, buffer);
+        if (!traffic->buffer) TB_PUSH(traffics->list, traffic);
+        traffic->buffer = buffer;
         if (goes_by_rows(step, buffer))
             traffic->by_rows = fmax(traffic->by_rows, runs * row_bytes(step, buffer, writes));
         else
@@ -92,13 +95,12 @@ static void note_traffic(Traffics *traffics, const TbStep *step, TbBuffers buffe
     }
 }
 
-static double workspace_bytes(TbAccess access) {
+/* What a step both reads and writes counts once. */
+static double workspace_bytes(const TbStep *step) {
     double bytes = 0;
-    TB_EACH(buffer, access.reads)
+    TbBuffers buffers = tb_step_buffers(step);
+    TB_EACH(buffer, buffers)
         bytes += buffer->space == TB_IN_WORKSPACE ? sizeof(float) * (double)buffer->layout.pitch : 0;
-    TB_EACH(buffer, access.writes)
-        if (buffer->space == TB_IN_WORKSPACE && !tb_has_buffer(access.reads, buffer))
-            bytes += sizeof(float) * (double)buffer->layout.pitch;
     return bytes;
 }
 
@@ -109,25 +111,27 @@ static double fragments_workspace_bytes(const TbKernelPlan *kernel) {
 
 /* A GPU's workspace counts each time that a step touches it, and a CPU's not at all. */
 void tb_count_cost(TbKernelPlan *kernel, const TbTarget *target) {
+    TbMark mark = tb_mark();
     Traffics traffics[2] = {0};
     kernel->flops = kernel->bytes = kernel->sample_bytes = 0;
     TB_EACH_STEP(step, kernel) {
         double runs = runs_of(kernel, step_section, step);
         kernel->flops += runs * tb_step_flops(step);
         TbAccess access = tb_step_access(step);
-        if (target->scratchpad && !kernel->fragments) kernel->bytes += runs * workspace_bytes(access);
+        if (target->scratchpad && !kernel->fragments) kernel->bytes += runs * workspace_bytes(step);
         note_traffic(&traffics[0], step, access.reads, false, runs);
         note_traffic(&traffics[1], step, access.writes, true, runs);
     }
     if (kernel->fragments) kernel->bytes += fragments_workspace_bytes(kernel);
     if (kernel->domain) kernel->sample_bytes = kernel->bytes / samples_of(kernel->domain);
     for (int writes = 0; writes < 2; writes++)
-        TB_EACH(traffic, traffics[writes]) {
-            kernel->bytes += fmax(traffic.by_rows, traffic.whole);
-            if (traffic.by_rows > 0)
+        TB_EACH(traffic, traffics[writes].list) {
+            kernel->bytes += fmax(traffic->by_rows, traffic->whole);
+            if (traffic->by_rows > 0)
                 kernel->sample_bytes +=
-                    traffic.by_rows / samples_of(kernel->domain ? kernel->domain : traffic.buffer->domain);
+                    traffic->by_rows / samples_of(kernel->domain ? kernel->domain : traffic->buffer->domain);
         }
+    tb_release(mark);
 }
 
 void tb_add_work(TbWork *total, TbWork more, double times) {

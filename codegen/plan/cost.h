@@ -34,9 +34,15 @@ typedef struct {
     int registers; /* of a thread */
 } TbTaskWork;
 
+/* The bytes of all the matrices that a tile goes through, which decide how far away each of them is. */
+typedef struct {
+    double multiplied, summed; /* by its matmuls and by its weight gradients, as floats */
+    double in_arena;           /* those of its matmuls, as they lie there */
+} TbWeightBytes;
+
 /* warp_work.c and core_work.c: one run of the steps of a level, on a GPU's block and on a CPU's core */
-TbWork tb_warp_work(const TbKernelPlan *kernel, TbSteps level, const TbTarget *target);
-TbWork tb_core_work(const TbKernelPlan *kernel, TbSteps level, const TbTarget *target);
+TbWork tb_warp_work(const TbKernelPlan *kernel, TbSteps level, const TbTarget *target, TbWeightBytes weights);
+TbWork tb_core_work(const TbKernelPlan *kernel, TbSteps level, const TbTarget *target, TbWeightBytes weights);
 int tb_tile_registers(const TbKernelPlan *kernel, const TbTarget *target);
 int tb_summing_registers(const TbKernelPlan *kernel); /* of a thread, that keep sums from tile to tile */
 

@@ -4,28 +4,6 @@
 
 #include "plan.h"
 
-static bool meet(TbExtent a, TbExtent b) {
-    return (a.first <= b.last && b.first <= a.last) || (a.wraps_to && a.wraps_to == b.last) ||
-           (b.wraps_to && b.wraps_to == a.last);
-}
-
-TbExtent tb_first_fit(const TbHeap *heap, TbExtent extent) {
-    extent.offset = heap->start;
-    TB_EACH(other, heap->taken) {
-        if (!meet(extent, other)) continue;
-        if (extent.offset + extent.bytes <= other.offset) break;
-        if (other.offset + other.bytes > extent.offset) extent.offset = other.offset + other.bytes;
-    }
-    return extent;
-}
-
-size_t tb_take(TbHeap *heap, TbExtent extent) {
-    TB_PUSH(heap->taken, extent);
-    TB_SORT(taken, heap->taken, taken.offset);
-    if (extent.offset + extent.bytes > heap->end) heap->end = extent.offset + extent.bytes;
-    return extent.offset;
-}
-
 static void touch(TbBuffer *buffer, int from, int until) {
     buffer->first = buffer->first ? tb_smaller(buffer->first, from) : from;
     buffer->last = tb_larger(buffer->last, until);
@@ -36,9 +14,14 @@ static TbExtent fit(const TbHeap *heap, const TbBuffer *buffer) {
     return tb_first_fit(heap, (TbExtent){.bytes = bytes, .first = buffer->first, .last = buffer->last});
 }
 
+typedef struct {
+    int pause; /* the first after the kernel's pause, or 0 */
+    int last;
+} Moments;
+
 /* A buffer that outlives a step is in use for the whole of any time pass that touches it, and one that is filled before
- * the tiles is in use for all of them. Gives the first moment after the kernel's pause, or 0. */
-static int find_task_lifetimes(const TbKernelPlan *kernel) {
+ * the tiles is in use for all of them. */
+static Moments find_task_lifetimes(const TbKernelPlan *kernel) {
     int start = 1, pause = 0;
     TB_EACH(section, kernel->sections) {
         int end =
@@ -54,7 +37,7 @@ static int find_task_lifetimes(const TbKernelPlan *kernel) {
         }
         if (end != INT_MAX) start = end + 1;
     }
-    return pause;
+    return (Moments){pause, start};
 }
 
 /* The task's own buffers, with their sizes. Placing the largest first leaves the fewest gaps. */
@@ -73,13 +56,13 @@ static TbBuffers own_buffers(const TbKernelPlan *kernel, const TbTarget *target)
 }
 
 bool tb_place_tile_buffers(TbKernelPlan *kernel, const TbTarget *target) {
-    int pause = find_task_lifetimes(kernel);
+    Moments moments = find_task_lifetimes(kernel);
     TbBuffers buffers = own_buffers(kernel, target);
-    TbHeap shared = {0}, workspace = {0};
+    TbHeap shared = tb_heap(0, moments.last), workspace = tb_heap(0, moments.last);
     bool all_fit = true;
     TB_EACH(buffer, buffers) {
-        TbExtent near = fit(&shared, buffer);
-        bool lasts = buffer->per_step || (buffer->first < pause && buffer->last >= pause);
+        bool lasts = buffer->per_step || (buffer->first < moments.pause && buffer->last >= moments.pause);
+        TbExtent near = lasts ? (TbExtent){0} : fit(&shared, buffer);
         bool fits = !lasts && near.offset + near.bytes <= target->shared_bytes;
         all_fit &= fits || lasts;
         if (!fits) buffer->space = TB_IN_WORKSPACE;
@@ -90,27 +73,39 @@ bool tb_place_tile_buffers(TbKernelPlan *kernel, const TbTarget *target) {
     return all_fit;
 }
 
-/* What a loop reads from before it must last until the loop's last kernel. Kernels count from 1. */
-static int needed_until(const TbMachinePlan *plan, const TbBuffer *buffer, int reader) {
+/* The first and last kernels of a loop, counted from 1. */
+typedef struct {
+    int first, last;
+} Body;
+
+static TbDict find_bodies(const TbMachinePlan *plan) {
+    TbDict bodies = {0};
+    TB_EACH(kernel, plan->kernels)
+        for (const TbLoop *loop = kernel->block->loop; loop; loop = loop->parent) {
+            Body *body = TB_AT(bodies, Body, loop);
+            *body = (Body){body->first ? body->first : kernel_at + 1, kernel_at + 1};
+        }
+    return bodies;
+}
+
+/* What a loop reads from before it must last until the loop's last kernel. */
+static int needed_until(const TbMachinePlan *plan, TbDict bodies, const TbBuffer *buffer, int reader) {
     const TbLoop *outermost = NULL, *made_in = plan->kernels.items[buffer->first - 1]->block->loop;
     for (const TbLoop *loop = plan->kernels.items[reader - 1]->block->loop; loop; loop = loop->parent)
         if (!tb_is_within(made_in, loop)) outermost = loop;
-    while (outermost && reader < plan->kernels.count &&
-           tb_is_within(plan->kernels.items[reader]->block->loop, outermost))
-        reader++;
-    return reader;
+    return outermost ? TB_GET(bodies, Body, outermost)->last : reader;
 }
 
 /* Sums that gather over the trips of a loop must last from the loop's first kernel. */
-static int needed_from(const TbMachinePlan *plan, int writer, int reader) {
+static int needed_from(const TbMachinePlan *plan, TbDict bodies, int writer, int reader) {
     const TbLoop *made_in = plan->kernels.items[writer - 1]->block->loop;
-    if (tb_is_within(plan->kernels.items[reader - 1]->block->loop, made_in)) return writer;
-    while (writer > 1 && tb_is_within(plan->kernels.items[writer - 2]->block->loop, made_in)) writer--;
-    return writer;
+    bool stays_within = tb_is_within(plan->kernels.items[reader - 1]->block->loop, made_in);
+    return stays_within ? writer : TB_GET(bodies, Body, made_in)->first;
 }
 
 static TbBuffers find_arena_lifetimes(const TbMachinePlan *plan) {
     TbBuffers scratch = {0};
+    TbDict bodies = find_bodies(plan);
     for (int number = 1; number <= plan->kernels.count; number++) {
         const TbKernelPlan *kernel = plan->kernels.items[number - 1];
         TbBuffers buffers = tb_kernel_buffers(kernel);
@@ -118,25 +113,22 @@ static TbBuffers find_arena_lifetimes(const TbMachinePlan *plan) {
         TB_EACH(buffer, buffers) {
             if (buffer->space != TB_IN_ARENA || buffer->var) continue;
             if (!buffer->first) TB_PUSH(scratch, buffer);
-            touch(buffer, buffer->first ? needed_from(plan, buffer->first, number) : number, number);
-            buffer->last = tb_larger(buffer->last, needed_until(plan, buffer, number));
+            touch(buffer, buffer->first ? needed_from(plan, bodies, buffer->first, number) : number, number);
+            buffer->last = tb_larger(buffer->last, needed_until(plan, bodies, buffer, number));
         }
     }
     return scratch;
 }
 
-static TbBufferDesc describe(const TbMachinePlan *plan, TbBuffer *buffer) {
+/* `names` counts the buffers that have wanted each name. */
+static TbBufferDesc describe(const TbMachinePlan *plan, TbBuffer *buffer, TbDict *names) {
     const char *name = tb_format("%s.%s", plan->kernels.items[buffer->first - 1]->name, buffer->label);
     TbBufferDesc desc = {.name = name, .kind = TB_SCRATCH, .dtype = buffer->dtype, .rank = buffer->rank};
     memcpy(desc.shape, buffer->shape, sizeof desc.shape);
     if (buffer->divided) desc.shape[0] /= plan->target.ranks;
     desc.line = buffer->node ? buffer->node->location.line : 0;
     desc.module = buffer->node ? tb_module_of(buffer->node->location) : NULL;
-    int twins = 0;
-    TB_EACH(other, plan->buffers) {
-        size_t length = strcspn(other.name, "#");
-        twins += length == strlen(name) && strncmp(other.name, name, length) == 0;
-    }
+    int twins = (*TB_AT_TEXT(*names, int, name))++;
     if (twins) desc.name = tb_format("%s#%d", name, twins + 1);
     desc.bytes = buffer->bytes = tb_buffer_bytes(&desc);
     return desc;
@@ -144,9 +136,10 @@ static TbBufferDesc describe(const TbMachinePlan *plan, TbBuffer *buffer) {
 
 void tb_place_arena_buffers(TbMachinePlan *plan, size_t start) {
     TbBuffers scratch = find_arena_lifetimes(plan);
-    TbHeap arena = {.start = start, .end = start};
+    TbHeap arena = tb_heap(start, plan->kernels.count);
+    TbDict names = {0};
     TB_EACH(buffer, scratch) {
-        TbBufferDesc desc = describe(plan, buffer);
+        TbBufferDesc desc = describe(plan, buffer, &names);
         desc.offset = buffer->offset = tb_take(&arena, fit(&arena, buffer));
         buffer->index = plan->buffers.count;
         TB_PUSH(plan->buffers, desc);

@@ -23,7 +23,9 @@
 #ifndef TABULA_PLAN_PLAN_H
 #define TABULA_PLAN_PLAN_H
 
+#include "base/dict.h"
 #include "choices.h"
+#include "heap.h"
 #include "step.h"
 #include "target/target.h"
 
@@ -120,9 +122,9 @@ TbBuffer *tb_flat_buffer(const char *label, TbDtype dtype, size_t bytes);
 TbAccess tb_step_access(const TbStep *step);
 TbBuffers tb_step_buffers(const TbStep *step);
 TbBuffers tb_section_buffers(const TbSection *section);
+TbDict tb_buffer_set(TbBuffers buffers);
 TbSection *tb_job_of(TbStep *step, int tasks);
 TbAccess tb_kernel_access(const TbKernelPlan *kernel);
-bool tb_conflict(TbAccess a, TbAccess b);                /* whether their order matters */
 TbBuffers tb_kernel_buffers(const TbKernelPlan *kernel); /* each once, in order of first use */
 
 /* Exits through tb_bug if a step reads scratch that nothing wrote, or two steps of one level conflict. */
@@ -133,21 +135,7 @@ void tb_describe_kernel(TbText *out, const TbKernelPlan *kernel, const TbTarget 
 const char *tb_scope_text(TbScope scope);
 void tb_print_plan(TbText *out, const TbMachinePlan *plan);
 
-/* memory.c. An extent is so many bytes, in use from moment `first` to moment `last`. */
-typedef struct {
-    size_t offset, bytes;
-    int first, last;
-    int wraps_to; /* if not 0, a loop's last moment, which may overlap `first` of its next trip */
-} TbExtent;
-
-typedef struct {
-    size_t start, end;
-    TB_LIST(TbExtent) taken; /* by offset */
-} TbHeap;
-
-/* Moves it to the lowest offset at which the heap is free for all its moments. */
-TbExtent tb_first_fit(const TbHeap *heap, TbExtent extent);
-size_t tb_take(TbHeap *heap, TbExtent extent);                            /* gives its offset */
+/* memory.c */
 bool tb_place_tile_buffers(TbKernelPlan *kernel, const TbTarget *target); /* false if some left shared memory */
 void tb_place_arena_buffers(TbMachinePlan *plan, size_t start);
 

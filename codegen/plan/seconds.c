@@ -5,9 +5,23 @@
 #include "gradients.h"
 #include "parameter_cost.h"
 
+static TbWeightBytes weight_bytes(const TbKernelPlan *kernel) {
+    TbWeightBytes bytes = {0};
+    TB_EACH_STEP(step, kernel) {
+        const TbNode *node = step->node;
+        if (step->guard) continue;
+        if (step->kind == TB_STEP_WEIGHT_GRAD) bytes.summed += sizeof(float) * (double)node->n * node->m;
+        if (step->kind != TB_STEP_MATMUL) continue;
+        bytes.multiplied += sizeof(float) * (double)node->n * node->k;
+        bytes.in_arena += tb_arena_bytes(step->in[1]);
+    }
+    return bytes;
+}
+
 /* A guard after the environment's step is on how an episode ended, and is taken to hold once in a time pass. One before
  * it is on who plays, and is taken to hold half the time. */
-static TbWork section_work(const TbKernelPlan *kernel, const TbSection *section, const TbTarget *target) {
+static TbWork section_work(const TbKernelPlan *kernel, const TbSection *section, const TbTarget *target,
+                           TbWeightBytes weights) {
     double trips = !section->direction ? 1 : section->length / (kernel->along_time ? (double)kernel->lanes : 1);
     TbWork total = {0};
     double guarded_trips = trips / 2;
@@ -17,7 +31,7 @@ static TbWork section_work(const TbKernelPlan *kernel, const TbSection *section,
         for (int first = start, last; first < end; first = last) {
             for (last = first; last < end && !steps[last]->guard == !steps[first]->guard;) last++;
             TbSteps level = {steps + first, last - first};
-            TbWork work = (target->scratchpad ? tb_warp_work : tb_core_work)(kernel, level, target);
+            TbWork work = (target->scratchpad ? tb_warp_work : tb_core_work)(kernel, level, target, weights);
             tb_add_work(&total, work, steps[first]->guard ? guarded_trips : trips);
             TB_EACH(step, level)
                 if (step->kind == TB_STEP_STEP) guarded_trips = 1;
@@ -30,9 +44,10 @@ TbTaskWork tb_task_work(const TbKernelPlan *kernel, const TbTarget *target) {
     const TbFragmentKernel *fragments = kernel->fragments;
     if (fragments) return (TbTaskWork){fragments->each_tile, fragments->once, fragments->registers};
     TbTaskWork work = {.registers = tb_tile_registers(kernel, target)};
+    TbWeightBytes weights = weight_bytes(kernel);
     TB_EACH(section, kernel->sections)
         tb_add_work(section->scope == TB_FOR_EACH_TILE ? &work.each_tile : &work.once,
-                    section_work(kernel, section, target), 1);
+                    section_work(kernel, section, target, weights), 1);
     return work;
 }
 

@@ -26,6 +26,7 @@ typedef struct {
     const TbTarget *target;
     const TbStep *step;
     int lanes, warps;
+    TbWeightBytes weights;
 } Site;
 
 /* Adds `count` accesses of `wavefronts` each, and gives their latency. */
@@ -69,11 +70,8 @@ static Jobs cells_jobs(Site site, double threads, double cells, double width, do
 
 /* The fraction of the weights that are read in place that comes from the second-level cache. */
 static double missed_fraction(Site site) {
-    double bytes = 0;
-    TB_EACH_STEP(step, site.kernel)
-        if (step->kind == TB_STEP_MATMUL && !step->guard) bytes += tb_arena_bytes(step->in[1]);
     double room = NEAR_BYTES + fmax(0, (double)site.target->multiprocessor_bytes - (double)site.kernel->shared_bytes);
-    return bytes > room;
+    return site.weights.in_arena > room;
 }
 
 static Jobs matmul_jobs(Site site) {
@@ -221,8 +219,8 @@ static Jobs jobs_of(Site site) {
     }
 }
 
-TbWork tb_warp_work(const TbKernelPlan *kernel, TbSteps level, const TbTarget *target) {
-    Site site = {kernel, target, NULL, kernel->lanes, kernel->threads / TB_WARP};
+TbWork tb_warp_work(const TbKernelPlan *kernel, TbSteps level, const TbTarget *target, TbWeightBytes weights) {
+    Site site = {kernel, target, NULL, kernel->lanes, kernel->threads / TB_WARP, weights};
     TbWork work = {.barriers = 1};
     double way = 0;
     TB_EACH(step, level) {

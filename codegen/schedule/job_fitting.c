@@ -1,6 +1,5 @@
 /* Keeps a GPU job's buffers on chip where they fit, and chooses by cost how the warps take each product. */
 #include <math.h>
-#include <string.h>
 
 #include "schedule.h"
 
@@ -19,7 +18,7 @@ typedef struct {
     int multiprocessors; /* its part of the card, or 0 if one task takes every tile */
 } Request;
 
-typedef struct TbWarpChoice {
+typedef struct {
     Request request;
     TbWarps warps;
     double cycles; /* infinite if no warps suit */
@@ -69,10 +68,9 @@ static void try_chunks(Choice *best, TbWarps warps, const TbTarget *target) {
 }
 
 static const Choice *choose_warps(TbFitter *fitter, Request request) {
-    TB_EACH(known, fitter->choices)
-        if (memcmp(&known->request, &request, sizeof request) == 0) return known;
-    Choice *best = TB_MAKE(Choice, .request = request, .cycles = INFINITY);
-    TB_PUSH(fitter->choices, best);
+    Choice *best = tb_dict_at(&fitter->choices, &request, sizeof request, sizeof(Choice));
+    if (best->cycles > 0) return best;
+    *best = (Choice){.request = request, .cycles = INFINITY};
     int most = request.work.tf32 ? MOST_BLOCKS : MOST_FP32_BLOCKS, m = request.work.m, n = request.work.n;
     for (int down = 1; down * TB_WARP <= TB_JOB_THREADS && down / 2 * 16 < m; down *= 2)
         for (int across = 1; down * across * TB_WARP <= TB_JOB_THREADS && across / 2 * 8 < n; across *= 2)
@@ -153,22 +151,17 @@ static bool is_spread_product(const TbSection *job) {
 }
 
 /* Products that run side by side share the card. Each has one multiprocessor, and of the rest a part by its size. */
-static int multiprocessors_of(const TbKernelPlan *kernel, const TbSection *job, const TbTarget *target) {
-    if (!is_spread_product(job)) return 0;
+static const int *share_multiprocessors(const TbKernelPlan *kernel, const TbTarget *target) {
     double flops = 0, spare = target->multiprocessors;
-    TB_EACH(other, kernel->sections) {
-        flops += is_spread_product(other) ? tb_step_flops(other->steps.items[0]) : 0;
-        spare -= other->tasks > 0;
+    TB_EACH(job, kernel->sections) {
+        flops += is_spread_product(job) ? tb_step_flops(job->steps.items[0]) : 0;
+        spare -= job->tasks > 0;
     }
-    return 1 + (int)(fmax(spare, 0) * tb_step_flops(job->steps.items[0]) / flops);
-}
-
-/* All the kernels but the first may come to share a launch. */
-static size_t declared_bytes(TbKernelPlans kernels, int index) {
-    bool combines = false;
-    TB_EACH(kernel, kernels)
-        TB_EACH_STEP(step, kernel) combines |= !kernel_at == !index && step->kind == TB_STEP_COMBINE && step->size > 1;
-    return RESERVED_BYTES + combines * COMBINING_BYTES;
+    int *shares = TB_NEW(int, kernel->sections.count);
+    TB_EACH(job, kernel->sections)
+        if (is_spread_product(job))
+            shares[job_at] = 1 + (int)(fmax(spare, 0) * tb_step_flops(job->steps.items[0]) / flops);
+    return shares;
 }
 
 static void find_owners(TbKernelPlans kernels) {
@@ -184,10 +177,12 @@ static void find_owners(TbKernelPlans kernels) {
 
 void tb_fit_kernels(TbFitter *fitter, TbKernelPlans kernels, size_t start) {
     find_owners(kernels);
+    bool combines[2] = {0}; /* in the first kernel, and in the others, which may come to share a launch */
+    TB_EACH(kernel, kernels)
+        TB_EACH_STEP(step, kernel) combines[kernel_at > 0] |= step->kind == TB_STEP_COMBINE && step->size > 1;
     TB_EACH(kernel, kernels) {
-        int *multiprocessors = TB_NEW(int, kernel->sections.count);
-        TB_EACH(job, kernel->sections) multiprocessors[job_at] = multiprocessors_of(kernel, job, fitter->target);
-        size_t most = fitter->target->shared_bytes - declared_bytes(kernels, kernel_at);
+        const int *multiprocessors = share_multiprocessors(kernel, fitter->target);
+        size_t most = fitter->target->shared_bytes - RESERVED_BYTES - (combines[kernel_at > 0] ? COMBINING_BYTES : 0);
         size_t first = kernel->sections.items[0]->tasks ? 0 : start;
         kernel->tasks = 0;
         TB_EACH(job, kernel->sections) {

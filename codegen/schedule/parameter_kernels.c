@@ -84,11 +84,12 @@ static TbStep *leave_parts(TbStep *total, int tasks, size_t offset) {
 }
 
 /* Every task of a kernel begins by finishing the totals that the kernel reads, in a job of no tasks. */
-static void finish_totals(TbKernelPlan *kernel, TbSteps combines) {
+static void finish_totals(TbKernelPlan *kernel, TbDict combines) {
     TbBuffers buffers = tb_kernel_buffers(kernel);
     TbSection *first = TB_NEW(TbSection, 1);
-    TB_EACH(combine, combines)
-        if (tb_has_buffer(buffers, combine->out)) TB_PUSH(first->steps, combine);
+    TB_EACH(buffer, buffers)
+        if (tb_set_has(&combines, buffer)) TB_PUSH(first->steps, *TB_GET(combines, TbStep *, buffer));
+    TB_SORT(combine, first->steps, combine->out->offset);
     if (!first->steps.count) return;
     TB_PUSH(kernel->sections, first);
     TB_SORT(job, kernel->sections, job != first);
@@ -96,12 +97,14 @@ static void finish_totals(TbKernelPlan *kernel, TbSteps combines) {
 
 /* Gives the shared memory that the totals take. */
 static size_t cut_totals(TbKernelPlans kernels) {
-    TbSteps combines = {0};
+    TbDict combines = {0}; /* by result */
     TB_EACH(kernel, kernels) {
         if (combines.count) finish_totals(kernel, combines);
-        TB_EACH_STEP(step, kernel)
-            if (step_section->tasks > 1 && tb_is_total(step))
-                TB_PUSH(combines, leave_parts(step, step_section->tasks, sizeof(float) * (size_t)combines.count));
+        TB_EACH_STEP(step, kernel) {
+            if (step_section->tasks <= 1 || !tb_is_total(step)) continue;
+            TbStep *combine = leave_parts(step, step_section->tasks, sizeof(float) * (size_t)combines.count);
+            *TB_AT(combines, TbStep *, combine->out) = combine;
+        }
     }
     return sizeof(float) * (size_t)tb_round_up(combines.count, 4);
 }
@@ -130,23 +133,23 @@ static Candidate build(Stage *stage, const bool *spread) {
 
 /* ---- Which steps a GPU spreads ---- */
 
-static bool passes_tensor(TbAccess first, TbAccess second) {
-    return TB_ANY(buffer, first.writes, buffer->features > 1 && tb_has_buffer(second.reads, buffer));
-}
-
 /* A chain is the steps that pass tensors to each other. A total ends it, and a sum over rows is a chain of its own. */
 static int *find_chains(const Stage *stage) {
     int *chains = TB_NEW(int, stage->steps.count), *totals = TB_NEW(int, stage->steps.count);
-    for (int at = 0; at < stage->steps.count; at++) {
-        const bool *follows = stage->order[at].follows;
-        chains[at] = at;
-        for (int i = 0; i < at; i++)
-            if (follows[i]) totals[at] = tb_larger(totals[at], totals[i] + tb_is_total(stage->steps.items[i]));
-        for (int i = 0; i < at; i++) {
-            if (!follows[i] || totals[i] != totals[at]) continue;
-            if (stage->steps.items[i]->kind == TB_STEP_COMBINE) continue;
-            if (!passes_tensor(stage->order[i].access, stage->order[at].access)) continue;
-            chains[tb_set_of(chains, i)] = at;
+    TbDict writers = {0};
+    TB_EACH(step, stage->steps) {
+        TbOrder order = stage->order[step_at];
+        chains[step_at] = step_at;
+        TB_EACH(earlier, order.awaits)
+            totals[step_at] = tb_larger(totals[step_at], totals[earlier] + tb_is_total(stage->steps.items[earlier]));
+        TB_EACH(buffer, order.access.reads) {
+            TbIndices earlier = *TB_AT(writers, TbIndices, buffer);
+            TB_EACH(writer, earlier)
+                if (totals[writer] == totals[step_at]) chains[tb_set_of(chains, writer)] = step_at;
+        }
+        TB_EACH(buffer, order.access.writes) {
+            TbIndices *earlier = TB_AT(writers, TbIndices, buffer);
+            if (buffer->features > 1 && step->kind != TB_STEP_COMBINE) TB_PUSH(*earlier, step_at);
         }
     }
     for (int at = 0; at < stage->steps.count; at++) chains[at] = tb_set_of(chains, at);
@@ -190,6 +193,15 @@ static void flip(const Stage *stage, bool *spread, double cycles) {
     for (int i = 0; i < stage->steps.count; i++) spread[i] ^= stage->chain_cycles[i] == cycles;
 }
 
+/* Each length of chain is a candidate, so where there are very many, those within a factor of two count as one. */
+static void limit_lengths(Stage *stage) {
+    enum { MOST_LENGTHS = 32 };
+    int lengths = 0;
+    for (double cycles = INFINITY; lengths <= MOST_LENGTHS && (cycles = next_chain(stage, cycles)) > 0;) lengths++;
+    for (int i = 0; i < stage->steps.count && lengths > MOST_LENGTHS; i++)
+        if (stage->chain_cycles[i] > 0) stage->chain_cycles[i] = exp2(ceil(log2(stage->chain_cycles[i])));
+}
+
 /* A loser's memory is released, unless the fitter has come to remember something there. */
 static bool try_spreading(Stage *stage, const bool *spread, Candidate *best) {
     TbMark mark = tb_mark();
@@ -216,6 +228,7 @@ static bool spread_from(const Stage *stage, bool *spread, double cycles) {
  * other choice for each. Chains of equal length go together. */
 static Candidate cheapest(const TbPlanner *planner, TbSteps steps) {
     Stage stage = prepare(planner, steps);
+    limit_lengths(&stage);
     bool *spread = TB_NEW(bool, stage.steps.count);
     double shortest = INFINITY;
     spread_from(&stage, spread, shortest);

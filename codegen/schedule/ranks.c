@@ -10,22 +10,15 @@ enum { PIECE_PARTS = 32768, PIECE_UNIT = 256 };
 
 static int ranges_of(const TbKernelPlan *kernel) { return tb_larger(kernel->ranges, 1); }
 
-/* The ranges of the kernel that made the parts, or 0 if it is not before kernel `before`. */
-static int ranges_of_parts(const TbMachinePlan *plan, const TbBuffer *parts, int before) {
-    while (before-- > 0)
-        TB_EACH_STEP(step, plan->kernels.items[before])
-            if (step->out == parts) return ranges_of(plan->kernels.items[before]);
-    return 0;
-}
-
-/* If kernel `index` combines a sum that no message has yet, all those of its block that are ready by then. */
-static TbSteps find_waiting(const TbMachinePlan *plan, int index) {
+/* If kernel `index` combines a sum that no message has yet, all those of its block that are ready by then. `made` has
+ * the ranges of the earlier kernel that made each buffer. */
+static TbSteps find_waiting(const TbMachinePlan *plan, int index, TbDict made) {
     TbSteps waiting = {0};
     const TbBlock *block = plan->kernels.items[index]->block;
     for (int at = index; at < plan->kernels.count && plan->kernels.items[at]->block == block; at++) {
         TB_EACH_STEP(step, plan->kernels.items[at]) {
             if (!tb_combines_rows(step) || step->in[1]) continue;
-            step->ranges = ranges_of_parts(plan, step->in[0], index);
+            step->ranges = tb_set_has(&made, step->in[0]) ? *TB_GET(made, int, step->in[0]) : 0;
             if (step->ranges > 1) TB_PUSH(waiting, step);
         }
         if (!waiting.count) break;
@@ -65,8 +58,11 @@ static TbKernelPlan *make_partial_sums(const TbKernelPlan *reader, TbSteps waiti
 
 static void add_partial_sums(TbMachinePlan *plan) {
     TbMachinePlan with = {0};
+    TbDict made = {0};
     TB_EACH(kernel, plan->kernels) {
-        TbSteps waiting = find_waiting(plan, kernel_at);
+        TbSteps waiting = find_waiting(plan, kernel_at, made);
+        TB_EACH_STEP(step, kernel)
+            if (step->out && step->out->space == TB_IN_ARENA) *TB_AT(made, int, step->out) = ranges_of(kernel);
         for (int ranges = 2; waiting.count && ranges <= TB_MAX_SHARDS; ranges *= 2) {
             TbKernelPlan *partial_sums = make_partial_sums(kernel, waiting, ranges, &plan->target);
             if (partial_sums) TB_PUSH(with.kernels, partial_sums);
@@ -76,38 +72,42 @@ static void add_partial_sums(TbMachinePlan *plan) {
     plan->kernels = with.kernels;
 }
 
-typedef TB_LIST(TbAccess) Accesses;
+/* How ranks use a buffer. */
+typedef struct {
+    int readers_ranges; /* the most ranks for which every kernel of `train` that reads it is divided, or 0 for none */
+    bool whole;         /* some rank needs more than its own range of the rows, or of the parts of a sum */
+} Usage;
 
-/* The most ranks for which every kernel of `train` that reads the buffer is divided. */
-static int readers_ranges(const TbMachinePlan *plan, Accesses accesses, const TbBuffer *buffer) {
-    int ranges = TB_MAX_SHARDS;
-    TB_EACH(kernel, plan->kernels)
-        if (kernel->block->entry == TB_ENTRY_TRAIN && tb_has_buffer(accesses.items[kernel_at].reads, buffer))
-            ranges = tb_smaller(ranges, ranges_of(kernel));
-    return ranges;
-}
-
-/* Whether each rank needs only its own range of the scratch: rows, or the parts of a sum. */
-static bool can_divide(const TbMachinePlan *plan, Accesses accesses, const TbBuffer *buffer) {
-    TB_EACH(kernel, plan->kernels) {
-        TbAccess access = accesses.items[kernel_at];
-        bool touches = tb_has_buffer(access.writes, buffer) || (buffer->domain && tb_has_buffer(access.reads, buffer));
-        if (touches && (kernel->partial_sums || ranges_of(kernel) < plan->target.ranks)) return false;
+static void note_usage(TbDict *usages, const TbKernelPlan *kernel, TbAccess access, int ranks) {
+    bool whole = kernel->partial_sums || ranges_of(kernel) < ranks;
+    TB_EACH(buffer, access.writes)
+        if (buffer->space == TB_IN_ARENA) TB_AT(*usages, Usage, buffer)->whole |= whole;
+    TB_EACH(buffer, access.reads) {
+        if (buffer->space != TB_IN_ARENA) continue;
+        Usage *usage = TB_AT(*usages, Usage, buffer);
+        usage->whole |= whole && buffer->domain;
+        if (kernel->block->entry == TB_ENTRY_TRAIN &&
+            (!usage->readers_ranges || ranges_of(kernel) < usage->readers_ranges))
+            usage->readers_ranges = ranges_of(kernel);
     }
-    return plan->target.ranks > 1 && !buffer->var;
 }
 
 void tb_add_exchanges(TbMachinePlan *plan) {
     add_partial_sums(plan);
-    Accesses accesses = {0};
-    TB_EACH(kernel, plan->kernels) TB_PUSH(accesses, tb_kernel_access(kernel));
+    TB_LIST(TbAccess) accesses = {0};
+    TbDict usages = {0};
+    TB_EACH(kernel, plan->kernels) {
+        TB_PUSH(accesses, tb_kernel_access(kernel));
+        note_usage(&usages, kernel, accesses.items[kernel_at], plan->target.ranks);
+    }
     TB_EACH(kernel, plan->kernels) {
         if (kernel->workspace) kernel->workspace->divided = kernel->ranges >= plan->target.ranks && !kernel->pause;
         TB_EACH(buffer, accesses.items[kernel_at].writes) {
             if (buffer->space != TB_IN_ARENA) continue;
-            buffer->divided = can_divide(plan, accesses, buffer);
+            Usage usage = *TB_GET(usages, Usage, buffer);
+            buffer->divided = !usage.whole && plan->target.ranks > 1 && !buffer->var;
             bool has_rows = buffer->domain || (buffer->var && buffer->var->rows);
-            int ranges = has_rows ? readers_ranges(plan, accesses, buffer) : TB_MAX_SHARDS;
+            int ranges = has_rows && usage.readers_ranges ? usage.readers_ranges : TB_MAX_SHARDS;
             if (ranges < kernel->ranges && !buffer->divided)
                 TB_PUSH(kernel->exchanges, (TbPassed){TB_EXCHANGE_GATHER, buffer, .fewest_ranks = 2 * ranges});
         }

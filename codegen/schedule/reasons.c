@@ -3,12 +3,12 @@
 
 /* The last step that reads what `before` wrote, and that buffer. Packed weights count only if there is nothing else. */
 static const TbStep *find_wait(const TbKernelPlan *kernel, const TbKernelPlan *before, const TbBuffer **awaited) {
-    TbBuffers written = tb_kernel_access(before).writes;
+    TbDict written = tb_buffer_set(tb_kernel_access(before).writes);
     const TbStep *waiting = NULL;
     TB_EACH_STEP(step, kernel) {
         TbAccess access = tb_step_access(step);
         TB_EACH(buffer, access.reads) {
-            if (!tb_has_buffer(written, buffer) || (waiting && step->kind == TB_STEP_MATMUL)) continue;
+            if (!tb_set_has(&written, buffer) || (waiting && step->kind == TB_STEP_MATMUL)) continue;
             waiting = step;
             *awaited = buffer;
         }

@@ -9,9 +9,9 @@ static bool can_move(TbSteps steps) {
                        TB_ANY(output, step->outputs, output.buffer->var));
 }
 
-static void add_writes(TbBuffers *buffers, const TbStep *step) {
+static void add_writes(TbDict *buffers, const TbStep *step) {
     TbAccess access = tb_step_access(step);
-    TB_EACH(buffer, access.writes) TB_PUSH(*buffers, buffer);
+    TB_EACH(buffer, access.writes) tb_set_add(buffers, buffer);
 }
 
 /* A pack that was made before the loop has its padding, so a loop over the weights can bring it up to date. */
@@ -20,14 +20,14 @@ static TbStep *repeated(TbStep *step) {
 }
 
 /* Adds the steps that the loop outdates. If there are any, they may need those whose results do not last. */
-static void add_outdated(TbSteps *last, TbSteps first, TbBuffers changed) {
+static void add_outdated(TbSteps *last, TbSteps first, TbDict changed) {
     bool *outdated = TB_NEW(bool, first.count), any = false;
     for (bool more = true; more;) {
         more = false;
         TB_EACH(step, first) {
             TbAccess access = tb_step_access(step);
-            bool needed = tb_conflict((TbAccess){.writes = changed}, access);
-            TB_EACH(buffer, access.writes) needed |= any && !buffer->lasting;
+            bool needed = TB_ANY(buffer, access.reads, tb_set_has(&changed, buffer));
+            TB_EACH(buffer, access.writes) needed |= tb_set_has(&changed, buffer) || (any && !buffer->lasting);
             if (outdated[step_at] || !needed) continue;
             any = more = outdated[step_at] = true;
             add_writes(&changed, step);
@@ -48,7 +48,7 @@ static TbSteps joined(TbSteps first, TbSteps second) {
 static void rotate(const TbPlanner *planner, TbStages stages, TbStage *first) {
     const TbLoop *loop = first->block->loop;
     TbStage *before = first + 1, *last = first;
-    TbBuffers changed = {0};
+    TbDict changed = {0};
     while (last > stages.items && tb_is_within(last[-1].block->loop, loop)) {
         last--;
         TB_EACH(step, last->steps) add_writes(&changed, step);

@@ -54,7 +54,7 @@ TbKernelPlans tb_in_two_launches(TbKernelPlans kernels);
 typedef struct {
     const TbTarget *target;
     bool fuse;
-    TB_LIST(struct TbWarpChoice *) choices;
+    TbDict choices;
 } TbFitter;
 
 /* Gives the products their warps and tasks, and each job its shared memory, from `start` on. */

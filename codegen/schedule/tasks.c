@@ -27,9 +27,9 @@ static int choose_ranges(const TbKernelPlan *kernel, int most, int fewest) {
 
 static TbBuffers partials_of(const TbKernelPlan *kernel) {
     TbBuffers partials = {0};
+    TbDict known = {0};
     TB_EACH_STEP(step, kernel)
-        if (tb_crosses_rows(step->node) && step->kind == tb_step_kind(step->node) &&
-            !tb_has_buffer(partials, step->out))
+        if (tb_crosses_rows(step->node) && step->kind == tb_step_kind(step->node) && tb_set_add(&known, step->out))
             TB_PUSH(partials, step->out);
     return partials;
 }

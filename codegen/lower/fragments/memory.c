@@ -278,12 +278,14 @@ static int rank_of(const TbCell *cell) {
 
 /* Gives offsets to the cells that have this home, and their extent. The longest-lived go first, as on a stack. */
 static size_t lay_out(const Homes *homes, Cells cells, TbMemorySpace home) {
+    TbMark mark = tb_mark();
     Cells chosen = {0};
-    TbHeap heap = {0};
+    TbHeap heap = tb_heap(0, homes->pass_of.count);
     TB_EACH(cell, cells)
         if (cell->home == home) TB_PUSH(chosen, cell);
     TB_SORT(cell, chosen, cell->first - cell->last);
     TB_EACH(cell, chosen) cell->offset = tb_take(&heap, tb_first_fit(&heap, extent_of(homes, cell)));
+    tb_release(mark);
     return heap.end;
 }
 
