@@ -20,26 +20,38 @@ typedef struct TbChunk {
 } TbChunk;
 
 static TbChunk first_chunk, *current = &first_chunk;
+static size_t allocated;
 
-static void insert_chunk(size_t size) {
+static TbChunk *new_chunk(size_t size) {
     TbChunk *chunk = calloc(1, sizeof *chunk + size);
     if (!chunk) {
         fprintf(stderr, "tabula: out of memory while compiling (%zu bytes more were needed)\n", size);
         exit(TB_NO_RESOURCE);
     }
-    *chunk = (TbChunk){current->next, (char *)(chunk + 1), size, 0};
+    *chunk = (TbChunk){NULL, (char *)(chunk + 1), size, 0};
+    return chunk;
+}
+
+/* The first free chunk that has room, or else a new one. */
+static void move_on(size_t bytes) {
+    TbChunk **link = &current->next;
+    while (*link && (*link)->size < bytes) link = &(*link)->next;
+    TbChunk *chunk = *link ? *link : new_chunk(bytes > CHUNK_BYTES ? bytes : CHUNK_BYTES);
+    *link = chunk->next;
+    chunk->next = current->next;
     current->next = chunk;
+    current = chunk;
 }
 
 void *tb_alloc(size_t bytes) {
     bytes = (bytes + ALIGNMENT) / ALIGNMENT * ALIGNMENT;
-    if (bytes > current->size - current->used) {
-        if (!current->next || bytes > current->next->size) insert_chunk(bytes > CHUNK_BYTES ? bytes : CHUNK_BYTES);
-        current = current->next;
-    }
+    if (bytes > current->size - current->used) move_on(bytes);
     current->used += bytes;
+    allocated += bytes;
     return current->bytes + current->used - bytes;
 }
+
+size_t tb_allocated_bytes(void) { return allocated; }
 
 TbMark tb_mark(void) { return (TbMark){current, current->used}; }
 
@@ -50,6 +62,16 @@ void tb_release(TbMark mark) {
         chunk->used = kept;
     }
     current = mark.chunk;
+}
+
+void tb_release_between(TbMark from, TbMark to) {
+    while (from.chunk != to.chunk && from.chunk->next != to.chunk) {
+        TbChunk *chunk = from.chunk->next;
+        from.chunk->next = chunk->next;
+        memset(chunk->bytes, 0, chunk->used);
+        *chunk = (TbChunk){current->next, chunk->bytes, chunk->size, 0};
+        current->next = chunk;
+    }
 }
 
 void *tb_copy(const void *value, size_t bytes) { return memcpy(tb_alloc(bytes), value, bytes); }

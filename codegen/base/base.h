@@ -15,6 +15,7 @@
 /* Zeroed memory that lasts for the process, unless it is released. */
 void *tb_alloc(size_t bytes);
 #define TB_NEW(type, count) ((type *)tb_alloc(sizeof(type) * (size_t)(count)))
+size_t tb_allocated_bytes(void); /* so far, those released included: a measure of work that is the same in every run */
 
 /* Releasing takes back all that was allocated since the mark, so nothing older may be left pointing there. It is for
  * candidates that lose: fresh pages for each would cost more than building it does. */
@@ -24,6 +25,9 @@ typedef struct {
 } TbMark;
 TbMark tb_mark(void);
 void tb_release(TbMark mark);
+
+/* Likewise for most of what was allocated between two marks, for a candidate that loses to a later one. */
+void tb_release_between(TbMark from, TbMark to);
 
 /* A copy of a variable, or a new struct with these initialisers, in such memory. */
 void *tb_copy(const void *value, size_t bytes);

@@ -84,8 +84,8 @@ void tb_emit_batches(TbPrinter *printer, const TbStep *step, const char *range) 
     tb_line(printer, "}");
 }
 
-void tb_emit_number(TbPrinter *printer, const TbStep *step, int warp) {
-    tb_line(printer, "TB_ONE_ELEMENT(f, %d) {", warp);
+void tb_emit_number(TbPrinter *printer, const TbStep *step, const char *warp) {
+    tb_line(printer, "TB_ONE_ELEMENT(f, %s) {", warp);
     TB_EACH(expr, step->exprs) tb_define_expr(printer, step, expr);
     TB_EACH(output, step->outputs) tb_line(printer, "%s = %s;", element_text(printer, output), output.expr->name);
     tb_line(printer, "}");

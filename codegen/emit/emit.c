@@ -16,7 +16,7 @@ static void emit_level(TbPrinter *printer, TbStep *const *steps, int count, TbBu
         }
         if (guard && guard != open) tb_line(printer, "if (any_%s) {", tb_buffer_name(printer, guard));
         open = guard;
-        tb_emit_step(printer, steps[i], NULL);
+        if (!tb_emit_routine_call(printer, steps[i])) tb_emit_step(printer, steps[i], NULL);
     }
     if (open && !skippable) tb_line(printer, "}");
     tb_line(printer, "tb_barrier();");
@@ -31,24 +31,12 @@ static void emit_steps(TbPrinter *printer, TbSteps steps) {
     }
 }
 
-static const char *step_offset(const TbBuffer *buffer) {
-    if (buffer->per_step) return tb_format("(size_t)(t - start) * %d", buffer->layout.pitch);
-    return tb_format("%s * %d", buffer->ring ? tb_format("(t %% %d + 1)", buffer->window) : "t",
-                     buffer->features / buffer->window);
-}
-
-/* Inside the time pass, a buffer that keeps several steps goes by a second name, for this step's part. */
 static void emit_time_step(TbPrinter *printer, TbSteps steps) {
     int names = printer->names.count;
-    TbBuffers buffers = tb_section_buffers(&(TbSection){.steps = steps});
-    TB_EACH(buffer, buffers) {
-        if (!buffer->per_step && (!tb_is_tape(buffer) || printer->kernel->along_time)) continue;
-        const char *whole = tb_buffer_name(printer, buffer), *part = tb_format("%s_t", whole);
-        tb_line(printer, "float *const %s = %s + %s * LANES;", part, whole, step_offset(buffer));
-        TB_PUSH(printer->names, (TbName){buffer, "", part});
-    }
+    TbSection *section = &(TbSection){.steps = steps};
+    tb_name_step_parts(printer, tb_buffers_outside_routines(printer, (TbSections){&section, 1}));
     emit_steps(printer, steps);
-    printer->names.count = names;
+    tb_forget_names(printer, names);
 }
 
 /* It ends the branch of the first launch, and begins that of the last. Between, a launch finishes one step, and takes
@@ -98,7 +86,7 @@ static void emit_sections(TbPrinter *printer, TbScope scope) {
 }
 
 static void declare_all(TbPrinter *printer, TbMemorySpace space) {
-    TbBuffers buffers = tb_kernel_buffers(printer->kernel);
+    TbBuffers buffers = tb_buffers_outside_routines(printer, printer->kernel->sections);
     TB_EACH(buffer, buffers)
         if (buffer->space == space) tb_declare(printer, buffer);
 }
@@ -116,8 +104,9 @@ static void open_launch(TbPrinter *printer, const TbKernelPlan *kernel) {
 
 static void declare_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
     tb_line(printer, "enum { LANES = %d };", kernel->lanes);
-    tb_line(printer, "TB_TASK_MEMORY(%zu, %zu, %zu);", kernel->shared_bytes,
-            kernel->workspace ? kernel->workspace->offset : 0, kernel->workspace_bytes);
+    size_t workspace = kernel->workspace ? kernel->workspace->offset : 0;
+    tb_line(printer, "TB_TASK_MEMORY(%zu, %s, %zu);", kernel->shared_bytes,
+            tb_launch_number(printer, workspace, tb_format("%zu", workspace)), kernel->workspace_bytes);
     declare_all(printer, TB_IN_ARENA);
     if (kernel->fragments) return;
     declare_all(printer, TB_IN_SHARED);
@@ -180,15 +169,28 @@ static void emit_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
     emit_sections(printer, TB_AFTER_TILES);
 }
 
-static void emit_kernel(TbPrinter *printer, const TbKernelPlan *kernel, const TbTarget *target) {
-    printer->kernel = kernel;
-    printer->target = target;
-    printer->names.count = 0;
-    tb_line(printer, "\n/*");
-    tb_describe_kernel(&printer->out, kernel, target, " * ");
-    tb_line(printer, " */\nTB_KERNEL(%s, %d) {", kernel->name, kernel->threads);
+static void print_row_site(TbPrinter *printer, TbSite site) {
+    if (site.section->direction) tb_name_step_parts(printer, tb_step_buffers(site.step));
+    tb_emit_step(printer, site.step, NULL);
+}
+
+/* Some steps use variables that only the kernel has. */
+static bool needs_kernel(const TbKernelPlan *kernel, const TbStep *step) {
+    return tb_calls_environment(step->node) || step->kind == TB_STEP_SCATTER_ADD || step->kind == TB_STEP_FLUSH ||
+           (step->kind == TB_STEP_WEIGHT_GRAD && kernel->along_time);
+}
+
+static void define_row_routines(TbPrinter *printer, const TbKernelPlan *kernel) {
+    TbSites sites = {0};
+    TB_EACH_STEP(step, kernel)
+        if (!kernel->fragments && !needs_kernel(kernel, step)) TB_PUSH(sites, (TbSite){step_section, step, 0, 0});
+    tb_define_routines(printer, sites, print_row_site);
+}
+
+void tb_emit_body(TbPrinter *printer) {
+    const TbKernelPlan *kernel = printer->kernel;
     tb_line(printer, "TB_KERNEL_BEGIN(%d);", kernel->threads);
-    TbLoopList conditionals = tb_conditionals(target->processor == TB_CUDA ? kernel->block->loop : NULL);
+    TbLoopList conditionals = tb_conditionals(printer->target->processor == TB_CUDA ? kernel->block->loop : NULL);
     TB_EACH(loop, conditionals)
         tb_line(printer, "if (*(const float *)(arena + %zu) == 0) return; /* when */", loop->condition->offset);
     if (kernel->domain)
@@ -196,7 +198,46 @@ static void emit_kernel(TbPrinter *printer, const TbKernelPlan *kernel, const Tb
     else
         tb_emit_jobs(printer, kernel);
     tb_line(printer, "TB_KERNEL_END();");
+}
+
+static void emit_kernel(TbPrinter *printer) {
+    const TbKernelPlan *kernel = printer->kernel, *twin = kernel->first_twin;
+    if (twin && twin != kernel) {
+        tb_line(printer, "\n/* %s runs the code of %s. */", kernel->name, twin->name);
+        return;
+    }
+    if (!twin && kernel->domain) define_row_routines(printer, kernel);
+    if (!twin && !kernel->domain) tb_define_job_routines(printer);
+    tb_line(printer, "\n/*");
+    tb_describe_kernel(&printer->out, kernel, printer->target, " * ");
+    if (twin)
+        tb_line(printer, " */\nTB_KERNEL_OF_TWINS(%s, %d, %d) {", kernel->name, kernel->threads, kernel->numbers.count);
+    else
+        tb_line(printer, " */\nTB_KERNEL(%s, %d) {", kernel->name, kernel->threads);
+    printer->numbers = twin ? TB_NEW(TbNumbers, 1) : NULL;
+    tb_emit_body(printer);
     tb_line(printer, "}");
+}
+
+TbPrinter tb_printer_for(const TbGraph *graph, const TbMachinePlan *plan) {
+    enum { MANY_STEPS = 1500 };
+    int steps = 0;
+    TB_EACH(kernel, plan->kernels)
+        TB_EACH(section, kernel->sections) steps += kernel->fragments ? 0 : section->steps.count;
+    TbPrinter printer = {.graph = graph, .target = &plan->target, .in_large_plan = steps > MANY_STEPS};
+    if (tb_has_tensor_cores(&plan->target))
+        printer.activations = tb_find_activations(tb_graph_for(graph, plan->target.precision));
+    return printer;
+}
+
+/* Printing takes many times the memory of its result. */
+static void add_kernel(TbText *out, TbPrinter printer, const TbKernelPlan *kernel) {
+    TbMark from = tb_mark();
+    printer.kernel = kernel;
+    emit_kernel(&printer);
+    TbMark to = tb_mark();
+    tb_append(out, printer.out.data, printer.out.size);
+    tb_release_between(from, to);
 }
 
 const char *tb_emit(const TbGraph *graph, TbMachinePlans plans, TbProcessor processor, const char *spec_name) {
@@ -215,11 +256,9 @@ const char *tb_emit(const TbGraph *graph, TbMachinePlans plans, TbProcessor proc
     TB_EACH(plan, plans) {
         if (plan->target.processor != processor) continue;
         if (!cpu) tb_line(&printer, "\n#if TB_PLAN == %d /* %s */", plan_at, tb_class_name(&plan->target));
-        printer.activations = tb_has_tensor_cores(&plan->target)
-                                  ? tb_find_activations(tb_graph_for(graph, plan->target.precision))
-                                  : NULL;
-        if (printer.activations) tb_line(&printer, "#include <tabula/cuda/fragment.h>");
-        TB_EACH(kernel, plan->kernels) emit_kernel(&printer, kernel, &plan->target);
+        TbPrinter fresh = tb_printer_for(graph, plan);
+        if (fresh.activations) tb_line(&printer, "#include <tabula/cuda/fragment.h>");
+        TB_EACH(kernel, plan->kernels) add_kernel(&printer.out, fresh, kernel);
         if (!cpu) tb_line(&printer, "\n#endif");
     }
     return tb_string(&printer.out);

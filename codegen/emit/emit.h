@@ -11,4 +11,7 @@ const char *tb_emit(const TbGraph *graph, TbMachinePlans plans, TbProcessor proc
 TbProgram tb_make_program(const char *spec, const TbGraph *graph, TbMachinePlans plans);
 void tb_keep_plan_file(TbProgram *program, const char *text);
 
+/* Finds the kernels of a GPU's plan that can run one another's code. It comes before the others. */
+void tb_find_twins(const TbGraph *graph, const TbMachinePlan *plan);
+
 #endif

@@ -93,8 +93,8 @@ static const char *slot_text(Body *body, Loop loop, const TbInstruction *instruc
     case TB_DO_RESTORE: return tb_format("%s[i]", tb_cell_name(body->printer, operation->from[0]));
     case TB_DO_SAVE: return args[0];
     case TB_DO_RANDOM:
-        return tb_format("tb_random_lane(%s, 0x%08xu, %s * %d + (int)%s, %s, %s)",
-                         tb_integer_name(body->printer, tb_arg(node, 0)), node->stream,
+        return tb_format("tb_random_lane(%s, %s, %s * %d + (int)%s, %s, %s)",
+                         tb_integer_name(body->printer, tb_arg(node, 0)), tb_random_stream_text(body->printer, node),
                          tb_integer_name(body->printer, tb_arg(node, 1)), node->timed ? node->domain->steps : 1,
                          args[0], args[1], args[2]);
     default:
@@ -144,7 +144,9 @@ static Dual dual_of(const TbInstruction *scan, const TbNode *node) {
     if (node == operation->node) return (Dual){"state", "slope"};
     TB_EACH(input, operation->inputs)
         if (input == node) return (Dual){tb_format("%s[i]", scan->args.items[1 + input_at]->name), NULL};
-    return (Dual){tb_format("state_%d", node->id), tb_format("slope_%d", node->id)};
+    int place = 0;
+    while (node->group->nodes.items[place] != node) place++;
+    return (Dual){tb_format("state%d", place), tb_format("slope%d", place)};
 }
 
 /* An affine map is its own derivative, once what it only adds is taken as zero. */

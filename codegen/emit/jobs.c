@@ -1,29 +1,23 @@
 /* Prints the jobs of a parameter kernel. */
-#include <string.h>
-
 #include "printer.h"
 
-/* The functions that a GPU's products have been printed as, and the call that each product makes. */
+/* The function that a GPU's product has been printed as, and its arguments. */
 typedef struct {
-    const TbStep *step;
     TbProductCode code;
     int function;
 } Product;
-typedef TB_LIST(Product) Products;
 
-static Products define_products(TbPrinter *printer) {
-    Products products = {0};
-    int functions = 0;
+/* By step. */
+static TbDict define_products(TbPrinter *printer) {
+    TbDict products = {0}, functions = {0};
     printer->first_task = 0;
     TB_EACH(job, printer->kernel->sections) {
         TB_EACH(step, job->steps) {
             if (step->kind != TB_STEP_MATMUL || !printer->target->scratchpad) continue;
-            Product product = {step, tb_product_code(printer, step), functions};
-            TB_EACH(known, products)
-                if (strcmp(known.code.text, product.code.text) == 0) product.function = known.function;
-            if (product.function == functions)
-                tb_line(printer, "const auto product%d = %s", functions++, product.code.text);
-            TB_PUSH(products, product);
+            TbProductCode code = tb_product_code(printer, step);
+            int known = functions.count, *function = TB_AT_TEXT(functions, int, code.text);
+            if (functions.count > known) tb_line(printer, "const auto product%d = %s", *function = known, code.text);
+            *TB_AT(products, Product, step) = (Product){code, *function};
         }
         printer->first_task += job->tasks;
     }
@@ -46,38 +40,63 @@ static const char *range_of(const TbStep *step, int first_task) {
     return tb_format("%s, tb_least(%s + %d, %d)", start, start, step->piece, step->size);
 }
 
-/* Each step that makes one number goes to the next warp. */
-static void emit_gpu_step(TbPrinter *printer, const TbStep *step, Products products, int *warps) {
+static void print_site(TbPrinter *printer, TbSite site) {
+    const TbStep *step = site.step;
     const char *range = range_of(step, printer->first_task);
+    bool gpu = printer->target->scratchpad;
     if (step->kind == TB_STEP_AWAIT) {
         tb_line(printer, "tb_await_tasks(%s, %d);", tb_buffer_name(printer, step->in[0]), step->size);
-    } else if (step->kind == TB_STEP_MATMUL) {
-        TB_EACH(product, products)
-            if (product.step == step) call_product(printer, product);
-    } else if (tb_takes_one_warp(step) && step->kind == TB_STEP_LOOP) {
-        tb_emit_number(printer, step, (*warps)++);
-    } else if (tb_takes_one_warp(step)) {
-        tb_line(printer, "if (tb_is_warp(%d)) %s;", (*warps)++, tb_parameter_call(printer, step, range));
-    } else if (step->kind == TB_STEP_LOOP || tb_is_total(step)) {
+    } else if (gpu && tb_takes_one_warp(step)) {
+        const char *warp = tb_hole(printer, "int", "warp", tb_format("%d", site.warp));
+        if (step->kind == TB_STEP_LOOP)
+            tb_emit_number(printer, step, warp);
+        else
+            tb_line(printer, "if (tb_is_warp(%s)) %s;", warp, tb_parameter_call(printer, step, range));
+    } else if (gpu && (step->kind == TB_STEP_LOOP || tb_is_total(step))) {
         tb_emit_batches(printer, step, range);
     } else {
         tb_emit_step(printer, step, range);
     }
 }
 
-static void emit_job(TbPrinter *printer, const TbSection *job, int first_task, Products products) {
-    printer->names.count = 0;
-    printer->first_task = first_task;
-    TbBuffers buffers = tb_section_buffers(job);
-    TB_EACH(buffer, buffers) tb_declare(printer, buffer);
-    int warps = 0, names = printer->names.count;
+/* On a GPU, each step that makes one number goes to the next warp. */
+static TbSites sites_of(const TbSection *job, int first_task) {
+    TbSites sites = {0};
+    int warps = 0;
     TB_EACH(step, job->steps) {
-        if (step_at && step->level != job->steps.items[step_at - 1]->level) tb_line(printer, "tb_barrier();");
-        if (printer->target->scratchpad)
-            emit_gpu_step(printer, step, products, &warps);
-        else
-            tb_emit_step(printer, step, range_of(step, first_task));
-        printer->names.count = names;
+        TB_PUSH(sites, (TbSite){job, step, first_task, warps});
+        warps += tb_takes_one_warp(step);
+    }
+    return sites;
+}
+
+void tb_define_job_routines(TbPrinter *printer) {
+    TbSites all = {0};
+    int first_task = 0;
+    TB_EACH(job, printer->kernel->sections) {
+        TbSites sites = sites_of(job, first_task);
+        TB_EACH(site, sites)
+            if (site.step->kind != TB_STEP_MATMUL || !printer->target->scratchpad) TB_PUSH(all, site);
+        first_task += job->tasks;
+    }
+    tb_define_routines(printer, all, print_site);
+}
+
+static void emit_job(TbPrinter *printer, TbSection *job, int first_task, TbDict products) {
+    tb_forget_names(printer, 0);
+    printer->first_task = first_task;
+    TbBuffers buffers = tb_buffers_outside_routines(printer, (TbSections){&job, 1});
+    TB_EACH(buffer, buffers) tb_declare(printer, buffer);
+    int names = printer->names.count;
+    TbSites sites = sites_of(job, first_task);
+    TB_EACH(site, sites) {
+        const Product *product = TB_GET(products, Product, site.step);
+        if (site_at && site.step->level != job->steps.items[site_at - 1]->level) tb_line(printer, "tb_barrier();");
+        if (product)
+            call_product(printer, *product);
+        else if (!tb_emit_routine_call(printer, site.step))
+            print_site(printer, site);
+        tb_forget_names(printer, names);
     }
 }
 
@@ -87,14 +106,14 @@ static void emit_gradients(TbPrinter *printer, const TbKernelPlan *kernel) {
     TB_EACH(job, kernel->sections) {
         tb_line(printer, "%sif (const int own_task = tb_task_of_job(task, %d, %d, %d); own_task >= 0) {",
                 job_at ? "} else " : "", kernel->tasks, first_task, job->tasks);
-        emit_job(printer, job, first_task, (Products){0});
+        emit_job(printer, job, first_task, (TbDict){0});
         first_task += job->tasks;
     }
     tb_line(printer, "}");
 }
 
 /* Jobs `start` to `end`. */
-static void emit_wave(TbPrinter *printer, int start, int end, int first_task, Products products) {
+static void emit_wave(TbPrinter *printer, int start, int end, int first_task, TbDict products) {
     const TbKernelPlan *kernel = printer->kernel;
     if (!kernel->sections.items[start]->tasks) {
         tb_line(printer, "{");
@@ -103,7 +122,7 @@ static void emit_wave(TbPrinter *printer, int start, int end, int first_task, Pr
         tb_line(printer, "}");
     }
     for (int i = start; i < end; i++) {
-        const TbSection *job = kernel->sections.items[i];
+        TbSection *job = kernel->sections.items[i];
         tb_line(printer, "%sif (task < %d) {", i > start ? "} else " : "", first_task + job->tasks);
         emit_job(printer, job, first_task, products);
         first_task += job->tasks;
@@ -111,7 +130,7 @@ static void emit_wave(TbPrinter *printer, int start, int end, int first_task, Pr
     tb_line(printer, "}");
 }
 
-static void emit_waves(TbPrinter *printer, Products products) {
+static void emit_waves(TbPrinter *printer, TbDict products) {
     const TbKernelPlan *kernel = printer->kernel;
     const TbStep *await = kernel->sections.items[0]->steps.items[0];
     tb_line(printer, "{");
@@ -130,7 +149,7 @@ static void emit_waves(TbPrinter *printer, Products products) {
 
 void tb_emit_jobs(TbPrinter *printer, const TbKernelPlan *kernel) {
     if (kernel->shared_bytes) tb_line(printer, "TB_TASK_MEMORY(%zu, 0, 0);", kernel->shared_bytes);
-    Products products = define_products(printer);
+    TbDict products = define_products(printer);
     if (tb_sums_gradients(kernel))
         emit_gradients(printer, kernel);
     else if (tb_has_waves(kernel))

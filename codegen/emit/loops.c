@@ -71,9 +71,10 @@ static const char *time_text(Body body) {
 static const char *random_text(Body body, const TbExpr *expr) {
     const char *counter = tb_integer_text(body.printer, expr->args[1]);
     if (expr->node->timed) counter = tb_format("%s * %d", counter, expr->node->domain->steps);
-    return tb_format("tb_random%s(%s, 0x%08xu, %s, %s, %s, %s)", expr->node->dtype == TB_I32 ? "_i32" : "",
-                     tb_integer_text(body.printer, expr->args[0]), expr->node->stream, counter,
-                     expr->node->timed ? time_text(body) : "tb_splat(0)", expr->args[2]->name, expr->args[3]->name);
+    return tb_format("tb_random%s(%s, %s, %s, %s, %s, %s)", expr->node->dtype == TB_I32 ? "_i32" : "",
+                     tb_integer_text(body.printer, expr->args[0]), tb_random_stream_text(body.printer, expr->node),
+                     counter, expr->node->timed ? time_text(body) : "tb_splat(0)", expr->args[2]->name,
+                     expr->args[3]->name);
 }
 
 static const char *call_text(const char *function, const TbExpr *expr) {
@@ -117,17 +118,23 @@ static const char *value_text(Body body, const TbExpr *expr) {
                      operand_text(expr->args[1], expr->args[0]));
 }
 
+static void count_uses(Body body) {
+    body.printer->counted = body.step;
+    TB_EACH(user, body.step->exprs) {
+        user->uses = 0;
+        for (int i = 0; i < TB_COUNT(user->args) && user->args[i]; i++)
+            user->args[i]->uses += !body.printer->kernel->domain && user->varies != user->args[i]->varies ? 2 : 1;
+    }
+    TB_EACH(output, body.step->outputs) output.expr->uses += 2;
+    TB_EACH(carry, body.step->carries) carry.source->uses += 2;
+}
+
 /* A short value that is used once, and that the user did not name, is written where it is used. What a loop writes is
  * always named, so all its reads come before any of its writes. */
 static bool needs_name(Body body, const TbExpr *expr, const char *text) {
-    int uses = 0;
-    TB_EACH(user, body.step->exprs)
-        for (int i = 0; i < TB_COUNT(user->args); i++)
-            if (user->args[i] == expr) uses += !body.printer->kernel->domain && user->varies != expr->varies ? 2 : 1;
-    TB_EACH(output, body.step->outputs) uses += 2 * (output.expr == expr);
-    TB_EACH(carry, body.step->carries) uses += 2 * (carry.source == expr);
+    if (body.printer->counted != body.step) count_uses(body);
     if (!expr->buffer && expr->node->op == TB_OP_CONST) return false;
-    return uses > 1 || strlen(text) > LONGEST_INLINE || (expr->node->name && !expr->buffer);
+    return expr->uses > 1 || strlen(text) > LONGEST_INLINE || (expr->node->name && !expr->buffer);
 }
 
 static void define(Body body, TbExpr *expr) {

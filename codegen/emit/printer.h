@@ -7,7 +7,9 @@
 
 typedef struct {
     const void *owner;
-    const char *label, *name;
+    const char *name;
+    const char *hides; /* the owner's name before it */
+    int *twins;        /* the names in scope that have its label, or NULL if it has none */
 } TbName;
 
 typedef struct {
@@ -19,11 +21,27 @@ typedef struct {
     const TbTarget *target;
     int first_task;        /* of the job being printed */
     TB_LIST(TbName) names; /* in scope */
+    TbDict by_owner, by_label;
+    const TbStep *counted; /* whose expressions know their uses */
+    TbDict calls;          /* by step, where it is a call of a routine */
+    struct TbHoles *holes; /* if this prints a routine */
+    TbNumbers *numbers;    /* if this prints a kernel that has twins */
+    bool in_large_plan;
+    bool anonymous; /* it ignores labels, so that the steps of two layers come out equal */
 } TbPrinter;
+
+/* emit.c */
+TbPrinter tb_printer_for(const TbGraph *graph, const TbMachinePlan *plan);
+void tb_emit_body(TbPrinter *printer); /* of its kernel */
+
+/* twins.c: a number in which twins may differ. Gives `literal`, or in a kernel with twins the launch's own */
+const char *tb_launch_number(TbPrinter *printer, uint64_t number, const char *literal);
 
 /* text.c. A line that ends in a brace indents what follows, and one that starts with a brace ends that. */
 void tb_line(TbPrinter *printer, const char *format, ...) TB_PRINTF(2);
 const char *tb_new_name(TbPrinter *printer, const void *owner, const char *label);
+void tb_rename(TbPrinter *printer, const void *owner, const char *name);
+void tb_forget_names(TbPrinter *printer, int kept);                                  /* all but the first so many */
 const char *tb_owned_name(TbPrinter *printer, const void *owner, const char *label); /* new, if it has none */
 const char *tb_buffer_name(TbPrinter *printer, const TbBuffer *buffer);              /* TB_NONE for NULL */
 const char *tb_infix(TbMap map);                                                     /* its operator in C, or NULL */
@@ -34,8 +52,26 @@ const char *tb_part_text(TbPrinter *printer, const TbBuffer *partials); /* the t
 bool tb_is_tile(const TbPrinter *printer, const TbBuffer *buffer);
 const char *tb_reduction_text(const TbNode *node);
 void tb_declare(TbPrinter *printer, const TbBuffer *buffer);
+const char *tb_random_stream_text(TbPrinter *printer, const TbNode *node);
+void tb_name_step_parts(TbPrinter *printer, TbBuffers buffers);
 const char *tb_literal(double number);
 const char *tb_index_text(const TbView *view);
+
+/* routines.c: in a long kernel, steps that differ only in where their buffers are become calls of one function */
+typedef struct {
+    const TbSection *section;
+    const TbStep *step;
+    int first_task, warp; /* in a parameter kernel: of its job; and the warp that it takes, if it takes one */
+} TbSite;
+typedef TB_LIST(TbSite) TbSites;
+typedef void TbPrintSite(TbPrinter *printer, TbSite site);
+
+void tb_define_routines(TbPrinter *printer, TbSites sites, TbPrintSite *print); /* before the kernel */
+bool tb_emit_routine_call(TbPrinter *printer, const TbStep *step);              /* false if it is not one */
+TbBuffers tb_buffers_outside_routines(const TbPrinter *printer, TbSections sections);
+
+/* A number in which such steps may differ. Gives `literal`, or within a routine the name of a parameter. */
+const char *tb_hole(TbPrinter *printer, const char *type, const char *name, const char *literal);
 
 /* activations.c */
 const bool *tb_find_activations(const TbGraph *graph);
@@ -81,6 +117,7 @@ const char *tb_count_text(const TbNode *node, const char *counter); /* its earli
 const char *tb_fault_text(const TbPrinter *printer);
 
 /* jobs.c */
+void tb_define_job_routines(TbPrinter *printer);
 void tb_emit_jobs(TbPrinter *printer, const TbKernelPlan *kernel);
 
 /* batches.c: a GPU's loops over tensors, and its products of tensors as functions */
@@ -95,7 +132,7 @@ typedef struct {
 } TbProductCode;
 
 void tb_emit_batches(TbPrinter *printer, const TbStep *step, const char *range);
-void tb_emit_number(TbPrinter *printer, const TbStep *step, int warp); /* a loop of one element */
+void tb_emit_number(TbPrinter *printer, const TbStep *step, const char *warp); /* a loop of one element */
 TbProductCode tb_product_code(const TbPrinter *outer, const TbStep *step);
 
 #endif

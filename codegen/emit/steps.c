@@ -226,6 +226,10 @@ static const char *gradient_call(Call call, const char *range) {
                      tb_opens_text(tb_arg(call.node, 0)->domain));
 }
 
+static const char *place_text(TbPrinter *printer, const TbStep *step) {
+    return tb_hole(printer, "int", "place", tb_format("%d", step->place));
+}
+
 const char *tb_parameter_call(TbPrinter *printer, const TbStep *step, const char *range) {
     const TbNode *node = step->node;
     const char *out = tb_buffer_name(printer, step->out), *a = tb_buffer_name(printer, step->in[0]);
@@ -248,10 +252,10 @@ const char *tb_parameter_call(TbPrinter *printer, const TbStep *step, const char
     const char *parts = tb_format("%s, %s, %d, %d, %s", a, range, (int)step->in[0]->shape[0], step->in[0]->features,
                                   tb_reduction_text(node));
     if (step->kind == TB_STEP_PARTIAL_SUM)
-        return tb_format("tb_partial_sum(%s + %d, %s, loops.rank, loops.ranks)", out, step->place, parts);
+        return tb_format("tb_partial_sum(%s + %s, %s, loops.rank, loops.ranks)", out, place_text(printer, step), parts);
     if (!step->in[1]) return tb_format("tb_combine(%s, %s)", out, parts);
-    return tb_format("tb_combine_ranks(%s, %s, %s + %d, loops.ranks, %d)", out, parts,
-                     tb_buffer_name(printer, step->in[1]), step->place, step->ranges);
+    return tb_format("tb_combine_ranks(%s, %s, %s + %s, loops.ranks, %d)", out, parts,
+                     tb_buffer_name(printer, step->in[1]), place_text(printer, step), step->ranges);
 }
 
 static void emit_call(TbPrinter *printer, const TbStep *step, const char *range) {
@@ -285,5 +289,5 @@ void tb_emit_step(TbPrinter *printer, const TbStep *step, const char *range) {
     else
         emit_call(printer, step, range);
     if (step->at_end) tb_line(printer, "}");
-    printer->names.count = names;
+    tb_forget_names(printer, names);
 }

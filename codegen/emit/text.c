@@ -12,23 +12,40 @@ void tb_line(TbPrinter *printer, const char *format, ...) {
     tb_vprint(&text, format, arguments);
     va_end(arguments);
     printer->depth -= text.data[0] == '}';
-    tb_print(&printer->out, "%*s%s\n", text.size ? 4 * printer->depth : 0, "", text.data);
+    for (int i = 0; i < printer->depth && text.size; i++) tb_append(&printer->out, "    ", 4);
+    tb_append(&printer->out, text.data, text.size);
+    tb_append(&printer->out, "\n", 1);
     printer->depth += text.size && text.data[text.size - 1] == '{';
+}
+
+static void add_name(TbPrinter *printer, const void *owner, const char *name, int *twins) {
+    const char **current = TB_AT(printer->by_owner, const char *, owner);
+    TB_PUSH(printer->names, (TbName){owner, name, *current, twins});
+    *current = name;
 }
 
 /* The number keeps a user's name apart from its twins, from keywords and from the kernel's own variables. */
 const char *tb_new_name(TbPrinter *printer, const void *owner, const char *label) {
-    int twins = 0;
-    TB_EACH(known, printer->names) twins += strcmp(known.label, label) == 0;
-    const char *name = tb_format("%s_%d", label, twins);
-    TB_PUSH(printer->names, (TbName){owner, label, name});
+    if (printer->anonymous) label = "v";
+    int *twins = TB_AT_TEXT(printer->by_label, int, label);
+    const char *name = tb_format("%s_%d", label, (*twins)++);
+    add_name(printer, owner, name, twins);
     return name;
 }
 
+void tb_rename(TbPrinter *printer, const void *owner, const char *name) { add_name(printer, owner, name, NULL); }
+
+void tb_forget_names(TbPrinter *printer, int kept) {
+    while (printer->names.count > kept) {
+        TbName last = printer->names.items[--printer->names.count];
+        *TB_AT(printer->by_owner, const char *, last.owner) = last.hides;
+        if (last.twins) --*last.twins;
+    }
+}
+
 const char *tb_owned_name(TbPrinter *printer, const void *owner, const char *label) {
-    for (int i = printer->names.count - 1; i >= 0; i--)
-        if (printer->names.items[i].owner == owner) return printer->names.items[i].name;
-    return tb_new_name(printer, owner, label);
+    const char *name = *TB_AT(printer->by_owner, const char *, owner);
+    return name ? name : tb_new_name(printer, owner, label);
 }
 
 const char *tb_buffer_name(TbPrinter *printer, const TbBuffer *buffer) {
@@ -99,7 +116,30 @@ void tb_declare(TbPrinter *printer, const TbBuffer *buffer) {
     const char *note =
         tb_format("%s%s%s", buffer->var ? "variable" : "", buffer->var && shape.size ? " " : "", tb_string(&shape));
     const char *back = buffer->divided ? tb_format(" - (size_t)loops.rank * %zu", buffer->bytes) : "";
-    tb_line(printer, "%s *const %s = (%s *)(%s + %zu%s);%s", types[buffer->dtype], tb_buffer_name(printer, buffer),
-            types[buffer->dtype], bases[buffer->space], buffer->offset, back,
-            *note ? tb_format(" /* %s */", note) : "");
+    const char *name = tb_buffer_name(printer, buffer), *offset = tb_format("%zu", buffer->offset);
+    if (buffer->space == TB_IN_ARENA) offset = tb_launch_number(printer, buffer->offset, offset);
+    offset = tb_hole(printer, buffer->space == TB_IN_SHARED ? "int" : "size_t", tb_format("%s_at", name), offset);
+    tb_line(printer, "%s *const %s = (%s *)(%s + %s%s);%s", types[buffer->dtype], name, types[buffer->dtype],
+            bases[buffer->space], offset, back, *note ? tb_format(" /* %s */", note) : "");
+}
+
+const char *tb_random_stream_text(TbPrinter *printer, const TbNode *node) {
+    return tb_hole(printer, "uint32_t", "stream",
+                   tb_launch_number(printer, node->stream, tb_format("0x%08xu", node->stream)));
+}
+
+static const char *step_offset(const TbBuffer *buffer) {
+    if (buffer->per_step) return tb_format("(size_t)(t - start) * %d", buffer->layout.pitch);
+    return tb_format("%s * %d", buffer->ring ? tb_format("(t %% %d + 1)", buffer->window) : "t",
+                     buffer->features / buffer->window);
+}
+
+/* Inside a time pass, a buffer that keeps several steps goes by a second name, for this step's part. */
+void tb_name_step_parts(TbPrinter *printer, TbBuffers buffers) {
+    TB_EACH(buffer, buffers) {
+        if (!buffer->per_step && (!tb_is_tape(buffer) || printer->kernel->along_time)) continue;
+        const char *whole = tb_buffer_name(printer, buffer), *part = tb_format("%s_t", whole);
+        tb_line(printer, "float *const %s = %s + %s * LANES;", part, whole, step_offset(buffer));
+        tb_rename(printer, buffer, part);
+    }
 }

@@ -109,7 +109,7 @@ static void add_loop(Split *split, const TbStores *stores, int loops_after, int 
     graph->location = location;
     TB_EACH(store, *stores)
         if (loops_after == 1 && ends_a_loop(split, store.value) && !is_sum(split, store.value))
-            TB_PUSH(graph->block->stores, (TbStore){store.var, copies[store.value->id]});
+            tb_set_store(graph->block, store.var, copies[store.value->id]);
     tb_loop_end(graph, loop);
     TB_EACH(sum, roots) {
         if (!is_sum(split, sum)) continue;
@@ -132,8 +132,7 @@ void tb_accumulate(TbGraph *graph, const TbDomain *minibatch, int parts) {
     int count = graph->nodes.count;
     Split split = {graph, block, minibatch, count, TB_NEW(int, count), TB_NEW(TbNode *, count)};
     int loops = count_loops(&split);
-    TbStores stores = block->stores;
-    block->stores = (TbStores){0};
+    TbStores stores = tb_take_stores(block);
     tb_block_cut(graph);
     for (int loops_after = loops; loops_after > 0; loops_after--) add_loop(&split, &stores, loops_after, parts);
 
@@ -142,7 +141,6 @@ void tb_accumulate(TbGraph *graph, const TbDomain *minibatch, int parts) {
         if (store.value->domain != minibatch) TB_PUSH(values, store.value);
     TbNode **copies = copy_for(&split, values, NULL);
     TB_EACH(store, stores)
-        if (store.value->domain != minibatch)
-            TB_PUSH(graph->block->stores, (TbStore){store.var, copies[store.value->id]});
+        if (store.value->domain != minibatch) tb_set_store(graph->block, store.var, copies[store.value->id]);
     graph->location = location;
 }

@@ -195,9 +195,25 @@ static int by_id(const void *a, const void *b) { return (*(TbNode *const *)a)->i
 void tb_sort_by_id(TbNodes nodes) { qsort(nodes.items, (size_t)nodes.count, sizeof(TbNode *), by_id); }
 
 TbStore *tb_store_of(TbBlock *block, const TbVar *var) {
-    for (int i = 0; block && i < block->stores.count; i++)
-        if (block->stores.items[i].var == var) return &block->stores.items[i];
-    return NULL;
+    const int *place = block ? TB_GET(block->store_places, int, var) : NULL;
+    return place ? &block->stores.items[*place] : NULL;
+}
+
+void tb_set_store(TbBlock *block, TbVar *var, TbNode *value) {
+    TbStore *store = tb_store_of(block, var);
+    if (store) {
+        store->value = value;
+        return;
+    }
+    *TB_AT(block->store_places, int, var) = block->stores.count;
+    TB_PUSH(block->stores, (TbStore){var, value});
+}
+
+TbStores tb_take_stores(TbBlock *block) {
+    TbStores stores = block->stores;
+    block->stores = (TbStores){0};
+    block->store_places = (TbDict){0};
+    return stores;
 }
 
 TbNode *tb_load(TbGraph *graph, TbVar *var, TbDomain *domain) {

@@ -24,6 +24,24 @@ static TbNode *is_place(TbGraph *graph, TbNode *index, int count) {
     return MAP(EQ, index, MAP(MIN, least, NUMBER(count - 1)));
 }
 
+/* Whether the index is 0, 1, 2 and so on. */
+static bool counts_up(const TbNode *index) {
+    bool reshapes = index->op == TB_OP_VIEW && tb_view_is_identity(index->views, tb_size(tb_arg(index, 0)));
+    return (reshapes ? tb_arg(index, 0) : index)->op == TB_OP_IOTA;
+}
+
+/* `table` is a matrix without rows. A constant is nowhere in memory, so it takes a product with one-hot vectors. */
+TbNode *tb_lookup(TbGraph *graph, TbNode *index, TbNode *table) {
+    TbNode node = {.op = TB_OP_LOOKUP, .m = tb_size(index), .k = table->shape.size[0], .n = table->shape.size[1]};
+    node.shape = (TbShape){2, {node.m, node.n}};
+    if (index->domain && !tb_views_constant(table)) return tb_node(graph, node, TB_ARGS(index, table));
+    if (counts_up(index) && node.m <= node.k) return tb_view(graph, table, tb_view_identity(node.shape));
+    TbNode *column = tb_reshape(graph, index, (TbShape){2, {node.m, 1}});
+    if (tb_views_constant(table))
+        return tb_matmul(graph, MAP(EQ, column, tb_iota(graph, (TbShape){1, {node.k}})), table, false, false);
+    return tb_reshape(graph, tb_pick(graph, tb_broadcast(graph, column, node.shape), table, 1, node.k), node.shape);
+}
+
 /* Rows read `x` where it lies, as a table whose entries have `width`. It is [m, k, n] of those. */
 static TbNode *pick_from_table(TbGraph *graph, TbNode *index, TbNode *x, int k, int width) {
     int m = index->shape.size[0], n = index->shape.size[2];

@@ -12,6 +12,7 @@
 #include <tabula/limits.h>
 #include <tabula/plan.h>
 
+#include "base/dict.h"
 #include "env/environment.h"
 #include "ops.h"
 #include "shape.h"
@@ -95,6 +96,7 @@ typedef struct {
     TbLoop *loop; /* the innermost around it */
     TbNodes nodes;
     TbStores stores;
+    TbDict store_places;       /* by variable: its index in `stores` */
     TB_LIST(TbGroup *) groups; /* from tb_find_loops: each after those that it reads */
 } TbBlock;
 
@@ -203,6 +205,7 @@ typedef struct TbGraph {
     TbVar *(*stand_in)(void *context, TbVar *var); /* if set, gives the variable to read in place of `var` */
     void *stand_in_context;
     TbNode **buckets;
+    TbDict metrics_by_name;
     TB_LIST(TbIndexCheck) index_checks; /* of this block */
     TbNodes actions;                    /* that environments were given */
     TB_LIST(TbOrdering) orderings;
@@ -272,6 +275,8 @@ TbNode *tb_loop_index(TbGraph *graph, TbLoop *loop);
 void tb_sort_by_id(TbNodes nodes);
 TbNode *tb_load(TbGraph *graph, TbVar *var, TbDomain *domain);
 TbStore *tb_store_of(TbBlock *block, const TbVar *var); /* or NULL */
+void tb_set_store(TbBlock *block, TbVar *var, TbNode *value);
+TbStores tb_take_stores(TbBlock *block); /* and leaves it none */
 
 /* stores.c */
 void tb_store(TbGraph *graph, TbVar *var, TbNode *value);
@@ -326,7 +331,6 @@ TbNode *tb_reduce(TbGraph *graph, TbMap map, TbNode *x, int m, int k, TbShape sh
 TbNode *tb_unreduce(TbGraph *graph, const TbNode *reduce, TbNode *x); /* repeats `x` along the reduced axis */
 TbNode *tb_prefix_sum(TbGraph *graph, TbNode *x, int m, int k, bool reversed);
 TbNode *tb_matmul(TbGraph *graph, TbNode *a, TbNode *b, bool a_transposed, bool b_transposed);
-TbNode *tb_lookup(TbGraph *graph, TbNode *index, TbNode *table);
 bool tb_views_constant(const TbNode *x); /* or is one */
 
 /* Likewise for integers and whole constants, of which at least one is an integer */
@@ -334,6 +338,7 @@ bool tb_are_integers(const TbNode *a, const TbNode *b);
 TbNode *tb_integer_quotient(TbGraph *graph, TbNode *a, TbNode *b); /* rounded down */
 
 /* indices.c */
+TbNode *tb_lookup(TbGraph *graph, TbNode *index, TbNode *table);
 TbNode *tb_pick(TbGraph *graph, TbNode *index, TbNode *x, int m, int k); /* one number may serve as every index */
 TbNode *tb_unpick(TbGraph *graph, const TbNode *pick, TbNode *x);
 void tb_check_index(TbGraph *graph, TbIndexCheck check);

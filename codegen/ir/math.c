@@ -216,16 +216,6 @@ bool tb_views_constant(const TbNode *x) {
     return x->op == TB_OP_CONST;
 }
 
-/* `table` is a matrix without rows. Indices without rows are few, and a constant is nowhere in memory, so those take a
- * product with one-hot vectors instead. */
-TbNode *tb_lookup(TbGraph *graph, TbNode *index, TbNode *table) {
-    TbNode node = {.op = TB_OP_LOOKUP, .m = tb_size(index), .k = table->shape.size[0], .n = table->shape.size[1]};
-    node.shape = (TbShape){2, {node.m, node.n}};
-    if (index->domain && !tb_views_constant(table)) return tb_node(graph, node, TB_ARGS(index, table));
-    TbNode *column = tb_reshape(graph, index, (TbShape){2, {node.m, 1}});
-    return tb_matmul(graph, TB_MAP(graph, EQ, column, tb_iota(graph, (TbShape){1, {node.k}})), table, false, false);
-}
-
 static bool is_number(const TbNode *x) { return x->op == TB_OP_CONST && !x->shape.rank && fabs(x->number) < 0x1p53; }
 
 static bool is_whole(const TbNode *x) { return x->dtype != TB_F32 || (is_number(x) && x->number == floor(x->number)); }

@@ -101,7 +101,6 @@ TbGraph *tb_split_observed(const TbGraph *graph) {
         if (node->op == TB_OP_SHIFT && node->args.count > 1)
             TB_PUSH(copies[node->id]->args, copies[tb_arg(node, 1)->id]);
     TB_EACH(block, graph->blocks)
-        TB_EACH(store, block->stores)
-            TB_PUSH(copy->blocks.items[block->id]->stores, (TbStore){store.var, copies[store.value->id]});
+        TB_EACH(store, block->stores) tb_set_store(copy->blocks.items[block->id], store.var, copies[store.value->id]);
     return copy;
 }

@@ -45,10 +45,9 @@ void tb_prune(TbGraph *graph) {
         ordering.sum->args.count = 1;
     }
     TB_EACH(block, graph->blocks) {
-        TbStores kept = {0};
-        TB_EACH(store, block->stores)
-            if (!store.var->optional || needs.vars[store.var->id]) TB_PUSH(kept, store);
-        block->stores = kept;
+        TbStores stores = tb_take_stores(block);
+        TB_EACH(store, stores)
+            if (!store.var->optional || needs.vars[store.var->id]) tb_set_store(block, store.var, store.value);
     }
     TB_EACH(var, graph->vars) {
         if (!var->optional || needs.vars[var->id]) continue;

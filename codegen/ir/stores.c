@@ -1,16 +1,9 @@
 /* Stores into variables, and the sums that metrics keep in them. */
 #include <math.h>
-#include <string.h>
 
 #include "ir.h"
 
 enum { MANY_TERMS = 1024 };
-
-static void add_store(TbBlock *block, TbVar *var, TbNode *value) {
-    TbStore *store = tb_store_of(block, var);
-    if (store) store->value = value;
-    if (!store) TB_PUSH(block->stores, (TbStore){var, value});
-}
 
 void tb_store(TbGraph *graph, TbVar *var, TbNode *value) {
     if (!graph->block)
@@ -31,7 +24,7 @@ void tb_store(TbGraph *graph, TbVar *var, TbNode *value) {
     if (!tb_shape_broadcast(value->shape, var->shape, &both) || !tb_shape_equal(both, var->shape))
         tb_fail(graph->location, "a variable of shape %s cannot be set to a value of shape %s",
                 tb_shape_text(var->shape), tb_shape_text(value->shape));
-    add_store(graph->block, var, tb_broadcast(graph, value, var->shape));
+    tb_set_store(graph->block, var, tb_broadcast(graph, value, var->shape));
 }
 
 void tb_scatter(TbGraph *graph, TbVar *var, TbNode *value, TbNode *row) {
@@ -42,7 +35,7 @@ void tb_scatter(TbGraph *graph, TbVar *var, TbNode *value, TbNode *row) {
                 tb_shape_text(value->shape));
     value = tb_spread(graph, value, row->domain, var->steps > 0);
     TbNode *scatter = tb_node(graph, (TbNode){.op = TB_OP_SCATTER, .shape = var->shape}, TB_ARGS(value, row));
-    add_store(graph->block, var, scatter);
+    tb_set_store(graph->block, var, scatter);
 }
 
 /* Its start is stored before any loop around this call. */
@@ -51,7 +44,7 @@ TbVar *tb_readback_var(TbGraph *graph, const char *name, TbRole role, double sta
     var->name = name;
     int outside = graph->block->id;
     while (graph->blocks.items[outside]->loop) outside--;
-    add_store(graph->blocks.items[outside], var, tb_const(graph, start, TB_SCALAR));
+    tb_set_store(graph->blocks.items[outside], var, tb_const(graph, start, TB_SCALAR));
     return var;
 }
 
@@ -70,12 +63,10 @@ static void add_exactly(TbGraph *graph, TbVar *var, TbNode *value) {
 
 /* A metric is a sum over its calls. */
 TbMetricSum *tb_metric(TbGraph *graph, const char *name, TbNode *value, TbNode *counts) {
-    TbMetricSum *sum = NULL;
-    TB_EACH(known, graph->metrics)
-        if (strcmp(known->name, name) == 0) sum = known;
+    TbMetricSum **known = TB_AT_TEXT(graph->metrics_by_name, TbMetricSum *, name), *sum = *known;
     if (!sum) {
         TbVar *var = tb_readback_var(graph, tb_format("metric.%s", name), TB_ROLE_METRIC, 0);
-        TB_PUSH(graph->metrics, sum = TB_MAKE(TbMetricSum, .var = var, .name = name, .tag = name));
+        TB_PUSH(graph->metrics, *known = sum = TB_MAKE(TbMetricSum, .var = var, .name = name, .tag = name));
     }
     if (counts) value = TB_MAP(graph, WHERE, counts, value, tb_const(graph, 0, TB_SCALAR));
     (tb_trip_count(graph->block->loop) > MANY_TERMS ? add_exactly : add_to)(graph, sum->var, value);

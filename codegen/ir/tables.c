@@ -34,5 +34,5 @@ void tb_put(TbGraph *graph, TbVar *table, TbNode *index, TbNode *value, TbMap co
     TbNode scatter = {.op = TB_OP_SCATTER, .map = combine, .dtype = value->dtype, .shape = table->shape};
     scatter.m = table->id; /* so that each table has a node of its own */
     TbNode *stored = tb_node(graph, scatter, TB_ARGS(value, tb_spread(graph, index, domain, true)));
-    TB_PUSH(graph->block->stores, (TbStore){table, stored});
+    tb_set_store(graph->block, table, stored);
 }

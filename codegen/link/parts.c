@@ -1,10 +1,13 @@
-/* A kernel runs from a line that begins "TB_KERNEL(" to the next line that is only a brace. */
+/* A kernel runs from a line that begins "TB_KERNEL(" to the next line that is only a brace. Its routines come just
+ * before it, and go with it. */
 #include "parts.h"
 
 #include <string.h>
 
 /* Each part pays for reading the headers, which takes as long as compiling this much. */
 enum { LEAST_PART_BYTES = 24000 };
+
+static const char ROUTINE[] = "\nTB_ROUTINE(";
 
 typedef struct {
     const char *start;
@@ -19,6 +22,8 @@ static Kernels find_kernels(const char *source) {
     for (const char *start = NULL; (start = strstr(source, "\nTB_KERNEL("));) {
         const char *end = strstr(start, "\n}\n");
         if (!end) tb_bug("a kernel does not end: %.80s", start + 1);
+        const char *routines = memmem(source, (size_t)(start - source), ROUTINE, strlen(ROUTINE));
+        if (routines) start = routines;
         source = end + strlen("\n}");
         TB_PUSH(kernels, (Kernel){start, (size_t)(source - start), -1});
     }

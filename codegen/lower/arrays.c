@@ -33,6 +33,8 @@ void tb_undo_trial(TbPlanner *planner) {
         *undo->slot = undo->buffer;
         if (undo->buffer) *undo->buffer = undo->was;
     }
+    for (int i = planner->packs.count - 1; i >= trial->packs.count; i--)
+        planner->last_pack[tb_arg(planner->packs.items[i].matmul, 1)->id] = planner->packs.items[i].previous;
     planner->packs = trial->packs;
     planner->trial = NULL;
     tb_release(trial->mark);

@@ -94,14 +94,21 @@ TbExpr *tb_expr(TbLowering *lowering, TbStep *step, const TbNode *node) {
 
 /* `connect` gives each step that is not a loop its buffers. */
 void tb_build_exprs(TbLowering *lowering, void (*connect)(TbLowering *, TbStep *)) {
+    typedef TB_LIST(TbItem) Items;
+    TbDict items_of = {0};
+    TB_EACH(item, lowering->items) {
+        Items *items = TB_AT(items_of, Items, item.step);
+        TB_PUSH(*items, item);
+    }
     TB_SORT(step, lowering->steps, step->level);
     TB_EACH(step, lowering->steps) {
         if (step->kind == TB_STEP_REDUCE)
             step->scalars[0] = tb_expr(lowering, step, tb_arg(step->node, 0));
         else if (step->kind != TB_STEP_LOOP)
             connect(lowering, step);
-        TB_EACH(item, lowering->items) {
-            if (item.step != step) continue;
+        const Items *items = TB_GET(items_of, Items, step);
+        if (!items) continue;
+        TB_EACH(item, *items) {
             bool makes_guard = item.root->op == TB_OP_GUARD &&
                                item.output.buffer == tb_facts(lowering, item.root)->buffer &&
                                !tb_is_elementwise(lowering, item.root);
@@ -115,19 +122,46 @@ int tb_final_level(const TbLowering *lowering) {
     return lowering->steps.count ? lowering->steps.items[lowering->steps.count - 1]->level + 1 : 0;
 }
 
+/* Who reads a variable or a carry. */
+typedef struct {
+    int level;          /* the last at which any step does */
+    const TbStep *only; /* the step of that level, if there is one and it reads in order */
+    TbStep *loop;       /* the last without a guard to have it as `expr` */
+    TbExpr *expr;
+} Readers;
+
+/* `expr` is NULL for an operand. Steps come by rising level. */
+static void note_read(TbLowering *lowering, TbStep *step, const TbBuffer *buffer, TbExpr *expr) {
+    if (!buffer || (!buffer->var && !buffer->carries)) return;
+    bool is_first = !tb_set_has(&lowering->readers, buffer);
+    Readers *readers = TB_AT(lowering->readers, Readers, buffer);
+    bool alone = is_first || readers->level < step->level || readers->only == step;
+    readers->level = step->level;
+    readers->only = alone && !(expr && expr->view) ? step : NULL;
+    if (!expr || step->guard) return;
+    readers->loop = step;
+    readers->expr = expr;
+}
+
+void tb_find_readers(TbLowering *lowering) {
+    TB_EACH(step, lowering->steps) {
+        for (int i = 0; i < TB_COUNT(step->in); i++) note_read(lowering, step, step->in[i], NULL);
+        TB_EACH(expr, step->exprs) note_read(lowering, step, expr->buffer, expr);
+    }
+}
+
 /* Whether `loop` can overwrite `target` as it goes: no other step still needs it, nor this one at another index. */
 static bool can_overwrite(const TbLowering *lowering, const TbStep *loop, const TbBuffer *target) {
-    if (TB_ANY(expr, loop->exprs, expr->buffer == target && expr->view)) return false;
-    TB_EACH(step, lowering->steps)
-        if (step != loop && step->level >= loop->level && tb_has_buffer(tb_step_access(step).reads, target))
-            return false;
+    const Readers *readers = TB_GET(lowering->readers, Readers, target);
+    if (readers && readers->level >= loop->level && readers->only != loop) return false;
     return !loop->guard && loop->size == target->features;
 }
 
 /* Rows share one last loop for each size. Parameter math does not, so that its jobs stay apart. */
 static TbStep *final_loop(TbLowering *lowering, const TbNode *node, int final_level) {
-    TB_EACH(step, lowering->steps)
-        if (lowering->domain && step->level == final_level && step->size == tb_size(node)) return step;
+    TbStep **steps = lowering->steps.items;
+    for (int at = lowering->steps.count - 1; lowering->domain && at >= 0 && steps[at]->level == final_level; at--)
+        if (steps[at]->size == tb_size(node)) return steps[at];
     return tb_add_step(lowering, TB_STEP_LOOP, node, final_level);
 }
 
@@ -136,19 +170,14 @@ static TbStep *final_loop(TbLowering *lowering, const TbNode *node, int final_le
 void tb_keep_carry(TbLowering *lowering, const TbNode *shift, int final_level) {
     TbFacts *facts = tb_facts(lowering, shift);
     facts->materialised = true;
-    TbOutput output = {NULL, tb_new_buffer(lowering, shift), NULL, TB_MAP_COPY};
-    TbStep *reader = NULL;
-    TB_EACH(step, lowering->steps)
-        TB_EACH(expr, step->exprs) {
-            if (expr->buffer != facts->source || step->guard) continue;
-            reader = step;
-            output.expr = expr;
-        }
-    if (!reader) {
-        reader = final_loop(lowering, shift, final_level);
-        output.expr = read_expr(reader, shift, facts->source, NULL);
+    TbBuffer *copy = tb_new_buffer(lowering, shift);
+    const Readers *readers = TB_GET(lowering->readers, Readers, facts->source);
+    if (!readers || !readers->loop) {
+        TbStep *loop = final_loop(lowering, shift, final_level);
+        note_read(lowering, loop, facts->source, read_expr(loop, shift, facts->source, NULL));
+        readers = TB_GET(lowering->readers, Readers, facts->source);
     }
-    TB_PUSH(reader->outputs, output);
+    TB_PUSH(readers->loop->outputs, (TbOutput){readers->expr, copy, NULL, TB_MAP_COPY});
 }
 
 /* Puts the materialised `value` in a variable or a carry, after all that read the old one. */

@@ -42,7 +42,8 @@ bool tb_is_elementwise(const TbLowering *lowering, const TbNode *node) {
  * it. */
 bool tb_is_free(const TbLowering *lowering, const TbNode *node) {
     if (node->op == TB_OP_SHIFT || tb_slides(node) || !tb_is_elementwise(lowering, node)) return false;
-    return is_leaf(lowering, node) || node->dtype == TB_I64 || (!lowering->domain && tb_size(node) == 1);
+    return is_leaf(lowering, node) || node->dtype == TB_I64 ||
+           (!lowering->domain && tb_size(node) == 1 && !lowering->planner->long_formula[node->id]);
 }
 
 /* Whether loops that share it can stay apart. A spread scalar that is materialised comes from one loop, as any tensor
@@ -66,7 +67,8 @@ static void find_clusters(TbLowering *lowering) {
 void tb_choose_materialised(TbLowering *lowering) {
     TB_EACH(node, lowering->members) {
         TbFacts *facts = tb_facts(lowering, node);
-        bool costly = node->op == TB_OP_RANDOM || (!lowering->planner->fuse && node->op == TB_OP_MAP);
+        bool costly = node->op == TB_OP_RANDOM || lowering->planner->long_formula[node->id] ||
+                      (!lowering->planner->fuse && node->op == TB_OP_MAP);
         facts->materialised |= !tb_is_elementwise(lowering, node) || (costly && !tb_is_free(lowering, node));
         if (facts->outside || facts->source) continue;
         TB_EACH(arg, node->args) {
@@ -84,7 +86,8 @@ void tb_choose_materialised(TbLowering *lowering) {
 void tb_begin_section(TbLowering *lowering, int position) {
     lowering->position = position;
     lowering->steps = (TbSteps){0};
-    lowering->items.count = lowering->loops.count = 0;
+    lowering->items.count = 0;
+    lowering->loops = lowering->readers = (TbDict){0};
 }
 
 typedef struct {
@@ -173,14 +176,12 @@ static TbStep *loop_for(TbLowering *lowering, const TbNode *root, const TbNode *
                   : lowering->domain       ? 0
                                            : tb_set_of(lowering->planner->clusters, root->id);
     level = guarded_level(lowering, guard, level);
-    TB_EACH(loop, lowering->loops)
-        if (loop.step->level == level && loop.step->size == tb_size(root) && loop.guard == guard &&
-            loop.cluster == cluster)
-            return loop.step;
-    TbStep *step = tb_add_step(lowering, TB_STEP_LOOP, root, level);
-    set_guard(lowering, step, guard);
-    TB_PUSH(lowering->loops, (TbOpenLoop){step, guard, cluster});
-    return step;
+    int key[] = {level, tb_size(root), guard ? guard->id : -1, cluster};
+    TbStep **loop = tb_dict_at(&lowering->loops, key, sizeof key, sizeof(TbStep *));
+    if (*loop) return *loop;
+    *loop = tb_add_step(lowering, TB_STEP_LOOP, root, level);
+    set_guard(lowering, *loop, guard);
+    return *loop;
 }
 
 void tb_add_item(TbLowering *lowering, const TbNode *root, TbOutput output, const TbNode *guard, int least_level) {
@@ -200,7 +201,9 @@ static void schedule_elementwise(TbLowering *lowering, const TbNode *node) {
     TB_PUSH(lowering->items, (TbItem){step, node, {0}});
     facts->step = step;
     facts->computed_in = lowering->position;
-    if (!tb_is_free(lowering, node)) set_levels(lowering, node, (Levels){step->level, step->level + 1});
+    /* A scalar ties no loops together, so even those of its size must wait for it. */
+    int joined = step->level + lowering->planner->long_formula[node->id];
+    if (!tb_is_free(lowering, node)) set_levels(lowering, node, (Levels){joined, step->level + 1});
 }
 
 /* Gives the first level after the fill. */

@@ -56,7 +56,7 @@ static TbSection *job_for(TbPlanner *planner, Tiles tiles, int parts_wanted) {
 
 TbNodes tb_large_gradients(const TbPlanner *planner, const TbBlock *block, int stage) {
     TbNodes nodes = {0};
-    TB_EACH(node, block->nodes)
+    TB_EACH(node, tb_contents(planner, block, stage)->nodes)
         if (planner->large_gradient[node->id] && planner->stage[node->id] == stage) TB_PUSH(nodes, node);
     return nodes;
 }

@@ -5,11 +5,16 @@
 
 #include "parameters.h"
 
+/* Each of the steps that wait for one, as updates do for a norm, may be too small to be worth a launch. So many are
+ * worth one together. */
+enum { MOST_WAITERS = 48 };
+
 typedef struct Job {
     struct Job *merged_into;
     int wave; /* its kernel, within the stage */
     TbLoad load;
     TbIntervals followers; /* of any of its steps */
+    bool closed;           /* no more steps may join it */
     int awaited_by;        /* 1 + the last step to wait for it */
     TbSteps steps;         /* so far, if its load is alone */
     TbSection *section;
@@ -81,7 +86,7 @@ static Job *choose_job(Grouping grouping, int index, Jobs jobs) {
     Job *job = TB_MAKE(Job, .load = grouping.loads[index], .followers = grouping.order[index].followers);
     if (!jobs.count) return job;
     job->wave = jobs.items[0]->wave + 1;
-    if (job->load.alone || TB_ANY(other, jobs, other->load.alone)) return job;
+    if (job->load.alone || TB_ANY(other, jobs, other->load.alone || other->closed)) return job;
     TbIntervals followers = followers_of(jobs);
     if (serialised(grouping, index, jobs, followers) >= grouping.launch_work) return job;
     job->wave--;
@@ -119,18 +124,21 @@ TbKernelPlans tb_form_jobs(const TbTarget *target, TbSteps steps, const TbOrder 
     for (int i = 0; i < steps.count; i++) work_before[i + 1] = work_before[i] + loads[i].work;
     Grouping grouping = {steps, order, loads, work_before, TB_NEW(Job *, steps.count), launch_work};
     Jobs made = {0};
+    int waves = 0;
     TB_EACH(step, steps) {
         Jobs jobs = awaited(grouping, step_at);
         Job *job = target->scratchpad ? join_pieces(step, jobs) : NULL;
         if (!job) TB_PUSH(made, job = choose_job(grouping, step_at, jobs));
         if (job->load.alone) TB_PUSH(job->steps, step);
+        job->closed |= order[step_at].waiters > MOST_WAITERS;
         grouping.jobs[step_at] = job;
+        waves = tb_larger(waves, job->wave + 1);
     }
-    TbKernelPlans kernels = {0};
+    TbKernelPlans kernels = {TB_NEW(TbKernelPlan *, waves), waves};
+    for (int wave = 0; wave < waves; wave++)
+        kernels.items[wave] = TB_MAKE(TbKernelPlan, .threads = target->scratchpad ? TB_JOB_THREADS : 1);
     TB_EACH(job, made) {
         if (job->merged_into) continue;
-        while (kernels.count <= job->wave)
-            TB_PUSH(kernels, TB_MAKE(TbKernelPlan, .threads = target->scratchpad ? TB_JOB_THREADS : 1));
         TB_PUSH(kernels.items[job->wave]->sections, job->section = TB_MAKE(TbSection, .tasks = job->load.tasks));
         kernels.items[job->wave]->tasks += job->load.tasks;
     }

@@ -32,7 +32,8 @@ typedef struct TbFacts {
     bool outside;      /* computed by another kernel */
     bool materialised; /* computed once, in section `position`. Any other node is computed again by each loop that uses
                           it */
-    bool may_round;    /* to bf16, if it is read from an array */
+    bool exported;
+    bool may_round; /* to bf16, if it is read from an array */
     int position;
     int needed_until; /* the last section that uses it */
     TbBuffer *source; /* where a leaf is read from: a variable, another kernel's result, or a shift's carry */
@@ -44,6 +45,8 @@ typedef struct TbFacts {
     TbExpr *memo;
     int levels_in;     /* 1 + the section that the next two are for */
     int joined, apart; /* the first level at which its own loop, and any other step, can have it */
+    int home;          /* along time: the position that it would have with rows in the lanes */
+    TbBuffer *slots;   /* along time: a shift's carries */
 } TbFacts;
 
 /* arrays.c: the arena's buffers, made when a kernel first asks for them */
@@ -67,12 +70,6 @@ typedef struct {
     TbOutput output; /* with no buffer, the item only computes `root` */
 } TbItem;
 
-typedef struct {
-    TbStep *step;
-    const TbNode *guard;
-    int cluster;
-} TbOpenLoop;
-
 /* A value that a row kernel writes out. */
 typedef struct {
     const TbNode *node;
@@ -85,6 +82,7 @@ typedef struct {
     const TbNode *node;
     TbBuffer *original, *copy;
 } TbFetch;
+typedef TB_LIST(TbFetch) TbFetches;
 
 typedef struct {
     TbPlanner *planner;
@@ -96,17 +94,23 @@ typedef struct {
     TbTiling tiling;
     TbExports exports;
     TbUnits units; /* the members again, by group and in order of dependence */
-    TB_LIST(TbFetch) fetches;
+    TbFetches fetches;
+    TbDict fetches_of; /* the same, by the weights' node or the environments' variable */
 
     /* The section being built. */
     int position;
     TbSteps steps;
     TB_LIST(TbItem) items;
-    TB_LIST(TbOpenLoop) loops;
+    TbDict loops;   /* by what the items of each have in common */
+    TbDict readers; /* by buffer, from tb_find_readers */
 } TbLowering;
 
 static inline TbFacts *tb_facts(const TbLowering *lowering, const TbNode *node) {
     return &lowering->planner->facts[node->id];
+}
+
+static inline const TbStageContents *tb_stage_of(const TbLowering *lowering) {
+    return tb_contents(lowering->planner, lowering->block, lowering->stage);
 }
 
 void tb_add_member(TbLowering *lowering, TbNode *node);
@@ -130,6 +134,7 @@ TbBuffer *tb_operand(TbLowering *lowering, const TbNode *node);
 TbBuffer *tb_result(TbLowering *lowering, const TbNode *node);
 TbExpr *tb_expr(TbLowering *lowering, TbStep *step, const TbNode *node);
 void tb_build_exprs(TbLowering *lowering, void (*connect)(TbLowering *, TbStep *));
+void tb_find_readers(TbLowering *lowering); /* once the expressions are built, for the next two */
 void tb_keep_carry(TbLowering *lowering, const TbNode *shift, int final_level);
 void tb_overwrite(TbLowering *lowering, TbBuffer *target, const TbNode *value, int final_level);
 int tb_final_level(const TbLowering *lowering);

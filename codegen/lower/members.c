@@ -1,13 +1,9 @@
 /* Finds what a row kernel computes, and in which section. partition.h has the positions that number those. */
 #include "lower.h"
 
-static const TbDomain *domain_of(const TbNode *node) {
-    return tb_crosses_rows(node) ? tb_arg(node, 0)->domain : node->domain;
-}
-
 static bool at_home(const TbLowering *lowering, const TbNode *node) {
     return node->block == lowering->block && lowering->planner->stage[node->id] == lowering->stage &&
-           domain_of(node) == lowering->domain && lowering->planner->slice_width[node->id] == lowering->slice_width &&
+           tb_rows_of(node) == lowering->domain && lowering->planner->slice_width[node->id] == lowering->slice_width &&
            !lowering->planner->large_gradient[node->id];
 }
 
@@ -18,6 +14,14 @@ static bool spreads_number(const TbLowering *lowering, const TbNode *node) {
 
 enum { MOST_SLICES = 8 }; /* of the streamed products that a thread has registers for at once */
 
+static int own_slices(const TbLowering *lowering) {
+    int slices = 0;
+    TB_EACH(node, tb_stage_of(lowering)->nodes)
+        if (at_home(lowering, node) && tb_is_streamed(lowering->planner, node))
+            slices += node->n / lowering->slice_width;
+    return slices;
+}
+
 /* Whether a column kernel computes a node that has another home. Matmuls are taken while there are registers. */
 static bool repeats_in_columns(TbLowering *lowering, const TbNode *node) {
     const TbPlanner *planner = lowering->planner;
@@ -25,9 +29,8 @@ static bool repeats_in_columns(TbLowering *lowering, const TbNode *node) {
     if (node->op == TB_OP_VIEW && tb_keeps_columns(node, lowering->slice_width)) return true;
     if (planner->slice_width[node->id] != lowering->slice_width || planner->kept[node->id]) return false;
     if (!tb_is_streamed(planner, node)) return true;
-    int own = tb_slices_at(planner, lowering->block, lowering->stage, lowering->domain, lowering->slice_width);
     int repeated = lowering->repeated_slices + node->n / lowering->slice_width;
-    if (own + repeated > MOST_SLICES) return false;
+    if (own_slices(lowering) + repeated > MOST_SLICES) return false;
     lowering->repeated_slices = repeated;
     return true;
 }
@@ -38,8 +41,7 @@ static bool computes_here(TbLowering *lowering, const TbNode *node) {
     if (!node->args.count || node->op == TB_OP_GATHER) return true;
     if (lowering->slice_width && (node->domain || node->op == TB_OP_VIEW)) return repeats_in_columns(lowering, node);
     if (node->domain) return node->op == TB_OP_SHUFFLE || (lowering->planner->fuse && spreads_number(lowering, node));
-    bool scalar_formula = lowering->planner->fuse && node->op == TB_OP_MAP && tb_size(node) == 1;
-    return node->block == lowering->block && (scalar_formula || node->op == TB_OP_VIEW);
+    return node->block == lowering->block && (tb_is_short_formula(lowering->planner, node) || node->op == TB_OP_VIEW);
 }
 
 /* A streamed matmul takes both its operands from the arena. */
@@ -48,19 +50,10 @@ TbArgReading tb_reading(const TbPlanner *planner, const TbNode *node, int index)
     return index < TB_MOST_READINGS ? tb_ops[node->op].reads[index] : TB_IN_LOOP;
 }
 
-/* A variable's rows are stored once its old ones have been read. */
-static bool makes_store(const TbLowering *lowering, TbStore store) {
-    if (store.value->domain != lowering->domain || lowering->slice_width) return false;
-    int stage = lowering->planner->stage[store.value->id];
-    TB_EACH(node, lowering->block->nodes)
-        if (node->op == TB_OP_LOAD && node->var == store.var)
-            stage = tb_larger(stage, lowering->planner->stage[node->id]);
-    return stage == lowering->stage;
-}
-
 static void add_export(TbLowering *lowering, TbNode *node, TbBuffer *array) {
     tb_add_member(lowering, node);
     tb_facts(lowering, node)->materialised = true;
+    tb_facts(lowering, node)->exported = true;
     TB_PUSH(lowering->exports, (TbExport){node, array});
 }
 
@@ -72,15 +65,16 @@ static void add_past_row(TbLowering *lowering, const TbNode *edge) {
 
 static void find_members(TbLowering *lowering) {
     TbPlanner *planner = lowering->planner;
-    TB_EACH(node, lowering->block->nodes) {
+    TB_EACH(node, tb_stage_of(lowering)->nodes) {
         if (!at_home(lowering, node)) continue;
         if (tb_crosses_rows(node))
             tb_add_member(lowering, node);
         else if (planner->arrays[node->id])
             add_export(lowering, node, planner->arrays[node->id]);
     }
-    TB_EACH(store, lowering->block->stores)
-        if (makes_store(lowering, store)) add_export(lowering, store.value, tb_variable_buffer(planner, store.var));
+    TB_EACH(store, tb_stage_of(lowering)->stores)
+        if (store.value->domain == lowering->domain && !lowering->slice_width)
+            add_export(lowering, store.value, tb_variable_buffer(planner, store.var));
 
     TB_EACH(node, lowering->members) {
         TbFacts *facts = tb_facts(lowering, node);
@@ -121,24 +115,22 @@ static TbUnit unit_of(const TbLowering *lowering, TbNodes nodes) {
         node->timed || (!outside && (tb_crosses_rows(node) || node->op == TB_OP_LAST) && tb_arg(node, 0)->timed);
     int direction = outside || !node->group ? 0 : node->group->direction;
     TbUnit unit = {nodes, tb_positions_for(timed, direction), !outside && node->op == TB_OP_LAST, 0};
-    TB_EACH(member, nodes)
-        TB_EACH(export, lowering->exports) unit.eager |= export.node == member;
+    TB_EACH(member, nodes) unit.eager |= tb_facts(lowering, member)->exported;
     return unit;
 }
 
 /* Gives the last position, which runs once. */
 static int find_positions(TbLowering *lowering) {
     TbUnits units = {0};
+    TbNodes leaders = {0};
     TB_EACH(node, lowering->members) {
-        TbNodes alone = {0};
-        TB_PUSH(alone, node);
         if (tb_facts(lowering, node)->outside || node->block != lowering->block)
-            TB_PUSH(units, unit_of(lowering, alone));
+            TB_PUSH(units, unit_of(lowering, (TbNodes){&lowering->members.items[node_at], 1}));
+        else if (node == node->group->nodes.items[0])
+            TB_PUSH(leaders, node);
     }
-    TB_EACH(group, lowering->block->groups) {
-        const TbFacts *facts = tb_facts(lowering, group->nodes.items[0]);
-        if (facts->member && !facts->outside) TB_PUSH(units, unit_of(lowering, group->nodes));
-    }
+    TB_SORT(node, leaders, lowering->planner->group_order[node->id]);
+    TB_EACH(node, leaders) TB_PUSH(units, unit_of(lowering, node->group->nodes));
     lowering->units = units;
     int *positions = lowering->planner->positions;
     int last = tb_place(lowering->planner, units, position_gap, positions);

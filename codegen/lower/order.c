@@ -19,6 +19,7 @@ typedef struct {
 static void await(Search *search, int index, int earlier) {
     if (earlier == index || search->awaited_by[earlier] == index + 1) return;
     search->awaited_by[earlier] = index + 1;
+    search->order[earlier].waiters++;
     TB_PUSH(search->order[index].awaits, earlier);
 }
 

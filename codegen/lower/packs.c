@@ -20,11 +20,12 @@ TbBuffer *tb_packed(const TbLowering *lowering, const TbNode *matmul, int n_slic
     if (matmul->n % n_slice || matmul->k % k_slice) tb_bug("a pack of %%%d has a partial slice", matmul->id);
     if (n_slice % PANEL == 0) n_slice = matmul->n;
     if (k_slice % PANEL == 0) k_slice = matmul->k;
-    TB_EACH(pack, planner->packs) {
+    int *last = &planner->last_pack[tb_arg(matmul, 1)->id];
+    for (int at = *last; at; at = planner->packs.items[at - 1].previous) {
+        TbPack pack = planner->packs.items[at - 1];
         const TbNode *other = pack.matmul;
-        if (pack.stage == stage && other->block == matmul->block && tb_arg(other, 1) == tb_arg(matmul, 1) &&
-            other->transposed[1] == matmul->transposed[1] && other->k == matmul->k && pack.buffer->n_slice == n_slice &&
-            pack.buffer->k_slice == k_slice)
+        if (pack.stage == stage && other->block == matmul->block && other->transposed[1] == matmul->transposed[1] &&
+            other->k == matmul->k && pack.buffer->n_slice == n_slice && pack.buffer->k_slice == k_slice)
             return pack.buffer;
     }
     TbTarget target = planner->plan->target;
@@ -36,6 +37,7 @@ TbBuffer *tb_packed(const TbLowering *lowering, const TbNode *matmul, int n_slic
     buffer->n_slice = n_slice;
     buffer->k_slice = k_slice;
     buffer->lasting = true;
-    TB_PUSH(planner->packs, (TbPack){matmul, stage, buffer});
+    TB_PUSH(planner->packs, (TbPack){matmul, stage, buffer, *last});
+    *last = planner->packs.count;
     return buffer;
 }

@@ -4,10 +4,10 @@
 
 /* ---- Copies ---- */
 
-/* `copies` has the copy of each buffer or expression that has one. */
-static void *renamed(const TbDict *copies, void *original) {
-    void **copy = original ? TB_GET(*copies, void *, original) : NULL;
-    return copy ? *copy : original;
+/* `copies` has the copy of each buffer that has one. */
+static TbBuffer *renamed(const TbDict *copies, TbBuffer *buffer) {
+    TbBuffer **copy = buffer && !buffer->var ? TB_GET(*copies, TbBuffer *, buffer) : NULL;
+    return copy ? *copy : buffer;
 }
 
 static TbBuffer *written(TbDict *copies, TbBuffer *buffer) {
@@ -18,8 +18,8 @@ static TbBuffer *written(TbDict *copies, TbBuffer *buffer) {
     return *copy;
 }
 
-static void rename_args(const TbDict *copies, TbExpr *expr) {
-    for (int i = 0; i < TB_COUNT(expr->args); i++) expr->args[i] = renamed(copies, expr->args[i]);
+static void use_twins(TbExpr *expr) {
+    for (int i = 0; i < TB_COUNT(expr->args) && expr->args[i]; i++) expr->args[i] = expr->args[i]->twin;
 }
 
 static TbStep *copy_step(TbDict *copies, const TbStep *step) {
@@ -27,15 +27,15 @@ static TbStep *copy_step(TbDict *copies, const TbStep *step) {
     copy->exprs = (__typeof__(copy->exprs)){0};
     copy->outputs = (__typeof__(copy->outputs)){0};
     TB_EACH(expr, step->exprs) {
-        TbExpr *own = *TB_AT(*copies, TbExpr *, expr) = tb_add_expr(copy, *expr);
-        own->buffer = renamed(copies, expr->buffer);
-        rename_args(copies, own);
+        expr->twin = tb_add_expr(copy, *expr);
+        expr->twin->buffer = renamed(copies, expr->buffer);
+        use_twins(expr->twin);
     }
     for (int i = 0; i < TB_COUNT(step->in); i++) copy->in[i] = renamed(copies, step->in[i]);
-    copy->scalars[0] = renamed(copies, step->scalars[0]);
+    if (step->scalars[0]) copy->scalars[0] = step->scalars[0]->twin;
     copy->out = written(copies, step->out);
     TB_EACH(output, step->outputs) {
-        output.expr = renamed(copies, output.expr);
+        output.expr = output.expr->twin;
         output.buffer = written(copies, output.buffer);
         TB_PUSH(copy->outputs, output);
     }
@@ -162,24 +162,21 @@ static TbExpr *at_hand(const TbStep *step, const TbExpr *read) {
 }
 
 static void merge(TbStep *first, const TbStep *second) {
-    TbDict replaced = {0};
     TB_EACH(expr, second->exprs) {
         TbExpr *known = expr->buffer ? at_hand(first, expr) : NULL;
-        rename_args(&replaced, expr);
-        if (known)
-            *TB_AT(replaced, TbExpr *, expr) = known;
-        else
-            TB_PUSH(first->exprs, expr);
+        use_twins(expr);
+        expr->twin = known ? known : expr;
+        if (!known) TB_PUSH(first->exprs, expr);
     }
     TB_EACH(output, second->outputs) {
-        output.expr = renamed(&replaced, output.expr);
+        output.expr = output.expr->twin;
         TB_PUSH(first->outputs, output);
     }
     if (second->kind != TB_STEP_REDUCE) return;
     first->kind = second->kind;
     first->node = second->node;
     first->out = second->out;
-    first->scalars[0] = renamed(&replaced, second->scalars[0]);
+    first->scalars[0] = second->scalars[0]->twin;
 }
 
 /* The last steps to write a buffer, and to touch it at all, counted from 1. */
@@ -209,7 +206,7 @@ static TbSteps merge_aligned(TbSteps steps) {
     TB_EACH(step, steps) {
         TbAccess access = tb_step_access(step);
         int last = last_awaited(&latest, access);
-        bool merges = last && can_merge(merged.items[last - 1], step);
+        bool merges = merged.count && last && can_merge(merged.items[last - 1], step);
         if (merges)
             merge(merged.items[last - 1], step);
         else
@@ -220,20 +217,16 @@ static TbSteps merge_aligned(TbSteps steps) {
 }
 
 static void drop_unused_exprs(TbStep *step) {
-    TbMark mark = tb_mark();
-    TbDict used = {0};
-    tb_set_add(&used, step->scalars[0]);
-    TB_EACH(output, step->outputs) tb_set_add(&used, output.expr);
+    TB_EACH(expr, step->exprs) expr->uses = expr == step->scalars[0];
+    TB_EACH(output, step->outputs) output.expr->uses++;
     for (int at = step->exprs.count - 1; at >= 0; at--) {
         const TbExpr *expr = step->exprs.items[at];
-        for (int i = 0; i < TB_COUNT(expr->args) && expr->args[i] && tb_set_has(&used, expr); i++)
-            tb_set_add(&used, expr->args[i]);
+        for (int i = 0; expr->uses && i < TB_COUNT(expr->args) && expr->args[i]; i++) expr->args[i]->uses++;
     }
     int kept = 0;
     TB_EACH(expr, step->exprs)
-        if (tb_set_has(&used, expr)) step->exprs.items[kept++] = expr;
+        if (expr->uses) step->exprs.items[kept++] = expr;
     step->exprs.count = kept;
-    tb_release(mark);
 }
 
 static TbSteps drop_unread(TbSteps steps) {

@@ -17,8 +17,7 @@ static bool has_operands(const TbNode *node) {
 static bool computes_here(const TbLowering *lowering, const TbNode *node) {
     if (node->op == TB_OP_LOAD) return false;
     if (!node->args.count || at_stage(lowering, node)) return true;
-    bool scalar_formula = lowering->planner->fuse && node->op == TB_OP_MAP && tb_size(node) == 1;
-    return node->block == lowering->block && (scalar_formula || node->op == TB_OP_VIEW);
+    return node->block == lowering->block && (tb_is_short_formula(lowering->planner, node) || node->op == TB_OP_VIEW);
 }
 
 static void materialise(TbLowering *lowering, TbNode *node) {
@@ -32,12 +31,6 @@ static void need_in_memory(TbLowering *lowering, TbNode *node) {
     tb_facts(lowering, node)->materialised |= computes_here(lowering, node);
 }
 
-static bool makes_store(const TbLowering *lowering, int index) {
-    const TbBlock *block = lowering->block;
-    return !block->stores.items[index].value->domain &&
-           lowering->stage == lowering->planner->store_stages[block->id][index];
-}
-
 static bool makes_pack(const TbLowering *lowering, TbPack pack) {
     return pack.matmul->block == lowering->block && pack.stage == lowering->stage;
 }
@@ -46,11 +39,11 @@ static bool makes_pack(const TbLowering *lowering, TbPack pack) {
 static TbNodes find_members(TbLowering *lowering) {
     TbPlanner *planner = lowering->planner;
     TbNodes wanted = {0};
-    TB_EACH(node, lowering->block->nodes)
+    TB_EACH(node, tb_stage_of(lowering)->nodes)
         if (!node->domain && at_stage(lowering, node) && planner->arrays[node->id]) TB_PUSH(wanted, node);
     TB_EACH(node, wanted) materialise(lowering, node);
-    TB_EACH(store, lowering->block->stores)
-        if (makes_store(lowering, store_at)) materialise(lowering, store.value);
+    TB_EACH(store, tb_stage_of(lowering)->stores)
+        if (!store.value->domain) materialise(lowering, store.value);
     TB_EACH(pack, planner->packs)
         if (makes_pack(lowering, pack)) need_in_memory(lowering, tb_arg(pack.matmul, 1));
 
@@ -135,8 +128,9 @@ TbSteps tb_lower_parameters(TbPlanner *planner, const TbBlock *block, int stage)
     tb_build_exprs(&lowering, connect);
     TB_EACH(node, wanted) tb_result(&lowering, node)->lasting = true;
     int final_level = tb_final_level(&lowering);
-    TB_EACH(store, block->stores)
-        if (makes_store(&lowering, store_at))
+    tb_find_readers(&lowering);
+    TB_EACH(store, tb_stage_of(&lowering)->stores)
+        if (!store.value->domain)
             tb_overwrite(&lowering, tb_variable_buffer(planner, store.var), store.value, final_level);
     tb_end_lowering(&lowering);
 

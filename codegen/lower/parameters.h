@@ -21,6 +21,7 @@ typedef TB_LIST(int) TbIndices;
 typedef struct {
     TbAccess access;
     TbIndices awaits;      /* the earlier steps that it must wait for. It follows what they follow, too */
+    int waiters;           /* the steps that await it */
     TbIntervals followers; /* all the later steps that follow it */
 } TbOrder;
 

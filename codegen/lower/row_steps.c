@@ -58,12 +58,18 @@ static void connect_read(TbLowering *lowering, TbStep *step) {
     }
 }
 
+static TbFetches *fetches_of(TbLowering *lowering, const TbNode *node) {
+    return TB_AT(lowering->fetches_of, TbFetches, node->var ? (const void *)node->var : tb_arg(node, 1));
+}
+
 static TbBuffer *fetch(TbLowering *lowering, const TbNode *node, TbBuffer *original, size_t bytes) {
-    TB_EACH(known, lowering->fetches)
+    TbFetches *fetches = fetches_of(lowering, node);
+    TB_EACH(known, *fetches)
         if (known.original == original) return known.copy;
-    TbBuffer *copy = tb_flat_buffer(tb_format("%s_near", original->label), original->dtype, bytes);
-    TB_PUSH(lowering->fetches, (TbFetch){node, original, copy});
-    return copy;
+    TbFetch added = {node, original, tb_flat_buffer(tb_format("%s_near", original->label), original->dtype, bytes)};
+    TB_PUSH(*fetches, added);
+    TB_PUSH(lowering->fetches, added);
+    return added.copy;
 }
 
 TbBuffer *tb_drawn_by(const TbLowering *lowering, const TbNode *shuffle) {
@@ -80,10 +86,9 @@ static void connect_weights(TbLowering *lowering, TbStep *step) {
         step->unpacked = true;
         return;
     }
-    TB_EACH(known, lowering->fetches) {
-        const TbNode *other = known.node;
-        step->transposed = other->op == TB_OP_MATMUL && tb_arg(other, 1) == tb_arg(node, 1) && other->k == node->n &&
-                           other->transposed[1] != node->transposed[1];
+    TbFetches fetches = lowering->tiling.resident ? *fetches_of(lowering, node) : (TbFetches){0};
+    TB_EACH(known, fetches) {
+        step->transposed = known.node->k == node->n && known.node->transposed[1] != node->transposed[1];
         step->in[1] = known.copy;
         if (step->transposed) return;
     }

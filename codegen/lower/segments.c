@@ -24,14 +24,8 @@ bool tb_can_run_along_time(const TbLowering *lowering, bool in_registers) {
     return true;
 }
 
-typedef struct {
-    int *home;        /* by node id: the position that it would have with rows in the lanes */
-    TbBuffer **slots; /* by node id: a shift's carries */
-} Segments;
-
 static bool is_result(const TbLowering *lowering, const TbNode *node) {
-    return TB_ANY(export, lowering->exports, export.node == node) ||
-           (tb_crosses_rows(node) && !tb_facts(lowering, node)->outside);
+    return tb_facts(lowering, node)->exported || (tb_crosses_rows(node) && !tb_facts(lowering, node)->outside);
 }
 
 static bool in_time_passes(const TbLowering *lowering, const TbNode *node) {
@@ -51,7 +45,7 @@ static void bring(TbLowering *lowering, const TbNode *node) {
 }
 
 /* Its inputs are computed for the whole chunk first, and no sooner than they must be. */
-static void schedule_scan(TbLowering *lowering, TbNodes group, const Segments *segments) {
+static void schedule_scan(TbLowering *lowering, TbNodes group) {
     TbNodes inputs = {0};
     int level = 0;
     TB_EACH(node, group)
@@ -69,7 +63,7 @@ static void schedule_scan(TbLowering *lowering, TbNodes group, const Segments *s
         if (node->op != TB_OP_SHIFT) continue;
         tb_new_buffer(lowering, node);
         tb_set_ready(lowering, node, level + 1);
-        TB_PUSH(scan->carries, (TbCarry){.slots = segments->slots[node->id]});
+        TB_PUSH(scan->carries, (TbCarry){.slots = tb_facts(lowering, node)->slots});
     }
 }
 
@@ -87,10 +81,10 @@ static void connect(TbLowering *lowering, TbStep *step) {
     }
 }
 
-static void schedule_materialised(TbLowering *lowering, const Segments *segments) {
+static void schedule_materialised(TbLowering *lowering) {
     TB_EACH(unit, lowering->units) {
         if (tb_facts(lowering, unit.nodes.items[0])->position != lowering->position) continue;
-        if (is_scanned(lowering, unit.nodes.items[0])) schedule_scan(lowering, unit.nodes, segments);
+        if (is_scanned(lowering, unit.nodes.items[0])) schedule_scan(lowering, unit.nodes);
         tb_schedule_tape(lowering, unit.nodes.items[0]);
         TB_EACH(node, unit.nodes)
             if (tb_facts(lowering, node)->materialised && !tb_is_own(lowering, node, TB_OP_SHIFT))
@@ -99,19 +93,19 @@ static void schedule_materialised(TbLowering *lowering, const Segments *segments
 }
 
 /* All that has no steps, and then the edges of the scans. */
-static void build_start(TbLowering *lowering, Segments *segments, int chunks) {
+static void build_start(TbLowering *lowering, int chunks) {
     tb_begin_section(lowering, 0);
     TB_EACH(node, lowering->members) {
-        segments->home[node->id] = tb_facts(lowering, node)->position;
+        tb_facts(lowering, node)->home = tb_facts(lowering, node)->position;
         tb_facts(lowering, node)->position = in_time_passes(lowering, node) ? -1 : 0;
     }
-    schedule_materialised(lowering, segments);
+    schedule_materialised(lowering);
     TB_EACH(node, lowering->members) {
         if (tb_is_tape(tb_facts(lowering, node)->source)) tb_start_tape(lowering, node);
         if (!tb_is_own(lowering, node, TB_OP_SHIFT)) continue;
         TbBuffer *slots = tb_flat_buffer(tb_format("%s_carries", tb_node_label(tb_arg(node, 1))), TB_F32,
                                          sizeof(float) * (size_t)tb_size(node) * (size_t)(chunks + 1));
-        segments->slots[node->id] = slots;
+        tb_facts(lowering, node)->slots = slots;
         tb_add_step(lowering, TB_STEP_EDGE, node, tb_level_after(lowering, tb_arg(node, 0)))->out = slots;
     }
     tb_build_exprs(lowering, connect);
@@ -119,30 +113,29 @@ static void build_start(TbLowering *lowering, Segments *segments, int chunks) {
 
 /* A time pass without results only prepares carries. The next one goes the other way, so it does this one's last chunk
  * first, and that chunk need not be done twice. Gives the steps that the time pass must cover. */
-static int build_time_pass(TbLowering *lowering, const Segments *segments, int position, int span) {
+static int build_time_pass(TbLowering *lowering, int position, int span) {
     bool whole = span == lowering->tiling.lanes, has_results = false;
     tb_begin_section(lowering, position);
     TB_EACH(node, lowering->members) {
-        bool due = whole || segments->home[node->id] == position;
+        bool due = whole || tb_facts(lowering, node)->home == position;
         has_results |= due && is_result(lowering, node);
         if (due && (is_result(lowering, node) || is_scanned(lowering, node))) bring(lowering, node);
     }
-    schedule_materialised(lowering, segments);
+    schedule_materialised(lowering);
     TB_EACH(export, lowering->exports)
-        if (whole || segments->home[export.node->id] == position) tb_schedule_write(lowering, export);
+        if (whole || tb_facts(lowering, export.node)->home == position) tb_schedule_write(lowering, export);
     tb_build_exprs(lowering, connect);
     return has_results ? span : span - lowering->tiling.lanes;
 }
 
 void tb_lower_segments(TbLowering *lowering, TbKernelPlan *kernel, int last) {
-    int nodes = lowering->planner->graph->nodes.count, span = tb_padded_span(kernel), chunks = span / kernel->lanes;
-    Segments segments = {TB_NEW(int, nodes), TB_NEW(TbBuffer *, nodes)};
+    int span = tb_padded_span(kernel), chunks = span / kernel->lanes;
     tb_start_sums(lowering);
     tb_end_section(lowering, kernel, TB_BEFORE_TILES);
-    build_start(lowering, &segments, chunks);
+    build_start(lowering, chunks);
     tb_end_section(lowering, kernel, TB_FOR_EACH_TILE);
     for (int position = 1; position < (chunks > 1 ? last : 2); position += 2) {
-        int length = build_time_pass(lowering, &segments, position, span);
+        int length = build_time_pass(lowering, position, span);
         tb_end_section(lowering, kernel, TB_FOR_EACH_TILE)->length = length;
     }
 

@@ -8,6 +8,7 @@ static void pass_carries(TbLowering *lowering) {
     TB_EACH(node, lowering->members)
         if (tb_is_own(lowering, node, TB_OP_SHIFT) && tb_facts(lowering, node)->position == lowering->position)
             TB_PUSH(shifts, node);
+    if (shifts.count) tb_find_readers(lowering);
     TB_EACH(shift, shifts)
         if (tb_facts(lowering, shift)->needed_until > lowering->position && !tb_facts(lowering, shift)->materialised)
             tb_keep_carry(lowering, shift, final_level);

@@ -9,6 +9,7 @@ typedef struct {
     const TbNode *matmul;
     int stage;
     TbBuffer *buffer;
+    int previous; /* 1 + the index of the pack before it of the same matrix, or 0 */
 } TbPack;
 typedef TB_LIST(TbPack) TbPacks;
 
@@ -32,6 +33,12 @@ typedef struct {
     TB_LIST(TbUndo) undos;
 } TbTrial;
 
+/* What happens in one stage of a block. */
+typedef struct {
+    TbNodes nodes; /* by rising id: those that it computes, and the sums over rows that it finishes */
+    TbStores stores;
+} TbStageContents;
+
 typedef struct {
     const TbGraph *graph;
     TbMachinePlan *plan;
@@ -45,13 +52,16 @@ typedef struct {
     bool *large_gradient; /* by node id: it is summed in the kernel for those */
     bool *apart;          /* by node id: what uses it goes to a later kernel, unless that is apart too */
     bool *kept;           /* by node id: other column kernels read it, and do not compute it again */
+    bool *long_formula;   /* by node id: a scalar that is computed once, though most are by each loop that needs them */
     int *last_stage;      /* by block id: the stage of parameter math that ends it */
-    int **store_stages;   /* by block id, for each of its stores that has no rows */
-    TbBuffer **arrays;    /* by node id: where it goes for other kernels, once one has asked */
-    TbBuffer **partials;  /* by node id: the tasks' parts of a result that crosses rows */
+    TbStageContents **contents; /* by block id, and then by stage */
+    int *group_order;           /* by node id: the index of its group in its block */
+    TbBuffer **arrays;          /* by node id: where it goes for other kernels, once one has asked */
+    TbBuffer **partials;        /* by node id: the tasks' parts of a result that crosses rows */
     TbBuffer **variables;
     const bool *needs_fp32; /* by node id: some use of it is not a bf16 matmul, which would round it anyway */
     TbPacks packs;
+    int *last_pack;        /* by node id, as TbPack.previous */
     TbTrial *trial;        /* that is under way, or NULL */
     int *positions;        /* by node id; room for tb_place to work in */
     int *clusters;         /* by node id; likewise, for tb_set_of among tensors that meet elementwise */
@@ -74,6 +84,16 @@ static inline TbPlaces tb_stages_for(bool rows) { return (TbPlaces){2, rows}; }
 static inline int tb_direction_at(int position) { return position > 0 && position % 2 ? 2 - position % 4 : 0; }
 static inline TbPlaces tb_positions_for(bool timed, int direction) {
     return (TbPlaces){direction ? 4 : 2, direction < 0 ? 3 : timed};
+}
+
+/* The rows that its kernel works on, or NULL. */
+static inline const TbDomain *tb_rows_of(const TbNode *node) {
+    return tb_crosses_rows(node) ? tb_arg(node, 0)->domain : node->domain;
+}
+
+/* Whether it is arithmetic on single numbers, which any kernel of its block may do again. */
+static inline bool tb_is_short_formula(const TbPlanner *planner, const TbNode *node) {
+    return planner->fuse && node->op == TB_OP_MAP && tb_size(node) == 1 && !planner->long_formula[node->id];
 }
 
 /* The first stage that can read it. A sum over rows is finished in a stage after its own. */
@@ -101,13 +121,16 @@ int tb_earliest_place(const TbPlanner *planner, TbUnit unit, TbGap *gap, const i
 /* stages.c: cuts each block into stages, only where rows read a result that crosses rows */
 void tb_assign_stages(TbPlanner *planner);
 
+static inline TbStageContents *tb_contents(const TbPlanner *planner, const TbBlock *block, int stage) {
+    return &planner->contents[block->id][stage];
+}
+
 /* wide.c: gives a block's large weight gradients a kernel, and perhaps each of its layers */
 bool tb_has_large_gradient(const TbBlock *block);
 void tb_find_wide_kernels(TbPlanner *planner, const TbBlock *block, TbUnits units, TbGap *gap);
 bool tb_recurs_through_matmul(const TbGroup *group);               /* and not through the environment */
 bool tb_is_streamed(const TbPlanner *planner, const TbNode *node); /* its operands come straight from arrays */
 bool tb_keeps_columns(const TbNode *view, int slice_width);
-int tb_slices_at(const TbPlanner *planner, const TbBlock *block, int stage, const TbDomain *domain, int slice_width);
 
 static inline int tb_most_ranges(const TbPlanner *planner, const TbBlock *block) {
     return block->entry == TB_ENTRY_TRAIN ? planner->most_ranks : 1;

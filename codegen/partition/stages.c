@@ -29,6 +29,34 @@ static bool *find_leaving(const TbGraph *graph) {
     return leaves;
 }
 
+typedef struct {
+    int uses;        /* through views too, of which two stand for any number */
+    int size, depth; /* the operations that only it needs; and those on the longest path to it */
+} Formula;
+
+/* A norm of all the gradients has a term for each parameter, and each parameter's update needs it. Computing it again
+ * for each would take the square of their number. */
+static void find_long_formulas(TbPlanner *planner, const TbBlock *block, Formula *formulas) {
+    enum { LONGEST = 128 };
+    for (int at = block->nodes.count - 1; at >= 0; at--) {
+        const TbNode *node = block->nodes.items[at];
+        TB_EACH(arg, node->args)
+            formulas[arg->id].uses += node->op == TB_OP_VIEW ? tb_smaller(formulas[node->id].uses, 2) : 1;
+    }
+    TB_EACH(node, block->nodes) {
+        if (node->op != TB_OP_MAP || node->domain || tb_size(node) > 1) continue;
+        Formula own = {formulas[node->id].uses, 1, 1};
+        TB_EACH(arg, node->args) {
+            Formula used = arg->block == block ? formulas[arg->id] : (Formula){0};
+            own.size += used.uses == 1 ? tb_larger(used.size, 1) : 1;
+            own.depth = tb_larger(own.depth, used.depth + 1);
+        }
+        bool is_long = tb_larger(own.size, own.depth) > LONGEST && own.uses > 1 && node->dtype == TB_F32;
+        planner->long_formula[node->id] = is_long;
+        if (!is_long) formulas[node->id] = own;
+    }
+}
+
 /* A wide network's small sums need no launch between its kernels, if only later stages use them. */
 static void delay_sums(TbPlanner *planner, const TbBlock *block, const bool *leaves, int last) {
     TB_EACH(node, block->nodes)
@@ -65,40 +93,68 @@ static int assign_unfused(TbPlanner *planner, const TbBlock *block) {
     return stage;
 }
 
-/* By variable, the last stage that may read what it held when the block began. Any kernel may compute a view or a
- * scalar formula again, from what that reads. */
-static const int *find_last_reads(const TbPlanner *planner, const TbBlock *block) {
-    int *until = TB_NEW(int, planner->graph->nodes.count), *last_reads = TB_NEW(int, planner->graph->vars.count);
-    TB_EACH(store, block->stores) until[store.value->id] = planner->last_stage[block->id];
+/* For the block at hand. */
+typedef struct {
+    int *until;                 /* by node id: the last stage that may compute it */
+    int *last_read, *last_load; /* by variable: the last stage that may read what it held when the block began, and
+                                  the last to which such a read belongs */
+} Reads;
+
+/* Any kernel may compute a view or a scalar formula again, from what that reads. */
+static void find_last_reads(const TbPlanner *planner, const TbBlock *block, Reads reads) {
+    TB_EACH(store, block->stores) {
+        reads.until[store.value->id] = planner->last_stage[block->id];
+        reads.last_read[store.var->id] = reads.last_load[store.var->id] = 0;
+    }
     for (int at = block->nodes.count - 1; at >= 0; at--) {
         const TbNode *node = block->nodes.items[at];
         bool repeats = node->op == TB_OP_LOAD || node->op == TB_OP_VIEW || node->domain || tb_size(node) == 1;
-        int stage = tb_larger(planner->stage[node->id], repeats ? until[node->id] : 0);
-        TB_EACH(arg, node->args) until[arg->id] = tb_larger(until[arg->id], stage);
-        if (node->op == TB_OP_LOAD) last_reads[node->var->id] = stage;
+        int stage = tb_larger(planner->stage[node->id], repeats ? reads.until[node->id] : 0);
+        TB_EACH(arg, node->args) reads.until[arg->id] = tb_larger(reads.until[arg->id], stage);
+        if (node->op != TB_OP_LOAD) continue;
+        reads.last_read[node->var->id] = stage;
+        reads.last_load[node->var->id] = tb_larger(reads.last_load[node->var->id], planner->stage[node->id]);
     }
-    return last_reads;
 }
 
-/* A tensor that is ready before the block's end is stored by the loop that makes it, if nothing reads the old one
- * later. */
-static int *place_stores(const TbPlanner *planner, const TbBlock *block) {
-    const int *last_reads = find_last_reads(planner, block);
-    int *stages = TB_NEW(int, block->stores.count);
-    TB_EACH(store, block->stores) {
-        const TbNode *value = store.value;
-        bool is_made = value->block == block && value->op == TB_OP_MAP && tb_size(value) > 1 && !value->domain;
-        bool is_early = planner->fuse && is_made && last_reads[store.var->id] <= planner->stage[value->id];
-        stages[store_at] = is_early ? planner->stage[value->id] : planner->last_stage[block->id];
+/* A variable's rows are stored once its old ones have been read. A tensor that is ready before the block's end is
+ * stored by the loop that makes it, if nothing reads the old one later. */
+static int store_stage(const TbPlanner *planner, const TbBlock *block, TbStore store, Reads reads) {
+    const TbNode *value = store.value;
+    int made = planner->stage[value->id];
+    if (value->domain) return tb_larger(made, reads.last_load[store.var->id]);
+    bool is_made = value->block == block && value->op == TB_OP_MAP && tb_size(value) > 1;
+    return planner->fuse && is_made && reads.last_read[store.var->id] <= made ? made : planner->last_stage[block->id];
+}
+
+static void list_contents(TbPlanner *planner, const TbBlock *block, Reads reads) {
+    int last = planner->last_stage[block->id];
+    TbStageContents *contents = planner->contents[block->id] = TB_NEW(TbStageContents, last + 1);
+    TB_EACH(node, block->nodes) {
+        int stage = planner->stage[node->id], ready = tb_ready_stage(planner, node);
+        TB_PUSH(contents[stage].nodes, node);
+        if (ready != stage) TB_PUSH(contents[ready].nodes, node);
     }
-    return stages;
+    find_last_reads(planner, block, reads);
+    TB_EACH(store, block->stores) {
+        int stage = store_stage(planner, block, store, reads);
+        if (stage <= last) TB_PUSH(contents[stage].stores, store);
+    }
+    TB_EACH(group, block->groups)
+        TB_EACH(node, group->nodes) planner->group_order[node->id] = group_at;
 }
 
 void tb_assign_stages(TbPlanner *planner) {
-    const bool *leaves = find_leaving(planner->graph);
-    TB_EACH(block, planner->graph->blocks) {
+    const TbGraph *graph = planner->graph;
+    const bool *leaves = find_leaving(graph);
+    Reads reads = {TB_NEW(int, graph->nodes.count), TB_NEW(int, graph->vars.count), TB_NEW(int, graph->vars.count)};
+    Formula *formulas = TB_NEW(Formula, graph->nodes.count);
+    TB_EACH(block, graph->blocks) {
+        find_long_formulas(planner, block, formulas);
+        TbMark mark = tb_mark();
         planner->last_stage[block->id] =
             planner->fuse ? assign_fused(planner, block, leaves) : assign_unfused(planner, block);
-        planner->store_stages[block->id] = place_stores(planner, block);
+        tb_release(mark);
+        list_contents(planner, block, reads);
     }
 }

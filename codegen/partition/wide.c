@@ -53,12 +53,16 @@ static bool joins_large_gradients(const TbPlanner *planner, const TbNode *node) 
            (is_plain_gradient(node) && TB_ANY(arg, node->args, planner->apart[arg->id] && arg->group->direction < 0));
 }
 
-static bool is_stored_in_variable(const TbNode *node) {
-    return TB_ANY(store, node->block->stores, store.value == node && node->domain);
+/* The values with rows that the block stores in variables. */
+static TbDict find_stored(const TbBlock *block) {
+    TbDict stored = {0};
+    TB_EACH(store, block->stores)
+        if (store.value->domain) tb_set_add(&stored, store.value);
+    return stored;
 }
 
 static bool can_follow(const TbNode *node, int slice_width) {
-    if (tb_size(node) % slice_width || node->guard || is_stored_in_variable(node)) return false;
+    if (tb_size(node) % slice_width || node->guard) return false;
     if (node->op == TB_OP_BATCH_REDUCE) return tb_arg(node, 0)->timed;
     if (!node->timed) return false;
     if (node->op == TB_OP_MAP || node->op == TB_OP_SHIFT) return true;
@@ -69,7 +73,7 @@ static bool can_follow(const TbNode *node, int slice_width) {
 }
 
 /* The slice width of the one kernel that has the group's latest arguments, if the group can join it. */
-static int followed_width(const TbPlanner *planner, const TbGroup *group) {
+static int followed_width(const TbPlanner *planner, const TbGroup *group, TbDict stored) {
     int latest = -1, slice_width = 0;
     TB_EACH(node, group->nodes)
         TB_EACH(arg, node->args) {
@@ -80,7 +84,7 @@ static int followed_width(const TbPlanner *planner, const TbGroup *group) {
             latest = tb_larger(latest, stage);
         }
     TB_EACH(node, group->nodes)
-        if (slice_width && !can_follow(node, slice_width)) slice_width = 0;
+        if (slice_width && (!can_follow(node, slice_width) || tb_set_has(&stored, node))) slice_width = 0;
     return slice_width;
 }
 
@@ -89,14 +93,15 @@ bool tb_is_streamed(const TbPlanner *planner, const TbNode *node) {
            (planner->slice_width[node->id] && node->op == TB_OP_MATMUL && node->k > TB_SHALLOW);
 }
 
-/* The slices of the streamed matmuls that a kernel has so far. */
-int tb_slices_at(const TbPlanner *planner, const TbBlock *block, int stage, const TbDomain *domain, int slice_width) {
-    int slices = 0;
-    TB_EACH(node, block->nodes)
-        if (node->domain == domain && planner->stage[node->id] == stage &&
-            planner->slice_width[node->id] == slice_width && tb_is_streamed(planner, node))
-            slices += node->n / slice_width;
-    return slices;
+/* Gives the first stage from `stage` on whose kernel has room for a streamed matmul, and counts it there. */
+static int claim_slices(TbDict *taken, const TbNode *matmul, int slice_width, int stage) {
+    for (;; stage += 2) {
+        int kernel[] = {stage, matmul->domain->id, slice_width};
+        int *slices = tb_dict_at(taken, kernel, sizeof kernel, sizeof(int));
+        if (*slices + matmul->n / slice_width > MOST_SLICES) continue;
+        *slices += matmul->n / slice_width;
+        return stage;
+    }
 }
 
 static bool in_same_kernel(const TbPlanner *planner, const TbNode *a, const TbNode *b) {
@@ -140,22 +145,21 @@ bool tb_has_large_gradient(const TbBlock *block) { return TB_ANY(node, block->no
 /* Gives each unit its kind of kernel, and its earliest stage. Units that may not move later become eager. */
 void tb_find_wide_kernels(TbPlanner *planner, const TbBlock *block, TbUnits units, TbGap *gap) {
     const int *cuts = find_cuts(planner->graph, block);
+    TbDict stored = find_stored(block), slices = {0};
     bool by_layers = planner->cuts[block->id] >= TB_CUTS_LAYERS;
     for (TbUnit *unit = units.items; unit < units.items + units.count; unit++) {
         const TbNode *first = unit->nodes.items[0];
-        int slice_width = !by_layers || is_stored_in_variable(first) ? 0 : own_width(first, cuts);
+        int slice_width = !by_layers || tb_set_has(&stored, first) ? 0 : own_width(first, cuts);
         bool large = planner->large_gradient[first->id] = joins_large_gradients(planner, first);
-        if (!slice_width && !large && by_layers) slice_width = followed_width(planner, first->group);
+        if (!slice_width && !large && by_layers) slice_width = followed_width(planner, first->group, stored);
         TB_EACH(node, unit->nodes) planner->slice_width[node->id] = slice_width;
         bool apart = slice_width
                          ? planner->cuts[block->id] == TB_CUTS_PRODUCTS && sums_gradient_products(planner, first)
                          : by_layers && tb_recurs_through_matmul(first->group);
         TB_EACH(node, unit->nodes) planner->apart[node->id] = apart;
         unit->least = tb_earliest_place(planner, *unit, gap, planner->stage);
-        while (slice_width && tb_is_streamed(planner, first) &&
-               tb_slices_at(planner, block, unit->least, first->domain, slice_width) + first->n / slice_width >
-                   MOST_SLICES)
-            unit->least += 2;
+        if (slice_width && tb_is_streamed(planner, first))
+            unit->least = claim_slices(&slices, first, slice_width, unit->least);
         TB_EACH(node, unit->nodes) planner->stage[node->id] = unit->least;
         unit->eager |= slice_width || (!large && tb_crosses_rows(first));
     }

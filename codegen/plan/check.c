@@ -167,7 +167,7 @@ static void follow_launches(const TbMachinePlan *plan, const TbLaunch *launches,
 void tb_check_plan(const TbMachinePlan *plan) {
     for (int entry = 0; entry < TB_ENTRY_COUNT; entry++) {
         TbMark mark = tb_mark();
-        follow_launches(plan, plan->launches[entry].items, plan->launches[entry].count, &(Intact){0});
+        follow_launches(plan, plan->launches[entry].items, plan->launches[entry].count, TB_NEW(Intact, 1));
         tb_release(mark);
     }
     TB_EACH(kernel, plan->kernels) check_kernel(kernel);

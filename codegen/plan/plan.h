@@ -43,6 +43,7 @@ typedef struct {
     TbSteps steps;
     int tasks; /* of a job */
 } TbSection;
+typedef TB_LIST(TbSection *) TbSections;
 
 /* A TbExchange, before buffers have their places. A gather is of the whole buffer. */
 typedef struct {
@@ -52,13 +53,15 @@ typedef struct {
     int fewest_ranks;
 } TbPassed;
 
-typedef struct {
+typedef TB_LIST(uint64_t) TbNumbers;
+
+typedef struct TbKernelPlan {
     const char *name;
     const char *reason; /* why it is not part of the kernel before it */
     const char *choice; /* the words of a row kernel's choice in the schedule */
     const TbBlock *block;
     const TbDomain *domain; /* NULL for a parameter kernel */
-    TB_LIST(TbSection *) sections;
+    TbSections sections;
     int tasks, threads;
     bool along_time;
     int rows;        /* of a tile: 1 along time, and otherwise its lanes, or as many as hold whole environments */
@@ -75,6 +78,9 @@ typedef struct {
     TbBuffer *workspace; /* of each block on a GPU, or with a pause of each tile on any machine */
     double flops, bytes;
     double sample_bytes; /* the part of `bytes` that grows with the batch, for each row and step */
+
+    const struct TbKernelPlan *first_twin; /* from tb_find_twins: whose code it runs, with these numbers. Or NULL */
+    TbNumbers numbers;
 } TbKernelPlan;
 
 #define TB_EACH_STEP(step, kernel)              \
@@ -132,6 +138,7 @@ void tb_check_plan(const TbMachinePlan *plan);
 
 /* A kernel's spec lines, shape and cost, a fact a line, each line begun by `prefix`. */
 void tb_describe_kernel(TbText *out, const TbKernelPlan *kernel, const TbTarget *target, const char *prefix);
+const char *tb_step_name(TbStepKind kind);
 const char *tb_scope_text(TbScope scope);
 void tb_print_plan(TbText *out, const TbMachinePlan *plan);
 

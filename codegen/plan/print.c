@@ -1,8 +1,11 @@
 /* Prints a plan for people to read. */
 #include "cost.h"
 
+const char *tb_step_name(TbStepKind kind) {
 #define STEP_NAME(NAME, name) #name,
-static const char *const step_names[] = {TB_STEPS(STEP_NAME)};
+    static const char *const names[] = {TB_STEPS(STEP_NAME)};
+    return names[kind];
+}
 
 typedef TB_LIST(TbLocation) Locations;
 
@@ -92,7 +95,7 @@ static void print_step(TbText *out, const TbStep *step, bool new_level, int leve
     const TbNode *node = step->node;
     bool product = tb_multiplies(step);
     tb_print(out, "    %3s  %s%s %s:", new_level ? tb_format("%d", level) : "", step->guard ? "guarded " : "",
-             step_names[step->kind],
+             tb_step_name(step->kind),
              product ? tb_format("%dx%dx%d", node->m, node->k, node->n) : tb_format("%d", step->size));
     print_buffers(out, access.writes);
     if (access.reads.count) tb_print(out, " <-");

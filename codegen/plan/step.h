@@ -10,8 +10,10 @@ typedef struct TbExpr {
     struct TbExpr *args[4];
     TbBuffer *buffer;
     const TbView *view;      /* between the loop's index and the buffer's, or an IOTA's; NULL when they are the same */
+    struct TbExpr *twin;     /* what stands for it in a step that is being copied or merged */
     bool varies;             /* with the loop's index */
     const char *name, *quad; /* the printer's */
+    int uses;                /* in its step, for a pass that counts them */
 } TbExpr;
 
 typedef struct {

@@ -30,13 +30,32 @@ static void weigh(Open *open, TbCuts cuts, const TbMachinePlan *plan) {
     if (tb_offer(&open->choice, (TbCandidate){CUT_WORDS[cuts], seconds})) open->best = cuts;
 }
 
+static TbChoice copy_of(TbChoice choice) {
+    TbChoice copy = {tb_format("%s", choice.name), tb_format("%s", choice.words), choice.seconds, {0}};
+    TB_EACH(other, choice.others) TB_PUSH(copy.others, (TbCandidate){tb_format("%s", other.words), other.seconds});
+    return copy;
+}
+
 /* What no cut affects need not be chosen again. */
 static void settle_other_blocks(TbSchedule *known, const TbMachinePlan *plan, Opens opens) {
     TB_EACH(kernel, plan->kernels) {
-        bool is_open = TB_ANY(open, opens, open.block == kernel->block);
+        if (!kernel->choice || TB_ANY(open, opens, open.block == kernel->block)) continue;
         TB_EACH(choice, plan->schedule.choices)
-            if (!is_open && choice.words == kernel->choice && !tb_find_choice(known, choice.name))
-                TB_PUSH(known->choices, choice);
+            if (choice.words == kernel->choice && !tb_find_choice(known, choice.name))
+                TB_PUSH(known->choices, copy_of(choice));
+    }
+}
+
+typedef struct {
+    TbMachinePlan *plan; /* NULL unless it is the best for some block */
+    TbMark from, to;
+} Attempt;
+
+static void release_losers(Attempt *attempts, Opens opens) {
+    for (TbCuts cuts = 0; cuts < TB_CUTS_COUNT; cuts++) {
+        if (!attempts[cuts].plan || TB_ANY(open, opens, open.best == cuts)) continue;
+        attempts[cuts].plan = NULL;
+        tb_release_between(attempts[cuts].from, attempts[cuts].to);
     }
 }
 
@@ -48,7 +67,7 @@ TbMachinePlan *tb_plan_as(const TbGraph *graph, TbTarget target, bool fuse, cons
 
     TbSchedule known = {.preferred = wanted->preferred};
     TB_EACH(choice, wanted->choices) TB_PUSH(known.choices, choice);
-    TbMachinePlan *plans[TB_CUTS_COUNT] = {0};
+    Attempt attempts[TB_CUTS_COUNT] = {0};
     for (TbCuts cuts = 0; cuts < TB_CUTS_COUNT; cuts++) {
         bool needed = false;
         TB_EACH(open, opens) {
@@ -56,12 +75,15 @@ TbMachinePlan *tb_plan_as(const TbGraph *graph, TbTarget target, bool fuse, cons
             needed |= tb_words_agree(CUT_WORDS[cuts], open.wanted);
         }
         if (!needed) continue;
-        plans[cuts] = tb_plan_with_cuts(graph, target, fuse, all_cuts, &known);
-        for (int i = 0; i < opens.count; i++) weigh(&opens.items[i], cuts, plans[cuts]);
-        settle_other_blocks(&known, plans[cuts], opens);
+        TbMark from = tb_mark();
+        TbMachinePlan *plan = tb_plan_with_cuts(graph, target, fuse, all_cuts, &known);
+        attempts[cuts] = (Attempt){plan, from, tb_mark()};
+        for (int i = 0; i < opens.count; i++) weigh(&opens.items[i], cuts, plan);
+        settle_other_blocks(&known, plan, opens);
+        release_losers(attempts, opens);
     }
 
-    TbMachinePlan *plan = plans[opens.items[0].best];
+    TbMachinePlan *plan = attempts[opens.items[0].best].plan;
     TB_EACH(open, opens) {
         all_cuts[open.block->id] = open.best;
         if (open.best != opens.items[0].best) plan = NULL;

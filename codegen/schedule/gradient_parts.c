@@ -6,17 +6,24 @@ enum { MOST_PARTS = 512, MOST_WAVES = 4, MOST_TAIL = 16 };
 /* With the time that a later kernel takes to read the parts. */
 static double seconds_of(TbPlanner *planner, TbNodes nodes, TbGradientSplit split) {
     const TbTarget *target = &planner->plan->target;
+    tb_begin_trial(planner);
     TbKernelPlan *kernel = tb_lower_gradients(planner, nodes, split);
     tb_count_cost(kernel, target);
     double bytes = 0;
     TB_EACH(job, kernel->sections) bytes += tb_arena_bytes(job->steps.items[0]->out) / target->ranks;
-    return tb_block_runs(kernel->block) * (tb_kernel_seconds(kernel, target) + tb_traffic_seconds(bytes, target));
+    double seconds =
+        tb_block_runs(kernel->block) * (tb_kernel_seconds(kernel, target) + tb_traffic_seconds(bytes, target));
+    tb_undo_trial(planner);
+    return seconds;
 }
 
 typedef TB_LIST(TbGradientSplit) Splits;
 
 static int tasks_of(TbPlanner *planner, TbNodes nodes, TbGradientSplit split) {
-    return tb_lower_gradients(planner, nodes, split)->tasks;
+    tb_begin_trial(planner);
+    int tasks = tb_lower_gradients(planner, nodes, split)->tasks;
+    tb_undo_trial(planner);
+    return tasks;
 }
 
 /* Parts are powers of two, which ranks can divide, or just fill some waves. */

@@ -202,14 +202,14 @@ static void limit_lengths(Stage *stage) {
         if (stage->chain_cycles[i] > 0) stage->chain_cycles[i] = exp2(ceil(log2(stage->chain_cycles[i])));
 }
 
-/* A loser's memory is released, unless the fitter has come to remember something there. */
-static bool try_spreading(Stage *stage, const bool *spread, Candidate *best) {
+/* Its memory is released, unless the fitter has come to remember something there. */
+static bool try_spreading(Stage *stage, const bool *spread, double *least_seconds) {
     TbMark mark = tb_mark();
     int remembered = stage->fitter.choices.count;
-    Candidate candidate = build(stage, spread);
-    bool wins = candidate.seconds < best->seconds;
-    if (wins) *best = candidate;
-    if (!wins && stage->fitter.choices.count == remembered) tb_release(mark);
+    double seconds = build(stage, spread).seconds;
+    if (stage->fitter.choices.count == remembered) tb_release(mark);
+    bool wins = seconds < *least_seconds;
+    if (wins) *least_seconds = seconds;
     return wins;
 }
 
@@ -230,9 +230,9 @@ static Candidate cheapest(const TbPlanner *planner, TbSteps steps) {
     Stage stage = prepare(planner, steps);
     limit_lengths(&stage);
     bool *spread = TB_NEW(bool, stage.steps.count);
-    double shortest = INFINITY;
+    double shortest = INFINITY, best = INFINITY;
     spread_from(&stage, spread, shortest);
-    Candidate best = build(&stage, spread);
+    if (next_chain(&stage, INFINITY) > 0) try_spreading(&stage, spread, &best);
     for (double cycles = INFINITY; (cycles = next_chain(&stage, cycles)) > 0;)
         if (spread_from(&stage, spread, cycles) && try_spreading(&stage, spread, &best)) shortest = cycles;
     spread_from(&stage, spread, shortest);
@@ -240,7 +240,7 @@ static Candidate cheapest(const TbPlanner *planner, TbSteps steps) {
         flip(&stage, spread, cycles);
         if (!try_spreading(&stage, spread, &best)) flip(&stage, spread, cycles);
     }
-    return best;
+    return build(&stage, spread);
 }
 
 double tb_stage_seconds(const TbPlanner *planner, TbSteps steps) {

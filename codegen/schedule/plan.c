@@ -1,16 +1,26 @@
 /* The planner's pipeline. */
 #include "schedule.h"
 
+typedef TB_LIST(const TbDomain *) Domains;
+
+static void add_domain(Domains *domains, const TbDomain *domain) {
+    if (domain && !TB_ANY(known, *domains, known == domain)) TB_PUSH(*domains, domain);
+}
+
 static void lower_row_stage(TbPlanner *planner, const TbBlock *block, int stage, TbStages *stages) {
+    const TbStageContents *contents = tb_contents(planner, block, stage);
+    Domains domains = {0};
     TB_LIST(int) slice_widths = {0};
     TB_PUSH(slice_widths, 0);
-    TB_EACH(node, block->nodes) {
+    TB_EACH(node, contents->nodes) {
         int slice_width = planner->slice_width[node->id];
-        if (planner->stage[node->id] == stage && !TB_ANY(known, slice_widths, known == slice_width))
-            TB_PUSH(slice_widths, slice_width);
+        if (!TB_ANY(known, slice_widths, known == slice_width)) TB_PUSH(slice_widths, slice_width);
+        add_domain(&domains, tb_rows_of(node));
     }
+    TB_EACH(store, contents->stores) add_domain(&domains, store.value->domain);
+    TB_SORT(domain, domains, domain->id);
     TB_PUSH(*stages, (TbStage){block, tb_choose_gradients(planner, block, stage), {0}});
-    TB_EACH(domain, planner->graph->domains)
+    TB_EACH(domain, domains)
         TB_EACH(slice_width, slice_widths)
             TB_PUSH(*stages, (TbStage){block, tb_lower_rows(planner, block, stage, domain, slice_width), {0}});
 }
@@ -80,8 +90,11 @@ TbMachinePlan *tb_plan_with_cuts(const TbGraph *graph, TbTarget target, bool fus
         .large_gradient = TB_NEW(bool, nodes),
         .apart = TB_NEW(bool, nodes),
         .kept = TB_NEW(bool, nodes),
+        .long_formula = TB_NEW(bool, nodes),
         .last_stage = TB_NEW(int, graph->blocks.count),
-        .store_stages = TB_NEW(int *, graph->blocks.count),
+        .contents = TB_NEW(TbStageContents *, graph->blocks.count),
+        .group_order = TB_NEW(int, nodes),
+        .last_pack = TB_NEW(int, nodes),
         .arrays = TB_NEW(TbBuffer *, nodes),
         .partials = TB_NEW(TbBuffer *, nodes),
         .variables = TB_NEW(TbBuffer *, graph->vars.count),

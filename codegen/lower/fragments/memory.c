@@ -309,10 +309,12 @@ static bool assign_memory(Homes *homes, TbKernelPlan *plan) {
         if (!fits) evict(cell);
         for (int phase = cell->first; fits && phase <= cell->last; phase++) taken[phase] += cell->bytes;
     }
-    for (int last = cells.count - 1; (plan->shared_bytes = lay_out(homes, cells, TB_IN_SHARED)) > limit; last--) {
-        while (cells.items[last]->home != TB_IN_SHARED) last--;
+    plan->shared_bytes = lay_out(homes, cells, TB_IN_SHARED);
+    for (int last = cells.count - 1; last >= 0 && plan->shared_bytes > limit; last--) {
+        if (cells.items[last]->home != TB_IN_SHARED) continue;
         if (rank_of(cells.items[last]) == 0) return false;
         evict(cells.items[last]);
+        plan->shared_bytes = lay_out(homes, cells, TB_IN_SHARED);
     }
     plan->workspace_bytes = (size_t)tb_round_up((int64_t)lay_out(homes, cells, TB_IN_WORKSPACE), TB_ALIGN);
     return true;

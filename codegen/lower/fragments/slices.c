@@ -5,6 +5,9 @@
 #include "fragments.h"
 
 enum {
+    /* Registers are assigned in time that grows faster than the kernel, here and in ptxas, and layers that keep their
+     * values there cannot share code. */
+    MOST_MEMBERS = 768,
     MOST_SLICES = 6,
     MOST_NARROW = 32, /* features that one thread may have of a value, if no layer takes it as its input */
 };
@@ -26,10 +29,11 @@ static bool has_primitive(const TbLowering *lowering, const TbNode *node) {
 
 /* Steps of a variable are read when they are needed, so none may be overwritten meanwhile. */
 bool tb_suits_fragments(const TbLowering *lowering) {
+    if (lowering->members.count > MOST_MEMBERS) return false;
     TB_EACH(node, lowering->members) {
         if (is_computed(lowering, node) && !has_primitive(lowering, node)) return false;
-        TB_EACH(export, lowering->exports)
-            if (node->op == TB_OP_LOAD && node->timed && export.array->var == node->var) return false;
+        if (node->op == TB_OP_LOAD && node->timed && TB_ANY(export, lowering->exports, export.array->var == node->var))
+            return false;
     }
     return true;
 }

@@ -42,6 +42,7 @@
 #define TABULA_TILE_H
 
 #include <tabula/draws.h>
+#include <tabula/routines.h>
 
 #define TB_NONE ((const float *)0)
 #define TB_INFINITY tb_exact_from_bitsf(0x7f800000u)
