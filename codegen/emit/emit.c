@@ -97,9 +97,22 @@ static void open_launch(TbPrinter *printer, const TbKernelPlan *kernel) {
                 kernel->workspace_bytes);
     declare_all(printer, TB_IN_WORKSPACE);
     const TbVar *staged = printer->graph->staged_obs;
-    tb_line(printer, "const int launch = tb_launch_index(tile, %s, %d);", tb_staging_text(staged, 0),
-            staged->shape.size[0]);
+    if (kernel->large_envs)
+        tb_line(printer, "const int launch = loops.launch / 2;");
+    else
+        tb_line(printer, "const int launch = tb_launch_index(tile, %s, %d);", tb_staging_text(staged, 0),
+                staged->shape.size[0]);
     tb_line(printer, "if (launch == 0) {");
+}
+
+/* It leaves open the branch of the launches that have tiles. */
+static void emit_large_step(TbPrinter *printer, const TbKernelPlan *kernel) {
+    tb_line(printer, "char *const records = arena + %zu;",
+            kernel->workspace->offset + (size_t)kernel->tiles * kernel->workspace_bytes);
+    tb_line(printer, "if (loops.launch %% 2) {");
+    tb_line(printer, "const int t = loops.launch / 2;");
+    tb_line(printer, "%s;", tb_large_step_call(printer, kernel->pause));
+    tb_line(printer, "} else {");
 }
 
 static void declare_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
@@ -157,6 +170,7 @@ static void emit_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
     tb_line(printer, "%s", "");
     if (kernel->along_time)
         tb_line(printer, "const TbTile tile = tb_segment_tile(LANES, THREADS, 0, %s);", tb_opens_text(kernel->domain));
+    if (kernel->large_envs) emit_large_step(printer, kernel);
     emit_sections(printer, TB_BEFORE_TILES);
     open_tiles(printer, kernel);
     tb_line(printer, "const TbTile tile = %s%s;", tile_text(kernel),
@@ -167,6 +181,7 @@ static void emit_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
     if (kernel->pause) tb_line(printer, "}");
     tb_line(printer, "}");
     emit_sections(printer, TB_AFTER_TILES);
+    if (kernel->large_envs) tb_line(printer, "}");
 }
 
 static void print_row_site(TbPrinter *printer, TbSite site) {

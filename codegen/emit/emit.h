@@ -14,4 +14,7 @@ void tb_keep_plan_file(TbProgram *program, const char *text);
 /* Finds the kernels of a GPU's plan that can run one another's code. It comes before the others. */
 void tb_find_twins(const TbGraph *graph, const TbMachinePlan *plan);
 
+/* That of the reset which follows this step of the environment. */
+uint32_t tb_reset_stream(const TbNode *step);
+
 #endif

@@ -114,6 +114,7 @@ typedef struct {
 } TbEnvironmentCall;
 const char *tb_environment_call(const TbPrinter *printer, const TbNode *node, TbEnvironmentCall call);
 const char *tb_count_text(const TbNode *node, const char *counter); /* its earlier steps, from its block's counter */
+const char *tb_large_step_call(TbPrinter *printer, const TbStep *step); /* for the task's environment */
 const char *tb_fault_text(const TbPrinter *printer);
 
 /* jobs.c */

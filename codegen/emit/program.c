@@ -25,10 +25,17 @@ static uint32_t stream_of(TbNodes nodes, TbOp op) {
     return 0;
 }
 
+uint32_t tb_reset_stream(const TbNode *step) { return stream_of(step->group->nodes, TB_OP_RESET); }
+
 static TbHostCalls host_calls_of(const TbKernelPlan *kernel) {
-    if (!kernel->pause) return (TbHostCalls){0};
+    if (!kernel->pause || kernel->large_envs) return (TbHostCalls){0};
     const TbNode *step = kernel->pause->node;
-    return (TbHostCalls){kernel->span, step->stream, stream_of(step->group->nodes, TB_OP_RESET)};
+    return (TbHostCalls){kernel->span, step->stream, tb_reset_stream(step)};
+}
+
+static TbLargeEnvs large_envs_of(const TbKernelPlan *kernel) {
+    if (!kernel->domain || !kernel->large_envs) return (TbLargeEnvs){0};
+    return (TbLargeEnvs){kernel->span, kernel->large_envs, kernel->domain->rows / kernel->large_envs};
 }
 
 static const TbEnvShape *env_shape_of(const TbGraph *graph) {
@@ -73,6 +80,7 @@ static TbKernel kernel_of(const TbKernelPlan *kernel, const TbTarget *target) {
         .exchanges = exchanges_of(kernel),
         .exchange_count = kernel->exchanges.count,
         .host = host_calls_of(kernel),
+        .large = large_envs_of(kernel),
     };
     TbLoopList conditionals = tb_conditionals(kernel->block->loop);
     TB_EACH(loop, conditionals) table.conditions[table.condition_count++] = loop->condition->offset;

@@ -78,10 +78,28 @@ static const char *staging_call(Call call) {
     return tb_format("tb_read(tile, %s, %s, TB_NONE, %d, %d, 0, 1)", call.out, from, call.size, layout.pitch);
 }
 
+const char *tb_large_step_call(TbPrinter *printer, const TbStep *step) {
+    const char *key =
+        key_text(step->node, tb_integer_text(printer, step->scalars[0]), tb_integer_text(printer, step->scalars[1]));
+    return tb_format("tb_step_large(%s, records, task, %s, 0x%08xu)", tb_buffer_name(printer, step->in[0]), key,
+                     tb_reset_stream(step->node));
+}
+
+/* What a tile does in place of stepping or resetting them. */
+static const char *large_call(Call call, const char *envs) {
+    if (call.step->kind == TB_STEP_RESET) return tb_format("tb_note_reset(tile, %s, %s)", call.out, call.b);
+    if (call.step->kind == TB_STEP_SEND) return tb_format("tb_submit(tile, %s, %s)", envs, call.b);
+    return tb_format("tb_collect(tile, %s, %s, %s, %s)", call.out, envs, tb_fault_text(call.printer),
+                     tb_count_text(call.node, scalar(call, 1)));
+}
+
 static const char *environment_call(Call call) {
     const TbStep *step = call.step;
     if (tb_is_hosted(call.printer->graph)) return staging_call(call);
-    const char *envs = environments(step->in[0], call.a);
+    bool large = call.printer->kernel->large_envs;
+    const char *envs =
+        large ? tb_format("tb_envs_from(%s, records, tile.first)", call.a) : environments(step->in[0], call.a);
+    if (large && step->kind != TB_STEP_OBSERVE) return large_call(call, envs);
     if (step->kind != tb_step_kind(call.node))
         return tb_format("tb_copy_environments(tile, %s, %s)", environments(step->out, call.out), envs);
     TbEnvironmentCall texts = {tb_format("%s, %s, %s", call.out, envs, call.b), scalar(call, 0),

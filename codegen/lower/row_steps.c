@@ -100,6 +100,7 @@ static void connect_weights(TbLowering *lowering, TbStep *step) {
 static TbBuffer *environments(TbLowering *lowering, const TbNode *node) {
     if (tb_is_hosted(lowering->planner->graph)) return NULL;
     TbBuffer *all = tb_variable_buffer(lowering->planner, node->var);
+    if (tb_env_is_large(lowering->planner->graph->environment)) return all;
     size_t bytes =
         (size_t)all->features * (size_t)(lowering->tiling.lanes / lowering->planner->graph->environment->agents);
     bool fetched = lowering->planner->plan->target.scratchpad && lowering->domain->steps > 1 &&

@@ -13,8 +13,8 @@
  * layer of a wide network. Its values are slices of `slice_width` features that never mix columns, so a task takes only
  * some columns of each slice.
  *
- * With environments on the host, a rollout's kernel pauses at each step, and the next launch goes on from there. What
- * a tile needs across the pause is in its workspace, which is then its own.
+ * With environments that are large or on the host, a rollout's kernel pauses at each step, and a later launch goes on
+ * from there. What a tile needs across the pause is in its workspace, which is then its own.
  *
  * A parameter kernel does the math that has no rows. Its sections are independent jobs, and each task runs one of them,
  * or one piece of a job that is too large for a task.
@@ -74,7 +74,8 @@ typedef struct TbKernelPlan {
     struct TbFragmentKernel *fragments; /* if its values are in registers; sections then only list its arena traffic */
     TB_LIST(TbPassed) exchanges;
     size_t shared_bytes, workspace_bytes;
-    const TbStep *pause; /* the STEP of environments on the host, at which one launch ends and the next goes on */
+    const TbStep *pause; /* the STEP at which one launch ends and another goes on */
+    int large_envs;      /* that step in launches of their own, between those. Their records follow the workspaces */
     TbBuffer *workspace; /* of each block on a GPU, or with a pause of each tile on any machine */
     double flops, bytes;
     double sample_bytes; /* the part of `bytes` that grows with the batch, for each row and step */

@@ -63,7 +63,10 @@ void tb_describe_kernel(TbText *out, const TbKernelPlan *kernel, const TbTarget 
     TbLoopList conditionals = tb_conditionals(kernel->block->loop);
     TB_EACH(loop, conditionals)
         tb_print(out, "%sRuns: if the condition of %s holds\n", prefix, tb_line_text(loop->location));
-    if (kernel->pause)
+    if (kernel->large_envs)
+        tb_print(out, "%sPauses: at each step, for a launch with a task for each of %d environments\n", prefix,
+                 kernel->large_envs);
+    else if (kernel->pause)
         tb_print(out, "%sPauses: at each step, for the host, so a buffer launches it %d times\n", prefix,
                  kernel->span + 1);
     tb_print(out, "%sTasks: %d", prefix, kernel->tasks);

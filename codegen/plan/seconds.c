@@ -66,8 +66,8 @@ static double tasks_seconds(const TbKernelPlan *kernel, TbWork task, int registe
     double cycles = (double)waves * wave_cycles(task, resident, target) + wave_cycles(task, each % resident, target);
     double traffic =
         fmax(tb_traffic_seconds(bytes / ranks, target), tasks * task.cached_bytes / target->cache_bandwidth);
-    return target->launch_seconds * (kernel->pause ? kernel->span + 1 : 1) +
-           tb_overlapped(cycles / target->clock, traffic);
+    int launches = 1 + (kernel->pause ? kernel->span : 0) + (kernel->large_envs ? kernel->span : 0);
+    return target->launch_seconds * launches + tb_overlapped(cycles / target->clock, traffic);
 }
 
 double tb_launch_seconds(const TbKernelPlan *kernel, TbTaskWork work, double bytes, const TbTarget *target) {

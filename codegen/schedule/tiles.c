@@ -28,6 +28,8 @@ static TbKernelPlan *lower(TbLowering lowering) {
         tb_lower_time_passes(&lowering, kernel, last);
     tb_add_fetches(&lowering, kernel);
     if (tb_pauses(&lowering)) kernel->pause = find_step(kernel);
+    if (kernel->pause && tb_env_is_large(lowering.planner->graph->environment))
+        kernel->large_envs = kernel->pause->node->var->rows;
     tb_end_lowering(&lowering);
     /* Tile buffers that do not fit go to the workspace, but copies that exist only to be in shared memory cannot. */
     return tb_place_tile_buffers(kernel, &lowering.planner->plan->target) || !tiling.resident ? kernel : NULL;
@@ -78,6 +80,16 @@ static const char *kernel_name(const TbLowering *lowering) {
                      lowering->slice_width ? tb_format(" columns %d", lowering->slice_width) : "");
 }
 
+static TbBuffer *workspace_for(const TbPlanner *planner, const TbKernelPlan *kernel) {
+    int64_t shape[] = {kernel->pause ? kernel->tiles : kernel->tasks, (int64_t)kernel->workspace_bytes};
+    if (kernel->large_envs) {
+        int64_t records = kernel->large_envs * (int64_t)tb_env_record_bytes(planner->graph->environment);
+        return tb_arena_buffer("workspace", TB_U8, 1, (int64_t[]){shape[0] * shape[1] + records});
+    }
+    bool in_arena = planner->plan->target.scratchpad || kernel->pause;
+    return in_arena && kernel->workspace_bytes ? tb_arena_buffer("workspace", TB_U8, 2, shape) : NULL;
+}
+
 TbKernelPlan *tb_lower_rows(TbPlanner *planner, const TbBlock *block, int stage, const TbDomain *domain,
                             int slice_width) {
     TbLowering fresh = {
@@ -104,9 +116,6 @@ TbKernelPlan *tb_lower_rows(TbPlanner *planner, const TbBlock *block, int stage,
             TB_PUSH(choice.others, (TbCandidate){tb_format("%s %s", words, assignment.words), assignment.seconds});
     kernel->choice = choice.words;
     TB_PUSH(planner->plan->schedule.choices, choice);
-
-    int64_t shape[] = {kernel->pause ? kernel->tiles : kernel->tasks, (int64_t)kernel->workspace_bytes};
-    if ((planner->plan->target.scratchpad || kernel->pause) && kernel->workspace_bytes)
-        kernel->workspace = tb_arena_buffer("workspace", TB_U8, 2, shape);
+    kernel->workspace = workspace_for(planner, kernel);
     return kernel;
 }

@@ -9,13 +9,17 @@ static bool calls_environment(const TbLowering *lowering) {
     return TB_ANY(node, lowering->members, tb_calls_environment(node) && !tb_facts(lowering, node)->outside);
 }
 
+static bool steps_outside_tiles(const TbGraph *graph) {
+    return tb_is_hosted(graph) || tb_env_is_large(graph->environment);
+}
+
 int tb_rows_together(const TbLowering *lowering) {
     const TbGraph *graph = lowering->planner->graph;
-    return calls_environment(lowering) && !tb_is_hosted(graph) ? graph->environment->agents : 1;
+    return calls_environment(lowering) && !steps_outside_tiles(graph) ? graph->environment->agents : 1;
 }
 
 bool tb_pauses(const TbLowering *lowering) {
-    return tb_is_hosted(lowering->planner->graph) &&
+    return steps_outside_tiles(lowering->planner->graph) &&
            TB_ANY(node, lowering->members, tb_is_own(lowering, node, TB_OP_STEP));
 }
 

@@ -17,7 +17,8 @@ static bool is_computed(const TbLowering *lowering, const TbNode *node) { return
 static bool has_primitive(const TbLowering *lowering, const TbNode *node) {
     if (node->windows[0] || node->windows[1]) return false;
     if (node->dtype == TB_I32 || TB_ANY(arg, node->args, arg->dtype == TB_I32)) return false;
-    if (tb_calls_environment(node)) return !tb_is_hosted(lowering->planner->graph);
+    const TbGraph *graph = lowering->planner->graph;
+    if (tb_calls_environment(node)) return !tb_is_hosted(graph) && !tb_env_is_large(graph->environment);
     switch (node->op) {
     case TB_OP_MATMUL: return node->m == 1;
     case TB_OP_WEIGHT_GRAD: return node->k == 1;
