@@ -53,7 +53,7 @@ local NEAREST = {
   ["specs"] = "specs/shipped_check compiler/generated command/starting",
   ["specs/envs"] = "tests/envs/",
   ["specs/lib"] = "compiler/program_library compiler/meaning compiler/mistakes compiler/names specs/ppo",
-  ["specs/lib/nn"] = "vectors/agreement specs/layers specs/optimizers specs/actions",
+  ["specs/lib/nn"] = "vectors/agreement tests/layers/ specs/layers specs/optimizers specs/actions",
   ["specs/lib/rl"] = "specs/ppo specs/episodes specs/replay specs/sampling specs/phases off_policy/",
   ["specs/lib/tensor"] = "compiler/program_library compiler/meaning compiler/mistakes specs/edges specs/indices "
     .. "specs/running",

@@ -22,6 +22,7 @@ static void the_off_policy_example_learns(void **state) {
     (void)state;
     tb_test_need_full();
     expect_learning("docs/history.md", "# History and attention over time", 0.9);
+    expect_learning("docs/norms.md", "# Normalising layers and dropout", 300);
     expect_learning("docs/off-policy.md", "# Off-policy algorithms", 300);
 }
 

@@ -56,7 +56,7 @@ CASES = {
         "GroupNorm(1, { axis = -2, bias = false })", nn.GroupNorm(1, 2, bias=False), [(2, 2, 3)]
     ),
     "batch_norm": BatchNorm("BatchNorm()", nn.BatchNorm2d(2), [(2, 2, 3)], only_trains=True),
-    "batch_norm_in_a_policy": BatchNorm("BatchNorm({ momentum = 0.25 })", nn.BatchNorm1d(3, momentum=0.25), [(3,)]),
+    "batch_norm_in_a_policy": BatchNorm("BatchNorm()", nn.BatchNorm1d(3, momentum=None), [(3,)]),
     "batch_norm_of_entities": BatchNorm(
         "BatchNorm({ axis = -1, momentum = false, affine = false, eps = 0.01 })",
         nn.BatchNorm1d(3, momentum=None, affine=False, eps=0.01),

@@ -106,7 +106,8 @@ end
 
 ---@class BatchNormOptions
 ---@field eps? Operand
----@field momentum? Operand|false With false, the running statistics are plain averages over the batches.
+---@field momentum? Operand|false With false, the running statistics are plain averages over the batches. That is the
+---default where a policy is replayed on its rollout, and 0.1 is elsewhere.
 ---@field affine? boolean
 ---@field bias? boolean
 ---@field axis? integer Of the channels. The first by default.
@@ -118,7 +119,7 @@ end
 function BatchNorm(options)
   local o = check.options("BatchNorm", options, {
     eps = { "a number", default = 1e-5, range = "above 0" },
-    momentum = { "a number or false", default = 0.1, range = "from 0 to 1" },
+    momentum = { "a number or false", range = "from 0 to 1" },
     affine = { "true or false", default = true }, bias = { "true or false", default = true },
     axis = { "a number", default = 1 },
   })
@@ -137,7 +138,8 @@ function BatchNorm(options)
     local count, average = over_batch(x, axis)
     local unbiased = count / max(count - 1, 1)
     if has_acted and not rows.is_drawn then
-      local fresh, rate = pending(layer, line), count_batch(layer, o.momentum, count)
+      -- To move these statistics is to change the policy, and with a short memory that undoes what it has learned.
+      local fresh, rate = pending(layer, line), count_batch(layer, o.momentum or false, count)
       local rest, variance = moments_of(detach(by_running), average)
       move(fresh, rate, layer.running_mean + rest, unbiased * variance)
       fresh.share:set(lerp(fresh.share, 1, rate))
@@ -151,7 +153,7 @@ function BatchNorm(options)
     local rough = average(detach(x))
     local shifted = x - norms.along(rough, x, axis)
     local rest, variance = moments_of(shifted, average)
-    move(layer, count_batch(layer, o.momentum, count), rough + rest, unbiased * variance)
+    move(layer, count_batch(layer, o.momentum == nil and 0.1 or o.momentum, count), rough + rest, unbiased * variance)
     return shifted - norms.along(rest, x, axis), variance
   end
 
@@ -163,7 +165,7 @@ function BatchNorm(options)
       local y, variance = centred(layer, x, axis)
       local scale = (rawget(layer, "weight") or 1) / sqrt(variance + o.eps)
       y = y * norms.along(scale, x, axis) + norms.along(layer.bias or 0, x, axis)
-      core.fingerprint(y, core.fingerprint(x) ~ core.fingerprint(layer.num_batches_tracked)) -- in either mode
+      core.fingerprint(y, core.fingerprint(x) ~ core.fingerprint(layer.running_mean)) -- in either mode
       return y
     end,
   })

@@ -102,7 +102,7 @@ function turns.fold(kept, fields, cells, cut_off, acts_after, also)
     rows.step[name] = where(moves.resumed, remember(moves, kept.step, name, rows.step[name]), rows.step[name])
   end
   rows.illegal = rows.illegal and core.name(resume("illegal", rows.illegal), "illegal")
-  rows.key = rows.key and resume("key", rows.key)
+  rows.masks = rows.masks and resume("masks", rows.masks)
   rows.resumed = core.name(moves.resumed, "resumed")
   resume_memory(moves, open, cells)
 

@@ -16,7 +16,7 @@ local context = {}
 ---@field reached? Tensor[] The recurrent states after each step, from which a layer goes on with `next_obs`.
 ---@field is_drawn? boolean Whether they are drawn from a Replay or a Dataset, and so are no rollout's.
 ---@field is_data? boolean Whether they are drawn from a Dataset.
----@field key? Tensor A whole number for each step, from which the policy's Dropouts drew their masks.
+---@field masks? Tensor What the policy's Dropouts kept at each step, as the bits of whole numbers.
 ---@field burning? Tensor 1 on steps whose recurrent states pass no gradient back.
 ---@field replays? table<table, table<string, integer>> How often training replayed each of the policy's calls.
 ---@field slots? integer Of an Archive's rows: so many neighbours are one environment's.
@@ -43,7 +43,7 @@ local context = {}
 context.rows = {}
 
 ---The fields of `Rows` that have a value for each step, and go wherever the rows go.
-context.PER_STEP = { "starts", "valid", "illegal", "resumed", "key" }
+context.PER_STEP = { "starts", "valid", "illegal", "resumed", "masks" }
 
 ---Whether `x` is computed from `next_obs` or `next_step`, and so is about the state that its step led to.
 ---@param x Operand
