@@ -2,7 +2,7 @@
 -- gymnasium: see docs/gymnasium.md.
 hp = Hyper{
   id = "Pendulum-v1", envs = 8, hidden = 128, batch_size = 256, gradient_steps = 4, capacity = 1000000, n_step = 1,
-  learning_starts = 2000, lr = 1.5e-3, gamma = 0.99, tau = 0.01, alpha = 0.2,
+  learning_starts = 2000, lr = 1e-3, gamma = 0.99, tau = 0.01, alpha = 0.2,
 }
 steps = 20e3
 env = Env("gym:" .. hp.id)
@@ -24,8 +24,8 @@ function policy(obs)
   return TanhGaussian(centre, log_sigma:clamp(-20, 2))
 end
 
--- Training
-optimizer = Adam{ lr = linear_decay(hp.lr) }
+-- Training. The rate falls to 0 over the last third, since the score keeps swinging at a constant one.
+optimizer = Adam{ lr = hp.lr * min(1, 3 * (1 - progress)) }
 rollout = Rollout{ env = env, policy = policy, envs = hp.envs, horizon = 1 }
 replay = Replay{ capacity = hp.capacity, gamma = hp.gamma, n_step = hp.n_step }
 
