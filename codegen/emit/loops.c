@@ -168,6 +168,7 @@ static void write_output(Body body, TbOutput output) {
                           tb_literal(output.combine == TB_MAP_ADD ? 0 : -INFINITY));
     const char *target = tb_format("%s(%s, %s)", body.walk == CELLS ? "TB_CELL" : "TB_RUN", name, index);
     if (tb_is_tape(output.buffer)) target = tb_tape_cell(body.printer, body.nest, output.buffer, output.view);
+    if (output.buffer->lanes) target = tb_format("TB_FOLDED_CELL(%s, %s)", name, index);
     if (output.combine == TB_MAP_MAX)
         tb_line(body.printer, "%s = tb_max(%s, %s);", target, target, value);
     else
@@ -216,7 +217,7 @@ static void print_nested_body(Body body) {
 /* On a CPU, a division costs more than the rest of a short body. A GPU's threads need one index to share. */
 static bool print_nested_loop(Body body) {
     TbPrinter *printer = body.printer;
-    TbNest nest = tb_nest_of(printer, body.step);
+    TbNest nest = tb_nest_of(printer->kernel, body.step);
     if (body.walk != CELLS || printer->target->scratchpad || nest.rank < 2) return false;
     body.nest = &nest;
     for (int axis = 0; axis < nest.rank; axis++) {
@@ -311,10 +312,6 @@ static void print_results(Body body) {
     tb_line(printer, "}");
 }
 
-static bool is_reduced(const TbNest *nest, const TbNode *node, int axis) {
-    return nest->inner[axis] > node->n && nest->inner[axis] <= node->k * node->n;
-}
-
 /* Some results along one axis, which a thread sums side by side. */
 typedef struct {
     int axis, count;
@@ -330,7 +327,7 @@ static Block choose_block(Body body) {
         int count = tb_larger(most, 1);
         while (tb_axis_size(body.nest, axis) % count) count--;
         int worth = (count - 1) * (1 + 2 * tb_shared_reads(body.nest, body.step, axis));
-        if (is_reduced(body.nest, node, axis) || count == 1 || worth < best_worth) continue;
+        if (tb_is_reduced(body.nest, node, axis) || count == 1 || worth < best_worth) continue;
         best = (Block){axis, count};
         best_worth = worth;
     }
@@ -340,7 +337,7 @@ static Block choose_block(Body body) {
 static void print_result_indices(Body body, TbNest *nest, Block block) {
     for (int axis = 0, inner = tb_size(body.step->node) / block.count; axis < nest->rank; axis++) {
         nest->index[axis] = tb_format(axis == block.axis ? "(f%d + i)" : "f%d", axis);
-        if (is_reduced(nest, body.step->node, axis)) continue;
+        if (tb_is_reduced(nest, body.step->node, axis)) continue;
         int count = axis == block.axis ? block.count : 1, size = tb_axis_size(nest, axis) / count;
         inner /= size;
         tb_line(body.printer, "const int f%d = block%s %% %d%s;", axis, inner > 1 ? tb_format(" / %d", inner) : "",
@@ -359,7 +356,7 @@ static const char *next_total_text(Body body) {
 static void print_blocks(Body body) {
     TbPrinter *printer = body.printer;
     const TbNode *node = body.step->node;
-    TbNest nest = tb_nest_of(printer, body.step);
+    TbNest nest = tb_nest_of(printer->kernel, body.step);
     body.nest = &nest;
     Block block = choose_block(body);
     tb_line(printer, "TB_CELLS(block, %d) {", tb_size(node) / block.count);
@@ -369,11 +366,11 @@ static void print_blocks(Body body) {
     tb_line(printer, "TB_EACH(i, %d) totals[i] = tb_splat(%s);", block.count, identity_text(node));
     int depth = printer->depth;
     for (int axis = 0; axis < nest.rank; axis++) {
-        if (!is_reduced(&nest, node, axis)) continue;
+        if (!tb_is_reduced(&nest, node, axis)) continue;
         tb_line(printer, block.count > 2 ? "TB_ROLLED" : "TB_UNROLLED_BY_4");
         tb_line(printer, "for (int f%d = 0; f%d < %d; f%d++) {", axis, axis, tb_axis_size(&nest, axis), axis);
     }
-    TbView results = {{3, {node->m, node->k, node->n}}, 0, {node->n, 0, 1}}, terms = {results.shape, 0, {0, 1, 0}};
+    TbView results = tb_results_view(node), terms = {results.shape, 0, {0, 1, 0}};
     if (tb_folds(body.step)) {
         tb_line(printer, "const int r = latest - (%s);", tb_nested_index(&nest, &terms));
         tb_line(printer, "if (r >= tile.valid) continue;");
@@ -389,6 +386,7 @@ static void print_blocks(Body body) {
 }
 
 void tb_emit_reduce(TbPrinter *printer, const TbStep *step) {
+    if (tb_emit_band(printer, step)) return;
     Body body = {printer, step, choose_walk(printer, step), NULL};
     bool scoped = open_scope(body);
     if (is_total(body))

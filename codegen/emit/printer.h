@@ -3,6 +3,7 @@
 #define TABULA_EMIT_PRINTER_H
 
 #include "emit.h"
+#include "plan/nests.h"
 #include "plan/parameter_cost.h"
 
 typedef struct {
@@ -77,19 +78,9 @@ const char *tb_hole(TbPrinter *printer, const char *type, const char *name, cons
 const bool *tb_find_activations(const TbGraph *graph);
 const char *tb_function_name(const TbPrinter *printer, const TbNode *map); /* without its tb_ */
 
-/* nests.c: a loop's elements as nested axes, the outermost first, so that its views need no division */
-enum { TB_NEST_RANK = 8 };
-typedef struct {
-    int rank;
-    int inner[TB_NEST_RANK + 1];     /* axis i takes steps of inner[i + 1] elements, within inner[i] */
-    const char *index[TB_NEST_RANK]; /* the text of each axis's index */
-    bool divides;                    /* some view does not follow the axes, and needs the element's own index, `f` */
-} TbNest;
-
-TbNest tb_nest_of(const TbPrinter *printer, const TbStep *step);
-static inline int tb_axis_size(const TbNest *nest, int axis) { return nest->inner[axis] / nest->inner[axis + 1]; }
-int tb_shared_reads(const TbNest *nest, const TbStep *step, int axis); /* those that are the same all along it */
-const char *tb_nested_index(const TbNest *nest, const TbView *view);   /* either may be NULL, as in tb_index_text */
+/* nests.c: indices in a nest */
+const char *tb_nested_index(const TbNest *nest, const TbView *view); /* either may be NULL, as in tb_index_text */
+bool tb_emit_band(TbPrinter *printer, const TbStep *step);           /* false if the reduction is not one */
 const char *tb_tape_cell(TbPrinter *printer, const TbNest *nest, const TbBuffer *tape, const TbView *view);
 
 /* loops.c. `range` is the first and the last-plus-one element of a parameter kernel's task. */

@@ -228,8 +228,8 @@ static const char *tile_call(Call call) {
     case TB_STEP_FLUSH:
         return tb_format("tb_flush(tile, %s, %s_sums, %d, %d)", part_of(call), call.out, node->m, node->n);
     case TB_STEP_BATCH_REDUCE:
-        return tb_format("tb_batch_reduce(tile, %s, %s, %d, %s)", part_of(call), call.a, call.size,
-                         tb_reduction_text(node));
+        return tb_format("tb_batch_reduce(%s, %s, %s, %d, %s)", step->in[0]->lanes ? "tb_strip_of(tile)" : "tile",
+                         part_of(call), call.a, call.size, tb_reduction_text(node));
     case TB_STEP_SHUFFLE: return shuffle_call(call);
     default: tb_bug("a row kernel has a step of kind %d", step->kind);
     }

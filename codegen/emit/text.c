@@ -110,7 +110,8 @@ void tb_declare(TbPrinter *printer, const TbBuffer *buffer) {
     TbText shape = {0};
     for (int axis = 0; axis < buffer->rank; axis++) tb_print(&shape, "[%lld]", (long long)buffer->shape[axis]);
     if (buffer->per_step) tb_print(&shape, "[%d]", printer->kernel->span);
-    if (tb_is_tile(printer, buffer)) tb_print(&shape, "[%d][LANES]", buffer->features);
+    if (tb_is_tile(printer, buffer))
+        tb_print(&shape, "[%d][%s]", buffer->features, buffer->lanes ? "TB_WIDTH" : "LANES");
     if (buffer->domain || tb_is_tile(printer, buffer))
         tb_print(&shape, "%s", tb_layout_text(buffer->layout, buffer->features, printer->kernel->lanes));
     const char *note =

@@ -43,6 +43,11 @@ static TbExpr *compute(TbLowering *lowering, TbStep *step, const TbNode *node) {
 /* Whether a CPU takes longer to compute it than to read it from its second-level cache. */
 static bool is_slow(const TbNode *node) { return node->op == TB_OP_MAP && tb_map_cost(node->map).core_cycles >= 4; }
 
+static bool is_sum(const TbNode *node) { return tb_is_map(node, TB_MAP_ADD) && node->timed; }
+
+/* Such as the stream that residual layers add to. Computed again, it would read every layer before. */
+static bool is_running_sum(const TbNode *node) { return is_sum(node) && TB_ANY(arg, node->args, is_sum(arg)); }
+
 /* Whether an earlier loop of this section computed it on the way, and should hand it over. Along time the forward and
  * backward passes are one section, and shared memory cannot hold every activation from the one until the other. */
 static bool passed_by(const TbLowering *lowering, const TbStep *step, const TbNode *node) {
@@ -52,7 +57,7 @@ static bool passed_by(const TbLowering *lowering, const TbStep *step, const TbNo
     if (facts->step->guard && facts->step->guard != step->guard) return false;
     if (!lowering->tiling.along_time || step->kind == TB_STEP_SCAN || node->adjoint || tb_size(node) <= NARROW)
         return true;
-    if (!lowering->planner->plan->target.scratchpad && is_slow(node)) return true;
+    if (is_running_sum(node) || (!lowering->planner->plan->target.scratchpad && is_slow(node))) return true;
     return !lowering->tiling.rematerialise && step->level - facts->step->level <= NEAR;
 }
 

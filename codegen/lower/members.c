@@ -7,11 +7,6 @@ static bool at_home(const TbLowering *lowering, const TbNode *node) {
            !lowering->planner->large_gradient[node->id];
 }
 
-static bool spreads_number(const TbLowering *lowering, const TbNode *node) {
-    return node->op == TB_OP_VIEW && node->block == lowering->block && tb_size(tb_arg(node, 0)) == 1 && !node->guard &&
-           !node->group->direction;
-}
-
 enum { MOST_SLICES = 8 }; /* of the streamed products that a thread has registers for at once */
 
 static int own_slices(const TbLowering *lowering) {
@@ -40,7 +35,8 @@ static bool computes_here(TbLowering *lowering, const TbNode *node) {
     if (node->op == TB_OP_LOAD || tb_crosses_rows(node)) return false;
     if (!node->args.count || node->op == TB_OP_GATHER) return true;
     if (lowering->slice_width && (node->domain || node->op == TB_OP_VIEW)) return repeats_in_columns(lowering, node);
-    if (node->domain) return node->op == TB_OP_SHUFFLE || (lowering->planner->fuse && spreads_number(lowering, node));
+    if (node->domain)
+        return node->op == TB_OP_SHUFFLE || (lowering->planner->remade[node->id] && node->block == lowering->block);
     return node->block == lowering->block && (tb_is_short_formula(lowering->planner, node) || node->op == TB_OP_VIEW);
 }
 

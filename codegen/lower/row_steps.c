@@ -153,12 +153,18 @@ void tb_connect_rows(TbLowering *lowering, TbStep *step) {
     }
 }
 
-/* Sums start at position -1, before any section that adds to them. */
+/* Sums start at position -1, before any section that adds to them. One thread has all of a CPU's lanes, so it needs
+ * sums for only a strip of them. */
 void tb_start_sums(TbLowering *lowering) {
     tb_begin_section(lowering, -1);
-    TB_EACH(node, lowering->members)
-        if (tb_is_own(lowering, node, TB_OP_BATCH_REDUCE))
-            tb_add_fill(lowering, node, tb_new_buffer(lowering, node), node->map == TB_MAP_ADD ? 0 : -INFINITY, NULL);
+    const TbTarget *target = &lowering->planner->plan->target;
+    TB_EACH(node, lowering->members) {
+        if (!tb_is_own(lowering, node, TB_OP_BATCH_REDUCE)) continue;
+        TbBuffer *sums = tb_new_buffer(lowering, node);
+        bool strips = lowering->tiling.along_time && lowering->tiling.lanes > target->lane_unit;
+        if (strips && !target->scratchpad) sums->lanes = target->lane_unit;
+        tb_add_fill(lowering, node, sums, node->map == TB_MAP_ADD ? 0 : -INFINITY, NULL);
+    }
 }
 
 /* A section with no steps is not added. */

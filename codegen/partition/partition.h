@@ -52,6 +52,7 @@ typedef struct {
     bool *large_gradient; /* by node id: it is summed in the kernel for those */
     bool *apart;          /* by node id: what uses it goes to a later kernel, unless that is apart too */
     bool *kept;           /* by node id: other column kernels read it, and do not compute it again */
+    bool *remade;         /* by node id: a row kernel of its block that needs it computes it again */
     bool *long_formula;   /* by node id: a scalar that is computed once, though most are by each loop that needs them */
     int *last_stage;      /* by block id: the stage of parameter math that ends it */
     TbStageContents **contents; /* by block id, and then by stage */

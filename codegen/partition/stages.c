@@ -144,17 +144,37 @@ static void list_contents(TbPlanner *planner, const TbBlock *block, Reads reads)
         TB_EACH(node, group->nodes) planner->group_order[node->id] = group_at;
 }
 
+/* What is larger than all that it is made from costs less to make again than to write and read: a window, a view that
+ * repeats, and maps of those. So does what a kernel makes of a window, such as attention's scores. */
+static void find_remade(TbPlanner *planner, const TbBlock *block, bool *expanded, bool *windowed) {
+    TB_EACH(node, block->nodes) {
+        if (node->guard || node->group->nodes.count > 1 || !node->args.count) continue;
+        const TbNode *last = tb_arg(node, node->args.count - 1);
+        bool is_view = node->op == TB_OP_VIEW, is_map = node->op == TB_OP_MAP, slides = node->op == TB_OP_HISTORY;
+        expanded[node->id] = (is_view && (tb_size(last) < tb_size(node) || tb_size(last) == 1)) ||
+                             (is_map && !TB_ANY(arg, node->args, !expanded[arg->id] && arg->op != TB_OP_CONST));
+        windowed[node->id] =
+            slides ||
+            ((is_view || is_map || node->op == TB_OP_REDUCE) && !node->adjoint &&
+             TB_ANY(arg, node->args, windowed[arg->id] && planner->stage[arg->id] == planner->stage[node->id]));
+        planner->remade[node->id] = expanded[node->id] || windowed[node->id];
+        if (slides && last->op == TB_OP_VIEW && last->group->nodes.count == 1) planner->remade[last->id] = true;
+    }
+}
+
 void tb_assign_stages(TbPlanner *planner) {
     const TbGraph *graph = planner->graph;
     const bool *leaves = find_leaving(graph);
     Reads reads = {TB_NEW(int, graph->nodes.count), TB_NEW(int, graph->vars.count), TB_NEW(int, graph->vars.count)};
     Formula *formulas = TB_NEW(Formula, graph->nodes.count);
+    bool *expanded = TB_NEW(bool, graph->nodes.count), *windowed = TB_NEW(bool, graph->nodes.count);
     TB_EACH(block, graph->blocks) {
         find_long_formulas(planner, block, formulas);
         TbMark mark = tb_mark();
         planner->last_stage[block->id] =
             planner->fuse ? assign_fused(planner, block, leaves) : assign_unfused(planner, block);
         tb_release(mark);
+        if (planner->fuse) find_remade(planner, block, expanded, windowed);
         list_contents(planner, block, reads);
     }
 }

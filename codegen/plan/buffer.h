@@ -22,6 +22,7 @@ typedef struct {
     int rank;           /* in the arena; a tile's buffer has only `features` */
     int64_t shape[TB_BUFFER_RANK];
     int features;
+    int lanes; /* of a tile that has fewer than its kernel, and to which each strip of those adds */
     TbLayout layout;
     bool read_rounded, read_exactly;
     const TbDomain *domain; /* of an array with rows */

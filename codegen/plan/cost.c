@@ -42,7 +42,8 @@ static double runs_of(const TbKernelPlan *kernel, const TbSection *section, cons
     const TbDomain *domain = kernel->domain;
     if (!domain) return step->kind == TB_STEP_GRADIENT ? step->size : 1;
     if (step->kind == TB_STEP_READ && !step->node->timed) return domain->rows;
-    if (section->direction && !step->guard) return samples_of(domain) * fmin(1, (double)section->length / kernel->span);
+    if (section->direction && !step->guard && !step->at_end)
+        return samples_of(domain) * fmin(1, (double)section->length / kernel->span);
     return tb_multiplies(step) && step->kind != TB_STEP_MATMUL ? samples_of(domain) : domain->rows;
 }
 

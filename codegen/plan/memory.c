@@ -40,18 +40,20 @@ static Moments find_task_lifetimes(const TbKernelPlan *kernel) {
     return (Moments){pause, start};
 }
 
-/* The task's own buffers, with their sizes. Placing the largest first leaves the fewest gaps. */
+/* The task's own buffers, with their sizes. Placing the largest first leaves the fewest gaps, and a tape counts
+ * for as many times as it is read. */
 static TbBuffers own_buffers(const TbKernelPlan *kernel, const TbTarget *target) {
     TbBuffers all = tb_kernel_buffers(kernel), own = {0};
     TB_EACH(buffer, all) {
         if (buffer->space == TB_IN_ARENA) continue;
         TB_PUSH(own, buffer);
         if (tb_is_flat(buffer->layout)) continue;
-        TbLayout layout = buffer->layout = tb_tile_layout(target, buffer->features, kernel->lanes);
+        TbLayout layout = buffer->layout =
+            tb_tile_layout(target, buffer->features, buffer->lanes ? buffer->lanes : kernel->lanes);
         size_t steps = buffer->per_step ? (size_t)kernel->span : 1;
         buffer->bytes = sizeof(float) * (size_t)layout.pitch * (size_t)layout.lane_pitch * steps;
     }
-    TB_SORT(buffer, own, -(double)buffer->bytes);
+    TB_SORT(buffer, own, -(double)buffer->bytes * tb_larger(buffer->window, 1));
     return own;
 }
 

@@ -18,6 +18,8 @@ static TbWeightBytes weight_bytes(const TbKernelPlan *kernel) {
     return bytes;
 }
 
+static bool runs_alike(const TbStep *a, const TbStep *b) { return !a->guard == !b->guard && a->at_end == b->at_end; }
+
 /* A guard after the environment's step is on how an episode ended, and is taken to hold once in a time pass. One before
  * it is on who plays, and is taken to hold half the time. */
 static TbWork section_work(const TbKernelPlan *kernel, const TbSection *section, const TbTarget *target,
@@ -29,10 +31,10 @@ static TbWork section_work(const TbKernelPlan *kernel, const TbSection *section,
     for (int start = 0, end; start < section->steps.count; start = end) {
         for (end = start; end < section->steps.count && steps[end]->level == steps[start]->level;) end++;
         for (int first = start, last; first < end; first = last) {
-            for (last = first; last < end && !steps[last]->guard == !steps[first]->guard;) last++;
+            for (last = first; last < end && runs_alike(steps[last], steps[first]);) last++;
             TbSteps level = {steps + first, last - first};
             TbWork work = (target->scratchpad ? tb_warp_work : tb_core_work)(kernel, level, target, weights);
-            tb_add_work(&total, work, steps[first]->guard ? guarded_trips : trips);
+            tb_add_work(&total, work, steps[first]->at_end ? 1 : steps[first]->guard ? guarded_trips : trips);
             TB_EACH(step, level)
                 if (step->kind == TB_STEP_STEP) guarded_trips = 1;
         }

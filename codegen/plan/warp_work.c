@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "cost.h"
+#include "nests.h"
 
 enum {
     WAVEFRONT_BYTES = 128,
@@ -103,6 +104,24 @@ static Jobs matmul_jobs(Site site) {
     return jobs;
 }
 
+static Jobs reduce_jobs(Site site) {
+    const TbStep *step = site.step;
+    TbBand band;
+    if (!tb_find_band(site.kernel, site.target, step, &band))
+        return cells_jobs(site, (double)tb_size(step->node) * site.lanes, step->node->k, 1, 4);
+    double window = tb_axis_size(&band.nest, band.window), features = tb_axis_size(&band.nest, band.features);
+    bool mixes = tb_is_reduced(&band.nest, step->node, band.window);
+    double columns = mixes ? features : window + 15, depth = tb_pieces(mixes ? window + 15 : features, 8);
+    double across = tb_pieces(columns, 48), wide = tb_pieces(columns / across, 8);
+    Jobs jobs = {step->size / (window * features) * site.lanes / 16 * across,
+                 .each = {30 + 16 * wide + depth * (24 + 13 * wide), 3 * depth * wide}};
+    double waits = fmax(touch(site, &jobs.each, band.a->buffer, 4 * depth, 1),
+                        touch(site, &jobs.each, band.b->buffer, 2 * depth * wide, 2));
+    jobs.each.cycles = depth * (waits + 3 * site.target->latency.product);
+    touch(site, &jobs.each, step->out, 4 * wide, 2);
+    return jobs;
+}
+
 typedef struct {
     double tall, wide; /* blocks of 16 by 8 */
 } Patch;
@@ -189,7 +208,7 @@ static Jobs jobs_of(Site site) {
     Jobs jobs = {.count = site.warps};
     switch (step->kind) {
     case TB_STEP_LOOP: return cells_jobs(site, size * lanes, 1, 1, 2);
-    case TB_STEP_REDUCE: return cells_jobs(site, tb_size(node) * lanes, node->k, 1, 4);
+    case TB_STEP_REDUCE: return reduce_jobs(site);
     case TB_STEP_SCAN: return cells_jobs(site, size, lanes, 4, 2);
     case TB_STEP_MATMUL: return matmul_jobs(site);
     case TB_STEP_WEIGHT_GRAD: return weight_grad_jobs(site);

@@ -90,6 +90,7 @@ TbMachinePlan *tb_plan_with_cuts(const TbGraph *graph, TbTarget target, bool fus
         .large_gradient = TB_NEW(bool, nodes),
         .apart = TB_NEW(bool, nodes),
         .kept = TB_NEW(bool, nodes),
+        .remade = TB_NEW(bool, nodes),
         .long_formula = TB_NEW(bool, nodes),
         .last_stage = TB_NEW(int, graph->blocks.count),
         .contents = TB_NEW(TbStageContents *, graph->blocks.count),

@@ -1,5 +1,7 @@
 /* What `history` gives, however a kernel reads it. */
+#include "schedule/schedule.h"
 #include "schemes.h"
+#include "support/graph.h"
 
 #define WINDOWS "tests/specs/inputs/windows.lua"
 
@@ -36,6 +38,35 @@ static void a_replay_keeps_windows(void **state) {
     expect_right_windows(TB_ON_CPU, "replay=true burn_in=1");
 }
 
+static void tensor_cores_take_attention_as_exactly_as_fp32(void **state) {
+    (void)state;
+    static const char spec[] = "tests/specs/inputs/attention.lua";
+    const char *path = tb_test_path("report.json");
+    TbOracle *oracle = tb_oracle_open(spec, "", 1);
+    for (int i = 0; i < 2; i++) tb_oracle_run(oracle, TB_ENTRY_TRAIN);
+    tb_oracle_close(oracle);
+    TbTestRun run =
+        tb_test_train(TB_ON_CUDA, spec, "GPUSIM_REPORT=%s --precision bf16 %s", path, tb_test_prefer("axis=time"));
+    assert_string_equal(tb_oracle_differences(oracle, run.folder, 1e-4, 1e-4), "");
+    if (!tb_test_on_card()) assert_true(tb_test_number(tb_test_json_file(path), "mma_instructions") > 0);
+}
+
+/* Cut into a kernel for each layer, a window or its scores could pass through memory. */
+static void no_window_leaves_its_kernel(void **state) {
+    (void)state;
+    const TbGraph *graph = tb_test_graph("tests/bench/transformer.lua", "hidden=64 heads=8 window=17 blocks=1");
+    const TbMachinePlan *plan = tb_plan_as(tb_graph_for(graph, TB_PRECISION_BF16), tb_class_target(TB_LARGE_CARDS),
+                                           true, &(TbSchedule){.preferred = "cuts=layers"});
+    int readers = 0;
+    TB_EACH(kernel, plan->kernels) {
+        TbBuffers buffers = tb_kernel_buffers(kernel);
+        readers += kernel->along_time && TB_ANY(buffer, buffers, tb_is_tape(buffer));
+        TB_EACH_STEP(step, kernel)
+            assert_false(step->kind == TB_STEP_WRITE && step->node->timed && step->size % (8 * 17) == 0);
+    }
+    assert_int_equal(readers, 2);
+}
+
 static void misuse_is_refused(void **state) {
     (void)state;
     static const char *const cases[][3] = {
@@ -60,6 +91,8 @@ int main(void) {
         cmocka_unit_test(a_window_may_be_longer_than_a_segment),
         cmocka_unit_test(the_host_may_step_between),
         cmocka_unit_test(a_replay_keeps_windows),
+        cmocka_unit_test(tensor_cores_take_attention_as_exactly_as_fp32),
+        cmocka_unit_test(no_window_leaves_its_kernel),
         cmocka_unit_test(misuse_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -11,6 +11,7 @@
 #define TB_RUN(buffer, f) (*(TbVec *)&(buffer)[f])
 #define TB_CELLS(f, features) TB_ELEMENTS(f, 0, features) for (int r = 0; r < LANES; r += TB_LANES)
 #define TB_CELL(buffer, f) (*(TbVec *)&(buffer)[tb_cell(LANES, f, r)])
+#define TB_FOLDED_CELL(buffer, f) (*(TbVec *)&(buffer)[tb_cell(TB_WIDTH, f, r % TB_WIDTH)])
 #define TB_LANE_FEATURES(f, count) TB_ELEMENTS(f, 0, count)
 
 /* A tile's lanes are a multiple of TB_WIDTH, which is a cache line. Its features are an odd number of lines apart, or
@@ -143,6 +144,12 @@ TB_OUTLINED void tb_scatter_add(TbTile tile, float *part, bool *begun, const flo
 TB_INLINE TbVec tb_reduce_lanes(TbVec a, TbVec b, TbReduction how) {
     if (how == TB_SUM) return a + b;
     return tb_max(a, b);
+}
+
+/* For sums to which every strip of a tile has added, by TB_FOLDED_CELL. */
+TB_INLINE TbTile tb_strip_of(TbTile tile) {
+    tile.lanes = tile.valid = TB_WIDTH;
+    return tile;
 }
 
 /* A vector takes a feature in each of its lanes, so that it sums in the order that one number would. */

@@ -283,6 +283,7 @@ TB_INLINE void tb_flush_samples(const At &at, int first_warp, float *part, const
     }
 }
 
+#include <tabula/cuda/band.h>
 #include <tabula/cuda/fragment_arrays.h>
 #include <tabula/cuda/fragment_mma.h>
 #include <tabula/cuda/fragment_scan.h>

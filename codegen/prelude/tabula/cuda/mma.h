@@ -7,6 +7,14 @@
 
 static __device__ constexpr int tb_parts(int size, int part) { return (size + part - 1) / part; }
 
+/* mma.m16n8k8 in tf32, which is the top 19 bits of a float. */
+TB_INLINE void tb_mma_tf32(float &upper0, float &upper1, float &under0, float &under1, uint4 a, uint2 b) {
+    asm("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, "
+        "{%0, %1, %2, %3};"
+        : "+f"(upper0), "+f"(upper1), "+f"(under0), "+f"(under1)
+        : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b.x), "r"(b.y));
+}
+
 #if TB_BF16
 
 /* mma.m16n8k16 multiplies a 16 x 16 matrix A by a 16 x 8 matrix B. With g = lane / 4 and q = lane % 4, a lane holds

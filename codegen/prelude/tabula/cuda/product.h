@@ -174,11 +174,7 @@ struct TbProduct {
                 rights[j] = B::template two_terms<apart, count>(B::side(b, left, first_column + g, 8 * j), own, step);
             TB_EACH(block, tall * wide) {
                 const int i = block / wide, j = block % wide, upper = (2 * i * wide + j) * 2, under = upper + 2 * wide;
-                asm("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, "
-                    "{%0, %1, %2, %3};"
-                    : "+f"(sums[upper]), "+f"(sums[upper + 1]), "+f"(sums[under]), "+f"(sums[under + 1])
-                    : "r"(lefts[i].x), "r"(lefts[i].y), "r"(lefts[i].z), "r"(lefts[i].w), "r"(rights[j].x),
-                      "r"(rights[j].y));
+                tb_mma_tf32(sums[upper], sums[upper + 1], sums[under], sums[under + 1], lefts[i], rights[j]);
             }
         }
     }
