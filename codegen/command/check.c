@@ -63,14 +63,57 @@ static void add_results(json_t *results, json_t *more) {
     json_decref(more);
 }
 
+/* One iteration, in which the fused and unfused plans start from the same state. */
+typedef struct {
+    const TbOptions *options;
+    const TbProgram *program;
+    const char *device;
+    int64_t iteration;
+} Comparison;
+
+/* Trains through the command itself. False if it diverged. */
+static bool train(const Comparison *comparison, const char *folder, int64_t stop_after, const char *flags) {
+    const TbOptions *options = comparison->options;
+    TbWords words = {0};
+    TB_ADD_WORDS(words, tb_own_path(), "train", options->operand, "--out", folder, "--resume");
+    tb_add_words(&words, options->overrides, options->override_count);
+    tb_add_words(&words, options->passed_on, options->passed_on_count);
+    tb_split_words(&words, tb_format("--device %s --precision fp32 --warmup 0 --stop-after %" PRId64 " %s",
+                                     comparison->device, stop_after, flags));
+    if (options->environment) TB_PUSH(words, tb_format("--env=%s", options->environment));
+    TbProcess child = tb_process_of(words);
+    if (!tb_process_run(&child, 1) && child.status != TB_DIVERGED) fail_like(&child);
+    return child.status == TB_OK;
+}
+
+/* The environment is tested with the inputs that the run starts from, which only its kernels can compute. */
+static void add_first_inputs(TbWords *words, const TbOptions *options, const TbProgram *program) {
+    static const char *const devices[] = {
+        [TB_DEVICE_AUTO] = "auto", [TB_DEVICE_CPU] = "cpu", [TB_DEVICE_CUDA] = "cuda"};
+    const TbBufferDesc *buffer = tb_buffer_with_role(program, TB_ROLE_ENV_INPUTS);
+    if (!buffer) return;
+    const char *folder = tb_format("%s/start", tb_scratch());
+    if (!train(&(Comparison){options, program, devices[options->device], 0}, folder, 0, ""))
+        tb_give_up(TB_DIVERGED, "the run diverged as it started, so the environment's first inputs are not known");
+    TbCheckpoint start;
+    TB_REQUIRE(tb_checkpoint_open, &start, tb_checkpoint_of(folder).text);
+    float inputs[TB_MOST_ENV_INPUTS];
+    memcpy(inputs, tb_tensors_find(&start.file, buffer->name)->data, buffer->bytes);
+    tb_checkpoint_close(&start);
+    for (int i = 0; i < program->env_input_count; i++) TB_PUSH(*words, tb_format("%a", inputs[i]));
+}
+
 /* Says whether the other checks can run with it. */
 static bool check_environment(const TbOptions *options, const TbCompiled *compiled, json_t *results) {
     /* The C library fills new memory with the garbage that is asked for, except what comes from this cache. */
     static const char *const uncached[] = {"GLIBC_TUNABLES=glibc.malloc.tcache_count=0", NULL};
     int envs = (int)tb_ceil_div(TIMED_SEATS, compiled->environment->agents), shown = 0;
-    const char *words[] = {tb_environment_tester(*compiled), tb_format("%" PRId64, tb_seed_of(options)),
-                           tb_format("%d", envs), NULL};
-    TbProcess child = {.arguments = words, .variables = uncached};
+    TbWords words = {0};
+    TB_ADD_WORDS(words, tb_environment_tester(*compiled), tb_format("%" PRId64, tb_seed_of(options)),
+                 tb_format("%d", envs));
+    add_first_inputs(&words, options, &compiled->program);
+    TbProcess child = tb_process_of(words);
+    child.variables = uncached;
     json_t *found = results_of(&child, &shown), *check = NULL, *rate = json_object_get(found, "env_sps");
     if (!found || child.status != TB_OK) fail_like(&child);
     size_t index = 0;
@@ -104,29 +147,6 @@ static void check_probes(const TbOptions *options, json_t *results) {
     if (!wanted.cpu_bf16 || strcmp(tb_json_text_at(results, "device"), "cpu") != 0) return;
     wanted.cpu_bf16 = false;
     check_probes_of(options, wanted, "--precision fp32", results);
-}
-
-/* One iteration, in which the fused and unfused plans start from the same state. */
-typedef struct {
-    const TbOptions *options;
-    const TbProgram *program;
-    const char *device;
-    int64_t iteration;
-} Comparison;
-
-/* Trains through the command itself. False if it diverged. */
-static bool train(const Comparison *comparison, const char *folder, int64_t stop_after, const char *flags) {
-    const TbOptions *options = comparison->options;
-    TbWords words = {0};
-    TB_ADD_WORDS(words, tb_own_path(), "train", options->operand, "--out", folder, "--resume");
-    tb_add_words(&words, options->overrides, options->override_count);
-    tb_add_words(&words, options->passed_on, options->passed_on_count);
-    tb_split_words(&words, tb_format("--device %s --precision fp32 --warmup 0 --stop-after %" PRId64 " %s",
-                                     comparison->device, stop_after, flags));
-    if (options->environment) TB_PUSH(words, tb_format("--env=%s", options->environment));
-    TbProcess child = tb_process_of(words);
-    if (!tb_process_run(&child, 1) && child.status != TB_DIVERGED) fail_like(&child);
-    return child.status == TB_OK;
 }
 
 /* Runs the iteration by one plan, and opens the state that it leaves. False if it diverged. */

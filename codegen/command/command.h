@@ -31,6 +31,16 @@ const char *tb_find_spec(const char *given);
  * records. */
 TbCompileOptions tb_options_of_run(const TbOptions *options, const char *path);
 
+/* changed_env.c. Adds to a run's `wanted` the header and the fixed settings that `eval` was given, and exits unless
+ * they change the environment alone. */
+void tb_change_environment(const TbOptions *options, TbCompileOptions *wanted);
+
+/* What an agent sees and does, in words. */
+const char *tb_seat_text(const TbEnvironment *environment);
+
+/* Whether two settings are both read at run time, or are fixed at one value. */
+bool tb_is_fixed_alike(const TbHyper *a, const TbHyper *b);
+
 /* Whether a run folder's spec.lua or env.h is one that has never trained there. */
 bool tb_was_edited(const char *folder, TbSource source);
 

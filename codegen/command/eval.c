@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include <tabula/checkpoint.h>
+#include <tabula/settings.h>
 
 #include "command.h"
 #include "front/trace.h"
@@ -12,7 +13,10 @@ static TbWords words_for(const TbOptions *options, const TbCompiled *compiled, c
                          const char *left_out) {
     TbWords words = {0};
     TB_ADD_WORDS(words, tb_binary(compiled), "eval", checkpoint);
-    tb_add_words(&words, options->overrides, options->override_count);
+    for (int i = 0; i < options->override_count; i++) {
+        const TbSetting *setting = tb_setting_for(&compiled->program, options->overrides[i]);
+        if (!setting || setting->buffer >= 0) TB_PUSH(words, options->overrides[i]);
+    }
     for (int i = 0; i < options->passed_on_count; i++) {
         if (left_out && strncmp(options->passed_on[i], left_out, strlen(left_out)) == 0)
             i++;
@@ -20,22 +24,6 @@ static TbWords words_for(const TbOptions *options, const TbCompiled *compiled, c
             TB_PUSH(words, options->passed_on[i]);
     }
     return words;
-}
-
-static const char *seat_text(const TbEnvironment *environment) {
-    if (!environment) return "none";
-    TbShape observation = {.rank = environment->obs_rank};
-    memcpy(observation.size, environment->obs_shape, sizeof observation.size);
-    TbText heads = {0};
-    TB_EACH(size, environment->heads) tb_print(&heads, "%s%d", size_at ? ", " : "", size);
-    return tb_format("observations %s, action heads [%s], %d continuous and %s mask", tb_shape_text(observation),
-                     tb_string(&heads), environment->continuous, environment->masks ? "a" : "no");
-}
-
-static bool is_fixed_alike(const TbHyper *a, const TbHyper *b) {
-    if (a->var || b->var) return a->var && b->var;
-    return a->setting.type == b->setting.type && a->chosen == b->chosen &&
-           (a->setting.type != TB_SETTING_STRING || strcmp(a->setting.text, b->setting.text) == 0);
 }
 
 /* A binary can play a rival's variables and floats, but not its counters, by its own policy. That spares a build. */
@@ -46,7 +34,7 @@ static bool can_stand_in(const TbCompileOptions *wanted, const TbGraph *own, con
         wanted->trace.first_edition != other->trace.first_edition || own->hypers.count != rival->hypers.count)
         return false;
     TB_EACH(hyper, own->hypers)
-        if (!is_fixed_alike(hyper, rival->hypers.items[hyper_at])) return false;
+        if (!tb_is_fixed_alike(hyper, rival->hypers.items[hyper_at])) return false;
     const bool *needed = tb_nodes_of_ports(rival);
     TB_EACH(node, rival->nodes)
         if (needed[node->id] && node->op == TB_OP_LOAD && node->dtype == TB_I64) return false;
@@ -60,8 +48,8 @@ static const TbGraph *trace_rival(const TbOptions *options, const TbCompileOptio
     other.trace.is_rival = true;
     const TbGraph *own = tb_trace(&wanted->trace), *rival = tb_trace(&other.trace);
     if (!own->environment || own->environment->agents < 2) return NULL; /* the binary says why it cannot play */
-    const char *here = seat_text(own->environment),
-               *there = seat_text(rival->outputs.count ? rival->environment : NULL);
+    const char *here = tb_seat_text(own->environment),
+               *there = tb_seat_text(rival->outputs.count ? rival->environment : NULL);
     if (strcmp(here, there) != 0)
         tb_give_up(TB_BAD_INPUT, "%s is from another game: its seats have %s, and those of %s have %s", options->versus,
                    there, options->operand, here);
@@ -71,6 +59,7 @@ static const TbGraph *trace_rival(const TbOptions *options, const TbCompileOptio
 static TbCompiled compile(const TbCompileOptions *wanted) {
     TbCompiled compiled = tb_compile_to_run(wanted);
     compiled.program.has_rival_spec = wanted->trace.rival != NULL;
+    compiled.program.has_changed_env = wanted->trace.changes_environment;
     return compiled;
 }
 
@@ -104,11 +93,12 @@ static int evaluate(const TbOptions *options) {
     const char *checkpoint = tb_format("%s", tb_checkpoint_of(options->operand).text);
     const char *folder = tb_format("%s", tb_run_folder_of(checkpoint).text), *header = tb_format("%s/env.h", folder);
     TbCompileOptions wanted = tb_options_of_run(options, checkpoint);
+    tb_change_environment(options, &wanted);
     wanted.trace.rival = trace_rival(options, &wanted);
     if (wanted.trace.rival) wanted.plan = NULL; /* it was tuned for another graph */
     TbCompiled compiled = compile(&wanted);
-    bool is_edited = wanted.trace.environment && strcmp(wanted.trace.environment, header) != 0 &&
-                     tb_was_edited(folder, TB_SOURCE_ENV);
+    bool is_edited = !options->environment && wanted.trace.environment &&
+                     strcmp(wanted.trace.environment, header) != 0 && tb_was_edited(folder, TB_SOURCE_ENV);
     if (is_edited)
         fprintf(stderr, "tabula: %s has been edited, so it serves only for --gif, and the scores are from %s\n", header,
                 wanted.trace.environment);
@@ -121,6 +111,6 @@ const TbCommand tb_eval_command = {
     .name = "eval",
     .usage = "RUN [key=value...]",
     .summary = TB_EVAL_SUMMARY,
-    .options = {TB_EVAL_OPTIONS, "--no-fuse", "--dump"},
+    .options = {TB_EVAL_OPTIONS, "--env", "--no-fuse", "--dump"},
     .examples = {"runs/first", "runs/first --episodes 200 --greedy", "runs/first --gif first.gif --gif-episodes 1"},
     .run = evaluate};

@@ -220,6 +220,10 @@ TbProgram tb_make_program(const char *spec, const TbGraph *graph, TbMachinePlans
         .not_for_gpu = not_for_gpu(graph->environment),
         .host_env = graph->staged_obs ? env_shape_of(graph) : NULL,
     };
+    if (graph->environment && graph->environment->is_fed) {
+        program.env_inputs = graph->environment->inputs.items;
+        program.env_input_count = graph->environment->inputs.count;
+    }
     add_resimulation(&program, graph);
     add_settings(&program, graph);
     add_conditions(&program, graph);

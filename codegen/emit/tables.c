@@ -57,6 +57,9 @@ static const char *role_name(TbRole role) {
         NAME(TB_ROLE_EPISODE);
         NAME(TB_ROLE_TABLE);
         NAME(TB_ROLE_DUMP);
+        NAME(TB_ROLE_NUMBER);
+        NAME(TB_ROLE_ENV_INPUTS);
+        NAME(TB_ROLE_GIVEN_INPUTS);
         NAME(TB_ROLE_SAVED_ENVS);
         NAME(TB_ROLE_STAGED_OBS);
         NAME(TB_ROLE_STAGED_FINAL_OBS);
@@ -96,6 +99,7 @@ static void print_buffers(Printer *printer, const char *name, const TbBufferDesc
             tb_print(text, ",\n     .source = &(const TbFileTensor){%s, %s, %s, 0x%016" PRIx64 "}",
                      tb_quoted(buffer->source->path), tb_quoted(buffer->source->name), tb_quoted(buffer->source->dtype),
                      buffer->source->checksum);
+        if (buffer->role == TB_ROLE_NUMBER) tb_print(text, ", .number = %s", number(buffer->number));
         if (buffer->travel)
             tb_print(text, ", .travel = TB_POLICY_%s", buffer->travel == TB_POLICY_READS ? "READS" : "KEEPS");
         if (buffer->meant) tb_print(text, ", .meant = %u", buffer->meant);
@@ -303,6 +307,11 @@ static void print_evaluating(TbText *text, TbEvaluating evaluating) {
              evaluating.module ? tb_quoted(evaluating.module) : "NULL", evaluating.line);
 }
 
+static void print_names(TbText *text, const char *noun, const char *const *names, int count) {
+    if (count) tb_print(text, "    .%s_count = %d, .%ss = (const char *const[]){", noun, count, noun);
+    for (int i = 0; i < count; i++) tb_print(text, "%s%s", tb_quoted(names[i]), i + 1 < count ? ", " : "},\n");
+}
+
 static const TbEnvShape *shape_on_host(const TbProgram *program) {
     return program->host_env ? program->host_env : program->resimulated_env;
 }
@@ -339,14 +348,13 @@ const char *tb_print_tables(const TbProgram *program) {
     tb_print(text, "    .metrics = %s, .metric_count = %d,\n",
              name_of(&printer, program->metrics, program->metric_count), program->metric_count);
     if (program->evaluating.every) print_evaluating(text, program->evaluating);
-    if (program->env_metric_count)
-        tb_print(text, "    .env_metric_count = %d, .env_metrics = (const char *const[]){", program->env_metric_count);
-    for (int i = 0; i < program->env_metric_count; i++)
-        tb_print(text, "%s%s", tb_quoted(program->env_metrics[i]), i + 1 < program->env_metric_count ? ", " : "},\n");
+    print_names(text, "env_metric", program->env_metrics, program->env_metric_count);
+    print_names(text, "env_input", program->env_inputs, program->env_input_count);
     tb_print(text, "    .steps = %s, .steps_setting = %d, .steps_per_iteration = %" PRId64 ",\n",
              number(program->steps), program->steps_setting, program->steps_per_iteration);
     tb_print(text, "    .agents = %d, .most_ranks = %d,\n", program->agents, program->most_ranks);
     if (program->has_rival_spec) tb_print(text, "    .has_rival_spec = true,\n");
+    if (program->has_changed_env) tb_print(text, "    .has_changed_env = true,\n");
     if (program->tuned_for) tb_print(text, "    .tuned_for = %s,\n", tb_quoted(program->tuned_for));
     if (program->not_for_gpu) tb_print(text, "    .not_for_gpu = %s,\n", tb_quoted(program->not_for_gpu));
     if (program->host_env) tb_print(text, "    .host_env = &host_env,\n");

@@ -33,8 +33,12 @@ typedef struct {
     bool masks, turns, respawns;
     bool scores; /* as in TbEnvShape */
     TB_LIST(const char *) metrics;
-    TbPicture picture; /* all 0 unless it is a header that has one */
+    TB_LIST(const char *) inputs;
+    TB_LIST(double) input_defaults; /* for all of those, or for none */
+    bool is_fed;                    /* it reads them at run time. Otherwise the defaults are compiled in */
+    TbPicture picture;              /* all 0 unless it is a header that has one */
 
+    const char *call;                  /* the name and parameters that the spec gave it, as one text */
     const TbHostCode *host;            /* NULL if the kernels call it themselves */
     TB_LIST(const char *) other_files; /* the paths of the user's that it reads, and that `host` does not lead to */
     const char *modules;               /* NULL, or the text of the modules.json that a run folder keeps */

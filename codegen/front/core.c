@@ -292,6 +292,8 @@ static const luaL_Reg functions[] = {
     {"hyper", tb_lua_hyper},
     {"fix", tb_lua_fix},
     {"environment", tb_lua_environment},
+    {"number", tb_lua_number},
+    {"feed", tb_lua_feed},
     {NULL, NULL},
 };
 

@@ -1,6 +1,7 @@
-/* A spec's call of Env: finds the environment, has it read, and gives the spec its sizes. */
+/* A spec's call of Env: finds the environment, has it read, gives the spec its sizes, and feeds it its inputs. */
 #include <glob.h>
 #include <libgen.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -182,6 +183,25 @@ static void push_facts(lua_State *lua, const TbEnvironment *environment) {
         lua_seti(lua, -2, name_at + 1);
     }
     lua_setfield(lua, -2, "metrics");
+    lua_newtable(lua);
+    TB_EACH(name, environment->inputs) {
+        lua_pushstring(lua, name);
+        lua_seti(lua, -2, name_at + 1);
+    }
+    lua_setfield(lua, -2, "input_names");
+    lua_newtable(lua);
+    TB_EACH(value, environment->input_defaults) {
+        lua_pushnumber(lua, value);
+        lua_seti(lua, -2, value_at + 1);
+    }
+    lua_setfield(lua, -2, "input_defaults");
+    set_flag(lua, "is_fed", environment->is_fed);
+}
+
+static void make_inputs(TbGraph *graph) {
+    TbShape shape = {1, {graph->environment->inputs.count}};
+    tb_var(graph, TB_F32, shape, TB_ROLE_ENV_INPUTS)->name = "run.env_inputs";
+    tb_var(graph, TB_F32, shape, TB_ROLE_GIVEN_INPUTS)->name = "run.given_inputs";
 }
 
 /* Takes a name, a list of {name, C literal}, and the tables of parameters and options. */
@@ -206,10 +226,53 @@ int tb_lua_environment(lua_State *lua) {
     }
     request.parameters = to_sorted_json(lua, 3);
     request.options = to_sorted_json(lua, 4);
-    tb_set_environment(graph, read_environment(lua, request));
+    const TbEnvironment *found = read_environment(lua, request);
+    TbEnvironment *environment = TB_COPY(*found);
+    char *parameters = json_dumps(request.parameters, 0), *options = json_dumps(request.options, 0);
+    environment->call = tb_format("%s %s %s", request.name, parameters, options);
+    free(parameters);
+    free(options);
+    tb_set_environment(graph, environment);
+    if (environment->is_fed) make_inputs(graph);
     graph->origin = tb_origin(tracer->options, graph->environment, request.folder);
     json_decref(request.parameters);
     json_decref(request.options);
     push_facts(lua, graph->environment);
     return 1;
+}
+
+/* Takes a name and a number, and gives a variable that holds it. */
+int tb_lua_number(lua_State *lua) {
+    TbVar *var = tb_var(tb_graph_of(lua), TB_F32, TB_SCALAR, TB_ROLE_NUMBER);
+    var->name = tb_format("number.%s", luaL_checkstring(lua, 1));
+    var->number = luaL_checknumber(lua, 2);
+    tb_push_tensor(lua, (TbTensor){.var = var});
+    return 1;
+}
+
+static TbVar *var_with_role(const TbGraph *graph, TbRole role) {
+    TB_EACH(var, graph->vars)
+        if (var->role == role) return var;
+    tb_bug("the environment has no inputs");
+}
+
+static TbNode *where_finite(TbGraph *graph, TbNode *x, TbNode *then, TbNode *otherwise) {
+    TbNode *finite = TB_MAP(graph, LT, TB_MAP(graph, ABS, x), tb_const(graph, INFINITY, TB_SCALAR));
+    return TB_MAP(graph, WHERE, finite, then, otherwise);
+}
+
+/* Takes all the inputs, in a block that calls no environment and is not its entry's first. */
+int tb_lua_feed(lua_State *lua) {
+    TbGraph *graph = tb_graph_of(lua);
+    TbVar *inputs = var_with_role(graph, TB_ROLE_ENV_INPUTS), *given = var_with_role(graph, TB_ROLE_GIVEN_INPUTS);
+    TbNode *values = tb_to_node(lua, 1);
+    TbBlock *block = graph->block;
+    while (graph->block->id > 0 && graph->blocks.items[graph->block->id - 1]->entry == block->entry)
+        graph->block = graph->blocks.items[graph->block->id - 1];
+    tb_store(graph, given, tb_const(graph, 0, TB_SCALAR));
+    graph->block = block;
+    TbNode *earlier = tb_load(graph, given, NULL);
+    tb_store(graph, given, where_finite(graph, earlier, values, earlier));
+    tb_store(graph, inputs, where_finite(graph, values, values, tb_load(graph, inputs, NULL)));
+    return 0;
 }

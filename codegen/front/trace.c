@@ -161,12 +161,14 @@ static void trace_init(lua_State *lua) {
     lua_getfield(lua, -1, "after_naming");
     lua_call(lua, 0, 0);
     tb_entry_begin(graph, TB_ENTRY_INIT);
-    trace_library_part(lua, "init");
     TB_EACH(var, graph->vars) {
         if (!var->name) tb_fail(var->location, "an initialiser cannot make a variable");
         initialise(lua, var);
         lua_settop(lua, 0);
     }
+    tb_tracer(lua)->initialising = NULL;
+    graph->draw_scope = tb_entry_name(TB_ENTRY_INIT);
+    trace_library_part(lua, "init"); /* last, since the first episodes may have inputs that read the variables */
     tb_entry_end(graph);
 }
 

@@ -33,6 +33,8 @@ typedef struct {
     bool is_rival;
     const TbGraph *rival;
 
+    bool changes_environment; /* for `eval` in another environment than the run's */
+
     /* For a sweep. Each environment and module is copied into `kept_environments` when it is first read, and read from
      * there ever after. If `spec` is a copy, its paths are relative to `original_spec`. */
     const char *kept_environments, *original_spec;

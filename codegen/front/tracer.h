@@ -143,6 +143,8 @@ void tb_check_space(const TbTracer *tracer); /* refuses a sweep that could take 
 
 /* environment.c */
 int tb_lua_environment(lua_State *lua);
+int tb_lua_number(lua_State *lua);
+int tb_lua_feed(lua_State *lua);
 void tb_push_json(lua_State *lua, json_t *value);
 
 /* origin.c: the folder that the spec's paths start from, and the text of origin.json, or NULL if a run needs none. For

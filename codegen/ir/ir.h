@@ -62,6 +62,7 @@ typedef struct TbVar {
     struct TbVar *loaded;        /* if not NULL, it starts from this instead, which comes from a file */
     const TbFileTensor *source;  /* as in TbBufferDesc */
     int64_t raw_place;           /* as in TbBufferDesc */
+    double number;               /* likewise */
     TbKind kind;                 /* decided by tb_state_table, like the two below */
     int buffer;                  /* its index in the table */
     size_t offset;               /* in the arena */

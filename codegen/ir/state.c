@@ -43,6 +43,7 @@ static TbKind kind_of(const TbGraph *graph, const TbVar *var, Use use) {
     case TB_ROLE_EPISODE:
     case TB_ROLE_TABLE:
     case TB_ROLE_SAVED_ENVS:
+    case TB_ROLE_ENV_INPUTS:
     case TB_ROLE_ITERATION: return TB_STATE;
     case TB_ROLE_ITERATIONS:
     case TB_ROLE_SEED:
@@ -51,10 +52,12 @@ static TbKind kind_of(const TbGraph *graph, const TbVar *var, Use use) {
     case TB_ROLE_RIVAL:
     case TB_ROLE_LOADED:
     case TB_ROLE_DATASET:
+    case TB_ROLE_NUMBER:
     case TB_ROLE_SETTING: return TB_DERIVED;
     case TB_ROLE_METRIC:
     case TB_ROLE_DUMP:
     case TB_ROLE_FAULT:
+    case TB_ROLE_GIVEN_INPUTS:
     case TB_ROLE_NON_FINITE:
     case TB_ROLE_INDEX:
     case TB_ROLE_EVAL_INDEX:
@@ -130,6 +133,7 @@ static TbBufferDesc describe(const TbVar *var) {
     desc.module = tb_module_of(var->location);
     desc.copy_of = var->copy_of ? var->copy_of->name : NULL;
     desc.source = var->source;
+    desc.number = var->number;
     desc.raw_place = var->raw_place;
     if (var->entries) desc.shape[desc.rank++] = var->entries;
     if (var->rows) desc.shape[desc.rank++] = var->rows;

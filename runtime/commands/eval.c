@@ -76,7 +76,8 @@ static TbStatus refuse_other_source(const TbProgram *program, const char *path, 
     const char *other = NULL;
     int64_t iteration = tb_checkpoint_iteration(&checkpoint, program);
     for (TbSource source = 0; !other && source < TB_SOURCE_COUNT; source++)
-        if (!tb_source_is_own(program, tb_run_folder_of(path).text, source, checkpoint.makers, iteration))
+        if (!(source == TB_SOURCE_ENV && program->has_changed_env) &&
+            !tb_source_is_own(program, tb_run_folder_of(path).text, source, checkpoint.makers, iteration))
             other = tb_source_name(source);
     tb_checkpoint_close(&checkpoint);
     if (!other) return TB_OK;

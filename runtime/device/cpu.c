@@ -200,6 +200,7 @@ static TbStatus launch_kernel(void *context, int index, TbLoops loops) {
     Cpu *cpu = launch->cpu;
     const TbKernel *kernel = launch->kernel = &cpu->device.plan->kernels[index];
     if (!conditions_hold(cpu->arena, kernel)) return TB_OK;
+    TB_TRY(tb_fetch_env_inputs(&cpu->device, launch->error));
     launch->loops = loops;
     double began = launch->run.seconds ? tb_now() : 0;
     bool alone = cpu->pace.alone && launch->run.entry == TB_ENTRY_TRAIN;

@@ -3,7 +3,13 @@
 
 #include <tabula/number.h>
 
+#include "envs/inputs.h"
 #include "program/values.h"
+
+TbStatus tb_fetch_env_inputs(TbDevice *device, TbError *error) {
+    if (!device->env_inputs) return TB_OK;
+    return device->methods->read(device, tb_buffer_span(device->env_inputs), tb_env_inputs, error);
+}
 
 TbPath tb_largest_buffer(const TbDevice *device) {
     const TbBufferDesc *largest = device->program->buffers, *buffer = NULL;

@@ -83,10 +83,11 @@ struct TbDevice {
     const TbProgram *program;
     const TbPlan *plan;
     const char *memory; /* the arena, once started, if the host can read it in place and no work is ever under way */
-    size_t bytes;       /* the arena, workspaces included */
-    int depth;          /* launches of `train` that can usefully be under way at once */
-    int burst;          /* 0 where there are none */
-    int threads;        /* 0 on a GPU */
+    const TbBufferDesc *env_inputs; /* the program's buffer of them, or NULL */
+    size_t bytes;                   /* the arena, workspaces included */
+    int depth;                      /* launches of `train` that can usefully be under way at once */
+    int burst;                      /* 0 where there are none */
+    int threads;                    /* 0 on a GPU */
     bool ignores_bulk; /* set before `start` if nothing will touch bulk state or a dataset, which then need no memory */
     bool failed;       /* the run has, so `close` must not wait for other ranks */
     char name[128], arch[16];         /* the latter is "cpu", or such as "sm_90" */
@@ -96,6 +97,9 @@ struct TbDevice {
 static inline TbVectorEnv *tb_vector_env_of(TbDevice *device, TbEntry entry) {
     return entry == TB_ENTRY_TRAIN ? &device->training : &device->evaluating;
 }
+
+/* Before the host calls an environment: gives it the inputs as the work so far leaves them. */
+TbStatus tb_fetch_env_inputs(TbDevice *device, TbError *error);
 
 /* For a message about memory: "the largest buffer is 'replay.obs' (spec line 9), with 381 MiB". */
 TbPath tb_largest_buffer(const TbDevice *device);

@@ -15,6 +15,7 @@
 
 #include "base/watch.h"
 #include "env_trial.h"
+#include "inputs.h"
 
 enum { STEPS = 2048, BLANK_STEPS = 256, RACE_STEPS = 256, GARBAGE = 0x42 };
 static const double SECONDS_PLAYING = 2, SECONDS_TIMING = 0.1;
@@ -192,8 +193,10 @@ static void print_report(const Report *report) {
 }
 
 int tb_env_check_main(const TbEnvShape *shape, const TbEnvBackend *backend, int count, char **arguments) {
-    if (count != 3)
-        return fputs("tabula: this program takes a seed and a number of environments\n", stderr), TB_BAD_INPUT;
+    if (count < 3 || count > 3 + TB_MOST_ENV_INPUTS)
+        return fputs("tabula: this program takes a seed, a number of environments and their inputs\n", stderr),
+               TB_BAD_INPUT;
+    for (int i = 3; i < count; i++) tb_env_inputs[i - 3] = strtof(arguments[i], NULL);
     size_t bytes = sizeof(Report) + sizeof(TbElementUse) * (size_t)shape->obs_size;
     Report *report = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (report == MAP_FAILED) return fputs("tabula: out of memory\n", stderr), TB_NO_RESOURCE;

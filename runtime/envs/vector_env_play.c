@@ -134,15 +134,23 @@ static void take_action(const Launch *launch, int seat) {
     }
 }
 
+/* The first launch has no step before it. The environments only look again, as a fused rollout's do. */
+static TbStatus call_backend(const Launch *launch, TbEnvRange range, TbError *error) {
+    const TbVectorEnv *vector = launch->play->vector_env;
+    TbHostCalls calls = launch->play->kernel->host;
+    if (launch->index == 0) return vector->program->backend->look(vector->self, range), TB_OK;
+    return vector->program->backend->step(vector->self, range,
+                                          (TbEnvKey){vector->seed, calls.step_stream, launch->count},
+                                          (TbEnvKey){vector->seed, calls.reset_stream, launch->count}, error);
+}
+
 static TbStatus step(const Launch *launch, TbEnvRange range, TbError *error) {
     static pthread_mutex_t alone = PTHREAD_MUTEX_INITIALIZER;
     const TbVectorEnv *vector = launch->play->vector_env;
     const TbEnvBackend *backend = vector->program->backend;
-    TbHostCalls calls = launch->play->kernel->host;
     if (backend->not_thread_safe) pthread_mutex_lock(&alone);
     tb_call_begin(TB_CALL_STEP, vector->setup.first + range.first, range.count, launch->count);
-    TbStatus status = backend->step(vector->self, range, (TbEnvKey){vector->seed, calls.step_stream, launch->count},
-                                    (TbEnvKey){vector->seed, calls.reset_stream, launch->count}, error);
+    TbStatus status = call_backend(launch, range, error);
     tb_call_end();
     if (backend->not_thread_safe) pthread_mutex_unlock(&alone);
     if (status != TB_BAD_INPUT) return status;
@@ -151,10 +159,8 @@ static TbStatus step(const Launch *launch, TbEnvRange range, TbError *error) {
 
 static TbStatus prepare_range(Launch *launch, TbEnvRange range, TbError *error) {
     int agents = launch->shape->agents, first = range.first * agents, end = first + range.count * agents;
-    if (launch->index > 0) {
-        for (int seat = first; seat < end; seat++) take_action(launch, seat);
-        TB_TRY(step(launch, range, error));
-    }
+    for (int seat = first; launch->index > 0 && seat < end; seat++) take_action(launch, seat);
+    if (launch->index > 0 || launch->play->vector_env->program->env_input_count) TB_TRY(step(launch, range, error));
     for (int seat = first; seat < end; seat++) TB_TRY(deliver(launch, seat, error));
     for (int i = 0; i < range.count && launch->index > 0 && tb_shape_has_seats(launch->shape); i++)
         write_leads(launch, range.first + i);

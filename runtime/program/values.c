@@ -21,6 +21,17 @@ TbStatus tb_index_check(const TbProgram *program, const TbBufferDesc *buffer, co
                     strchr(buffer->name, ':'));
 }
 
+TbStatus tb_inputs_check(const TbProgram *program, const float *values, const char *when, TbError *error) {
+    for (int i = 0; i < program->env_input_count; i++) {
+        if (isfinite(values[i])) continue;
+        const TbBufferDesc *buffer = tb_buffer_with_role(program, TB_ROLE_GIVEN_INPUTS);
+        return TB_ERROR(error, TB_BAD_INPUT, "%s:%d: the environment's input '%s' is %s in %s, and must be finite",
+                        tb_file_of_line(program, buffer->module).text, buffer->line, program->env_inputs[i],
+                        tb_non_finite(values + i, 1), when);
+    }
+    return TB_OK;
+}
+
 const char *tb_non_finite(const float *values, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (!isfinite(values[i])) return isnan(values[i]) ? "NaN" : "an infinity";

@@ -23,6 +23,9 @@ static inline TbPath tb_line_of_condition(const TbProgram *program, int index) {
 TbStatus tb_index_check(const TbProgram *program, const TbBufferDesc *buffer, const float *values, size_t count,
                         int64_t iteration, TbError *error);
 
+/* Fails if any of these values of TB_ROLE_GIVEN_INPUTS is not finite. `when` is such as "iteration 3". */
+TbStatus tb_inputs_check(const TbProgram *program, const float *values, const char *when, TbError *error);
+
 /* "NaN" or "an infinity" for the first of `count` values that is not finite, or NULL if they all are. */
 const char *tb_non_finite(const float *values, size_t count);
 

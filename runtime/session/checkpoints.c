@@ -97,12 +97,32 @@ static void compare_settings(const TbSession *session, const json_t *saved, int 
     json_decref(own);
 }
 
+/* In a changed environment, only the policy's tensors must fit, and the others are taken if they do. */
+static const TbTensor *tensor_for(const TbProgram *program, const TbCheckpoint *checkpoint,
+                                  const TbBufferDesc *buffer) {
+    const TbTensor *tensor = buffer->kind == TB_STATE ? tb_tensors_find(&checkpoint->file, buffer->name) : NULL;
+    if (!tensor || !program->has_changed_env) return tensor;
+    int differences = 0;
+    compare_buffer(buffer, buffer->name, &checkpoint->file, &differences, &(TbError){0});
+    return differences ? NULL : tensor;
+}
+
+static void compare_policies(const TbProgram *program, const TbCheckpoint *checkpoint, int *count, TbError *error) {
+    TB_EACH_BUFFER(buffer, program)
+        if (tb_policy_needs(buffer) && !tb_checkpoint_predates(checkpoint, buffer->name, buffer->role))
+            compare_buffer(buffer, buffer->name, &checkpoint->file, count, error);
+}
+
 TbStatus tb_session_fits(const TbSession *session, const TbCheckpoint *checkpoint, const char *path, TbError *error) {
     TbError differences;
     int count = 0;
     tb_error_set(&differences, "%s is from another spec, or other settings:", path);
-    compare_buffers(session->program, checkpoint, &count, &differences);
-    compare_settings(session, checkpoint->settings, &count, &differences);
+    if (session->program->has_changed_env) {
+        compare_policies(session->program, checkpoint, &count, &differences);
+    } else {
+        compare_buffers(session->program, checkpoint, &count, &differences);
+        compare_settings(session, checkpoint->settings, &count, &differences);
+    }
     return refuse_differences(&differences, count, error);
 }
 
@@ -132,7 +152,7 @@ static TbStatus share_inputs(TbSession *session, TbError *error) {
 /* What the checkpoint's buffers go on top of. An initial value may depend on the seed and the settings. */
 static TbStatus make_ground(TbSession *session, const TbCheckpoint *checkpoint, char **state, TbError *error) {
     const TbProgram *program = session->program;
-    bool lacks_buffers = false;
+    bool lacks_buffers = program->has_changed_env;
     TB_EACH_BUFFER(buffer, program)
         lacks_buffers |= buffer->kind == TB_STATE && tb_checkpoint_predates(checkpoint, buffer->name, buffer->role);
     tb_ranks_broadcast(&lacks_buffers, sizeof lacks_buffers);
@@ -151,8 +171,8 @@ TbStatus tb_session_load(TbSession *session, const char *path, TbError *error) {
     if (status == TB_OK) status = make_ground(session, &checkpoint, &state, error);
     if (status == TB_OK) {
         TB_EACH_BUFFER(buffer, program) {
-            const TbTensor *tensor = tb_tensors_find(&checkpoint.file, buffer->name);
-            if (tensor && buffer->kind == TB_STATE) memcpy(state + buffer->offset, tensor->data, buffer->bytes);
+            const TbTensor *tensor = tensor_for(program, &checkpoint, buffer);
+            if (tensor) memcpy(state + buffer->offset, tensor->data, buffer->bytes);
         }
         tb_ranks_broadcast(state, program->state_bytes);
         status = tb_session_restore(session, state, error);

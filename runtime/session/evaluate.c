@@ -120,11 +120,13 @@ static TbStatus play(Evaluation *evaluation, TbError *error) {
             TB_TRY(methods->fill(device, tb_padded_span(buffer), 0, error));
     TB_TRY(set_input(evaluation->session, TB_ROLE_GREEDY, evaluation->options.greedy, error));
     TB_TRY(set_input(evaluation->session, TB_ROLE_VERSUS, (float)evaluation->options.versus, error));
+    TB_TRY(methods->run(device, TB_WHOLE(TB_ENTRY_EVALUATE_START), error));
+    TB_TRY(tb_session_check_env_inputs(evaluation->session, "the evaluation", error));
+    TB_TRY(tb_fetch_env_inputs(device, error));
     device->evaluating.setup.recording = evaluation->recording;
     if (program->resimulated_env && evaluation->recording)
         TB_TRY(tb_resimulation_open(&evaluation->resimulation, evaluation->session, evaluation->recording, error));
     if (program->host_env) TB_TRY(tb_vector_env_begin(&device->evaluating, TB_ENTRY_EVALUATE_START, 0, error));
-    TB_TRY(methods->run(device, TB_WHOLE(TB_ENTRY_EVALUATE_START), error));
     evaluation->began = tb_now();
     while (stats->playing > 0) {
         TB_TRY(watch_clock(evaluation, error));

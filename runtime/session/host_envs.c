@@ -37,6 +37,7 @@ static bool trains_on_host(const TbProgram *program) {
 TbStatus tb_host_envs_begin(TbSession *session, TbError *error) {
     TbVectorEnv *vector = &session->device->training;
     if (!trains_on_host(session->program)) return TB_OK;
+    TB_TRY(tb_fetch_env_inputs(session->device, error));
     return tb_ranks_agree(tb_vector_env_begin(vector, TB_ENTRY_INIT, (uint64_t)session->iteration, error), error);
 }
 
@@ -63,6 +64,7 @@ TbStatus tb_host_envs_restore(TbSession *session, const char *state, TbError *er
     const TbProgram *program = session->program;
     if (!trains_on_host(program) || session->only_evaluates) return TB_OK;
     if (program->host_env->saved_bytes) {
+        TB_TRY(tb_fetch_env_inputs(device, error));
         TbStatus status = vector->is_open ? TB_OK : tb_vector_env_open(vector, error);
         tb_vector_env_call(vector, TB_CALL_LOAD);
         if (status == TB_OK) status = program->backend->load(vector->self, state + saved_span(vector).offset, error);

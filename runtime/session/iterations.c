@@ -2,6 +2,7 @@
  * of buffers until something is wrong. */
 #include "iterations.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +20,7 @@ typedef struct {
 /* Each launch has one of the device's slots, which are used in turn. */
 struct TbQueue {
     TbSpan readback;
-    const TbBufferDesc *fault;
+    const TbBufferDesc *fault, *given_inputs;
     int burst; /* its length, or 0 if the session launches none */
 
     int oldest, launches;
@@ -57,6 +58,7 @@ TbStatus tb_queue_open(TbSession *session, bool has_graphs, bool profiles, TbErr
         return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
     queue->readback = tb_readback_span(program);
     queue->fault = tb_buffer_with_role(program, TB_ROLE_FAULT);
+    queue->given_inputs = tb_buffer_with_role(program, TB_ROLE_GIVEN_INPUTS);
     queue->burst = has_graphs && !session->all_phases && !profiles ? session->device->burst : 0;
     TB_EACH_BUFFER(buffer, program)
         if (buffer->role == TB_ROLE_NON_FINITE || buffer->role == TB_ROLE_INDEX)
@@ -141,6 +143,14 @@ static TbStatus answer_alarm(TbSession *session, TbError *error) {
     return TB_OK;
 }
 
+static TbStatus check_env_inputs(const TbSession *session, TbError *error) {
+    const TbQueue *queue = session->queue;
+    float given[TB_MOST_ENV_INPUTS];
+    memcpy(given, copy_of(queue, queue->collected, queue->given_inputs->offset), queue->given_inputs->bytes);
+    if (!tb_non_finite(given, (size_t)session->program->env_input_count)) return TB_OK;
+    return tb_inputs_check(session->program, given, tb_path("iteration %" PRId64, session->iteration + 1).text, error);
+}
+
 static void take_metrics(TbSession *session) {
     const TbProgram *program = session->program;
     for (int i = 0; i < program->metric_count; i++) {
@@ -176,6 +186,7 @@ static void take_times(TbSession *session) {
 TbStatus tb_session_collect(TbSession *session, TbError *error) {
     TbQueue *queue = session->queue;
     if (queue->collected == 0) TB_TRY(await_oldest(session, error));
+    if (queue->given_inputs) TB_TRY(check_env_inputs(session, error));
     TB_TRY(tb_fault_check(session->program, queue->faults[queue->collected], "the run", error));
     session->diverged = false;
     if (is_alarmed(queue)) TB_TRY(answer_alarm(session, error));

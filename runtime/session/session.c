@@ -47,6 +47,15 @@ TbStatus tb_session_write_inputs(TbSession *session, TbError *error) {
     return TB_OK;
 }
 
+TbStatus tb_session_check_env_inputs(TbSession *session, const char *when, TbError *error) {
+    const TbBufferDesc *buffer = tb_buffer_with_role(session->program, TB_ROLE_GIVEN_INPUTS);
+    float given[TB_MOST_ENV_INPUTS];
+    if (!buffer) return TB_OK;
+    TB_TRY(session->device->methods->read(session->device, tb_buffer_span(buffer), given, error));
+    TB_TRY(fill(session, tb_buffer_span(buffer), 0, error));
+    return tb_inputs_check(session->program, given, when, error);
+}
+
 static TbStatus resolve_inputs(TbSession *session, const TbSessionOptions *options, TbError *error) {
     const TbProgram *program = session->program;
     double *settings = session->inputs.settings = calloc((size_t)program->setting_count + 1, sizeof(double));
@@ -85,8 +94,11 @@ static TbStatus initialise(TbSession *session, TbError *error) {
     TB_TRY(fill(session, (TbSpan){0, program->state_bytes}, 0, error));
     TB_TRY(tb_bulk_clear(session, error));
     TB_TRY(fill(session, tb_readback_span(program), 0, error));
-    TB_EACH_BUFFER(buffer, program)
+    TB_EACH_BUFFER(buffer, program) {
         if (buffer->kind == TB_DERIVED && !buffer->source) TB_TRY(fill(session, tb_padded_span(buffer), 0, error));
+        if (buffer->role == TB_ROLE_NUMBER)
+            TB_TRY(write_buffer(session, buffer, &(float){(float)buffer->number}, error));
+    }
     TB_TRY(tb_session_write_inputs(session, error));
     TB_TRY(run(session, TB_ENTRY_INIT, error));
     return read_iteration(session, error);
@@ -122,6 +134,7 @@ static TbStatus start(TbSession *session, const TbSessionOptions *options, TbErr
     TB_TRY(tb_ranks_agree(find_device(session, options, error), error));
     TbDevice *device = session->device;
     bool graphs = device->methods->capture && !options->no_graphs;
+    device->env_inputs = tb_buffer_with_role(session->program, TB_ROLE_ENV_INPUTS);
     session->plan = device->plan;
     session->device_name = device->name;
     session->arch = device->arch;
@@ -137,6 +150,8 @@ static TbStatus start(TbSession *session, const TbSessionOptions *options, TbErr
     if (tb_rank().count > 1 && device->methods->connect) TB_TRY(device->methods->connect(device, error));
     TB_TRY(tb_ranks_agree(tb_fill_from_files(session, options, error), error));
     TB_TRY(initialise(session, error));
+    bool begins = !options->only_evaluates && !options->will_load;
+    if (begins) TB_TRY(tb_session_check_env_inputs(session, "the first iteration", error));
 
     char *state = NULL;
     if (session->warmup > 0) TB_TRY(tb_session_snapshot(session, &state, error));
@@ -145,7 +160,6 @@ static TbStatus start(TbSession *session, const TbSessionOptions *options, TbErr
     if (status == TB_OK && state) status = tb_session_rewind(session, state, error);
     free(state);
     /* Only now, so that warmup cannot step them. */
-    bool begins = !options->only_evaluates && !options->will_load;
     return status == TB_OK && begins ? tb_host_envs_begin(session, error) : status;
 }
 
@@ -204,7 +218,7 @@ TbStatus tb_session_inspect(TbSession *session, TbError *error) {
 TbStatus tb_session_poison(TbSession *session, TbError *error) {
     const TbProgram *program = session->program;
     TB_EACH_BUFFER(buffer, program)
-        if (buffer->kind == TB_SCRATCH && buffer->role != TB_ROLE_FAULT)
+        if (buffer->kind == TB_SCRATCH && buffer->role != TB_ROLE_FAULT && buffer->role != TB_ROLE_GIVEN_INPUTS)
             TB_TRY(fill(session, tb_padded_span(buffer), 0xff, error));
     return fill(session, (TbSpan){program->shared_bytes, session->device->bytes - program->shared_bytes}, 0xff, error);
 }

@@ -77,6 +77,9 @@ TbStatus tb_session_close(TbSession *session, TbStatus status, TbError *error);
 
 TbStatus tb_session_write_inputs(TbSession *session, TbError *error);
 
+/* After an entry that starts episodes: fails if it gave the environment an input that is not finite, and forgets it. */
+TbStatus tb_session_check_env_inputs(TbSession *session, const char *when, TbError *error);
+
 /* Runs `count` iterations to their end. */
 TbStatus tb_session_iterate(TbSession *session, int64_t count, TbError *error);
 

@@ -10,10 +10,14 @@ static_assert(ENV_LIMIT >= 1, "limit must be at least 1");
 
 #define OBS_SIZE 3
 #define OBS_BF16
-#define CONTINUOUS 1 /* the torque, over MAX_TORQUE */
+#define CONTINUOUS 1 /* the torque, over max_torque */
 
-#define GRAVITY 10.0f
-#define MAX_TORQUE 2.0f
+/* clang-format off */
+#define INPUTS { "gravity", "max_torque" }
+#define INPUT_DEFAULTS { 10, 2 }
+/* clang-format on */
+enum { GRAVITY, MAX_TORQUE };
+
 #define MAX_SPIN 8.0f
 #define SECONDS_A_STEP 0.05f
 #define HALF_TURN ((float)M_PI)
@@ -38,11 +42,11 @@ static void env_observe(const Env *env, int agent, float *obs) {
 
 static Outcome env_step(Env *env, const Action *action, float *reward, Rng *rng) {
     (void)rng;
-    float torque = MAX_TORQUE * action[0].continuous[0];
+    float torque = env_input(env, MAX_TORQUE) * action[0].continuous[0];
     reward[0] = -(env->angle * env->angle + 0.1f * env->spin * env->spin + 0.001f * torque * torque);
 
     /* Semi-implicit Euler: the angle moves by the new spin. */
-    float spin = env->spin + SECONDS_A_STEP * (1.5f * GRAVITY * sinf(env->angle) + 3 * torque);
+    float spin = env->spin + SECONDS_A_STEP * (1.5f * env_input(env, GRAVITY) * sinf(env->angle) + 3 * torque);
     env->spin = fmaxf(-MAX_SPIN, fminf(spin, MAX_SPIN));
     env->angle += SECONDS_A_STEP * env->spin;
     if (fabsf(env->angle) > HALF_TURN) env->angle -= copysignf(2 * HALF_TURN, env->angle);

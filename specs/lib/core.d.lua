@@ -136,6 +136,8 @@
 ---@field fix fun(x: any): number? The value of a number or a formula of settings, which the build then fixes.
 ---@field limit fun(x: Operand, rule: string, low: number, high: number, brackets: string) See <tabula/limits.h>.
 ---@field environment fun(name: string, defines: string[][], parameters: table, options: table): Environment
+---@field number fun(name: string, value: number): Tensor A variable whose value is in no kernel.
+---@field feed fun(inputs: Tensor) Gives them to the environment, from the next block on.
 ---@field input fun(name: string|Tensor, shape: Shape, domain: Domain): Tensor Of an export.
 ---@field output fun(name: string|Tensor, value: Operand)
 ---@field environments fun(count: integer): Tensor Their variable.

@@ -126,9 +126,9 @@ static void eval_needs_only_the_run_folder_and_uses_its_settings(void **state) {
     tb_assert_near(reward_per_step(folder, "--greedy"), 1, 1e-12);
     tb_assert_near(reward_per_step(tb_format("%s/checkpoints/00000001.safetensors", folder), "lean=-1 --greedy"), 0, 0);
 
-    TbTestRun run = tb_test_tabula(TB_ON_CPU, "eval %s long=9", folder);
+    TbTestRun run = tb_test_tabula(TB_ON_CPU, "eval %s flag=false", folder);
     tb_assert_status(run, 2);
-    tb_assert_contains(run.errors, "'long' was fixed");
+    tb_assert_contains(run.errors, "flag=false would change nothing: it was fixed");
     assert_int_equal(remove(tb_format("%s/spec.lua", folder)), 0);
     run = tb_test_tabula(TB_ON_CPU, "eval %s", folder);
     tb_assert_status(run, 2);

@@ -1,8 +1,11 @@
 /* Pendulum against steps recorded from Gymnasium. */
+#define TB_ENV_INPUT_COUNT 2
 #include "../../specs/envs/pendulum.h"
 
 #include "picture.h"
 #include "rules.h"
+
+const float tb_env_inputs[] = INPUT_DEFAULTS;
 
 static void steps_match_gymnasium(void **state) {
     (void)state;

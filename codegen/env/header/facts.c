@@ -1,17 +1,19 @@
 /* Checks that a header is a whole environment, and reads its sizes out of constants that the host compiler evaluates.
  */
+#include <float.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "parts.h"
 
-enum { MOST_HEADS = 32, MOST_CHOICES = 1 << 24, MOST_MASKED = 1 << 16, MOST_METRICS = 64, METRIC_BYTES = 64 };
+enum { MOST_HEADS = 32, MOST_CHOICES = 1 << 24, MOST_MASKED = 1 << 16, MOST_METRICS = 64, NAME_BYTES = 64 };
 enum { MOST_OBS_BYTES = 256 << 10, MOST_STATE_BYTES = 1 << 30, MOST_PASSES = 16 };
 
 /* Each fact is the constant tb_fact_NAME, made only if the header has NAME. */
 typedef struct {
     const char *name;
     bool is_macro;
-    const char *value;   /* the initialiser of an array of doubles, or of strings for METRICS */
+    const char *value;   /* the initialiser of an array of doubles, or of strings for METRICS and INPUTS */
     const char *example; /* of the right way to write it */
 } Fact;
 
@@ -53,6 +55,8 @@ static const Fact FACTS[] = {
     {"AGENTS", true, "{(AGENTS)}", "#define AGENTS 1"},
     {"AGENT_PASSES", true, "{(AGENT_PASSES)}", "#define AGENT_PASSES 2"},
     {"METRICS", true, "METRICS", "#define METRICS { \"score\" }"},
+    {"INPUTS", true, "INPUTS", "#define INPUTS { \"gravity\", \"wind\" }"},
+    {"INPUT_DEFAULTS", true, "INPUT_DEFAULTS", "#define INPUT_DEFAULTS { 9.8f, 0 }"},
 };
 
 /* A header that defines the macro must supply the hook. */
@@ -146,12 +150,23 @@ static void check_macros(const Reader *reader) {
     }
 }
 
+static void check_input_calls(const Reader *reader) {
+    if (find(reader, "INPUTS") || TB_ANY(name, reader->scan->names, tb_token_is(name.token, "env_input"))) return;
+    for (const TbToken *token = reader->scan->code.items; token->kind != TB_TOKEN_END; token++)
+        if (tb_token_among(token, " env_input tb_env_input ") && tb_token_is(token + 1, "(") &&
+            !reader->source->host_only)
+            tb_fail(tb_env_place(reader->source, token->line), "env_input needs INPUTS; write it like this: %s",
+                    fact_named("INPUTS")->example);
+}
+
 /* Without HOST_ONLY, the names that go with it are the header's to use as it likes. */
 static bool applies(const Reader *reader, const char *name) {
     const TbToken *token = find(reader, name);
     if (token && tb_token_among(token, " env_create env_close ")) return reader->source->host_only;
     if (token && tb_token_among(token, " env_save env_load SAVE_SIZE ")) return find_macro(reader, "HAS_SAVE");
     if (token && tb_token_among(token, " env_agent_step AGENT_PASSES ")) return find_macro(reader, "HAS_AGENT_STEP");
+    if (token && tb_token_among(token, " INPUTS INPUT_DEFAULTS "))
+        return reader->source->has_inputs && find(reader, "INPUTS");
     if (token && tb_token_among(token, " env_draw PICTURE PICTURE_FPS ")) return reader->draws;
     return token;
 }
@@ -185,9 +200,9 @@ static void compile_facts(Reader *reader) {
     tb_print(&closing, "#line 1 \"tb_fact_OBS_TYPE\"\ntypedef %s tb_fact_element;\n", has_type ? "OBS_TYPE" : "float");
     for (const Fact *fact = FACTS; fact < FACTS + TB_COUNT(FACTS); fact++) {
         if (!applies(reader, fact->name)) continue;
-        bool is_text = strcmp(fact->name, "METRICS") == 0;
+        bool is_text = strcmp(fact->name, "METRICS") == 0 || strcmp(fact->name, "INPUTS") == 0;
         tb_print(&closing, "#line 1 \"tb_fact_%s\"\nconst %s tb_fact_%s[]%s = %s;\n", fact->name,
-                 is_text ? "char" : "double", fact->name, is_text ? tb_format("[%d]", METRIC_BYTES) : "", fact->value);
+                 is_text ? "char" : "double", fact->name, is_text ? tb_format("[%d]", NAME_BYTES) : "", fact->value);
         /* Using a hook makes it an undefined symbol if it is only declared. */
         if (strncmp(fact->name, "env_", strlen("env_")) == 0)
             tb_print(&closing, "const void *const tb_use_%s = (const void *)&%s;\n", fact->name, fact->name);
@@ -313,20 +328,57 @@ static void read_agents(const Reader *reader, TbEnvironment *environment) {
                                                           : applies(reader, "env_agent_step");
 }
 
-static void read_metrics(const Reader *reader, TbEnvironment *environment) {
-    static const char allowed[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
-    TbEnvSymbol symbol = constant_of(reader, "METRICS");
-    TbLocation location = location_of(reader, "METRICS");
-    if (symbol.size / METRIC_BYTES > MOST_METRICS) tb_fail(location, "METRICS can have at most %d names", MOST_METRICS);
-    for (size_t offset = 0; offset < symbol.size; offset += METRIC_BYTES) {
-        const char *name = tb_format("%.*s", METRIC_BYTES, symbol.bytes + offset);
+/* Reads a list of names, which may have letters, digits and these `signs`. */
+static TbWords read_names(const Reader *reader, const char *list, int most, const char *signs) {
+    const char *allowed = tb_format("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%s", signs);
+    TbEnvSymbol symbol = constant_of(reader, list);
+    TbLocation location = location_of(reader, list);
+    if (symbol.size / NAME_BYTES > (size_t)most) tb_fail(location, "%s can have at most %d names", list, most);
+    TbWords names = {0};
+    for (size_t offset = 0; offset < symbol.size; offset += NAME_BYTES) {
+        const char *name = tb_format("%.*s", NAME_BYTES, symbol.bytes + offset);
         size_t length = strlen(name);
-        if (length == 0 || length == METRIC_BYTES || strspn(name, allowed) != length)
-            tb_fail(location, "each name in METRICS must be a string of 1 to %d letters, digits and signs from _-./",
-                    METRIC_BYTES - 1);
-        TB_EACH(earlier, environment->metrics)
-            if (strcmp(earlier, name) == 0) tb_fail(location, "METRICS has '%s' twice", name);
-        TB_PUSH(environment->metrics, name);
+        if (length == 0 || length == NAME_BYTES || strspn(name, allowed) != length)
+            tb_fail(location, "each name in %s must be a string of 1 to %d letters, digits and signs from %s", list,
+                    NAME_BYTES - 1, signs);
+        TB_EACH(earlier, names)
+            if (strcmp(earlier, name) == 0) tb_fail(location, "%s has '%s' twice", list, name);
+        TB_PUSH(names, name);
+    }
+    return names;
+}
+
+static void read_metrics(const Reader *reader, TbEnvironment *environment) {
+    TbWords names = read_names(reader, "METRICS", MOST_METRICS, "_-./");
+    TB_EACH(name, names) TB_PUSH(environment->metrics, name);
+}
+
+/* Those that are written as numbers. At run time, any other that is out of range gives NaN. */
+static void check_input_indices(const Reader *reader, int count) {
+    for (const TbToken *token = reader->scan->code.items; token->kind != TB_TOKEN_END; token++) {
+        if (!tb_token_is(token, "tb_env_input")) continue;
+        const TbToken *index = tb_token_skip(token + 1) - 2;
+        if (tb_token_is(index - 1, ",") && index->kind == TB_TOKEN_NUMBER && strtol(index->text, NULL, 0) >= count)
+            tb_fail(tb_env_place(reader->source, token->line),
+                    "there is no input %s: those in INPUTS count from 0 to %d", index->text, count - 1);
+    }
+}
+
+static void read_inputs(const Reader *reader, TbEnvironment *environment) {
+    TbWords names = read_names(reader, "INPUTS", TB_MOST_ENV_INPUTS, "_");
+    TB_EACH(name, names) TB_PUSH(environment->inputs, name);
+    check_input_indices(reader, names.count);
+    if (!find(reader, "INPUT_DEFAULTS")) return;
+    TbEnvSymbol symbol = constant_of(reader, "INPUT_DEFAULTS");
+    TbLocation location = location_of(reader, "INPUT_DEFAULTS");
+    if (symbol.size != (size_t)names.count * sizeof(double))
+        tb_fail(location, "INPUT_DEFAULTS needs a number for each of the %d INPUTS, and has %zu", names.count,
+                symbol.size / sizeof(double));
+    TB_EACH(name, names) {
+        double value;
+        memcpy(&value, symbol.bytes + (size_t)name_at * sizeof value, sizeof value);
+        if (!(fabs(value) <= FLT_MAX)) tb_fail(location, "the default of the input '%s' must be a finite float", name);
+        TB_PUSH(environment->input_defaults, (float)value);
     }
 }
 
@@ -365,6 +417,7 @@ TbEnvFacts tb_env_measure(const TbEnvSource *source, TbEnvScan *scan) {
     *scan = tb_env_preprocess(source, &complaint);
     Reader reader = {.source = source, .scan = scan};
     check_macros(&reader); /* first, because a wrong macro causes other faults too */
+    check_input_calls(&reader);
     if (complaint) tb_env_complain(source, complaint);
 
     const char *const always[] = {"Env", "env_reset", "env_observe", "env_step"};
@@ -384,6 +437,7 @@ TbEnvFacts tb_env_measure(const TbEnvSource *source, TbEnvScan *scan) {
     read_actions(&reader, &facts.environment);
     read_agents(&reader, &facts.environment);
     if (find(&reader, "METRICS")) read_metrics(&reader, &facts.environment);
+    if (applies(&reader, "INPUTS")) read_inputs(&reader, &facts.environment);
     if (reader.draws) facts.environment.picture = read_picture(&reader);
     check_hook(&reader, "env_reset");
     check_hook(&reader, "env_observe");

@@ -13,8 +13,8 @@
 #define PRELUDE_LINES "#define TB_ENV_ALONE\n#include <tabula/env.h>\n"
 
 /* Raise it when a change to the checks or to TbEnvFacts makes cached facts wrong. */
-static const char FACTS_VERSION[] = "8";
-static const char FACTS_FORMAT[] = "[iiiibbbbboooo[iii][is]]";
+static const char FACTS_VERSION[] = "9";
+static const char FACTS_FORMAT[] = "[iiiibbbbboooo[iii][is]oo]";
 
 static bool contains(TbWords words, const char *word) {
     TB_EACH(other, words)
@@ -115,8 +115,20 @@ static const char *action_sizes(const TbEnvironment *environment) {
                      tb_larger(environment->heads.count, 1), tb_larger(environment->continuous, 1));
 }
 
+/* The macros of <tabula/env/inputs.h>, each as NAME=VALUE. */
+static TbWords input_macros(const TbEnvironment *environment) {
+    TbWords macros = {0};
+    TbText fixed = {0};
+    if (environment->inputs.count) TB_PUSH(macros, tb_format("TB_ENV_INPUT_COUNT=%d", environment->inputs.count));
+    TB_EACH(value, environment->input_defaults) tb_print(&fixed, "%s%#.9gf", value_at ? "," : "", value);
+    if (fixed.size && !environment->is_fed) TB_PUSH(macros, tb_format("TB_ENV_FIXED_INPUTS=%s", fixed.data));
+    return macros;
+}
+
 static void print_renamed(TbText *text, const TbEnvSource *source, const TbEnvFacts *facts, bool checking) {
     if (!checking) tb_print(text, "#ifndef __CUDACC_RTC__\n#pragma GCC system_header\n#endif\n");
+    TbWords macros = input_macros(&facts->environment);
+    TB_EACH(macro, macros) tb_print(text, "#define %.*s %s\n", (int)strcspn(macro, "="), macro, strchr(macro, '=') + 1);
     tb_print(text, "%s" PRELUDE_LINES "\n/* Its names are kept apart from the kernels'. */\n",
              action_sizes(&facts->environment));
     TB_EACH(name, facts->names) tb_print(text, "#define %s " TB_USER_PREFIX "%s\n", name, name);
@@ -179,17 +191,21 @@ static TbKey cache_key(const TbEnvSource *source, bool with_nvrtc) {
 static void save_facts(TbKey key, const TbEnvFacts *facts) {
     const TbEnvironment *environment = &facts->environment;
     json_t *shape = json_array(), *heads = json_array(), *metrics = json_array(), *names = json_array();
+    json_t *inputs = json_array(), *defaults = json_array();
     int failed = 0;
     for (int i = 0; i < environment->obs_rank; i++)
         failed |= json_array_append_new(shape, json_integer(environment->obs_shape[i]));
     TB_EACH(size, environment->heads) failed |= json_array_append_new(heads, json_integer(size));
     TB_EACH(name, environment->metrics) failed |= json_array_append_new(metrics, json_string(name));
     TB_EACH(name, facts->names) failed |= json_array_append_new(names, json_string(name));
-    json_t *entry = json_pack(FACTS_FORMAT, (int)environment->state_bytes, environment->continuous, environment->agents,
-                              environment->passes, environment->byte_observations, environment->says_bf16,
-                              environment->masks, environment->turns, environment->respawns, shape, heads, metrics,
-                              names, environment->picture.width, environment->picture.height, environment->picture.rate,
-                              facts->recursion.line, facts->recursion.circle ? facts->recursion.circle : "");
+    TB_EACH(name, environment->inputs) failed |= json_array_append_new(inputs, json_string(name));
+    TB_EACH(value, environment->input_defaults) failed |= json_array_append_new(defaults, json_real(value));
+    json_t *entry =
+        json_pack(FACTS_FORMAT, (int)environment->state_bytes, environment->continuous, environment->agents,
+                  environment->passes, environment->byte_observations, environment->says_bf16, environment->masks,
+                  environment->turns, environment->respawns, shape, heads, metrics, names, environment->picture.width,
+                  environment->picture.height, environment->picture.rate, facts->recursion.line,
+                  facts->recursion.circle ? facts->recursion.circle : "", inputs, defaults);
     char *text = json_dumps(entry, 0);
     if (text && !failed) tb_cache_put("environment", key, text, strlen(text));
     free(text);
@@ -200,6 +216,7 @@ static bool load_facts(TbKey key, TbEnvFacts *facts) {
     size_t size = 0;
     char *text = tb_cache_get("environment", key, &size);
     json_t *entry = text ? json_loadb(text, size, 0, NULL) : NULL, *shape, *heads, *metrics, *names, *item;
+    json_t *inputs, *defaults;
     free(text);
     TbEnvironment *environment = &facts->environment;
     int state_bytes, continuous, agents, passes, byte_observations, says_bf16, masks, turns, respawns, line;
@@ -207,7 +224,7 @@ static bool load_facts(TbKey key, TbEnvFacts *facts) {
     TbPicture picture;
     bool found = json_unpack(entry, FACTS_FORMAT, &state_bytes, &continuous, &agents, &passes, &byte_observations,
                              &says_bf16, &masks, &turns, &respawns, &shape, &heads, &metrics, &names, &picture.width,
-                             &picture.height, &picture.rate, &line, &circle) == 0 &&
+                             &picture.height, &picture.rate, &line, &circle, &inputs, &defaults) == 0 &&
                  json_array_size(shape) <= (size_t)TB_COUNT(environment->obs_shape);
     if (found) {
         size_t i;
@@ -226,10 +243,20 @@ static bool load_facts(TbKey key, TbEnvFacts *facts) {
         json_array_foreach(heads, i, item) TB_PUSH(environment->heads, (int)json_integer_value(item));
         json_array_foreach(metrics, i, item) TB_PUSH(environment->metrics, tb_format("%s", json_string_value(item)));
         json_array_foreach(names, i, item) TB_PUSH(facts->names, tb_format("%s", json_string_value(item)));
+        json_array_foreach(inputs, i, item) TB_PUSH(environment->inputs, tb_format("%s", json_string_value(item)));
+        json_array_foreach(defaults, i, item) TB_PUSH(environment->input_defaults, json_real_value(item));
         if (*circle) facts->recursion = (TbEnvRecursion){line, tb_format("%s", circle)};
     }
     json_decref(entry);
     return found;
+}
+
+/* Until they have been counted, any number of inputs will do. */
+static TbEnvSource to_measure(const TbEnvSource *source, const char *first_lines) {
+    TbEnvSource measured = *source;
+    measured.opening =
+        tb_format("%s%s%s", source->has_inputs ? "#define TB_ENV_INPUT_COUNT 1\n" : "", first_lines, source->opening);
+    return measured;
 }
 
 static TbEnvFacts facts_of(const TbEnvSource *source) {
@@ -241,11 +268,11 @@ static TbEnvFacts facts_of(const TbEnvSource *source) {
     if (!with_nvrtc && load_facts(cache_key(source, false), &facts)) return facts;
 
     TbEnvScan scan;
-    facts = tb_env_measure(source, &scan);
+    TbEnvSource measured = to_measure(source, "");
+    facts = tb_env_measure(&measured, &scan);
     if (*action_sizes(&facts.environment)) { /* on which the size of Env may depend */
-        TbEnvSource sized = *source;
-        sized.opening = tb_format("%s%s", action_sizes(&facts.environment), source->opening);
-        facts = tb_env_measure(&sized, &scan);
+        measured = to_measure(source, action_sizes(&facts.environment));
+        facts = tb_env_measure(&measured, &scan);
     }
     facts.recursion = tb_env_find_recursion(&scan);
     tb_env_check_for_gpu(source, &scan, wrap(source, &facts, true), with_nvrtc);
@@ -262,15 +289,33 @@ static TbEnvFacts host_only_facts_of(const TbEnvSource *source) {
     TbEnvFacts facts = {0};
     if (expanded.status == 0 && load_facts(key, &facts)) return facts;
     TbEnvScan scan;
-    facts = tb_env_measure(source, &scan);
+    TbEnvSource measured = to_measure(source, "");
+    facts = tb_env_measure(&measured, &scan);
     save_facts(key, &facts);
     return facts;
+}
+
+/* The name is the header's own if it uses that macro itself, or gives it no names, and never calls env_input. */
+static bool has_inputs(const TbEnvSource *source) {
+    bool defined = false, listed = false, used = false, read = false;
+    for (const TbToken *token = source->tokens.items; token->kind != TB_TOKEN_END; token++) {
+        if (tb_token_starts(token, "define") && tb_token_is(token + 2, "INPUTS")) {
+            token += 2;
+            defined = true;
+            listed |= tb_token_is(token + 1, "{") && token[2].kind == TB_TOKEN_QUOTED;
+            continue;
+        }
+        used |= tb_token_is(token, "INPUTS");
+        read |= tb_token_is(token, "env_input");
+    }
+    return defined && (read || (listed && !used));
 }
 
 static TbEnvSource read_source(const TbEnvRequest *request, TbHostCode *host_only) {
     TbEnvSource source = {.host_only = host_only, .prelude = tb_format("%s/codegen/prelude", request->root)};
     tb_env_source_read(&source, request->name, request->location);
     load_header(&source, "tabula/env/calls.h", request->location);
+    source.has_inputs = has_inputs(&source);
     if (source.has_canvas) load_header(&source, "tabula/canvas.h", request->location);
     return source;
 }
@@ -311,6 +356,10 @@ const TbEnvironment *tb_header_environment(const TbEnvRequest *request) {
                   define_parameters(&source, request->defines.items, request->defines.count, request->location));
 
     TbEnvFacts facts = source.host_only ? host_only_facts_of(&source) : facts_of(&source);
+    facts.environment.is_fed = facts.environment.inputs.count &&
+                               (json_object_get(request->options, "inputs") || !facts.environment.input_defaults.count);
+    TbWords macros = source.host_only ? input_macros(&facts.environment) : (TbWords){0};
+    TB_EACH(macro, macros) TB_PUSH(source.host_only->flags, tb_format("-D%s", macro)); /* for its other sources too */
     TbEnvironment *environment = TB_NEW(TbEnvironment, 1);
     *environment = facts.environment;
     environment->source = kept;

@@ -60,6 +60,7 @@ typedef struct {
     TB_LIST(TbLocation) lines;
     TbTokens tokens;
     bool has_canvas; /* it includes <tabula/canvas.h> */
+    bool has_inputs; /* it defines INPUTS, and not for some purpose of its own */
 
     const char *prelude;              /* the folder that holds tabula/env.h */
     TB_LIST(TbFile) headers;          /* the prelude's files that the wrapped text needs */

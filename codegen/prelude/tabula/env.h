@@ -5,6 +5,10 @@
 #include <tabula/env/libc.h>
 #include <tabula/random.h>
 
+#ifdef TB_ENV_INPUT_COUNT
+#include <tabula/env/inputs.h>
+#endif
+
 /* The compiler may have defined these as no more than the environment uses. */
 #ifndef TB_ACTION_HEADS
 #define TB_ACTION_HEADS 32

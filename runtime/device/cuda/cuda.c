@@ -135,6 +135,16 @@ static TbStatus reserve_stacks(Cuda *cuda, TbError *error) {
     return TB_OK;
 }
 
+/* See <tabula/env/inputs.h>. The variable may be gone if no kernel reads an input. */
+static TbStatus locate_env_inputs(Cuda *cuda, TbError *error) {
+    TbCuPointer variable = 0, inputs = cuda->arena + cuda->device.env_inputs->offset;
+    TbCuResult result = cuda->driver.ModuleGetGlobal(&variable, NULL, cuda->module, "tb_env_inputs");
+    if (result == TB_CUDA_ERROR_NOT_FOUND) return TB_OK;
+    TB_TRY(tb_driver_check(&cuda->driver, "cuModuleGetGlobal", result, error));
+    TB_TRY(CALL(MemcpyHtoDAsync, variable, &inputs, sizeof inputs, cuda->stream));
+    return CALL(StreamSynchronize, cuda->stream);
+}
+
 static TbStatus cuda_start(TbDevice *device, TbSpan readback, TbError *error) {
     Cuda *cuda = (Cuda *)device;
     cuda->readback = readback;
@@ -150,6 +160,7 @@ static TbStatus cuda_start(TbDevice *device, TbSpan readback, TbError *error) {
     TB_TRY(load_module(cuda, error));
     TB_TRY(resolve_functions(cuda, error));
     TB_TRY(reserve_stacks(cuda, error));
+    if (device->env_inputs) TB_TRY(locate_env_inputs(cuda, error));
     TbCudaParts parts = {device, &cuda->driver, cuda->context, cuda->arena, cuda->functions};
     return device->program->host_env ? tb_cuda_groups_open(parts, &cuda->groups, error) : TB_OK;
 }
@@ -241,6 +252,7 @@ static TbStatus cuda_clear(TbDevice *device, TbSpan span, TbError *error) { retu
 static TbStatus play_rollout(const Launch *launch, int kernel, TbLoops loops) {
     Cuda *cuda = launch->cuda;
     TB_TRY(wait_for_all(cuda, launch->error));
+    TB_TRY(tb_fetch_env_inputs(&cuda->device, launch->error));
     return tb_cuda_groups_play(cuda->groups, tb_vector_env_of(&cuda->device, launch->run.entry), kernel, loops,
                                launch->run.envs, launch->error);
 }

@@ -21,6 +21,7 @@ typedef struct CUgraphExec_st *TbCuGraphExec;
 #define TB_DRIVER_CONSTANTS(X)                                   \
     X(CUDA_ERROR_OUT_OF_MEMORY, 2)                               \
     X(CUDA_ERROR_NO_BINARY_FOR_GPU, 209)                         \
+    X(CUDA_ERROR_NOT_FOUND, 500)                                 \
     X(CUDA_ERROR_NOT_READY, 600)                                 \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)          \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)          \
@@ -59,6 +60,7 @@ typedef struct CUgraphExec_st *TbCuGraphExec;
     X(ModuleLoadData, 2000, (TbCuModule *, const void *))                                                       \
     X(ModuleUnload, 2000, (TbCuModule))                                                                         \
     X(ModuleGetFunction, 2000, (TbCuFunction *, TbCuModule, const char *))                                      \
+    X(ModuleGetGlobal, 3020, (TbCuPointer *, size_t *, TbCuModule, const char *))                               \
     X(FuncGetAttribute, 2020, (int *, unsigned, TbCuFunction))                                                  \
     X(FuncSetAttribute, 9000, (TbCuFunction, unsigned, int))                                                    \
     X(LaunchKernel, 4000,                                                                                       \

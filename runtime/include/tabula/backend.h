@@ -86,6 +86,9 @@ struct TbEnvBackend {
      * threads call it at once, with ranges that do not overlap. */
     TbStatus (*step)(void *self, TbEnvRange range, TbEnvKey key, TbEnvKey reset_key, TbError *error);
 
+    /* If the environment has inputs: writes `now` again, since they may have changed. It is called as `step` is. */
+    void (*look)(void *self, TbEnvRange range);
+
     /* If the shape has saved_bytes: [count][saved_bytes], which arrive zeroed for `save`. `load` writes `now` too. */
     TbStatus (*save)(void *self, char *bytes, TbError *error);
     TbStatus (*load)(void *self, const char *bytes, TbError *error);

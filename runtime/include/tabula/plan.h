@@ -23,7 +23,8 @@ TbShapeText tb_show_shape(const int64_t *shape, int rank); /* [64, 4] */
 
 /* The host gets the buffers of these roles after each iteration, in one copy. */
 static inline bool tb_is_read_back(TbRole role) {
-    return role == TB_ROLE_METRIC || role == TB_ROLE_FAULT || role == TB_ROLE_NON_FINITE || role == TB_ROLE_INDEX;
+    return role == TB_ROLE_METRIC || role == TB_ROLE_FAULT || role == TB_ROLE_NON_FINITE || role == TB_ROLE_INDEX ||
+           role == TB_ROLE_GIVEN_INPUTS;
 }
 
 /* Declares `buffer`, and runs the next statement for each of the program's. */

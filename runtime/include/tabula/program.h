@@ -54,9 +54,12 @@ typedef enum {
     TB_ROLE_EVAL_RECORD, /* likewise, [seats, horizon, ...], in a build for --record: see TB_RECORD_PREFIX */
     TB_ROLE_EPISODE,     /* state that belongs to the episodes under way, and is zero before one */
     TB_ROLE_TABLE,       /* state [entries, ...] that starts as zeros, and that only TB_ENTRY_TRAIN touches, by index */
-    TB_ROLE_DUMP, /* output of TB_ENTRY_TRAIN, F32: a value for --debug-values, whose name follows TB_DUMP_PREFIX */
-    TB_ROLE_SAVED_ENVS, /* state, U8 [envs, saved_bytes]: environments on the host, as they last saved themselves */
-    TB_ROLE_STAGED_OBS, /* scratch, F32 [seats, pitch], like the next two: see <tabula/staging.h> */
+    TB_ROLE_DUMP,   /* output of TB_ENTRY_TRAIN, F32: a value for --debug-values, whose name follows TB_DUMP_PREFIX */
+    TB_ROLE_NUMBER, /* input, F32: its `number`, which is in no kernel, so that it can change with no compiling */
+    TB_ROLE_ENV_INPUTS,   /* state, F32 [env_input_count]: what env_input gives. Each is the last that was finite */
+    TB_ROLE_GIVEN_INPUTS, /* output of all but TB_ENTRY_EVALUATE, likewise: the first that was not finite, if any was */
+    TB_ROLE_SAVED_ENVS,   /* state, U8 [envs, saved_bytes]: environments on the host, as they last saved themselves */
+    TB_ROLE_STAGED_OBS,   /* scratch, F32 [seats, pitch], like the next two: see <tabula/staging.h> */
     TB_ROLE_STAGED_FINAL_OBS,
     TB_ROLE_STAGED_ACTIONS,
 } TbRole;
@@ -119,6 +122,7 @@ typedef struct {
     const char *copy_of; /* the buffer whose first value it starts with, if any */
     int64_t raw_place;   /* its first float in a raw file of weights, counted from 1; 0 if it is not in one */
     const TbFileTensor *source; /* of the two roles that have one */
+    double number;              /* likewise */
     TbTravel travel;
     unsigned meant; /* the set that the spec puts in the state on purpose. Any other means that the run diverged */
 } TbBufferDesc;
@@ -290,6 +294,8 @@ typedef struct {
     int width, height, rate;
 } TbPicture;
 
+enum { TB_MOST_ENV_INPUTS = 64 };
+
 enum { TB_MOST_PICTURE_SIDE = 2048, TB_USUAL_PICTURE_RATE = 30, TB_MOST_PICTURE_RATE = 10000 };
 
 typedef struct TbEnvBackend TbEnvBackend; /* in <tabula/backend.h> */
@@ -311,11 +317,14 @@ typedef struct {
     TbEvaluating evaluating;
     const char *const *env_metrics; /* the names of the environment's own, in the order of TB_ROLE_EVAL_LOG */
     int env_metric_count;
+    const char *const *env_inputs; /* the names in its INPUTS, unless the spec leaves them all at their defaults */
+    int env_input_count;
     double steps;                /* the spec's `steps` */
     int steps_setting;           /* the run-time setting that gives `steps` instead, or -1 */
     int64_t steps_per_iteration; /* agent steps; 1 when `train` runs no rollout */
     int agents;                  /* seats in each environment; 0 when the spec has none */
     bool has_rival_spec;         /* TB_VERSUS_RIVAL plays by a spec of its own, and not by this one */
+    bool has_changed_env;        /* it only evaluates, in another environment than its checkpoint's */
     int most_ranks;              /* a power of two, and any smaller one can share the run too */
     const TbPlan *plans;         /* the best first, for each processor; take the first that the device can run */
     int plan_count;

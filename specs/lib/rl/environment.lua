@@ -1,4 +1,5 @@
 -- Environments: C headers that are compiled into the rollout, and those that run on the host.
+local axes = require("tensor.axes")
 local check = require("tensor.check")
 local objects = require("tensor.objects")
 
@@ -28,6 +29,12 @@ environment.declared = nil
 ---@field state_bytes integer
 ---@field on_host boolean
 ---@field has_picture boolean Whether it is a header with PICTURE.
+---@field input_names string[] Those in its INPUTS.
+---@field input_defaults number[] For all of them, or for none.
+---@field is_fed boolean Whether it reads them at run time.
+---@field inputs Input[] In the order of their names, like the next.
+---@field eval_inputs Input[]
+---@field _line integer
 ---@field state? Tensor Each environment's C struct, once a Rollout has made them.
 
 ---A copy with every setting fixed, of what JSON can hold.
@@ -72,7 +79,7 @@ end
 local OPTIONS = {
   header = {
     host = { "true or false" }, sources = { "a table" }, includes = { "a table" }, libraries = { "a table" },
-    flags = { "a table" },
+    flags = { "a table" }, inputs = { "a table" }, eval_inputs = { "a table" },
   },
   gym = { mask = { "true or false" }, metrics = { "a table" }, action_limit = { "a number", range = "above 0" } },
   puffer = {
@@ -80,6 +87,65 @@ local OPTIONS = {
     flags = { "a table" },
   },
 }
+
+---@alias Input Operand|fun(): Operand
+
+---@param name string
+---@param value any
+local function check_input(name, value)
+  local what = ("the environment's input '%s'"):format(name)
+  check.within(value, what, "finite")
+  if type(value) == "number" then
+    if math.abs(value) > 0x1.fffffep127 then check.fail("%s must fit a 32-bit float, not %s", what, value) end
+  elseif core.domain_of(value) or axes.size(value.shape) ~= 1 then
+    check.fail("%s must be one number, and this has %s", what,
+      core.domain_of(value) and "one for each row" or "shape " .. check.shape_text(value.shape))
+  end
+end
+
+---What the option of that name gives each input, or else what `others` has for it.
+---@param env Environment
+---@param options table
+---@param option string
+---@param others Input[]
+---@return Input[]
+local function read_inputs(env, options, option, others)
+  local given, places, inputs = options[option] or {}, {}, {}
+  for i, name in ipairs(env.input_names) do places[name] = i end
+  for name in pairs(given) do
+    if not places[name] then
+      check.fail("the environment has no input '%s'%s; it has %s", tostring(name), core.suggest(name, places),
+        env.input_names[1] and table.concat(env.input_names, ", ") or "none")
+    end
+  end
+  for i, name in ipairs(env.is_fed and env.input_names or {}) do
+    local value = given[name]
+    if value == nil then value = others[i] end
+    if value == nil then
+      check.fail("the environment's input '%s' needs a value, as in Env(name, {}, { inputs = { %s = 1 } })", name, name)
+    end
+    if type(value) ~= "function" then check_input(name, value) end
+    inputs[i] = type(value) == "number" and core.number(option .. "." .. name, value) or value
+  end
+  return inputs
+end
+
+---Computes the inputs that the environment's next calls read.
+---@param env Environment
+function environment.feed(env)
+  if not env.is_fed then return end
+  core.at(env._line)
+  core.cut() -- no kernel that calls the environment may see them change
+  local values = {}
+  for i, input in ipairs(core.entry() == "evaluate_start" and env.eval_inputs or env.inputs) do
+    if type(input) == "function" then
+      input = input()
+      check_input(env.input_names[i], input)
+    end
+    values[i] = reshape(input, { 1 })
+  end
+  core.feed(concat(values))
+end
 
 ---@param name string A shipped environment, or the path of a header, relative to the spec.
 ---@param parameters? table<string, any> For a header, `limit = 20` defines ENV_LIMIT as 20.
@@ -98,9 +164,18 @@ function Env(name, parameters, options)
     values[key] = plain(key, value, 0)
     if kind == OPTIONS.header then defines[#defines + 1] = { key, c_literal(key, values[key]) } end
   end
-  for key, value in pairs(check.options("Env", options or {}, kind)) do chosen[key] = plain(key, value, 0) end
+  options = check.options("Env", options or {}, kind)
+  for key, value in pairs(options) do
+    if key ~= "inputs" and key ~= "eval_inputs" then
+      chosen[key] = plain(key, value, 0)
+    elseif next(value) ~= nil then
+      chosen.inputs = true
+    end
+  end
   local env = core.environment(name, defines, values, chosen)
   env.scores, env.normalizers, env.own_spaces = env.scores or false, env.normalizers or {}, env.own_spaces or false
+  env.inputs, env._line = read_inputs(env, options, "inputs", env.input_defaults), core.line()
+  env.eval_inputs = read_inputs(env, options, "eval_inputs", env.inputs)
   env.choices = 0
   for _, size in ipairs(env.heads) do env.choices = env.choices + size end
   environment.declared = env

@@ -5,6 +5,7 @@ local axes = require("tensor.axes")
 local batch = require("rl.batch")
 local check = require("tensor.check")
 local context = require("tensor.context")
+local environment = require("rl.environment")
 local episodes = require("rl.episodes")
 local export = require("rl.export")
 local metrics = require("tensor.metrics")
@@ -371,6 +372,7 @@ function metatable:__call(options)
   if uniform and (core.domain_of(uniform) or #core.tensor(uniform).shape > 0) then
     check.fail("a rollout's option 'uniform' must be one number, with no rows")
   end
+  environment.feed(self.env)
   local fields, domain, outcome, played = play(self, uniform)
   core.at(self._line)
   episodes.log(self, outcome)
@@ -389,6 +391,7 @@ end
 ---@param rollout Rollout
 local function add_entries(rollout)
   local function start()
+    environment.feed(rollout.env)
     core.at(rollout._line)
     local domain = core.domain(rollout.rows, 1)
     local all = core.spread(1, domain)

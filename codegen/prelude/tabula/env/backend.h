@@ -157,6 +157,14 @@ static TbStatus tb_header_step(void *self, TbEnvRange range, TbEnvKey key, TbEnv
     return tb_check_margins(self, range, error);
 }
 
+static void tb_header_look(void *self, TbEnvRange range) {
+    const TbHeaderEnvs *all = self;
+    for (int index = range.first; index < range.first + range.count; index++) {
+        tb_env_to_call(all, index);
+        tb_look(all, index, all->setup->arrays.now);
+    }
+}
+
 /* TB_ENV_BYTES is what one saves, and so is 0 for a HOST_ONLY header with no hooks for it. */
 static TbStatus tb_header_save(void *self, char *bytes, TbError *error) {
     const TbHeaderEnvs *all = self;
@@ -195,6 +203,7 @@ static void tb_header_close(void *self) {
 const TbEnvBackend tb_env_backend = {.open = tb_header_open,
                                      .reset = tb_header_reset,
                                      .step = tb_header_step,
+                                     .look = tb_header_look,
                                      .save = tb_header_save,
                                      .load = tb_header_load,
                                      .close = tb_header_close,
