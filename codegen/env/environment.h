@@ -84,7 +84,7 @@ typedef struct {
 enum { TB_MOST_AGENTS_IN_TILE = 16 };
 
 /* Of a header without HOST_ONLY. */
-enum { TB_MOST_AGENTS = TB_MOST_AGENTS_IN_TILE };
+enum { TB_MOST_AGENTS = 1024 };
 
 /* Whether it is fused, and its seats span tiles: see <tabula/env/large.h>. It may be NULL. */
 static inline bool tb_env_is_large(const TbEnvironment *environment) {

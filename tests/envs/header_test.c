@@ -132,7 +132,7 @@ static void hooks_and_macros_are_checked(void **state) {
 static void unsupported_features_are_named(void **state) {
     (void)state;
     const Mistake mistakes[] = {
-        {1, 1, "#define AGENTS 17", "at most 16 agents"},
+        {1, 1, "#define AGENTS 1025", "at most 1024 agents"},
         {6, 6, "#define CONTINUOUS 33", "from 1 to 32"},
         {1, 0, "#define HAS_MASK", "does not define env_mask"},
         {1, 0, "#define HAS_TURNS", "does not define env_acts"},

@@ -7,7 +7,7 @@
 #include "draws.h"
 #include "oracle.h"
 
-enum { MOST_SCALARS = 64, LARGE_PRODUCT = 16 * 16 * 16 };
+enum { LARGE_PRODUCT = 16 * 16 * 16 };
 
 typedef enum { EXACT, BF16, TF32 } Format;
 
@@ -352,7 +352,8 @@ static void change_environment(TbOracle *oracle, const TbNode *node, Cell cell, 
         value(oracle, node, (Cell){cell.row - cell.row % agents, cell.step});
         return;
     }
-    float results[agents * size], given[TB_MOST_AGENTS * MOST_SCALARS] = {0};
+    float results[agents * size], given[agents * width];
+    memset(given, 0, sizeof given);
     for (int agent = 0; agent < agents; agent++) {
         Cell seat = {cell.row + agent, cell.step};
         TB_EACH(arg, node->args) value(oracle, arg, seat);

@@ -141,10 +141,17 @@ TB_INLINE void tb_env_metrics(const void *env, Outcome whole, float *metrics) {
     (void)env, (void)whole, (void)metrics;
 }
 
+/* In order. A GPU's thread then waits for memory only once for each run. */
 TB_INLINE float tb_env_total(const float *rewards) {
+    enum { RUN = 32, WHOLE = TB_ENV_AGENTS / RUN * RUN };
     float total = 0;
-    TB_UNROLLED_BY_4
-    for (int agent = 0; agent < TB_ENV_AGENTS; agent++) total += rewards[agent];
+    TB_ROLLED
+    for (int first = 0; first != WHOLE; first += RUN) {
+        TB_UNROLLED
+        for (int i = 0; i < RUN; i++) total += rewards[first + i];
+    }
+    TB_UNROLLED
+    for (int agent = WHOLE; agent < TB_ENV_AGENTS; agent++) total += rewards[agent];
     return total;
 }
 

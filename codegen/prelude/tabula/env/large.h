@@ -10,8 +10,8 @@
 
 /* What passes between an environment and its tiles. */
 typedef struct {
+    float rewards[TB_ENV_AGENTS], total, metrics[TB_ENV_METRIC_COUNT + 1];
     Outcome whole;
-    float total, metrics[TB_ENV_METRIC_COUNT + 1], rewards[TB_ENV_AGENTS];
     Action chosen[TB_ENV_AGENTS];
     alignas(64) tb_user_Env last; /* the state that ended the episode, if the step did */
 } TbEnvRecord;
