@@ -192,18 +192,46 @@ static json_t *phases_json(TbPhases phases) {
     return list;
 }
 
-/* On a GPU, each step of a rollout on the host is a graph of a copy in, the kernel and a copy out. Each step of large
+/* What the first iteration's graphs hold, and how often those of long loops are replayed. */
+typedef struct {
+    const TbPlan *plan;
+    int64_t nodes, replays;
+    int64_t times[TB_LOOP_DEPTH + 1]; /* that each open repeat runs in all, after a 1 */
+    int open;
+} Graphs;
+
+/* Each step of a rollout on the host is a graph of a copy in, the kernel and a copy out. Each step of large
  * environments is two launches. */
-static int64_t count_nodes(const TbPlan *plan) {
+static TbStatus count_nodes(void *context, int index, TbLoops loops) {
+    (void)loops;
     enum { STEP_NODES = 3 };
-    int64_t nodes = tb_plan_launches(plan, TB_ENTRY_TRAIN, -1);
-    for (int i = 0; i < plan->kernel_count && plan->processor == TB_CUDA; i++) {
-        const TbKernel *kernel = &plan->kernels[i];
-        int64_t more =
-            kernel->host.steps ? STEP_NODES * ((int64_t)kernel->host.steps + 1) - 1 : 2 * (int64_t)kernel->large.steps;
-        if (more && tb_is_due(kernel->every, 1)) nodes += tb_plan_launches(plan, TB_ENTRY_TRAIN, i) * more;
-    }
-    return nodes;
+    Graphs *graphs = context;
+    const TbKernel *kernel = &graphs->plan->kernels[index];
+    graphs->nodes +=
+        kernel->host.steps ? STEP_NODES * ((int64_t)kernel->host.steps + 1) : 2 * (int64_t)kernel->large.steps + 1;
+    return TB_OK;
+}
+
+static TbStatus open_repeat(void *context, TbRepeat repeat) {
+    Graphs *graphs = context;
+    int64_t times = graphs->times[graphs->open] * repeat.times;
+    graphs->times[++graphs->open] = times;
+    graphs->replays += times;
+    return TB_OK;
+}
+
+static TbStatus close_repeat(void *context) {
+    ((Graphs *)context)->open--;
+    return TB_OK;
+}
+
+static Graphs count_graphs(const TbPlan *plan) {
+    Graphs graphs = {.plan = plan, .times = {1}};
+    if (plan->processor == TB_CUDA)
+        tb_plan_walk_graphs(plan, TB_ENTRY_TRAIN, 1, (TbGraphVisitor){count_nodes, open_repeat, close_repeat}, &graphs);
+    else
+        graphs.nodes = tb_plan_launches(plan, TB_ENTRY_TRAIN, -1);
+    return graphs;
 }
 
 static int explain(const TbOptions *options) {
@@ -219,13 +247,17 @@ static int explain(const TbOptions *options) {
     machine.precision = plan->precision;
     Usage *usage = measure_usage(&program, plan, device.arch);
     estimate(&machine, plan, planned, usage);
-    double sps = (double)program.steps_per_iteration / tb_plan_seconds(planned, NULL, &machine);
+    Graphs graphs = count_graphs(plan);
+    /* A replay sets its loop's index and starts its graph, and each is taken to cost as much as a launch. */
+    double seconds = tb_plan_seconds(planned, NULL, &machine) + 2 * machine.launch_seconds * (double)graphs.replays;
+    double sps = (double)program.steps_per_iteration / seconds;
 
     const char *target = device.processor == TB_CPU ? "cpu" : tb_format("sm_%d", device.arch);
-    int64_t nodes = count_nodes(plan);
     printf("%s for %s in %s: an iteration is %" PRId64 " steps and %" PRId64 " %s\n", program.name, target,
-           tb_precision_name(plan->precision), program.steps_per_iteration, nodes,
+           tb_precision_name(plan->precision), program.steps_per_iteration, graphs.nodes,
            device.processor == TB_CPU ? "launches" : "graph nodes");
+    if (graphs.replays)
+        printf("The graphs of long loops are counted once, and are replayed %" PRId64 " times.\n", graphs.replays);
     printf("A kernel's FLOPs and traffic are for one launch, by the plan's own count.\n");
     if (device.processor == TB_CUDA && program.host_env)
         printf("A rollout on the host is one launch below. The nodes count each of its steps, for one buffer.\n");
@@ -240,12 +272,12 @@ static int explain(const TbOptions *options) {
     putchar('\n');
     tb_print_buffers(stdout, &program, plan);
     if (options->json)
-        tb_json_print(json_pack("{ss ss sI sI sI so so so so so}", "arch", target, "precision",
-                                tb_precision_name(plan->precision), "graph_nodes", (json_int_t)nodes,
-                                "steps_per_iteration", (json_int_t)program.steps_per_iteration, "arena_bytes",
-                                (json_int_t)plan->arena_bytes, "estimated_sps", tb_json_number(sps), "card",
-                                card_json(&machine), "kernels", kernels_json(plan, usage), "buffers",
-                                tb_json_buffers(&program, plan), "phases", phases_json(compiled.phases)));
+        tb_json_print(json_pack(
+            "{ss ss sI sI sI sI so so so so so}", "arch", target, "precision", tb_precision_name(plan->precision),
+            "graph_nodes", (json_int_t)graphs.nodes, "graph_replays", (json_int_t)graphs.replays, "steps_per_iteration",
+            (json_int_t)program.steps_per_iteration, "arena_bytes", (json_int_t)plan->arena_bytes, "estimated_sps",
+            tb_json_number(sps), "card", card_json(&machine), "kernels", kernels_json(plan, usage), "buffers",
+            tb_json_buffers(&program, plan), "phases", phases_json(compiled.phases)));
     return TB_OK;
 }
 

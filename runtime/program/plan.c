@@ -1,4 +1,4 @@
-/* Looks things up in a program's tables, and walks its launch lists. */
+/* Looks things up in a program's tables. */
 #include <tabula/plan.h>
 
 #include <inttypes.h>
@@ -6,7 +6,6 @@
 #include <xxhash.h>
 
 #include <tabula/number.h>
-#include <tabula/ranks.h>
 
 const char *tb_dtype_name(TbDtype dtype) {
     return (const char *[]){[TB_F32] = "F32", [TB_I64] = "I64", [TB_U8] = "U8", [TB_I32] = "I32"}[dtype];
@@ -106,58 +105,6 @@ TbStatus tb_plan_choose(const TbProgram *program, TbCapability device, TbPrecisi
                         tb_precision_name(humblest->precision), humblest->min_arch, device.arch);
     return TB_ERROR(error, TB_NO_RESOURCE, "every plan needs more shared memory a block than the %s of sm_%d",
                     tb_show_bytes((double)device.shared_bytes).text, device.arch);
-}
-
-bool tb_is_divided(const TbKernel *kernel) { return tb_rank().count > 1 && tb_rank().count <= kernel->ranges; }
-
-typedef struct {
-    const TbPlan *plan;
-    int64_t iteration;
-    TbVisitLaunch *visit;
-    void *context;
-} Walk;
-
-static TbStatus walk_launches(const Walk *walk, const TbLaunch *launches, int count, int depth, TbLoops loops) {
-    for (int i = 0; i < count; i++) {
-        const TbLaunch *launch = &launches[i];
-        if (launch->kernel >= 0) {
-            const TbKernel *kernel = &walk->plan->kernels[launch->kernel];
-            bool divided = tb_is_divided(kernel);
-            loops.first_task = divided && !kernel->partial_sums ? kernel->tasks / loops.ranks * loops.rank : 0;
-            if (kernel->tasks > 0 && tb_is_due(kernel->every, walk->iteration) && (divided || !kernel->partial_sums))
-                TB_TRY(walk->visit(walk->context, launch->kernel, loops));
-            continue;
-        }
-        TbLoops inner = loops;
-        for (; inner.index[depth] < launch->count; inner.index[depth]++)
-            TB_TRY(walk_launches(walk, launch + 1, launch->length, depth + 1, inner));
-        i += launch->length;
-    }
-    return TB_OK;
-}
-
-TbStatus tb_plan_walk(const TbPlan *plan, TbEntry entry, int64_t iteration, TbVisitLaunch *visit, void *context) {
-    TbLoops loops = {.rank = tb_rank().index, .ranks = tb_rank().count};
-    TbLaunchList list = plan->entries[entry];
-    return walk_launches(&(Walk){plan, iteration, visit, context}, list.launches, list.count, 0, loops);
-}
-
-typedef struct {
-    int kernel;
-    int64_t launches;
-} Counter;
-
-static TbStatus count_launch(void *context, int kernel, TbLoops loops) {
-    (void)loops;
-    Counter *counter = context;
-    counter->launches += counter->kernel < 0 || counter->kernel == kernel;
-    return TB_OK;
-}
-
-int64_t tb_plan_launches(const TbPlan *plan, TbEntry entry, int kernel) {
-    Counter counter = {.kernel = kernel};
-    tb_plan_walk(plan, entry, kernel < 0 ? 1 : TB_ALL_PHASES, count_launch, &counter);
-    return counter.launches;
 }
 
 void tb_print_buffers(FILE *stream, const TbProgram *program, const TbPlan *plan) {

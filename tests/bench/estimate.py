@@ -60,11 +60,11 @@ def cells(row: dict[str, Any], steps: int) -> list[str]:
 
 
 def summary(iteration: Iteration, arch: str) -> str:
-    steps, nodes = iteration.explained["steps_per_iteration"], iteration.explained["graph_nodes"]
+    steps, launches = iteration.explained["steps_per_iteration"], sum(row["launches"] for row in iteration.rows)
     others = ["Barriers", "Registers", "Spills", "Bound", "Busiest", "µs each", "µs in all"]
     totals = [f"{iteration.per_step(key):.1f}" for key in COUNTS]
     rows = [cells(row, steps) for row in iteration.rows]
-    rows.append(["In all", str(nodes), "", *totals, *[""] * 6, f"{iteration.total('seconds') * 1e6:.0f}"])
+    rows.append(["In all", str(launches), "", *totals, *[""] * 6, f"{iteration.total('seconds') * 1e6:.0f}"])
     ran, blocks = (sum(row[key] for row in iteration.rows) for key in ("simulated_blocks", "blocks"))
     return (
         f"{table(['Kernel', 'Launches', 'Grid', *COUNTS.values(), *others], rows)}\n\n"

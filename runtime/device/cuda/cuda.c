@@ -12,6 +12,7 @@
 #include "device/large_envs.h"
 #include "driver.h"
 #include "env_groups.h"
+#include "graphs.h"
 #include "nccl.h"
 
 /* The next iteration is queued before the host waits for this one's metrics, so the GPU never waits for the host. */
@@ -21,17 +22,6 @@ enum { DEPTH = TB_MOST_DEPTH };
 enum { MOST_TIMED = 256 };
 
 enum { DEFAULT_STACK_BYTES = 1024 };
-
-/* A stretch of an entry: a graph, or else one rollout of environments on the host. Each phase has its own, so the host
- * can pass over it without waiting for the GPU. */
-typedef struct Stretch {
-    struct Stretch *next;
-    int every;
-    TbCuGraph graph;
-    TbCuGraphExec replay;
-    int kernel; /* this and the next are a rollout's */
-    TbLoops loops;
-} Stretch;
 
 /* Steps of a fused environment, as the run or the evaluation counts them. */
 typedef struct {
@@ -52,11 +42,13 @@ typedef struct {
     TbCuStream stream;
     TbCuPointer arena;
     TbCuModule module;
+    TbCuPointer first_trips; /* in the module */
     TbNccl *nccl;
     TbCuFunction *functions;
     TbCudaGroups *groups;
-    Stretch *stretches[TB_ENTRY_COUNT];
-    Stretch burst;
+    TbCudaGraphs *graphs[TB_ENTRY_COUNT];
+    TbCuGraph burst_graph;
+    TbCuGraphExec burst_replay;
     TbCuPointer burst_copies; /* which its iterations leave on the GPU, so that none waits for the bus */
     void *slots[DEPTH];       /* pinned */
     TbCuEvent copied[DEPTH];
@@ -135,12 +127,18 @@ static TbStatus reserve_stacks(Cuda *cuda, TbError *error) {
     return TB_OK;
 }
 
+/* It leaves the address 0 if the module has no such variable. */
+static TbStatus find_variable(Cuda *cuda, const char *name, TbCuPointer *address, TbError *error) {
+    TbCuResult result = cuda->driver.ModuleGetGlobal(address, NULL, cuda->module, name);
+    if (result == TB_CUDA_ERROR_NOT_FOUND) return *address = 0, TB_OK;
+    return tb_driver_check(&cuda->driver, "cuModuleGetGlobal", result, error);
+}
+
 /* See <tabula/env/inputs.h>. The variable may be gone if no kernel reads an input. */
 static TbStatus locate_env_inputs(Cuda *cuda, TbError *error) {
     TbCuPointer variable = 0, inputs = cuda->arena + cuda->device.env_inputs->offset;
-    TbCuResult result = cuda->driver.ModuleGetGlobal(&variable, NULL, cuda->module, "tb_env_inputs");
-    if (result == TB_CUDA_ERROR_NOT_FOUND) return TB_OK;
-    TB_TRY(tb_driver_check(&cuda->driver, "cuModuleGetGlobal", result, error));
+    TB_TRY(find_variable(cuda, "tb_env_inputs", &variable, error));
+    if (!variable) return TB_OK;
     TB_TRY(CALL(MemcpyHtoDAsync, variable, &inputs, sizeof inputs, cuda->stream));
     return CALL(StreamSynchronize, cuda->stream);
 }
@@ -160,6 +158,7 @@ static TbStatus cuda_start(TbDevice *device, TbSpan readback, TbError *error) {
     TB_TRY(load_module(cuda, error));
     TB_TRY(resolve_functions(cuda, error));
     TB_TRY(reserve_stacks(cuda, error));
+    TB_TRY(find_variable(cuda, TB_FIRST_TRIPS, &cuda->first_trips, error));
     if (device->env_inputs) TB_TRY(locate_env_inputs(cuda, error));
     TbCudaParts parts = {device, &cuda->driver, cuda->context, cuda->arena, cuda->functions};
     return device->program->host_env ? tb_cuda_groups_open(parts, &cuda->groups, error) : TB_OK;
@@ -294,19 +293,24 @@ static TbStatus cuda_launch(TbDevice *device, int kernel, TbLoops loops, TbError
     return launch_kernel(&(Launch){(Cuda *)device, TB_WHOLE(TB_ENTRY_TRAIN), error}, kernel, loops);
 }
 
+static TbStatus capture_rollout(void *context, int index, TbLoops loops) {
+    const Launch *launch = context;
+    Cuda *cuda = launch->cuda;
+    return tb_cuda_groups_capture(cuda->groups, tb_vector_env_of(&cuda->device, launch->run.entry), index, loops,
+                                  launch->error);
+}
+
+static TbLauncher launcher_of(Launch *launch) {
+    const Cuda *cuda = launch->cuda;
+    return (TbLauncher){&cuda->driver,     cuda->stream,  cuda->first_trips, cuda->device.plan,
+                        launch->run.entry, launch_kernel, capture_rollout,   launch};
+}
+
 static TbStatus queue_run(Cuda *cuda, TbRun run, TbError *error) {
-    const TbDevice *device = &cuda->device;
     Launch launch = {cuda, run, error};
-    if (!cuda->stretches[run.entry] || run.envs != TB_ALL_ENVS)
-        return tb_plan_walk(device->plan, run.entry, run.iteration, launch_kernel, &launch);
-    for (const Stretch *stretch = cuda->stretches[run.entry]; stretch; stretch = stretch->next) {
-        if (!tb_is_due(stretch->every, run.iteration)) continue;
-        if (!stretch->replay)
-            TB_TRY(launch_kernel(&launch, stretch->kernel, stretch->loops));
-        else if (CALL(GraphLaunch, stretch->replay, cuda->stream) != TB_OK)
-            return TB_ERROR(error, TB_NO_RESOURCE, "%s for the graph '%s'", error->message, tb_entry_name(run.entry));
-    }
-    return TB_OK;
+    if (!cuda->graphs[run.entry] || run.envs != TB_ALL_ENVS)
+        return tb_plan_walk(cuda->device.plan, run.entry, run.iteration, launch_kernel, &launch);
+    return tb_cuda_graphs_replay(cuda->graphs[run.entry], launcher_of(&launch), run.iteration, error);
 }
 
 typedef struct {
@@ -355,46 +359,10 @@ static TbStatus cuda_run(TbDevice *device, TbRun run, TbError *error) {
     return end_call(run.seconds ? time_run(cuda, run, error) : queue_run(cuda, run, error), error);
 }
 
-typedef struct {
-    Launch launch;
-    Stretch **end; /* of the list */
-    Stretch *open; /* the one being captured */
-} Recorder;
-
-static TbStatus end_graph(Recorder *recorder, TbStatus queued) {
-    Cuda *cuda = recorder->launch.cuda;
-    Stretch *open = recorder->open;
-    recorder->open = NULL;
-    if (!open) return queued;
-    return tb_driver_end_capture(&cuda->driver, cuda->stream, queued, &open->graph, &open->replay,
-                                 recorder->launch.error);
-}
-
-static TbStatus record_kernel(void *context, int index, TbLoops loops) {
-    Recorder *recorder = context;
-    Cuda *cuda = recorder->launch.cuda;
-    TbError *error = recorder->launch.error;
-    const TbKernel *kernel = &cuda->device.plan->kernels[index];
-    if (!recorder->open || recorder->open->every != kernel->every || kernel->host.steps) {
-        TB_TRY(end_graph(recorder, TB_OK));
-        Stretch *stretch = *recorder->end = malloc(sizeof *stretch);
-        if (!stretch) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
-        *stretch = (Stretch){.every = kernel->every, .kernel = index, .loops = loops};
-        recorder->end = &stretch->next;
-        if (kernel->host.steps)
-            return tb_cuda_groups_capture(cuda->groups, tb_vector_env_of(&cuda->device, recorder->launch.run.entry),
-                                          index, loops, error);
-        TB_TRY(CALL(StreamBeginCapture, cuda->stream, TB_CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
-        recorder->open = stretch;
-    }
-    return launch_kernel(&recorder->launch, index, loops);
-}
-
 static TbStatus cuda_capture(TbDevice *device, TbEntry entry, TbError *error) {
     Cuda *cuda = (Cuda *)device;
-    Recorder recorder = {.launch = {cuda, TB_WHOLE(entry), error}, .end = &cuda->stretches[entry]};
-    TbStatus status = tb_plan_walk(device->plan, entry, TB_ALL_PHASES, record_kernel, &recorder);
-    status = end_graph(&recorder, status);
+    Launch launch = {cuda, TB_WHOLE(entry), error};
+    TbStatus status = tb_cuda_graphs_capture(launcher_of(&launch), &cuda->graphs[entry], error);
     if (status == TB_OK) return TB_OK;
     return TB_ERROR(error, status, "cannot capture the graph '%s': %s; --no-graphs runs without graphs",
                     tb_entry_name(entry), error->message);
@@ -425,14 +393,13 @@ static TbStatus queue_burst(Cuda *cuda, TbError *error) {
 
 /* The graph is large, so it is captured only once a run needs it. */
 static TbStatus launch_burst(Cuda *cuda, size_t bytes, TbError *error) {
-    Stretch *burst = &cuda->burst;
-    if (!burst->replay) {
+    if (!cuda->burst_replay) {
         if (bytes) TB_TRY(CALL(MemAlloc, &cuda->burst_copies, bytes));
         TB_TRY(CALL(StreamBeginCapture, cuda->stream, TB_CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
-        TB_TRY(tb_driver_end_capture(&cuda->driver, cuda->stream, queue_burst(cuda, error), &burst->graph,
-                                     &burst->replay, error));
+        TB_TRY(tb_driver_end_capture(&cuda->driver, cuda->stream, queue_burst(cuda, error), &cuda->burst_graph,
+                                     &cuda->burst_replay, error));
     }
-    return CALL(GraphLaunch, burst->replay, cuda->stream);
+    return CALL(GraphLaunch, cuda->burst_replay, cuda->stream);
 }
 
 static TbStatus cuda_run_burst(TbDevice *device, int64_t done, int slot, TbError *error) {
@@ -463,15 +430,9 @@ static TbStatus cuda_close(TbDevice *device, TbError *error) {
     bool abandons = cuda->nccl && device->failed;
     RELEASE(cuda->stream && !abandons, StreamSynchronize, cuda->stream);
     tb_cuda_groups_close(cuda->groups, &releases);
-    for (int entry = 0; entry < TB_ENTRY_COUNT; entry++)
-        for (Stretch *stretch = cuda->stretches[entry], *next = NULL; stretch; stretch = next) {
-            next = stretch->next;
-            RELEASE(stretch->replay, GraphExecDestroy, stretch->replay);
-            RELEASE(stretch->graph, GraphDestroy, stretch->graph);
-            free(stretch);
-        }
-    RELEASE(cuda->burst.replay, GraphExecDestroy, cuda->burst.replay);
-    RELEASE(cuda->burst.graph, GraphDestroy, cuda->burst.graph);
+    for (int entry = 0; entry < TB_ENTRY_COUNT; entry++) tb_cuda_graphs_close(cuda->graphs[entry], &releases);
+    RELEASE(cuda->burst_replay, GraphExecDestroy, cuda->burst_replay);
+    RELEASE(cuda->burst_graph, GraphDestroy, cuda->burst_graph);
     TbStatus disconnected = tb_nccl_close(cuda->nccl, abandons, error);
     RELEASE(abandons, StreamSynchronize, cuda->stream);
     for (int slot = 0; slot < DEPTH; slot++) {

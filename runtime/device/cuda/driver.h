@@ -57,6 +57,7 @@ typedef struct CUgraphExec_st *TbCuGraphExec;
     X(MemcpyDtoHAsync, 3020, (void *, TbCuPointer, size_t, TbCuStream))                                         \
     X(MemcpyDtoDAsync, 3020, (TbCuPointer, TbCuPointer, size_t, TbCuStream))                                    \
     X(MemsetD8Async, 3020, (TbCuPointer, unsigned char, size_t, TbCuStream))                                    \
+    X(MemsetD32Async, 3020, (TbCuPointer, unsigned, size_t, TbCuStream))                                        \
     X(ModuleLoadData, 2000, (TbCuModule *, const void *))                                                       \
     X(ModuleUnload, 2000, (TbCuModule))                                                                         \
     X(ModuleGetFunction, 2000, (TbCuFunction *, TbCuModule, const char *))                                      \

@@ -81,6 +81,31 @@ bool tb_is_divided(const TbKernel *kernel);
 typedef TbStatus TbVisitLaunch(void *context, int kernel, TbLoops loops);
 TbStatus tb_plan_walk(const TbPlan *plan, TbEntry entry, int64_t iteration, TbVisitLaunch *visit, void *context);
 
+/* How many trips of a loop, which its body follows, go into one graph on a GPU. A loop is long if that is not all of
+ * them. Its graph is then replayed, so that graphs do not grow with its count. */
+int tb_unrolled_trips(const TbLaunch *loop);
+
+/* A variable beside such a loop's kernels, int32_t [TB_LOOP_DEPTH], whose element they add to its index in TbLoops. It
+ * is 0 except while the graph is replayed. */
+#define TB_FIRST_TRIPS "tb_first_trips"
+
+/* A part of a long loop: `times` replays of `trips` trips each, of which the first has the index `first`. */
+typedef struct {
+    int depth, first, trips, times;
+    int every; /* as in TbKernel */
+} TbRepeat;
+
+/* A repeat's launches are visited once, between `open` and `close`, and its index counts from 0 in them. */
+typedef struct {
+    TbVisitLaunch *launch;
+    TbStatus (*open)(void *context, TbRepeat repeat);
+    TbStatus (*close)(void *context);
+} TbGraphVisitor;
+
+/* Like tb_plan_walk, for the launches that a GPU's graphs hold. */
+TbStatus tb_plan_walk_graphs(const TbPlan *plan, TbEntry entry, int64_t iteration, TbGraphVisitor visitor,
+                             void *context);
+
 /* How often a run of an entry in which `kernel` is due launches it. For -1, all the launches of the first iteration. */
 int64_t tb_plan_launches(const TbPlan *plan, TbEntry entry, int kernel);
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from trainers import ROOT, Failure, Shell
 
-from .cards import CARDS
+from .cards import CARDS, NODE_SECONDS
 from .kernel import Estimate, estimate
 from .ptx import Module
 from .sass import read_listing
@@ -44,7 +44,9 @@ class Iteration:
 
     @property
     def steps_per_second(self) -> float:
-        return 1 / self.per_step("seconds")
+        """Each replay of a long loop's graph sets the loop's index and starts the graph."""
+        replaying = 2 * NODE_SECONDS * int(self.explained.get("graph_replays", 0))
+        return int(self.explained["steps_per_iteration"]) / (self.total("seconds") + replaying)
 
 
 def skips(kernels: list[dict[str, Any]], iterations: int) -> str:

@@ -87,6 +87,7 @@ CUresult cuGraphInstantiateWithFlags(CUgraphExec *phGraphExec, CUgraph hGraph, u
     for (uint32_t index = 0; index < hGraph->nodes.count; index++) sim_add_node(copy, hGraph->nodes.items[index]);
     for (uint32_t member = 1; member < copy->branches; member++)
         copy->tracks[member] = sim_new_track(&sim_device()->order);
+    sim_counters.graph_nodes += copy->nodes.count;
     sim_add_handle(HANDLE_GRAPH_EXEC, copy, 0, sim_destroy_graph);
     *phGraphExec = (CUgraphExec)copy;
     return CUDA_SUCCESS;

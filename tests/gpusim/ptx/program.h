@@ -93,9 +93,9 @@ typedef struct {
 
 /* clang-format off */
 #define COUNTERS(X)                                                                                    \
-    X(graph_launches) X(kernel_launches) X(global_bytes) X(distinct_global_bytes) X(shared_wavefronts) \
-    X(shared_wavefronts_ideal) X(mma_instructions) X(warp_instructions) X(collectives)                 \
-    X(collective_bytes) X(leaked_handles)
+    X(graph_nodes) X(graph_launches) X(kernel_launches) X(global_bytes) X(distinct_global_bytes)       \
+    X(shared_wavefronts) X(shared_wavefronts_ideal) X(mma_instructions) X(warp_instructions)           \
+    X(collectives) X(collective_bytes) X(leaked_handles)
 /* clang-format on */
 typedef struct {
 #define X(name) uint64_t name;
