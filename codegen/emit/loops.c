@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "plan/cost.h"
 #include "printer.h"
 
 enum { LONGEST_INLINE = 56, FEWEST_IN_BLOCKS = 4 };
@@ -11,6 +12,7 @@ typedef enum {
     CELLS,    /* rows of a tile */
     RUNS,     /* neighbouring elements of a tensor */
     ELEMENTS, /* copies of one element, since the loop does not walk all its tensors in order */
+    QUADS,    /* on a GPU, four rows of a tile in turn */
     SCAN,     /* features of a tile, at one step */
 } Walk;
 
@@ -46,7 +48,8 @@ static const char *index_in(Body body, const TbBuffer *buffer, const TbView *vie
 static const char *read_text(Body body, const TbExpr *expr) {
     if (tb_is_tape(expr->buffer)) return tb_tape_cell(body.printer, body.nest, expr->buffer, expr->view);
     const char *name = tb_buffer_name(body.printer, expr->buffer), *index = index_in(body, expr->buffer, expr->view);
-    if (expr->quad && (body.walk == SCAN || body.walk == ELEMENTS)) return tb_format("%s[i]", expr->quad);
+    if (expr->quad && (body.walk == SCAN || body.walk == ELEMENTS || body.walk == QUADS))
+        return tb_format("%s[i]", expr->quad);
     if (tb_is_tile(body.printer, expr->buffer)) return tb_format("TB_CELL(%s, %s)", name, index);
     if (body.walk == RUNS && expr->varies) return tb_format("TB_RUN(%s, %s)", name, index);
     if (!expr->varies) return tb_format("tb_splat(%s[%s])", name, index);
@@ -234,9 +237,44 @@ static bool print_nested_loop(Body body) {
     return true;
 }
 
+static bool reads_tile(const TbPrinter *printer, const TbExpr *expr) {
+    return expr->buffer && tb_is_tile(printer, expr->buffer);
+}
+
+static void print_quads(Body body, int batch) {
+    TbPrinter *printer = body.printer;
+    const TbStep *step = body.step;
+    tb_line(printer, "TB_QUAD_BATCHES(%d, %d) {", step->size, batch);
+    TB_EACH(expr, step->exprs) {
+        if (!reads_tile(printer, expr)) continue;
+        const char *quads = tb_new_name(printer, expr, "quads");
+        tb_line(printer, "TbQuad %s[%d];", quads, batch);
+        tb_line(printer, "TB_QUADS(nth, f, %d, %d) %s[nth] = TB_QUAD(%s, %s);", step->size, batch, quads,
+                tb_buffer_name(printer, expr->buffer), index_in(body, expr->buffer, expr->view));
+        expr->quad = tb_format("%s[nth]", quads);
+    }
+    tb_line(printer, "TB_QUADS(nth, f, %d, %d) {", step->size, batch);
+    tb_line(printer, "TbQuad results[%d];", step->outputs.count);
+    tb_line(printer, "TB_EACH(i, 4) {");
+    tb_line(printer, "const int r = first_lane + i;");
+    TB_EACH(expr, step->exprs) define(body, expr);
+    TB_EACH(output, step->outputs) tb_line(printer, "results[%d][i] = %s;", output_at, output.expr->name);
+    tb_line(printer, "}");
+    TB_EACH(output, step->outputs)
+        tb_line(printer, "TB_QUAD(%s, %s) = results[%d];", tb_buffer_name(printer, output.buffer),
+                index_in(body, output.buffer, output.view), output_at);
+    tb_line(printer, "}");
+    tb_line(printer, "}");
+}
+
 void tb_emit_loop(TbPrinter *printer, const TbStep *step, const char *range) {
     Body body = {printer, step, choose_walk(printer, step), NULL};
     if (print_nested_loop(body)) return;
+    int batch = tb_quads_at_once(printer->kernel, step, printer->target);
+    if (batch) {
+        print_quads((Body){printer, step, QUADS, NULL}, batch);
+        return;
+    }
     bool scoped = open_scope(body);
     if (body.walk == CELLS)
         tb_line(printer, "TB_CELLS(f, %d) {", step->size);
@@ -367,7 +405,8 @@ static void print_blocks(Body body) {
     int depth = printer->depth;
     for (int axis = 0; axis < nest.rank; axis++) {
         if (!tb_is_reduced(&nest, node, axis)) continue;
-        tb_line(printer, block.count > 2 ? "TB_ROLLED" : "TB_UNROLLED_BY_4");
+        bool is_long = tb_sums_far_terms(body.step, printer->target) && block.count <= 2;
+        tb_line(printer, is_long ? "TB_UNROLLED_BY_16" : block.count > 2 ? "TB_ROLLED" : "TB_UNROLLED_BY_4");
         tb_line(printer, "for (int f%d = 0; f%d < %d; f%d++) {", axis, axis, tb_axis_size(&nest, axis), axis);
     }
     TbView results = tb_results_view(node), terms = {results.shape, 0, {0, 1, 0}};

@@ -88,7 +88,7 @@ static TbKernel kernel_of(const TbKernelPlan *kernel, const TbTarget *target) {
 }
 
 static bool is_nan_source(const TbBuffer *buffer, TbNanSources nan_sources) {
-    if (buffer->space != TB_IN_ARENA || buffer->dtype != TB_F32 || tb_has_bf16(buffer->layout)) return false;
+    if (buffer->space != TB_IN_ARENA || buffer->dtype != TB_F32 || buffer->layout.kind != TB_LAYOUT_PLAIN) return false;
     return buffer->var ? nan_sources.vars[buffer->var->id] : buffer->node && nan_sources.nodes[buffer->node->id];
 }
 

@@ -24,6 +24,7 @@ static const char *array_layout(Call call, const TbBuffer *array) {
 }
 
 static const char *format_of(const TbBuffer *array) {
+    if (array->layout.kind == TB_LAYOUT_BYTES) return "_bytes";
     return array->layout.kind == TB_LAYOUT_SPLIT ? "_split" : tb_has_bf16(array->layout) ? "_bf16" : "";
 }
 
@@ -73,9 +74,8 @@ static const char *staging_call(Call call) {
     int word = !observes ? layout.result : tb_sees_rules(call.node) ? layout.rules : layout.obs;
     const char *from =
         tb_staging_text(observes && call.step->in[1] ? graph->staged_final_obs : graph->staged_obs, word);
-    if (word == layout.obs && shape.byte_observations)
-        return tb_format("tb_read_bytes(tile, %s, %s, %d, %d)", call.out, from, call.size, layout.pitch);
-    return tb_format("tb_read(tile, %s, %s, TB_NONE, %d, %d, 0, 1)", call.out, from, call.size, layout.pitch);
+    const char *format = word == layout.obs && shape.byte_observations ? "_bytes" : "";
+    return tb_format("tb_read%s(tile, %s, %s, TB_NONE, %d, %d, 0, 1)", format, call.out, from, call.size, layout.pitch);
 }
 
 const char *tb_large_step_call(TbPrinter *printer, const TbStep *step) {
@@ -134,23 +134,23 @@ static const char *shuffle_call(Call call) {
                      tb_sampler_text(call.node, call.a, key, scalar(call, 2)), part, tb_sample_fact_text(call.node));
 }
 
-static const char *axes_text(TbView view) {
-    int size[TB_WINDOW_RANK] = {1, 1, 1}, stride[TB_WINDOW_RANK] = {0};
-    for (int axis = 0; axis < view.shape.rank; axis++) {
-        size[axis] = view.shape.size[axis];
-        stride[axis] = view.stride[axis];
-    }
-    return tb_format("tb_axes(%d, %d, %d, %d, %d)", stride[0], size[1], stride[1], size[2], stride[2]);
+static const char *slide_text(TbSlide slide) {
+    return tb_format("tb_slide(%d, %d, %d, %d, %d, %d, %d)", slide.pixels, slide.pitch, slide.windows, slide.taps,
+                     slide.stride, slide.dilation, slide.padding);
 }
 
-/* An operand of a product, and how to find its windows, which have `terms` each. */
-static const char *windows_text(Call call, int index, int terms) {
-    const TbWindows *windows = call.node->windows[index];
-    const char *name = index ? call.b : call.a;
-    int features = tb_size(tb_arg(call.node, index));
-    if (!windows) return tb_format("%s, tb_plain_windows(%d, %d)", name, features / terms, terms);
-    return tb_format("%s, tb_windows(%d, %d, %s, %s)", name, features, windows->starts.offset,
-                     axes_text(windows->starts), axes_text(windows->terms));
+/* The first operand, and any windows as which it is read. */
+static const char *first_operand(Call call) {
+    const TbWindows *of = call.node->windows;
+    if (!of) return call.a;
+    return tb_format("%s, tb_windows(%d, %d, %d, %d, %d, %d, %s, %s, %s)", call.a, tb_size(tb_arg(call.node, 0)),
+                     of->offset, of->images, of->image_pitch, of->channels, of->channel_pitch,
+                     tb_bool_text(of->transposed), slide_text(of->down), slide_text(of->across));
+}
+
+static const char *window_result_text(const TbNode *node) {
+    if (node->op == TB_OP_WINDOW_ARGMAX) return "TB_WINDOW_ARGMAX";
+    return node->map == TB_MAP_MAX ? "TB_WINDOW_MAX" : node->args.count > 1 ? "TB_WINDOW_CHOSEN" : "TB_WINDOW_SUM";
 }
 
 /* The steps that a sum over rows takes at once. */
@@ -161,9 +161,7 @@ static int kept_steps(Call call) {
 
 static const char *weight_grad_call(Call call) {
     const TbNode *node = call.node;
-    bool windowed = node->windows[0] || node->windows[1];
-    const char *kind = windowed ? "_windows" : "", *a = windowed ? windows_text(call, 0, node->m) : call.a,
-               *b = windowed ? windows_text(call, 1, node->n) : call.b;
+    const char *kind = node->windows ? "_windows" : "", *a = first_operand(call), *b = call.b;
     if (call.printer->kernel->along_time)
         return tb_format("tb_accumulate%s(tile, %s_sums, %s, %s, %s)", kind, call.out, a, b, sizes(node));
     return tb_format("tb_weight_grad%s(tile, %s, %s, %s, %s, %d)", kind, part_of(call), a, b, sizes(node),
@@ -210,10 +208,12 @@ static const char *tile_call(Call call) {
         return tb_format("tb_read_past(tile, %s, %s, %s, %d, %d, %d, %d)", call.out, call.a, call.b, node->k - 1,
                          node->n, step->in[0]->layout.pitch, step->out->layout.lane_pitch);
     case TB_STEP_MATMUL:
-        return tb_format("tb_matmul%s(tile, %s, %s, %s, %d, %d, %d, %s)", node->windows[0] ? "_windows" : "", call.out,
-                         node->windows[0] ? windows_text(call, 0, node->k) : call.a, call.b, node->m, node->k,
-                         call.size / node->m, weights_text(step));
+        return tb_format("tb_matmul%s(tile, %s, %s, %s, %d, %d, %d, %s)", node->windows ? "_windows" : "", call.out,
+                         first_operand(call), call.b, node->m, node->k, call.size / node->m, weights_text(step));
     case TB_STEP_WEIGHT_GRAD: return weight_grad_call(call);
+    case TB_STEP_WINDOW_REDUCE:
+        return tb_format("tb_reduce_windows(tile, %s, %s, %s, %s)", call.out, first_operand(call), call.b,
+                         window_result_text(node));
     case TB_STEP_PREFIX_SUM:
         return tb_format("tb_prefix_sum(tile, %s, %s, %s, %s)", call.out, call.a, sizes(node),
                          tb_bool_text(node->transposed[0]));

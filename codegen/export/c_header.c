@@ -116,7 +116,8 @@ static void choose_materialised(Header *header) {
         for (int i = 0; i < node->args.count && !is_input(node); i++) {
             const TbNode *arg = tb_source_arg(node, i);
             Value *used = &header->values[arg->id];
-            used->materialised |= policy->nodes[arg->id].varies && arg->op == TB_OP_MAP && node->op == TB_OP_VIEW;
+            used->materialised |=
+                policy->nodes[arg->id].varies && arg->op == TB_OP_MAP && (node->op == TB_OP_VIEW || node->windows);
             value->depth = tb_larger(value->depth, used->materialised ? 1 : used->depth + 1);
         }
         bool is_formula = node->op == TB_OP_VIEW || (node->op == TB_OP_MAP && policy->nodes[node->id].uses == 1);
@@ -159,14 +160,35 @@ static const char *flat_index(const char *outer, int outer_size, const char *inn
     return tb_format("%s * %d + %s", outer[strcspn(outer, " ")] ? tb_format("(%s)", outer) : outer, inner_size, inner);
 }
 
+static const char *pixel_text(TbSlide slide, const char *window, const char *tap) {
+    return tb_format("(%s * %d + %s * %d - %d)", window, slide.stride, tap, slide.dilation, slide.padding);
+}
+
+/* An element of the node's windows. No index has a sum in it. */
+static const char *window_element(Header *header, const TbNode *node, const char *window, const char *tap,
+                                  const char *channel) {
+    const TbWindows *windows = node->windows;
+    TbSlide down = windows->down, across = windows->across;
+    const char *y = pixel_text(down, tb_format("%s / %d %% %d", window, across.windows, down.windows),
+                               tb_format("%s / %d", tap, across.taps)),
+               *x = pixel_text(across, tb_format("%s %% %d", window, across.windows),
+                               tb_format("%s %% %d", tap, across.taps));
+    const char *index = tb_format("%s / %d * %d + %s * %d + %s * %d + %s", window, down.windows * across.windows,
+                                  windows->image_pitch, y, down.pitch, x, across.pitch, channel);
+    return tb_format("((unsigned long)%s < %d && (unsigned long)%s < %d ? %s : %s)", y, down.pixels, x, across.pixels,
+                     element(header, tb_source_arg(node, 0), index), literal(tb_outside_windows(node)));
+}
+
 /* A row of the left operand is computed once, into spare room. */
 static void print_matmul(Header *header, const TbNode *node, const char *out) {
     int m = node->m, k = node->k, n = node->n, row = find_room(header, k, node->id);
     const char *a = node->transposed[0] ? flat_index("k", k, "m", m) : flat_index("m", m, "k", k);
     const char *b = node->transposed[1] ? flat_index("n", n, "k", k) : flat_index("k", k, "n", n);
     tb_print(&header->body, "    for (long m = 0; m < %d; m++) {\n", m);
-    tb_print(&header->body, "        for (long k = 0; k < %d; k++) work[%d + k] = %s;\n", k, row,
-             element(header, tb_source_arg(node, 0), a));
+    const char *term = node->windows ? window_element(header, node, "m", tb_format("k / %d", node->windows->channels),
+                                                      tb_format("k %% %d", node->windows->channels))
+                                     : element(header, tb_source_arg(node, 0), a);
+    tb_print(&header->body, "        for (long k = 0; k < %d; k++) work[%d + k] = %s;\n", k, row, term);
     tb_print(&header->body, "        for (long n = 0; n < %d; n++) {\n            float sum = 0;\n", n);
     tb_print(&header->body, "            for (long k = 0; k < %d; k++) sum += work[%d + k] * %s;\n", k, row,
              element(header, tb_source_arg(node, 1), b));
@@ -175,8 +197,10 @@ static void print_matmul(Header *header, const TbNode *node, const char *out) {
 
 static void print_reduce(Header *header, const TbNode *node, const char *out) {
     const char *m = node->n > 1 ? tb_format("i / %d", node->n) : "i", *n = tb_format("i %% %d", node->n);
-    const char *term = element(header, tb_source_arg(node, 0),
-                               flat_index(flat_index(m, node->m, "k", node->k), node->m * node->k, n, node->n));
+    const char *term = node->windows
+                           ? window_element(header, node, m, "k", n)
+                           : element(header, tb_source_arg(node, 0),
+                                     flat_index(flat_index(m, node->m, "k", node->k), node->m * node->k, n, node->n));
     bool adds = node->map == TB_MAP_ADD;
     tb_print(&header->body, "    for (long i = 0; i < %d; i++) {\n        %s[i] = %s;\n", tb_size(node), out,
              adds ? "0" : "-INFINITY");
@@ -216,6 +240,7 @@ static void print_materialised(Header *header, TbNode *node) {
              node->location.line ? tb_format(" /* %s line %d */", module ? module : "spec", node->location.line) : "");
     switch (node->op) {
     case TB_OP_MATMUL: print_matmul(header, node, out); break;
+    case TB_OP_WINDOW_REDUCE:
     case TB_OP_REDUCE: print_reduce(header, node, out); break;
     case TB_OP_PREFIX_SUM: print_prefix_sum(header, node, out); break;
     case TB_OP_LOOKUP: print_lookup(header, node, out); break;

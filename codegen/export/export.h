@@ -2,6 +2,8 @@
 #ifndef TABULA_EXPORT_EXPORT_H
 #define TABULA_EXPORT_EXPORT_H
 
+#include <math.h>
+
 #include <tabula/checkpoint.h>
 
 #include "ir/ir.h"
@@ -35,6 +37,10 @@ static inline TbNode *tb_source_arg(const TbNode *node, int index) { return tb_s
 
 /* Whether it does not vary, and all its elements are the same. */
 bool tb_is_uniform(const TbPolicy *policy, const TbNode *node);
+
+/* For each element of a node's windows, where it is in the node's first argument, or else `outside`. */
+int *tb_window_indices(const TbNode *node, int outside);
+static inline double tb_outside_windows(const TbNode *node) { return node->map == TB_MAP_MAX ? -INFINITY : 0; }
 
 /* The checkpoint's tensor for a variable. */
 const TbTensor *tb_saved_tensor(const TbPolicy *policy, const TbVar *var);

@@ -1,8 +1,8 @@
 /* Lowers a policy to ONNX. */
 #include <math.h>
 
+#include "export.h"
 #include "onnx_values.h"
-#include "sliding.h"
 
 /* A Conv that has no bias yet. */
 typedef struct {
@@ -184,79 +184,79 @@ static TbOnnxValue lower_map(TbOnnx *onnx, Lowering *lowering, const TbNode *nod
 
 /* Convolutions and pools */
 
-/* Whether the first or the last line of these images along `axis` is all gaps. */
-static bool has_blank_edge(TbOnnxValue images, TbView edge, int axis, bool last) {
-    edge.offset += last * (edge.shape.size[axis] - 1) * edge.stride[axis];
-    edge.shape.size[axis] = 1;
-    for (int i = 0, size = (int)tb_shape_size(edge.shape); i < size; i++)
-        if (tb_place_of(images, tb_view_index(&edge, i)) != TB_GAP) return false;
-    return true;
+/* The padding before the pixels, or as much after them as the last window reaches. */
+static int padding_of(TbSlide slide, bool after) {
+    int end = (slide.windows - 1) * slide.stride + (slide.taps - 1) * slide.dilation + 1;
+    return after ? tb_larger(0, end - slide.padding - slide.pixels) : slide.padding;
 }
 
-/* A node that slides. It takes the blank edges of its images as padding, if they hold the `fill` that it pads with. */
-static TbOnnxNode sliding_node(TbOnnx *onnx, Lowering *lowering, const TbSliding *sliding, const char *type,
-                               double fill, int channels) {
-    TbOnnxValue source = lowering->values[sliding->source->id];
-    TbView image = sliding->image;
+/* A node that slides over the images, which it takes with their channels first. */
+static TbOnnxNode sliding_node(TbOnnx *onnx, Lowering *lowering, const TbNode *node, const char *type) {
+    const TbWindows *windows = node->windows;
+    TbSlide down = windows->down, across = windows->across;
+    TbShape shape = {3, {windows->channels, down.pixels, across.pixels}};
+    TbView images = {{4, {windows->images, windows->channels, down.pixels, across.pixels}},
+                     0,
+                     {windows->image_pitch, windows->channel_pitch, down.pitch, across.pitch}};
+    TbOnnxValue source = tb_onnx_viewed(value_of(onnx, lowering, tb_source_arg(node, 0)), &images);
+    const char *input = tb_onnx_laid_out(onnx, source, shape).name;
     TbOnnxAttribute pads = {"pads", .count = 4};
-    for (int side = 0; side < pads.count && source.fill == fill; side++) {
-        int axis = image.shape.rank - 2 + side % 2, last = side / 2;
-        while (image.shape.size[axis] > 1 && pads.numbers[side] + 1 < sliding->kernel[side % 2] &&
-               has_blank_edge(source, image, axis, last)) {
-            pads.numbers[side]++;
-            image.shape.size[axis]--;
-            image.offset += last ? 0 : image.stride[axis];
-        }
+    for (int side = 0; side < pads.count; side++) pads.numbers[side] = padding_of(side % 2 ? across : down, side >= 2);
+    if (node->op != TB_OP_MATMUL && (pads.numbers[2] >= down.taps || pads.numbers[3] >= across.taps)) {
+        /* A pool may not have so much. */
+        const char *sides = TB_INTEGERS(0, 0, 0, 0, 0, 0, pads.numbers[2], pads.numbers[3]);
+        input = TB_NODE("Pad", input, sides, tb_onnx_number(onnx, tb_outside_windows(node)));
+        pads.numbers[2] = pads.numbers[3] = 0;
     }
-    TbShape shape = {3, {channels, image.shape.size[image.shape.rank - 2], image.shape.size[image.shape.rank - 1]}};
     return (TbOnnxNode){type,
-                        {tb_onnx_laid_out(onnx, tb_onnx_viewed(source, &image), shape).name},
-                        .attributes = {{"kernel_shape", {sliding->kernel[0], sliding->kernel[1]}, 2},
-                                       {"strides", {sliding->stride[0], sliding->stride[1]}, 2},
-                                       pads}};
+                        {input},
+                        .attributes = {{"kernel_shape", {down.taps, across.taps}, 2},
+                                       {"strides", {down.stride, across.stride}, 2},
+                                       pads,
+                                       {"dilations", {down.dilation, across.dilation}, 2}}};
 }
 
-static TbOnnxValue lower_conv(TbOnnx *onnx, Lowering *lowering, const TbNode *node, const TbSliding *sliding) {
+/* The graph has a row for each window. */
+static TbOnnxValue with_channels_last(const TbNode *node, const char *images) {
+    int down = node->windows->down.windows, across = node->windows->across.windows, area = down * across;
+    TbView rows = {{3, {node->windows->images, area, node->n}}, 0, {node->n * area, 1, area}};
+    return tb_onnx_viewed(result_of(node, images, (TbShape){3, {node->n, down, across}}), &rows);
+}
+
+static TbOnnxValue lower_conv(TbOnnx *onnx, Lowering *lowering, const TbNode *node) {
     const TbNode *matrix = tb_source_arg(node, 1);
-    BareConv conv = {sliding_node(onnx, lowering, sliding, "Conv", 0, sliding->channels), .channels = node->n,
-                     .area = sliding->count[0] * sliding->count[1]};
-    double *weights = TB_NEW(double, tb_size(matrix));
-    int *order = TB_NEW(int, tb_size(node));
-    for (int n = 0; n < node->n; n++) {
-        for (int k = 0; k < node->k; k++)
-            weights[n * node->k + tb_view_index(&sliding->terms, k)] =
-                numbers_of(lowering, matrix)[node->transposed[1] ? n * node->k + k : k * node->n + n];
-        for (int m = 0; m < node->m; m++) {
-            int place = tb_view_index(&sliding->windows, m);
-            order[m * node->n + n] = (place / conv.area * node->n + n) * conv.area + place % conv.area;
-        }
-    }
-    TbShape shape = {4, {node->n, sliding->channels, sliding->kernel[0], sliding->kernel[1]}};
-    conv.node.inputs[1] = tb_onnx_floats(onnx, tb_node_label(matrix), shape, weights);
+    const TbWindows *windows = node->windows;
+    BareConv conv = {sliding_node(onnx, lowering, node, "Conv"), .channels = node->n,
+                     .area = node->m / windows->images};
+    int tap = windows->channels * node->n;
+    TbView weights = {{4, {node->n, windows->channels, windows->down.taps, windows->across.taps}},
+                      0,
+                      {1, node->n, windows->across.taps * tap, tap}};
+    conv.node.inputs[1] = constant(onnx, matrix, numbers_of(lowering, matrix), &weights);
     conv.result = tb_onnx_node(onnx, conv.node);
     TB_PUSH(lowering->convs, conv);
-    TbOnnxValue result = result_of(node, conv.result, (TbShape){3, {node->n, sliding->count[0], sliding->count[1]}});
-    result.order = order;
-    return result;
+    return with_channels_last(node, conv.result);
 }
 
-static TbOnnxValue lower_pool(TbOnnx *onnx, Lowering *lowering, const TbNode *node, const TbSliding *sliding) {
+static TbOnnxValue lower_pool(TbOnnx *onnx, Lowering *lowering, const TbNode *node) {
     bool adds = node->map == TB_MAP_ADD;
-    TbShape shape = {3,
-                     {tb_size(node) / (sliding->count[0] * sliding->count[1]), sliding->count[0], sliding->count[1]}};
-    TbOnnxNode pool =
-        sliding_node(onnx, lowering, sliding, adds ? "AveragePool" : "MaxPool", adds ? 0 : -INFINITY, shape.size[0]);
-    if (adds) pool.attributes[3] = (TbOnnxAttribute){"count_include_pad", .numbers = {1}};
+    TbOnnxNode pool = sliding_node(onnx, lowering, node, adds ? "AveragePool" : "MaxPool");
+    if (adds) pool.attributes[3] = (TbOnnxAttribute){"count_include_pad", .numbers = {1}}; /* it has no dilations */
     const char *result = tb_onnx_node(onnx, pool);
-    if (adds) result = TB_NODE("Mul", result, tb_onnx_number(onnx, node->k));
-    return tb_onnx_viewed(result_of(node, result, shape), &sliding->windows);
+    return with_channels_last(node, adds ? TB_NODE("Mul", result, tb_onnx_number(onnx, node->k)) : result);
+}
+
+/* A copy of each window, for weights that no Conv can take. */
+static TbOnnxValue unfolded(TbOnnx *onnx, const TbNode *node, TbOnnxValue images) {
+    images = tb_onnx_laid_out(onnx, images, (TbShape){1, {images.size}});
+    images.order = tb_window_indices(node, TB_GAP);
+    images.size = node->m * node->k;
+    return images;
 }
 
 /* Other operations */
 
 static TbOnnxValue lower_reduce(TbOnnx *onnx, Lowering *lowering, const TbNode *node) {
-    TbSliding sliding;
-    if (tb_find_sliding(node, &sliding)) return lower_pool(onnx, lowering, node, &sliding);
     const char *terms = argument(onnx, lowering, node, 0, (TbShape){2, {node->k, node->n}});
     const char *result = node->map == TB_MAP_ADD ? TB_NODE("ReduceSum", terms, TB_INTEGERS(1))
                                                  : TB_NODE_WITH("ReduceMax", terms, "axes", {1}, 1);
@@ -274,6 +274,7 @@ static const char *matrices(TbOnnx *onnx, Lowering *lowering, const TbNode *node
     TbView view = {
         {2, {rows, columns}}, 0, {node->transposed[index] ? 1 : columns, node->transposed[index] ? rows : 1}};
     TbOnnxValue value = value_of(onnx, lowering, tb_source_arg(node, index));
+    if (node->windows && index == 0) value = unfolded(onnx, node, value);
     return tb_onnx_laid_out(onnx, tb_onnx_viewed(value, &view), view.shape).name;
 }
 
@@ -285,8 +286,7 @@ static TbOnnxValue lower_matmul(TbOnnx *onnx, Lowering *lowering, const TbNode *
                    *right = matrices(onnx, lowering, node, 1, node->k, node->n);
         return result_of(node, TB_NODE("MatMul", left, right), (TbShape){2, {node->m, node->n}});
     }
-    TbSliding sliding;
-    if (tb_find_sliding(node, &sliding)) return lower_conv(onnx, lowering, node, &sliding);
+    if (node->windows) return lower_conv(onnx, lowering, node);
     TbView view = {{2, {node->k, node->n}}, 0, {node->transposed[1] ? 1 : node->n, node->transposed[1] ? node->k : 1}};
     const char *left = argument(onnx, lowering, node, 0, (TbShape){1, {node->k}});
     return result_of(node, TB_NODE("MatMul", left, constant(onnx, matrix, numbers_of(lowering, matrix), &view)),
@@ -327,11 +327,12 @@ static TbOnnxValue lower_pick(TbOnnx *onnx, Lowering *lowering, const TbNode *no
 
 TbText tb_export_onnx(const TbPolicy *policy, const char *name) {
     static TbOnnxValue (*const lower[TB_OP_COUNT])(TbOnnx *, Lowering *, const TbNode *) = {
-        [TB_OP_LOAD] = lower_input,    [TB_OP_RANDOM] = lower_input,
-        [TB_OP_MAP] = lower_map,       [TB_OP_VIEW] = lower_view,
-        [TB_OP_JOIN] = lower_join,     [TB_OP_REDUCE] = lower_reduce,
-        [TB_OP_MATMUL] = lower_matmul, [TB_OP_LOOKUP] = lower_lookup,
-        [TB_OP_PICK] = lower_pick,     [TB_OP_PREFIX_SUM] = lower_prefix_sum};
+        [TB_OP_LOAD] = lower_input,        [TB_OP_RANDOM] = lower_input,
+        [TB_OP_MAP] = lower_map,           [TB_OP_VIEW] = lower_view,
+        [TB_OP_JOIN] = lower_join,         [TB_OP_REDUCE] = lower_reduce,
+        [TB_OP_MATMUL] = lower_matmul,     [TB_OP_LOOKUP] = lower_lookup,
+        [TB_OP_PICK] = lower_pick,         [TB_OP_PREFIX_SUM] = lower_prefix_sum,
+        [TB_OP_WINDOW_REDUCE] = lower_pool};
     TbOnnx onnx = {0};
     Lowering lowering = {policy, .values = TB_NEW(TbOnnxValue, policy->graph->nodes.count)};
     TB_EACH(port, policy->inputs) tb_onnx_input(&onnx, port.name, port.shape);

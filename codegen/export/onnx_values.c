@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#include "sliding.h"
-
 const char *tb_onnx_number(TbOnnx *onnx, double number) { return tb_onnx_floats(onnx, "number", TB_SCALAR, &number); }
 
 const char *tb_onnx_sizes(TbOnnx *onnx, int first, TbShape shape) {
@@ -56,6 +54,35 @@ static TbOnnxValue reshaped(TbOnnx *onnx, TbOnnxValue tensor, TbShape shape) {
         tensor.name = TB_NODE("Reshape", tensor.name, tb_onnx_sizes(onnx, -1, shape));
     tensor.shape = shape;
     return tensor;
+}
+
+static bool gives(const TbView *view, const int *indices) {
+    for (int axis = 0; axis < view->shape.rank; axis++)
+        if (view->stride[axis] < 0) return false;
+    for (int i = 0, count = (int)tb_shape_size(view->shape); i < count; i++)
+        if (indices[i] < 0 || tb_view_index(view, i) != indices[i]) return false;
+    return true;
+}
+
+static bool fit_shape(const int *indices, TbShape shape, TbView *view) {
+    *view = tb_view_identity(shape);
+    view->offset = *indices;
+    for (int axis = 0; axis < shape.rank; axis++) view->stride[axis] = indices[view->stride[axis]] - *indices;
+    return gives(view, indices);
+}
+
+/* The view with fewest axes that gives these indices, if any does. */
+static bool fit_view(const int *indices, int count, TbView *view) {
+    int sizes[TB_RANK];
+    TbShape shape = {0};
+    for (int block = 1; block < count; block *= sizes[shape.rank++]) {
+        int end = 2 * block;
+        while (end < count && indices[end] - indices[end - block] == indices[block] - *indices) end += block;
+        if (shape.rank == TB_RANK || count % end) return false;
+        sizes[shape.rank] = end / block;
+    }
+    for (int axis = 0; axis < shape.rank; axis++) shape.size[axis] = sizes[shape.rank - 1 - axis];
+    return fit_shape(indices, shape, view);
 }
 
 /* A view as a box within an array, whose axes are then put in another order. The array's last axis may be one more. */
@@ -136,7 +163,7 @@ TbOnnxValue tb_onnx_laid_out(TbOnnx *onnx, TbOnnxValue value, TbShape shape) {
     TbOnnxValue tensor = value;
     TbView view;
     Cut cut;
-    if (value.order && tb_fit_view(value.order, value.size, &view) && find_cut(&view, value.held, &cut))
+    if (value.order && fit_view(value.order, value.size, &view) && find_cut(&view, value.held, &cut))
         tensor = repeated(onnx, cut_out(onnx, value, &cut), &view);
     else if (value.order)
         tensor = gathered(onnx, value);

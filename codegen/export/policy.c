@@ -52,6 +52,26 @@ static const double *numbers_of(const TbPolicy *policy, const TbNode *node, int 
     return policy->nodes[tb_source_arg(node, index)->id].numbers;
 }
 
+int *tb_window_indices(const TbNode *node, int outside) {
+    int channels = node->windows->channels, terms = tb_taps(node->windows) * channels;
+    if ((int64_t)node->m * terms > INT32_MAX)
+        tb_fail(node->location, "the policy cannot be exported: too many windows");
+    int *indices = TB_NEW(int, node->m *terms);
+    for (int i = 0; i < node->m * terms; i++) {
+        int index = tb_window_index(node->windows, i / terms, i % terms / channels, i % channels);
+        indices[i] = index < 0 ? outside : index;
+    }
+    return indices;
+}
+
+static const double *unfolded(const TbNode *node, const double *images) {
+    const int *indices = tb_window_indices(node, -1);
+    int count = node->m * tb_taps(node->windows) * node->windows->channels;
+    double *out = TB_NEW(double, count);
+    for (int i = 0; i < count; i++) out[i] = indices[i] < 0 ? tb_outside_windows(node) : images[indices[i]];
+    return out;
+}
+
 static void multiply(const TbNode *node, const double *a, const double *b, double *out) {
     for (int m = 0; m < node->m; m++)
         for (int k = 0; k < node->k; k++)
@@ -79,6 +99,7 @@ static double fold_element(const TbNode *node, const double *const *in, int i) {
         if (!(place >= 0 && place < node->k && place == floor(place))) return 0;
         return in[1][(i / node->n / tb_picks(node) * node->k + (int)place) * node->n + i % node->n];
     }
+    case TB_OP_WINDOW_REDUCE:
     case TB_OP_REDUCE:
         terms[0] = node->map == TB_MAP_ADD ? 0 : -INFINITY;
         for (int k = 0; k < node->k; k++) {
@@ -96,6 +117,7 @@ static double *fold(TbPolicy *policy, const TbNode *node) {
     double *out = TB_NEW(double, tb_size(node));
     const double **in = TB_NEW(const double *, node->args.count + 1);
     for (int i = 0; i < node->args.count; i++) in[i] = numbers_of(policy, node, i);
+    if (node->windows) in[0] = unfolded(node, in[0]);
     if (node->op == TB_OP_LOAD)
         load(policy, node->var, out);
     else if (node->op == TB_OP_MATMUL)
@@ -110,10 +132,11 @@ static double *fold(TbPolicy *policy, const TbNode *node) {
 
 static void check_op(const TbNode *node) {
     static const bool exportable[TB_OP_COUNT] = {
-        [TB_OP_CONST] = true,  [TB_OP_IOTA] = true,   [TB_OP_LOAD] = true, [TB_OP_MAP] = true,
-        [TB_OP_RANDOM] = true, [TB_OP_VIEW] = true,   [TB_OP_JOIN] = true, [TB_OP_REDUCE] = true,
-        [TB_OP_MATMUL] = true, [TB_OP_LOOKUP] = true, [TB_OP_PICK] = true, [TB_OP_PREFIX_SUM] = true};
-    if (!exportable[node->op])
+        [TB_OP_CONST] = true,        [TB_OP_IOTA] = true,   [TB_OP_LOAD] = true, [TB_OP_MAP] = true,
+        [TB_OP_RANDOM] = true,       [TB_OP_VIEW] = true,   [TB_OP_JOIN] = true, [TB_OP_REDUCE] = true,
+        [TB_OP_MATMUL] = true,       [TB_OP_LOOKUP] = true, [TB_OP_PICK] = true, [TB_OP_PREFIX_SUM] = true,
+        [TB_OP_WINDOW_REDUCE] = true};
+    if (!exportable[node->op] || (node->windows && node->windows->transposed))
         tb_fail(node->location, "the policy cannot be exported: its `%s` here needs more than one step of one seat",
                 tb_ops[node->op].name);
 }

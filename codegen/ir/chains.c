@@ -8,7 +8,7 @@
 enum { LEAST_SAVING = 8, LARGE_SAVING = 1 << 16 };
 
 static bool widens(const TbGraph *graph, const TbNode *node, int outputs) {
-    if (node->op != TB_OP_MATMUL || !node->domain || node->block != graph->block) return false;
+    if (node->op != TB_OP_MATMUL || !node->domain || node->windows || node->block != graph->block) return false;
     int times = (int64_t)(node->n - node->k) * outputs >= LARGE_SAVING ? 2 : LEAST_SAVING;
     return node->guard == (node->timed ? graph->guard : NULL) && node->n / times >= node->k;
 }

@@ -19,9 +19,17 @@ static int view_end(const TbView *view) { return tb_view_index(view, (int)tb_sha
 
 static bool sizes_agree(const TbNode *node, int index) {
     int size = tb_size(node), arg = tb_size(tb_arg(node, index));
-    const TbWindows *windows = index < 2 ? node->windows[index] : NULL;
-    if (windows && view_end(&windows->starts) + view_end(&windows->terms) >= arg) return false;
-    if (windows) arg = (int)(tb_shape_size(windows->starts.shape) * tb_shape_size(windows->terms.shape));
+    const TbWindows *windows = node->windows;
+    if (windows && !index) {
+        int terms = tb_taps(windows) * windows->channels;
+        bool sums = node->op == TB_OP_WEIGHT_GRAD;
+        return node->args.items[0]->domain && tb_windows_fit(windows, arg) && size == node->m * node->n &&
+               tb_window_count(windows) == (sums ? node->k : node->m) &&
+               terms == (sums                       ? node->m
+                         : node->op == TB_OP_MATMUL ? node->k
+                                                    : node->k * node->n);
+    }
+    if (windows && windows->transposed && node->op == TB_OP_WINDOW_REDUCE) return arg == tb_size(tb_arg(node, 0));
     switch (node->op) {
     case TB_OP_LOOKUP: return arg == (index ? node->k * node->n : node->m) && size == node->m * node->n;
     case TB_OP_SCATTER_ADD: return arg == node->k * (index ? node->n : 1) && size == node->m * node->n;

@@ -183,12 +183,27 @@ static TbNode *matmul_rule(TbGraph *graph, TbNode *y, int index, TbNode *dy, boo
     return b_flipped ? tb_weight_grad(graph, dy, a, y->m) : tb_weight_grad(graph, a, dy, y->m);
 }
 
+/* A maximum owes all to the first tap that has it, as in PyTorch. */
+static TbNode *windows_rule(TbGraph *graph, TbNode *y, int index, TbNode *dy, bool wary) {
+    TbNode *a = tb_arg(y, 0), *b = y->args.count > 1 ? tb_arg(y, 1) : NULL;
+    if (y->op == TB_OP_WEIGHT_GRAD)
+        return index ? tb_window_matmul(graph, a, y->windows, dy) : tb_window_input_grad(graph, b, y->windows, dy);
+    dy = tb_spread(graph, dy, y->domain, y->timed);
+    if (y->op == TB_OP_WINDOW_REDUCE) {
+        if (y->map == TB_MAP_MAX) b = tb_window_argmax(graph, a, y->windows);
+        return tb_window_reduce(graph, TB_MAP_ADD, dy, tb_transposed_windows(y->windows, y->n), b);
+    }
+    if (index) return tb_window_weight_grad(graph, wary ? made_finite(graph, a) : a, y->windows, dy);
+    return tb_window_input_grad(graph, dy, y->windows, wary ? made_finite(graph, b) : b);
+}
+
 static TbNode *shift_edge_rule(TbGraph *graph, TbNode *y, TbNode *dy) {
     TbNode *edge_step = NUMBER(y->direction > 0 ? 0 : y->domain->steps - 1);
     return MAP(WHERE, MAP(EQ, tb_position(graph, TB_OP_TIME, y->domain), edge_step), dy, NUMBER(0));
 }
 
 static TbNode *rule(TbGraph *graph, TbNode *y, int index, TbNode *dy, bool wary) {
+    if (y->windows) return windows_rule(graph, y, index, dy, wary);
     switch (y->op) {
     case TB_OP_MAP: return unless_idle(graph, dy, map_rule(graph, y, index, dy), wary);
     case TB_OP_VIEW: return view_rule(graph, y, dy);
@@ -220,6 +235,12 @@ static bool has_unsafe_slope(const Backward *backward, const TbNode *y, int inde
     return ranges[y->id].unsafe || (tb_is_map(y, TB_MAP_SQRT) && ranges[y->id].low == 0);
 }
 
+/* Whether it has no rows, and repeats so much that each row had best sum its own repeats, as for an image's bias. */
+static bool is_widely_repeated(const TbNode *x) {
+    enum { MANY = 1024, TIMES = 16 };
+    return x->op == TB_OP_VIEW && !x->domain && tb_size(x) >= MANY && tb_size(x) / TIMES >= tb_size(tb_arg(x, 0));
+}
+
 static void credit(Backward *backward, TbNode *y, int index, TbNode *dy) {
     TbGraph *graph = backward->graph;
     TbNode *x = tb_arg(y, index);
@@ -228,6 +249,12 @@ static void credit(Backward *backward, TbNode *y, int index, TbNode *dy) {
     backward->always_used[x->id] |= backward->always_used[y->id] && tb_maps[y->map].kind != TB_CHOICE_MAP;
     TbNode *owed = tb_reshape(graph, rule(graph, y, index, dy, wary), x->shape);
     bool summed = y->op == TB_OP_MATMUL || y->op == TB_OP_LOOKUP;
+    if (y->domain && !summed && is_widely_repeated(x)) {
+        graph->adjoint = tb_arg(x, 0);
+        owed = view_rule(graph, x, owed);
+        backward->always_used[tb_arg(x, 0)->id] |= backward->always_used[x->id];
+        x = tb_arg(x, 0);
+    }
     if (y->domain && !x->domain && !summed)
         owed = tb_batch_reduce(graph, TB_MAP_ADD, tb_spread(graph, owed, y->domain, y->timed));
     if (y->timed && x->domain && !x->timed) tb_bug("a value with rows but no steps depends on a parameter");
@@ -279,7 +306,7 @@ TbGradients tb_gradients(TbGraph *graph, TbNode *loss) {
     TB_PUSH(backward.credits[loss->id], tb_const(graph, 1, loss->shape));
     for (int id = count - 1; id >= 0; id--) {
         TbNode *y = graph->nodes.items[id];
-        if (!backward.active[id]) continue;
+        if (!backward.active[id] || (y->op == TB_OP_VIEW && !backward.credits[id].count)) continue;
         graph->location = y->location;
         graph->adjoint = y;
         TbNode *dy = total(graph, backward.credits[id]);

@@ -49,6 +49,7 @@ static unsigned of_node(TbMeant meant, const TbNode *node) {
     case TB_OP_TAKE: return meant.vars[node->var->id];
     case TB_OP_MAP: return of_map(meant, node);
     case TB_OP_REDUCE:
+    case TB_OP_WINDOW_REDUCE:
     case TB_OP_BATCH_REDUCE:
     case TB_OP_TOTAL: return node->map == TB_MAP_MAX ? all : 0;
     case TB_OP_LOOKUP:

@@ -116,14 +116,14 @@ struct TbNode {
     TbVar *var;
     TbLoop *loop;
     const TbView *views;
+    const TbWindows *windows; /* as which it reads its first argument, if not as that lies */
     int m, k, n;
     bool transposed[2];
     int direction;
     uint32_t stream;
 
-    const TbWindows *windows[2]; /* from tb_simplify: how a product reads each argument, if not as it lies */
-    int id;                      /* greater than its arguments', but for a shift's source */
-    int chain;                   /* the operations on the longest path to it */
+    int id;    /* greater than its arguments', but for a shift's source */
+    int chain; /* the operations on the longest path to it */
     TbLocation location;
     const char *name;      /* of the Lua local that first held it */
     const TbNode *adjoint; /* the node in whose gradient it takes part */
@@ -364,8 +364,20 @@ const bool *tb_find_observed(const TbGraph *graph);
 int tb_observed_operand(const TbNode *node, const bool *observed); /* of a product, or -1 */
 TbGraph *tb_split_observed(const TbGraph *graph);                  /* NULL if there is no such product */
 
-/* windows.c: if the argument of a MATMUL or WEIGHT_GRAD is a view that repeats elements, takes what it views instead */
-void tb_absorb_windows(TbNode *product, int index);
+/* windows.c. Only a value with rows has windows. It is [images, height, width, channels] at first, and each result has
+ * a row for each window. */
+const TbWindows *tb_windows_of(TbGraph *graph, const TbNode *images, TbSlide down, TbSlide across); /* less pixels */
+const TbWindows *tb_transposed_windows(const TbWindows *windows, int channels); /* of such a result */
+TbNode *tb_window_matmul(TbGraph *graph, TbNode *x, const TbWindows *windows, TbNode *matrix);
+TbNode *tb_window_input_grad(TbGraph *graph, TbNode *dy, const TbWindows *windows, TbNode *matrix);
+TbNode *tb_window_weight_grad(TbGraph *graph, TbNode *x, const TbWindows *windows, TbNode *dy);
+TbNode *tb_window_reduce(TbGraph *graph, TbMap map, TbNode *x, const TbWindows *windows, TbNode *chosen);
+TbNode *tb_window_argmax(TbGraph *graph, TbNode *x, const TbWindows *windows);
+bool tb_windows_fit(const TbWindows *windows, int size);
+void tb_absorb_view(TbNode *node); /* if its windows are of a view, it takes them from what that views instead */
+/* If an argument puts the axes of such a result in another order, maps what lies under that view, so that no copy is
+ * made in the new order. Otherwise NULL. */
+TbNode *tb_map_in_place(TbGraph *graph, TbMap map, TbNode *const *args, int count);
 
 /* chains.c: a times b, but reordered if `a` is itself a product and that saves much */
 TbNode *tb_chained_matmul(TbGraph *graph, TbNode *a, TbNode *b, bool b_transposed);

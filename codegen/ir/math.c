@@ -100,6 +100,7 @@ TbNode *tb_map(TbGraph *graph, TbMap map, TbNode *const *args, int arg_count) {
     if (map == TB_MAP_ADD && tb_is_map(fitted[0], TB_MAP_NEG))
         return TB_MAP(graph, SUB, fitted[1], tb_arg(fitted[0], 0));
     TbNode *same = shortcut(map, fitted);
+    if (!same) same = tb_map_in_place(graph, map, fitted, arg_count);
     return same ? same : tb_node(graph, node, fitted, arg_count);
 }
 

@@ -50,17 +50,23 @@ typedef struct {
     X(JOIN, join, LOOP, .gradient = TB_TO_ALL, .moves = true)                                                          \
     /* `map` (ADD or MAX) over the middle axis of a, seen as [m, k, n] */                                              \
     X(REDUCE, reduce, REDUCE, .gradient = TB_TO_ALL)                                                                   \
+    /* [m, n]: `map` (ADD or MAX) over the k taps of the `windows` of a. With b, over only the tap that b names for    \
+     * each result, or for each pixel if they are transposed */                                                        \
+    X(WINDOW_REDUCE, window_reduce, WINDOW_REDUCE, .gradient = TB_TO_ALL, .reads = {TB_AS_TILE, TB_AS_TILE},           \
+      .needs_tiles = true)                                                                                             \
+    /* [m, n]: the first of those taps that has the maximum */                                                         \
+    X(WINDOW_ARGMAX, window_argmax, WINDOW_REDUCE, .reads = {TB_AS_TILE}, .needs_tiles = true)                         \
     /* running sums along the middle axis of a, seen as [m, k, n], from its end if `transposed[0]` */                  \
     X(PREFIX_SUM, prefix_sum, PREFIX_SUM, .gradient = TB_TO_ALL, .reads = {TB_AS_TILE}, .needs_tiles = true)           \
     /* [m, p, n]: along the middle axis of b, seen as [m, k, n], what the [m, p, n] a name; 0 if one names none */     \
     X(PICK, pick, PICK, .gradient = TB_TO_SECOND, .reads = {TB_AS_TILE, TB_AS_TILE}, .needs_tiles = true)              \
     /* [m, k, n]: zeros, to which each element of b is added where PICK would have taken it from */                    \
     X(UNPICK, unpick, UNPICK, .gradient = TB_TO_SECOND, .reads = {TB_AS_TILE, TB_AS_TILE}, .needs_tiles = true)        \
-    /* [m, k] a times [k, n] b, each stored transposed if `transposed`; b has no rows */                               \
+    /* [m, k] a, or its `windows`, times [k, n] b, each stored transposed if `transposed`; b has no rows */            \
     X(MATMUL, matmul, MATMUL, .gradient = TB_TO_ALL, .reads = {TB_AS_TILE, TB_AS_ARRAY}, .multiplies = true)           \
     /* `map` (ADD or MAX) of a over all rows and steps */                                                              \
     X(BATCH_REDUCE, batch_reduce, BATCH_REDUCE, .gradient = TB_TO_ALL, .crosses_rows = true)                           \
-    /* [m, n]: the sum over rows, steps and k of [k, m] a times [k, n] b */                                            \
+    /* [m, n]: the sum over rows, steps and k of [k, m] a, or its `windows`, times [k, n] b */                         \
     X(WEIGHT_GRAD, weight_grad, WEIGHT_GRAD, .gradient = TB_TO_ALL, .reads = {TB_AS_TILE, TB_AS_TILE},                 \
       .crosses_rows = true, .multiplies = true)                                                                        \
     /* [m, n]: row a(i) of [k, n] b, which has no rows; zeros if it has no such row */                                 \

@@ -14,7 +14,8 @@ static const char *plain_label(const TbNode *node) {
     if (node->name) return node->name;
     if (node->op == TB_OP_LAST) return tb_format("last.%s", plain_label(tb_arg(node, 0)));
     if (node->op == TB_OP_GATHER) return plain_label(tb_arg(node, 0));
-    if (node->op == TB_OP_REDUCE || node->op == TB_OP_BATCH_REDUCE) return node->map == TB_MAP_ADD ? "sum" : "largest";
+    if (node->op == TB_OP_REDUCE || node->op == TB_OP_WINDOW_REDUCE || node->op == TB_OP_BATCH_REDUCE)
+        return node->map == TB_MAP_ADD ? "sum" : "largest";
     return node->op == TB_OP_MAP ? tb_maps[node->map].name : tb_ops[node->op].name;
 }
 
@@ -42,8 +43,9 @@ static void print_details(TbText *out, const TbNode *node) {
     if (node->k) tb_print(out, " m=%d k=%d n=%d", node->m, node->k, node->n);
     for (int i = 0; i < 2; i++)
         if (node->transposed[i]) tb_print(out, " transposing %c", 'a' + i);
-    for (int i = 0; i < 2; i++)
-        if (node->windows[i]) tb_print(out, " over windows of %c", 'a' + i);
+    if (node->windows)
+        tb_print(out, " over %swindows of %d x %d", node->windows->transposed ? "transposed " : "",
+                 node->windows->down.taps, node->windows->across.taps);
     for (int i = 0; node->views && i < node->args.count; i++) {
         tb_print(out, " at %d", node->views[i].offset);
         for (int axis = 0; axis < node->views[i].shape.rank; axis++)
@@ -55,7 +57,8 @@ static void print_details(TbText *out, const TbNode *node) {
 static void print_node(TbText *out, const TbNode *node, int indent) {
     tb_print(out, "%*s%%%d = %s", indent, "", node->id,
              node->op == TB_OP_MAP ? tb_maps[node->map].name : tb_ops[node->op].name);
-    if (node->op == TB_OP_REDUCE || node->op == TB_OP_BATCH_REDUCE) tb_print(out, ".%s", tb_maps[node->map].name);
+    if (node->op == TB_OP_REDUCE || node->op == TB_OP_WINDOW_REDUCE || node->op == TB_OP_BATCH_REDUCE)
+        tb_print(out, ".%s", tb_maps[node->map].name);
     TB_EACH(arg, node->args) print_use(out, arg);
     print_details(out, node);
     tb_print(out, " : %s%s",

@@ -87,6 +87,32 @@ bool tb_view_compose(const TbView *outer, const TbView *inner, TbView *both) {
     return true;
 }
 
+static int pixel_under(TbSlide slide, bool transposed, int window, int tap) {
+    int64_t reach = (int64_t)tap * slide.dilation - slide.padding, apart = transposed ? slide.stride : 1;
+    int64_t at = transposed ? window - reach : (int64_t)window * slide.stride + reach;
+    return at >= 0 && at % apart == 0 && at / apart < slide.pixels ? (int)(at / apart) : -1;
+}
+
+int tb_window_index(const TbWindows *windows, int window, int tap, int channel) {
+    TbSlide down = windows->down, across = windows->across;
+    int y = pixel_under(down, windows->transposed, window / across.windows % down.windows, tap / across.taps),
+        x = pixel_under(across, windows->transposed, window % across.windows, tap % across.taps);
+    if (y < 0 || x < 0) return -1;
+    return windows->offset + window / across.windows / down.windows * windows->image_pitch + y * down.pitch +
+           x * across.pitch + channel * windows->channel_pitch;
+}
+
+static double density_along(TbSlide slide, bool transposed) {
+    double hits = 0;
+    for (int window = 0; window < slide.windows; window++)
+        for (int tap = 0; tap < slide.taps; tap++) hits += pixel_under(slide, transposed, window, tap) >= 0;
+    return hits / slide.windows / slide.taps;
+}
+
+double tb_window_density(const TbWindows *windows) {
+    return density_along(windows->down, windows->transposed) * density_along(windows->across, windows->transposed);
+}
+
 bool tb_view_claim(const TbView *view, bool *taken) {
     bool alone = true;
     for (int element = (int)tb_shape_size(view->shape) - 1; element >= 0; element--) {

@@ -19,11 +19,30 @@ typedef struct {
     int stride[TB_RANK];
 } TbView;
 
-/* A matrix whose row i is a window of some value: its element (i, j) is that value's starts(i) + terms(j). */
-enum { TB_WINDOW_RANK = 3 };
+/* How windows go along one axis of an image, whose pixels are `pitch` elements apart. Tap t of window w is on the pixel
+ * w * stride + t * dilation - padding, if there is one. */
 typedef struct {
-    TbView starts, terms;
+    int pixels, pitch, windows, taps, stride, dilation, padding;
+} TbSlide;
+
+/* A value that holds images, read as [window][tap][channel]. Windows run over the images, down and then across, and
+ * taps likewise. A tap that is on no pixel counts for nothing.
+ *
+ * A gradient reads `transposed` windows, which exchange the two: tap t of window w is on pixel p if, by the formula
+ * above, tap t of window p is on pixel w. */
+typedef struct {
+    int offset, images, image_pitch, channels, channel_pitch, transposed;
+    TbSlide down, across;
 } TbWindows;
+
+static inline int tb_window_count(const TbWindows *of) { return of->images * of->down.windows * of->across.windows; }
+static inline int tb_taps(const TbWindows *of) { return of->down.taps * of->across.taps; }
+
+/* Where an element of the windows is in the value, or -1. */
+int tb_window_index(const TbWindows *windows, int window, int tap, int channel);
+
+/* The fraction of the windows' taps that are on pixels. */
+double tb_window_density(const TbWindows *windows);
 
 #define TB_SCALAR ((TbShape){0})
 

@@ -1,5 +1,5 @@
 /* Drops the nodes that no store needs, and those that mattered only to shapes or to differentiation, joins
- * products to sums, and lets matmuls read windows in place. */
+ * products to sums, and lets windows be read through a view. */
 #include "ir.h"
 
 static bool only_renames(const TbNode *node) {
@@ -45,7 +45,7 @@ static void simplify(TbGraph *graph) {
     TB_EACH(node, live) {
         for (int i = 0; i < node->args.count; i++) {
             node->args.items[i] = origin(tb_arg(node, i));
-            tb_absorb_windows(node, i);
+            if (node->windows && i == 0) tb_absorb_view(node);
             keep(&node->args.items[i], uses, &live);
         }
         if (node->guard) keep(&node->guard, uses, &live);

@@ -86,15 +86,40 @@ TbBuffer *tb_rounded_array_of(TbPlanner *planner, const TbNode *node) {
     return planner->arrays[node->id];
 }
 
-/* Once all its readers are known, an array that some want in bf16 is stored so, or split if others want it whole. */
+static bool holds_bytes(const TbGraph *graph, const TbNode *node) {
+    while (node->op == TB_OP_GATHER) node = tb_arg(node, 0);
+    return node->op == TB_OP_OBSERVE && !tb_sees_rules(node) && graph->environment->byte_observations;
+}
+
+/* By node id: whether its array meets anything but the copies to and from tiles, which alone know bytes. */
+static const bool *find_needing_floats(const TbPlanner *planner) {
+    bool *needs_floats = TB_NEW(bool, planner->graph->nodes.count);
+    TB_EACH(kernel, planner->plan->kernels)
+        TB_EACH_STEP(step, kernel) {
+            if (!kernel->fragments && (step->kind == TB_STEP_READ || step->kind == TB_STEP_WRITE)) continue;
+            TbBuffers buffers = tb_step_buffers(step);
+            TB_EACH(buffer, buffers)
+                if (buffer->node) needs_floats[buffer->node->id] = true;
+        }
+    return needs_floats;
+}
+
+static void lay_out_again(const TbPlanner *planner, TbBuffer *array, TbLayoutKind kind) {
+    array->layout = tb_array_layout(&planner->plan->target, array->features, kind);
+    array->rank = 2 + array->node->timed;
+    array->shape[array->rank - 1] = array->layout.pitch;
+}
+
+/* Once all its readers are known, an array of observations that were bytes is stored so if it can be. One that some
+ * want in bf16 is stored so, or split if others want it whole. */
 void tb_choose_array_formats(TbPlanner *planner) {
+    const bool *needs_floats = find_needing_floats(planner);
     TB_EACH(node, planner->graph->nodes) {
         TbBuffer *array = planner->arrays[node->id];
-        if (!array || !array->read_rounded || array->layout.kind == TB_LAYOUT_BF16) continue;
-        TbLayoutKind kind = array->read_exactly ? TB_LAYOUT_SPLIT : TB_LAYOUT_BF16;
-        array->layout = tb_array_layout(&planner->plan->target, array->features, kind);
-        array->rank = 2 + node->timed;
-        array->shape[array->rank - 1] = array->layout.pitch;
+        if (array && !needs_floats[node->id] && holds_bytes(planner->graph, node))
+            lay_out_again(planner, array, TB_LAYOUT_BYTES);
+        else if (array && array->read_rounded && array->layout.kind != TB_LAYOUT_BF16)
+            lay_out_again(planner, array, array->read_exactly ? TB_LAYOUT_SPLIT : TB_LAYOUT_BF16);
     }
 }
 

@@ -81,7 +81,7 @@ TbBuffer *tb_drawn_by(const TbLowering *lowering, const TbNode *shuffle) {
 /* One resident copy of a matrix serves its product and the transposed one. */
 static void connect_weights(TbLowering *lowering, TbStep *step) {
     const TbNode *node = step->node;
-    if (lowering->tiling.unpacked && !node->windows[0] && tb_arg(node, 1)->op != TB_OP_CONST) {
+    if (lowering->tiling.unpacked && !node->windows && tb_arg(node, 1)->op != TB_OP_CONST) {
         step->in[1] = tb_parameter_source(lowering->planner, tb_arg(node, 1), lowering->block);
         step->unpacked = true;
         return;
@@ -130,10 +130,11 @@ void tb_connect_rows(TbLowering *lowering, TbStep *step) {
         else
             for (int i = 0; i < 2; i++) step->in[i] = tb_result(lowering, tb_arg(node, i));
         return;
-    case TB_STEP_PREFIX_SUM: step->in[0] = tb_result(lowering, tb_arg(node, 0)); return;
+    case TB_STEP_WINDOW_REDUCE:
+    case TB_STEP_PREFIX_SUM:
     case TB_STEP_PICK:
     case TB_STEP_UNPICK:
-        for (int i = 0; i < 2; i++) step->in[i] = tb_result(lowering, tb_arg(node, i));
+        for (int i = 0; i < node->args.count; i++) step->in[i] = tb_result(lowering, tb_arg(node, i));
         return;
     case TB_STEP_LOOKUP:
         step->in[0] = tb_result(lowering, tb_arg(node, 0));

@@ -33,14 +33,15 @@ static int *find_cuts(const TbGraph *graph, const TbBlock *block) {
 /* The slice width of the kernel that `node` may begin, or 0. A shallow matmul's operand must not pass for slices. */
 static int own_width(const TbNode *node, const int *cuts) {
     if (node->op != TB_OP_MATMUL || !node->timed || node->m > 1 || node->guard || node->group->direction) return 0;
-    if (node->domain->steps == 1) return 0;
+    if (node->domain->steps == 1 || node->windows) return 0;
     int slice_width = tb_common_divisor(node->n, cuts[node->id]);
     if (slice_width > TB_SHALLOW && node->n / slice_width <= MOST_SLICES) return slice_width;
     return node->n > TB_SHALLOW ? node->n : 0;
 }
 
 static bool is_plain_gradient(const TbNode *node) {
-    return node->op == TB_OP_WEIGHT_GRAD && node->k == 1 && tb_arg(node, 0)->timed && tb_arg(node, 1)->timed;
+    return node->op == TB_OP_WEIGHT_GRAD && node->k == 1 && !node->windows && tb_arg(node, 0)->timed &&
+           tb_arg(node, 1)->timed;
 }
 
 static bool is_large_gradient(const TbNode *node) {

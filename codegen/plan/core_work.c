@@ -10,6 +10,7 @@ enum {
     RANDOM_CYCLES = 22,
     SAMPLER_CYCLES = 950, /* for one row of a minibatch */
     CALL_CYCLES = 20,
+    TAP_CYCLES = 4, /* with which a product over windows begins a tap */
 };
 
 typedef struct {
@@ -72,15 +73,39 @@ static double outputs_cycles(Site site, double outputs) {
     return fmax(outputs * vectors * multiply_cycles(site), site.target->latency.product);
 }
 
+/* The cycles to bring all of a tile's buffer to the core. */
+static double whole_fetch_cycles(Site site, const TbBuffer *buffer) {
+    return buffer ? site.vectors * buffer->features * tile_fetch_cycles(site, buffer) : 0;
+}
+
+/* Of one step. `other` has a row for each window. Padding costs nothing, and both tiles are fetched ahead. */
+static double window_product_cycles(Site site, const TbBuffer *other) {
+    const TbNode *node = site.step->node;
+    double count = tb_window_count(node->windows), taps = tb_taps(node->windows) * tb_window_density(node->windows);
+    double outputs = site.step->kind == TB_STEP_MATMUL ? node->n : (double)tb_round_up(node->n, STRIP);
+    double each = taps * (node->windows->channels * outputs_cycles(site, outputs) + TAP_CYCLES) + 2.5 * outputs;
+    return tb_overlapped(count * each * site.kernel->lanes / STRIP,
+                         whole_fetch_cycles(site, site.step->in[0]) + whole_fetch_cycles(site, other));
+}
+
+static double window_reduce_cycles(Site site) {
+    const TbStep *step = site.step;
+    double memory = whole_fetch_cycles(site, step->in[0]) + whole_fetch_cycles(site, step->in[1]) +
+                    2 * whole_fetch_cycles(site, step->out);
+    return tb_overlapped(step->size * site.vectors * step->node->k * (0.5 + tb_window_density(step->node->windows)),
+                         memory);
+}
+
 static const double UNPACKED_SLOWDOWN = 1.1;
 
 static double matmul_cycles(Site site) {
     const TbNode *node = site.step->node;
     double strips = (double)site.kernel->lanes / STRIP;
+    if (node->windows) return window_product_cycles(site, site.step->out);
     double products = strips * node->m * (node->k * outputs_cycles(site, node->n) + 2.5 * node->n + CALL_CYCLES);
-    double operands = site.vectors * node->m *
-                      (node->k * (tile_fetch_cycles(site, site.step->in[0]) + (node->windows[0] ? 1.5 : 0)) +
-                       node->n * tile_fetch_cycles(site, site.step->out));
+    double operands =
+        site.vectors * node->m *
+        (node->k * tile_fetch_cycles(site, site.step->in[0]) + node->n * tile_fetch_cycles(site, site.step->out));
     double weights = (double)node->k * node->n / site.target->lanes * fetch_cycles(site, site.weights.multiplied);
     if (site.step->unpacked) products *= UNPACKED_SLOWDOWN;
     return products + 0.5 * operands + 0.3 * weights;
@@ -91,16 +116,11 @@ static double weight_grad_cycles(Site site) {
     const TbKernelPlan *kernel = site.kernel;
     const TbNode *node = site.step->node;
     double lanes = site.target->lanes, steps = kernel->along_time || !tb_arg(node, 0)->timed ? 1 : kernel->span;
+    if (node->windows) return steps * window_product_cycles(site, site.step->in[1]);
     double slabs = node->k * steps, terms = slabs * kernel->lanes;
     double operands =
         terms / lanes *
         (node->m * tile_fetch_cycles(site, site.step->in[0]) + node->n * tile_fetch_cycles(site, site.step->in[1]));
-    if (node->windows[0] || node->windows[1]) {
-        double blocks =
-            fmin(tb_pieces(node->m, 2) * tb_pieces(node->n, 6), tb_pieces(node->n, 2) * tb_pieces(node->m, 6));
-        return operands +
-               blocks * (terms / lanes * 12 * site.target->fp32_cycles * 1.2 + steps * tb_pieces(node->k, 64) * 120);
-    }
     bool swapped = node->n < STRIP && node->n < node->m;
     double outputs = swapped ? node->n : node->m, strips = tb_pieces(swapped ? node->m : node->n, STRIP);
     double passes = tb_pieces(slabs, floor((double)DEEPEST / kernel->lanes)), cells = outputs * strips * STRIP / lanes;
@@ -132,6 +152,7 @@ static double step_cycles(Site site) {
     case TB_STEP_WEIGHT_GRAD: return weight_grad_cycles(site);
     case TB_STEP_READ: return copy_cycles(site, step->in[0]);
     case TB_STEP_WRITE: return copy_cycles(site, step->out);
+    case TB_STEP_WINDOW_REDUCE: return window_reduce_cycles(site);
     case TB_STEP_PREFIX_SUM: return 4 * size * site.vectors;
     case TB_STEP_PICK: return 3 * size * lanes;
     case TB_STEP_UNPICK: return size * site.vectors + 4.0 * tb_size(tb_arg(step->node, 0)) * lanes;

@@ -25,7 +25,8 @@ TbMapCost tb_map_cost(TbMap map) {
 /* For one row and step if it has rows, and otherwise in all. */
 double tb_step_flops(const TbStep *step) {
     const TbNode *node = step->node;
-    if (tb_multiplies(step)) return 2.0 * node->m * node->k * node->n;
+    if (tb_multiplies(step))
+        return 2.0 * node->m * node->k * node->n * (node->windows ? tb_window_density(node->windows) : 1);
     if (step->kind == TB_STEP_COMBINE) return (double)step->size * (double)step->in[0]->shape[0];
     if (step->kind == TB_STEP_PARTIAL_SUM) return (double)step->size * (double)step->in[0]->shape[0] / step->ranges;
     double flops = step->kind == TB_STEP_REDUCE ? step->size : 0;

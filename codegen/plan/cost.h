@@ -45,6 +45,10 @@ TbWork tb_warp_work(const TbKernelPlan *kernel, TbSteps level, const TbTarget *t
 TbWork tb_core_work(const TbKernelPlan *kernel, TbSteps level, const TbTarget *target, TbWeightBytes weights);
 int tb_tile_registers(const TbKernelPlan *kernel, const TbTarget *target);
 int tb_summing_registers(const TbKernelPlan *kernel); /* of a thread, that keep sums from tile to tile */
+/* Large values are in a GPU's workspace, so a thread needs many loads under way. In a long loop over them it takes
+ * four lanes of so many features at once, and in any other step this is 0. A long sum is unrolled further. */
+int tb_quads_at_once(const TbKernelPlan *kernel, const TbStep *step, const TbTarget *target);
+bool tb_sums_far_terms(const TbStep *step, const TbTarget *target);
 
 /* seconds.c */
 TbTaskWork tb_task_work(const TbKernelPlan *kernel, const TbTarget *target);

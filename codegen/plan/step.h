@@ -36,6 +36,7 @@ typedef struct {
     X(LOOP, loop)                 /* `exprs` and outputs, for each of `size` elements */                               \
     X(REDUCE, reduce)             /* the same, and out = the node's reduction of scalars[0] */                         \
     X(SCAN, scan)                 /* the same, step by step along the lanes, for the time loop that `node` is in */    \
+    X(WINDOW_REDUCE, window_reduce) /* tile out = each window of in[0] reduced, by any choices in in[1] */             \
     X(PREFIX_SUM, prefix_sum)     /* tile out = the running sums of in[0] */                                           \
     X(PICK, pick)                 /* out = the elements of in[1] that in[0] names, in tiles or without rows */         \
     X(UNPICK, unpick)             /* out = 0, plus in[1] at those places */                                            \

@@ -75,14 +75,49 @@ static double missed_fraction(Site site) {
     return site.weights.in_arena > room;
 }
 
+/* As in <tabula/cuda/windows.h>, where each load is of four lanes. `weights` is their latency. */
+static Jobs window_matmul_jobs(Site site, double weights) {
+    const TbStep *step = site.step;
+    const TbNode *node = step->node;
+    const TbWindows *windows = node->windows;
+    double quads = node->m * site.lanes / 4.0, terms = node->k * tb_window_density(windows);
+    if (!tb_has_tensor_cores(site.target)) {
+        Jobs jobs = {tb_pieces(quads * tb_pieces(node->n, 4), TB_WARP),
+                     .each = {30 + 15.0 * tb_taps(windows) + 24 * terms, .wavefronts = 2 * terms}};
+        jobs.each.cycles = tb_pieces(terms, 4) * fmax(weights, touch(site, &jobs.each, step->in[0], terms, 1));
+        touch(site, &jobs.each, step->out, 4, 4);
+        return jobs;
+    }
+    bool whole = windows->channels % 16 == 0 && windows->channel_pitch == 1;
+    double phases = whole && windows->transposed ? windows->down.stride * windows->across.stride : 1;
+    double depth = tb_pieces(node->k / phases, 16), panels = tb_pieces(node->n, 16), groups = tb_pieces(quads, 8);
+    double tall = fmin(fmin(4, panels), tb_pieces(groups * panels, site.warps));
+    Jobs jobs = {groups * tb_pieces(panels, tall), .each = {60 + 12 * tall + depth * ((whole ? 16 : 100) + 9 * tall),
+                                                            4 * depth * tall, .wavefronts = 4 * depth * tall}};
+    double operands = fmax(weights, touch(site, &jobs.each, step->in[0], 4 * depth, 4));
+    jobs.each.cycles = tb_pieces(depth, whole ? 3 : 2) * operands + site.target->latency.product;
+    touch(site, &jobs.each, step->out, 4 * tall, 4);
+    return jobs;
+}
+
+/* A thread takes four lanes of one result, and nine taps at a time. */
+static Jobs window_reduce_jobs(Site site) {
+    const TbStep *step = site.step;
+    const TbNode *node = step->node;
+    double taps = node->k * tb_window_density(node->windows);
+    Jobs jobs = {tb_pieces(step->size * site.lanes / 4.0, TB_WARP), .each.instructions = 40 + 30 * taps};
+    jobs.each.cycles = tb_pieces(taps, 9) * touch(site, &jobs.each, step->in[0], node->args.count * taps, 4);
+    touch(site, &jobs.each, step->out, 1, 4);
+    return jobs;
+}
+
 static Jobs matmul_jobs(Site site) {
     const TbStep *step = site.step;
     const TbLatencies *latency = &site.target->latency;
     int m = step->node->m, k = step->node->k, n = step->size / m;
     double missed = step->in[1]->space == TB_IN_ARENA ? missed_fraction(site) : 0;
-    double weights = missed > 0 ? latency->cache : latency->shared, addressing = step->node->windows[0] ? 6
-                                                                                 : k % 16               ? 3.5
-                                                                                                        : 1.5;
+    double weights = missed > 0 ? latency->cache : latency->shared, addressing = k % 16 ? 3.5 : 1.5;
+    if (step->node->windows) return window_matmul_jobs(site, weights);
     if (!tb_has_tensor_cores(site.target)) {
         Jobs jobs = {tb_pieces(m * tb_pieces(n, 4) * site.lanes, TB_WARP),
                      .each = {10 + k * (5 + addressing), .wavefronts = k}};
@@ -108,7 +143,8 @@ static Jobs reduce_jobs(Site site) {
     const TbStep *step = site.step;
     TbBand band;
     if (!tb_find_band(site.kernel, site.target, step, &band))
-        return cells_jobs(site, (double)tb_size(step->node) * site.lanes, step->node->k, 1, 4);
+        return cells_jobs(site, (double)tb_size(step->node) * site.lanes, step->node->k, 1,
+                          tb_sums_far_terms(step, site.target) ? 16 : 4);
     double window = tb_axis_size(&band.nest, band.window), features = tb_axis_size(&band.nest, band.features);
     bool mixes = tb_is_reduced(&band.nest, step->node, band.window);
     double columns = mixes ? features : window + 15, depth = tb_pieces(mixes ? window + 15 : features, 8);
@@ -147,16 +183,21 @@ static Jobs weight_grad_jobs(Site site) {
     const TbNode *node = site.step->node;
     bool kept = site.kernel->along_time, cores = tb_has_tensor_cores(site.target);
     Patch patch = kept ? kept_patch(node, site.warps) : (Patch){node->m > 16 ? 2 : 1, fmin(4, tb_pieces(node->n, 8))};
+    bool shared = node->windows && !kept; /* between warps, if there are few patches */
+    if (shared && cores && (int)tb_pieces(node->m, 16) % 3 == 0) patch.tall = 3;
     Jobs jobs = {kept ? site.warps : tb_pieces(node->m, 16 * patch.tall) * tb_pieces(node->n, 8 * patch.wide),
                  .each.instructions = 12};
     double terms = (double)node->k * site.lanes * (kept || !tb_arg(node, 0)->timed ? 1 : site.kernel->span);
-    double rounds = tb_pieces(terms, cores ? 16 : 4), blocks = patch.tall * patch.wide;
+    double sharing = shared ? fmax(1, floor(site.warps / jobs.count)) : 1;
+    jobs.count *= sharing;
+    double rounds = tb_pieces(terms / sharing, cores ? 16 : 4), blocks = patch.tall * patch.wide;
     double loads[] = {2 * patch.tall * tb_pieces(patch.wide, 4), patch.wide * (cores ? 1 : 2)};
     TbWork round = {4 + blocks * (cores ? 1 : 16), .products = cores ? blocks : 0};
     for (int i = 0; i < 2; i++) {
-        round.instructions += loads[i] * ((cores ? 6 : 2) + (node->windows[i] ? 8 : 0));
+        round.instructions += loads[i] * ((cores ? 6 : 2) + (node->windows && i == 0 ? 12 : 0));
         round.cycles = fmax(round.cycles, touch(site, &round, site.step->in[i], loads[i], cores ? 4 : 2));
     }
+    if (shared) round.cycles /= 2;
     tb_add_work(&jobs.each, round, rounds);
     if (!kept) store_patch(site, &jobs.each, patch, false);
     return jobs;
@@ -199,6 +240,42 @@ static Jobs environment_jobs(Site site) {
     return jobs;
 }
 
+static bool is_far(const TbBuffer *buffer) { return buffer && buffer->space == TB_IN_WORKSPACE; }
+
+static bool is_plain_tile(const TbBuffer *buffer) {
+    return buffer->space != TB_IN_ARENA && !tb_is_flat(buffer->layout) && !tb_is_tape(buffer);
+}
+
+int tb_quads_at_once(const TbKernelPlan *kernel, const TbStep *step, const TbTarget *target) {
+    enum { FEWEST_FEATURES = 1024, MOST_QUADS = 16 };
+    if (!target->scratchpad || !kernel->domain || step->kind != TB_STEP_LOOP || step->size < FEWEST_FEATURES) return 0;
+    int tiles = 0;
+    bool far = false;
+    TB_EACH(expr, step->exprs) {
+        if (!expr->buffer || expr->buffer->space == TB_IN_ARENA) continue;
+        if (!is_plain_tile(expr->buffer)) return 0;
+        far |= is_far(expr->buffer);
+        tiles++;
+    }
+    if (!far || !step->outputs.count || step->exprs.count > 4 * MOST_QUADS ||
+        tiles + step->outputs.count > MOST_QUADS ||
+        TB_ANY(output, step->outputs, output.combine != TB_MAP_COPY || !is_plain_tile(output.buffer)))
+        return 0;
+    return tiles <= 3 ? 4 : tiles <= 6 ? 2 : 1;
+}
+
+bool tb_sums_far_terms(const TbStep *step, const TbTarget *target) {
+    enum { FEWEST_TERMS = 256, LONGEST_BODY = 4 };
+    return target->scratchpad && step->node->k >= FEWEST_TERMS && step->exprs.count <= LONGEST_BODY &&
+           TB_ANY(expr, step->exprs, is_far(expr->buffer));
+}
+
+static Jobs loop_jobs(Site site) {
+    double cells = (double)site.step->size * site.lanes;
+    int quads = tb_quads_at_once(site.kernel, site.step, site.target);
+    return quads ? cells_jobs(site, cells / 4, 4, 4, quads) : cells_jobs(site, cells, 1, 1, 2);
+}
+
 static Jobs jobs_of(Site site) {
     const TbStep *step = site.step;
     const TbKernelPlan *kernel = site.kernel;
@@ -207,12 +284,13 @@ static Jobs jobs_of(Site site) {
     double lanes = site.lanes, size = step->size;
     Jobs jobs = {.count = site.warps};
     switch (step->kind) {
-    case TB_STEP_LOOP: return cells_jobs(site, size * lanes, 1, 1, 2);
+    case TB_STEP_LOOP: return loop_jobs(site);
     case TB_STEP_REDUCE: return reduce_jobs(site);
     case TB_STEP_SCAN: return cells_jobs(site, size, lanes, 4, 2);
     case TB_STEP_MATMUL: return matmul_jobs(site);
     case TB_STEP_WEIGHT_GRAD: return weight_grad_jobs(site);
     case TB_STEP_READ: return copy_jobs(site, step->in[0], step->out, true);
+    case TB_STEP_WINDOW_REDUCE: return window_reduce_jobs(site);
     case TB_STEP_PREFIX_SUM:
         return (Jobs){tb_pieces(size / node->k * lanes, TB_WARP),
                       .each = {6.0 * node->k, .wavefronts = 2.0 * node->k, .cycles = node->k * latency->shared}};

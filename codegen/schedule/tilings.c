@@ -49,8 +49,11 @@ static int longest_divisor(int steps, int most) {
 static void add_rows(TbTilings *tilings, const TbLowering *survey) {
     const TbTarget *target = &survey->planner->plan->target;
     int steps = survey->domain->steps, spans[] = {steps, steps, steps};
+    bool has_images = TB_ANY(node, survey->members, node->windows); /* of which one step may fill the caches */
     if (may_divide_time(survey) && tb_steps_are_independent(survey))
-        for (int i = 0; i < 2; i++) spans[i] = longest_divisor(steps, i ? LONG_SPAN : SHORT_SPAN);
+        for (int i = 0; i < 2; i++)
+            spans[i] = has_images ? longest_divisor(steps, i ? SHORT_SPAN : 1)
+                                  : longest_divisor(steps, i ? LONG_SPAN : SHORT_SPAN);
     for (int lanes = target->lane_unit; lanes <= target->most_rows; lanes *= 2)
         for (int i = 0; i < TB_COUNT(spans) && lanes >= tb_rows_together(survey); i++)
             if (i == 0 || (spans[i] != spans[i - 1] && spans[i - 1] < LONG_SPAN))

@@ -4,7 +4,8 @@
 /* The features of each row and step begin a sector, unless they are fewer floats than fill one. */
 TbLayout tb_array_layout(const TbTarget *target, int features, TbLayoutKind kind) {
     if (kind == TB_LAYOUT_PLAIN && !tb_fills_sectors(target, features)) return (TbLayout){.pitch = features};
-    int words = (int)tb_round_up(tb_ceil_div(features, kind == TB_LAYOUT_PLAIN ? 1 : 2), target->sector_floats);
+    int in_word = kind == TB_LAYOUT_PLAIN ? 1 : kind == TB_LAYOUT_BYTES ? 4 : 2;
+    int words = (int)tb_round_up(tb_ceil_div(features, in_word), target->sector_floats);
     return (TbLayout){kind, .pitch = kind == TB_LAYOUT_SPLIT ? 2 * words : words};
 }
 
@@ -22,6 +23,7 @@ const char *tb_layout_text(TbLayout layout, int features, int lanes) {
         return tb_format("%s%s", padded ? tb_format(" in [%d][%d]", layout.pitch, layout.lane_pitch) : "",
                          layout.permuted ? ", permuted" : "");
     }
+    if (layout.kind == TB_LAYOUT_BYTES) return tb_format(", %d features in bytes", features);
     if (tb_has_bf16(layout))
         return tb_format(", %d features in bf16%s", features,
                          layout.kind == TB_LAYOUT_SPLIT ? " and their low bits" : "");

@@ -9,6 +9,7 @@ typedef enum {
     TB_LAYOUT_PLAIN, /* a word for each feature */
     TB_LAYOUT_BF16,  /* bf16, two features to a word */
     TB_LAYOUT_SPLIT, /* bf16, and half a pitch on their low bits, so that a reader can take either precision */
+    TB_LAYOUT_BYTES, /* whole numbers from 0 to 255, four features to a word */
     TB_LAYOUT_FLAT,  /* a task's own bytes, which only the steps that use them understand */
 } TbLayoutKind;
 

@@ -23,12 +23,15 @@ from workloads import (
     GYM,
     GYM_IDLE,
     LSTM,
+    NETWORKS,
     PUFFER,
     REFERENCE,
     TRANSFORMER,
     TRANSFORMER_FLOPS,
+    VISION,
     WIDE,
     matmul_flops,
+    vision_flops,
     yardstick_flops,
 )
 
@@ -45,9 +48,13 @@ def width(bench: Bench, hidden: int) -> None:
     bench.report.add(f"{label}, peak host memory", memory, mebibytes, lower_is_better=True)
 
 
+def has_bf16() -> bool:
+    return bool({"avx512_bf16", "bf16"} & set(Path("/proc/cpuinfo").read_text().split()))
+
+
 def bf16(bench: Bench) -> None:
     """The peers stay in fp32. The measured peak is fp32's, so there is no share of it."""
-    if not {"avx512_bf16", "bf16"} & set(Path("/proc/cpuinfo").read_text().split()):
+    if not has_bf16():
         bench.report.notes.append("The bf16 case is left out: this CPU has no bf16 dot product.")
         return
     trainers: list[Tabula | Peer] = [Tabula(bench.tabula.shell, "cpu", cpu_precision="bf16"), *bench.trainers[1:]]
@@ -135,6 +142,27 @@ def conv(bench: Bench) -> None:
     if runs[name]:
         flops = convolutional_flops(ROOT / runs[name][0].summary["run"])
         bench.add_throughput("minatar_breakout.lua", runs, {name: flops})
+
+
+def vision(bench: Bench, network: str) -> None:
+    """PyTorch stays in fp32."""
+    words = (VISION, f"network={network}", *NETWORKS[network][0])
+
+    def attempt(trainer: Tabula | Peer, _number: int) -> Run:
+        if isinstance(trainer, Tabula):
+            return trainer.window(bench.window, *words)
+        cache = trainer.shell.scratch / trainer.name
+        return trainer.train(cache, network, "--seconds", bench.window, workload="vision")
+
+    trainers = {trainer.name: trainer for trainer in bench.trainers if trainer.name != "jax"}
+    if bench.tabula.device == "cpu" and has_bf16():
+        trainers["bf16"] = Tabula(bench.tabula.shell, "cpu", cpu_precision="bf16")
+    label = f"PPO with the {network} network"
+    runs = bench.in_turn(label, {name: partial(attempt, trainer) for name, trainer in trainers.items()})
+    rounded = runs.pop("bf16", [])
+    bench.add_throughput(label, runs, dict.fromkeys(runs, vision_flops(network)))
+    if rounded:
+        bench.add_own(f"{label}, Tabula in bf16, steps/s", (run.rate for run in rounded), count)
 
 
 def puffer(bench: Bench) -> None:
@@ -289,6 +317,8 @@ CASES: dict[str, Callable[[Bench], None]] = {
     "lstm": lstm,
     "transformer": transformer,
     "conv": conv,
+    "nature": partial(vision, network="nature"),
+    "impala": partial(vision, network="impala"),
     "gym": gym,
     "puffer": puffer,
     "kernels": kernels,
@@ -310,6 +340,7 @@ CASES: dict[str, Callable[[Bench], None]] = {
 PEERS_OF = {
     **dict.fromkeys(("width64", "width256", "bf16", "solve", "transformer"), YARDSTICK_PEERS),
     **dict.fromkeys(("sac_small", "sac_large"), ("jax",)),
+    **dict.fromkeys(NETWORKS, ("torch",)),
     "gym": ("sb3",),
 }
 

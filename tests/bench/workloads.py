@@ -9,6 +9,12 @@ PUFFER = (  # with the settings of BREAKOUT
 )
 TRANSFORMER = "tests/bench/transformer.lua"
 TRANSFORMER_FLOPS = 2 * (12 * 128 * 128 + 2 * 32 * 128) * (2 + 6 * 2)  # two blocks, with their attention; two epochs
+VISION = "tests/bench/vision.lua"
+# For each of its networks: the settings, and a step's multiply-adds in the first layer and in all, padding included.
+NETWORKS = {
+    "nature": (("horizon=32", "epochs=4"), 3_276_800, 9_342_976),
+    "impala": (("horizon=16", "epochs=3"), 1_769_472, 30_605_312),
+}
 GYM, GYM_IDLE = "specs/gym.lua", "tests/bench/gym_idle.lua"
 HORIZON, MINIBATCH, MINIBATCHES = 64, 65536, 5
 BATCHES = (BREAKOUT, "envs=4096", f"horizon={HORIZON}", f"minibatch={MINIBATCH}", f"minibatches={MINIBATCHES}")
@@ -26,6 +32,12 @@ def matmul_flops(hidden: int, gates: int, epochs: int, reordered: int = 0) -> fl
 def yardstick_flops(hidden: int, by_tabula: bool) -> float:
     """Tabula multiplies the encoder into the first layer's gates, and gets no credit for the work that this saves."""
     return matmul_flops(hidden, gates=6, epochs=1, reordered=3 if by_tabula else 0)
+
+
+def vision_flops(network: str) -> float:
+    """The image takes no gradient, so an epoch costs the first layer 4 FLOPs a weight, not 6."""
+    (_, epochs), first, whole = NETWORKS[network]
+    return 2 * whole + int(epochs.removeprefix("epochs=")) * (6 * whole - 2 * first)
 
 
 CUSTOM_FLOPS = matmul_flops(64, gates=2, epochs=2)

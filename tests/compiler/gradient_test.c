@@ -178,6 +178,10 @@ static void windows_and_lookups(void **state) {
     static const char *const cases[] = {
         "return padded(tanh(plain(image(x, y))))",
         "return gradients(sum(sin(plain(image(x, y)))))[plain.weight]",
+        "return gradients(sum(sin(padded(tanh(plain(image(x, y)))))))[plain.weight]",
+        "return MaxPool2d(3, { stride = 2, padding = 1 })(image(x, y))",
+        "return AvgPool2d(2, { stride = { 1, 3 }, padding = 1, ceil_mode = true })(plain(image(x, y))) * x:sum()",
+        "return gradients(sum(sin(MaxPool2d(2, { stride = 1 })(plain(image(x, y))))))[plain.weight]",
         "return words(floor(3 * detach(x) + 1.5)) * y:reshape(2, 3, 1)", /* some are out of range */
         "return gradients(sum(sin(words(y:gt(0)) * x:reshape(2, 3, 1))))[words.weight]",
     };
@@ -286,11 +290,10 @@ static void the_ppo_loss(void **state) {
 static void every_op_with_a_gradient_was_covered(void **state) {
     (void)state;
     static const bool op_has_none[TB_OP_COUNT] = {
-        [TB_OP_CONST] = true, [TB_OP_IOTA] = true,    [TB_OP_ROW] = true,
-        [TB_OP_TIME] = true,  [TB_OP_INDEX] = true,   [TB_OP_RANDOM] = true,
-        [TB_OP_LAST] = true,  [TB_OP_SHUFFLE] = true, [TB_OP_GATHER] = true,
-        [TB_OP_GUARD] = true, [TB_OP_OBSERVE] = true, [TB_OP_STEP] = true,
-        [TB_OP_TAKE] = true,  [TB_OP_RESET] = true,   [TB_OP_SCATTER] = true,
+        [TB_OP_CONST] = true,  [TB_OP_IOTA] = true,   [TB_OP_ROW] = true,     [TB_OP_TIME] = true,
+        [TB_OP_INDEX] = true,  [TB_OP_RANDOM] = true, [TB_OP_LAST] = true,    [TB_OP_SHUFFLE] = true,
+        [TB_OP_GATHER] = true, [TB_OP_GUARD] = true,  [TB_OP_OBSERVE] = true, [TB_OP_STEP] = true,
+        [TB_OP_TAKE] = true,   [TB_OP_RESET] = true,  [TB_OP_SCATTER] = true, [TB_OP_WINDOW_ARGMAX] = true,
         [TB_OP_TOTAL] = true, /* made only after differentiation */
     };
     static const bool map_has_none[TB_MAP_COUNT] = {

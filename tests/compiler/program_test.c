@@ -191,7 +191,7 @@ static Way by_rows(Way way) {
 
 static void with_windows_and_lookups(void **state) {
     bool cpu = tb_test_device(state) == TB_ON_CPU;
-    assert_agreement(LAYERS, by_rows(cpu ? FUSED_QUICKLY : CUDA));
+    assert_agreement(LAYERS, by_rows(cpu ? FUSED_QUICKLY : CUDA_BF16));
     assert_agreement(LAYERS, cpu ? FUSED_QUICKLY : CUDA);
     assert_agreement(SCANNED_LAYERS, cpu ? FUSED_QUICKLY : CUDA_BF16);
     if (cpu) assert_agreement((Programs){10, 10, LAYERS.overrides}, CPU_BF16);
@@ -304,7 +304,7 @@ static void count_stress(Stress *stress, const TbMachinePlan *plan) {
             stress->pieces += !kernel->domain && section->tasks > 1;
             TB_EACH(step, section->steps) stress->coupled_scans += step->carries.count > 1;
             TB_EACH(step, section->steps) {
-                stress->windows[kernel->along_time] += step->kind == TB_STEP_WEIGHT_GRAD && step->node->windows[0];
+                stress->windows[kernel->along_time] += step->kind == TB_STEP_WEIGHT_GRAD && step->node->windows;
                 stress->scatter_adds[kernel->along_time] += step->kind == TB_STEP_SCATTER_ADD;
             }
             stress->chunks += kernel->along_time && section->direction && section->length < kernel->span;

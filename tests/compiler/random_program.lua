@@ -255,12 +255,23 @@ local function long_gather(d, x, scope)
   return x + fit(d, gather(from, floor(drawn * 4) * 10, 2), x.shape)
 end
 
+-- Sixteen channels take a GPU's other path, and an activation between two layers keeps them last.
 local function convolution(d, x)
-  local image = { d:roll(3), d:roll(4) + 1, d:roll(5) + 1 }
+  local image = { d:pick{ 1, 2, 3, 16 }, d:roll(4) + 1, d:roll(5) + 1 }
   if d:one_in(5) then table.insert(image, 1, 2) end
-  local options = { stride = { d:pick{ 1, 1, 2 }, d:pick{ 1, 1, 3 } }, padding = d:roll(2) - 1, gain = 1.5 }
-  local kernel = { d:roll(2), math.min(d:roll(3) + 1, image[#image]) }
-  return flat(d:keep(Conv2d, d:pick{ 1, 2, 7, 17 }, kernel, options)(fit(d, x, image)))
+  x = fit(d, x, image)
+  for _ = 1, d:roll(2) do
+    local height, width = table.unpack(x.shape, #image - 1)
+    local options = { stride = { d:pick{ 1, 1, 2 }, d:pick{ 1, 1, 3 } }, padding = d:pick{ 0, 1, 1, 2 }, gain = 1.5 }
+    local kernel = { math.min(d:roll(2), height), math.min(d:roll(3) + 1, width) }
+    options.dilation = { options.padding > 0 and d:roll(2) or 1, 1 }
+    x = tanh(d:keep(Conv2d, d:pick{ 1, 2, 7, 16, 17 }, kernel, options)(x))
+    if d:one_in(3) then
+      local pooling = { stride = { d:roll(2), 2 }, padding = 1, ceil_mode = d:one_in(2) }
+      x = d:pick{ MaxPool2d, AvgPool2d }({ 3, d:roll(2) + 1 }, pooling)(x)
+    end
+  end
+  return flat(x)
 end
 
 local PLAIN = {

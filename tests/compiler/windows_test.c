@@ -47,16 +47,52 @@ static void no_window_or_one_hot_vector_outlives_a_step(void **state) {
     }
 }
 
-/* The dense layer has too many weights for one block, so the GPU trains a layer at a time. */
-static void a_wide_network_takes_the_step_that_the_cpu_takes(void **state) {
+/* Its first images, of 16 x 24 x 24, are too large for a GPU's shared memory. */
+static const char *large_spec(void) {
+    static const char spec[] =
+        "hp = Hyper{ envs = 256 }\n"
+        "steps, env = 1e6, Env('env.h', { side = 24 })\n"
+        "body = Sequential{ Conv2d(16, 3, { padding = 1 }), tanh, AvgPool2d(3, { stride = 2, padding = 1 }),\n"
+        "  Residual(Conv2d(16, 1)), Conv2d(4, 3, { stride = 2 }), flatten }\n"
+        "actor, critic, optimizer = Actor(env), Linear(1), SGD{ lr = 1 }\n"
+        "function policy(obs) local h = body(obs / 255) return actor(h), critic(h) end\n"
+        "rollout = Rollout{ env = env, policy = policy, envs = hp.envs, horizon = 3 }\n"
+        "train = PPO{ rollout = rollout, optimizer = optimizer, epochs = 1, minibatch = 3 * hp.envs }\n";
+    return tb_test_spec(spec, tb_test_read("tests/bench/frames.h"));
+}
+
+static void images_stay_bytes_and_keep_their_order(void **state) {
     (void)state;
-    static const char *const names[] = {"body.1.weight", "body.3.weight", "body.6.weight", "words.weight"};
-    const char *spec = spec_of_width(256), *words = "envs=2 --precision bf16 --warmup 0 --stop-after";
+    enum { PIXELS = 24 * 24, CHANNELS = 16 };
+    const TbGraph *graph = tb_test_graph(large_spec(), "");
+    for (TbClass machines = 0; machines < TB_CLASS_COUNT; machines++) {
+        const TbMachinePlan *plan = tb_plan(graph, tb_class_target(machines), true);
+        int batches = 0;
+        TB_EACH(kernel, plan->kernels)
+            TB_EACH_STEP(step, kernel) {
+                if (step->kind == TB_STEP_WRITE && step->node->op == TB_OP_OBSERVE) {
+                    assert_int_equal(step->out->bytes, 256 * 3 * 4 * PIXELS);
+                    batches++;
+                }
+                if (!kernel->domain || step->kind != TB_STEP_LOOP) continue;
+                assert_in_range(step->size, 1, CHANNELS * PIXELS);
+                TB_EACH(expr, step->exprs) {
+                    if (!expr->buffer || expr->buffer->features < CHANNELS * PIXELS / 4) continue;
+                    assert_null(expr->view);
+                    assert_true(expr->node->op != TB_OP_OBSERVE && expr->node->op != TB_OP_GATHER); /* to scale it */
+                }
+            }
+        assert_int_equal(batches, 1);
+    }
+}
+
+static void expect_the_step_that_the_cpu_takes(const char *spec, const char *const names[4]) {
+    const char *words = "envs=2 --precision bf16 --warmup 0 --stop-after";
     if (tb_test_on_card()) skip(); /* it may have no bf16 */
     TbTestRun gpu = tb_test_train(TB_ON_CUDA, spec, "%s 1", words);
     TbTestRun start = tb_test_train(TB_ON_CPU, spec, "%s 0", words),
               cpu = tb_test_train(TB_ON_CPU, spec, "%s 1", words);
-    for (int i = 0; i < TB_COUNT(names); i++) {
+    for (int i = 0; i < 4; i++) {
         TbTestTensor before = tb_test_tensor(start.folder, names[i]), wanted = tb_test_tensor(cpu.folder, names[i]);
         const double *found = tb_test_tensor(gpu.folder, names[i]).values;
         double step = 0, miss = 0;
@@ -66,6 +102,19 @@ static void a_wide_network_takes_the_step_that_the_cpu_takes(void **state) {
         }
         tb_assert_near(sqrt(miss / step), 0, 0.01);
     }
+}
+
+/* The dense layer has too many weights for one block, so the GPU trains a layer at a time. */
+static void a_wide_network_takes_the_step_that_the_cpu_takes(void **state) {
+    (void)state;
+    expect_the_step_that_the_cpu_takes(
+        spec_of_width(256), (const char *[]){"body.1.weight", "body.3.weight", "body.6.weight", "words.weight"});
+}
+
+static void large_images_take_the_step_that_the_cpu_takes(void **state) {
+    (void)state;
+    expect_the_step_that_the_cpu_takes(
+        large_spec(), (const char *[]){"body.1.weight", "body.1.bias", "body.4.layer.weight", "body.5.weight"});
 }
 
 static void expect_no_spills(const char *spec, int architecture) {
@@ -96,14 +145,18 @@ static void nothing_spills_on_any_architecture(void **state) {
     static const int architectures[] = {75, 80, 86, 89, 90, 100, 120};
     for (int i = 0; i < TB_COUNT(architectures); i++) {
         expect_no_spills(spec_of_width(256), architectures[i]);
+        expect_no_spills(large_spec(), architectures[i]);
         expect_no_spills("tests/bench/lstm.lua", architectures[i]);
     }
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(no_window_or_one_hot_vector_outlives_a_step),
-        cmocka_unit_test(a_wide_network_takes_the_step_that_the_cpu_takes), cmocka_unit_test(convolutions_do_not_spill),
-        cmocka_unit_test(the_reference_shape_does_not_spill), cmocka_unit_test(nothing_spills_on_any_architecture)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(no_window_or_one_hot_vector_outlives_a_step),
+                                       cmocka_unit_test(images_stay_bytes_and_keep_their_order),
+                                       cmocka_unit_test(large_images_take_the_step_that_the_cpu_takes),
+                                       cmocka_unit_test(a_wide_network_takes_the_step_that_the_cpu_takes),
+                                       cmocka_unit_test(convolutions_do_not_spill),
+                                       cmocka_unit_test(the_reference_shape_does_not_spill),
+                                       cmocka_unit_test(nothing_spills_on_any_architecture)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

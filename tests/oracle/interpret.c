@@ -108,6 +108,38 @@ static void compute_reduce(TbOracle *oracle, const TbNode *node, Cell cell, doub
                 out[m * node->n + n] = map(node->map, out[m * node->n + n], in[(m * node->k + k) * node->n + n], 0);
 }
 
+/* It tries every pixel. Gives -1 if the tap is on none. */
+static int pixel_of(TbSlide slide, bool transposed, int window, int tap) {
+    for (int pixel = 0; pixel < slide.pixels; pixel++)
+        if ((transposed ? pixel : window) * slide.stride + tap * slide.dilation - slide.padding ==
+            (transposed ? window : pixel))
+            return pixel;
+    return -1;
+}
+
+/* Where a tap's first channel is, or -1. Windows have their images in order until the graph is simplified. */
+static int place_of(const TbWindows *windows, int window, int tap) {
+    TbSlide down = windows->down, across = windows->across;
+    int y = pixel_of(down, windows->transposed, window / across.windows % down.windows, tap / across.taps),
+        x = pixel_of(across, windows->transposed, window % across.windows, tap % across.taps);
+    int image = window / across.windows / down.windows;
+    return y < 0 || x < 0 ? -1 : ((image * down.pixels + y) * across.pixels + x) * windows->channels;
+}
+
+static void compute_window_reduce(TbOracle *oracle, const TbNode *node, Cell cell, double *out) {
+    const double *in = argument(oracle, node, 0, cell), *chosen = argument(oracle, node, node->args.count - 1, cell);
+    for (int i = 0, size = tb_size(node); i < size; i++) {
+        double total = node->map == TB_MAP_ADD ? 0 : -INFINITY, first = -1;
+        for (int tap = 0; tap < node->k; tap++) {
+            int place = place_of(node->windows, i / node->n, tap), at = place + i % node->n;
+            if (place < 0 || (node->args.count > 1 && chosen[node->windows->transposed ? at : i] != tap)) continue;
+            if (first < 0 || in[at] > total) first = tap;
+            if (!isnan(total)) total = map(node->map, total, in[at], 0);
+        }
+        out[i] = node->op == TB_OP_WINDOW_ARGMAX ? first : total;
+    }
+}
+
 static void compute_prefix_sum(TbOracle *oracle, const TbNode *node, Cell cell, double *out) {
     const double *in = argument(oracle, node, 0, cell);
     fill(out, node, 0);
@@ -164,7 +196,25 @@ static double operand_of(double number, Format format, bool observed) {
     return observed ? high + operand(number - high, format) : high;
 }
 
+static void add_window_products(const TbOracle *oracle, const TbNode *node, const double *a, const double *b,
+                                double *out) {
+    Format format = format_of(oracle, node);
+    int observed = tb_observed_operand(node, oracle->observed), channels = node->windows->channels;
+    for (int window = 0; window < tb_window_count(node->windows); window++)
+        for (int tap = 0; tap < tb_taps(node->windows); tap++)
+            for (int place = place_of(node->windows, window, tap), c = 0; place >= 0 && c < channels; c++) {
+                int term = tap * channels + c, to = node->op == TB_OP_MATMUL ? window : term, from = window + term - to;
+                double factor = operand_of(a[place + c], format, observed == 0);
+                for (int n = 0; n < node->n; n++)
+                    out[to * node->n + n] += factor * operand_of(b[from * node->n + n], format, observed == 1);
+            }
+}
+
 static void add_product(const TbOracle *oracle, const TbNode *node, const double *a, const double *b, double *out) {
+    if (node->windows) {
+        add_window_products(oracle, node, a, b, out);
+        return;
+    }
     Format format = format_of(oracle, node);
     int observed = tb_observed_operand(node, oracle->observed);
     bool a_transposed = node->op == TB_OP_WEIGHT_GRAD || node->transposed[0], b_transposed = node->transposed[1];
@@ -391,6 +441,8 @@ static void compute(TbOracle *oracle, const TbNode *node, Cell cell, double *out
     case TB_OP_VIEW: compute_view(oracle, node, cell, out); break;
     case TB_OP_JOIN: compute_join(oracle, node, cell, out); break;
     case TB_OP_REDUCE: compute_reduce(oracle, node, cell, out); break;
+    case TB_OP_WINDOW_REDUCE:
+    case TB_OP_WINDOW_ARGMAX: compute_window_reduce(oracle, node, cell, out); break;
     case TB_OP_PREFIX_SUM: compute_prefix_sum(oracle, node, cell, out); break;
     case TB_OP_TAKE: compute_take(oracle, node, cell, out); break;
     case TB_OP_MATMUL: compute_matmul(oracle, node, cell, out); break;

@@ -15,7 +15,7 @@ enum {
 static bool is_computed(const TbLowering *lowering, const TbNode *node) { return !tb_facts(lowering, node)->outside; }
 
 static bool has_primitive(const TbLowering *lowering, const TbNode *node) {
-    if (node->windows[0] || node->windows[1]) return false;
+    if (node->windows) return false;
     if (node->dtype == TB_I32 || TB_ANY(arg, node->args, arg->dtype == TB_I32)) return false;
     const TbGraph *graph = lowering->planner->graph;
     if (tb_calls_environment(node)) return !tb_is_hosted(graph) && !tb_env_is_large(graph->environment);

@@ -15,11 +15,13 @@
  *            TB_WRITE_QUAD(buffer, quad) stores one at feature f
  * Tiles      tb_read(tile, out, array, sample_indices, features, pitch, t, steps)   its own rows for TB_NONE
  *            tb_write(tile, array, in, features, pitch, t, steps)           <tabula/cuda/bf16.h> has both for bf16
+ *            tb_read_bytes and tb_write_bytes do the same for an array of bytes, whose pitch still counts words
  *            tb_matmul(tile, out, in, packed, m, k, n, where)   [m][n][lanes] = [m][k][lanes] times packed [k][n]
  *            tb_weight_grad(tile, part, a, b, m, k, n, steps)      [m][n] += [steps][k][m][lanes] times the like with n
  *            TB_SUMS(sums, part, m, n), tb_accumulate(tile, sums, a, b, m, k, n), tb_flush(tile, part, sums, m, n)
  *                                                               the same, a step at a time, in registers if it can
- *            tb_matmul_windows, tb_weight_grad_windows and tb_accumulate_windows take a TbWindows after each tile
+ *            tb_matmul_windows, tb_weight_grad_windows and tb_accumulate_windows take a TbWindows after the first
+ *            operand, as does tb_reduce_windows(tile, out, in, windows, choices, result): see <tabula/windows.h>
  *            <tabula/picks.h> builds on these for indexed reads along an axis, with rows and without
  *            tb_lookup(tile, out, indices, table, m, k, n)      [m][n][lanes] = the rows of [k][n] at [m][lanes]
  *            tb_scatter_add(tile, part, begun, indices, in, m, k, n, steps)   rows [steps][k][lanes] of [m][n] += `in`
@@ -68,40 +70,6 @@ typedef struct {
 } TbTile;
 
 TB_INLINE int tb_least(int a, int b) { return a < b ? a : b; }
-
-/* Three axes, as a map from a flat index to a feature. The first axis needs no size. */
-typedef struct {
-    int outer_stride, middle, middle_stride, inner, inner_stride;
-} TbAxes;
-
-/* A tile of `features`, read as a matrix with a window in each row. */
-typedef struct {
-    int features, offset;
-    TbAxes starts, terms;
-} TbWindows;
-
-TB_INLINE TbAxes tb_axes(int outer_stride, int middle, int middle_stride, int inner, int inner_stride) {
-    TbAxes axes = {outer_stride, middle, middle_stride, inner, inner_stride};
-    return axes;
-}
-
-TB_INLINE TbWindows tb_windows(int features, int offset, TbAxes starts, TbAxes terms) {
-    TbWindows windows = {features, offset, starts, terms};
-    return windows;
-}
-
-TB_INLINE TbWindows tb_plain_windows(int count, int terms) {
-    return tb_windows(count * terms, 0, tb_axes(terms, 1, 0, 1, 0), tb_axes(1, 1, 0, 1, 0));
-}
-
-TB_INLINE int tb_place(TbAxes axes, unsigned i) {
-    return (int)(i / axes.inner / axes.middle * axes.outer_stride + i / axes.inner % axes.middle * axes.middle_stride +
-                 i % axes.inner * axes.inner_stride);
-}
-
-TB_INLINE int tb_window_start(TbWindows windows, int window) {
-    return windows.offset + tb_place(windows.starts, window);
-}
 
 /* The row of a table that a number names, or -1. */
 TB_INLINE int tb_table_row(float index, int rows) {

@@ -99,10 +99,36 @@ TB_INLINE void tb_blame_observation(TbTile tile, int r, const float *last, int64
         tb_record_fault(fault, step, tile.first + r, last ? TB_FAULT_FINAL_OBSERVATION : TB_FAULT_OBSERVATION);
 }
 
+#ifndef __CUDACC_RTC__
+/* A CPU transposes a vector's observations together if they are bytes, and its stack has room for them. */
+enum { TB_SEES_BYTE_ROWS = sizeof(TB_ENV_OBS_TYPE) == 1 && TB_ENV_OBS_SIZE >= 64 && TB_ENV_OBS_SIZE <= 64 << 10 };
+
+TB_OUTLINED void tb_observe_bytes(TbTile tile, float *out, TbEnvs envs, bool is_last) {
+    TB_ENV_OBS_TYPE seen[TB_LANES][TB_SEES_BYTE_ROWS ? TB_ENV_OBS_SIZE : 1];
+    TB_RUNS(first, 0, tile.lanes) {
+        const uint8_t *rows[TB_LANES] = {0};
+        __builtin_memset(seen, 0, sizeof seen);
+        TB_ELEMENTS(r, first, tb_least(first + TB_LANES, tile.valid)) {
+            tb_user_env_observe((const tb_user_Env *)tb_env_seen(tile, envs, r, is_last), tb_agent_of_lane(tile, r),
+                                seen[r - first]);
+            rows[r - first] = (const uint8_t *)seen[r - first];
+        }
+        tb_widen_rows(out + first, tb_pitch(tile.lanes), rows, TB_ENV_OBS_SIZE);
+    }
+}
+#endif
+
 /* A GPU tests an observation while it is in registers, and a CPU tests a vector of them at once. */
 TB_INLINE void tb_observe(TbTile tile, float *out, TbEnvs envs, const float *last, int64_t *fault, uint64_t step) {
     const int tested = sizeof(TB_ENV_OBS_TYPE) == sizeof(float) ? TB_ENV_OBS_SIZE : 0;
     TbFloatMode mode = tb_enter_environments(tile, step);
+#ifndef __CUDACC_RTC__
+    if (TB_SEES_BYTE_ROWS) {
+        tb_observe_bytes(tile, out, envs, last);
+        tb_leave_environments(mode);
+        return;
+    }
+#endif
     TB_ELEMENTS(r, 0, tile.lanes) {
         float row[TB_ENV_OBS_SIZE];
         if (r < tile.valid) {

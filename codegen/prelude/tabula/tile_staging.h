@@ -14,14 +14,6 @@ TB_INLINE void tb_send(TbTile tile, float *sent, float *actions, int pitch, uint
     tb_write(tile, sent + 2, actions, pitch - 2, pitch, 0, 1);
 }
 
-TB_INLINE void tb_read_bytes(TbTile tile, float *out, const float *array, int features, int pitch) {
-    TB_ELEMENTS(i, 0, tile.lanes * features) {
-        int r = i / features, f = i % features;
-        const uint8_t *bytes = (const uint8_t *)(array + (size_t)(tile.first + r) * pitch);
-        out[tb_cell(tile.lanes, f, r)] = r < tile.valid ? (float)bytes[f] : 0.0f;
-    }
-}
-
 /* The host resets an environment as soon as its episode ends, so this only passes on where it did. */
 TB_INLINE void tb_note_reset(TbTile tile, float *out, const float *ended) {
     TB_ELEMENTS(r, 0, tile.lanes) out[r] = ended[r];

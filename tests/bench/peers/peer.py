@@ -14,6 +14,9 @@ REWARD_SCALE = 0.05  # keeps value targets near 1; reported returns are unscaled
 # Of tests/bench/transformer.lua: environments, width, blocks, heads, window, minibatches an epoch, epochs and lr.
 TRANSFORMER = 128, 128, 2, 4, 32, 4, 2, 3e-4
 
+# Of tests/bench/vision.lua, for each network: environments, horizon, minibatch and epochs.
+VISION = {"nature": (32, 32, 256, 4), "impala": (32, 16, 256, 3)}
+
 # A variable, since JAX must know it before the module's functions are defined.
 DEVICE = os.environ.get("PEER_DEVICE", "cpu")
 

@@ -49,8 +49,16 @@ TB_INLINE TbBitsVec tb_widen(TbBf16Vec v) { return (TbBitsVec)_mm512_cvtepu16_ep
 TB_INLINE TbBitsVec tb_widen(TbBf16Vec v) { return __builtin_convertvector(v, TbBitsVec); }
 #endif
 
+#if defined(TB_INTRINSICS) && defined(__AVX512BF16__)
+TB_INLINE TbBitsVec tb_pairs(TbVec first, TbVec second) {
+    const TbBitsVec lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    const TbBitsVec order = lanes | (lanes + TB_LANES) << 16;
+    return (TbBitsVec)_mm512_permutexvar_epi16((__m512i)order, (__m512i)_mm512_cvtne2ps_pbh(second, first));
+}
+#else
 TB_INLINE TbBitsVec tb_pairs(TbVec first, TbVec second) {
     return tb_widen(tb_round(first)) | tb_widen(tb_round(second)) << 16;
 }
+#endif
 
 #endif

@@ -21,6 +21,8 @@ TB_INLINE int tb_pitch(int lanes) { return lanes | TB_WIDTH; }
 TB_INLINE int tb_cell(int lanes, int f, int r) { return f * tb_pitch(lanes) + r; }
 
 #include <tabula/cpu/matmul.h>
+
+#include <tabula/cpu/bytes.h>
 #include <tabula/cpu/tables.h>
 #include <tabula/cpu/windows.h>
 

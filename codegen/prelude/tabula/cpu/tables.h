@@ -29,8 +29,16 @@ TB_INLINE void tb_take(TbTile tile, float *out, const void *table, const float *
         for (size_t at = 0; at < bytes && at < 512 && entry >= 0; at += 64)
             __builtin_prefetch((const char *)table + entry * bytes + at);
     }
+    for (int r = 0; r < tile.lanes && storage == TB_BYTES; r += TB_LANES) {
+        const uint8_t *rows[TB_LANES];
+        for (int lane = 0; lane < TB_LANES; lane++) {
+            const int entry = tb_entry_of(tile, indices, r + lane, entries);
+            rows[lane] = entry < 0 ? NULL : (const uint8_t *)table + entry * bytes;
+        }
+        tb_widen_rows(out + r, tb_pitch(tile.lanes), rows, features);
+    }
     TB_ROLLED
-    for (int r = 0; r < tile.lanes; r++) {
+    for (int r = 0; r < tile.lanes && storage != TB_BYTES; r++) {
         const int entry = tb_entry_of(tile, indices, r, entries);
         TB_ELEMENTS(f, 0, features)
         out[tb_cell(tile.lanes, f, r)] = entry < 0 ? 0 : tb_table_number(table, (size_t)entry * features + f, storage);

@@ -49,17 +49,6 @@ TB_INLINE TbVec tb_count_from(int first) {
 
 TB_INLINE TbVec tb_blend(TbMask mask, TbVec a, TbVec b) { return (TbVec)((mask & (TbMask)a) | (~mask & (TbMask)b)); }
 
-TB_INLINE float tb_sum_lanes(TbVec v) {
-    typedef float Four __attribute__((vector_size(16)));
-    union {
-        TbVec whole;
-        Four fours[TB_LANES / 4];
-    } lanes = {v};
-    Four sum = lanes.fours[0];
-    for (int i = 1; i < TB_LANES / 4; i++) sum += lanes.fours[i];
-    return (sum[0] + sum[2]) + (sum[1] + sum[3]);
-}
-
 #define TB_BY_LANE(expression)                                  \
     TbVec lanes;                                                \
     for (int i = 0; i < TB_LANES; i++) lanes[i] = (expression); \

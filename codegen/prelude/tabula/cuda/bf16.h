@@ -21,6 +21,10 @@ template <int WORDS, typename Copy> TB_INLINE void tb_each_word(TbTile tile, int
     }
 }
 
+TB_INLINE float tb_joined(uint32_t high, uint32_t low, int half) {
+    return __uint_as_float((high >> 16 * half << 16) + (int16_t)(low >> 16 * half));
+}
+
 template <int WORDS>
 TB_INLINE void tb_read_words(TbTile tile, float *out, const float *array, const float *sample_indices, int features,
                              int pitch, int t, int steps, bool split) {
@@ -33,8 +37,8 @@ TB_INLINE void tb_read_words(TbTile tile, float *out, const float *array, const 
         }
         TB_EACH(i, 2 * WORDS) {
             int half = i % 2 ^ odd, f = 2 * word + i / 2 * 2 + half;
-            uint32_t bits = (high.pairs[i / 2] >> 16 * half << 16) + (int16_t)(low.pairs[i / 2] >> 16 * half);
-            if (features % 2 == 0 || f < features) out[tb_cell(tile.lanes, f, r)] = __uint_as_float(bits);
+            const float x = tb_joined(high.pairs[i / 2], low.pairs[i / 2], half);
+            if (features % 2 == 0 || f < features) out[tb_cell(tile.lanes, f, r)] = x;
         }
     });
 }
@@ -42,6 +46,12 @@ TB_INLINE void tb_read_words(TbTile tile, float *out, const float *array, const 
 /* The low bits are read back as a signed number, so a tie must round away from zero. */
 TB_INLINE float tb_untied(float x) {
     return __uint_as_float(__float_as_uint(x) | ((__float_as_uint(x) & 0xffff) == 0x8000));
+}
+
+/* Two features in bf16, and their low bits. */
+TB_INLINE uint2 tb_parted(float x, float y, bool split) {
+    return make_uint2(split ? tb_pair(tb_untied(x), tb_untied(y)) : tb_pair(x, y),
+                      (__float_as_uint(x) & 0xffff) | __float_as_uint(y) << 16);
 }
 
 template <int WORDS>
@@ -53,9 +63,9 @@ TB_INLINE void tb_write_words(TbTile tile, float *array, const float *in, int fe
             int f = 2 * (word + i);
             float first = in[tb_cell(tile.lanes, f + odd, r)];
             float second = features % 2 == 0 || f + 1 < features ? in[tb_cell(tile.lanes, f + !odd, r)] : 0.0f;
-            float x = odd ? second : first, y = odd ? first : second;
-            high.pairs[i] = split ? tb_pair(tb_untied(x), tb_untied(y)) : tb_pair(x, y);
-            low.pairs[i] = (__float_as_uint(x) & 0xffff) | __float_as_uint(y) << 16;
+            const uint2 both = tb_parted(odd ? second : first, odd ? first : second, split);
+            high.pairs[i] = both.x;
+            low.pairs[i] = both.y;
         }
         if (r >= tile.valid) return;
         float *to = array + tb_array_offset(tile, TB_NONE, r, pitch, t, steps) + word;
@@ -66,7 +76,10 @@ TB_INLINE void tb_write_words(TbTile tile, float *array, const float *in, int fe
 
 TB_INLINE void tb_read_bf16(TbTile tile, float *out, const float *array, const float *sample_indices, int features,
                             int pitch, int t, int steps, bool split = false) {
-    if (features % 16)
+    if (tb_has_long_rows(array, features, 2, pitch))
+        tb_read_long_rows<2>(tile, out, array, sample_indices, features, pitch, t, steps, split,
+                             [](uint32_t high, uint32_t low, int half) { return tb_joined(high, low, half); });
+    else if (features % 16)
         tb_read_words<1>(tile, out, array, sample_indices, features, pitch, t, steps, split);
     else
         tb_read_words<4>(tile, out, array, sample_indices, features, pitch, t, steps, split);
@@ -74,7 +87,10 @@ TB_INLINE void tb_read_bf16(TbTile tile, float *out, const float *array, const f
 
 TB_INLINE void tb_write_bf16(TbTile tile, float *array, const float *in, int features, int pitch, int t, int steps,
                              bool split = false) {
-    if (features % 16)
+    if (tb_has_long_rows(array, features, 2, pitch))
+        tb_write_long_rows<2>(tile, array, in, features, pitch, t, steps, split,
+                              [=](const float *two) { return tb_parted(two[0], two[1], split); });
+    else if (features % 16)
         tb_write_words<1>(tile, array, in, features, pitch, t, steps, split);
     else
         tb_write_words<4>(tile, array, in, features, pitch, t, steps, split);

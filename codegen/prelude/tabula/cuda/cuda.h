@@ -17,11 +17,21 @@
                                           r = thread % LANES;                                       \
                                           (features) % (THREADS / LANES) == 0 || f < (features))
 #define TB_CELL(buffer, f) (buffer)[tb_cell(LANES, f, r)]
+/* A thread takes four lanes of `count` features at a time. It loads them all before it stores any. */
+#define TB_QUAD_BATCHES(features, count)                                                                             \
+    for (unsigned thread = tb_thread(THREADS), apart = THREADS / (LANES / 4), first_lane = thread % (LANES / 4) * 4, \
+                  batch = thread / (LANES / 4);                                                                      \
+         batch < (features); batch += (count)*apart)
+#define TB_QUADS(nth, f, features, count) \
+    TB_EACH(nth, count)                   \
+        if (const int f = batch + nth * apart, r = first_lane; (features) % ((count)*apart) == 0 || f < (features))
+#define TB_QUAD(buffer, f) (*(TbQuad *)&TB_CELL(buffer, f))
 #define TB_SCANS(f, features) TB_ELEMENTS(f, 0, features)
 #define TB_BY_FEATURE(number) ((float)(number))
 #define TB_SET_FEATURE(place, v) (place) = (v)
 #define TB_READ_QUAD(quad, buffer, feature, varies) const TbQuad quad = *(TbQuad *)&TB_CELL(buffer, feature)
 #define TB_WRITE_QUAD(buffer, quad) *(TbQuad *)&TB_CELL(buffer, f) = (quad)
+#define TB_UNROLLED_BY_16 _Pragma("unroll 16")
 #define TB_LANE_FEATURES(f, count) _Pragma("unroll 128") for (int f = 0; f < (count); f++)
 
 /* The thread's index, read anew. Otherwise the compiler works out every address of a kernel before its outermost loop,
@@ -119,6 +129,8 @@ TB_OUTLINED float tb_random(uint64_t seed, uint32_t stream, uint64_t start, floa
     return tb_random_lane(seed, stream, start + (uint32_t)(int)t, row, element);
 }
 
+#include <tabula/cuda/long_rows.h>
+
 /* Neighbouring threads take up to 8 features of one lane, which is a sector of the array. */
 template <typename Copy> TB_INLINE void tb_each_sector(TbTile tile, int features, Copy copy) {
     const int width = features > 4 ? 8 : features > 2 ? 4 : features;
@@ -133,6 +145,9 @@ template <typename Copy> TB_INLINE void tb_each_sector(TbTile tile, int features
 
 TB_INLINE void tb_read(TbTile tile, float *out, const float *array, const float *sample_indices, int features,
                        int pitch, int t, int steps) {
+    if (tb_has_long_rows(array, features, 1, pitch))
+        return tb_read_long_rows<1>(tile, out, array, sample_indices, features, pitch, t, steps, false,
+                                    [](uint32_t word, uint32_t, int) { return __uint_as_float(word); });
     tb_each_sector(tile, features, [=](int f, int r) {
         out[tb_cell(tile.lanes, f, r)] =
             r < tile.valid ? array[tb_array_offset(tile, sample_indices, r, pitch, t, steps) + f] : 0.0f;
@@ -140,6 +155,9 @@ TB_INLINE void tb_read(TbTile tile, float *out, const float *array, const float 
 }
 
 TB_INLINE void tb_write(TbTile tile, float *array, const float *in, int features, int pitch, int t, int steps) {
+    if (tb_has_long_rows(array, features, 1, pitch))
+        return tb_write_long_rows<1>(tile, array, in, features, pitch, t, steps, false,
+                                     [](const float *x) { return make_uint2(__float_as_uint(*x), 0); });
     tb_each_sector(tile, features, [=](int f, int r) {
         if (r < tile.valid)
             array[tb_array_offset(tile, TB_NONE, r, pitch, t, steps) + f] = in[tb_cell(tile.lanes, f, r)];
@@ -186,9 +204,11 @@ TB_INLINE void tb_scatter_add(TbTile tile, float *part, bool *begun, const float
 #include <tabula/cuda/gradient.h>
 #endif
 
+#include <tabula/cuda/bytes.h>
 #include <tabula/cuda/sums.h>
 #include <tabula/cuda/tables.h>
 #include <tabula/cuda/waves.h>
+#include <tabula/cuda/windows.h>
 #include <tabula/picks.h>
 
 #endif

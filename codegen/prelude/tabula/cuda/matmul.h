@@ -74,21 +74,19 @@ TB_INLINE uint4 tb_weights(const float *packed, int panel, int step, int panels,
     return make_uint4(a.x, a.z, a.y, a.w);
 }
 
-/* The B operand: 16 terms of a window from `first` on, of which `count` exist, for lane r. */
-TB_INLINE uint2 tb_features(TbTile tile, const float *in, TbWindows windows, int window, int first, int count, int r,
-                            int q, bool whole) {
+/* The B operand: 16 features from `first` on, of which `count` exist, for lane r. */
+TB_INLINE uint2 tb_features(TbTile tile, const float *in, int first, int count, int r, int q, bool whole) {
     float terms[4];
     TB_EACH(i, 4) {
         int term = 2 * q + i % 2 + i / 2 * 8;
-        int f = tb_window_start(windows, window) + tb_place(windows.terms, first + term);
-        terms[i] = whole || term < count ? in[tb_cell(tile.lanes, f, r)] : 0.0f;
+        terms[i] = whole || term < count ? in[tb_cell(tile.lanes, first + term, r)] : 0.0f;
     }
     return make_uint2(tb_pair(terms[0], terms[1]), tb_pair(terms[2], terms[3]));
 }
 
 /* A warp takes `tall` panels of 16 outputs by `wide` groups of 8 lanes: as many as leave work for every warp. */
-TB_INLINE void tb_matmul_windows(TbTile tile, float *out, const float *in, TbWindows windows, const float *packed,
-                                 int m, int k, int n, TbWeights where) {
+TB_INLINE void tb_matmul(TbTile tile, float *out, const float *in, const float *packed, int m, int k, int n,
+                         TbWeights where) {
     const int depth = tb_parts(k, 16), panels = tb_parts(n, 16), groups = tile.lanes / 8, warps = tile.threads / 32;
     const int each = tb_parts(m * panels * groups, warps), wide = each >= 4 && groups > 1 ? 2 : 1;
     const int tall = tb_least(tb_least(3, panels), each / wide), across = groups / wide, down = tb_parts(panels, tall);
@@ -102,7 +100,7 @@ TB_INLINE void tb_matmul_windows(TbTile tile, float *out, const float *in, TbWin
             uint2 columns[2];
             TB_EACH(j, wide)
                 columns[j] =
-                    tb_features(tile, in, windows, slab, 16 * step, k - 16 * step, left + 8 * j + g, q, k % 16 == 0);
+                    tb_features(tile, in, slab * k + 16 * step, k - 16 * step, left + 8 * j + g, q, k % 16 == 0);
             TB_EACH(i, tall) {
                 uint4 a = tb_weights(packed, panels % tall ? tb_least(top + i, panels - 1) : top + i, step, panels,
                                      depth, thread % 32, where);
@@ -132,8 +130,8 @@ TB_INLINE void tb_pack_terms(float *packed, unsigned term, unsigned output, cons
 }
 
 /* A thread takes four outputs of one lane. */
-TB_INLINE void tb_matmul_windows(TbTile tile, float *out, const float *in, TbWindows windows, const float *packed,
-                                 int m, int k, int n, TbWeights) {
+TB_INLINE void tb_matmul(TbTile tile, float *out, const float *in, const float *packed, int m, int k, int n,
+                         TbWeights) {
     int groups = tb_parts(n, 4);
     TB_ELEMENTS(job, 0, m * groups * tile.lanes) {
         int r = job % tile.lanes, group = job / tile.lanes % groups, slab = job / tile.lanes / groups;
@@ -141,7 +139,7 @@ TB_INLINE void tb_matmul_windows(TbTile tile, float *out, const float *in, TbWin
 #pragma unroll 8
         for (int term = 0; term < k; term++) {
             float4 weights = __ldg((const float4 *)packed + group * k + term);
-            float x = in[tb_cell(tile.lanes, tb_window_start(windows, slab) + tb_place(windows.terms, term), r)];
+            float x = in[tb_cell(tile.lanes, slab * k + term, r)];
             sums[0] = fmaf(weights.x, x, sums[0]);
             sums[1] = fmaf(weights.y, x, sums[1]);
             sums[2] = fmaf(weights.z, x, sums[2]);
@@ -153,10 +151,5 @@ TB_INLINE void tb_matmul_windows(TbTile tile, float *out, const float *in, TbWin
 }
 
 #endif
-
-TB_INLINE void tb_matmul(TbTile tile, float *out, const float *in, const float *packed, int m, int k, int n,
-                         TbWeights where) {
-    tb_matmul_windows(tile, out, in, tb_plain_windows(m, k), packed, m, k, n, where);
-}
 
 #endif

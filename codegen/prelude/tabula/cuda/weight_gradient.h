@@ -25,20 +25,23 @@ TB_INLINE const float *tb_kept_step(TbTile tile, const float *cells, int feature
     return cells + (size_t)step * (features > 4 ? features + features % 2 : features) * tile.lanes;
 }
 
-/* A kept tile: `steps` of k windows, each [features][lanes]. */
-typedef struct {
+/* A kept tile: `steps` of [k][features][lanes]. */
+struct TbOperand {
     const float *cells;
     int features, k, steps;
-    TbWindows windows;
-} TbOperand;
+
+    __device__ __forceinline__ int size() const { return k * features; }
+    __device__ __forceinline__ int place(int slab, int feature) const { return slab * features + feature; }
+    static constexpr bool has_padding = false;
+};
 
 /* Four neighbouring terms of one feature, from `term` on, or zeros. Terms run over steps, then k, then lanes. */
-TB_INLINE float4 tb_terms(TbTile tile, TbOperand x, int feature, unsigned term) {
+template <typename Operand> TB_INLINE float4 tb_terms(TbTile tile, Operand x, int feature, unsigned term) {
     int slab = x.k * x.steps > 1 ? term / tile.lanes : 0, r = term % tile.lanes;
-    const float *step = tb_kept_step(tile, x.cells, x.windows.features, slab / x.k);
-    int f = tb_window_start(x.windows, slab % x.k) + tb_place(x.windows.terms, feature);
+    const float *step = tb_kept_step(tile, x.cells, x.size(), x.steps > 1 ? slab / x.k : 0);
+    int f = x.place(x.steps > 1 ? slab % x.k : slab, feature);
     float4 v = make_float4(0, 0, 0, 0);
-    if (feature < x.features && (tile.lanes > 8 || term < x.k * x.steps * tile.lanes))
+    if (feature < x.features && (tile.lanes > 8 || term < x.k * x.steps * tile.lanes) && !(x.has_padding && f < 0))
         v = *(const float4 *)&step[tb_cell(tile.lanes, f, r)];
     if (tile.valid == tile.lanes) return v;
     return make_float4(r < tile.valid ? v.x : 0.0f, r + 1 < tile.valid ? v.y : 0.0f, r + 2 < tile.valid ? v.z : 0.0f,
@@ -64,50 +67,57 @@ TB_INLINE void tb_each_block(TbPatch patch, Row row, Column column, Multiply mul
 
 #if TB_BF16
 
+enum { TB_ROUND_TERMS = 16 };
+
 /* Which four of 16 terms a lane holds is free, so long as A and B agree. Here they are 4q to 4q + 3. */
-TB_INLINE void tb_add_products(TbTile tile, float *sums, TbPatch patch, TbOperand a, TbOperand b) {
-#pragma unroll 1
-    for (int step = 0; step < tb_parts(a.steps * a.k * tile.lanes, 16); step++) {
-        auto pairs = [=](TbOperand x, int feature) {
-            float4 v = tb_terms(tile, x, feature + patch.g, 16 * step + patch.q * 4);
-            return make_uint2(tb_pair(v.x, v.y), tb_pair(v.z, v.w));
-        };
-        tb_each_block(
-            patch,
-            [=](int i) {
-                return TbHalves<uint2>{pairs(a, i), pairs(a, i + 8)};
-            },
-            [=](int j) { return pairs(b, j); },
-            [=](int block, TbHalves<uint2> rows, uint2 column) {
-                tb_mma(sums + 4 * block, make_uint4(rows.first.x, rows.second.x, rows.first.y, rows.second.y), column);
-            });
-    }
+template <typename A> TB_INLINE void tb_add_round(TbTile tile, float *sums, TbPatch patch, A a, TbOperand b, int term) {
+    auto pairs = [=](auto x, int feature) {
+        float4 v = tb_terms(tile, x, feature + patch.g, term + patch.q * 4);
+        return make_uint2(tb_pair(v.x, v.y), tb_pair(v.z, v.w));
+    };
+    tb_each_block(
+        patch,
+        [=](int i) {
+            return TbHalves<uint2>{pairs(a, i), pairs(a, i + 8)};
+        },
+        [=](int j) { return pairs(b, j); },
+        [=](int block, TbHalves<uint2> rows, uint2 column) {
+            tb_mma(sums + 4 * block, make_uint4(rows.first.x, rows.second.x, rows.first.y, rows.second.y), column);
+        });
 }
 
 #else
 
-TB_INLINE void tb_add_products(TbTile tile, float *sums, TbPatch patch, TbOperand a, TbOperand b) {
-#pragma unroll 1
-    for (int term = 0; term < a.steps * a.k * tile.lanes; term += 4)
-        tb_each_block(
-            patch,
-            [=](int i) {
-                return TbHalves<float4>{tb_terms(tile, a, i + patch.g, term), tb_terms(tile, a, i + patch.g + 8, term)};
-            },
-            [=](int j) {
-                return TbHalves<float4>{tb_terms(tile, b, j + 2 * patch.q, term),
-                                        tb_terms(tile, b, j + 2 * patch.q + 1, term)};
-            },
-            [=](int block, TbHalves<float4> rows, TbHalves<float4> columns) {
-                TB_EACH(i, 4) {
-                    float4 x = i < 2 ? rows.first : rows.second, y = i % 2 ? columns.second : columns.first;
-                    sums[4 * block + i] =
-                        fmaf(x.w, y.w, fmaf(x.z, y.z, fmaf(x.y, y.y, fmaf(x.x, y.x, sums[4 * block + i]))));
-                }
-            });
+enum { TB_ROUND_TERMS = 4 };
+
+template <typename A> TB_INLINE void tb_add_round(TbTile tile, float *sums, TbPatch patch, A a, TbOperand b, int term) {
+    tb_each_block(
+        patch,
+        [=](int i) {
+            return TbHalves<float4>{tb_terms(tile, a, i + patch.g, term), tb_terms(tile, a, i + patch.g + 8, term)};
+        },
+        [=](int j) {
+            return TbHalves<float4>{tb_terms(tile, b, j + 2 * patch.q, term),
+                                    tb_terms(tile, b, j + 2 * patch.q + 1, term)};
+        },
+        [=](int block, TbHalves<float4> rows, TbHalves<float4> columns) {
+            TB_EACH(i, 4) {
+                float4 x = i < 2 ? rows.first : rows.second, y = i % 2 ? columns.second : columns.first;
+                sums[4 * block + i] =
+                    fmaf(x.w, y.w, fmaf(x.z, y.z, fmaf(x.y, y.y, fmaf(x.x, y.x, sums[4 * block + i]))));
+            }
+        });
 }
 
 #endif
+
+TB_INLINE int tb_rounds(TbTile tile, TbOperand b) { return tb_parts(b.steps * b.k * tile.lanes, TB_ROUND_TERMS); }
+
+template <typename A> TB_INLINE void tb_add_products(TbTile tile, float *sums, TbPatch patch, A a, TbOperand b) {
+#pragma unroll 1
+    for (int round = 0; round < tb_rounds(tile, b); round++)
+        tb_add_round(tile, sums, patch, a, b, round * TB_ROUND_TERMS);
+}
 
 /* Pairs of columns go as one 8-byte access when they are aligned. */
 TB_INLINE void tb_store_patch(TbTile tile, float *part, const float *sums, TbPatch patch) {
@@ -126,22 +136,17 @@ TB_INLINE void tb_store_patch(TbTile tile, float *part, const float *sums, TbPat
 }
 
 /* Warps take patches of up to 32 x 32 in turn, each through all the tile's lanes and steps. */
-TB_INLINE void tb_weight_grad_windows(TbTile tile, float *part, const float *a, TbWindows of_a, const float *b,
-                                      TbWindows of_b, int m, int k, int n, int steps) {
+TB_INLINE void tb_weight_grad(TbTile tile, float *part, const float *a, const float *b, int m, int k, int n,
+                              int steps) {
     const int tall = m > 16 ? 2 : 1, wide = tb_least(4, tb_parts(n, 8)), across = tb_parts(n, 8 * wide);
     int thread = tb_thread(tile.threads);
     for (int job = thread / 32; job < tb_parts(m, 16 * tall) * across; job += tile.threads / 32) {
         TbPatch patch = {tall, wide, job / across * 16 * tall, job % across * 8 * wide,
                          m,    n,    thread % 32 / 4,          thread % 4};
         float sums[32] = {};
-        tb_add_products(tile, sums, patch, {a, m, k, steps, of_a}, {b, n, k, steps, of_b});
+        tb_add_products(tile, sums, patch, TbOperand{a, m, k, steps}, {b, n, k, steps});
         tb_store_patch(tile, part, sums, patch);
     }
-}
-
-TB_INLINE void tb_weight_grad(TbTile tile, float *part, const float *a, const float *b, int m, int k, int n,
-                              int steps) {
-    tb_weight_grad_windows(tile, part, a, tb_plain_windows(k, m), b, tb_plain_windows(k, n), m, k, n, steps);
 }
 
 /* To keep a whole result, the warps form a grid over it: the one with the smallest patches, and then the squarest. Its
@@ -172,14 +177,8 @@ template <int M, int N, int THREADS> struct TbSums {
 #define TB_SUMS(sums, part, m, n) TbSums<m, n, THREADS> sums = {}
 
 template <typename Sums>
-TB_INLINE void tb_accumulate_windows(TbTile tile, Sums &sums, const float *a, TbWindows of_a, const float *b,
-                                     TbWindows of_b, int m, int k, int n) {
-    tb_add_products(tile, sums.cells, sums.patch(), {a, m, k, 1, of_a}, {b, n, k, 1, of_b});
-}
-
-template <typename Sums>
 TB_INLINE void tb_accumulate(TbTile tile, Sums &sums, const float *a, const float *b, int m, int k, int n) {
-    tb_accumulate_windows(tile, sums, a, tb_plain_windows(k, m), b, tb_plain_windows(k, n), m, k, n);
+    tb_add_products(tile, sums.cells, sums.patch(), TbOperand{a, m, k, 1}, {b, n, k, 1});
 }
 
 template <typename Sums> TB_INLINE void tb_flush(TbTile tile, float *part, const Sums &sums, int, int) {
