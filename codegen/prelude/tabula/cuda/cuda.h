@@ -66,7 +66,7 @@ static __device__ __forceinline__ int tb_cell(int lanes, int f, int r) {
 
 /* As in <tabula/program.h>, which NVRTC cannot read. */
 typedef struct {
-    int32_t index[4], rank, ranks, first_task;
+    int32_t index[4], rank, ranks, first_task, launch;
 } TbLoops;
 
 extern __shared__ __align__(16) char tb_shared_memory[];
