@@ -101,6 +101,13 @@ def envs(bench: Bench) -> None:
     bench.add_own("10 times the environments, memory", (many.peak_mib / few.peak_mib for few, many in pairs), times)
 
 
+def agents(bench: Bench) -> None:
+    runs = bench.windows("Agents", few=("specs/turf.lua", "agents=16"), many=("specs/turf.lua", "agents=1024"))
+    bench.add_own("turf.lua, 1,024 agents, steps/s", (run.rate for run in runs["many"]), count)
+    pairs = zip(runs["few"], runs["many"])
+    bench.add_own("1,024 agents over 16 (target 70%)", (many.rate / few.rate for few, many in pairs), share)
+
+
 def custom(bench: Bench) -> None:
     runs = bench.windows("Custom", yardstick=(YARDSTICK, "hidden=64"), custom=(CUSTOM, "hidden=64"))
     bench.add_throughput("custom.lua", {bench.tabula.name: runs["custom"]}, {bench.tabula.name: CUSTOM_FLOPS})
@@ -313,6 +320,7 @@ CASES: dict[str, Callable[[Bench], None]] = {
     "threads": threads,
     "ranks": ranks,
     "envs": envs,
+    "agents": agents,
     "custom": custom,
     "lstm": lstm,
     "transformer": transformer,
