@@ -115,6 +115,9 @@ TASKS = {
     "memory_lstm": memory_chain("lstm", Goal("Memory chain, LSTM", 0.9)),
     # It must fail, so it gets all the steps that are allowed.
     "memory_mlp": memory_chain("mlp", Goal("Memory chain, MLP", 0.15, "under"), "--steps", "1998848"),
+    "window": Task("window", 4.1e6, greedy("Memory chain of 30, a window of 32", 0.9)),
+    "window_8": Task("window", 4.1e6, [Goal("Memory chain of 30, a window of 8", 0.15, "under")], ["window=8"]),
+    "transformer": Task("transformer", 2e6, [Goal("Memory chain of 100, transformer", 0.9)]),
     "minatar_breakout": Task("minatar_breakout", 20e6, [Goal("Image Breakout", 40)]),
     "plates": Task("plates", 5e6, [Goal("Plates, cooperative", 0.95)]),
     "connect_four": Task(

@@ -14,7 +14,7 @@ enum {
     TB_VECTORS = TB_WIDTH / TB_LANES,
     TB_STRIPS = TB_LANES == 16 ? 2 : 1,
     TB_AHEAD = 1024, /* words of packed weights that are on their way, since the CPU's own prefetcher falls behind */
-    TB_DEPTH = 128,  /* words that a block sums at once, and the most lanes of a tile */
+    TB_DEPTH = 128,  /* words that a block sums at once */
     TB_NEAR_WORDS = 4096, /* what stays in the first-level cache while the other operand streams by */
 };
 
@@ -330,12 +330,11 @@ TB_INLINE void tb_weight_grad_block(int count, TbTile tile, TbStrip strips, TbSl
 
 /* The sum runs along the tile's lanes, so `b` is transposed to put its features in the lanes, as much at a time as
  * stays in the cache. If it has too few features to fill them, the operands change places. */
-TB_OUTLINED void tb_weight_grad(TbTile tile, float *part, const float *a, const float *b, int m, int k, int n,
-                                int steps) {
+TB_OUTLINED void tb_sum_products(TbTile tile, ptrdiff_t pitch, float *part, const float *a, const float *b, int m,
+                                 int k, int n, int steps) {
     _Alignas(64) float panels[TB_NEAR_WORDS], room[TB_BF16 ? TB_WIDTH * TB_DEPTH : 1];
     bool swapped = n < TB_WIDTH && n < m;
     int outputs = swapped ? n : m, columns = swapped ? m : n, words = tb_words(tile.lanes);
-    ptrdiff_t pitch = tb_pitch(tile.lanes);
     TbSlabs broadcast = {swapped ? b : a, outputs * pitch, pitch},
             transposed = {swapped ? a : b, columns * pitch, pitch};
     for (int left = k * steps, slabs; (slabs = tb_least(TB_DEPTH / words, left)); left -= slabs) {
@@ -357,6 +356,18 @@ TB_OUTLINED void tb_weight_grad(TbTile tile, float *part, const float *a, const 
         }
         broadcast.at += slabs * broadcast.slab;
         transposed.at += slabs * transposed.slab;
+    }
+}
+
+TB_INLINE void tb_weight_grad(TbTile tile, float *part, const float *a, const float *b, int m, int k, int n,
+                              int steps) {
+    TB_ROLLED
+    for (int r = 0; r < tile.valid; r += TB_DEPTH) {
+        TbTile some = tile;
+        some.lanes = tb_least(TB_DEPTH, tile.lanes - r);
+        some.valid = tb_least(TB_DEPTH, tile.valid - r);
+        some.opens_task &= r == 0;
+        tb_sum_products(some, tb_pitch(tile.lanes), part, a + r, b + r, m, k, n, steps);
     }
 }
 
