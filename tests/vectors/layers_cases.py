@@ -86,6 +86,28 @@ CASES = {
         [(11, 6)],
         lambda layer, x: layer(x * (torch.arange(29) - 14).reshape(29, 1, 1) / 64),
     ),
+    "conv_dilated": Function(
+        "Conv2d(2, 2, { stride = 2, padding = 1, dilation = { 2, 3 } })", nn.Conv2d(1, 2, 2, 2, 1, (2, 3)), [(1, 4, 5)]
+    ),
+    "max_pool_with_ties": Function(
+        "function(x) return MaxPool2d(3, { stride = 2, padding = 1 })(x - detach(x) + floor(x)) end",
+        nn.MaxPool2d(3, 2, 1),
+        [(2, 4, 5)],
+        lambda layer, x: layer(x - x.detach() + x.floor()),
+    ),
+    "max_pool_overhanging": Function(
+        "MaxPool2d(2, { dilation = { 2, 1 }, ceil_mode = true })",
+        nn.MaxPool2d(2, dilation=(2, 1), ceil_mode=True),
+        [(2, 1, 4, 3)],
+    ),
+    "avg_pool": Function(
+        "AvgPool2d(3, { stride = 2, padding = 1, ceil_mode = true })", nn.AvgPool2d(3, 2, 1, True), [(1, 4, 5)]
+    ),
+    "avg_pool_without_padding": Function(
+        "AvgPool2d({ 2, 3 }, { padding = 1, count_include_pad = false })",
+        nn.AvgPool2d((2, 3), padding=1, count_include_pad=False),
+        [(2, 3, 4)],
+    ),
     "embedding": Function(
         wrapped("Embedding(5, 3)", "floor(3 * x + 2.5)"),
         nn.Embedding(5, 3),
