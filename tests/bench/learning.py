@@ -120,6 +120,7 @@ TASKS = {
     "transformer": Task("transformer", 2e6, [Goal("Memory chain of 100, transformer", 0.9)]),
     "minatar_breakout": Task("minatar_breakout", 20e6, [Goal("Image Breakout", 40)]),
     "plates": Task("plates", 5e6, [Goal("Plates, cooperative", 0.95)]),
+    "turf": Task("turf", 5e6, [Goal("Turf, 1,024 agents", 28)]),
     "connect_four": Task(
         "connect_four",
         30e6,

@@ -133,6 +133,7 @@ static void unsupported_features_are_named(void **state) {
     (void)state;
     const Mistake mistakes[] = {
         {1, 1, "#define AGENTS 1025", "at most 1024 agents"},
+        {7, 7, "typedef struct { int x, tick, map[1 << 22]; } Env;", "Env has 16777224 bytes, and can have at most"},
         {6, 6, "#define CONTINUOUS 33", "from 1 to 32"},
         {1, 0, "#define HAS_MASK", "does not define env_mask"},
         {1, 0, "#define HAS_TURNS", "does not define env_acts"},

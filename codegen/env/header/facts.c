@@ -8,6 +8,7 @@
 
 enum { MOST_HEADS = 32, MOST_CHOICES = 1 << 24, MOST_MASKED = 1 << 16, MOST_METRICS = 64, NAME_BYTES = 64 };
 enum { MOST_OBS_BYTES = 256 << 10, MOST_STATE_BYTES = 1 << 30, MOST_PASSES = 16 };
+enum { MOST_FUSED_BYTES = 1 << 24 }; /* of an Env that is a row of a variable */
 
 /* Each fact is the constant tb_fact_NAME, made only if the header has NAME. */
 typedef struct {
@@ -446,6 +447,9 @@ TbEnvFacts tb_env_measure(const TbEnvSource *source, TbEnvScan *scan) {
         if (find_macro(&reader, OPTIONAL_HOOKS[i].macro)) check_hook(&reader, OPTIONAL_HOOKS[i].hook);
     if (source->host_only) return finish_host_only(&reader, &facts), facts;
 
+    if (facts.environment.state_bytes > MOST_FUSED_BYTES)
+        tb_fail(location_of(&reader, "Env"), "Env has %zu bytes, and can have at most %d (16 MiB) without HOST_ONLY",
+                facts.environment.state_bytes, MOST_FUSED_BYTES);
     int pointer_line = tb_env_find_pointer(scan, "Env");
     if (pointer_line)
         tb_fail(tb_env_place(source, pointer_line), "Env cannot hold a pointer, because it is saved and moved between "
