@@ -5,7 +5,7 @@ steps = 3 * 64 * 2 * 3
 env = Env("kuhn")
 drop, still, norm, head = Dropout(hp.p), Dropout(), BatchNorm({ momentum = 0.5 }), Actor(env)
 teacher, critic = freeze(Sequential{ BatchNorm(), still }), BatchNorm({ momentum = 1 })
-twin, seen = copy({ critic, drop }), {}
+stack, twin, seen = Sequential{ Linear(4), BatchNorm() }, copy({ critic, drop }), {}
 
 local function note(name, x)
   seen[name] = Var({})
@@ -48,6 +48,7 @@ local function note_samples(b)
   note("twin_dropped", mean(twin[2](1 + 0 * b.drawn):eq(0)))
   note("batch_mean", mean(critic(x):slice(1, 1)))
   note("batch_square", mean(critic(x) ^ 2))
+  note("bias_gradient", amax(abs(gradients(mean(exp(stack(x))))[stack[1].bias])))
   note("sample_mean", mean(x:slice(1, 1)))
   local by_running = (x - critic.running_mean) / sqrt(critic.running_var + 1e-5)
   note("held_gap", gap(with_running_stats(critic, x), by_running))

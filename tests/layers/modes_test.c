@@ -32,6 +32,7 @@ static void only_what_is_trained_takes_a_batchs_statistics(void **state) {
     tb_assert_near(seen(run, "batch_mean"), 0, 1e-5); /* over the valid steps, as every mean is */
     tb_assert_near(seen(run, "batch_square"), 1, 1e-4);
     tb_assert_near(value(run, "critic.running_mean"), seen(run, "sample_mean"), 1e-5);
+    tb_assert_near(seen(run, "bias_gradient"), 0, 0);
     tb_assert_near(seen(run, "held_gap"), 0, 1e-5);
     tb_assert_near(seen(run, "unmoved_gap"), 0, 1e-5);
     tb_assert_near(value(run, "critic.num_batches_tracked"), 2 * 3, 0);

@@ -127,7 +127,7 @@ function BatchNorm(options)
   local input = weights.defer(norm, "BatchNorm", norms.plans(o.affine, o.bias), o.axis)
 
   ---Gives `x` less a mean, and the variance that goes with that.
-  local function centred(layer, x, axis)
+  local function centred(layer, x, axis, given)
     local rows, by_running = context.rows[core.domain_of(x)], x - norms.along(layer.running_mean, x, axis)
     has_acted = has_acted or context.acting and context.twin == ""
     local learns = rows and core.entry() == "train" and not (context.acting or context.muted or is_held)
@@ -151,7 +151,7 @@ function BatchNorm(options)
         check.shape_text(x.shape))
     end
     local rough = average(detach(x))
-    local shifted = x - norms.along(rough, x, axis)
+    local shifted = reshape(weights.with_idle_bias(given, axis), x.shape) - norms.along(rough, x, axis)
     local rest, variance = moments_of(shifted, average)
     move(layer, count_batch(layer, o.momentum == nil and 0.1 or o.momentum, count), rough + rest, unbiased * variance)
     return shifted - norms.along(rest, x, axis), variance
@@ -162,7 +162,7 @@ function BatchNorm(options)
     __call = function(layer, given)
       local x, axis = axes.resolve(input(layer, given), o.axis)
       keep_statistics(layer, x, axis, line)
-      local y, variance = centred(layer, x, axis)
+      local y, variance = centred(layer, x, axis, given)
       local scale = (rawget(layer, "weight") or 1) / sqrt(variance + o.eps)
       y = y * norms.along(scale, x, axis) + norms.along(layer.bias or 0, x, axis)
       core.fingerprint(y, core.fingerprint(x) ~ core.fingerprint(layer.running_mean)) -- in either mode

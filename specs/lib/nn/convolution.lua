@@ -31,7 +31,9 @@ function Conv2d(channels, kernel, options)
       windows.image_shape("a Conv2d", x)
       local over = windows.over(input(layer, x), slides)
       local matrix = permute(layer.weight, 3, 4, 2, 1):reshape(-1, channels)
-      return windows.as_images(over, windows.matmul(over, matrix) + (layer.bias or 0))
+      return weights.biased(layer.bias, -3, function(bias)
+        return windows.as_images(over, windows.matmul(over, matrix) + (bias or 0))
+      end)
     end,
   })
 end

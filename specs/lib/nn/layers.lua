@@ -20,7 +20,7 @@ function Linear(outputs, options)
     __index = weights.index,
     __call = function(self, x)
       x = input(self, x)
-      return weights.affine(x, self.weight, self.bias)
+      return weights.biased(self.bias, -1, function(bias) return weights.affine(x, self.weight, bias) end)
     end,
   })
 end

@@ -192,4 +192,27 @@ function weights.affine(x, weight, bias)
   return x:matmul(weight:transpose()) + (bias or 0)
 end
 
+local _biased = {} ---@type table<Tensor, {add: (fun(bias?: Tensor): Tensor), bias: Tensor, axis: integer}>
+
+---A layer's result, `add(bias)`, in which the bias runs along `axis`. That counts from -1 for the last.
+---@param bias Tensor?
+---@param axis integer
+---@param add fun(bias?: Tensor): Tensor
+---@return Tensor
+function weights.biased(bias, axis, add)
+  local made = { result = add(bias), add = add, bias = bias, axis = axis } -- a local would give the result its name
+  _biased[made.result] = bias and made
+  return made.result
+end
+
+---`x`, for a use that cancels whatever is added along `axis`. The gradient of a bias there is then exactly 0. Otherwise
+---it would be rounding, which Adam scales up to whole steps.
+---@param x Tensor
+---@param axis integer From 1.
+---@return Tensor
+function weights.with_idle_bias(x, axis)
+  local made = _biased[x]
+  return made and #x.shape + 1 + made.axis == axis and made.add(detach(made.bias) + 0 * made.bias) or x
+end
+
 return weights
