@@ -1,4 +1,5 @@
 /* Lines, names, numbers and indices of generated code. */
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -80,7 +81,7 @@ const char *tb_literal(double number) {
     if (isinf(value)) return value > 0 ? "TB_INFINITY" : "-TB_INFINITY";
     if (value == floorf(value) && fabsf(value) < 1e9F) return tb_format("%.1ff", value);
     const char *text = NULL;
-    for (int digits = 1; !text || strtof(text, NULL) != value; digits++) text = tb_format("%.*g", digits, value);
+    for (int digits = FLT_DIG; !text || strtof(text, NULL) != value; digits++) text = tb_format("%.*g", digits, value);
     return tb_format("%sf", text);
 }
 

@@ -21,7 +21,7 @@ typedef struct {
     Value *values; /* by node id */
     TbText constants, body;
     TbNodes placed;
-    int work; /* floats */
+    int work, most_sums; /* floats */
 } Header;
 
 static const char *literal(double number) {
@@ -179,7 +179,8 @@ static const char *window_element(Header *header, const TbNode *node, const char
                      element(header, tb_source_arg(node, 0), index), literal(tb_outside_windows(node)));
 }
 
-/* A row of the left operand is computed once, into spare room. */
+/* A row of the left operand is computed once, into spare room. The innermost loop runs along the right one's rows, so
+ * a convolution's sums are side by side, as vectors take them. */
 static void print_matmul(Header *header, const TbNode *node, const char *out) {
     int m = node->m, k = node->k, n = node->n, row = find_room(header, k, node->id);
     const char *a = node->transposed[0] ? flat_index("k", k, "m", m) : flat_index("m", m, "k", k);
@@ -189,10 +190,18 @@ static void print_matmul(Header *header, const TbNode *node, const char *out) {
                                                       tb_format("k %% %d", node->windows->channels))
                                      : element(header, tb_source_arg(node, 0), a);
     tb_print(&header->body, "        for (long k = 0; k < %d; k++) work[%d + k] = %s;\n", k, row, term);
-    tb_print(&header->body, "        for (long n = 0; n < %d; n++) {\n            float sum = 0;\n", n);
-    tb_print(&header->body, "            for (long k = 0; k < %d; k++) sum += work[%d + k] * %s;\n", k, row,
-             element(header, tb_source_arg(node, 1), b));
-    tb_print(&header->body, "            %s[%s] = sum;\n        }\n    }\n", out, flat_index("m", m, "n", n));
+    const char *product = tb_format("work[%d + k] * %s", row, element(header, tb_source_arg(node, 1), b));
+    const char *result = tb_format("%s[%s]", out, flat_index("m", m, "n", n));
+    if (node->transposed[1]) {
+        tb_print(&header->body, "        for (long n = 0; n < %d; n++) {\n            float sum = 0;\n", n);
+        tb_print(&header->body, "            for (long k = 0; k < %d; k++) sum += %s;\n", k, product);
+        tb_print(&header->body, "            %s = sum;\n        }\n    }\n", result);
+        return;
+    }
+    header->most_sums = tb_larger(header->most_sums, n);
+    tb_print(&header->body, "        float sums[%d] = {0};\n        for (long k = 0; k < %d; k++)\n", n, k);
+    tb_print(&header->body, "            for (long n = 0; n < %d; n++) sums[n] += %s;\n", n, product);
+    tb_print(&header->body, "        for (long n = 0; n < %d; n++) %s = sums[n];\n    }\n", n, result);
 }
 
 static void print_reduce(Header *header, const TbNode *node, const char *out) {
@@ -294,7 +303,7 @@ TbText tb_export_c(const TbPolicy *policy, const char *name) {
              "/* A policy that Tabula exported, for C99 or C++. Call %s_reset when an episode starts, and %s_step at\n"
              " * each of its steps. It uses no heap, and %zu bytes of the stack for its work. */\n"
              "#ifndef %s_POLICY_H\n#define %s_POLICY_H\n\n#include <math.h>\n\n",
-             name, name, sizeof(float) * (size_t)header.work, tb_upper(name), tb_upper(name));
+             name, name, sizeof(float) * (size_t)(header.work + header.most_sums), tb_upper(name), tb_upper(name));
     TB_EACH(port, policy->inputs) {
         if (port.state) continue;
         if (strcmp(port.name, "legal") == 0)

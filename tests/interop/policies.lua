@@ -39,7 +39,9 @@ end
 
 function kinds.convolutional()
   return {
-    Conv2d(4, 3, { padding = 1 }), BatchNorm(), relu, Conv2d(4, 2, { stride = 2 }), GroupNorm(2), silu, flatten,
+    Conv2d(4, 3, { padding = 1 }), BatchNorm(), relu, MaxPool2d(2, { stride = 1, padding = 1 }),
+    Conv2d(4, 2, { stride = 2 }), GroupNorm(2), silu, AvgPool2d(2, { stride = 1 }), flatten,
+    Dropout(0.5 * progress:lt(0.5)), -- so it drops nothing from the rollout that is compared
     Linear(8),
   }
 end
