@@ -12,11 +12,25 @@ static const char *stem_of(const char *name) {
     return tb_has_extension(name, ".lua") ? tb_format("%.*s", (int)(strlen(name) - strlen(".lua")), name) : NULL;
 }
 
+static const char *const FOLDERS[] = {"specs", "specs/agents"};
+
 static TbWords shipped_names(void) {
-    TbWords files = tb_names_in(tb_format("%s/specs", tb_root())), names = {0};
-    TB_EACH(file, files)
-        if (stem_of(file)) TB_PUSH(names, stem_of(file));
+    TbWords names = {0};
+    for (int i = 0; i < TB_COUNT(FOLDERS); i++) {
+        TbWords files = tb_names_in(tb_format("%s/%s", tb_root(), FOLDERS[i]));
+        TB_EACH(file, files)
+            if (stem_of(file)) TB_PUSH(names, stem_of(file));
+    }
     return names;
+}
+
+/* NULL if there is none. */
+static const char *shipped_path(const char *name) {
+    for (int i = 0; i < TB_COUNT(FOLDERS); i++) {
+        const char *path = tb_format("%s/%s/%s.lua", tb_root(), FOLDERS[i], name);
+        if (tb_path_exists(path)) return path;
+    }
+    return NULL;
 }
 
 /* A folder or a training binary often has its spec's name, and does not hide the spec. */
@@ -34,7 +48,7 @@ static bool may_be_spec(const char *path) {
 static void refuse_path_to_shipped(const char *path) {
     if (access(path, F_OK) == 0 || errno != ENOENT) return;
     const char *stem = stem_of(basename(path));
-    if (stem && tb_path_exists(tb_format("%s/specs/%s.lua", tb_root(), stem)))
+    if (stem && shipped_path(stem))
         tb_give_up(TB_BAD_INPUT, "there is no file %s; for the shipped spec, give only its name: %s", path, stem);
 }
 
@@ -43,9 +57,9 @@ const char *tb_find_spec(const char *given) {
         refuse_path_to_shipped(given);
         return given;
     }
-    const char *tried[] = {given, tb_format("%s.lua", given), tb_format("%s/specs/%s.lua", tb_root(), given)};
+    const char *tried[] = {given, tb_format("%s.lua", given), shipped_path(given)};
     for (int i = 0; i < TB_COUNT(tried); i++)
-        if (may_be_spec(tried[i])) return tried[i];
+        if (tried[i] && may_be_spec(tried[i])) return tried[i];
 
     const char *inside = tb_format("%s/spec.lua", given);
     if (tb_path_exists(inside)) tb_give_up(TB_BAD_INPUT, "%s is a folder (did you mean '%s'?)", given, inside);

@@ -114,8 +114,11 @@ const char *tb_sampler_text(const TbNode *shuffle, const char *array, const char
     const char *slots =
         shuffle->n ? tb_format("%d, (int)%s[0] * %d", shuffle->n * tb_slot_size(domain), array, tb_slot_size(domain))
                    : "1, 1";
-    return tb_format("%s, %s, %s, %d, %d, %s", shuffle->n ? "TB_NONE" : array, key, minibatch,
-                     tb_whole_rows(domain) / domain->shards, tb_population(domain), slots);
+    TbSeats seats = domain->seats;
+    int apart = domain->agents > 1 ? tb_drawn_apart(domain) : 1;
+    return tb_format("%s, %s, %s, %d, %d, %s, tb_seating(%d, %d, %d, %d, %d)", shuffle->n ? "TB_NONE" : array, key,
+                     minibatch, tb_taken(domain), tb_population(domain), slots, domain->agents, apart, seats.first,
+                     seats.count, seats.stride);
 }
 
 const char *tb_sample_fact_text(const TbNode *shuffle) {
@@ -183,6 +186,15 @@ static const char *table_call(Call call, const TbVar *table) {
                      call.a, call.b, call.size, parts, how);
 }
 
+static const char *agent_reduce_call(Call call) {
+    const TbNode *node = call.node;
+    if (!tb_spans_tiles(node))
+        return tb_format("tb_agent_reduce(tile, %s, %s, %d, %d, %d, %s)", call.out, call.a, call.size, node->k, node->m,
+                         tb_reduction_text(node));
+    return tb_format("tb_agent_reduce_array(tile, %s, %s, %s, %d, %d, %d, %s)", call.out, call.a,
+                     array_layout(call, call.step->in[0]), node->k, node->m, node->n, tb_reduction_text(node));
+}
+
 static const char *tile_call(Call call) {
     const TbStep *step = call.step;
     const TbNode *node = call.node;
@@ -230,6 +242,7 @@ static const char *tile_call(Call call) {
     case TB_STEP_BATCH_REDUCE:
         return tb_format("tb_batch_reduce(%s, %s, %s, %d, %s)", step->in[0]->lanes ? "tb_strip_of(tile)" : "tile",
                          part_of(call), call.a, call.size, tb_reduction_text(node));
+    case TB_STEP_AGENT_REDUCE: return agent_reduce_call(call);
     case TB_STEP_SHUFFLE: return shuffle_call(call);
     default: tb_bug("a row kernel has a step of kind %d", step->kind);
     }

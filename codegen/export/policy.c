@@ -198,7 +198,7 @@ static void add_noise(TbPolicy *policy) {
 
 static void add_inputs(TbPolicy *policy, bool states) {
     TB_EACH(port, policy->graph->inputs) {
-        if ((port.state != NULL) != states) continue;
+        if ((port.state != NULL) != states || (port.optional && !policy->nodes[port.node->id].uses)) continue;
         if (states) port.name = port.state->name;
         policy->nodes[port.node->id].varies = true;
         policy->nodes[port.node->id].input = policy->inputs.count;

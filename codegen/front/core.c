@@ -117,7 +117,13 @@ static int core_minibatch(lua_State *lua) {
     TbDraw draw = {lua_touserdata(lua, 1), tb_to_int(lua, 2), lua_toboolean(lua, 3), .index = tb_to_node(lua, 4)};
     draw.priority = lua_isnoneornil(lua, 5) ? NULL : tb_to_node(lua, 5);
     draw.filled = lua_isnoneornil(lua, 6) ? NULL : tb_to_node(lua, 6);
+    draw.agents = (int)luaL_optinteger(lua, 7, 1);
     return push_domain(lua, tb_minibatch(tb_graph_of(lua), draw));
+}
+
+static int core_keep_together(lua_State *lua) {
+    tb_keep_together(lua_touserdata(lua, 1), tb_to_int(lua, 2));
+    return 0;
 }
 
 static int core_sampled(lua_State *lua) {
@@ -150,6 +156,14 @@ static int core_spread(lua_State *lua) {
 
 static int core_batch_reduce(lua_State *lua) {
     return tb_give(lua, tb_batch_reduce(tb_graph_of(lua), to_map(lua, 1), tb_to_node(lua, 2)));
+}
+
+static int core_agent_reduce(lua_State *lua) {
+    TbNode *x = tb_to_node(lua, 2);
+    x = tb_agent_reduce(tb_graph_of(lua), to_map(lua, 1), x, tb_to_int(lua, 3), tb_to_int(lua, 4));
+    tb_push_node(lua, x);
+    lua_pushboolean(lua, tb_spans_tiles(x));
+    return 2;
 }
 
 static int core_shift(lua_State *lua) {
@@ -265,6 +279,8 @@ static const luaL_Reg functions[] = {
     {"time", core_time},
     {"spread", core_spread},
     {"batch_reduce", core_batch_reduce},
+    {"agent_reduce", core_agent_reduce},
+    {"keep_together", core_keep_together},
     {"shift", core_shift},
     {"close", core_close},
     {"history", core_history},

@@ -86,6 +86,7 @@ static int core_input(lua_State *lua) {
     TbPort port = to_port(lua);
     TbVar *var = tb_temporary(graph, port.shape = tb_to_shape(lua, 2));
     var->rows = var->steps = 1;
+    port.optional = lua_toboolean(lua, 4);
     port.node = tb_load(graph, var, lua_touserdata(lua, 3));
     TB_PUSH(graph->inputs, port);
     return tb_give(lua, port.node);

@@ -103,7 +103,9 @@ static void add_loop(Split *split, const TbStores *stores, int loops_after, int 
     part->parent = split->whole->parent;
     part->of_steps = split->whole->of_steps;
     part->shards = split->whole->shards;
-    part->splits = tb_halvings(part->rows, part->shards);
+    tb_keep_together(part, split->whole->agents);
+    part->spacing = split->whole->spacing;
+    part->splits = tb_halvings(part->splits, part->shards);
     part->parts = loop;
     TbNode **copies = copy_for(split, roots, part);
     graph->location = location;

@@ -39,9 +39,16 @@ static TbNode *keyed(TbGraph *graph, TbNode node, const char *name, TbNode *thir
                    TB_ARGS(tb_load(graph, graph->seed, NULL), counter(graph, graph->block->loop), third, fourth));
 }
 
+void tb_keep_together(TbDomain *domain, int agents) {
+    domain->agents = agents;
+    domain->spacing = 1;
+    domain->seats = (TbSeats){0, agents, 1};
+    domain->splits = tb_halvings(domain->rows / agents, TB_MAX_SHARDS);
+}
+
 TbDomain *tb_domain(TbGraph *graph, const char *name, int rows, int steps) {
     TbDomain *domain = TB_MAKE(TbDomain, .id = graph->domains.count, .rows = rows, .steps = steps, .name = name);
-    domain->splits = tb_halvings(rows, TB_MAX_SHARDS);
+    tb_keep_together(domain, 1);
     TB_PUSH(graph->domains, domain);
     return domain;
 }
@@ -52,7 +59,9 @@ TbDomain *tb_minibatch(TbGraph *graph, TbDraw draw) {
              *domain = tb_domain(graph, "minibatch", draw.rows, draw.of_steps ? 1 : parent->steps);
     domain->parent = parent;
     domain->of_steps = draw.of_steps;
-    domain->shards = tb_halvings(parent->rows / tb_larger(parent->slots, 1), domain->splits);
+    tb_keep_together(domain, tb_larger(draw.agents, 1));
+    if (draw.agents > 1) domain->spacing = graph->environment->agents / draw.agents;
+    domain->shards = tb_halvings(parent->rows / domain->agents / tb_larger(parent->slots, 1), domain->splits);
     if ((int64_t)parent->rows * tb_slot_size(domain) > TB_MAX_SIZE)
         tb_fail(graph->location, "single steps can be drawn from at most %d", TB_MAX_SIZE);
     TbNode *priority = draw.priority;
@@ -88,6 +97,22 @@ TbNode *tb_spread(TbGraph *graph, TbNode *x, TbDomain *domain, bool timed) {
 
 TbNode *tb_batch_reduce(TbGraph *graph, TbMap map, TbNode *x) {
     return tb_node(graph, (TbNode){.op = TB_OP_BATCH_REDUCE, .map = map, .shape = x->shape}, TB_ARGS(x));
+}
+
+/* Where environments span tiles, each tile first reduces runs of its own lanes. Nothing else reads the array between
+ * the two, so it is always in fp32. */
+TbNode *tb_agent_reduce(TbGraph *graph, TbMap map, TbNode *x, int agents, int apart) {
+    enum { LONGEST_RUN = 16 };
+    x = tb_float(graph, x);
+    if (agents == 1) return x;
+    TbNode reduce = {.op = TB_OP_AGENT_REDUCE, .map = map, .shape = x->shape, .m = apart, .k = agents, .n = 1};
+    if (tb_spans_tiles(&reduce)) {
+        TbNode run = reduce;
+        run.m = 1;
+        run.k = reduce.n = apart == 1 ? tb_halvings(agents, LONGEST_RUN) : 1;
+        x = tb_node(graph, run, TB_ARGS(x));
+    }
+    return tb_node(graph, reduce, TB_ARGS(x));
 }
 
 TbNode *tb_weight_grad(TbGraph *graph, TbNode *a, TbNode *b, int k) {
@@ -169,8 +194,10 @@ TbNode *tb_random(TbGraph *graph, const char *name, TbShape shape, TbDomain *dom
 
 TbNode *tb_random_by_row(TbGraph *graph, const char *name, TbDomain *domain, TbNode *count) {
     TbNode random = {.op = TB_OP_RANDOM, .dtype = count ? TB_I32 : TB_F32, .domain = domain};
-    return keyed(graph, random, name, tb_position(graph, TB_OP_ROW, domain),
-                 count ? tb_to_i32(graph, count, domain) : tb_const(graph, 0, TB_SCALAR));
+    TbNode *row = tb_position(graph, TB_OP_ROW, domain);
+    if (domain->agents > 1)
+        row = TB_MAP(graph, SUB, row, TB_MAP(graph, FMOD, row, tb_const(graph, domain->agents, TB_SCALAR)));
+    return keyed(graph, random, name, row, count ? tb_to_i32(graph, count, domain) : tb_const(graph, 0, TB_SCALAR));
 }
 
 static TbVar *make_staging(TbGraph *graph, const char *name, TbRole role, int seats, int pitch) {

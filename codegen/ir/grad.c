@@ -158,6 +158,13 @@ static TbNode *batch_reduce_rule(TbGraph *graph, TbNode *y, TbNode *dy, bool war
     return MAP(MUL, hit, unless_idle(graph, dy, MAP(DIV, dy, tb_batch_reduce(graph, TB_MAP_ADD, hit)), wary));
 }
 
+static TbNode *agent_reduce_rule(TbGraph *graph, TbNode *y, TbNode *dy, bool wary) {
+    dy = tb_agent_reduce(graph, TB_MAP_ADD, tb_spread(graph, dy, y->domain, y->timed), y->k, y->m);
+    if (y->map == TB_MAP_ADD) return MAP(DIV, dy, NUMBER(y->n));
+    TbNode *hit = MAP(EQ, tb_arg(y, 0), y), *ties = tb_agent_reduce(graph, TB_MAP_ADD, hit, y->k, y->m);
+    return MAP(MUL, hit, unless_idle(graph, dy, MAP(DIV, dy, ties), wary));
+}
+
 static TbNode *matrix(TbGraph *graph, TbNode *x, int rows) {
     return tb_reshape(graph, x, (TbShape){2, {rows, tb_size(x) / rows}});
 }
@@ -211,6 +218,7 @@ static TbNode *rule(TbGraph *graph, TbNode *y, int index, TbNode *dy, bool wary)
     case TB_OP_REDUCE: return reduce_rule(graph, y, dy, wary);
     case TB_OP_PREFIX_SUM: return tb_prefix_sum(graph, dy, y->m, y->k, !y->transposed[0]);
     case TB_OP_BATCH_REDUCE: return batch_reduce_rule(graph, y, dy, wary);
+    case TB_OP_AGENT_REDUCE: return agent_reduce_rule(graph, y, dy, wary);
     case TB_OP_MATMUL: return matmul_rule(graph, y, index, dy, wary);
     case TB_OP_WEIGHT_GRAD: return tb_matmul(graph, matrix(graph, tb_arg(y, !index), y->k), dy, false, !index);
     case TB_OP_LOOKUP: return tb_scatter_add(graph, tb_arg(y, 0), tb_spread(graph, dy, y->domain, y->timed), y->k);

@@ -52,6 +52,7 @@ static unsigned of_node(TbMeant meant, const TbNode *node) {
     case TB_OP_WINDOW_REDUCE:
     case TB_OP_BATCH_REDUCE:
     case TB_OP_TOTAL: return node->map == TB_MAP_MAX ? all : 0;
+    case TB_OP_AGENT_REDUCE: /* which may only gather */
     case TB_OP_LOOKUP:
     case TB_OP_PICK:
     case TB_OP_GUARD: return all;

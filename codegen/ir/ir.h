@@ -19,8 +19,15 @@
 
 enum { TB_MAX_NODES = 200000, TB_MAX_CHAIN = 20000, TB_MAX_SHARDS = 64, TB_MAX_ENTRIES = 1 << 30 };
 
+enum { TB_MOST_TOGETHER = 64 }; /* the rows that any target can keep in one tile */
+
 typedef struct TbNode TbNode;
 typedef TB_LIST(TbNode *) TbNodes;
+
+/* Some of an environment's seats: `count` of them, from `first` on and `stride` apart. */
+typedef struct {
+    int first, count, stride;
+} TbSeats;
 
 /* A set of rows, each a segment of `steps` steps: a rollout's seats, or a minibatch of them. */
 typedef struct TbDomain {
@@ -33,6 +40,8 @@ typedef struct TbDomain {
     int slots;               /* if not 0, so many neighbouring rows belong together, and the last may be empty */
     bool of_steps;           /* of a minibatch: each row is one step of the parent, whose steps are numbered through */
     int splits;              /* the most ranks that can each take an equal range of its rows: a power of two */
+    int agents, spacing; /* a minibatch draws so many seats of an environment together, so far apart. 1 by default */
+    TbSeats seats;       /* those of them that it has, as neighbouring rows */
 } TbDomain;
 
 /* What a table of TB_ROLE_DUMP is for, and how its buffer is described. */
@@ -164,6 +173,7 @@ typedef struct {
     const TbVar *state; /* or else the rollout's memory that it stands for */
     TbShape shape;
     TbNode *node;
+    bool optional; /* an input that is left out if no output needs it */
 } TbPort;
 typedef TB_LIST(TbPort) TbPorts;
 
@@ -232,7 +242,13 @@ static inline int tb_whole_rows(const TbDomain *domain) {
 /* How many of what a minibatch draws make one slot, and how many of them one shard has. */
 static inline int tb_slot_size(const TbDomain *minibatch) { return minibatch->of_steps ? minibatch->parent->steps : 1; }
 static inline int tb_population(const TbDomain *minibatch) {
-    return minibatch->parent->rows / minibatch->shards * tb_slot_size(minibatch);
+    return minibatch->parent->rows / minibatch->shards / minibatch->agents * tb_slot_size(minibatch);
+}
+static inline int tb_drawn_apart(const TbDomain *minibatch) { /* the seats that it draws together */
+    return minibatch->spacing * tb_larger(minibatch->parent->slots, 1) * tb_slot_size(minibatch);
+}
+static inline int tb_taken(const TbDomain *minibatch) { /* from each shard */
+    return tb_whole_rows(minibatch) / minibatch->shards / minibatch->seats.count;
 }
 
 static inline int tb_size(const TbNode *node) { return (int)tb_shape_size(node->shape); }
@@ -248,6 +264,9 @@ static inline bool tb_is_map_of_kind(const TbNode *node, TbMapKind kind) {
 static inline bool tb_crosses_rows(const TbNode *node) { return tb_ops[node->op].crosses_rows; }
 static inline bool tb_calls_environment(const TbNode *node) { return tb_ops[node->op].calls_environment; }
 static inline bool tb_slides(const TbNode *node) { return node->op == TB_OP_HISTORY || node->op == TB_OP_FOLD; }
+static inline bool tb_spans_tiles(const TbNode *node) {
+    return node->op == TB_OP_AGENT_REDUCE && node->k * node->m > TB_MOST_TOGETHER;
+}
 static inline bool tb_sees_rules(const TbNode *node) { return node->op == TB_OP_OBSERVE && node->k == TB_SEE_RULES; }
 static inline const TbGraph *tb_graph_for(const TbGraph *graph, TbPrecision precision) {
     return precision == TB_PRECISION_BF16 && graph->for_bf16 ? graph->for_bf16 : graph;
@@ -391,12 +410,15 @@ typedef struct {
     TbNode *index;    /* a loop's. The order is drawn anew each time that loop starts */
     TbNode *priority; /* if not NULL, one for each that may be drawn, and they are drawn with replacement */
     TbNode *filled;   /* or else, if the parent has slots, how many of each */
+    int agents;       /* if above 1, it draws so many evenly spaced seats of an environment together */
 } TbDraw;
+void tb_keep_together(TbDomain *domain, int agents); /* its rows are whole environments, which no rank splits */
 TbDomain *tb_minibatch(TbGraph *graph, TbDraw draw);
 TbNode *tb_sample_fact(TbGraph *graph, const TbDomain *minibatch, TbSampleFact fact);
 TbNode *tb_position(TbGraph *graph, TbOp row_or_time, TbDomain *domain);
 TbNode *tb_spread(TbGraph *graph, TbNode *x, TbDomain *domain, bool timed);
 TbNode *tb_batch_reduce(TbGraph *graph, TbMap map, TbNode *x);
+TbNode *tb_agent_reduce(TbGraph *graph, TbMap map, TbNode *x, int agents, int apart);
 TbNode *tb_weight_grad(TbGraph *graph, TbNode *a, TbNode *b, int k);
 TbNode *tb_scatter_add(TbGraph *graph, TbNode *index, TbNode *x, int count);
 TbNode *tb_shift_open(TbGraph *graph, TbNode *edge, TbDomain *domain, int direction);
@@ -407,6 +429,7 @@ TbNode *tb_last(TbGraph *graph, TbNode *x);
 TbNode *tb_gather(TbGraph *graph, TbNode *x, TbDomain *minibatch);
 TbNode *tb_guard(TbGraph *graph, TbNode *condition, TbNode *x);
 TbNode *tb_random(TbGraph *graph, const char *name, TbShape shape, TbDomain *domain);
+/* The seats of an environment that was drawn whole get the same number. */
 TbNode *tb_random_by_row(TbGraph *graph, const char *name, TbDomain *domain, TbNode *count); /* I32 unless NULL */
 TbVar *tb_make_environments(TbGraph *graph, int count); /* gives the `state` of the next three */
 TbNode *tb_observe(TbGraph *graph, TbVar *state, TbSight sight, TbNode *after, TbNode *used); /* `used` may be NULL */
@@ -437,6 +460,7 @@ void tb_probe_finish(TbGraph *graph);                                  /* once t
 
 /* Passes, in their order. */
 void tb_state_table(TbGraph *graph); /* state.c */
+void tb_split_teams(TbGraph *graph); /* teams.c, as the first part of the next */
 void tb_simplify(TbGraph *graph);    /* simplify.c: drops dead nodes, and those that only rename. Shapes then agree in
                                         size alone, and nothing more may be built */
 void tb_find_loops(TbGraph *graph);  /* loops.c */

@@ -15,6 +15,12 @@ static void settle_direction(TbGroup *group) {
             tb_fail(node->location,
                     "this reduces over the whole batch, but it is part of a policy or recurrence that runs "
                     "a step at a time; to reduce features, name an axis, as in x:sum(-1)");
+        if (tb_spans_tiles(node) && group->nodes.count > 1)
+            tb_fail(
+                node->location,
+                "all_agents here spans %d rows, and beyond %d it cannot lead to an action or into its own recurrence; "
+                "it can still serve a critic or a loss",
+                node->k * node->m, TB_MOST_TOGETHER);
         int direction = node->op == TB_OP_LAST || tb_calls_environment(node) ? 1 : node->direction;
         if (!direction) continue;
         if (first && direction != group->direction)

@@ -18,6 +18,7 @@ static bool is_observed(const TbNode *node, const bool *nodes, const bool *vars)
     if (node->op == TB_OP_OBSERVE) return !tb_sees_rules(node);
     if (node->op == TB_OP_LOAD || node->op == TB_OP_TAKE) return node->domain && vars[node->var->id];
     if (node->op == TB_OP_PICK) return nodes[tb_arg(node, 1)->id];
+    if (node->op == TB_OP_AGENT_REDUCE) return any;
     if (node->op != TB_OP_MAP) return tb_ops[node->op].moves && any;
     switch (node->map) {
     case TB_MAP_WHERE: return any;

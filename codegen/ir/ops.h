@@ -66,6 +66,9 @@ typedef struct {
     X(MATMUL, matmul, MATMUL, .gradient = TB_TO_ALL, .reads = {TB_AS_TILE, TB_AS_ARRAY}, .multiplies = true)           \
     /* `map` (ADD or MAX) of a over all rows and steps */                                                              \
     X(BATCH_REDUCE, batch_reduce, BATCH_REDUCE, .gradient = TB_TO_ALL, .crosses_rows = true)                           \
+    /* `map` (ADD or MAX) of a over the k rows, m apart, of this one's environment. If n is above 1, a is the same in  \
+     * each n of them, and counts once. It reads an array instead if tb_spans_tiles */                                 \
+    X(AGENT_REDUCE, agent_reduce, AGENT_REDUCE, .gradient = TB_TO_ALL, .reads = {TB_AS_TILE}, .needs_tiles = true)     \
     /* [m, n]: the sum over rows, steps and k of [k, m] a, or its `windows`, times [k, n] b */                         \
     X(WEIGHT_GRAD, weight_grad, WEIGHT_GRAD, .gradient = TB_TO_ALL, .reads = {TB_AS_TILE, TB_AS_TILE},                 \
       .crosses_rows = true, .multiplies = true)                                                                        \

@@ -57,7 +57,8 @@ static void print_details(TbText *out, const TbNode *node) {
 static void print_node(TbText *out, const TbNode *node, int indent) {
     tb_print(out, "%*s%%%d = %s", indent, "", node->id,
              node->op == TB_OP_MAP ? tb_maps[node->map].name : tb_ops[node->op].name);
-    if (node->op == TB_OP_REDUCE || node->op == TB_OP_WINDOW_REDUCE || node->op == TB_OP_BATCH_REDUCE)
+    if (node->op == TB_OP_REDUCE || node->op == TB_OP_WINDOW_REDUCE || node->op == TB_OP_BATCH_REDUCE ||
+        node->op == TB_OP_AGENT_REDUCE)
         tb_print(out, ".%s", tb_maps[node->map].name);
     TB_EACH(arg, node->args) print_use(out, arg);
     print_details(out, node);

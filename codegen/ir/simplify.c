@@ -60,6 +60,7 @@ static void simplify(TbGraph *graph) {
 }
 
 void tb_simplify(TbGraph *graph) {
+    tb_split_teams(graph);
     graph->for_bf16 = tb_split_observed(graph);
     if (graph->for_bf16) simplify(graph->for_bf16);
     simplify(graph);

@@ -42,7 +42,7 @@ static bool computes_here(TbLowering *lowering, const TbNode *node) {
 
 /* A streamed matmul takes both its operands from the arena. */
 TbArgReading tb_reading(const TbPlanner *planner, const TbNode *node, int index) {
-    if (tb_is_streamed(planner, node)) return TB_AS_ARRAY;
+    if (tb_is_streamed(planner, node) || tb_spans_tiles(node)) return TB_AS_ARRAY;
     return index < TB_MOST_READINGS ? tb_ops[node->op].reads[index] : TB_IN_LOOP;
 }
 

@@ -130,6 +130,10 @@ void tb_connect_rows(TbLowering *lowering, TbStep *step) {
         else
             for (int i = 0; i < 2; i++) step->in[i] = tb_result(lowering, tb_arg(node, i));
         return;
+    case TB_STEP_AGENT_REDUCE:
+        step->in[0] = tb_spans_tiles(node) ? tb_exact_array_of(lowering->planner, tb_arg(node, 0))
+                                           : tb_result(lowering, tb_arg(node, 0));
+        return;
     case TB_STEP_WINDOW_REDUCE:
     case TB_STEP_PREFIX_SUM:
     case TB_STEP_PICK:

@@ -11,7 +11,7 @@ static int stage_gap(const TbPlanner *planner, const TbNode *node, int index) {
     const TbNode *arg = tb_arg(node, index);
     if (arg->block != node->block) return -1;
     bool changes_kernel = planner->slice_width[arg->id] != planner->slice_width[node->id] ||
-                          tb_is_streamed(planner, node) ||
+                          tb_is_streamed(planner, node) || tb_spans_tiles(node) ||
                           (planner->apart[arg->id] && !planner->apart[node->id] && node->op != TB_OP_BATCH_REDUCE &&
                            node->op != TB_OP_LAST);
     return tb_crosses_rows(arg) || (arg->domain && changes_kernel) ||

@@ -154,6 +154,8 @@ static double step_cycles(Site site) {
     case TB_STEP_WRITE: return copy_cycles(site, step->out);
     case TB_STEP_WINDOW_REDUCE: return window_reduce_cycles(site);
     case TB_STEP_PREFIX_SUM: return 4 * size * site.vectors;
+    case TB_STEP_AGENT_REDUCE:
+        return size * (3 * lanes + (tb_spans_tiles(step->node) ? 4.0 * step->node->k / step->node->n : 0));
     case TB_STEP_PICK: return 3 * size * lanes;
     case TB_STEP_UNPICK: return size * site.vectors + 4.0 * tb_size(tb_arg(step->node, 0)) * lanes;
     case TB_STEP_LOOKUP: return 1.5 * size * lanes;

@@ -40,6 +40,7 @@ typedef struct {
     X(PREFIX_SUM, prefix_sum)     /* tile out = the running sums of in[0] */                                           \
     X(PICK, pick)                 /* out = the elements of in[1] that in[0] names, in tiles or without rows */         \
     X(UNPICK, unpick)             /* out = 0, plus in[1] at those places */                                            \
+    X(AGENT_REDUCE, agent_reduce) /* tile out = the reduction over each environment of in[0], a tile or an array */    \
     X(EDGE, edge)                 /* the first of the carries in out = tile in[0] */                                   \
     X(PAST, past)                 /* the start of the tape out = array in[0], at the row in tile in[1] if any */       \
     X(FETCH, fetch)               /* out, in shared memory = packed weights or the tile's environments, in[0] */       \

@@ -294,6 +294,11 @@ static Jobs jobs_of(Site site) {
     case TB_STEP_PREFIX_SUM:
         return (Jobs){tb_pieces(size / node->k * lanes, TB_WARP),
                       .each = {6.0 * node->k, .wavefronts = 2.0 * node->k, .cycles = node->k * latency->shared}};
+    case TB_STEP_AGENT_REDUCE: {
+        double terms = (double)node->k / node->n, wait = tb_spans_tiles(node) ? latency->cache : latency->shared;
+        return (Jobs){tb_pieces(size * tb_pieces(lanes, node->k), TB_WARP),
+                      .each = {8 * terms, .wavefronts = 4 * terms, .cycles = terms * wait / 4}};
+    }
     case TB_STEP_PICK:
         return (Jobs){tb_pieces(size * lanes, TB_WARP), .each = {20, .wavefronts = 4, .cycles = 2 * latency->shared}};
     case TB_STEP_UNPICK: return unpick_jobs(site);

@@ -13,9 +13,22 @@ static bool steps_outside_tiles(const TbGraph *graph) {
     return tb_is_hosted(graph) || tb_env_is_large(graph->environment);
 }
 
-int tb_rows_together(const TbLowering *lowering) {
+static bool reduces_agents(const TbLowering *lowering) {
+    return TB_ANY(node, lowering->members, tb_is_own(lowering, node, TB_OP_AGENT_REDUCE));
+}
+
+static int stepped_together(const TbLowering *lowering) {
     const TbGraph *graph = lowering->planner->graph;
     return calls_environment(lowering) && !steps_outside_tiles(graph) ? graph->environment->agents : 1;
+}
+
+int tb_rows_together(const TbLowering *lowering) {
+    int together = stepped_together(lowering);
+    TB_EACH(node, lowering->members) {
+        if (!tb_is_own(lowering, node, TB_OP_AGENT_REDUCE) || tb_spans_tiles(node)) continue;
+        together *= node->k * node->m / tb_common_divisor(together, node->k * node->m);
+    }
+    return together;
 }
 
 bool tb_pauses(const TbLowering *lowering) {
@@ -46,6 +59,13 @@ static int longest_divisor(int steps, int most) {
     return most;
 }
 
+/* That hold so many rows. A time pass keeps its steps with no padding between lanes, so they must need none. */
+static int fewest_lanes(const TbTarget *target, int rows) {
+    int lanes = target->lane_unit;
+    while (lanes < rows) lanes += target->scratchpad ? lanes : 2 * target->lane_unit;
+    return lanes;
+}
+
 static void add_rows(TbTilings *tilings, const TbLowering *survey) {
     const TbTarget *target = &survey->planner->plan->target;
     int steps = survey->domain->steps, spans[] = {steps, steps, steps};
@@ -54,8 +74,9 @@ static void add_rows(TbTilings *tilings, const TbLowering *survey) {
         for (int i = 0; i < 2; i++)
             spans[i] = has_images ? longest_divisor(steps, i ? SHORT_SPAN : 1)
                                   : longest_divisor(steps, i ? LONG_SPAN : SHORT_SPAN);
-    for (int lanes = target->lane_unit; lanes <= target->most_rows; lanes *= 2)
-        for (int i = 0; i < TB_COUNT(spans) && lanes >= tb_rows_together(survey); i++)
+    int fewest = fewest_lanes(target, tb_rows_together(survey));
+    for (int lanes = fewest; lanes <= tb_larger(fewest, target->most_rows); lanes *= 2)
+        for (int i = 0; i < TB_COUNT(spans); i++)
             if (i == 0 || (spans[i] != spans[i - 1] && spans[i - 1] < LONG_SPAN))
                 add_tiling(tilings, survey, (TbTiling){.lanes = lanes, .span = spans[i]});
 }
@@ -79,7 +100,8 @@ TbTilings tb_tilings(const TbLowering *survey) {
     TbTilings tilings = tb_fragment_tilings(survey);
     if (survey->slice_width) return tilings;
     add_rows(&tilings, survey);
-    if (survey->planner->fuse && may_divide_time(survey) && tb_can_run_along_time(survey, false))
+    if (survey->planner->fuse && may_divide_time(survey) && !reduces_agents(survey) &&
+        tb_can_run_along_time(survey, false))
         add_segments(&tilings, survey);
     return tilings;
 }

@@ -95,8 +95,8 @@ static void write_leads(const Launch *launch, int env) {
 }
 
 /* The kernel reads a whole tile of the final observations if any seat needs it, so the first launch leaves none
- * unwritten. */
-static TbStatus deliver(Launch *launch, int seat, TbError *error) {
+ * unwritten. A seat may look at those of its whole environment. */
+static TbStatus deliver(Launch *launch, int seat, bool seen, TbError *error) {
     const TbEnvArrays *arrays = launch->arrays;
     TbStagingLayout layout = launch->layout;
     size_t at = in_run(launch, seat) * (size_t)layout.pitch;
@@ -105,7 +105,6 @@ static TbStatus deliver(Launch *launch, int seat, TbError *error) {
     if (launch->index > 0) write_result(launch, seat, record + layout.result);
     if (launch->index > 0 && !isfinite(arrays->rewards[seat])) return blame(launch, seat, TB_FAULT_REWARD, error);
     bool truncated = launch->index > 0 && arrays->outcomes[seat] == TB_TRUNCATED;
-    bool seen = truncated || (launch->index > 0 && launch->shape->sees_endings && arrays->outcomes[seat] != TB_RUNNING);
     bool ended = seen && arrays->over[seat / launch->shape->agents];
     if (ended) write_rules(launch, arrays->last, seat, final + layout.rules);
     if (ended && !write_observation(launch, arrays->last, seat, final + layout.obs) && truncated)
@@ -157,11 +156,22 @@ static TbStatus step(const Launch *launch, TbEnvRange range, TbError *error) {
     return TB_ERROR(error, status, "at step %" PRIu64 " of %s: %s", launch->count, vector->activity, error->message);
 }
 
+static bool shows_an_ending(const Launch *launch, int first_seat) {
+    for (int seat = first_seat; seat < first_seat + launch->shape->agents; seat++) {
+        int outcome = launch->arrays->outcomes[seat];
+        if (outcome == TB_TRUNCATED || (launch->shape->sees_endings && outcome != TB_RUNNING)) return true;
+    }
+    return false;
+}
+
 static TbStatus prepare_range(Launch *launch, TbEnvRange range, TbError *error) {
     int agents = launch->shape->agents, first = range.first * agents, end = first + range.count * agents;
     for (int seat = first; launch->index > 0 && seat < end; seat++) take_action(launch, seat);
     if (launch->index > 0 || launch->play->vector_env->program->env_input_count) TB_TRY(step(launch, range, error));
-    for (int seat = first; seat < end; seat++) TB_TRY(deliver(launch, seat, error));
+    for (; first < end; first += agents) {
+        bool seen = launch->index > 0 && shows_an_ending(launch, first);
+        for (int seat = first; seat < first + agents; seat++) TB_TRY(deliver(launch, seat, seen, error));
+    }
     for (int i = 0; i < range.count && launch->index > 0 && tb_shape_has_seats(launch->shape); i++)
         write_leads(launch, range.first + i);
     return TB_OK;

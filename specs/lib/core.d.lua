@@ -43,7 +43,11 @@
 ---@field domain_of fun(x: Operand): Domain?
 ---It begins a block, unless one has just `begun`.
 ---@field domain fun(rows: integer, steps: integer, name?: string, slots?: integer, begun?: boolean): Domain
----@field minibatch fun(of: Domain, n: integer, steps: boolean, index: Tensor, odds?: Tensor, filled?: Tensor): Domain
+---It draws so many `agents` of an environment together, evenly spaced. A domain that is kept together has them all.
+---@field minibatch fun(of: Domain, n: integer, steps: any, i: Tensor, odds?: any, filled?: any, agents?: any): Domain
+---@field keep_together fun(domain: Domain, agents: integer)
+---It also says whether the environments span tiles.
+---@field agent_reduce fun(map: "add"|"max", x: Tensor, agents: integer, apart: integer): Tensor, boolean
 ---@field sampled fun(minibatch: Domain, fact: "row"|"odds"|"first"): Tensor As in <tabula/draws.h>.
 ---@field accumulate fun(minibatch: Domain, parts: integer) Splits all that was traced since the minibatch began.
 ---@field gather fun(x: Operand, minibatch: Domain): Tensor
@@ -138,7 +142,7 @@
 ---@field environment fun(name: string, defines: string[][], parameters: table, options: table): Environment
 ---@field number fun(name: string, value: number): Tensor A variable whose value is in no kernel.
 ---@field feed fun(inputs: Tensor) Gives them to the environment, from the next block on.
----@field input fun(name: string|Tensor, shape: Shape, domain: Domain): Tensor Of an export.
+---@field input fun(name: string|Tensor, shape: Shape, domain: Domain, optional?: boolean): Tensor Of an export.
 ---@field output fun(name: string|Tensor, value: Operand)
 ---@field environments fun(count: integer): Tensor Their variable.
 core = {}

@@ -32,13 +32,13 @@ static const char SPEC[] = "steps = 1000\n"
                            "end\n"
                            "local function case(x, y, b) %s end\n"
                            "if %s then\n" /* batched */
-                           "  env = Env('env.h')\n"
+                           "  env = Env('env.h', { agents = rawget(_ENV, 'agents') })\n"
                            "  actor, critic = Actor(env), Linear(1)\n"
                            "  rollout = Rollout{ env = env, policy = policy, envs = 3, horizon = 5 }\n"
                            "end\n"
                            "train = %s or function()\n"
                            "  if not rawget(_ENV, 'env') then return keep(weigh(case(first, second))) end\n"
-                           "  for b in rollout():minibatches{ size = 10, count = 1 } do\n"
+                           "  for b in rollout():minibatches{ size = 10 * env.agents, count = 1 } do\n"
                            "    local seen = b.obs:slice(1, 3)\n"
                            "    keep(weigh(case(first * cos(seen) + seen / 3, second + sin(3 * seen) / 3, b)))\n"
                            "  end\n"
@@ -268,6 +268,19 @@ static void recurrent_layers(void **state) {
     for (int i = 0; i < TB_COUNT(cases); i++) assert_gradients(cases[i], true);
 }
 
+static void across_agents(void **state) {
+    (void)state;
+    static const char ALL[] = "return all_agents(x):sin() * mean(all_agents(x * y), 1) + amax(all_agents(y), 1) * x";
+    static const Case cases[] = {
+        {.text = ALL, .globals = "agents = 3"},
+        {.text = "return body(b.obs)",
+         .globals =
+             "agents, cell = 2, Linear(2)\n"
+             "body = recurrent(2, function(x, h) h = tanh(cell(concat{ x, flatten(all_agents(h)) })) return h, h end)"},
+    };
+    for (int i = 0; i < TB_COUNT(cases); i++) assert_gradients(cases[i], true);
+}
+
 /* The policy's third call is the one that learns. It differs from the rollout's, so that ratios and values clip. */
 static void the_ppo_loss(void **state) {
     (void)state;
@@ -324,6 +337,7 @@ int main(void) {
         cmocka_unit_test(library_math),
         cmocka_unit_test(later_steps),
         cmocka_unit_test(recurrent_layers),
+        cmocka_unit_test(across_agents),
         cmocka_unit_test(the_ppo_loss),
         cmocka_unit_test(every_op_with_a_gradient_was_covered),
     };

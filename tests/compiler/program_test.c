@@ -52,6 +52,7 @@ static const Programs LONG_SCANS = {18, 19, "scans=true horizon=144"};
 static const Programs SCHEMES = {1, 1, "schemes=true"};
 static const Programs LAYERS = {16, 16, "layers=true"}, SCANNED_LAYERS = {2, 2, "layers=true scans=true"};
 static const Programs HISTORIES = {8, 8, "histories=true"}, SCANNED_HISTORIES = {8, 8, "histories=true scans=true"};
+static const Programs AGENTS = {1, 1, "agents=3 length=3"}, TEAMS = {4, 4, "agents=3 length=3 teams=true"};
 static const Programs PICKS = {1, 24, "picks=true"};
 
 /* The state after the iterations, or NULL if this seed makes an action a close call. */
@@ -203,6 +204,12 @@ static void with_histories(void **state) {
     assert_agreement(SCANNED_HISTORIES, cpu ? FUSED_QUICKLY : CUDA_BF16);
 }
 
+static void across_agents(void **state) {
+    bool cpu = tb_test_device(state) == TB_ON_CPU;
+    assert_agreement(AGENTS, cpu ? FUSED_QUICKLY : CUDA);
+    if (cpu) assert_agreement(TEAMS, FUSED_QUICKLY);
+}
+
 static void in_parts_and_phases(void **state) {
     assert_agreement(SCHEMES, tb_test_device(state) == TB_ON_CPU ? FUSED_QUICKLY : CUDA);
 }
@@ -278,6 +285,14 @@ static void many_more(void **state) {
     assert_agreement((Programs){1, 4, SCANNED_LAYERS.overrides}, CUDA);
     assert_agreement(PICKS, FUSED_QUICKLY);
     assert_planned((Programs){1, 100, HISTORIES.overrides});
+    assert_agreement((Programs){8, 12, AGENTS.overrides}, FUSED_QUICKLY);
+    assert_agreement((Programs){8, 10, AGENTS.overrides}, UNFUSED);
+    assert_agreement((Programs){1, 2, "agents=2 length=2 schemes=true"}, FUSED_QUICKLY);
+    assert_agreement((Programs){1, 2, "agents=72 length=2 envs=2"}, FUSED_QUICKLY);
+    assert_agreement((Programs){8, 12, TEAMS.overrides}, FUSED_QUICKLY);
+    assert_agreement(TEAMS, CUDA_BF16);
+    assert_agreement_among_ranks((Programs){4, 4, "agents=3 length=2 envs=2 shards=4"}, TB_ON_CPU, 4);
+    assert_agreement_among_ranks((Programs){4, 4, "agents=3 length=2 envs=2 shards=4 teams=true"}, TB_ON_CPU, 4);
     assert_agreement((Programs){1, 24, HISTORIES.overrides}, by_rows(FUSED_QUICKLY));
     assert_agreement((Programs){1, 24, SCANNED_HISTORIES.overrides}, FUSED_QUICKLY);
     assert_agreement((Programs){1, 8, HISTORIES.overrides}, UNFUSED);
@@ -391,6 +406,7 @@ int main(int count, char **arguments) {
         TB_TEST_ON_BOTH(along_time),
         TB_TEST_ON_BOTH(with_windows_and_lookups),
         TB_TEST_ON_BOTH(with_histories),
+        TB_TEST_ON_BOTH(across_agents),
         TB_TEST_ON_BOTH(in_parts_and_phases),
         TB_TEST_ON_BOTH(among_ranks),
         TB_TEST_ON_BOTH(the_shipped_specs),

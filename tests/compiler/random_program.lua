@@ -3,7 +3,7 @@
 -- `envs` and `horizon`, or record `only` one result. `shards` multiplies the rows, so that ranks can divide them.
 hp = Hyper{
   program = 1, length = 0, envs = 0, horizon = 0, only = 0, scans = false, schemes = false, layers = false,
-  picks = false, histories = false, scale = 0.75, shards = 1,
+  picks = false, histories = false, scale = 0.75, shards = 1, agents = 1, teams = false,
 }
 steps = 1e6
 
@@ -375,10 +375,37 @@ local function over_the_batch(d, x, scope)
   return d:one_in(2) and x - 0.5 * total or x / sqrt(0.5 + mean((x - total) ^ 2))
 end
 
+local function from_the_team(d, x)
+  local how = d:roll(5)
+  if how > 2 then return x - 0.5 * d:pick{ mean, amax, amin }(all_agents(x), 1) end
+  local all = all_agents(fit(d, x, { d:roll(3) }))
+  return x + fit(d, how == 1 and sin(all) or d:keep(Linear, 2)(flatten(all)), x.shape)
+end
+
+local step_now ---@type Step
+
+local function by_team(d, x)
+  local seat, is_recurrent = step_now.seat, d:one_in(2)
+  local function network()
+    local y = tanh(linear(d, linear(d, x)))
+    return fit(d, is_recurrent and remember(d, y) or y, x.shape)
+  end
+  return where(d:pick{ seat:lt(hp.agents // 2), seat:ge(hp.agents // 2), (seat % 2):eq(0) }, network(), network())
+end
+
+-- Some values of a batch have no rows.
+local function with_rows(operation)
+  return function(d, x, scope) return operation(d, x + 0.1 * fit(d, scope.rows, { 1 }):reshape({}), scope) end
+end
+
 local ACTING = plain_and(remember, remember, remember, remember, noise)
 for _ = 1, hp.histories and 14 or 0 do table.insert(ACTING, look_back) end
 local LEARNING = plain_and(following, following, from_the_end, from_the_end, over_the_batch, over_the_batch,
   remember_again, remember_again, noise)
+for _ = 1, hp.agents > 1 and 10 or 0 do
+  if hp.teams or hp.agents <= 64 then table.insert(ACTING, with_rows(hp.teams and by_team or from_the_team)) end
+  if not hp.teams then table.insert(LEARNING, with_rows(from_the_team)) end
+end
 local TENSORS = plain_and(over_the_batch, noise)
 
 --------------------------------------------------------------------------------------------------------------- Effects
@@ -493,26 +520,32 @@ local function sample(pi, obs)
   return argmax(scores, -1)
 end
 
-local function policy(obs)
+local function policy(obs, step)
   local d = dice(policy_seed)
-  local scope = { d = d, pool = { obs }, shared = { left }, operations = ACTING }
+  local scope = { d = d, pool = { obs }, shared = { left }, operations = ACTING, rows = obs }
+  step_now = step
   if hp.scans then table.insert(scope.pool, remember(d, linear(d, obs))) end
+  if hp.teams then table.insert(scope.pool, by_team(d, d:keep(Linear, 17)(obs))) end
   local features = grow(scope, d:roll(length))
   local function head(layer) return layer(fit(d, d:recent(scope.pool), { d:roll(5) })) end
   local pi = d:one_in(8) and Categorical(d:param({ 3 })) or head(d:keep(Actor, env))
   pi.sample = function() return sample(pi, obs) end
   first_features = first_features or features
-  return pi, d:one_in(8) and 0.5 or head(d:keep(Linear, 1)), features
+  local value = d:one_in(8) and 0.5 or head(d:keep(Linear, 1))
+  if hp.agents > 1 and not hp.teams then
+    value = value + mean(all_agents(mean(flat(features) + obs:slice(1, 1), 1)), 1)
+  end
+  return pi, value, features
 end
 
 local function batch_scope(d, b, shared)
   local pool = { b.obs, concat{ b.reward, b.value, b.next_value, b.log_prob, b.action, b.terminated - b.truncated } }
-  if d:one_in(2) or hp.scans then
-    local pi, value, features = policy(b.obs)
+  if d:one_in(2) or hp.scans or hp.teams then
+    local pi, value, features = policy(b.obs, b.step)
     table.insert(pool, concat{ pi:log_prob(b.action), pi:entropy(), value })
     table.insert(pool, features)
   end
-  return { d = d, pool = pool, shared = copy(shared), operations = LEARNING, tag = b.obs:slice(1, 1) }
+  return { d = d, pool = pool, shared = copy(shared), operations = LEARNING, tag = b.obs:slice(1, 1), rows = b.obs }
 end
 
 local learn_from_rollout
@@ -520,7 +553,7 @@ local learn_from_rollout
 local function minibatches(d, r, whole, shared, depth)
   local rows = rollout.envs // hp.shards
   local segments = hp.shards * (d:one_in(2) and divisor(d, rows) or d:roll(rows))
-  for b in r:minibatches{ size = segments * rollout.horizon, count = d:roll(depth > 1 and 2 or 3) } do
+  for b in r:minibatches{ size = segments * hp.agents * rollout.horizon, count = d:roll(depth > 1 and 2 or 3) } do
     local scope = batch_scope(d, b, shared)
     table.insert(scope.pool, d:roll(#scope.pool + 1), b.added)
     table.insert(scope.pool, 1, b.advantage)
@@ -536,7 +569,7 @@ end
 local function schemes(d, r, shared)
   local function learn(from, rows, written)
     local segments = d:roll(rows // hp.shards)
-    local length_in_steps, parts = hp.shards * segments * rollout.horizon, divisor(d, segments)
+    local length_in_steps, parts = hp.shards * segments * hp.agents * rollout.horizon, divisor(d, segments)
     for b in from:minibatches{ size = length_in_steps, count = 2, accumulate = parts, write_back = written } do
       local scope = batch_scope(d, b, shared)
       table.insert(scope.pool, d:roll(#scope.pool + 1), b.added)
@@ -572,7 +605,7 @@ end
 
 if kind.envs then
   local envs, horizon = top:pick(kind.envs), top:pick(kind.horizons)
-  env = Env("../oracle/drift.h")
+  env = Env("../oracle/drift.h", { agents = hp.agents > 1 and hp.agents or nil })
   rollout = Rollout{
     env = env, policy = policy,
     envs = hp.shards * (hp.envs > 0 and hp.envs or envs), horizon = hp.horizon > 0 and hp.horizon or horizon,

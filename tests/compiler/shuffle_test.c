@@ -24,8 +24,8 @@ static void only_a_rows_first_draw_is_first(void **state) {
     for (int population = 1; population <= MOST_POPULATION; population++)
         for (int taken = 1; taken <= MOST_TAKEN; taken++)
             for (int minibatch = 0; minibatch < MINIBATCHES; minibatch++) {
-                int repeats =
-                    check_minibatch((TbSampler){NULL, 7, 3, (uint64_t)taken, minibatch, taken, population, 1, 1});
+                int repeats = check_minibatch((TbSampler){NULL, 7, 3, (uint64_t)taken, minibatch, taken, population, 1,
+                                                          1, tb_seating(1, 1, 0, 1, 1)});
                 if (taken <= population) repeats_across_two_orders += repeats;
             }
     assert_true(repeats_across_two_orders > 0);

@@ -65,6 +65,33 @@ static void draws_inside_a_policy_become_an_input(void **state) {
     assert_true(tb_test_number(results, "onnx") > 0.1);
 }
 
+static void all_agents_becomes_messages(void **state) {
+    (void)state;
+    const char *python = tb_test_python("onnxruntime safetensors"), *model = tb_test_path("policy.onnx"),
+               *header = tb_test_path("policy.h");
+    const char *spec = "steps, env = 8, Env('plates')\n"
+                       "speak, actor, critic, kept = Linear(3), Actor(env), Linear(1), Archive(1)\n"
+                       "function policy(obs, step)\n"
+                       "  local heard = flatten(all_agents(speak(obs))) + step.seat\n"
+                       "  return actor(heard), critic(heard)\n"
+                       "end\n"
+                       "rollout = Rollout{ env = env, policy = policy, envs = 4, horizon = 1 }\n"
+                       "function train() local r = rollout() kept:add(r, { obs = r.obs, value = r.value }) end\n";
+    const char *run = tb_test_train(TB_ON_CPU, spec, "%s", "").folder;
+    tb_assert_status(tb_test_tabula(TB_ON_CPU, "export %s -o %s", run, model), 0);
+    TbTestRun talk =
+        tb_test_run(TB_ON_CPU, "%s tests/interop/replay_messages.py %s/latest.safetensors %s", python, run, model);
+    tb_assert_status(talk, 0);
+    tb_assert_near(tb_test_number(talk.json, "miss"), 0, 1e-5);
+
+    /* A central critic is left out, so that an agent can act alone. */
+    run =
+        tb_test_train(TB_ON_CPU, "specs/agents/mappo.lua", "%s", "envs=4 hidden=4 minibatch=64 --stop-after 1").folder;
+    tb_assert_status(tb_test_tabula(TB_ON_CPU, "export %s -o %s", run, header), 0);
+    tb_assert_contains(tb_test_read(header), "logits");
+    assert_null(strstr(tb_test_read(header), "all_agents"));
+}
+
 static void a_mask_refuses_fast_math(void **state) {
     (void)state;
     const char *header = tb_test_path("policy.h");
@@ -117,6 +144,7 @@ int main(void) {
         cmocka_unit_test(a_layer_of_the_users_matches_the_trainer),
         cmocka_unit_test(embeddings_and_attention_match_the_trainer),
         cmocka_unit_test(draws_inside_a_policy_become_an_input),
+        cmocka_unit_test(all_agents_becomes_messages),
         cmocka_unit_test(mistakes_are_named_and_harm_no_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,11 @@
 /* An environment for comparing implementations: every row differs, and episodes of a few steps end in both ways. */
 #include <tabula/env.h>
 
+#ifdef ENV_AGENTS
+#define AGENTS ENV_AGENTS
+#else
+#define ENV_AGENTS 1
+#endif
 #define OBS_SIZE 5
 #define ACTIONS \
     { 3 }
@@ -20,7 +25,7 @@ static void env_reset(Env *env, Rng *rng) {
 }
 
 static void env_observe(const Env *env, int agent, float *obs) {
-    obs[0] = env->noise;
+    obs[0] = env->noise + 0.6f * sinf((float)agent * (1 + env->noise));
     obs[1] = env->place;
     obs[2] = (float)env->tick * 0.21f - 0.4f;
     obs[3] = env->place * env->noise - 0.3f;
@@ -29,8 +34,8 @@ static void env_observe(const Env *env, int agent, float *obs) {
 
 static Outcome env_step(Env *env, const Action *action, float *reward, Rng *rng) {
     env->noise = rng_uniform(rng);
-    env->place += 0.3f * (float)(action[0].discrete[0] - 1) + 0.1f * env->noise;
-    reward[0] = env->place + 0.25f;
+    env->place += 0.3f * (float)(action[env->tick % ENV_AGENTS].discrete[0] - 1) + 0.1f * env->noise;
+    for (int i = 0; i < ENV_AGENTS; i++) reward[i] = env->place + 0.25f / (float)(1 + i);
     if (env->place > 0.7f || env->place < -0.7f) return TERMINATED;
     return ++env->tick == env->limit ? TRUNCATED : RUNNING;
 }

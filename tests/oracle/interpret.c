@@ -249,6 +249,15 @@ static void compute_batch_reduce(TbOracle *oracle, const TbNode *node, double *o
     }
 }
 
+static void compute_agent_reduce(TbOracle *oracle, const TbNode *node, Cell cell, double *out) {
+    int own = cell.row / node->m % node->k;
+    fill(out, node, node->map == TB_MAP_ADD ? 0 : -INFINITY);
+    for (int seat = 0; seat < node->k; seat += node->n) {
+        const double *in = argument(oracle, node, 0, (Cell){cell.row + (seat - own) * node->m, cell.step});
+        for (int i = 0, size = tb_size(node); i < size; i++) out[i] = map(node->map, out[i], in[i], 0);
+    }
+}
+
 static void compute_weight_grad(TbOracle *oracle, const TbNode *node, double *out) {
     const TbNode *a = tb_arg(node, 0), *b = tb_arg(node, 1), *longer = a->timed ? a : b;
     start_sum(oracle, node, out);
@@ -339,15 +348,25 @@ static int whole_row(const TbOracle *oracle, const TbDomain *domain, int row) {
     return (row / run * domain->parts->count + oracle->turns[domain->parts->depth]) * run + row % run;
 }
 
-static double priority_of(TbOracle *oracle, const TbNode *shuffle, int row) {
-    int steps = tb_slot_size(shuffle->domain);
-    return *argument(oracle, shuffle, 3, (Cell){row / steps, row % steps});
+/* A minibatch draws rows or steps, or those of whole environments. This numbers the seats' own. */
+static int seated(const TbDomain *minibatch, int drawn, int seat) {
+    int each = tb_drawn_apart(minibatch), env = drawn / each;
+    return (env * minibatch->agents + seat) * each + drawn % each;
+}
+
+static double priority_of(TbOracle *oracle, const TbNode *shuffle, int drawn) {
+    double total = 0;
+    for (int seat = 0, steps = tb_slot_size(shuffle->domain); seat < shuffle->domain->agents; seat++) {
+        int row = seated(shuffle->domain, drawn, seat);
+        total += *argument(oracle, shuffle, 3, (Cell){row / steps, row % steps});
+    }
+    return total;
 }
 
 /* Each shard gives out its rows pass after pass, in a new order for each pass, or draws them by priority. */
 static int sample_index(TbOracle *oracle, const TbNode *node, int row, double *odds) {
     const TbDomain *domain = node->domain;
-    int taken = tb_whole_rows(domain) / domain->shards, population = tb_population(domain), shard = row / taken;
+    int taken = tb_taken(domain), population = tb_population(domain), shard = row / taken;
     int minibatch = (int)*argument(oracle, node, 2, (Cell){0}), drawn = minibatch * taken + row % taken,
         index = shard * population;
     uint64_t seed = seed_of(oracle, node), count = count_of(oracle, node, (Cell){0});
@@ -371,8 +390,10 @@ static int sample_index(TbOracle *oracle, const TbNode *node, int row, double *o
 static double sample_fact(TbOracle *oracle, const TbNode *node, Cell cell) {
     if (!node->domain) return NAN;
     double odds = 0;
-    int row = whole_row(oracle, node->domain, cell.row), index = sample_index(oracle, node, row, &odds);
-    if (node->k != TB_SAMPLE_IS_FIRST) return node->k == TB_SAMPLE_ODDS ? odds : index;
+    int agents = node->domain->agents, row = whole_row(oracle, node->domain, cell.row) / agents;
+    int index = sample_index(oracle, node, row, &odds);
+    if (node->k != TB_SAMPLE_IS_FIRST)
+        return node->k == TB_SAMPLE_ODDS ? odds : seated(node->domain, index, cell.row % agents);
     while (--row >= 0)
         if (sample_index(oracle, node, row, &odds) == index) return 0;
     return 1;
@@ -447,6 +468,7 @@ static void compute(TbOracle *oracle, const TbNode *node, Cell cell, double *out
     case TB_OP_TAKE: compute_take(oracle, node, cell, out); break;
     case TB_OP_MATMUL: compute_matmul(oracle, node, cell, out); break;
     case TB_OP_BATCH_REDUCE: compute_batch_reduce(oracle, node, out); break;
+    case TB_OP_AGENT_REDUCE: compute_agent_reduce(oracle, node, cell, out); break;
     case TB_OP_WEIGHT_GRAD: compute_weight_grad(oracle, node, out); break;
     case TB_OP_LOOKUP: compute_lookup(oracle, node, cell, out); break;
     case TB_OP_PICK:

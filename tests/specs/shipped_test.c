@@ -118,7 +118,7 @@ static void every_spec_fits_every_card(void **state) {
     tb_test_need_cuda();
     setenv("TABULA_PYTHON", tb_test_python("gymnasium"), 1); /* for gym.lua */
     glob_t specs;
-    assert_int_equal(glob("specs/*.lua", 0, NULL, &specs), 0);
+    assert_int_equal(glob("specs/{,agents/}*.lua", GLOB_BRACE, NULL, &specs), 0);
     for (int card = 0; card < TB_COUNT(cards); card++) {
         for (size_t i = 0; i < specs.gl_pathc; i++)
             expect_kernels_fit(specs.gl_pathv[i], dataset_for(specs.gl_pathv[i]), cards[card].arch,

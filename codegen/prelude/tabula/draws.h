@@ -63,6 +63,21 @@ TB_OUTLINED int tb_shuffled_row(uint64_t seed, uint32_t stream, uint64_t count, 
     return shard * population + (int)tb_permute(key, (uint32_t)(draw % population), (uint32_t)population);
 }
 
+/* A minibatch may draw an environment's seats together: `agents` rows that lie `apart`. It then has `count` of those,
+ * from `first` on by `stride`, and a TbSampler counts such groups. Otherwise these are 1, but for `first`. */
+typedef struct {
+    int agents, apart, first, count, stride;
+} TbSeating;
+
+TB_INLINE TbSeating tb_seating(int agents, int apart, int first, int count, int stride) {
+    TbSeating seating = {agents, apart, first, count, stride};
+    return seating;
+}
+
+TB_INLINE int tb_seated(TbSeating seating, int drawn, int seat) {
+    return (drawn / seating.apart * seating.agents + seat) * seating.apart + drawn % seating.apart;
+}
+
 /* One minibatch's draw. With `priorities` for the rollout's rows, each shard's are drawn with replacement. */
 typedef struct {
     const float *priorities;
@@ -72,7 +87,16 @@ typedef struct {
     int64_t minibatch;
     int taken, population;
     int slots, filled; /* of each so many neighbouring rows, the first so many may be drawn */
+    TbSeating seating;
 } TbSampler;
+
+TB_INLINE float tb_priority(TbSampler sampler, int drawn) {
+    float total = sampler.priorities[tb_seated(sampler.seating, drawn, 0)];
+    TB_ROLLED
+    for (int seat = 1; seat < sampler.seating.agents; seat++)
+        total += sampler.priorities[tb_seated(sampler.seating, drawn, seat)];
+    return total;
+}
 
 /* Of one row of a minibatch: the rollout's row; how many times likelier that was than under a fair draw; and whether no
  * earlier row of the minibatch has the same. */
@@ -88,7 +112,7 @@ TB_INLINE int tb_sample_index(TbSampler sampler, int row, float total) {
     float passed = 0;
     TB_ROLLED
     for (; index < last; index++) {
-        passed += sampler.priorities[index];
+        passed += tb_priority(sampler, index);
         if (!(passed <= point)) break;
     }
     return index;
@@ -106,17 +130,19 @@ TB_INLINE bool tb_is_first_shuffled(TbSampler sampler, int row, int index) {
 }
 
 TB_INLINE float tb_sample(TbSampler sampler, int row, TbSampleFact fact) {
+    const int seat = sampler.seating.first + row % sampler.seating.count * sampler.seating.stride;
+    row /= sampler.seating.count;
     sampler.population =
         sampler.population / sampler.slots * sampler.filled; /* the draw numbers only the filled rows */
     const int shard = row / sampler.taken, weighed = sampler.priorities ? sampler.population : 0;
     float total = 0;
     TB_ROLLED
-    for (int i = 0; i < weighed; i++) total += sampler.priorities[shard * sampler.population + i];
+    for (int i = 0; i < weighed; i++) total += tb_priority(sampler, shard * sampler.population + i);
     const int index = tb_sample_index(sampler, row, total);
     const int stored = index / sampler.filled * sampler.slots + index % sampler.filled;
-    if (fact == TB_SAMPLE_INDEX) return (float)stored;
+    if (fact == TB_SAMPLE_INDEX) return (float)tb_seated(sampler.seating, stored, seat);
     if (fact == TB_SAMPLE_ODDS)
-        return sampler.priorities ? sampler.priorities[index] * (float)sampler.population / total : 1.0f;
+        return sampler.priorities ? tb_priority(sampler, index) * (float)sampler.population / total : 1.0f;
     if (!sampler.priorities) return tb_is_first_shuffled(sampler, row, index);
     TB_ROLLED
     for (int earlier = shard * sampler.taken; earlier < row; earlier++)

@@ -28,6 +28,7 @@
  *            tb_batch_reduce(tile, part, in, features, how)     over the valid lanes in order, into the task's part
  *            tb_read_past(tile, tape, array, sample_indices, steps, features, pitch, tape_pitch)   one row, transposed
  *            tb_prefix_sum(tile, out, in, m, k, n, reversed)    along the k of [m][k][n][lanes]
+ *            <tabula/agents.h> has the reductions over an environment's agents
  *            A bf16 plan also has those of <tabula/cuda/gradient.h> and <tabula/cuda/fragment.h>
  * Tables     tb_take(tile, out, table, indices, features, entries, storage), and tb_put(tile, table, in, indices...)
  *            tb_to_i32(v), tb_from_i32(v), and tb_random_i32, which takes a count for an element. See <tabula/tables.h>
@@ -152,13 +153,15 @@ TB_INLINE void tb_scatter(TbTile tile, float *array, const float *in, const floa
 
 /* The tile is in one of the `parts` of a minibatch, which have runs of `run` of its rows, one after another. */
 TB_INLINE void tb_shuffle(TbTile tile, float *out, const float *priorities, uint64_t seed, uint32_t stream,
-                          uint64_t count, int64_t minibatch, int taken, int population, int slots, int filled, int run,
-                          int parts, int part, TbSampleFact fact) {
-    const TbSampler sampler = {priorities, seed, stream, count, minibatch, taken, population, slots, filled};
+                          uint64_t count, int64_t minibatch, int taken, int population, int slots, int filled,
+                          TbSeating seating, int run, int parts, int part, TbSampleFact fact) {
+    const TbSampler sampler = {priorities, seed, stream, count, minibatch, taken, population, slots, filled, seating};
     TB_ELEMENTS(r, 0, tile.lanes) {
         int row = tb_row_of_lane(tile, tb_least(r, tile.valid - 1));
         out[r] = tb_sample(sampler, (row / run * parts + part) * run + row % run, fact);
     }
 }
+
+#include <tabula/agents.h>
 
 #endif

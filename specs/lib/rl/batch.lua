@@ -54,6 +54,7 @@ end
 ---@param name string One of the FIELDS of a step's context.
 ---@return Tensor
 local function context_field(facts, name)
+  if name == "seat" and context.rows[facts.domain].agents then return contexts.seat(facts.domain) end
   if facts.parent then
     return detach(core.name(core.gather(context_field(batch.facts[facts.parent], name), facts.domain), name))
   end
@@ -317,8 +318,10 @@ function batch.minibatches(self, options, brake)
     local priority = o.prepare and o.prepare(self)
     priority = priority and chances(priority, facts.domain, steps < whole.steps) or nil
     if o.prepare or next(kept) then core.cut() end
-    domain = core.minibatch(facts.domain, segments, steps < whole.steps, loop, priority, whole.filled)
-    local rows = { count = segments, steps = steps, origins = whole.origins }
+    local rows = { count = segments, steps = steps, origins = whole.origins, parted = whole.parted }
+    local agents = whole.agents and contexts.keep_together(rows, whole.agents, parts)
+    if agents == 1 and parts == 1 then agents = contexts.spread_of_seats(segments, whole.agents) end
+    domain = core.minibatch(facts.domain, segments, steps < whole.steps, loop, priority, whole.filled, agents)
     for _, name in ipairs(context.PER_STEP) do rows[name] = whole[name] and core.gather(whole[name], domain) end
     local sights = whole.sights
     rows.sights = sights and {

@@ -44,8 +44,9 @@ end
 ---@param count integer
 ---@param draw fun(domain: Domain, rows: Rows): Drawn
 ---@param condition? Tensor Without which the loop does not run.
+---@param agents? integer Of each environment, if `draw` can take whole ones.
 ---@return fun(): Batch?
-function draws.loop(runs, length, count, draw, condition)
+function draws.loop(runs, length, count, draw, condition, agents)
   if core.entry() ~= "train" or context.acting or context.muted then
     check.fail("samples can be drawn only in `train`, outside the policy and any recurrence")
   end
@@ -64,6 +65,7 @@ function draws.loop(runs, length, count, draw, condition)
     local domain = core.domain(runs, length, "minibatch", nil, true)
     local rows = { count = runs, steps = length, starts = core.spread(1, domain), origins = {}, step = {} }
     rows.is_drawn = true
+    if agents then core.keep_together(domain, steps.keep_together(rows, agents, 1)) end
     context.rows[domain] = rows
     table.insert(context.minibatches, rows)
     drawn = draw(domain, rows)

@@ -104,11 +104,31 @@ end
 local function given_step(rollout, domain)
   local fields, kept = {}, rollout.step.prev_action
   for _, name in ipairs{ "prev_reward", "first", "seat" } do
-    fields[name] = rollout._reads[name] and core.input(name, {}, domain)
+    fields[name] = rollout._reads[name] and core.input(name, {}, domain, true)
   end
   fields.prev_reward = fields.prev_reward and wrappers.reward(rollout.env, fields.prev_reward)
   fields.prev_action = rollout._reads.prev_action and core.input(kept, kept.shape, domain)
   return steps.new(function(name) return fields[name] end)
+end
+
+---An export sees one seat, so each call of all_agents becomes a message out, and an input for all the seats' messages.
+---Gives the messages, and a function that says whether a value needs any such input.
+---@param env Environment
+---@param domain Domain
+---@return Tensor[], fun(x: Operand): boolean
+local function pass_messages(env, domain)
+  local sent, received = {}, {}
+  context.rows[domain].receive = function(x)
+    local nth = #sent + 1
+    sent[nth], received[nth] = x, core.input("all_agents_" .. nth, { env.agents, table.unpack(x.shape) }, domain, true)
+    return received[nth]
+  end
+  return sent, function(x)
+    for _, input in ipairs(received) do
+      if core.depends(x, input) then return true end
+    end
+    return false
+  end
 end
 
 ---@param rollout Rollout
@@ -118,26 +138,33 @@ return function(rollout, run_policy)
   local obs = observe(env, domain)
   local illegal = env.masks and core.input("legal", { env.choices }, domain):eq(0) or nil
   context.rows[domain] = { count = 1, steps = 1, starts = core.spread(0, domain), origins = {}, illegal = illegal }
+  local messages, needs_messages = pass_messages(env, domain)
+  local talks = false
+  local function output(name, x)
+    talks = talks or needs_messages(x)
+    core.output(name, x)
+  end
   context.muted = true
   local pi, value = run_policy(rollout, obs, given_step(rollout, domain), function(layer, call)
     local variables, states = rollout._memory[layer][call], {}
     for i, variable in ipairs(variables) do states[i] = core.input(variable, variable.shape, domain) end
     return states, function(new)
-      for i, variable in ipairs(variables) do core.output(variable, new[i]) end
+      for i, variable in ipairs(variables) do output(variable, new[i]) end
     end
   end)
   context.drawing = domain
   local likeliest, kept = flatten(pi.mode and pi:mode() or pi:sample()), rollout.step.prev_action
   context.drawing = nil
-  core.output("action", own_action(env, as_taken(likeliest, env)))
+  output("action", own_action(env, as_taken(likeliest, env)))
   if rollout._reads.prev_action then core.output(kept, reshape(likeliest, kept.shape)) end
-  if value then core.output("value", value) end
+  if value and (talks or not needs_messages(value)) then output("value", value) end
   local fields, names = {}, {}
   gather_fields(pi, fields, {})
   for name in pairs(fields) do names[#names + 1] = name end
   table.sort(names)
   local taken = { obs = true, legal = true, noise = true, action = true, value = true }
   taken.prev_reward, taken.first, taken.seat = true, true, true
-  for _, name in ipairs(names) do core.output(taken[name] and "pi_" .. name or name, concat(fields[name])) end
+  for _, name in ipairs(names) do output(taken[name] and "pi_" .. name or name, concat(fields[name])) end
+  for i, message in ipairs(talks and messages or {}) do core.output("message_" .. i, message) end
   context.muted = false
 end

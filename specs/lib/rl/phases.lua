@@ -133,6 +133,7 @@ function methods:batch()
   local like = rawget(self, "_like") or check.fail("this Archive is empty; call add before batch")
   local rows = { count = like.count * self.size, steps = like.steps, slots = self.size } ---@type table<string, any>
   local domain = core.domain(rows.count, rows.steps, "archive", self.size)
+  rows.agents, rows.parted = not like.slots and like.agents or nil, like.parted
   rows.filled = where(self.full, self.size, max(self.slot, 1))
   for name, variable in pairs(self.steps) do rows[name] = core.load(variable, domain) end
   rows.step = {}

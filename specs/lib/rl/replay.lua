@@ -6,6 +6,7 @@ local context = require("tensor.context")
 local draws = require("rl.draws")
 local objects = require("tensor.objects")
 local ring = require("rl.ring")
+local steps = require("rl.step")
 local sum_tree = require("rl.sum_tree")
 local wrappers = require("rl.wrappers")
 
@@ -55,6 +56,7 @@ local function begin(self, rows, played, linked)
   if o.capacity < rows.count then
     check.fail("a Replay of %d steps cannot hold one step of each of the rollout's %d seats", o.capacity, rows.count)
   end
+  if steps.wants_whole_environments() then o.capacity = o.capacity - o.capacity % env.agents end
   if env.turns and o.n_step > 1 then check.fail("in a game with turns, a Replay's n_step must be 1") end
   self._like = { rows = rows, played = played, linked = linked, always = false }
   self.ring = ring.new(o.capacity, rows, obs_bytes)
@@ -156,8 +158,16 @@ local function draw_ages(self, domain, length)
     local skipped = length > 1 and where(lt(youngest, held), core.integer(youngest), 0) or 0
     age = skipped + core.random_index("replay", domain, held - skipped)
   end
+  local agents = context.rows[domain].agents or 1
+  if agents > 1 then -- its seats have all drawn the same, and an environment's last seat is its youngest
+    age = age - age % agents + (agents - 1) - core.integer(core.row(domain)) % agents
+    if chosen then
+      chosen.leaf = ring.entry(self.ring, age)
+      chosen.weight = core.agent_reduce("add", core.take(self.priorities[1], chosen.leaf), agents, 1)
+    end
+  end
   if self.ring.since and self._like.linked then
-    local whole = ring.whole_ages(self.ring, age)
+    local whole = ring.whole_ages(self.ring, age, agents)
     if chosen then chosen.is_whole = lt(age, whole) end
     age, held = age % whole, where(lt(whole, held), whole, held)
   end
@@ -303,7 +313,7 @@ function methods:samples(options)
     rows.burning = burn_in > 0 and le(core.time(domain), burn_in) or nil
     weigh(self, chosen, drawn, domain)
     return drawn
-  end, not like.always and gt(self.size, 0) or nil)
+  end, not like.always and gt(self.size, 0) or nil, like.rows.agents)
 end
 
 ---Keeps the latest `capacity` steps of a rollout, as state on the device.

@@ -108,11 +108,17 @@ local function first_place(self, age) return (self._seats - 1 - age % self._seat
 ---Steps of this one's seat are whole if their age is below the result: their last observations have not been replaced.
 ---@param self Ring
 ---@param age Tensor
+---@param agents integer So many neighbouring rows are one environment's, and get the least of their results.
 ---@return Tensor
-function ring.whole_ages(self, age)
+function ring.whole_ages(self, age, agents)
   local oldest = (core.integer(core.take(self.places, ring.entry(self, age % self._seats))) + 1) % self._room
   local steps = self.added // self._seats - core.take(self.since, first_place(self, age) + oldest)
   local is_short = lt(0, steps) * lt(steps, (self._capacity + self._seats - 1) // self._seats)
+  if agents > 1 then
+    local fewest = -core.agent_reduce("max", where(is_short, -steps, -math.huge), agents, 1)
+    is_short = lt(fewest, math.huge)
+    steps = core.integer(where(is_short, fewest, 0))
+  end
   return where(is_short, steps * self._seats, self._capacity)
 end
 

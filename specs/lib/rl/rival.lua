@@ -27,7 +27,7 @@ function rival.describe(rollout, run_policy)
   context.rows[domain] = {
     count = 1, steps = 1, starts = core.spread(0, domain), origins = {}, illegal = env.masks and illegal or nil,
   }
-  context.muted = true
+  context.rows[domain].agents, context.muted = env.agents, true
   local pi = run_policy(rollout, obs, steps.new(function(name) return step[name] end), function(layer, call)
     local first, states = count + 1, {}
     for i, variable in ipairs(rollout._memory[layer][call]) do

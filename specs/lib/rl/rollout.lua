@@ -147,12 +147,13 @@ end
 ---@param has_value boolean
 ---@return Tensor? value
 ---@return Tensor? acts In a game with turns, whether the seat would move next.
+---@return Tensor? last_use What must come before the reset, if not those.
 local function value_last(rollout, outcome, cut_off, memories, has_value)
   local rows, used = context.rows[core.domain_of(cut_off)], cut_off * (1 - outcome.terminated)
   local valid, illegal = rows.valid, rows.illegal
   context.muted = true
-  local value = core.guard(cut_off, function()
-    local obs = look(rollout.env, outcome.all, used)
+  local function see() return (look(rollout.env, outcome.all, used)) end
+  local function value_of(obs)
     if not has_value then return obs end
     local step = steps.next(function(name) return rows.step[name] end)
     local _, worth = run_policy(rollout, obs, step, function(layer, call)
@@ -162,10 +163,13 @@ local function value_last(rollout, outcome, cut_off, memories, has_value)
       return memories[layer][(call - 1) % #memories[layer] + 1], function() end
     end)
     return worth --[[@as Tensor]]
-  end)
+  end
+  -- A value that needs other tiles must wait for a later kernel, which then finds it for every step.
+  local seen = has_value and rows.spans_tiles and see() or nil
+  local value = seen and value_of(seen) or core.guard(cut_off, function() return value_of(see()) end)
   local acts = rollout.env.turns and core.guard(cut_off, function() return rows.valid end) or nil
   context.muted, rows.valid, rows.illegal = false, valid, illegal
-  return has_value and value or nil, acts
+  return has_value and value or nil, acts, seen
 end
 
 ---What each step led to, before any reset. It costs nothing unless something reads it.
@@ -196,7 +200,7 @@ local function act(rollout, obs, sides)
   local domain, memories, cells = core.domain_of(obs) --[[@as Domain]], {}, {}
   local rows, kept = context.rows[domain], {}
   local step = steps.new(function(name)
-    rollout._reads[name] = true
+    rollout._reads[name], context.reads_seat = true, context.reads_seat or name == "seat"
     return rows.step[name]
   end)
   context.kept = kept
@@ -280,6 +284,7 @@ local function play(rollout, uniform)
   local starts = 1 - running
   local rows = { count = rollout.rows, steps = rollout.horizon, starts = starts, origins = {}, followers = {} }
   context.rows[domain] = rows
+  rows.agents = env.agents
   rows.step = steps.follow(rollout.step, env, domain, wrappers.reward)
 
   local sides, frozen, finish = {}, nil, nil
@@ -306,9 +311,11 @@ local function play(rollout, uniform)
   -- The next step's value is of no use after a time limit, and there is none after the last step.
   local cut_off, acts_after = max(outcome.truncated, is_last), nil
   if core.entry() == "train" then
-    local final_value
-    final_value, acts_after = value_last(rollout, outcome, cut_off, memories, value ~= nil)
-    last_use = (final_value or acts_after) and (final_value or 0) + (acts_after or 0) or last_use
+    local final_value, final_obs
+    final_value, acts_after, final_obs = value_last(rollout, outcome, cut_off, memories, value ~= nil)
+    last_use = final_obs or (final_value or acts_after) and (final_value or 0) + (acts_after or 0) or last_use
+    -- Tiles skip another team's networks only within the environment's time loop, so the critics must be in it.
+    if value and context.reads_seat and env.agents > 16 and not rows.spans_tiles then last_use = last_use + value end
     fields.value, fields.log_prob = value, core.spread(core.reshape(pi:log_prob(action), {}), domain)
     if uniform then fields.log_prob = where(uniform, any_log_prob, fields.log_prob) end
     fields.next_value = value and where(outcome.terminated, 0, where(cut_off, final_value or 0, value:next(0)))

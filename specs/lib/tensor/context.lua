@@ -15,6 +15,10 @@ local context = {}
 ---@field followers? fun(action: Tensor, outcome: Outcome, acts?: Tensor)[] A rollout shows them what each step did.
 ---@field reached? Tensor[] The recurrent states after each step, from which a layer goes on with `next_obs`.
 ---@field is_drawn? boolean Whether they are drawn from a Replay or a Dataset, and so are no rollout's.
+---@field agents? integer Of each environment, if the rows hold whole ones.
+---@field parted? string Or else why they do not.
+---@field spans_tiles? boolean Whether all_agents has found them too many for one tile.
+---@field receive? fun(x: Tensor): Tensor What stands for all_agents, in an export.
 ---@field is_data? boolean Whether they are drawn from a Dataset.
 ---@field masks? Tensor What the policy's Dropouts kept at each step, as the bits of whole numbers.
 ---@field burning? Tensor 1 on steps whose recurrent states pass no gradient back.
@@ -69,6 +73,13 @@ context.edges = {}
 ---The layers that calls of `history` have made. The rollout gives their variables names.
 ---@type Recurrent[]
 context.histories = {}
+
+---For each result of `all_agents`, its argument. Reductions over the agents then need no list of them.
+---@type table<Tensor, {own: Tensor, gather: (fun(x: Tensor): Tensor), reduce: fun(map: string): Tensor}>
+context.gathered = {}
+
+---Whether the policy has read `step.seat`.
+context.reads_seat = false
 
 ---The traced loops, phases and conditions that are open, and how many of them are conditions.
 context.depth, context.conditions = 0, 0

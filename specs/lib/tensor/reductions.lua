@@ -9,6 +9,14 @@ local Tensor = require("tensor.tensor")
 
 ---@alias Reduction fun(x: Operand, axis?: integer, keep?: boolean): Tensor
 
+---@param x Operand
+---@param axis? integer
+---@return table? gathered If that axis is the agents'.
+local function along_agents(x, axis)
+  local gathered = axis ~= nil and context.gathered[x]
+  return gathered and select(2, axes.resolve(x, axis)) == 1 and gathered or nil
+end
+
 ---@param map "add"|"max"
 ---@param x Operand
 ---@param axis? integer
@@ -21,9 +29,11 @@ local function reduce(map, x, axis, keep)
   end
   if keep and axis == nil then check.slip("a reduction can keep its axis only if it is given one") end
   if axis ~= nil then
+    local gathered = along_agents(x, axis)
     x, axis = axes.resolve(x, axis)
     local shape = x.shape
     local result = axes.with(shape, axis, keep and 1 or nil)
+    if gathered then return core.reshape(gathered.reduce(map), result), shape[1] end
     return core.reduce(map, x, axes.size(shape, 1, axis - 1), shape[axis], result), shape[axis]
   end
   x = core.tensor(x)
@@ -48,14 +58,24 @@ function mean(x, axis, keep)
   return summed / count
 end
 
----@type Reduction
-function amax(x, axis, keep)
-  local largest = reduce("max", x, axis, keep) -- which may pass over a NaN
-  return largest + reduce("add", where(eq(x, x), 0, detach(x)), axis, keep)
+---An elementwise `change` of `x`, made before the agents' values are gathered if they are to be reduced.
+---@param x Operand
+---@param axis? integer
+---@param change fun(x: Tensor): Tensor
+---@return Tensor
+local function changed(x, axis, change)
+  local gathered = along_agents(x, axis)
+  return gathered and gathered.gather(change(gathered.own)) or change(core.tensor(x))
 end
 
 ---@type Reduction
-function amin(x, axis, keep) return -amax(-core.tensor(x), axis, keep) end
+function amax(x, axis, keep)
+  local largest = reduce("max", x, axis, keep) -- which may pass over a NaN
+  return largest + reduce("add", changed(x, axis, function(y) return where(eq(y, y), 0, detach(y)) end), axis, keep)
+end
+
+---@type Reduction
+function amin(x, axis, keep) return -amax(changed(x, axis, function(y) return -y end), axis, keep) end
 
 ---The running sums along `axis`.
 ---@type fun(x: Operand, axis: integer): Tensor
