@@ -39,6 +39,9 @@ class Trained:
         """For an environment whose steps are slow."""
         return self.evaluate("mean_return", "--greedy", "--episodes", 100)
 
+    def fruit_picked(self) -> float:
+        return self.evaluate("env/picked")
+
     def wins_against_random(self) -> float:
         return self.evaluate("win_rate", "--versus", "random")
 
@@ -121,6 +124,14 @@ TASKS = {
     "minatar_breakout": Task("minatar_breakout", 20e6, [Goal("Image Breakout", 40)]),
     "plates": Task("plates", 5e6, [Goal("Plates, cooperative", 0.95)]),
     "turf": Task("turf", 5e6, [Goal("Turf, 1,024 agents", 28)]),
+    "mappo": Task("agents/mappo", 310e3, [Goal("Orchard, MAPPO: fruit", 5.5, score=Trained.fruit_picked)]),
+    "ippo": Task(
+        "agents/mappo", 310e3, [Goal("Orchard, IPPO: fruit", 5, "under", Trained.fruit_picked)], ["central=false"]
+    ),
+    "qmix": Task("agents/qmix", 510e3, greedy("Plates, QMIX", 0.95)),
+    "vdn": Task("agents/qmix", 510e3, greedy("Plates, VDN", 0.95), ["mixer=vdn"]),
+    # The best policy that sees only its last pull wins 12.375.
+    "rl2": Task("rl2", 510e3, [Goal("Bandit, RL2", 13.5, "over")]),
     "connect_four": Task(
         "connect_four",
         30e6,
