@@ -14,8 +14,12 @@ bool sim_is_builtin(const char *name) { return strcmp(name, "vprintf") == 0 || s
 static uint8_t read_byte(const Caller *caller, uint64_t address) {
     const Warp *warp = caller->warp;
     uint32_t low = (uint32_t)address;
-    if (address >> 32 == WINDOW_LOCAL && low < warp->frame_end)
+    if (address >> 32 == WINDOW_LOCAL && low < warp->frame_end) {
+        if (!(warp->local_written[low] >> caller->lane & 1))
+            sim_fault(warp, caller->instr, (int)caller->lane, FAULT_FAILED,
+                      "uninitialised memory: an argument of printf");
         return (uint8_t)(warp->local[low / 4][caller->lane] >> (low % 4 * 8));
+    }
     if (address >> 32 == WINDOW_SHARED && low < warp->block->shared->size) return warp->block->shared->data[low];
     const Region *region = sim_region_near(address);
     if (!region || address - region->address >= region->size)

@@ -124,6 +124,8 @@ static void open_frame(Warp *warp, const Place *place, uint32_t mask) {
     size_t slots = place->first_slot + function->slots + 1;
     if (slots > warp->register_capacity) {
         warp->registers = enlarge(warp->registers, warp->register_capacity * sizeof(Lanes), 2 * slots * sizeof(Lanes));
+        free(warp->unwritten); /* no copy is under way at a call */
+        warp->unwritten = sim_allocate(2 * slots * sizeof *warp->unwritten);
         warp->register_capacity = (uint32_t)(2 * slots);
     }
     size_t bytes = place->frame + function->frame_size;
@@ -133,7 +135,8 @@ static void open_frame(Warp *warp, const Place *place, uint32_t mask) {
         warp->local_written = enlarge(warp->local_written, old * sizeof(uint32_t), 2 * bytes * sizeof(uint32_t));
         warp->local_capacity = (uint32_t)(2 * bytes);
     }
-    for (size_t byte = place->frame; byte < bytes; byte++) warp->local_written[byte] &= ~mask;
+    uint32_t *written = warp->local_written;
+    for (size_t byte = place->frame; byte < bytes; byte++) written[byte] &= ~mask;
 }
 
 static void copy_local(Warp *warp, uint32_t target, uint32_t source, uint32_t size) {
@@ -142,7 +145,11 @@ static void copy_local(Warp *warp, uint32_t target, uint32_t source, uint32_t si
         const uint32_t *from = warp->local[source / 4 + word];
         INDEPENDENT EACH_LANE(lane) into[lane] = blend(warp->active[lane], from[lane], into[lane]);
     }
-    for (uint32_t byte = 0; byte < size; byte++) warp->local_written[target + byte] |= warp->mask;
+    for (uint32_t byte = 0, mask = warp->mask; byte < size; byte += 4) {
+        uint32_t *into = &warp->local_written[target + byte];
+        const uint32_t *from = &warp->local_written[source + byte];
+        INDEPENDENT for (int index = 0; index < 4; index++) into[index] = blend(mask, from[index], into[index]);
+    }
 }
 
 static void call(Warp *warp, Group *group, const Instr *instr) {
@@ -365,7 +372,9 @@ static uint32_t arrive(Warp *warp, const Warp *model_warp, const Instr *model, u
         const Instr *instr = instr_of(warp, group);
         int lane = __builtin_ctz(group->mask);
         enter(warp, group);
-        bool matches = instr == model || ((instr->flags & model->flags & FLAG_ANY_PLACE) && instr->mode == model->mode);
+        /* The calls that led there count too, or a barrier in a function that was not inlined would match anywhere. */
+        bool matches = same_place(group, model_warp->groups) ||
+                       ((instr->flags & model->flags & FLAG_ANY_PLACE) && instr->mode == model->mode);
         if (!matches || lanes_of(warp, instr->operand[1])[lane] != number)
             sim_fault(warp, instr, lane, FAULT_FAILED, "divergent barrier: other threads wait at the one on line %u",
                       model->line);
@@ -524,6 +533,7 @@ void sim_release_machine(void) {
         Warp *warp = machine.warps[index];
         if (!warp) continue;
         free(warp->registers);
+        free(warp->unwritten);
         free(warp->local);
         free(warp->local_written);
         free(warp->copies.items);

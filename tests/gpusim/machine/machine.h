@@ -77,6 +77,7 @@ struct Warp {
 
     uint32_t frame, frame_end; /* the running function's local memory */
     Lanes *registers;
+    uint32_t (*unwritten)[4]; /* [slot][byte]: a mask of lanes, while the slot's value is being copied */
     uint32_t register_capacity;
     Lanes *local;            /* [word][lane] */
     uint32_t *local_written; /* for each byte, a mask of lanes */

@@ -20,7 +20,9 @@ typedef enum { ROUND_NEAREST, ROUND_ZERO, ROUND_DOWN, ROUND_UP } Rounding;
 void sim_op_set_rounding(Warp *warp, const Instr *instr); /* mode: a Rounding */
 float sim_half_to_float(uint32_t bits);
 
-/* Memory. Data is in operands 0 to 7, a word or a narrow element each, and the address in OPERAND_ADDRESS. */
+/* Memory. Data is in operands 0 to 7, a word or a narrow element each, and the address in OPERAND_ADDRESS. The `mode`
+ * of a load or a store has a bit for each operand that is only being copied: see ptx/copies.c. */
+ALWAYS_INLINE uint32_t sim_operand_bytes(const Instr *instr) { return instr->width < 4 ? instr->width : 4; }
 void sim_op_load(Warp *warp, const Instr *instr);
 void sim_op_store(Warp *warp, const Instr *instr);
 void sim_op_atomic(Warp *warp, const Instr *instr); /* `inner` is a LaneOp of the old value and values 2 and 3 */

@@ -128,9 +128,10 @@ void sim_op_frame_address(Warp *warp, const Instr *instr) {
  * is enough for each element, or for each word of narrower ones. */
 ALWAYS_INLINE uint32_t unwritten_lanes(const Warp *warp, const Instr *instr, uint32_t offset, uint32_t size) {
     uint32_t piece = instr->width == 8 ? 8 : size < 4 ? size : 4;
-    uint32_t unwritten = 0;
+    uint32_t unwritten = 0, used = instr->used_bytes, bytes = sim_operand_bytes(instr);
+    EACH_LANE_IN(index, instr->mode) used &= ~(((1U << bytes) - 1) << index * bytes);
     for (uint32_t start = 0; start < size; start += piece) {
-        if (!((instr->used_bytes >> start) & ((1U << piece) - 1))) continue;
+        if (!((used >> start) & ((1U << piece) - 1))) continue;
         uint32_t written = warp->local_written[offset + start];
         for (uint32_t byte = 1; byte < piece && written != ALL_LANES; byte++)
             written |= warp->local_written[offset + start + byte];
@@ -191,6 +192,107 @@ static void write_local(const Warp *warp, const Access *access, Lanes *words) {
     }
 }
 
+/* For each operand that a load only copies, notes which of its bytes are unwritten. */
+static void begin_copies(const Warp *warp, const Instr *instr, const Access *access) {
+    uint32_t bytes = sim_operand_bytes(instr), mask = access->mask;
+    EACH_LANE_IN(index, instr->mode) {
+        uint32_t *unwritten = warp->unwritten[instr->operand[index] / SLOT_BYTES];
+        for (uint32_t byte = 0, at = index * bytes; byte < bytes; byte++, at++) {
+            uint32_t written = 0;
+            if (access->space != SPACE_LOCAL)
+                written = mask;
+            else if (access->uniform)
+                written = warp->local_written[access->offset[0] + at];
+            else
+                EACH_LANE_IN(lane, mask) written |= warp->local_written[access->offset[lane] + at] & 1U << lane;
+            unwritten[byte] = blend(mask, ~written, unwritten[byte]);
+        }
+    }
+}
+
+/* They stay unwritten in local memory. To store them anywhere else is to use them. */
+static void end_copies(const Warp *warp, const Instr *instr, const Access *access) {
+    uint32_t bytes = sim_operand_bytes(instr);
+    EACH_LANE_IN(index, instr->mode) {
+        const uint32_t *unwritten = warp->unwritten[instr->operand[index] / SLOT_BYTES];
+        uint32_t wholly = access->mask;
+        for (uint32_t byte = 0, at = index * bytes; byte < bytes; byte++, at++) {
+            wholly &= unwritten[byte];
+            if (access->space != SPACE_LOCAL) continue;
+            if (access->uniform)
+                warp->local_written[access->offset[0] + at] &= ~(unwritten[byte] & access->mask);
+            else
+                EACH_LANE_IN(lane, unwritten[byte] & access->mask)
+            warp->local_written[access->offset[lane] + at] &= ~(1U << lane);
+        }
+        if (wholly && access->space != SPACE_LOCAL)
+            sim_fault(warp, instr, __builtin_ctz(wholly), FAULT_FAILED,
+                      "uninitialised memory: a copy of local memory that nothing has written goes to %s memory",
+                      space_names[access->space]);
+    }
+}
+
+/* ---- A shortcut for unoptimised code, most of whose work is to load and store its variables ---- */
+
+/* Whether every active lane has the same sound address in local memory, and nothing is to be told of the access. */
+ALWAYS_INLINE bool is_variable(const Warp *warp, const Instr *instr, uint32_t *offset) {
+    if (instr->flags & FLAG_IN_FRAME) {
+        *offset = warp->frame + (uint32_t)instr->offset;
+        return true;
+    }
+    const uint32_t *low = lanes_of(warp, instr->operand[OPERAND_ADDRESS]);
+    const uint32_t *high = lanes_of(warp, instr->operand[OPERAND_ADDRESS + 1]);
+    int first = __builtin_ctz(warp->mask);
+    if (instr->space != SPACE_GENERIC || high[first] != WINDOW_LOCAL) return false;
+    uint32_t others = 0, size = (uint32_t)instr->width * instr->count;
+    EACH_LANE(lane) others |= warp->active[lane] & ((low[lane] ^ low[first]) | (high[lane] ^ WINDOW_LOCAL));
+    int64_t start = (int64_t)low[first] + instr->offset;
+    *offset = (uint32_t)start;
+    return !others && start >= 0 && start + size <= warp->frame_end && !(start & (size - 1)) && !warp->block->trace &&
+           !warp->block->count_traffic;
+}
+
+/* `bytes` are those of an operand, and a constant. Gives false, with nothing loaded, if it may be a fault. */
+ALWAYS_INLINE bool load_variable(const Warp *warp, const Instr *instr, uint32_t offset, uint32_t bytes) {
+    uint32_t count = instr->width * instr->count / bytes, all = ALL_LANES;
+    for (uint32_t index = 0; index < count; index++) {
+        const uint32_t *written = &warp->local_written[offset + index * bytes];
+        uint32_t *unwritten = warp->unwritten[instr->operand[index] / SLOT_BYTES];
+        if (instr->mode >> index & 1)
+            for (uint32_t byte = 0; byte < bytes; byte++) unwritten[byte] = ~written[byte];
+        else
+            for (uint32_t byte = 0; byte < bytes; byte++) all &= written[byte];
+    }
+    if (warp->mask & ~all) return false;
+    uint32_t field = ~0U >> (32 - 8 * bytes), sign = bytes < 4 && (instr->flags & FLAG_SIGNED) ? field / 2 + 1 : 0;
+    for (uint32_t index = 0; index < count; index++, offset += bytes) {
+        const uint32_t *row = warp->local[offset / 4];
+        uint32_t *result = lanes_of(warp, instr->operand[index]), shift = bytes < 4 ? offset % 4 * 8 : 0;
+        INDEPENDENT EACH_LANE(lane) {
+            result[lane] = blend(warp->active[lane], ((row[lane] >> shift & field) ^ sign) - sign, result[lane]);
+        }
+    }
+    return true;
+}
+
+ALWAYS_INLINE void store_variable(const Warp *warp, const Instr *instr, uint32_t offset, uint32_t bytes) {
+    static const uint32_t none[4];
+    uint32_t count = instr->width * instr->count / bytes, field = ~0U >> (32 - 8 * bytes), mask = warp->mask;
+    for (uint32_t index = 0; index < count; index++, offset += bytes) {
+        Operand operand = instr->operand[index];
+        const uint32_t *value = lanes_of(warp, operand);
+        const uint32_t *unwritten = instr->mode >> index & 1 ? warp->unwritten[operand / SLOT_BYTES] : none;
+        uint32_t *row = warp->local[offset / 4], *written = &warp->local_written[offset];
+        uint32_t shift = bytes < 4 ? offset % 4 * 8 : 0;
+        INDEPENDENT EACH_LANE(lane) {
+            row[lane] = blend(warp->active[lane] & field << shift, value[lane] << shift, row[lane]);
+        }
+        INDEPENDENT for (uint32_t byte = 0; byte < bytes; byte++) {
+            written[byte] = blend(mask, ~unwritten[byte], written[byte]);
+        }
+    }
+}
+
 /* ---- Regions ---- */
 
 /* A narrow access reads a whole word, which a region's padding allows; the caller drops the extra bytes. */
@@ -239,6 +341,7 @@ static void note_poll(const Warp *warp, const Instr *instr) {
 }
 
 static void read_access(Warp *warp, const Instr *instr, const Access *access, Lanes *words) {
+    if (instr->mode) begin_copies(warp, instr, access);
     if (access->space == SPACE_LOCAL) {
         read_local(warp, instr, access, words);
         return;
@@ -258,7 +361,7 @@ static void read_access(Warp *warp, const Instr *instr, const Access *access, La
     read_region(access, words);
 }
 
-void sim_op_load(Warp *warp, const Instr *instr) {
+static __attribute__((noinline)) void load(Warp *warp, const Instr *instr) {
     Lanes words[MAX_WORDS];
     Access access;
     locate_operand(warp, instr, warp->mask, ACCESS_READ, &access);
@@ -285,6 +388,13 @@ void sim_op_load(Warp *warp, const Instr *instr) {
     }
 }
 
+void sim_op_load(Warp *warp, const Instr *instr) {
+    uint32_t offset;
+    bool done = instr->width != 2 && is_variable(warp, instr, &offset) &&
+                (instr->width == 1 ? load_variable(warp, instr, offset, 1) : load_variable(warp, instr, offset, 4));
+    if (!done) load(warp, instr);
+}
+
 static void pack_sources(const Warp *warp, const Instr *instr, Lanes *words) {
     if (instr->width >= 4) {
         for (int word = 0; 4 * word < instr->width * instr->count; word++)
@@ -300,16 +410,15 @@ static void pack_sources(const Warp *warp, const Instr *instr, Lanes *words) {
     }
 }
 
-void sim_op_store(Warp *warp, const Instr *instr) {
+static __attribute__((noinline)) void store(Warp *warp, const Instr *instr) {
     Lanes words[MAX_WORDS];
     Access access;
     pack_sources(warp, instr, words);
     for (uint32_t left = warp->mask; left; left &= ~access.mask) {
         locate_operand(warp, instr, left, ACCESS_WRITE, &access);
-        if (access.space == SPACE_LOCAL) {
-            write_local(warp, &access, words);
-            continue;
-        }
+        if (access.space == SPACE_LOCAL) write_local(warp, &access, words);
+        if (instr->mode) end_copies(warp, instr, &access);
+        if (access.space == SPACE_LOCAL) continue;
         require_writable(warp, instr, &access);
         if (instr->flags & FLAG_STRONG) {
             EACH_LANE_IN(lane, access.mask) {
@@ -322,6 +431,16 @@ void sim_op_store(Warp *warp, const Instr *instr) {
         }
         write_region(&access, words);
     }
+}
+
+void sim_op_store(Warp *warp, const Instr *instr) {
+    uint32_t offset;
+    if (instr->width == 2 || !is_variable(warp, instr, &offset))
+        store(warp, instr);
+    else if (instr->width == 1)
+        store_variable(warp, instr, offset, 1);
+    else
+        store_variable(warp, instr, offset, 4);
 }
 
 /* ---- Atomics ---- */

@@ -218,6 +218,7 @@ static void read_body(Parser *parser) {
         }
         module->edges.items[jump->edge].target = (uint32_t)label->number;
     }
+    sim_mark_copies(&module->code.items[function->entry], &module->code.items[function->end], parser->registers);
     sim_analyse_function(module, function, parser->registers);
 }
 

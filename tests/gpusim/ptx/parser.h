@@ -149,4 +149,9 @@ const Type *sim_opcode_type(Parser *parser, int index);
 void sim_require(Parser *parser, int architecture);
 _Noreturn void sim_unknown_instruction(Parser *parser);
 
+/* ---- copies.c ---- */
+
+/* For a function whose registers do not yet share slots. */
+void sim_mark_copies(Instr *first, const Instr *end, uint32_t register_count);
+
 #endif

@@ -58,6 +58,36 @@ KERNEL(read_unwritten_local) {
     output[SELF] = read_at(values, threadIdx.x % 8);
 }
 
+/* As unoptimised code copies each member of a struct, and its padding. */
+static __device__ void copy_word(int *target, const int *source) {
+    asm volatile("{ .reg .b32 word; ld.u32 word, [%1]; st.u32 [%0], word; }" : : "l"(target), "l"(source) : "memory");
+}
+
+KERNEL(read_a_copy_of_unwritten_local) {
+    int values[2], copies[2] = {1, 1};
+    values[0] = 1;
+    for (int index = 0; index < 2; index++) copy_word(copies + index, values + index);
+    output[SELF] = read_at(copies, planted) + 1;
+}
+
+KERNEL(read_a_copy_by_lane) {
+    int values[8], copies[8] = {};
+    for (int index = 0; index < 7; index++) values[index] = index;
+    copy_word(copies + threadIdx.x % 8, values + threadIdx.x % 8);
+    output[SELF] = read_at(copies, 6 + planted) + 1;
+}
+
+KERNEL(copy_unwritten_global_in) {
+    int value;
+    copy_word(&value, (planted ? output : input) + 128 + SELF);
+}
+
+KERNEL(copy_unwritten_local_out) {
+    int values[2];
+    values[0] = 1;
+    copy_word(output + SELF, values + planted);
+}
+
 /* ---- Races within a block ---- */
 
 template <typename Value> static __device__ void swap_through(Value *memory, int *output, int distance, int skip) {
@@ -174,6 +204,20 @@ KERNEL(split_between_barriers) {
         asm volatile("bar.sync 0; // one");
     else
         asm volatile("bar.sync 0; // another");
+}
+
+static __device__ __noinline__ void wait_for_block() { __syncthreads(); }
+
+KERNEL(split_between_calls_of_a_barrier) {
+    if (threadIdx.x < 64 - 32 * planted) {
+        asm volatile("// one");
+        wait_for_block();
+        asm volatile("// one");
+    } else {
+        asm volatile("// another");
+        wait_for_block();
+        asm volatile("// another");
+    }
 }
 
 KERNEL(shuffle_with_absent_lanes) {
