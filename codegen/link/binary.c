@@ -147,9 +147,20 @@ typedef struct {
 } Source;
 typedef TB_LIST(Source) Sources;
 
+/* Unoptimised, each part would spend about half of its time on the prelude's functions, which the others compile too.
+ */
+static int most_parts(void) {
+    TbWords flags = {0};
+    tb_split_words(&flags, getenv("TABULA_CFLAGS"));
+    bool optimised = true;
+    TB_EACH(flag, flags)
+        if (strncmp(flag, "-O", 2) == 0) optimised = strcmp(flag, "-O0") != 0;
+    return optimised ? tb_host_cpus() : 1;
+}
+
 static Sources sources_of(const Build *build) {
     Sources sources = {0};
-    TbWords parts = build->tables ? tb_split_kernels(build->compiled->kernels_c, tb_host_cpus()) : (TbWords){0};
+    TbWords parts = build->tables ? tb_split_kernels(build->compiled->kernels_c, most_parts()) : (TbWords){0};
     TB_EACH(part, parts) TB_PUSH(sources, (Source){part_name(part_at), part, build->flags});
     if (build->tables) TB_PUSH(sources, (Source){"tables", build->tables, build->flags});
     TB_PUSH(sources, (Source){"main", build->entry, build->flags});

@@ -108,7 +108,7 @@ static void each_kernel_goes_to_one_part(void **state) {
     assert_int_equal(tb_split_kernels("no kernels", 64).count, 1);
 }
 
-/* Every part of the kernels then defines them. */
+/* Every part of the kernels then defines them. At -O0 there would be only one. */
 static void an_environment_may_have_external_functions(void **state) {
     (void)state;
     const char *header = tb_test_run(TB_ON_CPU, "sed 's/^static //' specs/envs/cartpole.h").output;
@@ -116,7 +116,8 @@ static void an_environment_may_have_external_functions(void **state) {
     tb_assert_contains(text, "env.h");
     const char *words = tb_format("%s --stop-after 2", strchr(SMALL, ' '));
     assert_string_equal(
-        tb_test_string(tb_test_train(TB_ON_CPU, tb_test_spec(text, header), "%s", words).json, "state_hash"),
+        tb_test_string(tb_test_train(TB_ON_CPU, tb_test_spec(text, header), "TABULA_CFLAGS=-Og %s", words).json,
+                       "state_hash"),
         tb_test_string(tb_test_train(TB_ON_CPU, "specs/cartpole.lua", "%s", words).json, "state_hash"));
 }
 
