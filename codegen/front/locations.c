@@ -3,10 +3,21 @@
 #include <string.h>
 #include <time.h>
 
+#include <tabula/host.h>
+#include <tabula/number.h>
+
 #include "tracer.h"
 
 /* Events are cheap to count, but one may take long, so the processor's time is watched too. */
-enum { MOST_EVENTS = 60000000, MOST_SECONDS = 8, EVENTS_BETWEEN_LOOKS = 1024 };
+enum { EVENTS_A_SECOND = 7500000, EVENTS_BETWEEN_LOOKS = 1024 };
+
+static bool is_late(const TbTracer *tracer) {
+    const char *given = tb_variable("TABULA_TRACE_SECONDS", "8");
+    double most = 0;
+    if (!tb_parse_number(given, &most) || !(most > 0))
+        tb_give_up(TB_BAD_INPUT, "TABULA_TRACE_SECONDS must be a number above 0, not '%s'", given);
+    return (double)tracer->events > most * EVENTS_A_SECOND || (double)(clock() - tracer->began) > most * CLOCKS_PER_SEC;
+}
 
 static TbFrame *frame(TbTracer *tracer, int up) { return &tracer->frames.items[tracer->frames.count - 1 - up]; }
 
@@ -46,8 +57,7 @@ static void hook(lua_State *lua, lua_Debug *debug) {
         name_nodes(lua, debug, frame(tracer, 0));
     }
     tracer->graph->location = frame(tracer, 0)->location;
-    bool late = ++tracer->events % EVENTS_BETWEEN_LOOKS == 0 && clock() - tracer->began > MOST_SECONDS * CLOCKS_PER_SEC;
-    if (late || tracer->events > MOST_EVENTS)
+    if (tracer->events++ % EVENTS_BETWEEN_LOOKS == 0 && is_late(tracer))
         tb_fail(tracer->graph->location, "the spec does not seem to end: it is still here");
 }
 
