@@ -216,7 +216,7 @@ static void the_number_of_threads_changes_no_bit_of_a_sum(void **state) {
 
 static json_t *simulated_counts(const char *settings, Way way, int iterations) {
     const char *path = tb_test_path("report.json");
-    way.variables = tb_format(TB_OPTIMISED_CUDA "GPUSIM_REPORT=%s %s", path, way.variables);
+    way.variables = tb_format(TB_OPTIMISED_PTX "GPUSIM_REPORT=%s %s", path, way.variables);
     train(settings, way, iterations);
     return tb_test_json_file(path);
 }

@@ -81,7 +81,9 @@ static const Programs ORDINARY[] = {
 
 static void gradients_agree_with_the_interpreter(void **state) {
     (void)state;
+    tb_test_brief_on_cuda(true);
     for (int i = 0; i < TB_COUNT(ORDINARY); i++) assert_agreement(ORDINARY[i]);
+    tb_test_brief_on_cuda(false);
 }
 
 typedef struct {

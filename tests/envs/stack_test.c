@@ -128,7 +128,7 @@ static void long_observations_and_masks_need_no_stack_and_match_the_cpu(void **s
     (void)state;
     static const char *const shapes[] = {"size=1501 bytes=true choices=1300", "size=9001 choices=3"};
     for (int i = 0; i < TB_COUNT(shapes); i++) {
-        TbTestRun cuda = train_long(TB_ON_CUDA, TB_OPTIMISED_CUDA SMALL_CARD, shapes[i]),
+        TbTestRun cuda = train_long(TB_ON_CUDA, TB_OPTIMISED_PTX SMALL_CARD, shapes[i]),
                   cpu = train_long(TB_ON_CPU, "", shapes[i]);
         tb_assert_status(cuda, 0);
         tb_assert_status(cpu, 0);

@@ -43,14 +43,22 @@ static bool is_set(const char *variable) {
 
 bool tb_test_on_card(void) { return is_set("TABULA_TEST_GPU"); }
 
+static bool chooses_nvrtc_flags;
+
 /* harness.h gives the reason. What is set already wins, so that any test can be run with other flags. */
 static __attribute__((constructor)) void compile_quickly(void) {
     setenv("TABULA_CFLAGS", "-O0", false);
     if (tb_test_on_card() || is_set("TABULA_TEST_FULL")) return;
     setenv("CUDA_FORCE_PTX_JIT", "1", false);
+    setenv("GLIBC_TUNABLES", "glibc.malloc.tcache_count=65535", false); /* NVRTC spends a seventh of its time there */
 #if CUDA_VERSION >= 13000
-    setenv("TABULA_NVRTC_FLAGS", "--Ofast-compile=mid", false);
+    chooses_nvrtc_flags = !getenv("TABULA_NVRTC_FLAGS");
 #endif
+    tb_test_brief_on_cuda(false);
+}
+
+void tb_test_brief_on_cuda(bool brief) {
+    if (chooses_nvrtc_flags) setenv("TABULA_NVRTC_FLAGS", brief ? "--Ofast-compile=max" : "--Ofast-compile=mid", true);
 }
 
 void tb_test_need_cuda(void) {

@@ -37,7 +37,12 @@ TbTestDevice tb_test_device(void **state);
  * and the GPU's, except on a card and with --full, quickly and only as far as the PTX that the simulator runs. A test
  * of the code that users get, or one that trains for long, begins its command line with one of these. */
 #define TB_OPTIMISED_C "TABULA_CFLAGS= "
-#define TB_OPTIMISED_CUDA "TABULA_NVRTC_FLAGS= CUDA_FORCE_PTX_JIT=0 "
+#define TB_OPTIMISED_PTX "TABULA_NVRTC_FLAGS= " /* all that the simulator runs */
+#define TB_OPTIMISED_CUDA TB_OPTIMISED_PTX "CUDA_FORCE_PTX_JIT=0 "
+
+/* Says whether the simulated runs from now on are so brief that their kernels are best not optimised at all. They then
+ * compile in about a third of the time, and run five to ten times slower: measure before and after. */
+void tb_test_brief_on_cuda(bool brief);
 
 /* Each skips the test when the thing is not to be had. Running anything on CUDA implies the first. */
 void tb_test_need_cuda(void);
