@@ -16,7 +16,7 @@
 #ifndef ENV_LIMIT
 #define ENV_LIMIT 32
 #endif
-static_assert(ENV_AGENTS >= 2 && ENV_AGENTS % 2 == 0, "agents must be even, and at least 2");
+static_assert(ENV_AGENTS >= 2, "agents must be at least 2");
 static_assert(ENV_SIZE >= 5 && ENV_SIZE <= 255, "size must be from 5 to 255");
 static_assert(ENV_SIZE * ENV_SIZE >= 2 * ENV_AGENTS, "size must leave two cells for each agent");
 static_assert(ENV_LIMIT >= 1, "limit must be at least 1");

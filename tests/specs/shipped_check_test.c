@@ -22,8 +22,8 @@ static const char *small_settings(const char *path) {
     for (int i = 0; i < TB_COUNT(SMALL); i++)
         if (strstr(declared, tb_format(" %s = ", SMALL[i][0])))
             words = tb_format("%s %s=%s", words, SMALL[i][0], SMALL[i][1]);
-    /* Large environments stay large, and a minibatch has whole ones. */
-    return strstr(declared, " seats = ") ? tb_format("%s agents=18 seats=36 minibatch=288", words) : words;
+    /* Large environments stay large. */
+    return strstr(declared, " seats = ") ? tb_format("%s agents=18 seats=36", words) : words;
 }
 
 /* Settings that make another program of a spec. */
