@@ -54,7 +54,7 @@ static void check_passes(void **state) {
 
 int main(void) {
     glob_t specs;
-    if (glob("specs/*.lua", 0, NULL, &specs) != 0) return 1;
+    if (glob("specs/{,agents/}*.lua", GLOB_BRACE, NULL, &specs) != 0) return 1;
     int listed = (int)specs.gl_pathc, count = 2 * (listed + TB_COUNT(VARIANTS));
     Case cases[count];
     struct CMUnitTest tests[count];
