@@ -122,6 +122,7 @@ TASKS = {
     "window_8": Task("window", 4.1e6, [Goal("Memory chain of 30, a window of 8", 0.15, "under")], ["window=8"]),
     "transformer": Task("transformer", 2e6, [Goal("Memory chain of 100, transformer", 0.9)]),
     "minatar_breakout": Task("minatar_breakout", 20e6, [Goal("Image Breakout", 40)]),
+    "impala": Task("impala", 1e6, [Goal("Image Breakout, IMPALA", 40)]),
     "plates": Task("plates", 5e6, [Goal("Plates, cooperative", 0.95)]),
     "turf": Task("turf", 5e6, [Goal("Turf, 1,024 agents", 28)]),
     "mappo": Task("agents/mappo", 310e3, [Goal("Orchard, MAPPO: fruit", 5.5, score=Trained.fruit_picked)]),
