@@ -59,11 +59,12 @@ static TbNode *at_winners(TbGraph *graph, TbNode *largest, TbNode *moved) {
 }
 
 /* `node` on other arguments, but making the choices that it made before. Otherwise the few elements of a large batch
- * that a step takes round a corner would swamp the quotient. Nothing can read the taps that a pool chose, so
- * that chooses again. */
+ * that a step takes round a corner would swamp the quotient. */
 static TbNode *on_same_branch(TbGraph *graph, TbNode *node, TbNodes moved) {
     TbNode *a = tb_arg(node, 0), *first = moved.items[0], *last = moved.items[moved.count - 1];
-    if (node->op != TB_OP_MAP && node->map == TB_MAP_MAX && !node->windows) return at_winners(graph, node, first);
+    if (node->op == TB_OP_WINDOW_REDUCE && node->map == TB_MAP_MAX)
+        return tb_window_reduce(graph, TB_MAP_ADD, first, node->windows, tb_window_argmax(graph, a, node->windows));
+    if (node->op != TB_OP_MAP && node->map == TB_MAP_MAX) return at_winners(graph, node, first);
     switch (node->op == TB_OP_MAP ? node->map : TB_MAP_COPY) {
     case TB_MAP_WHERE: return MAP(WHERE, a, moved.items[1], last);
     case TB_MAP_ABS: return MAP(WHERE, a, MAP(WHERE, MAP(EQ, a, node), first, MAP(NEG, first)), NUMBER(0));
