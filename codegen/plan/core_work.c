@@ -123,7 +123,9 @@ static double weight_grad_cycles(Site site) {
         (node->m * tile_fetch_cycles(site, site.step->in[0]) + node->n * tile_fetch_cycles(site, site.step->in[1]));
     bool swapped = node->n < STRIP && node->n < node->m;
     double outputs = swapped ? node->n : node->m, strips = tb_pieces(swapped ? node->m : node->n, STRIP);
-    double passes = tb_pieces(slabs, floor((double)DEEPEST / kernel->lanes)), cells = outputs * strips * STRIP / lanes;
+    double passes =
+        tb_pieces(slabs, fmax(1, floor((double)DEEPEST / kernel->lanes))) * tb_pieces(kernel->lanes, DEEPEST);
+    double cells = outputs * strips * STRIP / lanes;
     double adding = (swapped ? 2 * lanes : 2) + fetch_cycles(site, site.weights.summed);
     return terms * strips * (outputs_cycles(site, outputs) + 2.0 * STRIP / lanes) + operands + passes * cells * adding;
 }

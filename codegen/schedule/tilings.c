@@ -86,11 +86,12 @@ static void add_rows(TbTilings *tilings, const TbLowering *survey) {
 static void add_segments(TbTilings *tilings, const TbLowering *survey) {
     const TbTarget *target = &survey->planner->plan->target;
     int steps = survey->domain->steps, unit = TB_FEWEST_STEPS;
-    int most = tb_has_tapes(survey) ? tb_larger(target->most_steps, target->block_threads) : target->most_steps;
+    bool whole = tb_has_tapes(survey);
+    int most = !whole ? target->most_steps : target->scratchpad ? target->block_threads : steps + unit - 1;
     for (int lanes = unit; lanes <= most; lanes += target->scratchpad ? lanes : unit) {
         bool even = lanes == tb_round_up(tb_ceil_div(steps, tb_ceil_div(steps, lanes)), unit);
         if (target->scratchpad ? lanes > unit && lanes / 2 >= steps : !even) continue;
-        if (lanes < steps && tb_has_tapes(survey)) continue;
+        if (whole && lanes < steps) continue;
         for (int rematerialise = 0; rematerialise <= target->scratchpad; rematerialise++)
             add_tiling(tilings, survey, (TbTiling){.lanes = lanes, .along_time = true, .rematerialise = rematerialise});
     }

@@ -202,6 +202,7 @@ static void with_histories(void **state) {
     bool cpu = tb_test_device(state) == TB_ON_CPU;
     assert_agreement(HISTORIES, by_rows(cpu ? FUSED_QUICKLY : CUDA));
     assert_agreement(SCANNED_HISTORIES, cpu ? FUSED_QUICKLY : CUDA_BF16);
+    if (cpu) assert_agreement((Programs){12, 12, "histories=true scans=true horizon=150"}, FUSED_QUICKLY);
 }
 
 static void across_agents(void **state) {
