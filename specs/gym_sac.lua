@@ -33,3 +33,6 @@ train = SAC{
   rollout = rollout, replay = replay, optimizer = optimizer, critics = critics, tau = hp.tau, alpha = hp.alpha,
   batch_size = hp.batch_size, gradient_steps = hp.gradient_steps, learning_starts = hp.learning_starts,
 }
+
+-- On some tasks the score swings long after it has risen, so these episodes choose the best checkpoint.
+evaluation = Evaluate{ every = 1000, episodes = 16, greedy = true }
