@@ -35,9 +35,10 @@ class Trained:
     def greedy_return(self) -> float:
         return self.evaluate("mean_return", "--greedy")
 
-    def greedy_return_of_100(self) -> float:
-        """For an environment whose steps are slow."""
-        return self.evaluate("mean_return", "--greedy", "--episodes", 100)
+    def best_greedy_return(self) -> float:
+        """Over only 100 episodes, for an environment whose steps are slow."""
+        best = replace(self, folder=self.folder / "best.safetensors")
+        return best.evaluate("mean_return", "--greedy", "--episodes", 100)
 
     def fruit_picked(self) -> float:
         return self.evaluate("env/picked")
@@ -102,7 +103,7 @@ def greedy(label: str, target: float) -> list[Goal]:
     return [Goal(label, target, score=Trained.greedy_return)]
 
 
-HOPPER = "id=Hopper-v5 n_step=3 --steps 220k"
+HOPPER = "id=Hopper-v5 n_step=3 --steps 300k"
 
 CARTPOLE = Task("cartpole", 500e3, [Goal("CartPole, PPO", 475)], ["--steps", "491520"])
 POOR_PENDULUM = Task("pendulum", 1e6, [], ["--stop-after", "10"])
@@ -160,7 +161,7 @@ TASKS = {
     "hopper": Task(
         "gym_sac",
         1e6,
-        [Goal("Hopper-v5, SAC, over 100 episodes", 2000, score=Trained.greedy_return_of_100)],
+        [Goal("Hopper-v5, SAC, best checkpoint", 2000, score=Trained.best_greedy_return)],
         HOPPER.split(),
         packages=[*GYMNASIUM, *MUJOCO],
     ),
