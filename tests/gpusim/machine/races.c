@@ -231,9 +231,9 @@ ALWAYS_INLINE Stamp merged(Clock clock, const Stamp *stamps, Stamp oldest_allowe
 ALWAYS_INLINE void try_merge(Clock clock, const Region *region, size_t word) {
     if (region->words.written[word] != STAMP_SPLIT) return;
     Stamp read = merged(clock, &region->bytes.read[4 * word], STAMP_NEVER);
+    if (read == STAMP_SPLIT) return; /* which is no time, and would outlast an upload that joins the word */
     region->words.read[word] = read;
-    if (read != STAMP_SPLIT)
-        region->words.written[word] = merged(clock, &region->bytes.written[4 * word], STAMP_ANCIENT);
+    region->words.written[word] = merged(clock, &region->bytes.written[4 * word], STAMP_ANCIENT);
 }
 
 static void visit_lane(const Visit *visit) {
