@@ -50,7 +50,7 @@ static __attribute__((constructor)) void compile_quickly(void) {
     setenv("TABULA_CFLAGS", "-O0", false);
     if (tb_test_on_card() || is_set("TABULA_TEST_FULL")) return;
     setenv("CUDA_FORCE_PTX_JIT", "1", false);
-    setenv("GLIBC_TUNABLES", "glibc.malloc.tcache_count=65535", false); /* NVRTC spends a seventh of its time there */
+    setenv("GLIBC_TUNABLES", "glibc.malloc.tcache_count=65535", false); /* which saves NVRTC about 3% */
 #if CUDA_VERSION >= 13000
     chooses_nvrtc_flags = !getenv("TABULA_NVRTC_FLAGS");
 #endif

@@ -41,7 +41,7 @@ TbTestDevice tb_test_device(void **state);
 #define TB_OPTIMISED_CUDA TB_OPTIMISED_PTX "CUDA_FORCE_PTX_JIT=0 "
 
 /* Says whether the simulated runs from now on are so brief that their kernels are best not optimised at all. They then
- * compile in about a third of the time, and run five to ten times slower: measure before and after. */
+ * compile in about half the time, and run five to thirty times slower: measure before and after. */
 void tb_test_brief_on_cuda(bool brief);
 
 /* Each skips the test when the thing is not to be had. Running anything on CUDA implies the first. */

@@ -51,6 +51,7 @@ static void the_off_policy_algorithms_update_as_pytorch_does(void **state) {
 }
 
 int main(void) {
+    tb_test_brief_on_cuda(true);
     const struct CMUnitTest tests[] = {TB_TEST_ON_BOTH(every_recorded_row_agrees),
                                        TB_TEST_ON_BOTH(the_off_policy_algorithms_update_as_pytorch_does)};
     return cmocka_run_group_tests(tests, NULL, NULL);
