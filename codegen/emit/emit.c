@@ -1,34 +1,43 @@
 /* Prints kernels: their buffers, tiles, time passes, jobs and barriers. */
 #include "fragments.h"
 
+typedef struct {
+    TbBuffers tested;
+    const TbBuffer *open; /* whose branch this is */
+} Guards;
+
+static void branch_on(TbPrinter *printer, Guards *guards, TbBuffer *guard) {
+    if (guard == guards->open) return;
+    if (guards->open) tb_line(printer, "}");
+    guards->open = guard;
+    if (!guard) return;
+    const char *name = tb_buffer_name(printer, guard);
+    if (!tb_has_buffer(guards->tested, guard)) {
+        tb_line(printer, "const bool any_%s = tb_any(tile, %s);", name, name);
+        TB_PUSH(guards->tested, guard);
+    }
+    tb_line(printer, "if (any_%s) {", name);
+}
+
 /* A level with nothing but skipped steps needs no barrier, unless it is the one that reads the guard. */
-static void emit_level(TbPrinter *printer, TbStep *const *steps, int count, TbBuffers *tested) {
-    const TbBuffer *open = NULL;
-    bool skippable = true;
+static void emit_level(TbPrinter *printer, TbStep *const *steps, int count, Guards *guards) {
+    bool skippable = tb_has_buffer(guards->tested, steps[0]->guard);
     for (int i = 0; i < count; i++) {
-        TbBuffer *guard = steps[i]->guard;
-        skippable &= guard && guard == steps[0]->guard && tb_has_buffer(*tested, guard);
-        if (open && open != guard) tb_line(printer, "}");
-        if (guard && !tb_has_buffer(*tested, guard)) {
-            tb_line(printer, "const bool any_%s = tb_any(tile, %s);", tb_buffer_name(printer, guard),
-                    tb_buffer_name(printer, guard));
-            TB_PUSH(*tested, guard);
-        }
-        if (guard && guard != open) tb_line(printer, "if (any_%s) {", tb_buffer_name(printer, guard));
-        open = guard;
+        skippable &= steps[i]->guard == steps[0]->guard;
+        branch_on(printer, guards, steps[i]->guard);
         if (!tb_emit_routine_call(printer, steps[i])) tb_emit_step(printer, steps[i], NULL);
     }
-    if (open && !skippable) tb_line(printer, "}");
+    if (!skippable) branch_on(printer, guards, NULL);
     tb_line(printer, "tb_barrier();");
-    if (open && skippable) tb_line(printer, "}");
 }
 
 static void emit_steps(TbPrinter *printer, TbSteps steps) {
-    TbBuffers tested = {0};
+    Guards guards = {0};
     for (int start = 0, end; start < steps.count; start = end) {
         for (end = start; end < steps.count && steps.items[end]->level == steps.items[start]->level;) end++;
-        emit_level(printer, steps.items + start, end - start, &tested);
+        emit_level(printer, steps.items + start, end - start, &guards);
     }
+    branch_on(printer, &guards, NULL);
 }
 
 static void emit_time_step(TbPrinter *printer, TbSteps steps) {

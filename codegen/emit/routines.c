@@ -11,7 +11,8 @@
 enum {
     FEWEST_REPEATS = 128, /* in a kernel. With fewer it compiles quickly anyway, and runs quicker without calls */
     FEWEST_IN_LARGE_PLAN = 8,
-    MOST_HOLES = 48,
+    MOST_INLINE_BYTES = 100000, /* compilers take far longer over one long function than over many short ones */
+    MOST_HOLES = 160,
     MOST_LITERAL_BYTES = 24,
 };
 
@@ -23,6 +24,7 @@ typedef struct TbHoles {
 typedef struct {
     TbSite first;
     int uses;
+    size_t bytes; /* of its text */
     const char *name;
     unsigned context; /* the bits of those in CONTEXT that it takes */
 } Routine;
@@ -79,18 +81,19 @@ static const char *body_of(const TbPrinter *outer, TbSite site, TbPrintSite *pri
     return printer.out.data;
 }
 
-/* `routines` goes by a hash of the text. The call has no routine if the step has too many holes. */
+/* `routines` goes by a hash of the text. A step with too many holes shares none. */
 static Call call_for(const TbPrinter *printer, TbSite site, TbPrintSite *print, TbDict *routines) {
     TbMark mark = tb_mark();
     Holes holes = {0};
     const char *body = body_of(printer, site, print, &holes, true);
-    XXH128_hash_t hash = XXH3_128bits(body, strlen(body));
+    size_t bytes = strlen(body);
+    XXH128_hash_t hash = XXH3_128bits(body, bytes);
     char arguments[MOST_HOLES * MOST_LITERAL_BYTES]; /* to outlast the text's memory */
     snprintf(arguments, sizeof arguments, "%s", tb_string(&holes.arguments));
     tb_release(mark);
-    if (holes.names.count > MOST_HOLES) return (Call){0};
-    Routine *routine = tb_dict_at(routines, &hash, sizeof hash, sizeof(Routine));
-    if (!routine->uses++) routine->first = site;
+    Routine *routine =
+        holes.names.count > MOST_HOLES ? TB_NEW(Routine, 1) : tb_dict_at(routines, &hash, sizeof hash, sizeof(Routine));
+    if (!routine->uses++) *routine = (Routine){.first = site, .uses = 1, .bytes = bytes};
     return (Call){routine, tb_format("%s", arguments), site.first_task};
 }
 
@@ -116,17 +119,17 @@ static void define(TbPrinter *printer, Routine *routine, TbPrintSite *print, int
     const TbKernelPlan *kernel = printer->kernel;
     const TbStep *step = routine->first.step;
     Holes holes = {0};
-    const char *body = body_of(printer, routine->first, print, &holes, false);
+    const char *body = body_of(printer, routine->first, print, routine->uses > 1 ? &holes : NULL, false);
     routine->context = context_of(body);
     routine->name = tb_format("%s_%s_%d", kernel->name + strlen("tb_"), tb_step_name(step->kind), number);
     TbText parameters = {0};
     for (int i = 0; i < TB_COUNT(CONTEXT); i++)
         if (takes(routine, i)) add_listed(&parameters, CONTEXT[i].parameter);
-    add_listed(&parameters, holes.parameters.data);
+    if (routine->uses > 1) add_listed(&parameters, holes.parameters.data);
 
     tb_line(printer, "\nTB_ROUTINE(%s, %s) {", routine->name, parameters.data);
-    tb_line(printer, "TB_ROUTINE_BEGIN(%d, %d); /* for %d steps, with the names of the first */", kernel->lanes,
-            kernel->threads, routine->uses);
+    tb_line(printer, "TB_ROUTINE_BEGIN(%d, %d);%s", kernel->lanes, kernel->threads,
+            routine->uses > 1 ? tb_format(" /* for %d steps, with the names of the first */", routine->uses) : "");
     if (takes(routine, TILE))
         tb_line(printer, "const TbTile tile = TB_TILE_OF_PARAMETERS(%s);",
                 kernel->along_time ? "TB_ALONG_TIME" : "TB_ALONG_ROWS");
@@ -141,14 +144,13 @@ void tb_define_routines(TbPrinter *printer, TbSites sites, TbPrintSite *print) {
     if (sites.count <= fewest) return;
     TbDict routines = {0};
     Call *calls = TB_NEW(Call, sites.count);
-    int repeats = 0, defined = 0;
-    TB_EACH(site, sites) {
-        calls[site_at] = call_for(printer, site, print, &routines);
-        repeats += calls[site_at].routine && calls[site_at].routine->uses > 1;
-    }
-    for (int i = 0; i < sites.count && repeats >= fewest; i++) {
+    TB_EACH(site, sites) calls[site_at] = call_for(printer, site, print, &routines);
+    size_t lone_bytes = 0;
+    for (int i = 0; i < sites.count; i++) lone_bytes += calls[i].routine->uses == 1 ? calls[i].routine->bytes : 0;
+    bool takes_all = lone_bytes > MOST_INLINE_BYTES, takes_repeats = sites.count - routines.count >= fewest;
+    for (int i = 0, defined = 0; i < sites.count; i++) {
         Routine *routine = calls[i].routine;
-        if (!routine || routine->uses == 1) continue;
+        if (!takes_all && !(takes_repeats && routine->uses > 1)) continue;
         if (!routine->name) define(printer, routine, print, ++defined);
         *TB_AT(printer->calls, Call, sites.items[i].step) = calls[i];
     }
@@ -166,7 +168,7 @@ bool tb_emit_routine_call(TbPrinter *printer, const TbStep *step) {
     TbText arguments = {0}, written = {0};
     for (int i = 0; i < TB_COUNT(CONTEXT); i++)
         if (takes(call->routine, i)) add_listed(&arguments, argument_text(call, i));
-    add_listed(&arguments, call->arguments);
+    if (call->routine->uses > 1) add_listed(&arguments, call->arguments);
     TbAccess access = tb_step_access(step);
     TB_EACH(buffer, access.writes) add_listed(&written, buffer->label);
     tb_line(printer, "%s(%s); /* %s */", call->routine->name, arguments.data, tb_string(&written));

@@ -4,7 +4,7 @@
 
 #include "ir.h"
 
-enum { BUCKETS = 1 << 14, MOST_VARIABLES = 10000 };
+enum { BUCKETS = 1 << 16, MOST_VARIABLES = 12000 };
 
 static TbVar *own_var(TbGraph *graph, const char *name, TbDtype dtype, TbRole role) {
     TbVar *var = tb_var(graph, dtype, TB_SCALAR, role);

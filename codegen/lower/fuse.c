@@ -64,6 +64,44 @@ static void find_clusters(TbLowering *lowering) {
     }
 }
 
+static bool is_recomputed(const TbLowering *lowering, const TbNode *node) {
+    const TbFacts *facts = tb_facts(lowering, node);
+    return facts->member && node->op == TB_OP_MAP && node->domain && !facts->materialised && !facts->outside;
+}
+
+static bool is_link(const TbNode *node) {
+    enum { NARROW = 8 };
+    int values = 0;
+    TB_EACH(arg, node->args) values += arg->domain != NULL;
+    return values > 1 && tb_size(node) > NARROW;
+}
+
+/* A residual stream is a chain of sums, and each layer's loops would add up all the layers before it. A *link* joins
+ * two wide values. In a chain with many, those that have several users are materialised. */
+static void cut_long_chains(TbLowering *lowering) {
+    enum { MOST_LINKS = 10 };
+    TB_EACH(node, lowering->members) {
+        TbFacts *facts = tb_facts(lowering, node);
+        TB_EACH(arg, node->args) {
+            if (facts->outside || !is_recomputed(lowering, arg)) continue;
+            tb_facts(lowering, arg)->users++;
+            facts->links = tb_larger(facts->links, tb_facts(lowering, arg)->links);
+        }
+        facts->links += is_link(node) && !node->adjoint;
+    }
+    for (int at = lowering->members.count - 1; at >= 0; at--) {
+        const TbNode *node = lowering->members.items[at];
+        TbFacts *facts = tb_facts(lowering, node);
+        if (!is_recomputed(lowering, node) || node->adjoint || (!facts->in_long_chain && facts->links <= MOST_LINKS))
+            continue;
+        TB_EACH(arg, node->args)
+            if (is_recomputed(lowering, arg))
+                tb_facts(lowering, arg)->in_long_chain |=
+                    tb_facts(lowering, arg)->links == facts->links - is_link(node);
+        facts->materialised = is_link(node) && facts->users > 1;
+    }
+}
+
 void tb_choose_materialised(TbLowering *lowering) {
     TB_EACH(node, lowering->members) {
         TbFacts *facts = tb_facts(lowering, node);
@@ -80,6 +118,7 @@ void tb_choose_materialised(TbLowering *lowering) {
                 tb_facts(lowering, arg)->materialised = true;
         }
     }
+    if (lowering->domain) cut_long_chains(lowering);
     find_clusters(lowering);
 }
 
@@ -171,17 +210,46 @@ TbStep *tb_add_primitive(TbLowering *lowering, TbStepKind kind, const TbNode *no
     return step;
 }
 
-static TbStep *loop_for(TbLowering *lowering, const TbNode *root, const TbNode *guard, int level) {
+/* A compiler takes far longer over one long loop than over many short ones. */
+enum { MOST_ITEMS = 64 };
+
+typedef struct {
+    TbStep *step, *for_fills; /* the second is beside the first, once that is full */
+    int items, next_level;    /* which had room when it was last asked */
+} OpenLoop;
+
+static OpenLoop *open_loop(TbLowering *lowering, const TbNode *root, const TbNode *guard, int level) {
     int cluster = !lowering->planner->fuse ? root->id
                   : lowering->domain       ? 0
                                            : tb_set_of(lowering->planner->clusters, root->id);
-    level = guarded_level(lowering, guard, level);
     int key[] = {level, tb_size(root), guard ? guard->id : -1, cluster};
-    TbStep **loop = tb_dict_at(&lowering->loops, key, sizeof key, sizeof(TbStep *));
-    if (*loop) return *loop;
-    *loop = tb_add_step(lowering, TB_STEP_LOOP, root, level);
-    set_guard(lowering, *loop, guard);
-    return *loop;
+    return tb_dict_at(&lowering->loops, key, sizeof key, sizeof(OpenLoop));
+}
+
+static TbStep *new_loop(TbLowering *lowering, const TbNode *root, const TbNode *guard, int level) {
+    TbStep *step = tb_add_step(lowering, TB_STEP_LOOP, root, level);
+    set_guard(lowering, step, guard);
+    return step;
+}
+
+/* An item may need one that is in its loop, so if that is full it goes to a later level. */
+static TbStep *loop_for(TbLowering *lowering, const TbNode *root, const TbNode *guard, int level) {
+    level = guarded_level(lowering, guard, level);
+    OpenLoop *first = open_loop(lowering, root, guard, level), *loop = first;
+    while (loop->items >= MOST_ITEMS)
+        loop = open_loop(lowering, root, guard, first->next_level = level = tb_larger(level + 1, loop->next_level));
+    if (!loop->items++) loop->step = new_loop(lowering, root, guard, level);
+    return loop->step;
+}
+
+/* A fill needs nothing. */
+static TbStep *loop_for_fill(TbLowering *lowering, const TbNode *like, const TbNode *guard) {
+    int level = guarded_level(lowering, guard, 0);
+    OpenLoop *loop = open_loop(lowering, like, guard, level);
+    if (loop->items < MOST_ITEMS) return loop_for(lowering, like, guard, level);
+    if (!loop->for_fills || loop->for_fills->outputs.count == MOST_ITEMS)
+        loop->for_fills = new_loop(lowering, like, guard, level);
+    return loop->for_fills;
 }
 
 void tb_add_item(TbLowering *lowering, const TbNode *root, TbOutput output, const TbNode *guard, int least_level) {
@@ -208,7 +276,7 @@ static void schedule_elementwise(TbLowering *lowering, const TbNode *node) {
 
 /* Gives the first level after the fill. */
 int tb_add_fill(TbLowering *lowering, const TbNode *like, TbBuffer *buffer, double number, const TbNode *guard) {
-    TbStep *step = loop_for(lowering, like, guard, 0);
+    TbStep *step = loop_for_fill(lowering, like, guard);
     TbNode *constant =
         TB_MAKE(TbNode, .op = TB_OP_CONST, .shape = like->shape, .number = number, .location = like->location);
     TbExpr *expr = tb_add_expr(step, (TbExpr){.node = constant});

@@ -33,7 +33,9 @@ typedef struct TbFacts {
     bool materialised; /* computed once, in section `position`. Any other node is computed again by each loop that uses
                           it */
     bool exported;
-    bool may_round; /* to bf16, if it is read from an array */
+    bool may_round;   /* to bf16, if it is read from an array */
+    int links, users; /* as in cut_long_chains */
+    bool in_long_chain;
     int position;
     int needed_until; /* the last section that uses it */
     TbBuffer *source; /* where a leaf is read from: a variable, another kernel's result, or a shift's carry */

@@ -3,6 +3,8 @@
 
 #include "schedule.h"
 
+enum { MANY_MEMBERS = 4096 };
+
 static const TbStep *find_step(const TbKernelPlan *kernel) {
     TB_EACH_STEP(step, kernel)
         if (step->kind == TB_STEP_STEP) return step;
@@ -63,12 +65,29 @@ static TbCandidate try_tiling(TbLowering lowering, const char *wanted) {
     return best;
 }
 
-/* Gives its index, or -1 if no tiling has the wanted words. */
-static int cheapest_tiling(TbLowering lowering, TbTilings tilings, const char *wanted, TbChoice *choice) {
+/* Of the tilings that differ only in their lanes, which come from the fewest to the most. */
+typedef struct {
+    double seconds; /* of the last */
+    bool rising;
+} Trend;
+
+static Trend *trend_of(TbDict *trends, TbTiling tiling) {
+    tiling.lanes = 0;
+    return TB_AT_TEXT(*trends, Trend, tb_tiling_words(tiling));
+}
+
+/* Gives its index, or -1 if no tiling has the wanted words. `in_haste`, it stops adding lanes once that costs time. */
+static int cheapest_tiling(TbLowering lowering, TbTilings tilings, const char *wanted, bool in_haste,
+                           TbChoice *choice) {
     int index = -1;
+    TbDict trends = {0};
     TB_EACH(tiling, tilings) {
+        Trend *trend = in_haste && !wanted ? trend_of(&trends, tiling) : &(Trend){0};
+        if (trend->rising) continue;
         lowering.tiling = tiling;
         TbCandidate candidate = try_tiling(lowering, wanted);
+        *trend =
+            (Trend){candidate.seconds, !candidate.words || (trend->seconds > 0 && candidate.seconds > trend->seconds)};
         if (candidate.words && tb_offer(choice, candidate)) index = tiling_at;
     }
     return index;
@@ -97,14 +116,15 @@ TbKernelPlan *tb_lower_rows(TbPlanner *planner, const TbBlock *block, int stage,
     TbLowering survey = fresh;
     if (tb_find_row_members(&survey) < 0) return NULL;
     TbTilings tilings = tb_tilings(&survey);
+    bool is_long = survey.members.count > MANY_MEMBERS;
     tb_end_lowering(&survey);
 
     TbChoice choice = {.name = kernel_name(&fresh)};
     const TbChoice *given = tb_find_choice(planner->wanted, choice.name);
     const char *wanted = tb_wanted_words(planner->wanted, choice.name);
     if (given) choice.others = given->others;
-    int index = cheapest_tiling(fresh, tilings, wanted, &choice);
-    if (index < 0) index = cheapest_tiling(fresh, tilings, wanted = NULL, &choice);
+    int index = cheapest_tiling(fresh, tilings, wanted, is_long, &choice);
+    if (index < 0) index = cheapest_tiling(fresh, tilings, wanted = NULL, is_long, &choice);
     if (index < 0) tb_bug("no tiling fits %s", choice.name);
 
     fresh.tiling = tilings.items[index];

@@ -73,7 +73,7 @@ static void mistakes_in_lua(void **state) {
         {TOP, "while true do end", "does not seem to end", 0},
         {TOP, "local list = {} while true do table.insert(list, 1, 0) end", "does not seem to end", 0},
         {TOP, "local text = 'x' while true do text = text .. text end", "1 GiB", 0},
-        {TOP, "while true do x = Var{} end", "more than 10000 variables", 0},
+        {TOP, "while true do x = Var{} end", "more than 12000 variables", 0},
         {TRAIN, "while true do every(2, math.random) end", "more than 5000 rollouts, loops and phases", 0},
         {POLICY, "while true do h = tanh(h) end", "more than 200000 operations", 0},
         {TOP, "local function again() return 1 + again() end again()", "stack overflow", 0},

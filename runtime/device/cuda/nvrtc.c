@@ -20,7 +20,7 @@
 
 /* Values of nvrtcResult. The few types are spelt out so that a build without the toolkit can still use one. */
 enum { NVRTC_INVALID_OPTION = 5, NVRTC_COMPILATION = 6, MOST_ARCHS = 128 };
-enum { FIRST_WITH_CACHE = 12090 };
+enum { FIRST_WITH_CACHE = 12090, FIRST_WITH_THREADS = 13000 };
 typedef struct NvrtcProgram *Program;
 typedef int GetSize(Program, size_t *);
 typedef int GetBytes(Program, char *);
@@ -257,6 +257,9 @@ TbStatus tb_nvrtc_compile_kernels(const TbFile *files, int file_count, int arch,
     int count = 0;
     while (options[count]) count++;
     if (tb_rank().count == 1) options[count++] = "-DTB_ALONE";
+    /* Only a program whose layers share code is long enough to repay the threads. */
+    if (nvrtc.version >= FIRST_WITH_THREADS && strstr(files[0].text, "\nTB_ROUTINE("))
+        options[count++] = "--split-compile=0";
     for (char *rest = added.text; (options[count] = strtok_r(rest, " ", &rest));) count++;
     TbNvrtcJob job = {.source = files[0],
                       .headers = files + 1,
