@@ -106,6 +106,7 @@ static TbMachinePlans make_plans(const TbCompileOptions *options, const TbGraph 
     }
     TB_EACH(made, plans) {
         tb_check_plan(made);
+        tb_find_twins(graph, made);
         tb_print(description, "\n");
         tb_print_plan(description, made);
     }

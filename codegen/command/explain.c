@@ -62,7 +62,7 @@ static Usage *measure_usage(const TbProgram *program, const TbPlan *plan, int ar
     if (status == TB_BAD_INPUT) tb_bug("%s", error.message);
     if (status != TB_OK) fprintf(stderr, "tabula: registers and spills are not known: %s\n", error.message);
     for (int i = 0; status == TB_OK && i < plan->kernel_count; i++)
-        usage[i] = usage_in_log(output.log, plan->kernels[i].name);
+        usage[i] = usage_in_log(output.log, tb_function_of(&plan->kernels[i]));
     tb_nvrtc_free(&output);
     return usage;
 }

@@ -82,6 +82,11 @@ static TbKernel kernel_of(const TbKernelPlan *kernel, const TbTarget *target) {
         .host = host_calls_of(kernel),
         .large = large_envs_of(kernel),
     };
+    if (kernel->first_twin) {
+        table.first_twin = kernel->first_twin->name;
+        table.numbers = kernel->numbers.items;
+        table.number_count = kernel->numbers.count;
+    }
     TbLoopList conditionals = tb_conditionals(kernel->block->loop);
     TB_EACH(loop, conditionals) table.conditions[table.condition_count++] = loop->condition->offset;
     return table;

@@ -184,6 +184,13 @@ static const char *calls_text(TbHostCalls calls) {
                      calls.reset_stream);
 }
 
+static void print_twin(TbText *text, const TbKernel *kernel) {
+    tb_print(text, ",\n     .first_twin = %s, .number_count = %d, .numbers = (const uint64_t[]){",
+             tb_quoted(kernel->first_twin), kernel->number_count);
+    for (int i = 0; i < kernel->number_count; i++)
+        tb_print(text, "%" PRIu64 "%s", kernel->numbers[i], i + 1 < kernel->number_count ? ", " : "}");
+}
+
 static void print_kernels(Printer *printer, const char *name, const TbPlan *plan) {
     TbText *text = &printer->text;
     const TbKernel *kernels = plan->kernels, *end = kernels + plan->kernel_count;
@@ -220,6 +227,7 @@ static void print_kernels(Printer *printer, const char *name, const TbPlan *plan
         if (kernel->large.steps)
             tb_print(text, ",\n     .large = {.steps = %d, .envs = %d, .agents = %d}", kernel->large.steps,
                      kernel->large.envs, kernel->large.agents);
+        if (kernel->first_twin) print_twin(text, kernel);
         if (kernel->reason) tb_print(text, ",\n     .reason = %s", tb_quoted(kernel->reason));
         tb_print(text, "},\n");
     }

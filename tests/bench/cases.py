@@ -13,6 +13,7 @@ from off_policy import replay_draws, replay_memory, sac_large, sac_simulated, sa
 from published import compare
 from report import count, mebibytes, seconds, share, table, times
 from rounds import YARDSTICK_PEERS, Bench, each, has_simulator
+from scale import deep, deep_nvrtc, growth, lookup
 from trainers import GOAL, GYMNASIUM, ROOT, YARDSTICK, Failure, Peer, Run, Tabula, install_python, say
 from workloads import (
     BREAKOUT,
@@ -340,6 +341,10 @@ CASES: dict[str, Callable[[Bench], None]] = {
     "replay_memory": replay_memory,
     "replay_draws": replay_draws,
     "sac_simulated": sac_simulated,
+    "growth": growth,
+    "deep": deep,
+    "deep_nvrtc": deep_nvrtc,
+    "lookup": lookup,
     "simulated": simulated,
     "published": published,
     "planner": planner,

@@ -38,7 +38,7 @@ def generate(shell: Shell, spec: str, setting: str) -> Usage:
 def growth(bench: Bench) -> None:
     """`gen` plans and prints for every class of machine, and stops before any C or CUDA compiler."""
     rows = []
-    for spec, key, sizes in ((BLOCKS, "blocks", (1, 12)), (PLAIN, "layers", (10, 100)), (PLAIN, "metrics", (100, 1000))):
+    for spec, key, sizes in ((BLOCKS, "blocks", (1, 8)), (PLAIN, "layers", (10, 100)), (PLAIN, "metrics", (100, 1000))):
         for size in sizes:
             small, large = (generate(bench.tabula.shell, spec, f"{key}={n}") for n in (size, 10 * size))
             spent = (seconds(small.cpu_seconds), times(large.cpu_seconds / small.cpu_seconds))

@@ -9,7 +9,7 @@ local NEAREST = {
   ["codegen/command"] = "command/usage command/starting command/doctor command/machines command/build command/slips "
     .. "command/agreement command/format1",
   ["codegen/emit"] = "compiler/generated compiler/chains compiler/gradient_tiles specs/episodes specs/ppo specs/faults "
-    .. "command/awkward",
+    .. "command/awkward scale/scale",
   ["codegen/env"] = "envs/header envs/wrapped hosted/host_only hosted/env_check",
   ["codegen/env/gym"] = "interop/gym_backend interop/spaces",
   ["codegen/env/puffer"] = "hosted/puffer",
@@ -20,10 +20,10 @@ local NEAREST = {
     .. "compiler/meaning compiler/program_library specs/indices specs/non_finite specs/edges",
   ["codegen/link"] = "command/build command/rebuild command/machines command/doctor command/awkward",
   ["codegen/lower"] = "compiler/generated compiler/registers compiler/gradient_tiles compiler/chains compiler/shuffle "
-    .. "compiler/cpu_plan specs/episodes",
+    .. "compiler/cpu_plan specs/episodes scale/structures",
   ["codegen/partition"] = "compiler/generated compiler/cpu_plan compiler/chains compiler/gradient_tiles "
     .. "specs/accumulation",
-  ["codegen/plan"] = "compiler/generated compiler/cpu_plan compiler/schedule command/machines",
+  ["codegen/plan"] = "compiler/generated compiler/cpu_plan compiler/schedule command/machines scale/structures",
   ["codegen/prelude"] = "envs/exact envs/random envs/canvas envs/wrapped specs/draws specs/ppo specs/faults",
   ["codegen/prelude/gym"] = "interop/gym_backend",
   ["codegen/prelude/puffer"] = "hosted/puffer",

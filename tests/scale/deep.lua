@@ -1,4 +1,4 @@
--- A network of many equal layers, which must share their code and still each use their own weights and random numbers.
+-- A network of many equal layers, which must share their code and still each use their own weights and draws.
 hp = Hyper{ layers = 1, width = 4, windows = false }
 steps = 1e6
 

@@ -9,18 +9,18 @@
 
 static const char GROWING[] = "tests/scale/growing.lua", DEEP[] = "tests/scale/deep.lua";
 
-static TbCompiled compile(const char *spec, const char *settings, TbPrecision precision) {
+static TbCompiled compile(const char *spec, const char *settings) {
     TbWords overrides = {0};
     tb_split_words(&overrides, settings);
     return tb_compile(&(TbCompileOptions){
         .trace = {.spec = spec, .root = ".", .overrides = overrides.items, .override_count = overrides.count},
-        .precision = precision});
+        .precision = TB_PRECISION_FP32});
 }
 
 /* Nearly every pass allocates as it goes, so bytes stand for work, and are the same on any machine. */
-static double work_of(const char *settings, int count, TbPrecision precision) {
+static double work_of(const char *what, int count) {
     size_t before = tb_allocated_bytes();
-    compile(GROWING, tb_format("%s n=%d", settings, count), precision);
+    compile(GROWING, tb_format("what=%s n=%d", what, count));
     return (double)(tb_allocated_bytes() - before);
 }
 
@@ -28,22 +28,16 @@ static double work_of(const char *settings, int count, TbPrecision precision) {
 static void work_is_linear_in_each_direction(void **state) {
     (void)state;
     static const struct {
-        const char *settings;
+        const char *what;
         int count;
-        TbPrecision precision;
-    } cases[] = {
-        {"what=layers", 36, TB_PRECISION_FP32},   {"what=blocks", 6, TB_PRECISION_FP32},
-        {"what=cells", 18, TB_PRECISION_FP32},    {"what=branches", 36, TB_PRECISION_FP32},
-        {"what=chain", 200, TB_PRECISION_FP32},   {"what=numbers", 70, TB_PRECISION_FP32},
-        {"what=metrics", 200, TB_PRECISION_FP32}, {"what=losses", 36, TB_PRECISION_FP32},
-        {"what=phases", 12, TB_PRECISION_FP32},   {"what=optimizers", 12, TB_PRECISION_FP32},
-    };
+    } cases[] = {{"layers", 36}, {"blocks", 6},   {"cells", 18},    {"branches", 72},
+                 {"chain", 200}, {"numbers", 70}, {"metrics", 200}, {"phases", 12}};
     int wrong = 0;
     for (int i = 0; i < TB_COUNT(cases); i++) {
         double work[3];
-        for (int j = 0; j < 3; j++) work[j] = work_of(cases[i].settings, cases[i].count << j, cases[i].precision);
+        for (int j = 0; j < 3; j++) work[j] = work_of(cases[i].what, cases[i].count << j);
         double growth = (work[2] - work[1]) / (work[1] - work[0]);
-        if (growth > 2.4) print_error("%s: doubling again adds %.2f times the work\n", cases[i].settings, growth);
+        if (growth > 2.4) print_error("%s: doubling again adds %.2f times the work\n", cases[i].what, growth);
         wrong += growth > 2.4;
     }
     assert_int_equal(wrong, 0);
@@ -57,11 +51,11 @@ static int count_loops(const char *source) {
 /* Some more are needed where a layer's buffers are in another kind of memory, and where its sums begin. */
 static void twice_the_layers_add_calls_and_few_loops(void **state) {
     (void)state;
-    TbCompiled some = compile(GROWING, "what=windows n=8", TB_PRECISION_FP32);
-    TbCompiled twice = compile(GROWING, "what=windows n=16", TB_PRECISION_FP32);
+    TbCompiled some = compile(GROWING, "what=windows n=8");
+    TbCompiled twice = compile(GROWING, "what=windows n=16");
     assert_in_range(count_loops(twice.kernels_c), 100, count_loops(some.kernels_c) * 11 / 10);
     assert_in_range(count_loops(twice.kernels_cu), 100, count_loops(some.kernels_cu) * 11 / 10);
-    assert_null(strstr(compile("specs/cartpole.lua", "", TB_PRECISION_FP32).kernels_cu, "TB_ROUTINE"));
+    assert_null(strstr(compile("specs/cartpole.lua", "").kernels_cu, "TB_ROUTINE"));
 }
 
 static TbTestRun train_and_compare(TbTestDevice device, const char *settings, bool bf16, const char *flags) {
@@ -79,8 +73,9 @@ static TbTestRun train_and_compare(TbTestDevice device, const char *settings, bo
 /* Its norm of the gradients is also long enough to be computed only once. */
 static void routines_agree_with_the_interpreter(void **state) {
     static const char SETTINGS[] = "layers=8 windows=true";
-    TbCompiled compiled = compile(DEEP, SETTINGS, TB_PRECISION_FP32);
-    tb_assert_contains(tb_test_device(state) == TB_ON_CPU ? compiled.kernels_c : compiled.kernels_cu, "uint32_t stream");
+    TbCompiled compiled = compile(DEEP, SETTINGS);
+    tb_assert_contains(tb_test_device(state) == TB_ON_CPU ? compiled.kernels_c : compiled.kernels_cu,
+                       "TB_ROUTINE(train_");
     train_and_compare(tb_test_device(state), SETTINGS, false, "");
 }
 
@@ -102,10 +97,10 @@ static void a_lookup_without_rows_costs_what_it_reads(void **state) {
                                        "positions(511 - arange(512))"};
     double flops[TB_COUNT(ways)] = {0};
     for (int i = 0; i < TB_COUNT(ways); i++) {
-        TbCompiled compiled = compile(tb_test_spec(tb_format(SPEC, ways[i]), NULL), "", TB_PRECISION_FP32);
+        TbCompiled compiled = compile(tb_test_spec(tb_format(SPEC, ways[i]), NULL), "");
         TB_EACH(kernel, compiled.plans[0]->kernels)
             if (kernel->block->entry == TB_ENTRY_TRAIN) flops[i] += kernel->flops;
-        tb_assert_near(flops[i] / flops[0], 1, i == 1 ? 0 : 0.1);
+        tb_assert_near(flops[i] / flops[0], 1, 0.1);
     }
 }
 

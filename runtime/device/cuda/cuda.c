@@ -102,7 +102,7 @@ static TbStatus resolve_functions(Cuda *cuda, TbError *error) {
     if (!cuda->functions) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
     for (int i = 0; i < plan->kernel_count; i++) {
         const TbKernel *kernel = &plan->kernels[i];
-        TbStatus status = CALL(ModuleGetFunction, &cuda->functions[i], cuda->module, kernel->name);
+        TbStatus status = CALL(ModuleGetFunction, &cuda->functions[i], cuda->module, tb_function_of(kernel));
         if (status == TB_OK && kernel->shared_bytes > 0)
             status = CALL(FuncSetAttribute, cuda->functions[i], TB_CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                           (int)kernel->shared_bytes);
@@ -258,7 +258,7 @@ static TbStatus play_rollout(const Launch *launch, int kernel, TbLoops loops) {
 
 static TbStatus launch_tasks(Cuda *cuda, int index, int tasks, TbLoops loops, TbError *error) {
     const TbKernel *kernel = &cuda->device.plan->kernels[index];
-    void *arguments[] = {&cuda->arena, &loops};
+    void *arguments[] = {&cuda->arena, &loops, (void *)kernel->numbers};
     return CALL(LaunchKernel, cuda->functions[index], (unsigned)tasks, 1, 1, (unsigned)kernel->threads, 1, 1,
                 (unsigned)kernel->shared_bytes, cuda->stream, arguments, NULL);
 }

@@ -232,7 +232,16 @@ typedef struct {
 
     TbHostCalls host;
     TbLargeEnvs large;
+
+    /* If not NULL, on CUDA it runs the function of this name, which takes `numbers` as a third argument. */
+    const char *first_twin;
+    const uint64_t *numbers;
+    int number_count;
 } TbKernel;
+
+static inline const char *tb_function_of(const TbKernel *kernel) {
+    return kernel->first_twin ? kernel->first_twin : kernel->name;
+}
 
 /* Launches one kernel, or, when `kernel` is -1, runs the next `length` launches `count` times. */
 typedef struct {
