@@ -58,6 +58,9 @@ static bool same_node(const TbNode *a, const TbNode *b) {
         a->m != b->m || a->k != b->k || a->n != b->n || a->transposed[0] != b->transposed[0] ||
         a->transposed[1] != b->transposed[1] || a->stream != b->stream)
         return false;
+    if (a->windows != b->windows &&
+        (!a->windows || !b->windows || memcmp(a->windows, b->windows, sizeof(TbWindows)) != 0))
+        return false;
     for (int i = 0; i < a->args.count; i++)
         if (tb_arg(a, i) != tb_arg(b, i) || (a->views && memcmp(&a->views[i], &b->views[i], sizeof(TbView)) != 0))
             return false;

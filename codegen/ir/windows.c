@@ -3,13 +3,6 @@
 
 #include "ir.h"
 
-/* It keeps nodes that differ only in their windows apart. */
-static uint32_t key_of(const TbWindows *windows) {
-    uint32_t hash = 2166136261U; /* FNV-1a */
-    for (size_t i = 0; i < sizeof *windows; i++) hash = (hash ^ ((const unsigned char *)windows)[i]) * 16777619U;
-    return hash;
-}
-
 /* Its images lie one after another, each as [height][width][channels]. */
 static const TbWindows *in_order(TbWindows windows) {
     windows.offset = 0;
@@ -65,7 +58,7 @@ TbNode *tb_window_matmul(TbGraph *graph, TbNode *x, const TbWindows *windows, Tb
         matrix = tb_map(graph, scaled->map, TB_ARGS(matrix, tb_const(graph, tb_arg(scaled, 1)->number, TB_SCALAR)));
         x = x == scaled ? tb_arg(x, 0) : tb_view(graph, tb_arg(scaled, 0), *x->views);
     }
-    TbNode node = {.op = TB_OP_MATMUL, .windows = windows, .stream = key_of(windows), .m = tb_window_count(windows)};
+    TbNode node = {.op = TB_OP_MATMUL, .windows = windows, .m = tb_window_count(windows)};
     node.k = tb_taps(windows) * windows->channels;
     node.n = tb_size(matrix) / node.k;
     node.shape = (TbShape){2, {node.m, node.n}};
@@ -81,8 +74,7 @@ TbNode *tb_window_input_grad(TbGraph *graph, TbNode *dy, const TbWindows *window
 }
 
 TbNode *tb_window_weight_grad(TbGraph *graph, TbNode *x, const TbWindows *windows, TbNode *dy) {
-    TbNode node = {
-        .op = TB_OP_WEIGHT_GRAD, .windows = windows, .stream = key_of(windows), .k = tb_window_count(windows)};
+    TbNode node = {.op = TB_OP_WEIGHT_GRAD, .windows = windows, .k = tb_window_count(windows)};
     node.m = tb_taps(windows) * windows->channels;
     node.n = tb_size(dy) / node.k;
     node.shape = (TbShape){2, {node.m, node.n}};
@@ -90,12 +82,7 @@ TbNode *tb_window_weight_grad(TbGraph *graph, TbNode *x, const TbWindows *window
 }
 
 static TbNode over_taps(TbOp op, TbMap map, const TbWindows *windows) {
-    TbNode node = {.op = op,
-                   .map = map,
-                   .windows = windows,
-                   .stream = key_of(windows),
-                   .m = tb_window_count(windows),
-                   .k = tb_taps(windows)};
+    TbNode node = {.op = op, .map = map, .windows = windows, .m = tb_window_count(windows), .k = tb_taps(windows)};
     node.n = windows->channels;
     node.shape = (TbShape){2, {node.m, node.n}};
     return node;

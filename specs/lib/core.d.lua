@@ -37,6 +37,8 @@
 ---@field reduce fun(map: "add"|"max", x: Tensor, before: integer, length: integer, shape: Shape): Tensor
 ---@field prefix_sum fun(x: Tensor, before: integer, length: integer): Tensor
 ---@field matmul fun(a: Tensor, b: Tensor, b_transposed?: boolean): Tensor `b` is a matrix without rows.
+---A row for each window of [images, height, width, channels]: its product with a matrix, or a reduction.
+---@field over_windows fun(images: Tensor, down: Slide, across: Slide, by: Tensor|"add"|"max"): Tensor
 ---@field pick fun(index: Operand, x: Tensor, before: integer, length: integer): Tensor In any shape.
 ---@field lookup fun(index: Operand, table: Tensor): Tensor [indices, width], from a matrix without rows.
 ---@field random fun(name: string, shape: Shape, domain?: Domain): Tensor

@@ -20,10 +20,6 @@ local windows = {}
 ---@field shape Shape Of the layer's input.
 ---@field [integer] Slide Down, and then across.
 
----@class Core
----A row for each window of [images, height, width, channels]: its product with a matrix, or a reduction.
----@field over_windows fun(images: Tensor, down: Slide, across: Slide, by: Tensor|"add"|"max"): Tensor
-
 ---@param value any One size, or a height and a width.
 ---@param what string
 ---@param least? integer
