@@ -1,4 +1,5 @@
 /* A mistake in a spec exits 2 with its file, its line and its cause, in the user's own names. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "support/harness.h"
@@ -63,6 +64,26 @@ static void the_spec_is_sound_without_a_mistake(void **state) {
     tb_assert_status(tb_test_tabula(TB_ON_CPU, "gen %s -o %s", spec_with(TOP, ""), tb_test_path("out")), 0);
 }
 
+/* The first has many quick events, and the second a few slow ones. */
+static void a_spec_that_never_ends_is_stopped(void **state) {
+    (void)state;
+    static const Mistake mistakes[] = {
+        {TOP, "while true do end", "does not seem to end", 0},
+        {TOP, "local list = {} while true do table.insert(list, 1, 0) end", "does not seem to end", 0},
+    };
+    if (!getenv("TABULA_TEST_FULL")) setenv("TABULA_TRACE_SECONDS", "1", true);
+    expect_refusals(mistakes, TB_COUNT(mistakes));
+    TbTestRun run =
+        tb_test_tabula(TB_ON_CPU, "TABULA_TRACE_SECONDS=soon gen %s -o %s", spec_with(TOP, ""), tb_test_path("out"));
+    tb_assert_status(run, 2);
+    tb_assert_contains(run.errors, "TABULA_TRACE_SECONDS must be a number above 0, not 'soon'");
+}
+
+static int give_the_usual_time(void **state) {
+    (void)state;
+    return unsetenv("TABULA_TRACE_SECONDS");
+}
+
 static void mistakes_in_lua(void **state) {
     (void)state;
     static const Mistake mistakes[] = {
@@ -70,8 +91,6 @@ static void mistakes_in_lua(void **state) {
         {TOP, "x =\xC2\xA0y", "a no-break space", 0},
         {TOP, "error('mine')", "mine", 0},
         {TOP, "optimizer.nothing.more = 1", "'nothing'", 0},
-        {TOP, "while true do end", "does not seem to end", 0},
-        {TOP, "local list = {} while true do table.insert(list, 1, 0) end", "does not seem to end", 0},
         {TOP, "local text = 'x' while true do text = text .. text end", "1 GiB", 0},
         {TOP, "while true do x = Var{} end", "more than 12000 variables", 0},
         {TRAIN, "while true do every(2, math.random) end", "more than 5000 rollouts, loops and phases", 0},
@@ -285,14 +304,16 @@ static void missing_parts(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_spec_is_sound_without_a_mistake),
-                                       cmocka_unit_test(mistakes_in_lua),
-                                       cmocka_unit_test(unknown_names_get_the_nearest),
-                                       cmocka_unit_test(shapes_that_do_not_fit),
-                                       cmocka_unit_test(things_done_in_the_wrong_place),
-                                       cmocka_unit_test(misused_library_functions),
-                                       cmocka_unit_test(misused_layers_and_optimizers),
-                                       cmocka_unit_test(bad_overrides),
-                                       cmocka_unit_test(missing_parts)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_spec_is_sound_without_a_mistake),
+        cmocka_unit_test_teardown(a_spec_that_never_ends_is_stopped, give_the_usual_time),
+        cmocka_unit_test(mistakes_in_lua),
+        cmocka_unit_test(unknown_names_get_the_nearest),
+        cmocka_unit_test(shapes_that_do_not_fit),
+        cmocka_unit_test(things_done_in_the_wrong_place),
+        cmocka_unit_test(misused_library_functions),
+        cmocka_unit_test(misused_layers_and_optimizers),
+        cmocka_unit_test(bad_overrides),
+        cmocka_unit_test(missing_parts)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
