@@ -211,12 +211,34 @@ static void define_row_routines(TbPrinter *printer, const TbKernelPlan *kernel) 
     tb_define_routines(printer, sites, print_row_site);
 }
 
+static bool is_long(const TbLaunch *launch) { return launch->kernel < 0 && tb_unrolled_trips(launch) < launch->count; }
+
+static bool has_long_loop(const TbMachinePlan *plan) {
+    for (TbEntry entry = 0; entry < TB_ENTRY_COUNT; entry++)
+        for (int i = 0; i < plan->launches[entry].count; i++)
+            if (is_long(&plan->launches[entry].items[i])) return true;
+    return false;
+}
+
+/* A graph that is replayed cannot have the whole index of its loop as an argument. */
+static void add_first_trips(TbPrinter *printer) {
+    const TbMachinePlan *plan = printer->plan;
+    const TbLaunch *launch = plan->launches[printer->kernel->block->entry].items, *own = launch;
+    while (own->kernel < 0 || plan->kernels.items[own->kernel] != printer->kernel) own++;
+    for (int depth = 0; launch < own; launch++) {
+        if (launch->kernel >= 0 || launch + launch->length < own) continue;
+        if (is_long(launch)) tb_line(printer, "loops.index[%d] += " TB_FIRST_TRIPS "[%d];", depth, depth);
+        depth++;
+    }
+}
+
 void tb_emit_body(TbPrinter *printer) {
     const TbKernelPlan *kernel = printer->kernel;
     tb_line(printer, "TB_KERNEL_BEGIN(%d);", kernel->threads);
     TbLoopList conditionals = tb_conditionals(printer->target->processor == TB_CUDA ? kernel->block->loop : NULL);
     TB_EACH(loop, conditionals)
         tb_line(printer, "if (*(const float *)(arena + %zu) == 0) return; /* when */", loop->condition->offset);
+    if (printer->target->processor == TB_CUDA && kernel->block->loop) add_first_trips(printer);
     if (kernel->domain)
         emit_rows(printer, kernel);
     else
@@ -248,7 +270,7 @@ TbPrinter tb_printer_for(const TbGraph *graph, const TbMachinePlan *plan) {
     int steps = 0;
     TB_EACH(kernel, plan->kernels)
         TB_EACH(section, kernel->sections) steps += kernel->fragments ? 0 : section->steps.count;
-    TbPrinter printer = {.graph = graph, .target = &plan->target, .in_large_plan = steps > MANY_STEPS};
+    TbPrinter printer = {.graph = graph, .plan = plan, .target = &plan->target, .in_large_plan = steps > MANY_STEPS};
     if (tb_has_tensor_cores(&plan->target))
         printer.activations = tb_find_activations(tb_graph_for(graph, plan->target.precision));
     return printer;
@@ -280,6 +302,7 @@ const char *tb_emit(const TbGraph *graph, TbMachinePlans plans, TbProcessor proc
     TB_EACH(plan, plans) {
         if (plan->target.processor != processor) continue;
         if (!cpu) tb_line(&printer, "\n#if TB_PLAN == %d /* %s */", plan_at, tb_class_name(&plan->target));
+        if (!cpu && has_long_loop(plan)) tb_line(&printer, "__device__ int32_t " TB_FIRST_TRIPS "[%d];", TB_LOOP_DEPTH);
         TbPrinter fresh = tb_printer_for(graph, plan);
         if (fresh.activations) tb_line(&printer, "#include <tabula/cuda/fragment.h>");
         TB_EACH(kernel, plan->kernels) add_kernel(&printer.out, fresh, kernel);

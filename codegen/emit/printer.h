@@ -17,6 +17,7 @@ typedef struct {
     TbText out;
     int depth;
     const TbGraph *graph;
+    const TbMachinePlan *plan;
     const TbKernelPlan *kernel;
     const bool *activations; /* by node id, in a plan that has quick functions for them */
     const TbTarget *target;

@@ -280,6 +280,16 @@ def simulated(bench: Bench) -> None:
         bench.report.sections.append(targets(bench.tabula.shell))
 
 
+def graph_nodes(bench: Bench) -> None:
+    rows = []
+    for minibatches in (32, 320, 3200):
+        explained = Tabula(bench.tabula.shell, "cuda").command(
+            "explain", "tests/scale/plain.lua", f"minibatches={minibatches}", "--arch", "sm_90"
+        )
+        rows.append([str(number) for number in (minibatches, explained["graph_nodes"], explained["graph_replays"])])
+    bench.report.sections.append(table(["Minibatches an iteration, on sm_90", "Graph nodes", "Replays"], rows))
+
+
 def published(bench: Bench) -> None:
     if has_simulator(bench, "published"):
         bench.report.sections.append(compare(bench.tabula.shell)[0])
@@ -345,6 +355,7 @@ CASES: dict[str, Callable[[Bench], None]] = {
     "deep": deep,
     "deep_nvrtc": deep_nvrtc,
     "lookup": lookup,
+    "graph_nodes": graph_nodes,
     "simulated": simulated,
     "published": published,
     "planner": planner,

@@ -52,6 +52,7 @@ static void one_on_the_host_reads_them(void **state) { expect_inputs(tb_test_dev
 
 static void tiles_on_a_gpu_read_them(void **state) {
     (void)state;
+    tb_test_need_full();
     const char *folder = tb_test_train(TB_ON_CUDA, DIAL, "--precision fp32").folder;
     expect_series(folder, "sight", (double[]){0, 1, 2, 3});
     expect_series(folder, "reward", (double[]){3.5, 3.5, 6.5, 12.5});
@@ -148,6 +149,7 @@ static void defaults_and_evaluations_have_their_own_values(void **state) {
 }
 
 static void a_fixed_setting_changes_the_environment(void **state) {
+    if (tb_test_device(state) == TB_ON_CUDA) tb_test_need_full();
     const char *gif = tb_test_path("dial.gif"), *words = tb_format("length=5 shade=9 pay=1.0 --gif %s", gif);
     tb_assert_near(return_of(evaluate(tb_test_device(state), dial_run(), words)), 5 * (48 + 1), 0);
     assert_int_equal(shade_in(gif), 9);
