@@ -103,7 +103,9 @@ def envs(bench: Bench) -> None:
 
 
 def agents(bench: Bench) -> None:
-    runs = bench.windows("Agents", few=("specs/turf.lua", "agents=16"), many=("specs/turf.lua", "agents=1024"))
+    """With one network for both teams, since a team of 8 would run the other's too, and flatter the ratio."""
+    turf = ("specs/turf.lua", "teams=false")
+    runs = bench.windows("Agents", few=(*turf, "agents=16"), many=(*turf, "agents=1024"))
     bench.add_own("turf.lua, 1,024 agents, steps/s", (run.rate for run in runs["many"]), count)
     pairs = zip(runs["few"], runs["many"])
     bench.add_own("1,024 agents over 16 (target 70%)", (many.rate / few.rate for few, many in pairs), share)
