@@ -15,23 +15,23 @@ TB_KERNEL(tb_train_1_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [48][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086208); /* [48][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1110592); /* [112][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1110784); /* [112][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1124928); /* [112][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1125120); /* [112][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 1139264); /* [19][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1139456); /* [19][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 1141696); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 1141888); /* [17][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -62,30 +62,30 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    float *const starts_0 = (float *)(arena + 1143872); /* [1024][32] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [48][128] */
-    float *const obs_0 = (float *)(arena + 1274944); /* [1024][32][118] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1110592); /* [112][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1124928); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 1139264); /* [19][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 1141696); /* [17][32] */
-    float *const critic_0 = (float *)(arena + 16741440); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 16872512); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 17003584); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 17134656); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 17265728); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 17396800); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17527872); /* [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 17658944); /* [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 17790016); /* [1024][32] */
-    float *const all_length_parts_0 = (float *)(arena + 17921088); /* [64][16] */
-    float *const all_waited_parts_0 = (float *)(arena + 17925184); /* [64][16] */
-    float *const sum_parts_0 = (float *)(arena + 17929280); /* [64][16] */
-    float *const all_length_parts_1 = (float *)(arena + 17933376); /* [64][16] */
-    float *const all_total_parts_0 = (float *)(arena + 17937472); /* [64][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 17941568); /* [64][16] */
-    float *const sum_parts_1 = (float *)(arena + 17945664); /* [64][16] */
-    float *const all_value_parts_0 = (float *)(arena + 17949760); /* [64][16] */
+    float *const first_0 = (float *)(arena + 1144064); /* [1024][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1086208); /* [48][128] */
+    float *const obs_0 = (float *)(arena + 1275136); /* [1024][32][118] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1110784); /* [112][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1125120); /* [112][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1139456); /* [19][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 1141888); /* [17][32] */
+    float *const critic_0 = (float *)(arena + 16741632); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 16872704); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 17003776); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 17134848); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 17265920); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17396992); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17528064); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 17659136); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 17790208); /* [1024][32] */
+    float *const all_length_parts_0 = (float *)(arena + 17921280); /* [64][16] */
+    float *const all_waited_parts_0 = (float *)(arena + 17925376); /* [64][16] */
+    float *const sum_parts_0 = (float *)(arena + 17929472); /* [64][16] */
+    float *const all_length_parts_1 = (float *)(arena + 17933568); /* [64][16] */
+    float *const all_total_parts_0 = (float *)(arena + 17937664); /* [64][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 17941760); /* [64][16] */
+    float *const sum_parts_1 = (float *)(arena + 17945856); /* [64][16] */
+    float *const all_value_parts_0 = (float *)(arena + 17949952); /* [64][16] */
     float *const all_length_0 = (float *)(shared + 28224); /* [1][LANES] */
     float *const all_waited_0 = (float *)(shared + 28288); /* [1][LANES] */
     float *const sum_0 = (float *)(shared + 28352); /* [1][LANES] */
@@ -112,7 +112,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     float *const latest_carry_1 = (float *)(shared + 29120); /* [1][LANES] */
     float *const state_carry_0 = (float *)(shared + 11648); /* [32][LANES] */
     float *const state_carry_1 = (float *)(shared + 13696); /* [32][LANES] */
-    float *const starts_1 = (float *)(shared + 29184); /* [1][LANES] */
+    float *const first_1 = (float *)(shared + 29184); /* [1][LANES] */
     float *const random_0 = (float *)(shared + 28032); /* [3][LANES] */
     float *const obs_1 = (float *)(shared + 0); /* [118][LANES] */
     float *const encoder_0 = (float *)(shared + 15744); /* [32][LANES] */
@@ -220,17 +220,18 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             float *const terminated_1_t = terminated_1 + (size_t)(t - start) * 1 * LANES;
             float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
-                const TbVec starts_2 = 1.0f - TB_CELL(running_carry_0, 0);
+                const TbVec first_2 = 1.0f - TB_CELL(running_carry_0, 0);
                 TB_CELL(value_0_t, 0) = tb_splat(0.0f);
-                TB_CELL(starts_1, 0) = starts_2;
+                TB_CELL(first_1, 0) = first_2;
             }
             TB_CELLS(f, 3) {
-                const TbVec random_1 = tb_random(run_seed_0[0], 0x5f82e3b7u, run_iteration_0[0] * 32, tb_splat(t), tb_count_from(tile.first + r), tb_splat(f));
+                const TbVec row_0 = tb_count_from(tile.first + r);
+                const TbVec random_1 = tb_random(run_seed_0[0], 0x5f82e3b7u, run_iteration_0[0] * 32, tb_splat(t), row_0, tb_splat(f));
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 1085952), run_iteration_0[0] * 32 + t);
-            tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
+            tb_observe(tile, obs_1, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 1086144), run_iteration_0[0] * 32 + t);
+            tb_write(tile, first_0, first_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
             tb_write(tile, obs_0, obs_1, 118, 118, t, 32);
@@ -240,7 +241,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             TB_CELLS(f, 32) {
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
+                const TbVec memory_0 = tb_where(TB_CELL(first_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
                 const TbVec gap_0 = candidate_0 - memory_0;
                 const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)), gap_0, memory_0);
                 const TbVec encoder_2 = TB_CELL(encoder_0, f);
@@ -257,7 +258,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             TB_CELLS(f, 32) {
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
+                const TbVec memory_0 = tb_where(TB_CELL(first_1, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
                 const TbVec gap_0 = candidate_0 - memory_0;
                 const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)), gap_0, memory_0);
                 const TbVec output_4 = TB_CELL(output_0, f);
@@ -330,7 +331,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1, (int64_t *)(arena + 1085952), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1, (int64_t *)(arena + 1086144), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -348,7 +349,8 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 const TbVec terminated_2 = TB_CELL(all_0_t, 1);
                 const TbVec truncated_2 = TB_CELL(all_0_t, 2);
                 const TbVec ended_2 = tb_where(tb_eq(terminated_2, terminated_2), tb_max(terminated_2, truncated_2), terminated_2);
-                const TbVec cut_off_1 = tb_where(tb_eq(truncated_2, truncated_2), tb_max(truncated_2, tb_eq(tb_splat(t), tb_splat(31.0f))), truncated_2);
+                const TbVec is_last_0 = tb_eq(tb_splat(t), tb_splat(31.0f));
+                const TbVec cut_off_1 = tb_where(tb_eq(truncated_2, truncated_2), tb_max(truncated_2, is_last_0), truncated_2);
                 const TbVec used_1 = cut_off_1 * (1.0f - terminated_2);
                 const TbVec earlier_0 = TB_CELL(running_carry_1, 0);
                 const TbVec owed_0 = TB_CELL(where_carry_0, 0) + 1.0f;
@@ -390,7 +392,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, raw_0, tb_env_of_lane(env_state_0, tile.first), used_0, (int64_t *)(arena + 1085952), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, raw_0, tb_env_of_lane(env_state_0, tile.first), used_0, (int64_t *)(arena + 1086144), run_iteration_0[0] * 32 + t);
             }
             tb_write(tile, terminated_0, terminated_1_t, 1, 1, t, 32);
             tb_write(tile, truncated_0, truncated_1, 1, 1, t, 32);
@@ -399,12 +401,8 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             if (any_cut_off_0_t) {
                 tb_matmul(tile, encoder_1, raw_0, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
                 tb_barrier();
-            }
-            if (any_cut_off_0_t) {
                 tb_matmul(tile, memory_1_gates_1, encoder_1, memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
                 tb_barrier();
-            }
-            if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
                     const TbVec hidden_0 = TB_CELL(memory_1_gates_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
@@ -417,12 +415,8 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                     TB_CELL(output_2, f) = output_4;
                 }
                 tb_barrier();
-            }
-            if (any_cut_off_0_t) {
                 tb_matmul(tile, memory_2_gates_1, output_2, memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
                 tb_barrier();
-            }
-            if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
                     const TbVec hidden_0 = TB_CELL(memory_2_gates_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
@@ -435,12 +429,8 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                     TB_CELL(output_3, f) = output_5;
                 }
                 tb_barrier();
-            }
-            if (any_cut_off_0_t) {
                 tb_matmul(tile, critic_1, output_3, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
                 tb_barrier();
-            }
-            if (any_cut_off_0_t) {
                 TB_CELLS(f, 1) {
                     const TbVec value_1 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(critic_1, 0), tb_splat(0));
                     TB_CELL(value_0_t, 0) = value_1;
@@ -533,36 +523,36 @@ TB_KERNEL(tb_train_2_rollout, 1) {
 TB_KERNEL(tb_train_2_subtotals_64, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const all_ended_parts_0 = (float *)(arena + 17941568); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [128] */
+        float *const all_ended_parts_0 = (float *)(arena + 17941760); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [128] */
         tb_partial_sum(message_0 + 0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const sum_parts_0 = (float *)(arena + 17945664); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [128] */
+        float *const sum_parts_0 = (float *)(arena + 17945856); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [128] */
         tb_partial_sum(message_0 + 16, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_value_parts_0 = (float *)(arena + 17949760); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [128] */
+        float *const all_value_parts_0 = (float *)(arena + 17949952); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [128] */
         tb_partial_sum(message_0 + 32, all_value_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const sum_parts_0 = (float *)(arena + 17929280); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [128] */
+        float *const sum_parts_0 = (float *)(arena + 17929472); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [128] */
         tb_partial_sum(message_0 + 48, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const all_length_parts_0 = (float *)(arena + 17933376); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [128] */
+        float *const all_length_parts_0 = (float *)(arena + 17933568); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [128] */
         tb_partial_sum(message_0 + 64, all_length_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const all_total_parts_0 = (float *)(arena + 17937472); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [128] */
+        float *const all_total_parts_0 = (float *)(arena + 17937664); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [128] */
         tb_partial_sum(message_0 + 80, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
-        float *const all_length_parts_0 = (float *)(arena + 17921088); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [128] */
+        float *const all_length_parts_0 = (float *)(arena + 17921280); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [128] */
         tb_partial_sum(message_0 + 96, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, loops.rank, loops.ranks);
     } else if (task < 8) {
-        float *const all_waited_parts_0 = (float *)(arena + 17925184); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [128] */
+        float *const all_waited_parts_0 = (float *)(arena + 17925376); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [128] */
         tb_partial_sum(message_0 + 112, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -572,19 +562,19 @@ TB_KERNEL(tb_train_2_subtotals_64, 1) {
  * Spec lines: 23, 25
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 4
- * Cost: 535 FLOP, 32.9 kB, an estimated 1.09 us
+ * Cost: 536 FLOP, 32.9 kB, an estimated 1.09 us
  */
 TB_KERNEL(tb_train_3_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 1085440); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 1085504); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 1084992); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 1084864); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 1084928); /* variable */
-        float *const metric_explained_variance_0 = (float *)(arena + 1085184); /* variable */
-        float *const metric_learning_rate_0 = (float *)(arena + 1085248); /* variable */
-        float *const non_finite_1_0 = (float *)(arena + 1085568); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1085632); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1085696); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1085184); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1085056); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1085120); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1085376); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1085440); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 1085760); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
@@ -596,13 +586,14 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             non_finite_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const all_ended_parts_0 = (float *)(arena + 17941568); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [128] */
-        float *const all_ended_0 = (float *)(arena + 1086528);
-        float *const sum_parts_0 = (float *)(arena + 17945664); /* [64][16] */
-        float *const sum_0 = (float *)(arena + 1086592);
-        float *const metric_episodes_0 = (float *)(arena + 1085120); /* variable */
-        float *const metric_env_score_0 = (float *)(arena + 1085056); /* variable */
+        float *const all_ended_parts_0 = (float *)(arena + 17941760); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [128] */
+        float *const all_ended_0 = (float *)(arena + 1086720);
+        float *const sum_parts_0 = (float *)(arena + 17945856); /* [64][16] */
+        float *const sum_0 = (float *)(arena + 1086784);
+        float *const metric_episodes_0 = (float *)(arena + 1085312); /* variable */
+        float *const metric_env_score_0 = (float *)(arena + 1085248); /* variable */
+        float *const count_env_score_0 = (float *)(arena + 1084992); /* variable */
         tb_combine_ranks(all_ended_0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_combine_ranks(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 16, loops.ranks, 64);
         tb_barrier();
@@ -611,15 +602,19 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             metric_episodes_0[0] = tb_first(add_0);
         }
         TB_ELEMENTS(f, 0, 1) {
-            const TbVec summed_0 = tb_splat(sum_0[0]) / tb_splat(all_ended_0[0]);
-            const TbVec add_0 = 0.0f + summed_0;
+            const TbVec where_0 = tb_where(tb_splat(all_ended_0[0]), tb_splat(sum_0[0]), tb_splat(0.0f));
+            const TbVec add_0 = 0.0f + where_0;
             metric_env_score_0[0] = tb_first(add_0);
         }
+        TB_ELEMENTS(f, 0, 1) {
+            const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
+            count_env_score_0[0] = tb_first(add_0);
+        }
     } else if (task < 3) {
-        float *const all_value_parts_0 = (float *)(arena + 17949760); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [128] */
-        float *const all_value_0 = (float *)(arena + 1086656);
-        float *const usual_value_0 = (float *)(arena + 1086720);
+        float *const all_value_parts_0 = (float *)(arena + 17949952); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [128] */
+        float *const all_value_0 = (float *)(arena + 1086848);
+        float *const usual_value_0 = (float *)(arena + 1086912);
         tb_combine_ranks(all_value_0, all_value_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 32, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -627,21 +622,21 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             usual_value_0[0] = tb_first(usual_value_1);
         }
     } else if (task < 4) {
-        float *const all_length_parts_0 = (float *)(arena + 17921088); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [128] */
-        float *const all_length_0 = (float *)(arena + 1086784);
-        float *const all_waited_parts_0 = (float *)(arena + 17925184); /* [64][16] */
-        float *const all_waited_0 = (float *)(arena + 1086848);
-        float *const sum_parts_0 = (float *)(arena + 17929280); /* [64][16] */
-        float *const sum_0 = (float *)(arena + 1086912);
-        float *const all_length_parts_1 = (float *)(arena + 17933376); /* [64][16] */
-        float *const all_length_1 = (float *)(arena + 1086976);
-        float *const all_total_parts_0 = (float *)(arena + 17937472); /* [64][16] */
-        float *const all_total_0 = (float *)(arena + 1087040);
+        float *const all_length_parts_0 = (float *)(arena + 17921280); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [128] */
+        float *const all_length_0 = (float *)(arena + 1086976);
+        float *const all_waited_parts_0 = (float *)(arena + 17925376); /* [64][16] */
+        float *const all_waited_0 = (float *)(arena + 1087040);
+        float *const sum_parts_0 = (float *)(arena + 17929472); /* [64][16] */
+        float *const sum_0 = (float *)(arena + 1087104);
+        float *const all_length_parts_1 = (float *)(arena + 17933568); /* [64][16] */
+        float *const all_length_1 = (float *)(arena + 1087168);
+        float *const all_total_parts_0 = (float *)(arena + 17937664); /* [64][16] */
+        float *const all_total_0 = (float *)(arena + 1087232);
         float *const rollout_longest_0 = (float *)(arena + 424448); /* variable */
-        float *const where_0 = (float *)(arena + 1087104);
-        float *const metric_mean_length_0 = (float *)(arena + 1085312); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 1085376); /* variable */
+        float *const where_0 = (float *)(arena + 1087296);
+        float *const metric_mean_length_0 = (float *)(arena + 1085504); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 1085568); /* variable */
         tb_combine_ranks(all_length_0, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 96, loops.ranks, 64);
         tb_combine_ranks(all_waited_0, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 112, loops.ranks, 64);
         tb_combine_ranks(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 48, loops.ranks, 64);
@@ -686,39 +681,39 @@ TB_KERNEL(tb_train_4_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1086784); /* [48][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086976); /* [48][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1111360); /* [112][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1111552); /* [112][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1125696); /* [112][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1125888); /* [112][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 1140032); /* [19][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1140224); /* [19][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 17921088); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 17921280); /* [17][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 17923264); /* [48][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 17923456); /* [48][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 7) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 17926336); /* [48][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 17926528); /* [48][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 3, 32, false);
     } else if (task < 8) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 17929408); /* [48][96] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 17929600); /* [48][96] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 32, 96, 32, false);
     } else if (task < 9) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 17947840); /* [48][96] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 17948032); /* [48][96] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 32, 96, 32, false);
     }
     TB_KERNEL_END();
@@ -730,13 +725,13 @@ TB_KERNEL(tb_train_4_tensors, 1) {
  * Tasks: 64, divided among up to 64 ranks
  * Schedule: values=tiles axis=time lanes=32 weights=streamed rematerialise=0 threads=1 tasks=64
  * Tiles: 512, each a segment in chunks of 32 steps of a minibatch of 512 by 32
- * A task's memory: 162 kB shared, 0 B of workspace
+ * A task's memory: 161 kB shared, 0 B of workspace
  * Cost: 973 MFLOP, 11.1 MB, an estimated 1.88e+03 us
  */
 TB_KERNEL(tb_train_5_minibatch, 1) {
     TB_KERNEL_BEGIN(1);
     enum { LANES = 32 };
-    TB_TASK_MEMORY(162112, 0, 0);
+    TB_TASK_MEMORY(160960, 0, 0);
     float *const setting_gamma_0 = (float *)(arena + 428992); /* variable */
     float *const setting_lambda_0 = (float *)(arena + 429056); /* variable */
     float *const setting_clip_0 = (float *)(arena + 428864); /* variable */
@@ -744,69 +739,69 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
     float *const setting_entropy_coef_0 = (float *)(arena + 428928); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 17658944); /* [1024][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 17790016); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 1143872); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 1274944); /* [1024][32][118] */
-    float *const action_0 = (float *)(arena + 16872512); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 17003584); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 17134656); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 17265728); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 17396800); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17527872); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 16741440); /* [1024][32][1] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 1086784); /* [48][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1111360); /* [112][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1125696); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 1140032); /* [19][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 17921088); /* [17][32] */
-    float *const usual_value_0 = (float *)(arena + 1086720);
+    float *const memory_1_state_1_0 = (float *)(arena + 17659136); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 17790208); /* [1024][32] */
+    float *const first_0 = (float *)(arena + 1144064); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 1275136); /* [1024][32][118] */
+    float *const action_0 = (float *)(arena + 16872704); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 17003776); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 17134848); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 17265920); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17396992); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17528064); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 16741632); /* [1024][32][1] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1086976); /* [48][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1111552); /* [112][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1125888); /* [112][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1140224); /* [19][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 17921280); /* [17][32] */
+    float *const usual_value_0 = (float *)(arena + 1086912);
     float *const setting_value_clip_0 = (float *)(arena + 429312); /* variable */
-    float *const critic_weight_packed_1 = (float *)(arena + 17923264); /* [48][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 17966272); /* [64][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 17926336); /* [48][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 17974464); /* [64][96] */
-    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 17929408); /* [48][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17999040); /* [64][3072] */
-    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 17947840); /* [48][96] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18785472); /* [64][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 19571904); /* [64][3776] */
-    float *const summed_parts_0 = (float *)(arena + 20538560); /* [64][16] */
-    float *const summed_parts_1 = (float *)(arena + 20542656); /* [64][16] */
-    float *const summed_parts_2 = (float *)(arena + 20546752); /* [64][16] */
-    float *const all_advantage_parts_0 = (float *)(arena + 20550848); /* [64][16] */
-    float *const all_gain_parts_0 = (float *)(arena + 20554944); /* [64][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 20559040); /* [64][16] */
-    float *const summed_parts_3 = (float *)(arena + 20563136); /* [64][16] */
-    float *const summed_parts_4 = (float *)(arena + 20567232); /* [64][16] */
-    float *const summed_parts_5 = (float *)(arena + 20571328); /* [64][16] */
-    float *const summed_0 = (float *)(shared + 158848); /* [1][LANES] in [1][48] */
-    float *const summed_1 = (float *)(shared + 159040); /* [1][LANES] in [1][48] */
-    float *const summed_2 = (float *)(shared + 159232); /* [1][LANES] in [1][48] */
-    float *const all_advantage_0 = (float *)(shared + 159424); /* [1][LANES] in [1][48] */
-    float *const all_gain_0 = (float *)(shared + 159616); /* [1][LANES] in [1][48] */
-    float *const all_miss_0 = (float *)(shared + 159808); /* [1][LANES] in [1][48] */
-    float *const summed_3 = (float *)(shared + 160000); /* [1][LANES] in [1][48] */
-    float *const summed_4 = (float *)(shared + 160192); /* [1][LANES] in [1][48] */
-    float *const summed_5 = (float *)(shared + 160384); /* [1][LANES] in [1][48] */
+    float *const critic_weight_packed_1 = (float *)(arena + 17923456); /* [48][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 17966464); /* [64][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 17926528); /* [48][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 17974656); /* [64][96] */
+    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 17929600); /* [48][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17999232); /* [64][3072] */
+    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 17948032); /* [48][96] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18785664); /* [64][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 19572096); /* [64][3776] */
+    float *const summed_parts_0 = (float *)(arena + 20538752); /* [64][16] */
+    float *const summed_parts_1 = (float *)(arena + 20542848); /* [64][16] */
+    float *const summed_parts_2 = (float *)(arena + 20546944); /* [64][16] */
+    float *const all_advantage_parts_0 = (float *)(arena + 20551040); /* [64][16] */
+    float *const all_gain_parts_0 = (float *)(arena + 20555136); /* [64][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 20559232); /* [64][16] */
+    float *const summed_parts_3 = (float *)(arena + 20563328); /* [64][16] */
+    float *const summed_parts_4 = (float *)(arena + 20567424); /* [64][16] */
+    float *const summed_parts_5 = (float *)(arena + 20571520); /* [64][16] */
+    float *const summed_0 = (float *)(shared + 160192); /* [1][TB_WIDTH] */
+    float *const summed_1 = (float *)(shared + 160256); /* [1][TB_WIDTH] */
+    float *const summed_2 = (float *)(shared + 160320); /* [1][TB_WIDTH] */
+    float *const all_advantage_0 = (float *)(shared + 160384); /* [1][TB_WIDTH] */
+    float *const all_gain_0 = (float *)(shared + 160448); /* [1][TB_WIDTH] */
+    float *const all_miss_0 = (float *)(shared + 160512); /* [1][TB_WIDTH] */
+    float *const summed_3 = (float *)(shared + 160576); /* [1][TB_WIDTH] */
+    float *const summed_4 = (float *)(shared + 160640); /* [1][TB_WIDTH] */
+    float *const summed_5 = (float *)(shared + 160704); /* [1][TB_WIDTH] */
     float *const squares_0 = (float *)(shared + 18432); /* [1][LANES] in [1][48] */
-    float *const mul_0 = (float *)(shared + 160576); /* [1][LANES] in [1][48] */
-    float *const d_all_miss_0 = (float *)(shared + 160768); /* [1][LANES] in [1][48] */
-    float *const sub_0 = (float *)(shared + 160960); /* [1][LANES] in [1][48] */
-    float *const add_0 = (float *)(shared + 161152); /* [1][LANES] in [1][48] */
-    float *const d_sum_0 = (float *)(shared + 161344); /* [1][LANES] in [1][48] */
+    float *const mul_0 = (float *)(shared + 158848); /* [1][LANES] in [1][48] */
+    float *const d_all_miss_0 = (float *)(shared + 159040); /* [1][LANES] in [1][48] */
+    float *const sub_0 = (float *)(shared + 159232); /* [1][LANES] in [1][48] */
+    float *const add_0 = (float *)(shared + 159424); /* [1][LANES] in [1][48] */
+    float *const d_sum_0 = (float *)(shared + 159616); /* [1][LANES] in [1][48] */
     float *const const_0 = (float *)(shared + 0); /* [32][LANES] in [32][48] */
-    float *const shuffle_0 = (float *)(shared + 161536); /* [1][LANES] in [1][48] */
+    float *const shuffle_0 = (float *)(shared + 159808); /* [1][LANES] in [1][48] */
     float *const memory_1_state_1_1 = (float *)(shared + 6144); /* [32][LANES] in [32][48] */
     float *const memory_2_state_1_1 = (float *)(shared + 12288); /* [32][LANES] in [32][48] */
-    float *const known_carries_0 = (float *)(shared + 161920);
-    float *const critic_carries_0 = (float *)(shared + 161984);
-    float *const advantage_carries_0 = (float *)(shared + 162048);
+    float *const known_carries_0 = (float *)(shared + 160768);
+    float *const critic_carries_0 = (float *)(shared + 160832);
+    float *const advantage_carries_0 = (float *)(shared + 160896);
     float *const d_earlier_carries_0 = (float *)(shared + 157824);
     float *const d_earlier_carries_1 = (float *)(shared + 158080);
     float *const state_carries_0 = (float *)(shared + 158336);
     float *const state_carries_1 = (float *)(shared + 158592);
-    float *const starts_1 = (float *)(shared + 161728); /* [1][LANES] in [1][48] */
+    float *const first_1 = (float *)(shared + 160000); /* [1][LANES] in [1][48] */
     float *const obs_1 = (float *)(shared + 0); /* [118][LANES] in [118][48] */
     float *const action_1 = (float *)(shared + 74688); /* [1][LANES] in [1][48] */
     float *const log_prob_1 = (float *)(shared + 74880); /* [1][LANES] in [1][48] */
@@ -877,15 +872,15 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
 
     const TbTile tile = tb_segment_tile(LANES, THREADS, 0, true);
     TB_CELLS(f, 1) {
-        TB_CELL(summed_0, 0) = tb_splat(0.0f);
-        TB_CELL(summed_1, 0) = tb_splat(0.0f);
-        TB_CELL(summed_2, 0) = tb_splat(0.0f);
-        TB_CELL(all_advantage_0, 0) = tb_splat(0.0f);
-        TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
-        TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
-        TB_CELL(summed_3, 0) = tb_splat(0.0f);
-        TB_CELL(summed_4, 0) = tb_splat(0.0f);
-        TB_CELL(summed_5, 0) = tb_splat(0.0f);
+        TB_FOLDED_CELL(summed_0, 0) = tb_splat(0.0f);
+        TB_FOLDED_CELL(summed_1, 0) = tb_splat(0.0f);
+        TB_FOLDED_CELL(summed_2, 0) = tb_splat(0.0f);
+        TB_FOLDED_CELL(all_advantage_0, 0) = tb_splat(0.0f);
+        TB_FOLDED_CELL(all_gain_0, 0) = tb_splat(0.0f);
+        TB_FOLDED_CELL(all_miss_0, 0) = tb_splat(0.0f);
+        TB_FOLDED_CELL(summed_3, 0) = tb_splat(0.0f);
+        TB_FOLDED_CELL(summed_4, 0) = tb_splat(0.0f);
+        TB_FOLDED_CELL(summed_5, 0) = tb_splat(0.0f);
     }
     tb_barrier();
     TB_ROLLED
@@ -910,7 +905,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16, 1, 1, 1, 1, 0, TB_SAMPLE_INDEX);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16, 1, 1, tb_seating(1, 1, 0, 1, 1), 1, 1, 0, TB_SAMPLE_INDEX);
         tb_barrier();
         tb_read(tile, memory_1_state_1_1, memory_1_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_read(tile, memory_2_state_1_1, memory_2_state_1_0, shuffle_0, 32, 32, 0, 1);
@@ -925,7 +920,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 32) {
-            tb_read(tile, starts_1, starts_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, first_1, first_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, obs_1, obs_0, shuffle_0, 118, 118, t, 32);
             tb_read(tile, action_1, action_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, log_prob_1, log_prob_0, shuffle_0, 1, 1, t, 32);
@@ -973,7 +968,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 TB_IN_ORDER(r, LANES, 4, 1) {
                     TB_READ_QUAD(steps_0, sigmoid_0, f, true);
                     TB_READ_QUAD(steps_1, candidate_0, f, true);
-                    TB_READ_QUAD(steps_2, starts_1, 0, false);
+                    TB_READ_QUAD(steps_2, first_1, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_2 = carry_0;
@@ -990,7 +985,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec sigmoid_6 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f));
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
+                const TbVec memory_0 = tb_where(TB_CELL(first_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
                 const TbVec gap_0 = TB_CELL(candidate_0, f) - memory_0;
                 const TbVec state_0 = tb_fma(TB_CELL(sigmoid_0, f), gap_0, memory_0);
                 const TbVec encoder_1 = TB_CELL(encoder_0, f);
@@ -1017,7 +1012,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 TB_IN_ORDER(r, LANES, 4, 1) {
                     TB_READ_QUAD(steps_0, sigmoid_3, f, true);
                     TB_READ_QUAD(steps_1, candidate_1, f, true);
-                    TB_READ_QUAD(steps_2, starts_1, 0, false);
+                    TB_READ_QUAD(steps_2, first_1, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_2 = carry_0;
@@ -1034,7 +1029,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec sigmoid_6 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f));
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_1, f));
+                const TbVec memory_0 = tb_where(TB_CELL(first_1, 0), tb_splat(0.0f), TB_CELL(earlier_1, f));
                 const TbVec gap_0 = TB_CELL(candidate_1, f) - memory_0;
                 const TbVec state_0 = tb_fma(TB_CELL(sigmoid_3, f), gap_0, memory_0);
                 const TbVec output_2 = TB_CELL(output_0, f);
@@ -1162,11 +1157,11 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 const TbVec d_miss_1 = tb_where(eq_0, tb_splat(0.0f), d_all_miss_1) + tb_where(tb_eq(miss_0, max_0), d_miss_0, tb_splat(0.0f));
                 const TbVec d_sub_1 = d_miss_1 * sub_2;
                 const TbVec d_value_2 = d_value_1 + (d_sub_1 + d_sub_1);
-                TB_CELL(summed_0, 0) += mul_1;
-                TB_CELL(summed_1, 0) += sub_1;
-                TB_CELL(summed_2, 0) += mul_2;
-                TB_CELL(all_advantage_0, 0) += advantage_1;
-                TB_CELL(all_miss_0, 0) += miss_1;
+                TB_FOLDED_CELL(summed_0, 0) += mul_1;
+                TB_FOLDED_CELL(summed_1, 0) += sub_1;
+                TB_FOLDED_CELL(summed_2, 0) += mul_2;
+                TB_FOLDED_CELL(all_advantage_0, 0) += advantage_1;
+                TB_FOLDED_CELL(all_miss_0, 0) += miss_1;
                 TB_CELL(advantage_0, 0) = advantage_1;
                 TB_CELL(d_value_0, 0) = d_value_2;
             }
@@ -1203,10 +1198,10 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 const TbVec lt_1 = tb_lt(tb_splat(setting_clip_0[0]), tb_abs(sub_2));
                 const TbVec d_ratio_0 = tb_where(clipped_0, tb_splat(0.0f), -6.1035156e-05f * advantage_1);
                 const TbVec d_log_ratio_1 = tb_where(d_ratio_0, d_ratio_0 * ratio_0, tb_splat(0.0f));
-                TB_CELL(all_gain_0, 0) += gain_0;
-                TB_CELL(summed_3, 0) += neg_0;
-                TB_CELL(summed_4, 0) += sub_3;
-                TB_CELL(summed_5, 0) += lt_1;
+                TB_FOLDED_CELL(all_gain_0, 0) += gain_0;
+                TB_FOLDED_CELL(summed_3, 0) += neg_0;
+                TB_FOLDED_CELL(summed_4, 0) += sub_3;
+                TB_FOLDED_CELL(summed_5, 0) += lt_1;
                 TB_CELL(d_log_ratio_0, 0) = d_log_ratio_1;
             }
             tb_matmul(tile, d_output_0, d_value_0, critic_weight_packed_1, 1, 1, 32, TB_IN_PLACE);
@@ -1252,7 +1247,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             TB_SCANS(f, 32) {
                 TbVec carry_0 = TB_BY_FEATURE(d_earlier_carries_1[(t / LANES + 1) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    TB_READ_QUAD(steps_0, starts_1, 0, false);
+                    TB_READ_QUAD(steps_0, first_1, 0, false);
                     TB_READ_QUAD(steps_1, d_gap_0, f, true);
                     TB_READ_QUAD(steps_2, sigmoid_3, f, true);
                     TbQuad carry_0_steps;
@@ -1274,7 +1269,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
                 const TbVec sigmoid_7 = TB_CELL(sigmoid_4, f);
                 const TbVec candidate_2 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_7);
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_1, f));
+                const TbVec memory_0 = tb_where(TB_CELL(first_1, 0), tb_splat(0.0f), TB_CELL(earlier_1, f));
                 const TbVec gap_0 = candidate_2 - memory_0;
                 const TbVec state_0 = tb_fma(sigmoid_6, gap_0, memory_0);
                 const TbVec gap_1 = state_0 - TB_CELL(output_0, f);
@@ -1302,7 +1297,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             TB_SCANS(f, 32) {
                 TbVec carry_0 = TB_BY_FEATURE(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    TB_READ_QUAD(steps_0, starts_1, 0, false);
+                    TB_READ_QUAD(steps_0, first_1, 0, false);
                     TB_READ_QUAD(steps_1, d_gap_1, f, true);
                     TB_READ_QUAD(steps_2, sigmoid_0, f, true);
                     TbQuad carry_0_steps;
@@ -1324,7 +1319,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
                 const TbVec sigmoid_7 = TB_CELL(sigmoid_1, f);
                 const TbVec candidate_2 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_7);
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
+                const TbVec memory_0 = tb_where(TB_CELL(first_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
                 const TbVec gap_0 = candidate_2 - memory_0;
                 const TbVec state_0 = tb_fma(sigmoid_6, gap_0, memory_0);
                 const TbVec gap_1 = state_0 - TB_CELL(encoder_0, f);
@@ -1351,15 +1346,15 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             tb_barrier();
         }
     }
-    tb_batch_reduce(tile, summed_parts_0 + (size_t)task * 16, summed_0, 1, TB_SUM);
-    tb_batch_reduce(tile, summed_parts_1 + (size_t)task * 16, summed_1, 1, TB_SUM);
-    tb_batch_reduce(tile, summed_parts_2 + (size_t)task * 16, summed_2, 1, TB_SUM);
-    tb_batch_reduce(tile, all_advantage_parts_0 + (size_t)task * 16, all_advantage_0, 1, TB_SUM);
-    tb_batch_reduce(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
-    tb_batch_reduce(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
-    tb_batch_reduce(tile, summed_parts_3 + (size_t)task * 16, summed_3, 1, TB_SUM);
-    tb_batch_reduce(tile, summed_parts_4 + (size_t)task * 16, summed_4, 1, TB_SUM);
-    tb_batch_reduce(tile, summed_parts_5 + (size_t)task * 16, summed_5, 1, TB_SUM);
+    tb_batch_reduce(tb_strip_of(tile), summed_parts_0 + (size_t)task * 16, summed_0, 1, TB_SUM);
+    tb_batch_reduce(tb_strip_of(tile), summed_parts_1 + (size_t)task * 16, summed_1, 1, TB_SUM);
+    tb_batch_reduce(tb_strip_of(tile), summed_parts_2 + (size_t)task * 16, summed_2, 1, TB_SUM);
+    tb_batch_reduce(tb_strip_of(tile), all_advantage_parts_0 + (size_t)task * 16, all_advantage_0, 1, TB_SUM);
+    tb_batch_reduce(tb_strip_of(tile), all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
+    tb_batch_reduce(tb_strip_of(tile), all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
+    tb_batch_reduce(tb_strip_of(tile), summed_parts_3 + (size_t)task * 16, summed_3, 1, TB_SUM);
+    tb_batch_reduce(tb_strip_of(tile), summed_parts_4 + (size_t)task * 16, summed_4, 1, TB_SUM);
+    tb_batch_reduce(tb_strip_of(tile), summed_parts_5 + (size_t)task * 16, summed_5, 1, TB_SUM);
     tb_flush(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_critic_weight_parts_0_sums, 1, 32);
     tb_flush(tile, d_actor_weight_parts_0 + (size_t)task * 96, d_actor_weight_parts_0_sums, 3, 32);
     tb_flush(tile, d_memory_2_gates_weight_parts_0 + (size_t)task * 3072, d_memory_2_gates_weight_parts_0_sums, 96, 32);
@@ -1378,60 +1373,60 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
 TB_KERNEL(tb_train_5_subtotals_64, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 6) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17999040); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17999232); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
         tb_partial_sum(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 512, tb_least(task * 512 + 512, 3072), 64, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18785472); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18785664); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
         tb_partial_sum(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 6) * 512, tb_least((task - 6) * 512 + 512, 3072), 64, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 20) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 19571904); /* [64][3776] */
-        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 19572096); /* [64][3776] */
+        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
         tb_partial_sum(message_0 + 6144, d_encoder_weight_parts_0, (task - 12) * 512, tb_least((task - 12) * 512 + 512, 3776), 64, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 21) {
-        float *const summed_parts_0 = (float *)(arena + 20567232); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
+        float *const summed_parts_0 = (float *)(arena + 20567424); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
         tb_partial_sum(message_0 + 9920, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 22) {
-        float *const summed_parts_0 = (float *)(arena + 20571328); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
+        float *const summed_parts_0 = (float *)(arena + 20571520); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
         tb_partial_sum(message_0 + 9936, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 23) {
-        float *const summed_parts_0 = (float *)(arena + 20538560); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
+        float *const summed_parts_0 = (float *)(arena + 20538752); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
         tb_partial_sum(message_0 + 9952, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
-        float *const summed_parts_0 = (float *)(arena + 20542656); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
+        float *const summed_parts_0 = (float *)(arena + 20542848); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
         tb_partial_sum(message_0 + 9968, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 25) {
-        float *const summed_parts_0 = (float *)(arena + 20546752); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
+        float *const summed_parts_0 = (float *)(arena + 20546944); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
         tb_partial_sum(message_0 + 9984, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 26) {
-        float *const all_advantage_parts_0 = (float *)(arena + 20550848); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
+        float *const all_advantage_parts_0 = (float *)(arena + 20551040); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
         tb_partial_sum(message_0 + 10000, all_advantage_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 27) {
-        float *const all_gain_parts_0 = (float *)(arena + 20554944); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
+        float *const all_gain_parts_0 = (float *)(arena + 20555136); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
         tb_partial_sum(message_0 + 10016, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 28) {
-        float *const all_miss_parts_0 = (float *)(arena + 20559040); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
+        float *const all_miss_parts_0 = (float *)(arena + 20559232); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
         tb_partial_sum(message_0 + 10032, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 29) {
-        float *const summed_parts_0 = (float *)(arena + 20563136); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
+        float *const summed_parts_0 = (float *)(arena + 20563328); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
         tb_partial_sum(message_0 + 10048, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 30) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 17974464); /* [64][96] */
-        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 17974656); /* [64][96] */
+        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
         tb_partial_sum(message_0 + 10064, d_actor_weight_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 31) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 17966272); /* [64][32] */
-        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 17966464); /* [64][32] */
+        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
         tb_partial_sum(message_0 + 10160, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -1446,7 +1441,7 @@ TB_KERNEL(tb_train_5_subtotals_64, 1) {
 TB_KERNEL(tb_train_6_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const metric_learning_rate_0 = (float *)(arena + 1085248); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1085440); /* variable */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -1460,25 +1455,25 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             metric_learning_rate_0[0] = tb_first(add_1);
         }
     } else if (task < 7) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17999040); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 1127552); /* [96][32] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17999232); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 1127744); /* [96][32] */
         tb_combine_ranks(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 1) * 512, tb_least((task - 1) * 512 + 512, 3072), 64, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 13) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18785472); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17921088); /* [96][32] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18785664); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17921280); /* [96][32] */
         tb_combine_ranks(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 7) * 512, tb_least((task - 7) * 512 + 512, 3072), 64, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
     } else if (task < 21) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 19571904); /* [64][3776] */
-        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
-        float *const d_encoder_weight_0 = (float *)(arena + 17933376); /* [32][118] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 19572096); /* [64][3776] */
+        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
+        float *const d_encoder_weight_0 = (float *)(arena + 17933568); /* [32][118] */
         tb_combine_ranks(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 13) * 512, tb_least((task - 13) * 512 + 512, 3776), 64, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
     } else if (task < 22) {
-        float *const summed_parts_0 = (float *)(arena + 20567232); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
-        float *const summed_0 = (float *)(arena + 1086016);
-        float *const metric_approx_kl_0 = (float *)(arena + 1084864); /* variable */
+        float *const summed_parts_0 = (float *)(arena + 20567424); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
+        float *const summed_0 = (float *)(arena + 1086208);
+        float *const metric_approx_kl_0 = (float *)(arena + 1085056); /* variable */
         tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -1486,10 +1481,10 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 23) {
-        float *const summed_parts_0 = (float *)(arena + 20571328); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
-        float *const summed_0 = (float *)(arena + 1086080);
-        float *const metric_clip_fraction_0 = (float *)(arena + 1084928); /* variable */
+        float *const summed_parts_0 = (float *)(arena + 20571520); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
+        float *const summed_0 = (float *)(arena + 1086272);
+        float *const metric_clip_fraction_0 = (float *)(arena + 1085120); /* variable */
         tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9936, loops.ranks, 64);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -1497,16 +1492,16 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 24) {
-        float *const summed_parts_0 = (float *)(arena + 20538560); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
-        float *const summed_0 = (float *)(arena + 1086144);
-        float *const summed_parts_1 = (float *)(arena + 20542656); /* [64][16] */
-        float *const summed_1 = (float *)(arena + 1086208);
-        float *const summed_parts_2 = (float *)(arena + 20546752); /* [64][16] */
-        float *const summed_2 = (float *)(arena + 1086272);
-        float *const all_advantage_parts_0 = (float *)(arena + 20550848); /* [64][16] */
-        float *const all_advantage_0 = (float *)(arena + 1086336);
-        float *const metric_explained_variance_0 = (float *)(arena + 1085184); /* variable */
+        float *const summed_parts_0 = (float *)(arena + 20538752); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
+        float *const summed_0 = (float *)(arena + 1086336);
+        float *const summed_parts_1 = (float *)(arena + 20542848); /* [64][16] */
+        float *const summed_1 = (float *)(arena + 1086400);
+        float *const summed_parts_2 = (float *)(arena + 20546944); /* [64][16] */
+        float *const summed_2 = (float *)(arena + 1086464);
+        float *const all_advantage_parts_0 = (float *)(arena + 20551040); /* [64][16] */
+        float *const all_advantage_0 = (float *)(arena + 1086528);
+        float *const metric_explained_variance_0 = (float *)(arena + 1085376); /* variable */
         tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9952, loops.ranks, 64);
         tb_combine_ranks(summed_1, summed_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 9968, loops.ranks, 64);
         tb_combine_ranks(summed_2, summed_parts_2, 0, 1, 64, 16, TB_SUM, message_0 + 9984, loops.ranks, 64);
@@ -1523,19 +1518,19 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             metric_explained_variance_0[0] = tb_first(add_0);
         }
     } else if (task < 25) {
-        float *const all_gain_parts_0 = (float *)(arena + 20554944); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
-        float *const all_gain_0 = (float *)(arena + 1086400);
-        float *const all_miss_parts_0 = (float *)(arena + 20559040); /* [64][16] */
-        float *const all_miss_0 = (float *)(arena + 1086464);
-        float *const summed_parts_0 = (float *)(arena + 20563136); /* [64][16] */
-        float *const summed_0 = (float *)(arena + 1086528);
-        float *const metric_policy_loss_0 = (float *)(arena + 1085440); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 1085504); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 1084992); /* variable */
+        float *const all_gain_parts_0 = (float *)(arena + 20555136); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
+        float *const all_gain_0 = (float *)(arena + 1086592);
+        float *const all_miss_parts_0 = (float *)(arena + 20559232); /* [64][16] */
+        float *const all_miss_0 = (float *)(arena + 1086656);
+        float *const summed_parts_0 = (float *)(arena + 20563328); /* [64][16] */
+        float *const summed_0 = (float *)(arena + 1086720);
+        float *const metric_policy_loss_0 = (float *)(arena + 1085632); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1085696); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1085184); /* variable */
         float *const setting_entropy_coef_0 = (float *)(arena + 428928); /* variable */
         float *const setting_value_coef_0 = (float *)(arena + 429376); /* variable */
-        float *const non_finite_1_0 = (float *)(arena + 1085568); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 1085760); /* variable */
         tb_combine_ranks(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 10016, loops.ranks, 64);
         tb_combine_ranks(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 10032, loops.ranks, 64);
         tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 10048, loops.ranks, 64);
@@ -1563,10 +1558,10 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             non_finite_1_0[0] = tb_first(fma_0);
         }
     } else if (task < 26) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 17974464); /* [64][96] */
-        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
-        float *const d_actor_weight_0 = (float *)(arena + 1139840); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 1086592);
+        float *const d_actor_weight_parts_0 = (float *)(arena + 17974656); /* [64][96] */
+        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
+        float *const d_actor_weight_0 = (float *)(arena + 1140032); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 1086784);
         tb_combine_ranks(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 10064, loops.ranks, 64);
         tb_barrier();
         {
@@ -1578,10 +1573,10 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 27) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 17966272); /* [64][32] */
-        float *const message_0 = (float *)(arena + 1086784); /* [10192] */
-        float *const d_critic_weight_0 = (float *)(arena + 1140224); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 1086656);
+        float *const d_critic_weight_parts_0 = (float *)(arena + 17966464); /* [64][32] */
+        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
+        float *const d_critic_weight_0 = (float *)(arena + 1140416); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 1086848);
         tb_combine_ranks(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 10160, loops.ranks, 64);
         tb_barrier();
         {
@@ -1605,78 +1600,78 @@ TB_KERNEL(tb_train_6_tensors, 1) {
 TB_KERNEL(tb_train_7_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 17933376); /* [32][118] */
-        float *const squares_0 = (float *)(arena + 1086016);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17921088); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 1086080);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 1127552); /* [96][32] */
-        float *const sum_1 = (float *)(arena + 1086144);
+        float *const d_encoder_weight_0 = (float *)(arena + 17933568); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 1086208);
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17921280); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 1086272);
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 1127744); /* [96][32] */
+        float *const sum_1 = (float *)(arena + 1086336);
         float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 1139840); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 1140032); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
-        float *const sum_2 = (float *)(arena + 1086592);
-        float *const sum_3 = (float *)(arena + 1086656);
-        float *const fma_0 = (float *)(arena + 1086208); /* [3][32] */
-        float *const gradient_0 = (float *)(arena + 1086784); /* [3][32] */
+        float *const sum_2 = (float *)(arena + 1086784);
+        float *const sum_3 = (float *)(arena + 1086848);
+        float *const fma_0 = (float *)(arena + 1086400); /* [3][32] */
+        float *const gradient_0 = (float *)(arena + 1086976); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 1140224); /* [1][32] */
-        float *const fma_1 = (float *)(arena + 1087168); /* [1][32] */
-        float *const gradient_1 = (float *)(arena + 1087296); /* [1][32] */
-        float *const squares_1 = (float *)(arena + 1087424);
-        float *const x_0 = (float *)(arena + 1087488); /* [3][32] */
-        float *const squares_2 = (float *)(arena + 1087872);
-        float *const x_1 = (float *)(arena + 1087936); /* [1][32] */
-        float *const mul_0 = (float *)(arena + 1088064); /* [3][32] */
-        float *const mul_1 = (float *)(arena + 1088448); /* [1][32] */
-        float *const gram_0 = (float *)(arena + 1088576); /* [3][3] */
-        float *const gram_1 = (float *)(arena + 1088640); /* [1][1] */
-        float *const matmul_0 = (float *)(arena + 1088704); /* [3][3] */
-        float *const matmul_1 = (float *)(arena + 1088768); /* [1][1] */
-        float *const polynomial_0 = (float *)(arena + 1088832); /* [3][3] */
-        float *const polynomial_1 = (float *)(arena + 1088896); /* [1][1] */
-        float *const matmul_2 = (float *)(arena + 1088960); /* [3][32] */
-        float *const matmul_3 = (float *)(arena + 1089344); /* [1][32] */
-        float *const fma_2 = (float *)(arena + 1089472); /* [3][32] */
-        float *const fma_3 = (float *)(arena + 1089856); /* [1][32] */
-        float *const gram_2 = (float *)(arena + 1089984); /* [3][3] */
-        float *const gram_3 = (float *)(arena + 1090048); /* [1][1] */
-        float *const matmul_4 = (float *)(arena + 1090112); /* [3][3] */
-        float *const matmul_5 = (float *)(arena + 1090176); /* [1][1] */
-        float *const polynomial_2 = (float *)(arena + 1090240); /* [3][3] */
-        float *const polynomial_3 = (float *)(arena + 1090304); /* [1][1] */
-        float *const matmul_6 = (float *)(arena + 1090368); /* [3][32] */
-        float *const matmul_7 = (float *)(arena + 1090752); /* [1][32] */
-        float *const fma_4 = (float *)(arena + 1090880); /* [3][32] */
-        float *const fma_5 = (float *)(arena + 1091264); /* [1][32] */
-        float *const gram_4 = (float *)(arena + 1091392); /* [3][3] */
-        float *const gram_5 = (float *)(arena + 1091456); /* [1][1] */
-        float *const matmul_8 = (float *)(arena + 1091520); /* [3][3] */
-        float *const matmul_9 = (float *)(arena + 1091584); /* [1][1] */
-        float *const polynomial_4 = (float *)(arena + 1091648); /* [3][3] */
-        float *const polynomial_5 = (float *)(arena + 1091712); /* [1][1] */
-        float *const matmul_10 = (float *)(arena + 1091776); /* [3][32] */
-        float *const matmul_11 = (float *)(arena + 1092160); /* [1][32] */
-        float *const fma_6 = (float *)(arena + 1092288); /* [3][32] */
-        float *const fma_7 = (float *)(arena + 1092672); /* [1][32] */
-        float *const gram_6 = (float *)(arena + 1092800); /* [3][3] */
-        float *const gram_7 = (float *)(arena + 1092864); /* [1][1] */
-        float *const matmul_12 = (float *)(arena + 1092928); /* [3][3] */
-        float *const matmul_13 = (float *)(arena + 1092992); /* [1][1] */
-        float *const polynomial_6 = (float *)(arena + 1093056); /* [3][3] */
-        float *const polynomial_7 = (float *)(arena + 1093120); /* [1][1] */
-        float *const matmul_14 = (float *)(arena + 1093184); /* [3][32] */
-        float *const matmul_15 = (float *)(arena + 1093568); /* [1][32] */
-        float *const fma_8 = (float *)(arena + 1093696); /* [3][32] */
-        float *const fma_9 = (float *)(arena + 1094080); /* [1][32] */
-        float *const gram_8 = (float *)(arena + 1094208); /* [3][3] */
-        float *const gram_9 = (float *)(arena + 1094272); /* [1][1] */
-        float *const matmul_16 = (float *)(arena + 1094336); /* [3][3] */
-        float *const matmul_17 = (float *)(arena + 1094400); /* [1][1] */
-        float *const polynomial_8 = (float *)(arena + 1094464); /* [3][3] */
-        float *const polynomial_9 = (float *)(arena + 1094528); /* [1][1] */
-        float *const matmul_18 = (float *)(arena + 1094592); /* [3][32] */
-        float *const matmul_19 = (float *)(arena + 1094976); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 1140416); /* [1][32] */
+        float *const fma_1 = (float *)(arena + 1087360); /* [1][32] */
+        float *const gradient_1 = (float *)(arena + 1087488); /* [1][32] */
+        float *const squares_1 = (float *)(arena + 1087616);
+        float *const x_0 = (float *)(arena + 1087680); /* [3][32] */
+        float *const squares_2 = (float *)(arena + 1088064);
+        float *const x_1 = (float *)(arena + 1088128); /* [1][32] */
+        float *const mul_0 = (float *)(arena + 1088256); /* [3][32] */
+        float *const mul_1 = (float *)(arena + 1088640); /* [1][32] */
+        float *const gram_0 = (float *)(arena + 1088768); /* [3][3] */
+        float *const gram_1 = (float *)(arena + 1088832); /* [1][1] */
+        float *const matmul_0 = (float *)(arena + 1088896); /* [3][3] */
+        float *const matmul_1 = (float *)(arena + 1088960); /* [1][1] */
+        float *const polynomial_0 = (float *)(arena + 1089024); /* [3][3] */
+        float *const polynomial_1 = (float *)(arena + 1089088); /* [1][1] */
+        float *const matmul_2 = (float *)(arena + 1089152); /* [3][32] */
+        float *const matmul_3 = (float *)(arena + 1089536); /* [1][32] */
+        float *const fma_2 = (float *)(arena + 1089664); /* [3][32] */
+        float *const fma_3 = (float *)(arena + 1090048); /* [1][32] */
+        float *const gram_2 = (float *)(arena + 1090176); /* [3][3] */
+        float *const gram_3 = (float *)(arena + 1090240); /* [1][1] */
+        float *const matmul_4 = (float *)(arena + 1090304); /* [3][3] */
+        float *const matmul_5 = (float *)(arena + 1090368); /* [1][1] */
+        float *const polynomial_2 = (float *)(arena + 1090432); /* [3][3] */
+        float *const polynomial_3 = (float *)(arena + 1090496); /* [1][1] */
+        float *const matmul_6 = (float *)(arena + 1090560); /* [3][32] */
+        float *const matmul_7 = (float *)(arena + 1090944); /* [1][32] */
+        float *const fma_4 = (float *)(arena + 1091072); /* [3][32] */
+        float *const fma_5 = (float *)(arena + 1091456); /* [1][32] */
+        float *const gram_4 = (float *)(arena + 1091584); /* [3][3] */
+        float *const gram_5 = (float *)(arena + 1091648); /* [1][1] */
+        float *const matmul_8 = (float *)(arena + 1091712); /* [3][3] */
+        float *const matmul_9 = (float *)(arena + 1091776); /* [1][1] */
+        float *const polynomial_4 = (float *)(arena + 1091840); /* [3][3] */
+        float *const polynomial_5 = (float *)(arena + 1091904); /* [1][1] */
+        float *const matmul_10 = (float *)(arena + 1091968); /* [3][32] */
+        float *const matmul_11 = (float *)(arena + 1092352); /* [1][32] */
+        float *const fma_6 = (float *)(arena + 1092480); /* [3][32] */
+        float *const fma_7 = (float *)(arena + 1092864); /* [1][32] */
+        float *const gram_6 = (float *)(arena + 1092992); /* [3][3] */
+        float *const gram_7 = (float *)(arena + 1093056); /* [1][1] */
+        float *const matmul_12 = (float *)(arena + 1093120); /* [3][3] */
+        float *const matmul_13 = (float *)(arena + 1093184); /* [1][1] */
+        float *const polynomial_6 = (float *)(arena + 1093248); /* [3][3] */
+        float *const polynomial_7 = (float *)(arena + 1093312); /* [1][1] */
+        float *const matmul_14 = (float *)(arena + 1093376); /* [3][32] */
+        float *const matmul_15 = (float *)(arena + 1093760); /* [1][32] */
+        float *const fma_8 = (float *)(arena + 1093888); /* [3][32] */
+        float *const fma_9 = (float *)(arena + 1094272); /* [1][32] */
+        float *const gram_8 = (float *)(arena + 1094400); /* [3][3] */
+        float *const gram_9 = (float *)(arena + 1094464); /* [1][1] */
+        float *const matmul_16 = (float *)(arena + 1094528); /* [3][3] */
+        float *const matmul_17 = (float *)(arena + 1094592); /* [1][1] */
+        float *const polynomial_8 = (float *)(arena + 1094656); /* [3][3] */
+        float *const polynomial_9 = (float *)(arena + 1094720); /* [1][1] */
+        float *const matmul_18 = (float *)(arena + 1094784); /* [3][32] */
+        float *const matmul_19 = (float *)(arena + 1095168); /* [1][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -1949,42 +1944,42 @@ TB_KERNEL(tb_train_8_tensors, 1) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 17933376); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 17933568); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
-        float *const squares_0 = (float *)(arena + 1086016);
-        float *const sum_0 = (float *)(arena + 1086080);
-        float *const sum_1 = (float *)(arena + 1086144);
-        float *const sum_2 = (float *)(arena + 1086592);
-        float *const sum_3 = (float *)(arena + 1086656);
-        float *const fma_0 = (float *)(arena + 1086784); /* [32][118] */
-        float *const gradient_0 = (float *)(arena + 1101888); /* [32][118] */
-        float *const squares_1 = (float *)(arena + 1086208);
-        float *const x_0 = (float *)(arena + 17948480); /* [32][118] */
-        float *const mul_0 = (float *)(arena + 17963584); /* [32][118] */
-        float *const gram_0 = (float *)(arena + 1116992); /* [32][32] */
-        float *const matmul_0 = (float *)(arena + 1121088); /* [32][32] */
-        float *const polynomial_0 = (float *)(arena + 17978688); /* [32][32] */
-        float *const matmul_1 = (float *)(arena + 17982784); /* [32][118] */
-        float *const fma_1 = (float *)(arena + 17997888); /* [32][118] */
-        float *const gram_1 = (float *)(arena + 18012992); /* [32][32] */
-        float *const matmul_2 = (float *)(arena + 18017088); /* [32][32] */
-        float *const polynomial_1 = (float *)(arena + 18021184); /* [32][32] */
-        float *const matmul_3 = (float *)(arena + 18025280); /* [32][118] */
-        float *const fma_2 = (float *)(arena + 18040384); /* [32][118] */
-        float *const gram_2 = (float *)(arena + 18055488); /* [32][32] */
-        float *const matmul_4 = (float *)(arena + 18059584); /* [32][32] */
-        float *const polynomial_2 = (float *)(arena + 18063680); /* [32][32] */
-        float *const matmul_5 = (float *)(arena + 18067776); /* [32][118] */
-        float *const fma_3 = (float *)(arena + 18082880); /* [32][118] */
-        float *const gram_3 = (float *)(arena + 18097984); /* [32][32] */
-        float *const matmul_6 = (float *)(arena + 18102080); /* [32][32] */
-        float *const polynomial_3 = (float *)(arena + 18106176); /* [32][32] */
-        float *const matmul_7 = (float *)(arena + 18110272); /* [32][118] */
-        float *const fma_4 = (float *)(arena + 18125376); /* [32][118] */
-        float *const gram_4 = (float *)(arena + 18140480); /* [32][32] */
-        float *const matmul_8 = (float *)(arena + 18144576); /* [32][32] */
-        float *const polynomial_4 = (float *)(arena + 18148672); /* [32][32] */
-        float *const matmul_9 = (float *)(arena + 18152768); /* [32][118] */
+        float *const squares_0 = (float *)(arena + 1086208);
+        float *const sum_0 = (float *)(arena + 1086272);
+        float *const sum_1 = (float *)(arena + 1086336);
+        float *const sum_2 = (float *)(arena + 1086784);
+        float *const sum_3 = (float *)(arena + 1086848);
+        float *const fma_0 = (float *)(arena + 1086976); /* [32][118] */
+        float *const gradient_0 = (float *)(arena + 1102080); /* [32][118] */
+        float *const squares_1 = (float *)(arena + 1086400);
+        float *const x_0 = (float *)(arena + 17948672); /* [32][118] */
+        float *const mul_0 = (float *)(arena + 17963776); /* [32][118] */
+        float *const gram_0 = (float *)(arena + 1117184); /* [32][32] */
+        float *const matmul_0 = (float *)(arena + 1121280); /* [32][32] */
+        float *const polynomial_0 = (float *)(arena + 17978880); /* [32][32] */
+        float *const matmul_1 = (float *)(arena + 17982976); /* [32][118] */
+        float *const fma_1 = (float *)(arena + 17998080); /* [32][118] */
+        float *const gram_1 = (float *)(arena + 18013184); /* [32][32] */
+        float *const matmul_2 = (float *)(arena + 18017280); /* [32][32] */
+        float *const polynomial_1 = (float *)(arena + 18021376); /* [32][32] */
+        float *const matmul_3 = (float *)(arena + 18025472); /* [32][118] */
+        float *const fma_2 = (float *)(arena + 18040576); /* [32][118] */
+        float *const gram_2 = (float *)(arena + 18055680); /* [32][32] */
+        float *const matmul_4 = (float *)(arena + 18059776); /* [32][32] */
+        float *const polynomial_2 = (float *)(arena + 18063872); /* [32][32] */
+        float *const matmul_5 = (float *)(arena + 18067968); /* [32][118] */
+        float *const fma_3 = (float *)(arena + 18083072); /* [32][118] */
+        float *const gram_3 = (float *)(arena + 18098176); /* [32][32] */
+        float *const matmul_6 = (float *)(arena + 18102272); /* [32][32] */
+        float *const polynomial_3 = (float *)(arena + 18106368); /* [32][32] */
+        float *const matmul_7 = (float *)(arena + 18110464); /* [32][118] */
+        float *const fma_4 = (float *)(arena + 18125568); /* [32][118] */
+        float *const gram_4 = (float *)(arena + 18140672); /* [32][32] */
+        float *const matmul_8 = (float *)(arena + 18144768); /* [32][32] */
+        float *const polynomial_4 = (float *)(arena + 18148864); /* [32][32] */
+        float *const matmul_9 = (float *)(arena + 18152960); /* [32][118] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -2119,42 +2114,42 @@ TB_KERNEL(tb_train_8_tensors, 1) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17921088); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17921280); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
-        float *const squares_0 = (float *)(arena + 1086016);
-        float *const sum_0 = (float *)(arena + 1086080);
-        float *const sum_1 = (float *)(arena + 1086144);
-        float *const sum_2 = (float *)(arena + 1086592);
-        float *const sum_3 = (float *)(arena + 1086656);
-        float *const fma_0 = (float *)(arena + 18167872); /* [96][32] */
-        float *const gradient_0 = (float *)(arena + 18180160); /* [96][32] */
-        float *const squares_1 = (float *)(arena + 1086272);
-        float *const x_0 = (float *)(arena + 18192448); /* [96][32] */
-        float *const mul_0 = (float *)(arena + 18204736); /* [96][32] */
-        float *const gram_0 = (float *)(arena + 18217024); /* [32][32] */
-        float *const matmul_0 = (float *)(arena + 18221120); /* [32][32] */
-        float *const polynomial_0 = (float *)(arena + 18225216); /* [32][32] */
-        float *const matmul_1 = (float *)(arena + 18229312); /* [96][32] */
-        float *const fma_1 = (float *)(arena + 18241600); /* [96][32] */
-        float *const gram_1 = (float *)(arena + 18253888); /* [32][32] */
-        float *const matmul_2 = (float *)(arena + 18257984); /* [32][32] */
-        float *const polynomial_1 = (float *)(arena + 18262080); /* [32][32] */
-        float *const matmul_3 = (float *)(arena + 18266176); /* [96][32] */
-        float *const fma_2 = (float *)(arena + 18278464); /* [96][32] */
-        float *const gram_2 = (float *)(arena + 18290752); /* [32][32] */
-        float *const matmul_4 = (float *)(arena + 18294848); /* [32][32] */
-        float *const polynomial_2 = (float *)(arena + 18298944); /* [32][32] */
-        float *const matmul_5 = (float *)(arena + 18303040); /* [96][32] */
-        float *const fma_3 = (float *)(arena + 18315328); /* [96][32] */
-        float *const gram_3 = (float *)(arena + 18327616); /* [32][32] */
-        float *const matmul_6 = (float *)(arena + 18331712); /* [32][32] */
-        float *const polynomial_3 = (float *)(arena + 18335808); /* [32][32] */
-        float *const matmul_7 = (float *)(arena + 18339904); /* [96][32] */
-        float *const fma_4 = (float *)(arena + 18352192); /* [96][32] */
-        float *const gram_4 = (float *)(arena + 18364480); /* [32][32] */
-        float *const matmul_8 = (float *)(arena + 18368576); /* [32][32] */
-        float *const polynomial_4 = (float *)(arena + 18372672); /* [32][32] */
-        float *const matmul_9 = (float *)(arena + 18376768); /* [96][32] */
+        float *const squares_0 = (float *)(arena + 1086208);
+        float *const sum_0 = (float *)(arena + 1086272);
+        float *const sum_1 = (float *)(arena + 1086336);
+        float *const sum_2 = (float *)(arena + 1086784);
+        float *const sum_3 = (float *)(arena + 1086848);
+        float *const fma_0 = (float *)(arena + 18168064); /* [96][32] */
+        float *const gradient_0 = (float *)(arena + 18180352); /* [96][32] */
+        float *const squares_1 = (float *)(arena + 1086464);
+        float *const x_0 = (float *)(arena + 18192640); /* [96][32] */
+        float *const mul_0 = (float *)(arena + 18204928); /* [96][32] */
+        float *const gram_0 = (float *)(arena + 18217216); /* [32][32] */
+        float *const matmul_0 = (float *)(arena + 18221312); /* [32][32] */
+        float *const polynomial_0 = (float *)(arena + 18225408); /* [32][32] */
+        float *const matmul_1 = (float *)(arena + 18229504); /* [96][32] */
+        float *const fma_1 = (float *)(arena + 18241792); /* [96][32] */
+        float *const gram_1 = (float *)(arena + 18254080); /* [32][32] */
+        float *const matmul_2 = (float *)(arena + 18258176); /* [32][32] */
+        float *const polynomial_1 = (float *)(arena + 18262272); /* [32][32] */
+        float *const matmul_3 = (float *)(arena + 18266368); /* [96][32] */
+        float *const fma_2 = (float *)(arena + 18278656); /* [96][32] */
+        float *const gram_2 = (float *)(arena + 18290944); /* [32][32] */
+        float *const matmul_4 = (float *)(arena + 18295040); /* [32][32] */
+        float *const polynomial_2 = (float *)(arena + 18299136); /* [32][32] */
+        float *const matmul_5 = (float *)(arena + 18303232); /* [96][32] */
+        float *const fma_3 = (float *)(arena + 18315520); /* [96][32] */
+        float *const gram_3 = (float *)(arena + 18327808); /* [32][32] */
+        float *const matmul_6 = (float *)(arena + 18331904); /* [32][32] */
+        float *const polynomial_3 = (float *)(arena + 18336000); /* [32][32] */
+        float *const matmul_7 = (float *)(arena + 18340096); /* [96][32] */
+        float *const fma_4 = (float *)(arena + 18352384); /* [96][32] */
+        float *const gram_4 = (float *)(arena + 18364672); /* [32][32] */
+        float *const matmul_8 = (float *)(arena + 18368768); /* [32][32] */
+        float *const polynomial_4 = (float *)(arena + 18372864); /* [32][32] */
+        float *const matmul_9 = (float *)(arena + 18376960); /* [96][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -2290,42 +2285,42 @@ TB_KERNEL(tb_train_8_tensors, 1) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 1127552); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 1127744); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
-        float *const squares_0 = (float *)(arena + 1086016);
-        float *const sum_0 = (float *)(arena + 1086080);
-        float *const sum_1 = (float *)(arena + 1086144);
-        float *const sum_2 = (float *)(arena + 1086592);
-        float *const sum_3 = (float *)(arena + 1086656);
-        float *const fma_0 = (float *)(arena + 18389056); /* [96][32] */
-        float *const gradient_0 = (float *)(arena + 18401344); /* [96][32] */
-        float *const squares_1 = (float *)(arena + 1086336);
-        float *const x_0 = (float *)(arena + 18413632); /* [96][32] */
-        float *const mul_0 = (float *)(arena + 18425920); /* [96][32] */
-        float *const gram_0 = (float *)(arena + 18438208); /* [32][32] */
-        float *const matmul_0 = (float *)(arena + 18442304); /* [32][32] */
-        float *const polynomial_0 = (float *)(arena + 18446400); /* [32][32] */
-        float *const matmul_1 = (float *)(arena + 18450496); /* [96][32] */
-        float *const fma_1 = (float *)(arena + 18462784); /* [96][32] */
-        float *const gram_1 = (float *)(arena + 18475072); /* [32][32] */
-        float *const matmul_2 = (float *)(arena + 18479168); /* [32][32] */
-        float *const polynomial_1 = (float *)(arena + 18483264); /* [32][32] */
-        float *const matmul_3 = (float *)(arena + 18487360); /* [96][32] */
-        float *const fma_2 = (float *)(arena + 18499648); /* [96][32] */
-        float *const gram_2 = (float *)(arena + 18511936); /* [32][32] */
-        float *const matmul_4 = (float *)(arena + 18516032); /* [32][32] */
-        float *const polynomial_2 = (float *)(arena + 18520128); /* [32][32] */
-        float *const matmul_5 = (float *)(arena + 18524224); /* [96][32] */
-        float *const fma_3 = (float *)(arena + 18536512); /* [96][32] */
-        float *const gram_3 = (float *)(arena + 18548800); /* [32][32] */
-        float *const matmul_6 = (float *)(arena + 18552896); /* [32][32] */
-        float *const polynomial_3 = (float *)(arena + 18556992); /* [32][32] */
-        float *const matmul_7 = (float *)(arena + 18561088); /* [96][32] */
-        float *const fma_4 = (float *)(arena + 18573376); /* [96][32] */
-        float *const gram_4 = (float *)(arena + 18585664); /* [32][32] */
-        float *const matmul_8 = (float *)(arena + 18589760); /* [32][32] */
-        float *const polynomial_4 = (float *)(arena + 18593856); /* [32][32] */
-        float *const matmul_9 = (float *)(arena + 18597952); /* [96][32] */
+        float *const squares_0 = (float *)(arena + 1086208);
+        float *const sum_0 = (float *)(arena + 1086272);
+        float *const sum_1 = (float *)(arena + 1086336);
+        float *const sum_2 = (float *)(arena + 1086784);
+        float *const sum_3 = (float *)(arena + 1086848);
+        float *const fma_0 = (float *)(arena + 18389248); /* [96][32] */
+        float *const gradient_0 = (float *)(arena + 18401536); /* [96][32] */
+        float *const squares_1 = (float *)(arena + 1086528);
+        float *const x_0 = (float *)(arena + 18413824); /* [96][32] */
+        float *const mul_0 = (float *)(arena + 18426112); /* [96][32] */
+        float *const gram_0 = (float *)(arena + 18438400); /* [32][32] */
+        float *const matmul_0 = (float *)(arena + 18442496); /* [32][32] */
+        float *const polynomial_0 = (float *)(arena + 18446592); /* [32][32] */
+        float *const matmul_1 = (float *)(arena + 18450688); /* [96][32] */
+        float *const fma_1 = (float *)(arena + 18462976); /* [96][32] */
+        float *const gram_1 = (float *)(arena + 18475264); /* [32][32] */
+        float *const matmul_2 = (float *)(arena + 18479360); /* [32][32] */
+        float *const polynomial_1 = (float *)(arena + 18483456); /* [32][32] */
+        float *const matmul_3 = (float *)(arena + 18487552); /* [96][32] */
+        float *const fma_2 = (float *)(arena + 18499840); /* [96][32] */
+        float *const gram_2 = (float *)(arena + 18512128); /* [32][32] */
+        float *const matmul_4 = (float *)(arena + 18516224); /* [32][32] */
+        float *const polynomial_2 = (float *)(arena + 18520320); /* [32][32] */
+        float *const matmul_5 = (float *)(arena + 18524416); /* [96][32] */
+        float *const fma_3 = (float *)(arena + 18536704); /* [96][32] */
+        float *const gram_3 = (float *)(arena + 18548992); /* [32][32] */
+        float *const matmul_6 = (float *)(arena + 18553088); /* [32][32] */
+        float *const polynomial_3 = (float *)(arena + 18557184); /* [32][32] */
+        float *const matmul_7 = (float *)(arena + 18561280); /* [96][32] */
+        float *const fma_4 = (float *)(arena + 18573568); /* [96][32] */
+        float *const gram_4 = (float *)(arena + 18585856); /* [32][32] */
+        float *const matmul_8 = (float *)(arena + 18589952); /* [32][32] */
+        float *const polynomial_4 = (float *)(arena + 18594048); /* [32][32] */
+        float *const matmul_9 = (float *)(arena + 18598144); /* [96][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -2478,8 +2473,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
     } else if (task < 2) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const sum_0 = (float *)(arena + 1086016);
-        float *const non_finite_encoder_weight_0 = (float *)(arena + 1085760); /* variable */
+        float *const sum_0 = (float *)(arena + 1086208);
+        float *const non_finite_encoder_weight_0 = (float *)(arena + 1085952); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3776) {
@@ -2494,8 +2489,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
     } else if (task < 3) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const sum_0 = (float *)(arena + 1086080);
-        float *const non_finite_memory_1_gates_weight_0 = (float *)(arena + 1085824); /* variable */
+        float *const sum_0 = (float *)(arena + 1086272);
+        float *const non_finite_memory_1_gates_weight_0 = (float *)(arena + 1086016); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -2510,8 +2505,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
     } else if (task < 4) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const sum_0 = (float *)(arena + 1086144);
-        float *const non_finite_memory_2_gates_weight_0 = (float *)(arena + 1085888); /* variable */
+        float *const sum_0 = (float *)(arena + 1086336);
+        float *const non_finite_memory_2_gates_weight_0 = (float *)(arena + 1086080); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -2526,8 +2521,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
     } else if (task < 5) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const sum_0 = (float *)(arena + 1086208);
-        float *const non_finite_actor_weight_0 = (float *)(arena + 1085632); /* variable */
+        float *const sum_0 = (float *)(arena + 1086400);
+        float *const non_finite_actor_weight_0 = (float *)(arena + 1085824); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 96) {
@@ -2542,8 +2537,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         }
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const sum_0 = (float *)(arena + 1086272);
-        float *const non_finite_critic_weight_0 = (float *)(arena + 1085696); /* variable */
+        float *const sum_0 = (float *)(arena + 1086464);
+        float *const non_finite_critic_weight_0 = (float *)(arena + 1085888); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
@@ -2638,19 +2633,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [48][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086208); /* [48][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1110592); /* [112][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1110784); /* [112][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1124928); /* [112][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1125120); /* [112][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 1139264); /* [19][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1139456); /* [19][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -2675,10 +2670,10 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
     int64_t *const evaluate_round_0 = (int64_t *)(arena + 1084800); /* variable */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [48][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1110592); /* [112][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1124928); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 1139264); /* [19][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1086208); /* [48][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1110784); /* [112][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1125120); /* [112][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1139456); /* [19][32] */
     float *const evaluate_greedy_0 = (float *)(arena + 428672); /* variable */
     float *const evaluate_action_0 = (float *)(arena + 429440); /* variable [1024][32] */
     float *const evaluate_reward_0 = (float *)(arena + 953728); /* variable [1024][32] */
@@ -2690,7 +2685,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     float *const running_carry_0 = (float *)(shared + 20032); /* [1][LANES] */
     float *const state_carry_0 = (float *)(shared + 7552); /* [32][LANES] */
     float *const state_carry_1 = (float *)(shared + 9600); /* [32][LANES] */
-    float *const starts_0 = (float *)(shared + 20096); /* [1][LANES] */
+    float *const first_0 = (float *)(shared + 20096); /* [1][LANES] */
     float *const random_0 = (float *)(shared + 19840); /* [3][LANES] */
     float *const raw_0 = (float *)(shared + 0); /* [118][LANES] */
     float *const encoder_0 = (float *)(shared + 11648); /* [32][LANES] */
@@ -2742,15 +2737,16 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
         TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
             TB_CELLS(f, 1) {
-                const TbVec starts_1 = 1.0f - TB_CELL(running_carry_0, 0);
-                TB_CELL(starts_0, 0) = starts_1;
+                const TbVec first_1 = 1.0f - TB_CELL(running_carry_0, 0);
+                TB_CELL(first_0, 0) = first_1;
             }
             TB_CELLS(f, 3) {
-                const TbVec random_1 = tb_random(run_seed_0[0], 0xfd97aaeau, evaluate_round_0[0] * 32, tb_splat(t), tb_count_from(tile.first + r), tb_splat(f));
+                const TbVec row_0 = tb_count_from(tile.first + r);
+                const TbVec random_1 = tb_random(run_seed_0[0], 0xfd97aaeau, evaluate_round_0[0] * 32, tb_splat(t), row_0, tb_splat(f));
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, raw_0, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 1085952), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, raw_0, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 1086144), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, encoder_0, raw_0, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
             tb_barrier();
@@ -2759,7 +2755,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             TB_CELLS(f, 32) {
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
+                const TbVec memory_0 = tb_where(TB_CELL(first_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
                 const TbVec gap_0 = candidate_0 - memory_0;
                 const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)), gap_0, memory_0);
                 const TbVec encoder_1 = TB_CELL(encoder_0, f);
@@ -2775,7 +2771,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             TB_CELLS(f, 32) {
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
+                const TbVec memory_0 = tb_where(TB_CELL(first_0, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
                 const TbVec gap_0 = candidate_0 - memory_0;
                 const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)), gap_0, memory_0);
                 const TbVec output_2 = TB_CELL(output_0, f);
@@ -2866,7 +2862,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0, (int64_t *)(arena + 1085952), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0, (int64_t *)(arena + 1086144), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
@@ -2919,63 +2915,12 @@ TB_KERNEL(tb_evaluate_3_tensors, 1) {
 }
 
 /*
- * Spec lines: 23
+ * Spec lines: 11-14
  * Cut: it begins the entry
- * Tasks: 64
- * Schedule: values=tiles axis=rows lanes=16 weights=streamed span=1 threads=1 tasks=64
- * Tiles: 64, each 16 rows by 1 steps of a rollout of 1024 by 1
- * A task's memory: 192 B shared, 0 B of workspace
- * Cost: 1.02 kFLOP, 119 kB, an estimated 2.17 us
- */
-TB_KERNEL(tb_init_1_rollout, 1) {
-    TB_KERNEL_BEGIN(1);
-    enum { LANES = 16 };
-    TB_TASK_MEMORY(192, 0, 0);
-    char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
-    float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
-    float *const all_0 = (float *)(shared + 0); /* [1][LANES] */
-    float *const reset_0 = (float *)(shared + 64); /* [1][LANES] */
-    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES] */
-    float *const sub_0 = (float *)(shared + 0); /* [1][LANES] */
-
-    TB_ROLLED
-    for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
-        const int index = first + nth;
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, nth == 0);
-        const int start = 0;
-        TB_ROLLED
-        for (int t = start; t < start + 1; t += 1) {
-            TB_CELLS(f, 1) {
-                TB_CELL(all_0, 0) = tb_splat(1.0f);
-            }
-            tb_barrier();
-            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
-            tb_barrier();
-            TB_CELLS(f, 1) {
-                const TbVec reset_1 = TB_CELL(reset_0, 0);
-                TB_CELL(last_reset_0, 0) = reset_1;
-            }
-            tb_barrier();
-        }
-        TB_CELLS(f, 1) {
-            const TbVec sub_1 = 1.0f - TB_CELL(last_reset_0, 0);
-            TB_CELL(sub_0, 0) = sub_1;
-        }
-        tb_barrier();
-        tb_write(tile, rollout_running_0, sub_0, 1, 1, 0, 1);
-        tb_barrier();
-    }
-    TB_KERNEL_END();
-}
-
-/*
- * Spec lines: 11-14, 23
- * Cut: it has no rows, and the kernel before has
  * Tasks: 4
  * Cost: 20.1 kFLOP, 40.2 kB, an estimated 1.89 us
  */
-TB_KERNEL(tb_init_2_tensors, 1) {
+TB_KERNEL(tb_init_1_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
@@ -3026,6 +2971,57 @@ TB_KERNEL(tb_init_2_tensors, 1) {
                 TB_RUN(critic_weight_0, f) = fma_0;
             }
         }
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 23
+ * Cut: it has rows, and the kernel before has none
+ * Tasks: 64
+ * Schedule: values=tiles axis=rows lanes=16 weights=streamed span=1 threads=1 tasks=64
+ * Tiles: 64, each 16 rows by 1 steps of a rollout of 1024 by 1
+ * A task's memory: 192 B shared, 0 B of workspace
+ * Cost: 1.02 kFLOP, 119 kB, an estimated 2.17 us
+ */
+TB_KERNEL(tb_init_2_rollout, 1) {
+    TB_KERNEL_BEGIN(1);
+    enum { LANES = 16 };
+    TB_TASK_MEMORY(192, 0, 0);
+    char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
+    float *const all_0 = (float *)(shared + 0); /* [1][LANES] */
+    float *const reset_0 = (float *)(shared + 64); /* [1][LANES] */
+    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES] */
+    float *const sub_0 = (float *)(shared + 0); /* [1][LANES] */
+
+    TB_ROLLED
+    for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
+        const int index = first + nth;
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, nth == 0);
+        const int start = 0;
+        TB_ROLLED
+        for (int t = start; t < start + 1; t += 1) {
+            TB_CELLS(f, 1) {
+                TB_CELL(all_0, 0) = tb_splat(1.0f);
+            }
+            tb_barrier();
+            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
+            tb_barrier();
+            TB_CELLS(f, 1) {
+                const TbVec reset_1 = TB_CELL(reset_0, 0);
+                TB_CELL(last_reset_0, 0) = reset_1;
+            }
+            tb_barrier();
+        }
+        TB_CELLS(f, 1) {
+            const TbVec sub_1 = 1.0f - TB_CELL(last_reset_0, 0);
+            TB_CELL(sub_0, 0) = sub_1;
+        }
+        tb_barrier();
+        tb_write(tile, rollout_running_0, sub_0, 1, 1, 0, 1);
+        tb_barrier();
     }
     TB_KERNEL_END();
 }

@@ -18,23 +18,23 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086208); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094208); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094400); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100352); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100544); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 1106496); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1106688); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 1107520); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 1107712); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -64,38 +64,38 @@ TB_KERNEL(tb_train_2_rollout, 128) {
     float *const rollout_episode_low_return_0 = (float *)(arena + 412160); /* variable [1024] */
     float *const rollout_latest_return_0 = (float *)(arena + 420352); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 1108544); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 1108736); /* [1024][32] */
     float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 1239616); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 1370688); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 1501760); /* [1024][32][64], 118 features in bf16 */
-    float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094208); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100352); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 1106496); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 1107520); /* [16][16] */
-    float *const critic_0 = (float *)(arena + 9890368); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 10021440); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 10152512); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 10283584); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 10414656); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 10545728); /* [1024][32] */
-    float *const all_ended_parts_0 = (float *)(arena + 10676800); /* [64][16] */
-    float *const sum_parts_0 = (float *)(arena + 10680896); /* [64][16] */
-    float *const all_value_parts_0 = (float *)(arena + 10684992); /* [64][16] */
-    float *const next_value_0 = (float *)(arena + 10689088); /* [1024][32] */
-    float *const all_length_parts_0 = (float *)(arena + 10820160); /* [64][16] */
-    float *const all_length_parts_1 = (float *)(arena + 10824256); /* [64][16] */
-    float *const sum_parts_1 = (float *)(arena + 10828352); /* [64][16] */
-    float *const all_total_parts_0 = (float *)(arena + 10832448); /* [64][16] */
-    float *const all_waited_parts_0 = (float *)(arena + 10836544); /* [64][16] */
+    float *const memory_2_state_1_1 = (float *)(arena + 1239808); /* [1024][32] */
+    float *const first_0 = (float *)(arena + 1370880); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 1501952); /* [1024][32][64], 118 features in bf16 */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1086208); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094400); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100544); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1106688); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 1107712); /* [16][16] */
+    float *const critic_0 = (float *)(arena + 9890560); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 10021632); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 10152704); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 10283776); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 10414848); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 10545920); /* [1024][32] */
+    float *const all_ended_parts_0 = (float *)(arena + 10676992); /* [64][16] */
+    float *const sum_parts_0 = (float *)(arena + 10681088); /* [64][16] */
+    float *const all_value_parts_0 = (float *)(arena + 10685184); /* [64][16] */
+    float *const next_value_0 = (float *)(arena + 10689280); /* [1024][32] */
+    float *const all_length_parts_0 = (float *)(arena + 10820352); /* [64][16] */
+    float *const all_length_parts_1 = (float *)(arena + 10824448); /* [64][16] */
+    float *const sum_parts_1 = (float *)(arena + 10828544); /* [64][16] */
+    float *const all_total_parts_0 = (float *)(arena + 10832640); /* [64][16] */
+    float *const all_waited_parts_0 = (float *)(arena + 10836736); /* [64][16] */
     using Block = TbBlock<4, 1, 16, 32, TB_ALONG_ROWS, false>;
     auto tile_at = [](int index) { return TbTile{LANES, THREADS, TB_ALONG_ROWS, index * 16, 16}; };
     char *const environments_0 = (char *)(shared + 512);
     const TbOperandTile<118, 1> obs_1 = {shared + 13760};
     const TbOperandTile<32, 1> encoder_0 = {shared + 18112};
     const TbOperandTile<32, 1> output_0 = {shared + 13760};
-    float *const starts_1 = (float *)(shared + 13696);
+    float *const first_1 = (float *)(shared + 13696);
     float running_carry_0[1] = {};
     float state_carry_0[4] = {};
     const TbOperandTile<32, 1> output_1 = {shared + 15040};
@@ -221,21 +221,21 @@ TB_KERNEL(tb_train_2_rollout, 128) {
             TB_ROLLED
             for (int t = 0; t < 32; t += 1) {
                 if (const Block at(tile, t); true) {
-                    tb_observe_operand<3>(at, obs_1, environments_0, TB_NONE, (int64_t *)(arena + 1085952), run_iteration_1 * 32 + t);
+                    tb_observe_operand<3>(at, obs_1, environments_0, TB_NONE, (int64_t *)(arena + 1086144), run_iteration_1 * 32 + t);
                 }
                 float log_0[1] = {};
                 float log_1[1] = {};
                 float log_2[1] = {};
                 if (const TbByLane<Block> at(tile, t); at.active()) {
-                    float starts_2[1];
+                    float first_2[1];
                     TB_EACH(i, 1) {
                         const float value_2 = 0.0f;
                         value_0[i] = value_2;
                         const float earlier_0 = running_carry_0[i];
-                        starts_2[i] = 1.0f - earlier_0;
+                        first_2[i] = 1.0f - earlier_0;
                     }
-                    tb_store(at, starts_1, starts_2, [=](int f) { f = 0; return f; });
-                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(starts_0), 0, starts_2);
+                    tb_store(at, first_1, first_2, [=](int f) { f = 0; return f; });
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(first_0), 0, first_2);
                     float random_0[1];
                     tb_steps(at, random_0);
                     float view_1[1];
@@ -347,7 +347,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         candidate_0[i] = tb_where(le_0, add_0, sigmoid_1);
                     }
                     float view_4[4];
-                    tb_load(at, view_4, starts_1, [=](int f) { f = 0; return f; });
+                    tb_load(at, view_4, first_1, [=](int f) { f = 0; return f; });
                     TB_EACH(i, 4) {
                         const float memory_0 = tb_where(view_4[i], 0.0f, earlier_1[i]);
                         const float gap_0 = candidate_0[i] - memory_0;
@@ -385,7 +385,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         candidate_1[i] = tb_where(le_1, add_1, sigmoid_4);
                     }
                     float view_5[4];
-                    tb_load(at, view_5, starts_1, [=](int f) { f = 0; return f; });
+                    tb_load(at, view_5, first_1, [=](int f) { f = 0; return f; });
                     float output_5[4];
                     TB_EACH(i, 4) {
                         const float memory_1 = tb_where(view_5[i], 0.0f, earlier_2[i]);
@@ -489,7 +489,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         action_2[i] = tb_neg(largest_5);
                     }
                     tb_store(at, action_1, action_2, [=](int f) { f = 0; return f; });
-                    tb_step(tile, all_0, environments_0, action_1, (int64_t *)(arena + 1085952), run_seed_1, 0xa61c9b54u, run_iteration_1 * 32 + t);
+                    tb_step(tile, all_0, environments_0, action_1, (int64_t *)(arena + 1086144), run_seed_1, 0xa61c9b54u, run_iteration_1 * 32 + t);
                     tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(action_0), 0, action_2);
                     float all_3[1];
                     tb_load(at, all_3, all_0, [=](int f) { f = 1; return f; });
@@ -519,8 +519,8 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     tb_steps(at, time_0);
                     float used_1[1];
                     TB_EACH(i, 1) {
-                        const float eq_2 = tb_eq(time_0[i], 31.0f);
-                        const float max_1 = tb_max(all_4[i], eq_2);
+                        const float is_last_0 = tb_eq(time_0[i], 31.0f);
+                        const float max_1 = tb_max(all_4[i], is_last_0);
                         cut_off_1[i] = tb_where(eq_1[i], max_1, all_4[i]);
                         used_1[i] = cut_off_1[i] * sub_3[i];
                     }
@@ -594,7 +594,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                 }
                 if (__syncthreads_or(vote_0)) {
                     if (const TbByLane<Block> at(tile, t); at.active()) {
-                        tb_observe_operand<1>(at, raw_0, environments_0, used_0, (int64_t *)(arena + 1085952), run_iteration_1 * 32 + t);
+                        tb_observe_operand<1>(at, raw_0, environments_0, used_0, (int64_t *)(arena + 1086144), run_iteration_1 * 32 + t);
                     }
                     tb_barrier();
                     float encoder_4[4] = {};
@@ -863,36 +863,36 @@ TB_KERNEL(tb_train_2_rollout, 128) {
 TB_KERNEL(tb_train_2_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_ended_parts_0 = (float *)(arena + 10676800); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_ended_parts_0 = (float *)(arena + 10676992); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         tb_partial_sum(message_0 + 0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const sum_parts_0 = (float *)(arena + 10680896); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const sum_parts_0 = (float *)(arena + 10681088); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         tb_partial_sum(message_0 + 1, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_value_parts_0 = (float *)(arena + 10684992); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_value_parts_0 = (float *)(arena + 10685184); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         tb_partial_sum(message_0 + 2, all_value_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const sum_parts_0 = (float *)(arena + 10828352); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const sum_parts_0 = (float *)(arena + 10828544); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         tb_partial_sum(message_0 + 3, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const all_length_parts_0 = (float *)(arena + 10824256); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_length_parts_0 = (float *)(arena + 10824448); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         tb_partial_sum(message_0 + 4, all_length_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const all_total_parts_0 = (float *)(arena + 10832448); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_total_parts_0 = (float *)(arena + 10832640); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         tb_partial_sum(message_0 + 5, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
-        float *const all_length_parts_0 = (float *)(arena + 10820160); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_length_parts_0 = (float *)(arena + 10820352); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         tb_partial_sum(message_0 + 6, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, loops.rank, loops.ranks);
     } else if (task < 8) {
-        float *const all_waited_parts_0 = (float *)(arena + 10836544); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_waited_parts_0 = (float *)(arena + 10836736); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         tb_partial_sum(message_0 + 7, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -902,20 +902,20 @@ TB_KERNEL(tb_train_2_subtotals_64, 256) {
  * Spec lines: 17-18, 23, 25
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 9, each a block of 256 threads
- * Cost: 535 FLOP, 95.5 kB, an estimated 3.02 us
+ * Cost: 536 FLOP, 95.6 kB, an estimated 3.02 us
  */
 TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(96, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 1085440); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 1085504); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 1084992); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 1084864); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 1084928); /* variable */
-        float *const metric_explained_variance_0 = (float *)(arena + 1085184); /* variable */
-        float *const metric_learning_rate_0 = (float *)(arena + 1085248); /* variable */
-        float *const non_finite_1_0 = (float *)(arena + 1085568); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1085632); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1085696); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1085184); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1085056); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1085120); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1085376); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1085440); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 1085760); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             metric_policy_loss_0[0] = tb_splat(0.0f);
             metric_value_loss_0[0] = tb_splat(0.0f);
@@ -927,13 +927,14 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             non_finite_1_0[0] = tb_splat(0.0f);
         }
     } else if (task < 2) {
-        float *const all_ended_parts_0 = (float *)(arena + 10676800); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_ended_parts_0 = (float *)(arena + 10676992); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         float *const all_ended_0 = (float *)(shared + 0);
-        float *const sum_parts_0 = (float *)(arena + 10680896); /* [64][16] */
+        float *const sum_parts_0 = (float *)(arena + 10681088); /* [64][16] */
         float *const sum_0 = (float *)(shared + 16);
-        float *const metric_episodes_0 = (float *)(arena + 1085120); /* variable */
-        float *const metric_env_score_0 = (float *)(arena + 1085056); /* variable */
+        float *const metric_episodes_0 = (float *)(arena + 1085312); /* variable */
+        float *const metric_env_score_0 = (float *)(arena + 1085248); /* variable */
+        float *const count_env_score_0 = (float *)(arena + 1084992); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(all_ended_0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_ranks(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
         tb_barrier();
@@ -942,15 +943,19 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_episodes_0[0] = add_0;
         }
         TB_ONE_ELEMENT(f, 3) {
-            const TbVec summed_0 = tb_splat(sum_0[0]) / tb_splat(all_ended_0[0]);
-            const TbVec add_0 = 0.0f + summed_0;
+            const TbVec where_0 = tb_where(tb_splat(all_ended_0[0]), tb_splat(sum_0[0]), tb_splat(0.0f));
+            const TbVec add_0 = 0.0f + where_0;
             metric_env_score_0[0] = add_0;
         }
+        TB_ONE_ELEMENT(f, 4) {
+            const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
+            count_env_score_0[0] = add_0;
+        }
     } else if (task < 3) {
-        float *const all_value_parts_0 = (float *)(arena + 10684992); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_value_parts_0 = (float *)(arena + 10685184); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         float *const all_value_0 = (float *)(shared + 0);
-        float *const usual_value_0 = (float *)(arena + 1086080);
+        float *const usual_value_0 = (float *)(arena + 1086272);
         if (tb_is_warp(0)) tb_combine_ranks(all_value_0, all_value_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -958,21 +963,21 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             usual_value_0[0] = usual_value_1;
         }
     } else if (task < 4) {
-        float *const all_length_parts_0 = (float *)(arena + 10820160); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_length_parts_0 = (float *)(arena + 10820352); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         float *const all_length_0 = (float *)(shared + 0);
-        float *const all_waited_parts_0 = (float *)(arena + 10836544); /* [64][16] */
+        float *const all_waited_parts_0 = (float *)(arena + 10836736); /* [64][16] */
         float *const all_waited_0 = (float *)(shared + 16);
-        float *const sum_parts_0 = (float *)(arena + 10828352); /* [64][16] */
+        float *const sum_parts_0 = (float *)(arena + 10828544); /* [64][16] */
         float *const sum_0 = (float *)(shared + 32);
-        float *const all_length_parts_1 = (float *)(arena + 10824256); /* [64][16] */
+        float *const all_length_parts_1 = (float *)(arena + 10824448); /* [64][16] */
         float *const all_length_1 = (float *)(shared + 48);
-        float *const all_total_parts_0 = (float *)(arena + 10832448); /* [64][16] */
+        float *const all_total_parts_0 = (float *)(arena + 10832640); /* [64][16] */
         float *const all_total_0 = (float *)(shared + 64);
         float *const rollout_longest_0 = (float *)(arena + 424448); /* variable */
         float *const where_0 = (float *)(shared + 80);
-        float *const metric_mean_length_0 = (float *)(arena + 1085312); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 1085376); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 1085504); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 1085568); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(all_length_0, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 6, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_ranks(all_waited_0, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 7, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_ranks(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
@@ -1005,23 +1010,23 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         }
     } else if (task < 5) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1086144); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086336); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 6) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094336); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094528); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 7) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100480); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100672); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 8) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 1106624); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 1106816); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 9) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 10840640); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 10840832); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -1041,7 +1046,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
     enum { LANES = 64 };
     TB_TASK_MEMORY(102160, 0, 0);
     float *const setting_gamma_0 = (float *)(arena + 428992); /* variable */
-    float *const usual_value_0 = (float *)(arena + 1086080);
+    float *const usual_value_0 = (float *)(arena + 1086272);
     float *const setting_value_clip_0 = (float *)(arena + 429312); /* variable */
     float *const setting_clip_0 = (float *)(arena + 428864); /* variable */
     float *const setting_lambda_0 = (float *)(arena + 429056); /* variable */
@@ -1049,43 +1054,43 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
     float *const setting_entropy_coef_0 = (float *)(arena + 428928); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
-    float *const obs_0 = (float *)(arena + 1501760); /* [1024][32][64], 118 features in bf16 */
-    float *const starts_0 = (float *)(arena + 1370688); /* [1024][32] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 1086144); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094336); /* [96][16] */
-    float *const memory_1_state_1_0 = (float *)(arena + 1108544); /* [1024][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100480); /* [96][16] */
-    float *const memory_2_state_1_0 = (float *)(arena + 1239616); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 10152512); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 10283584); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 10689088); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 10414656); /* [1024][32] */
-    float *const action_0 = (float *)(arena + 10021440); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 10545728); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 9890368); /* [1024][32][1] */
-    float *const critic_weight_packed_0 = (float *)(arena + 1106624); /* [16][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 10840640); /* [16][16] */
-    float *const summed_parts_0 = (float *)(arena + 10820160); /* [256][16] */
-    float *const summed_parts_1 = (float *)(arena + 10841664); /* [256][16] */
-    float *const summed_parts_2 = (float *)(arena + 10858048); /* [256][16] */
-    float *const all_advantage_parts_0 = (float *)(arena + 10874432); /* [256][16] */
-    float *const summed_parts_3 = (float *)(arena + 10890816); /* [256][16] */
-    float *const summed_parts_4 = (float *)(arena + 10907200); /* [256][16] */
-    float *const summed_parts_5 = (float *)(arena + 10923584); /* [256][16] */
-    float *const all_gain_parts_0 = (float *)(arena + 10939968); /* [256][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 10956352); /* [256][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 10972736); /* [256][32] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 11005504); /* [256][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 11103808); /* [256][3072] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 14249536); /* [256][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 17395264); /* [256][3776] */
+    float *const obs_0 = (float *)(arena + 1501952); /* [1024][32][64], 118 features in bf16 */
+    float *const first_0 = (float *)(arena + 1370880); /* [1024][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1086336); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094528); /* [96][16] */
+    float *const memory_1_state_1_0 = (float *)(arena + 1108736); /* [1024][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100672); /* [96][16] */
+    float *const memory_2_state_1_0 = (float *)(arena + 1239808); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 10152704); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 10283776); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10689280); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 10414848); /* [1024][32] */
+    float *const action_0 = (float *)(arena + 10021632); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 10545920); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 9890560); /* [1024][32][1] */
+    float *const critic_weight_packed_0 = (float *)(arena + 1106816); /* [16][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 10840832); /* [16][16] */
+    float *const summed_parts_0 = (float *)(arena + 10820352); /* [256][16] */
+    float *const summed_parts_1 = (float *)(arena + 10841856); /* [256][16] */
+    float *const summed_parts_2 = (float *)(arena + 10858240); /* [256][16] */
+    float *const all_advantage_parts_0 = (float *)(arena + 10874624); /* [256][16] */
+    float *const summed_parts_3 = (float *)(arena + 10891008); /* [256][16] */
+    float *const summed_parts_4 = (float *)(arena + 10907392); /* [256][16] */
+    float *const summed_parts_5 = (float *)(arena + 10923776); /* [256][16] */
+    float *const all_gain_parts_0 = (float *)(arena + 10940160); /* [256][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 10956544); /* [256][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 10972928); /* [256][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 11005696); /* [256][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 11104000); /* [256][3072] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 14249728); /* [256][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 17395456); /* [256][3776] */
     using Block = TbBlock<4, 2, 32, 32, TB_ALONG_TIME, false>;
     auto tile_at = [](int index) { return TbTile{LANES, THREADS, TB_ALONG_ROWS, index * 2, 2}; };
     const TbOperandTile<118, 1> obs_1 = {shared + 25104};
     int *const shuffle_0 = (int *)(shared + 2304);
     const TbOperandTile<32, 1> encoder_0 = {shared + 42512};
     const TbOperandTile<32, 1> output_0 = {shared + 47888};
-    float *const starts_1 = (float *)(shared + 47632);
+    float *const first_1 = (float *)(shared + 47632);
     const TbOperandTile<32, 1> output_1 = {shared + 69392};
     float *const summed_0 = (float *)(shared + 0);
     float *const critic_1 = (float *)(shared + 83472);
@@ -1228,7 +1233,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
             const int64_t index_0 = loops.index[0];
             const int64_t run_seed_1 = run_seed_0[0];
             const int64_t run_iteration_1 = run_iteration_0[0];
-            tb_draw<Block, 16>(shuffle_0, tile_at, index, first + tiles, [=](int row) { return tb_sample({TB_NONE, (uint64_t)run_seed_1, 0x5937a6e4u, (uint64_t)run_iteration_1, index_0, 8, 16, 1, 1}, row, TB_SAMPLE_INDEX); });
+            tb_draw<Block, 16>(shuffle_0, tile_at, index, first + tiles, [=](int row) { return tb_sample({TB_NONE, (uint64_t)run_seed_1, 0x5937a6e4u, (uint64_t)run_iteration_1, index_0, 8, 16, 1, 1, tb_seating(1, 1, 0, 1, 1)}, row, TB_SAMPLE_INDEX); });
             tb_barrier();
         }
         {
@@ -1240,9 +1245,9 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 tb_fetch_operand(at, obs_1, TbArray<TB_AS_BF16, 118, 64, true>(obs_0, shuffle_0 + nth % 16 * Block::ROWS));
             }
             if (const TbByLane<Block> at(tile, t); at.active()) {
-                float starts_2[1];
-                tb_read(at, starts_2, TbArray<TB_AS_FP32, 1, 1, true>(starts_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
-                tb_store(at, starts_1, starts_2, [=](int f) { f = 0; return f; });
+                float first_2[1];
+                tb_read(at, first_2, TbArray<TB_AS_FP32, 1, 1, true>(first_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_store(at, first_1, first_2, [=](int f) { f = 0; return f; });
             }
             tb_await_operands();
             tb_barrier();
@@ -1281,7 +1286,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 }
                 tb_save(at, sigmoid_0, sigmoid_2);
                 float view_0[16];
-                tb_load(at, view_0, starts_1, [=](int f) { f = 0; return f; });
+                tb_load(at, view_0, first_1, [=](int f) { f = 0; return f; });
                 float memory_1_state_1_1[16];
                 tb_read(at, memory_1_state_1_1, TbArray<TB_AS_FP32, 32, 32, false>(memory_1_state_1_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
                 float const_0[16];
@@ -1290,10 +1295,10 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 }
                 float earlier_0[16];
                 tb_scan<1, TB_AFFINE, false>(at, earlier_0, memory_1_state_1_1, nullptr, [&](int i, float &state, float &slope) {
-                    const float state_311 = tb_where(view_0[i], const_0[i], state), slope_311 = tb_where(view_0[i], 0.0f, slope);
-                    const float state_323 = candidate_0[i] - state_311, slope_323 = 0.0f - slope_311;
-                    const float state_325 = tb_fma(sigmoid_2[i], state_323, state_311), slope_325 = tb_fma(sigmoid_2[i], slope_323, slope_311);
-                    state = state_325, slope = slope_325;
+                    const float state1 = tb_where(view_0[i], const_0[i], state), slope1 = tb_where(view_0[i], 0.0f, slope);
+                    const float state2 = candidate_0[i] - state1, slope2 = 0.0f - slope1;
+                    const float state3 = tb_fma(sigmoid_2[i], state2, state1), slope3 = tb_fma(sigmoid_2[i], slope2, slope1);
+                    state = state3, slope = slope3;
                 });
                 float gap_4[16];
                 float gap_5[16];
@@ -1331,7 +1336,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                     candidate_1[i] = tb_where(le_1, add_3, sigmoid_6);
                 }
                 float view_1[16];
-                tb_load(at, view_1, starts_1, [=](int f) { f = 0; return f; });
+                tb_load(at, view_1, first_1, [=](int f) { f = 0; return f; });
                 float memory_2_state_1_1[16];
                 tb_read(at, memory_2_state_1_1, TbArray<TB_AS_FP32, 32, 32, false>(memory_2_state_1_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
                 float const_1[16];
@@ -1340,10 +1345,10 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 }
                 float earlier_1[16];
                 tb_scan<1, TB_AFFINE, false>(at, earlier_1, memory_2_state_1_1, nullptr, [&](int i, float &state, float &slope) {
-                    const float state_332 = tb_where(view_1[i], const_1[i], state), slope_332 = tb_where(view_1[i], 0.0f, slope);
-                    const float state_344 = candidate_1[i] - state_332, slope_344 = 0.0f - slope_332;
-                    const float state_346 = tb_fma(sigmoid_5[i], state_344, state_332), slope_346 = tb_fma(sigmoid_5[i], slope_344, slope_332);
-                    state = state_346, slope = slope_346;
+                    const float state1 = tb_where(view_1[i], const_1[i], state), slope1 = tb_where(view_1[i], 0.0f, slope);
+                    const float state2 = candidate_1[i] - state1, slope2 = 0.0f - slope1;
+                    const float state3 = tb_fma(sigmoid_5[i], state2, state1), slope3 = tb_fma(sigmoid_5[i], slope2, slope1);
+                    state = state3, slope = slope3;
                 });
                 float gap_6[16];
                 float gap_7[16];
@@ -1536,10 +1541,10 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 tb_by_feature(at, mul_6, [=](int) { return *mul_0; });
                 float later_2[1];
                 tb_scan<-1, TB_AFFINE, false>(at, later_2, squares_0, nullptr, [&](int i, float &state, float &slope) {
-                    const float state_411 = state * mul_6[i], slope_411 = slope * mul_6[i];
-                    const float state_412 = tb_where(ended_0[i], squares_0[i], state_411), slope_412 = tb_where(ended_0[i], 0.0f, slope_411);
-                    const float state_413 = surprise_0[i] + state_412, slope_413 = 0.0f + slope_412;
-                    state = state_413, slope = slope_413;
+                    const float state1 = state * mul_6[i], slope1 = slope * mul_6[i];
+                    const float state2 = tb_where(ended_0[i], squares_0[i], state1), slope2 = tb_where(ended_0[i], 0.0f, slope1);
+                    const float state3 = surprise_0[i] + state2, slope3 = 0.0f + slope2;
+                    state = state3, slope = slope3;
                 });
                 float advantage_0[1];
                 TB_EACH(i, 1) {
@@ -1762,18 +1767,18 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                     const_2[i] = 0.0f;
                 }
                 float view_2[16];
-                tb_load(at, view_2, starts_1, [=](int f) { f = 0; return f; });
+                tb_load(at, view_2, first_1, [=](int f) { f = 0; return f; });
                 float const_3[16];
                 TB_EACH(i, 16) {
                     const_3[i] = 0.0f;
                 }
                 float d_state_0[16];
                 tb_scan<-1, TB_AFFINE, false>(at, d_state_0, const_2, nullptr, [&](int i, float &state, float &slope) {
-                    const float state_590 = state + d_gap_0[i], slope_590 = slope + 0.0f;
-                    const float state_592 = state_590 * sigmoid_5[i], slope_592 = slope_590 * sigmoid_5[i];
-                    const float state_613 = state_590 - state_592, slope_613 = slope_590 - slope_592;
-                    const float state_614 = tb_where(view_2[i], const_3[i], state_613), slope_614 = tb_where(view_2[i], 0.0f, slope_613);
-                    state = state_614, slope = slope_614;
+                    const float state1 = state + d_gap_0[i], slope1 = slope + 0.0f;
+                    const float state2 = state1 * sigmoid_5[i], slope2 = slope1 * sigmoid_5[i];
+                    const float state3 = state1 - state2, slope3 = slope1 - slope2;
+                    const float state4 = tb_where(view_2[i], const_3[i], state3), slope4 = tb_where(view_2[i], 0.0f, slope3);
+                    state = state4, slope = slope4;
                 });
                 float d_state_1[16];
                 TB_EACH(i, 16) {
@@ -1832,7 +1837,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                     const_4[i] = 0.0f;
                 }
                 float view_3[16];
-                tb_load(at, view_3, starts_1, [=](int f) { f = 0; return f; });
+                tb_load(at, view_3, first_1, [=](int f) { f = 0; return f; });
                 float const_5[16];
                 TB_EACH(i, 16) {
                     const_5[i] = 0.0f;
@@ -1841,11 +1846,11 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 tb_restore(at, sigmoid_2, sigmoid_0);
                 float d_state_2[16];
                 tb_scan<-1, TB_AFFINE, false>(at, d_state_2, const_4, nullptr, [&](int i, float &state, float &slope) {
-                    const float state_623 = state + d_gap_2[i], slope_623 = slope + 0.0f;
-                    const float state_625 = state_623 * sigmoid_2[i], slope_625 = slope_623 * sigmoid_2[i];
-                    const float state_645 = state_623 - state_625, slope_645 = slope_623 - slope_625;
-                    const float state_646 = tb_where(view_3[i], const_5[i], state_645), slope_646 = tb_where(view_3[i], 0.0f, slope_645);
-                    state = state_646, slope = slope_646;
+                    const float state1 = state + d_gap_2[i], slope1 = slope + 0.0f;
+                    const float state2 = state1 * sigmoid_2[i], slope2 = slope1 * sigmoid_2[i];
+                    const float state3 = state1 - state2, slope3 = slope1 - slope2;
+                    const float state4 = tb_where(view_3[i], const_5[i], state3), slope4 = tb_where(view_3[i], 0.0f, slope3);
+                    state = state4, slope = slope4;
                 });
                 float d_state_3[16];
                 TB_EACH(i, 16) {
@@ -1935,60 +1940,60 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
 TB_KERNEL(tb_train_4_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 11103808); /* [256][3072] */
-        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 11104000); /* [256][3072] */
+        float *const message_0 = (float *)(arena + 21262080); /* [10057] */
         tb_partial_sum(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 256, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 14249536); /* [256][3072] */
-        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 14249728); /* [256][3072] */
+        float *const message_0 = (float *)(arena + 21262080); /* [10057] */
         tb_partial_sum(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 256, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 17395264); /* [256][3776] */
-        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 17395456); /* [256][3776] */
+        float *const message_0 = (float *)(arena + 21262080); /* [10057] */
         tb_partial_sum(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 256, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 40) {
-        float *const summed_parts_0 = (float *)(arena + 10841664); /* [256][16] */
-        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10841856); /* [256][16] */
+        float *const message_0 = (float *)(arena + 21262080); /* [10057] */
         tb_partial_sum(message_0 + 9920, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 41) {
-        float *const summed_parts_0 = (float *)(arena + 10858048); /* [256][16] */
-        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10858240); /* [256][16] */
+        float *const message_0 = (float *)(arena + 21262080); /* [10057] */
         tb_partial_sum(message_0 + 9921, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 42) {
-        float *const summed_parts_0 = (float *)(arena + 10923584); /* [256][16] */
-        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10923776); /* [256][16] */
+        float *const message_0 = (float *)(arena + 21262080); /* [10057] */
         tb_partial_sum(message_0 + 9922, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 43) {
-        float *const summed_parts_0 = (float *)(arena + 10907200); /* [256][16] */
-        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10907392); /* [256][16] */
+        float *const message_0 = (float *)(arena + 21262080); /* [10057] */
         tb_partial_sum(message_0 + 9923, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 44) {
-        float *const summed_parts_0 = (float *)(arena + 10890816); /* [256][16] */
-        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10891008); /* [256][16] */
+        float *const message_0 = (float *)(arena + 21262080); /* [10057] */
         tb_partial_sum(message_0 + 9924, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 45) {
-        float *const all_advantage_parts_0 = (float *)(arena + 10874432); /* [256][16] */
-        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
+        float *const all_advantage_parts_0 = (float *)(arena + 10874624); /* [256][16] */
+        float *const message_0 = (float *)(arena + 21262080); /* [10057] */
         tb_partial_sum(message_0 + 9925, all_advantage_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 46) {
-        float *const all_gain_parts_0 = (float *)(arena + 10939968); /* [256][16] */
-        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
+        float *const all_gain_parts_0 = (float *)(arena + 10940160); /* [256][16] */
+        float *const message_0 = (float *)(arena + 21262080); /* [10057] */
         tb_partial_sum(message_0 + 9926, all_gain_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 47) {
-        float *const all_miss_parts_0 = (float *)(arena + 10956352); /* [256][16] */
-        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
+        float *const all_miss_parts_0 = (float *)(arena + 10956544); /* [256][16] */
+        float *const message_0 = (float *)(arena + 21262080); /* [10057] */
         tb_partial_sum(message_0 + 9927, all_miss_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 48) {
-        float *const summed_parts_0 = (float *)(arena + 10820160); /* [256][16] */
-        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10820352); /* [256][16] */
+        float *const message_0 = (float *)(arena + 21262080); /* [10057] */
         tb_partial_sum(message_0 + 9928, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 49) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 11005504); /* [256][96] */
-        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 11005696); /* [256][96] */
+        float *const message_0 = (float *)(arena + 21262080); /* [10057] */
         tb_partial_sum(message_0 + 9929, d_actor_weight_parts_0, 0, 96, 256, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 50) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 10972736); /* [256][32] */
-        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10972928); /* [256][32] */
+        float *const message_0 = (float *)(arena + 21262080); /* [10057] */
         tb_partial_sum(message_0 + 10025, d_critic_weight_parts_0, 0, 32, 256, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -2004,7 +2009,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(64, 0, 0);
     if (task < 1) {
-        float *const metric_learning_rate_0 = (float *)(arena + 1085248); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1085440); /* variable */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -2018,10 +2023,10 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             metric_learning_rate_0[0] = add_1;
         }
     } else if (task < 25) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 11103808); /* [256][3072] */
-        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 10676800); /* [96][32] */
-        float *const sum_parts_0 = (float *)(arena + 1107648); /* [24] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 11104000); /* [256][3072] */
+        float *const message_0 = (float *)(arena + 21262080); /* [10057] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 10676992); /* [96][32] */
+        float *const sum_parts_0 = (float *)(arena + 1107840); /* [24] */
         tb_combine_ranks(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 1) * 128, tb_least((task - 1) * 128 + 128, 3072), 256, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_barrier();
         {
@@ -2036,10 +2041,10 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             tb_total(sum_parts_0 + (task - 1), total, TB_SUM);
         }
     } else if (task < 49) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 14249536); /* [256][3072] */
-        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 21302144); /* [96][32] */
-        float *const sum_parts_0 = (float *)(arena + 1107776); /* [24] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 14249728); /* [256][3072] */
+        float *const message_0 = (float *)(arena + 21262080); /* [10057] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 21302336); /* [96][32] */
+        float *const sum_parts_0 = (float *)(arena + 1107968); /* [24] */
         tb_combine_ranks(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 25) * 128, tb_least((task - 25) * 128 + 128, 3072), 256, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
         tb_barrier();
         {
@@ -2054,10 +2059,10 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             tb_total(sum_parts_0 + (task - 25), total, TB_SUM);
         }
     } else if (task < 79) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 17395264); /* [256][3776] */
-        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
-        float *const d_encoder_weight_0 = (float *)(arena + 21314432); /* [32][118] */
-        float *const squares_parts_0 = (float *)(arena + 1107904); /* [30] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 17395456); /* [256][3776] */
+        float *const message_0 = (float *)(arena + 21262080); /* [10057] */
+        float *const d_encoder_weight_0 = (float *)(arena + 21314624); /* [32][118] */
+        float *const squares_parts_0 = (float *)(arena + 1108096); /* [30] */
         tb_combine_ranks(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 49) * 128, tb_least((task - 49) * 128 + 128, 3776), 256, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
         tb_barrier();
         {
@@ -2072,10 +2077,10 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             tb_total(squares_parts_0 + (task - 49), total, TB_SUM);
         }
     } else if (task < 80) {
-        float *const summed_parts_0 = (float *)(arena + 10841664); /* [256][16] */
-        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10841856); /* [256][16] */
+        float *const message_0 = (float *)(arena + 21262080); /* [10057] */
         float *const summed_0 = (float *)(shared + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 1084864); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1085056); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -2083,10 +2088,10 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             metric_approx_kl_0[0] = add_0;
         }
     } else if (task < 81) {
-        float *const summed_parts_0 = (float *)(arena + 10858048); /* [256][16] */
-        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10858240); /* [256][16] */
+        float *const message_0 = (float *)(arena + 21262080); /* [10057] */
         float *const summed_0 = (float *)(shared + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 1084928); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1085120); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9921, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -2094,16 +2099,16 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             metric_clip_fraction_0[0] = add_0;
         }
     } else if (task < 82) {
-        float *const summed_parts_0 = (float *)(arena + 10923584); /* [256][16] */
-        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10923776); /* [256][16] */
+        float *const message_0 = (float *)(arena + 21262080); /* [10057] */
         float *const summed_0 = (float *)(shared + 0);
-        float *const summed_parts_1 = (float *)(arena + 10907200); /* [256][16] */
+        float *const summed_parts_1 = (float *)(arena + 10907392); /* [256][16] */
         float *const summed_1 = (float *)(shared + 16);
-        float *const summed_parts_2 = (float *)(arena + 10890816); /* [256][16] */
+        float *const summed_parts_2 = (float *)(arena + 10891008); /* [256][16] */
         float *const summed_2 = (float *)(shared + 32);
-        float *const all_advantage_parts_0 = (float *)(arena + 10874432); /* [256][16] */
+        float *const all_advantage_parts_0 = (float *)(arena + 10874624); /* [256][16] */
         float *const all_advantage_0 = (float *)(shared + 48);
-        float *const metric_explained_variance_0 = (float *)(arena + 1085184); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1085376); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_ranks(summed_1, summed_parts_1, 0, 1, 256, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_ranks(summed_2, summed_parts_2, 0, 1, 256, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
@@ -2120,19 +2125,19 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             metric_explained_variance_0[0] = add_0;
         }
     } else if (task < 83) {
-        float *const all_gain_parts_0 = (float *)(arena + 10939968); /* [256][16] */
-        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
+        float *const all_gain_parts_0 = (float *)(arena + 10940160); /* [256][16] */
+        float *const message_0 = (float *)(arena + 21262080); /* [10057] */
         float *const all_gain_0 = (float *)(shared + 0);
-        float *const all_miss_parts_0 = (float *)(arena + 10956352); /* [256][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 10956544); /* [256][16] */
         float *const all_miss_0 = (float *)(shared + 16);
-        float *const summed_parts_0 = (float *)(arena + 10820160); /* [256][16] */
+        float *const summed_parts_0 = (float *)(arena + 10820352); /* [256][16] */
         float *const summed_0 = (float *)(shared + 32);
-        float *const metric_policy_loss_0 = (float *)(arena + 1085440); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 1085504); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 1084992); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1085632); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1085696); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1085184); /* variable */
         float *const setting_entropy_coef_0 = (float *)(arena + 428928); /* variable */
         float *const setting_value_coef_0 = (float *)(arena + 429376); /* variable */
-        float *const non_finite_1_0 = (float *)(arena + 1085568); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 1085760); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(all_gain_0, all_gain_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9926, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_ranks(all_miss_0, all_miss_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9927, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9928, loops.ranks, 64);
@@ -2160,10 +2165,10 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             non_finite_1_0[0] = fma_0;
         }
     } else if (task < 84) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 11005504); /* [256][96] */
-        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
-        float *const d_actor_weight_0 = (float *)(arena + 1108032); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 1086016);
+        float *const d_actor_weight_parts_0 = (float *)(arena + 11005696); /* [256][96] */
+        float *const message_0 = (float *)(arena + 21262080); /* [10057] */
+        float *const d_actor_weight_0 = (float *)(arena + 1108224); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 1086208);
         tb_combine_ranks(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 256, 96, TB_SUM, message_0 + 9929, loops.ranks, 64);
         tb_barrier();
         {
@@ -2178,10 +2183,10 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 85) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 10972736); /* [256][32] */
-        float *const message_0 = (float *)(arena + 21261888); /* [10057] */
-        float *const d_critic_weight_0 = (float *)(arena + 1108416); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 10836544);
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10972928); /* [256][32] */
+        float *const message_0 = (float *)(arena + 21262080); /* [10057] */
+        float *const d_critic_weight_0 = (float *)(arena + 1108608); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 10836736);
         tb_combine_ranks(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 256, 32, TB_SUM, message_0 + 10025, loops.ranks, 64);
         tb_barrier();
         {
@@ -2584,11 +2589,11 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     };
     {
-        float *const sum_parts_0 = (float *)(arena + 1107648); /* [24] */
+        float *const sum_parts_0 = (float *)(arena + 1107840); /* [24] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const sum_parts_1 = (float *)(arena + 1107776); /* [24] */
+        float *const sum_parts_1 = (float *)(arena + 1107968); /* [24] */
         float *const sum_1 = (float *)(shared + 4);
-        float *const squares_parts_0 = (float *)(arena + 1107904); /* [30] */
+        float *const squares_parts_0 = (float *)(arena + 1108096); /* [30] */
         float *const squares_0 = (float *)(shared + 8);
         if (tb_is_warp(0)) tb_combine(sum_0, sum_parts_0, 0, 1, 24, 1, TB_SUM);
         if (tb_is_warp(1)) tb_combine(sum_1, sum_parts_1, 0, 1, 24, 1, TB_SUM);
@@ -2598,13 +2603,13 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 21314432); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 21314624); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(shared + 8);
         float *const sum_0 = (float *)(shared + 4);
         float *const sum_1 = (float *)(shared + 0);
-        float *const sum_2 = (float *)(arena + 1086016);
-        float *const sum_3 = (float *)(arena + 10836544);
+        float *const sum_2 = (float *)(arena + 1086208);
+        float *const sum_3 = (float *)(arena + 10836736);
         float *const squares_1 = (float *)(shared + 15888);
         float *const x_0 = (float *)(shared + 16); /* [32][124] */
         float *const mul_0 = (float *)(shared + 16); /* [32][124] */
@@ -2626,7 +2631,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1086144); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086336); /* [32][64] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 2, 8, false, 0, 3776) {
@@ -2703,13 +2708,13 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 21302144); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 21302336); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(shared + 8);
         float *const sum_0 = (float *)(shared + 4);
         float *const sum_1 = (float *)(shared + 0);
-        float *const sum_2 = (float *)(arena + 1086016);
-        float *const sum_3 = (float *)(arena + 10836544);
+        float *const sum_2 = (float *)(arena + 1086208);
+        float *const sum_3 = (float *)(arena + 10836736);
         float *const squares_1 = (float *)(shared + 13840);
         float *const x_0 = (float *)(shared + 16); /* [96][36] */
         float *const mul_0 = (float *)(shared + 16); /* [96][36] */
@@ -2731,7 +2736,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094336); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094528); /* [96][16] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -2808,13 +2813,13 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 10676800); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 10676992); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(shared + 8);
         float *const sum_0 = (float *)(shared + 4);
         float *const sum_1 = (float *)(shared + 0);
-        float *const sum_2 = (float *)(arena + 1086016);
-        float *const sum_3 = (float *)(arena + 10836544);
+        float *const sum_2 = (float *)(arena + 1086208);
+        float *const sum_3 = (float *)(arena + 10836736);
         float *const squares_1 = (float *)(shared + 13840);
         float *const x_0 = (float *)(shared + 16); /* [96][36] */
         float *const mul_0 = (float *)(shared + 16); /* [96][36] */
@@ -2836,7 +2841,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100480); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100672); /* [96][16] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -2913,13 +2918,13 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     } else if (task < 4) {
         float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 1108032); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 1108224); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(shared + 8);
         float *const sum_0 = (float *)(shared + 4);
         float *const sum_1 = (float *)(shared + 0);
-        float *const sum_2 = (float *)(arena + 1086016);
-        float *const sum_3 = (float *)(arena + 10836544);
+        float *const sum_2 = (float *)(arena + 1086208);
+        float *const sum_3 = (float *)(arena + 10836736);
         float *const squares_1 = (float *)(shared + 448);
         float *const x_0 = (float *)(shared + 16); /* [3][36] */
         float *const mul_0 = (float *)(shared + 16); /* [3][36] */
@@ -2941,7 +2946,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 10840640); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 10840832); /* [16][16] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
@@ -3018,13 +3023,13 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     } else if (task < 5) {
         float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 1108416); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 1108608); /* [1][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(shared + 8);
         float *const sum_0 = (float *)(shared + 4);
         float *const sum_1 = (float *)(shared + 0);
-        float *const sum_2 = (float *)(arena + 1086016);
-        float *const sum_3 = (float *)(arena + 10836544);
+        float *const sum_2 = (float *)(arena + 1086208);
+        float *const sum_3 = (float *)(arena + 10836736);
         float *const squares_1 = (float *)(shared + 160);
         float *const x_0 = (float *)(shared + 16); /* [1][36] */
         float *const mul_0 = (float *)(shared + 16); /* [1][36] */
@@ -3051,7 +3056,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 1106624); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 1106816); /* [16][16] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -3172,7 +3177,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 2) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const non_finite_encoder_weight_0 = (float *)(arena + 1085760); /* variable */
+        float *const non_finite_encoder_weight_0 = (float *)(arena + 1085952); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 4, false, 0, 3776) {
@@ -3191,7 +3196,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 3) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const non_finite_memory_1_gates_weight_0 = (float *)(arena + 1085824); /* variable */
+        float *const non_finite_memory_1_gates_weight_0 = (float *)(arena + 1086016); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -3210,7 +3215,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 4) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const non_finite_memory_2_gates_weight_0 = (float *)(arena + 1085888); /* variable */
+        float *const non_finite_memory_2_gates_weight_0 = (float *)(arena + 1086080); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -3229,7 +3234,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 5) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const non_finite_actor_weight_0 = (float *)(arena + 1085632); /* variable */
+        float *const non_finite_actor_weight_0 = (float *)(arena + 1085824); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
@@ -3248,7 +3253,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const non_finite_critic_weight_0 = (float *)(arena + 1085696); /* variable */
+        float *const non_finite_critic_weight_0 = (float *)(arena + 1085888); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -3346,19 +3351,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086208); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094208); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094400); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100352); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100544); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 1106496); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1106688); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -3384,10 +3389,10 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
     float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
     float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094208); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100352); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 1106496); /* [16][16] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1086208); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094400); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100544); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1106688); /* [16][16] */
     float *const evaluate_action_0 = (float *)(arena + 429440); /* variable [1024][32] */
     float *const evaluate_reward_0 = (float *)(arena + 953728); /* variable [1024][32] */
     float *const evaluate_log_0 = (float *)(arena + 691584); /* variable [1024][32][2] */
@@ -3398,7 +3403,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
     const TbOperandTile<118, 1> raw_0 = {shared + 976};
     const TbOperandTile<32, 1> encoder_0 = {shared + 5328};
     const TbOperandTile<32, 1> output_0 = {shared + 976};
-    float *const starts_0 = (float *)(shared + 912);
+    float *const first_0 = (float *)(shared + 912);
     float running_carry_0[1] = {};
     float state_carry_0[4] = {};
     const TbOperandTile<32, 1> output_1 = {shared + 2256};
@@ -3470,18 +3475,18 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
             TB_ROLLED
             for (int t = 0; t < 32; t += 1) {
                 if (const Block at(tile, t); true) {
-                    tb_observe_operand<3>(at, raw_0, environments_0, TB_NONE, (int64_t *)(arena + 1085952), evaluate_round_1 * 32 + t);
+                    tb_observe_operand<3>(at, raw_0, environments_0, TB_NONE, (int64_t *)(arena + 1086144), evaluate_round_1 * 32 + t);
                 }
                 float log_0[1] = {};
                 float log_1[1] = {};
                 float log_2[1] = {};
                 if (const TbByLane<Block> at(tile, t); at.active()) {
-                    float starts_1[1];
+                    float first_1[1];
                     TB_EACH(i, 1) {
                         const float earlier_0 = running_carry_0[i];
-                        starts_1[i] = 1.0f - earlier_0;
+                        first_1[i] = 1.0f - earlier_0;
                     }
-                    tb_store(at, starts_0, starts_1, [=](int f) { f = 0; return f; });
+                    tb_store(at, first_0, first_1, [=](int f) { f = 0; return f; });
                     float random_0[1];
                     tb_steps(at, random_0);
                     float view_1[1];
@@ -3589,7 +3594,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                         candidate_0[i] = tb_where(le_0, add_0, sigmoid_1);
                     }
                     float view_4[4];
-                    tb_load(at, view_4, starts_0, [=](int f) { f = 0; return f; });
+                    tb_load(at, view_4, first_0, [=](int f) { f = 0; return f; });
                     TB_EACH(i, 4) {
                         const float memory_0 = tb_where(view_4[i], 0.0f, earlier_1[i]);
                         const float gap_0 = candidate_0[i] - memory_0;
@@ -3626,7 +3631,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                         candidate_1[i] = tb_where(le_1, add_1, sigmoid_4);
                     }
                     float view_5[4];
-                    tb_load(at, view_5, starts_0, [=](int f) { f = 0; return f; });
+                    tb_load(at, view_5, first_0, [=](int f) { f = 0; return f; });
                     float output_3[4];
                     TB_EACH(i, 4) {
                         const float memory_1 = tb_where(view_5[i], 0.0f, earlier_2[i]);
@@ -3752,7 +3757,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                         action_1[i] = tb_where(evaluate_greedy_3[i], neg_5[i], action_2);
                     }
                     tb_store(at, action_0, action_1, [=](int f) { f = 0; return f; });
-                    tb_step(tile, all_0, environments_0, action_0, (int64_t *)(arena + 1085952), run_seed_1, 0xe211f211u, evaluate_round_1 * 32 + t);
+                    tb_step(tile, all_0, environments_0, action_0, (int64_t *)(arena + 1086144), run_seed_1, 0xe211f211u, evaluate_round_1 * 32 + t);
                     tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(evaluate_action_0), 0, action_1);
                     float all_1[1];
                     tb_load(at, all_1, all_0, [=](int f) { f = 0; return f; });
@@ -3838,63 +3843,12 @@ TB_KERNEL(tb_evaluate_3_tensors, 256) {
 }
 
 /*
- * Spec lines: 23
+ * Spec lines: 11-14
  * Cut: it begins the entry
- * Tasks: 128, each a block of 32 threads
- * Schedule: values=tiles axis=rows lanes=8 weights=streamed span=1 threads=32 tasks=128
- * Tiles: 128, each 8 rows by 1 steps of a rollout of 1024 by 1
- * A task's memory: 192 B shared, 0 B of workspace
- * Cost: 1.02 kFLOP, 119 kB, an estimated 2.54 us
- */
-TB_KERNEL(tb_init_1_rollout, 32) {
-    TB_KERNEL_BEGIN(32);
-    enum { LANES = 8 };
-    TB_TASK_MEMORY(192, 0, 0);
-    char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
-    float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
-    float *const all_0 = (float *)(shared + 0); /* [1][LANES], permuted */
-    float *const reset_0 = (float *)(shared + 64); /* [1][LANES], permuted */
-    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES], permuted */
-    float *const sub_0 = (float *)(shared + 0); /* [1][LANES], permuted */
-
-    TB_ROLLED
-    for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
-        const int index = first + nth;
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, nth == 0);
-        const int start = 0;
-        TB_ROLLED
-        for (int t = start; t < start + 1; t += 1) {
-            TB_CELLS(f, 1) {
-                TB_CELL(all_0, 0) = tb_splat(1.0f);
-            }
-            tb_barrier();
-            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
-            tb_barrier();
-            TB_CELLS(f, 1) {
-                const TbVec reset_1 = TB_CELL(reset_0, 0);
-                TB_CELL(last_reset_0, 0) = reset_1;
-            }
-            tb_barrier();
-        }
-        TB_CELLS(f, 1) {
-            const TbVec sub_1 = 1.0f - TB_CELL(last_reset_0, 0);
-            TB_CELL(sub_0, 0) = sub_1;
-        }
-        tb_barrier();
-        tb_write(tile, rollout_running_0, sub_0, 1, 1, 0, 1);
-        tb_barrier();
-    }
-    TB_KERNEL_END();
-}
-
-/*
- * Spec lines: 11-14, 23
- * Cut: it has no rows, and the kernel before has
  * Tasks: 9, each a block of 256 threads
  * Cost: 20.1 kFLOP, 40.2 kB, an estimated 3.64 us
  */
-TB_KERNEL(tb_init_2_tensors, 256) {
+TB_KERNEL(tb_init_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 4) {
         int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
@@ -3967,6 +3921,57 @@ TB_KERNEL(tb_init_2_tensors, 256) {
     TB_KERNEL_END();
 }
 
+/*
+ * Spec lines: 23
+ * Cut: it has rows, and the kernel before has none
+ * Tasks: 128, each a block of 32 threads
+ * Schedule: values=tiles axis=rows lanes=8 weights=streamed span=1 threads=32 tasks=128
+ * Tiles: 128, each 8 rows by 1 steps of a rollout of 1024 by 1
+ * A task's memory: 192 B shared, 0 B of workspace
+ * Cost: 1.02 kFLOP, 119 kB, an estimated 2.54 us
+ */
+TB_KERNEL(tb_init_2_rollout, 32) {
+    TB_KERNEL_BEGIN(32);
+    enum { LANES = 8 };
+    TB_TASK_MEMORY(192, 0, 0);
+    char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
+    float *const all_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const reset_0 = (float *)(shared + 64); /* [1][LANES], permuted */
+    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES], permuted */
+    float *const sub_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+
+    TB_ROLLED
+    for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
+        const int index = first + nth;
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, nth == 0);
+        const int start = 0;
+        TB_ROLLED
+        for (int t = start; t < start + 1; t += 1) {
+            TB_CELLS(f, 1) {
+                TB_CELL(all_0, 0) = tb_splat(1.0f);
+            }
+            tb_barrier();
+            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
+            tb_barrier();
+            TB_CELLS(f, 1) {
+                const TbVec reset_1 = TB_CELL(reset_0, 0);
+                TB_CELL(last_reset_0, 0) = reset_1;
+            }
+            tb_barrier();
+        }
+        TB_CELLS(f, 1) {
+            const TbVec sub_1 = 1.0f - TB_CELL(last_reset_0, 0);
+            TB_CELL(sub_0, 0) = sub_1;
+        }
+        tb_barrier();
+        tb_write(tile, rollout_running_0, sub_0, 1, 1, 0, 1);
+        tb_barrier();
+    }
+    TB_KERNEL_END();
+}
+
 #endif
 
 #if TB_PLAN == 1 /* CUDA in bf16 with 99 KiB of shared memory */
@@ -3982,23 +3987,23 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086208); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094208); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094400); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100352); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100544); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 1106496); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1106688); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 1107520); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 1107712); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -4028,38 +4033,38 @@ TB_KERNEL(tb_train_2_rollout, 128) {
     float *const rollout_episode_low_return_0 = (float *)(arena + 412160); /* variable [1024] */
     float *const rollout_latest_return_0 = (float *)(arena + 420352); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 1108544); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 1108736); /* [1024][32] */
     float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 1239616); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 1370688); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 1501760); /* [1024][32][64], 118 features in bf16 */
-    float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094208); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100352); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 1106496); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 1107520); /* [16][16] */
-    float *const critic_0 = (float *)(arena + 9890368); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 10021440); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 10152512); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 10283584); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 10414656); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 10545728); /* [1024][32] */
-    float *const all_ended_parts_0 = (float *)(arena + 10676800); /* [64][16] */
-    float *const sum_parts_0 = (float *)(arena + 10680896); /* [64][16] */
-    float *const all_value_parts_0 = (float *)(arena + 10684992); /* [64][16] */
-    float *const next_value_0 = (float *)(arena + 10689088); /* [1024][32] */
-    float *const all_length_parts_0 = (float *)(arena + 10820160); /* [64][16] */
-    float *const all_length_parts_1 = (float *)(arena + 10824256); /* [64][16] */
-    float *const sum_parts_1 = (float *)(arena + 10828352); /* [64][16] */
-    float *const all_total_parts_0 = (float *)(arena + 10832448); /* [64][16] */
-    float *const all_waited_parts_0 = (float *)(arena + 10836544); /* [64][16] */
+    float *const memory_2_state_1_1 = (float *)(arena + 1239808); /* [1024][32] */
+    float *const first_0 = (float *)(arena + 1370880); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 1501952); /* [1024][32][64], 118 features in bf16 */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1086208); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094400); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100544); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1106688); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 1107712); /* [16][16] */
+    float *const critic_0 = (float *)(arena + 9890560); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 10021632); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 10152704); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 10283776); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 10414848); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 10545920); /* [1024][32] */
+    float *const all_ended_parts_0 = (float *)(arena + 10676992); /* [64][16] */
+    float *const sum_parts_0 = (float *)(arena + 10681088); /* [64][16] */
+    float *const all_value_parts_0 = (float *)(arena + 10685184); /* [64][16] */
+    float *const next_value_0 = (float *)(arena + 10689280); /* [1024][32] */
+    float *const all_length_parts_0 = (float *)(arena + 10820352); /* [64][16] */
+    float *const all_length_parts_1 = (float *)(arena + 10824448); /* [64][16] */
+    float *const sum_parts_1 = (float *)(arena + 10828544); /* [64][16] */
+    float *const all_total_parts_0 = (float *)(arena + 10832640); /* [64][16] */
+    float *const all_waited_parts_0 = (float *)(arena + 10836736); /* [64][16] */
     using Block = TbBlock<4, 1, 16, 32, TB_ALONG_ROWS, false>;
     auto tile_at = [](int index) { return TbTile{LANES, THREADS, TB_ALONG_ROWS, index * 16, 16}; };
     char *const environments_0 = (char *)(shared + 512);
     const TbOperandTile<118, 1> obs_1 = {shared + 13760};
     const TbOperandTile<32, 1> encoder_0 = {shared + 18112};
     const TbOperandTile<32, 1> output_0 = {shared + 13760};
-    float *const starts_1 = (float *)(shared + 13696);
+    float *const first_1 = (float *)(shared + 13696);
     float running_carry_0[1] = {};
     float state_carry_0[4] = {};
     const TbOperandTile<32, 1> output_1 = {shared + 15040};
@@ -4185,21 +4190,21 @@ TB_KERNEL(tb_train_2_rollout, 128) {
             TB_ROLLED
             for (int t = 0; t < 32; t += 1) {
                 if (const Block at(tile, t); true) {
-                    tb_observe_operand<3>(at, obs_1, environments_0, TB_NONE, (int64_t *)(arena + 1085952), run_iteration_1 * 32 + t);
+                    tb_observe_operand<3>(at, obs_1, environments_0, TB_NONE, (int64_t *)(arena + 1086144), run_iteration_1 * 32 + t);
                 }
                 float log_0[1] = {};
                 float log_1[1] = {};
                 float log_2[1] = {};
                 if (const TbByLane<Block> at(tile, t); at.active()) {
-                    float starts_2[1];
+                    float first_2[1];
                     TB_EACH(i, 1) {
                         const float value_2 = 0.0f;
                         value_0[i] = value_2;
                         const float earlier_0 = running_carry_0[i];
-                        starts_2[i] = 1.0f - earlier_0;
+                        first_2[i] = 1.0f - earlier_0;
                     }
-                    tb_store(at, starts_1, starts_2, [=](int f) { f = 0; return f; });
-                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(starts_0), 0, starts_2);
+                    tb_store(at, first_1, first_2, [=](int f) { f = 0; return f; });
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(first_0), 0, first_2);
                     float random_0[1];
                     tb_steps(at, random_0);
                     float view_1[1];
@@ -4311,7 +4316,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         candidate_0[i] = tb_where(le_0, add_0, sigmoid_1);
                     }
                     float view_4[4];
-                    tb_load(at, view_4, starts_1, [=](int f) { f = 0; return f; });
+                    tb_load(at, view_4, first_1, [=](int f) { f = 0; return f; });
                     TB_EACH(i, 4) {
                         const float memory_0 = tb_where(view_4[i], 0.0f, earlier_1[i]);
                         const float gap_0 = candidate_0[i] - memory_0;
@@ -4349,7 +4354,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         candidate_1[i] = tb_where(le_1, add_1, sigmoid_4);
                     }
                     float view_5[4];
-                    tb_load(at, view_5, starts_1, [=](int f) { f = 0; return f; });
+                    tb_load(at, view_5, first_1, [=](int f) { f = 0; return f; });
                     float output_5[4];
                     TB_EACH(i, 4) {
                         const float memory_1 = tb_where(view_5[i], 0.0f, earlier_2[i]);
@@ -4453,7 +4458,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         action_2[i] = tb_neg(largest_5);
                     }
                     tb_store(at, action_1, action_2, [=](int f) { f = 0; return f; });
-                    tb_step(tile, all_0, environments_0, action_1, (int64_t *)(arena + 1085952), run_seed_1, 0xa61c9b54u, run_iteration_1 * 32 + t);
+                    tb_step(tile, all_0, environments_0, action_1, (int64_t *)(arena + 1086144), run_seed_1, 0xa61c9b54u, run_iteration_1 * 32 + t);
                     tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(action_0), 0, action_2);
                     float all_3[1];
                     tb_load(at, all_3, all_0, [=](int f) { f = 1; return f; });
@@ -4483,8 +4488,8 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     tb_steps(at, time_0);
                     float used_1[1];
                     TB_EACH(i, 1) {
-                        const float eq_2 = tb_eq(time_0[i], 31.0f);
-                        const float max_1 = tb_max(all_4[i], eq_2);
+                        const float is_last_0 = tb_eq(time_0[i], 31.0f);
+                        const float max_1 = tb_max(all_4[i], is_last_0);
                         cut_off_1[i] = tb_where(eq_1[i], max_1, all_4[i]);
                         used_1[i] = cut_off_1[i] * sub_3[i];
                     }
@@ -4558,7 +4563,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                 }
                 if (__syncthreads_or(vote_0)) {
                     if (const TbByLane<Block> at(tile, t); at.active()) {
-                        tb_observe_operand<1>(at, raw_0, environments_0, used_0, (int64_t *)(arena + 1085952), run_iteration_1 * 32 + t);
+                        tb_observe_operand<1>(at, raw_0, environments_0, used_0, (int64_t *)(arena + 1086144), run_iteration_1 * 32 + t);
                     }
                     tb_barrier();
                     float encoder_4[4] = {};
@@ -4827,36 +4832,36 @@ TB_KERNEL(tb_train_2_rollout, 128) {
 TB_KERNEL(tb_train_2_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_ended_parts_0 = (float *)(arena + 10676800); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_ended_parts_0 = (float *)(arena + 10676992); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         tb_partial_sum(message_0 + 0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const sum_parts_0 = (float *)(arena + 10680896); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const sum_parts_0 = (float *)(arena + 10681088); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         tb_partial_sum(message_0 + 1, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_value_parts_0 = (float *)(arena + 10684992); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_value_parts_0 = (float *)(arena + 10685184); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         tb_partial_sum(message_0 + 2, all_value_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const sum_parts_0 = (float *)(arena + 10828352); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const sum_parts_0 = (float *)(arena + 10828544); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         tb_partial_sum(message_0 + 3, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const all_length_parts_0 = (float *)(arena + 10824256); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_length_parts_0 = (float *)(arena + 10824448); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         tb_partial_sum(message_0 + 4, all_length_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const all_total_parts_0 = (float *)(arena + 10832448); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_total_parts_0 = (float *)(arena + 10832640); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         tb_partial_sum(message_0 + 5, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
-        float *const all_length_parts_0 = (float *)(arena + 10820160); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_length_parts_0 = (float *)(arena + 10820352); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         tb_partial_sum(message_0 + 6, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, loops.rank, loops.ranks);
     } else if (task < 8) {
-        float *const all_waited_parts_0 = (float *)(arena + 10836544); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_waited_parts_0 = (float *)(arena + 10836736); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         tb_partial_sum(message_0 + 7, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -4866,20 +4871,20 @@ TB_KERNEL(tb_train_2_subtotals_64, 256) {
  * Spec lines: 17-18, 23, 25
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 9, each a block of 256 threads
- * Cost: 535 FLOP, 95.5 kB, an estimated 2.8 us
+ * Cost: 536 FLOP, 95.6 kB, an estimated 2.8 us
  */
 TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(96, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 1085440); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 1085504); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 1084992); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 1084864); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 1084928); /* variable */
-        float *const metric_explained_variance_0 = (float *)(arena + 1085184); /* variable */
-        float *const metric_learning_rate_0 = (float *)(arena + 1085248); /* variable */
-        float *const non_finite_1_0 = (float *)(arena + 1085568); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1085632); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1085696); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1085184); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1085056); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1085120); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1085376); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1085440); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 1085760); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             metric_policy_loss_0[0] = tb_splat(0.0f);
             metric_value_loss_0[0] = tb_splat(0.0f);
@@ -4891,13 +4896,14 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             non_finite_1_0[0] = tb_splat(0.0f);
         }
     } else if (task < 2) {
-        float *const all_ended_parts_0 = (float *)(arena + 10676800); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_ended_parts_0 = (float *)(arena + 10676992); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         float *const all_ended_0 = (float *)(shared + 0);
-        float *const sum_parts_0 = (float *)(arena + 10680896); /* [64][16] */
+        float *const sum_parts_0 = (float *)(arena + 10681088); /* [64][16] */
         float *const sum_0 = (float *)(shared + 16);
-        float *const metric_episodes_0 = (float *)(arena + 1085120); /* variable */
-        float *const metric_env_score_0 = (float *)(arena + 1085056); /* variable */
+        float *const metric_episodes_0 = (float *)(arena + 1085312); /* variable */
+        float *const metric_env_score_0 = (float *)(arena + 1085248); /* variable */
+        float *const count_env_score_0 = (float *)(arena + 1084992); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(all_ended_0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_ranks(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
         tb_barrier();
@@ -4906,15 +4912,19 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_episodes_0[0] = add_0;
         }
         TB_ONE_ELEMENT(f, 3) {
-            const TbVec summed_0 = tb_splat(sum_0[0]) / tb_splat(all_ended_0[0]);
-            const TbVec add_0 = 0.0f + summed_0;
+            const TbVec where_0 = tb_where(tb_splat(all_ended_0[0]), tb_splat(sum_0[0]), tb_splat(0.0f));
+            const TbVec add_0 = 0.0f + where_0;
             metric_env_score_0[0] = add_0;
         }
+        TB_ONE_ELEMENT(f, 4) {
+            const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
+            count_env_score_0[0] = add_0;
+        }
     } else if (task < 3) {
-        float *const all_value_parts_0 = (float *)(arena + 10684992); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_value_parts_0 = (float *)(arena + 10685184); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         float *const all_value_0 = (float *)(shared + 0);
-        float *const usual_value_0 = (float *)(arena + 1086080);
+        float *const usual_value_0 = (float *)(arena + 1086272);
         if (tb_is_warp(0)) tb_combine_ranks(all_value_0, all_value_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -4922,21 +4932,21 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             usual_value_0[0] = usual_value_1;
         }
     } else if (task < 4) {
-        float *const all_length_parts_0 = (float *)(arena + 10820160); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_length_parts_0 = (float *)(arena + 10820352); /* [64][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         float *const all_length_0 = (float *)(shared + 0);
-        float *const all_waited_parts_0 = (float *)(arena + 10836544); /* [64][16] */
+        float *const all_waited_parts_0 = (float *)(arena + 10836736); /* [64][16] */
         float *const all_waited_0 = (float *)(shared + 16);
-        float *const sum_parts_0 = (float *)(arena + 10828352); /* [64][16] */
+        float *const sum_parts_0 = (float *)(arena + 10828544); /* [64][16] */
         float *const sum_0 = (float *)(shared + 32);
-        float *const all_length_parts_1 = (float *)(arena + 10824256); /* [64][16] */
+        float *const all_length_parts_1 = (float *)(arena + 10824448); /* [64][16] */
         float *const all_length_1 = (float *)(shared + 48);
-        float *const all_total_parts_0 = (float *)(arena + 10832448); /* [64][16] */
+        float *const all_total_parts_0 = (float *)(arena + 10832640); /* [64][16] */
         float *const all_total_0 = (float *)(shared + 64);
         float *const rollout_longest_0 = (float *)(arena + 424448); /* variable */
         float *const where_0 = (float *)(shared + 80);
-        float *const metric_mean_length_0 = (float *)(arena + 1085312); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 1085376); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 1085504); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 1085568); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(all_length_0, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 6, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_ranks(all_waited_0, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, message_0 + 7, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_ranks(sum_0, sum_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
@@ -4969,23 +4979,23 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         }
     } else if (task < 5) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1086144); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086336); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 6) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094336); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094528); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 7) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100480); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100672); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 8) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 1106624); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 1106816); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 9) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 10840640); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 10840832); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -5005,7 +5015,7 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
     enum { LANES = 64 };
     TB_TASK_MEMORY(84752, 0, 0);
     float *const setting_gamma_0 = (float *)(arena + 428992); /* variable */
-    float *const usual_value_0 = (float *)(arena + 1086080);
+    float *const usual_value_0 = (float *)(arena + 1086272);
     float *const setting_value_clip_0 = (float *)(arena + 429312); /* variable */
     float *const setting_clip_0 = (float *)(arena + 428864); /* variable */
     float *const setting_lambda_0 = (float *)(arena + 429056); /* variable */
@@ -5013,43 +5023,43 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
     float *const setting_entropy_coef_0 = (float *)(arena + 428928); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
-    float *const obs_0 = (float *)(arena + 1501760); /* [1024][32][64], 118 features in bf16 */
-    float *const starts_0 = (float *)(arena + 1370688); /* [1024][32] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 1086144); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094336); /* [96][16] */
-    float *const memory_1_state_1_0 = (float *)(arena + 1108544); /* [1024][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100480); /* [96][16] */
-    float *const memory_2_state_1_0 = (float *)(arena + 1239616); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 10152512); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 10283584); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 10689088); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 10414656); /* [1024][32] */
-    float *const action_0 = (float *)(arena + 10021440); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 10545728); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 9890368); /* [1024][32][1] */
-    float *const critic_weight_packed_0 = (float *)(arena + 1106624); /* [16][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 10840640); /* [16][16] */
-    float *const summed_parts_0 = (float *)(arena + 10676800); /* [128][16] */
-    float *const summed_parts_1 = (float *)(arena + 10820160); /* [128][16] */
-    float *const summed_parts_2 = (float *)(arena + 10828352); /* [128][16] */
-    float *const all_advantage_parts_0 = (float *)(arena + 10841664); /* [128][16] */
-    float *const summed_parts_3 = (float *)(arena + 10849856); /* [128][16] */
-    float *const summed_parts_4 = (float *)(arena + 10858048); /* [128][16] */
-    float *const summed_parts_5 = (float *)(arena + 10866240); /* [128][16] */
-    float *const all_gain_parts_0 = (float *)(arena + 10874432); /* [128][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 10882624); /* [128][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 10890816); /* [128][32] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 10907200); /* [128][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10956352); /* [128][3072] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12529216); /* [128][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 14102080); /* [128][3776] */
+    float *const obs_0 = (float *)(arena + 1501952); /* [1024][32][64], 118 features in bf16 */
+    float *const first_0 = (float *)(arena + 1370880); /* [1024][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1086336); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094528); /* [96][16] */
+    float *const memory_1_state_1_0 = (float *)(arena + 1108736); /* [1024][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100672); /* [96][16] */
+    float *const memory_2_state_1_0 = (float *)(arena + 1239808); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 10152704); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 10283776); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 10689280); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 10414848); /* [1024][32] */
+    float *const action_0 = (float *)(arena + 10021632); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 10545920); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 9890560); /* [1024][32][1] */
+    float *const critic_weight_packed_0 = (float *)(arena + 1106816); /* [16][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 10840832); /* [16][16] */
+    float *const summed_parts_0 = (float *)(arena + 10676992); /* [128][16] */
+    float *const summed_parts_1 = (float *)(arena + 10820352); /* [128][16] */
+    float *const summed_parts_2 = (float *)(arena + 10828544); /* [128][16] */
+    float *const all_advantage_parts_0 = (float *)(arena + 10841856); /* [128][16] */
+    float *const summed_parts_3 = (float *)(arena + 10850048); /* [128][16] */
+    float *const summed_parts_4 = (float *)(arena + 10858240); /* [128][16] */
+    float *const summed_parts_5 = (float *)(arena + 10866432); /* [128][16] */
+    float *const all_gain_parts_0 = (float *)(arena + 10874624); /* [128][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 10882816); /* [128][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 10891008); /* [128][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 10907392); /* [128][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10956544); /* [128][3072] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12529408); /* [128][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 14102272); /* [128][3776] */
     using Block = TbBlock<8, 2, 32, 32, TB_ALONG_TIME, false>;
     auto tile_at = [](int index) { return TbTile{LANES, THREADS, TB_ALONG_ROWS, index * 2, 2}; };
     const TbOperandTile<118, 1> obs_1 = {shared + 25104};
     int *const shuffle_0 = (int *)(shared + 2304);
     const TbOperandTile<32, 1> encoder_0 = {shared + 42512};
     const TbOperandTile<32, 1> output_0 = {shared + 47888};
-    float *const starts_1 = (float *)(shared + 47632);
+    float *const first_1 = (float *)(shared + 47632);
     const TbOperandTile<32, 1> output_1 = {shared + 53008};
     float *const summed_0 = (float *)(shared + 0);
     float *const critic_1 = (float *)(shared + 58896);
@@ -5187,7 +5197,7 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
             const int64_t index_0 = loops.index[0];
             const int64_t run_seed_1 = run_seed_0[0];
             const int64_t run_iteration_1 = run_iteration_0[0];
-            tb_draw<Block, 16>(shuffle_0, tile_at, index, first + tiles, [=](int row) { return tb_sample({TB_NONE, (uint64_t)run_seed_1, 0x5937a6e4u, (uint64_t)run_iteration_1, index_0, 8, 16, 1, 1}, row, TB_SAMPLE_INDEX); });
+            tb_draw<Block, 16>(shuffle_0, tile_at, index, first + tiles, [=](int row) { return tb_sample({TB_NONE, (uint64_t)run_seed_1, 0x5937a6e4u, (uint64_t)run_iteration_1, index_0, 8, 16, 1, 1, tb_seating(1, 1, 0, 1, 1)}, row, TB_SAMPLE_INDEX); });
             tb_barrier();
         }
         {
@@ -5199,9 +5209,9 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
                 tb_fetch_operand(at, obs_1, TbArray<TB_AS_BF16, 118, 64, true>(obs_0, shuffle_0 + nth % 16 * Block::ROWS));
             }
             if (const TbByLane<Block> at(tile, t); at.active()) {
-                float starts_2[1];
-                tb_read(at, starts_2, TbArray<TB_AS_FP32, 1, 1, true>(starts_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
-                tb_store(at, starts_1, starts_2, [=](int f) { f = 0; return f; });
+                float first_2[1];
+                tb_read(at, first_2, TbArray<TB_AS_FP32, 1, 1, true>(first_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
+                tb_store(at, first_1, first_2, [=](int f) { f = 0; return f; });
             }
             tb_await_operands();
             tb_barrier();
@@ -5241,7 +5251,7 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
                     candidate_0[i] = tb_where(le_0, add_2, sigmoid_2);
                 }
                 float view_0[8];
-                tb_load(at, view_0, starts_1, [=](int f) { f = 0; return f; });
+                tb_load(at, view_0, first_1, [=](int f) { f = 0; return f; });
                 float memory_1_state_1_1[8];
                 tb_read(at, memory_1_state_1_1, TbArray<TB_AS_FP32, 32, 32, false>(memory_1_state_1_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
                 float const_0[8];
@@ -5250,10 +5260,10 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
                 }
                 float earlier_0[8];
                 tb_scan<1, TB_AFFINE, false>(at, earlier_0, memory_1_state_1_1, nullptr, [&](int i, float &state, float &slope) {
-                    const float state_311 = tb_where(view_0[i], const_0[i], state), slope_311 = tb_where(view_0[i], 0.0f, slope);
-                    const float state_323 = candidate_0[i] - state_311, slope_323 = 0.0f - slope_311;
-                    const float state_325 = tb_fma(sigmoid_1[i], state_323, state_311), slope_325 = tb_fma(sigmoid_1[i], slope_323, slope_311);
-                    state = state_325, slope = slope_325;
+                    const float state1 = tb_where(view_0[i], const_0[i], state), slope1 = tb_where(view_0[i], 0.0f, slope);
+                    const float state2 = candidate_0[i] - state1, slope2 = 0.0f - slope1;
+                    const float state3 = tb_fma(sigmoid_1[i], state2, state1), slope3 = tb_fma(sigmoid_1[i], slope2, slope1);
+                    state = state3, slope = slope3;
                 });
                 TB_EACH(i, 8) {
                     const float memory_0 = tb_where(view_0[i], 0.0f, earlier_0[i]);
@@ -5289,7 +5299,7 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
                     candidate_1[i] = tb_where(le_1, add_3, sigmoid_5);
                 }
                 float view_1[8];
-                tb_load(at, view_1, starts_1, [=](int f) { f = 0; return f; });
+                tb_load(at, view_1, first_1, [=](int f) { f = 0; return f; });
                 float memory_2_state_1_1[8];
                 tb_read(at, memory_2_state_1_1, TbArray<TB_AS_FP32, 32, 32, false>(memory_2_state_1_0, shuffle_0 + nth % 16 * Block::ROWS), 0);
                 float const_1[8];
@@ -5298,10 +5308,10 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
                 }
                 float earlier_1[8];
                 tb_scan<1, TB_AFFINE, false>(at, earlier_1, memory_2_state_1_1, nullptr, [&](int i, float &state, float &slope) {
-                    const float state_332 = tb_where(view_1[i], const_1[i], state), slope_332 = tb_where(view_1[i], 0.0f, slope);
-                    const float state_344 = candidate_1[i] - state_332, slope_344 = 0.0f - slope_332;
-                    const float state_346 = tb_fma(sigmoid_4[i], state_344, state_332), slope_346 = tb_fma(sigmoid_4[i], slope_344, slope_332);
-                    state = state_346, slope = slope_346;
+                    const float state1 = tb_where(view_1[i], const_1[i], state), slope1 = tb_where(view_1[i], 0.0f, slope);
+                    const float state2 = candidate_1[i] - state1, slope2 = 0.0f - slope1;
+                    const float state3 = tb_fma(sigmoid_4[i], state2, state1), slope3 = tb_fma(sigmoid_4[i], slope2, slope1);
+                    state = state3, slope = slope3;
                 });
                 float output_3[8];
                 TB_EACH(i, 8) {
@@ -5353,7 +5363,7 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
             tb_barrier();
             if (const int next = nth + 1, nth = next, index = first + nth; t == 0 && nth < tiles && nth % 16) {
                 tb_prefetch(Block(tile_at(index), 0), 0, TbArray<TB_AS_BF16, 118, 64, true>(obs_0, shuffle_0 + nth % 16 * Block::ROWS));
-                tb_prefetch(Block(tile_at(index), 0), 1, TbArray<TB_AS_FP32, 1, 1, true>(starts_0, shuffle_0 + nth % 16 * Block::ROWS));
+                tb_prefetch(Block(tile_at(index), 0), 1, TbArray<TB_AS_FP32, 1, 1, true>(first_0, shuffle_0 + nth % 16 * Block::ROWS));
                 tb_prefetch(Block(tile_at(index), 0), 2, TbArray<TB_AS_FP32, 1, 1, true>(terminated_0, shuffle_0 + nth % 16 * Block::ROWS));
                 tb_prefetch(Block(tile_at(index), 0), 3, TbArray<TB_AS_FP32, 1, 1, true>(truncated_0, shuffle_0 + nth % 16 * Block::ROWS));
                 tb_prefetch(Block(tile_at(index), 0), 4, TbArray<TB_AS_FP32, 1, 1, true>(next_value_0, shuffle_0 + nth % 16 * Block::ROWS));
@@ -5501,10 +5511,10 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
                 tb_by_feature(at, mul_6, [=](int) { return *mul_0; });
                 float later_2[1];
                 tb_scan<-1, TB_AFFINE, false>(at, later_2, squares_0, nullptr, [&](int i, float &state, float &slope) {
-                    const float state_411 = state * mul_6[i], slope_411 = slope * mul_6[i];
-                    const float state_412 = tb_where(ended_0[i], squares_0[i], state_411), slope_412 = tb_where(ended_0[i], 0.0f, slope_411);
-                    const float state_413 = surprise_0[i] + state_412, slope_413 = 0.0f + slope_412;
-                    state = state_413, slope = slope_413;
+                    const float state1 = state * mul_6[i], slope1 = slope * mul_6[i];
+                    const float state2 = tb_where(ended_0[i], squares_0[i], state1), slope2 = tb_where(ended_0[i], 0.0f, slope1);
+                    const float state3 = surprise_0[i] + state2, slope3 = 0.0f + slope2;
+                    state = state3, slope = slope3;
                 });
                 float advantage_0[1];
                 TB_EACH(i, 1) {
@@ -5721,18 +5731,18 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
                     const_2[i] = 0.0f;
                 }
                 float view_2[8];
-                tb_load(at, view_2, starts_1, [=](int f) { f = 0; return f; });
+                tb_load(at, view_2, first_1, [=](int f) { f = 0; return f; });
                 float const_3[8];
                 TB_EACH(i, 8) {
                     const_3[i] = 0.0f;
                 }
                 float d_state_0[8];
                 tb_scan<-1, TB_AFFINE, false>(at, d_state_0, const_2, nullptr, [&](int i, float &state, float &slope) {
-                    const float state_590 = state + d_gap_0[i], slope_590 = slope + 0.0f;
-                    const float state_592 = state_590 * sigmoid_4[i], slope_592 = slope_590 * sigmoid_4[i];
-                    const float state_613 = state_590 - state_592, slope_613 = slope_590 - slope_592;
-                    const float state_614 = tb_where(view_2[i], const_3[i], state_613), slope_614 = tb_where(view_2[i], 0.0f, slope_613);
-                    state = state_614, slope = slope_614;
+                    const float state1 = state + d_gap_0[i], slope1 = slope + 0.0f;
+                    const float state2 = state1 * sigmoid_4[i], slope2 = slope1 * sigmoid_4[i];
+                    const float state3 = state1 - state2, slope3 = slope1 - slope2;
+                    const float state4 = tb_where(view_2[i], const_3[i], state3), slope4 = tb_where(view_2[i], 0.0f, slope3);
+                    state = state4, slope = slope4;
                 });
                 float d_gap_1[8];
                 float d_gate_0[8];
@@ -5780,18 +5790,18 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
                     const_4[i] = 0.0f;
                 }
                 float view_3[8];
-                tb_load(at, view_3, starts_1, [=](int f) { f = 0; return f; });
+                tb_load(at, view_3, first_1, [=](int f) { f = 0; return f; });
                 float const_5[8];
                 TB_EACH(i, 8) {
                     const_5[i] = 0.0f;
                 }
                 float d_state_2[8];
                 tb_scan<-1, TB_AFFINE, false>(at, d_state_2, const_4, nullptr, [&](int i, float &state, float &slope) {
-                    const float state_623 = state + d_gap_2[i], slope_623 = slope + 0.0f;
-                    const float state_625 = state_623 * sigmoid_1[i], slope_625 = slope_623 * sigmoid_1[i];
-                    const float state_645 = state_623 - state_625, slope_645 = slope_623 - slope_625;
-                    const float state_646 = tb_where(view_3[i], const_5[i], state_645), slope_646 = tb_where(view_3[i], 0.0f, slope_645);
-                    state = state_646, slope = slope_646;
+                    const float state1 = state + d_gap_2[i], slope1 = slope + 0.0f;
+                    const float state2 = state1 * sigmoid_1[i], slope2 = slope1 * sigmoid_1[i];
+                    const float state3 = state1 - state2, slope3 = slope1 - slope2;
+                    const float state4 = tb_where(view_3[i], const_5[i], state3), slope4 = tb_where(view_3[i], 0.0f, slope3);
+                    state = state4, slope = slope4;
                 });
                 float d_gap_3[8];
                 float d_gate_2[8];
@@ -5876,60 +5886,60 @@ TB_KERNEL(tb_train_4_minibatch, 256) {
 TB_KERNEL(tb_train_4_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10956352); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10956544); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 16035584); /* [10057] */
         tb_partial_sum(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12529216); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12529408); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 16035584); /* [10057] */
         tb_partial_sum(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 128, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 14102080); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 14102272); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 16035584); /* [10057] */
         tb_partial_sum(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 128, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 40) {
-        float *const summed_parts_0 = (float *)(arena + 10820160); /* [128][16] */
-        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10820352); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16035584); /* [10057] */
         tb_partial_sum(message_0 + 9920, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 41) {
-        float *const summed_parts_0 = (float *)(arena + 10828352); /* [128][16] */
-        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10828544); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16035584); /* [10057] */
         tb_partial_sum(message_0 + 9921, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 42) {
-        float *const summed_parts_0 = (float *)(arena + 10866240); /* [128][16] */
-        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10866432); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16035584); /* [10057] */
         tb_partial_sum(message_0 + 9922, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 43) {
-        float *const summed_parts_0 = (float *)(arena + 10858048); /* [128][16] */
-        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10858240); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16035584); /* [10057] */
         tb_partial_sum(message_0 + 9923, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 44) {
-        float *const summed_parts_0 = (float *)(arena + 10849856); /* [128][16] */
-        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10850048); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16035584); /* [10057] */
         tb_partial_sum(message_0 + 9924, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 45) {
-        float *const all_advantage_parts_0 = (float *)(arena + 10841664); /* [128][16] */
-        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
+        float *const all_advantage_parts_0 = (float *)(arena + 10841856); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16035584); /* [10057] */
         tb_partial_sum(message_0 + 9925, all_advantage_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 46) {
-        float *const all_gain_parts_0 = (float *)(arena + 10874432); /* [128][16] */
-        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
+        float *const all_gain_parts_0 = (float *)(arena + 10874624); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16035584); /* [10057] */
         tb_partial_sum(message_0 + 9926, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 47) {
-        float *const all_miss_parts_0 = (float *)(arena + 10882624); /* [128][16] */
-        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
+        float *const all_miss_parts_0 = (float *)(arena + 10882816); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16035584); /* [10057] */
         tb_partial_sum(message_0 + 9927, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 48) {
-        float *const summed_parts_0 = (float *)(arena + 10676800); /* [128][16] */
-        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10676992); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16035584); /* [10057] */
         tb_partial_sum(message_0 + 9928, summed_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 49) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 10907200); /* [128][96] */
-        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 10907392); /* [128][96] */
+        float *const message_0 = (float *)(arena + 16035584); /* [10057] */
         tb_partial_sum(message_0 + 9929, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 50) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 10890816); /* [128][32] */
-        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10891008); /* [128][32] */
+        float *const message_0 = (float *)(arena + 16035584); /* [10057] */
         tb_partial_sum(message_0 + 10025, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -5945,7 +5955,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(64, 0, 0);
     if (task < 1) {
-        float *const metric_learning_rate_0 = (float *)(arena + 1085248); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1085440); /* variable */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -5959,10 +5969,10 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             metric_learning_rate_0[0] = add_1;
         }
     } else if (task < 25) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10956352); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 16075648); /* [96][32] */
-        float *const sum_parts_0 = (float *)(arena + 1107648); /* [24] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 10956544); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 16035584); /* [10057] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 16075840); /* [96][32] */
+        float *const sum_parts_0 = (float *)(arena + 1107840); /* [24] */
         tb_combine_ranks(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 1) * 128, tb_least((task - 1) * 128 + 128, 3072), 128, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_barrier();
         {
@@ -5977,10 +5987,10 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             tb_total(sum_parts_0 + (task - 1), total, TB_SUM);
         }
     } else if (task < 49) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12529216); /* [128][3072] */
-        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 16087936); /* [96][32] */
-        float *const sum_parts_0 = (float *)(arena + 1107776); /* [24] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 12529408); /* [128][3072] */
+        float *const message_0 = (float *)(arena + 16035584); /* [10057] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 16088128); /* [96][32] */
+        float *const sum_parts_0 = (float *)(arena + 1107968); /* [24] */
         tb_combine_ranks(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 25) * 128, tb_least((task - 25) * 128 + 128, 3072), 128, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
         tb_barrier();
         {
@@ -5995,10 +6005,10 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             tb_total(sum_parts_0 + (task - 25), total, TB_SUM);
         }
     } else if (task < 79) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 14102080); /* [128][3776] */
-        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
-        float *const d_encoder_weight_0 = (float *)(arena + 16100224); /* [32][118] */
-        float *const squares_parts_0 = (float *)(arena + 1107904); /* [30] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 14102272); /* [128][3776] */
+        float *const message_0 = (float *)(arena + 16035584); /* [10057] */
+        float *const d_encoder_weight_0 = (float *)(arena + 16100416); /* [32][118] */
+        float *const squares_parts_0 = (float *)(arena + 1108096); /* [30] */
         tb_combine_ranks(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 49) * 128, tb_least((task - 49) * 128 + 128, 3776), 128, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
         tb_barrier();
         {
@@ -6013,10 +6023,10 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             tb_total(squares_parts_0 + (task - 49), total, TB_SUM);
         }
     } else if (task < 80) {
-        float *const summed_parts_0 = (float *)(arena + 10820160); /* [128][16] */
-        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10820352); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16035584); /* [10057] */
         float *const summed_0 = (float *)(shared + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 1084864); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1085056); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -6024,10 +6034,10 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             metric_approx_kl_0[0] = add_0;
         }
     } else if (task < 81) {
-        float *const summed_parts_0 = (float *)(arena + 10828352); /* [128][16] */
-        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10828544); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16035584); /* [10057] */
         float *const summed_0 = (float *)(shared + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 1084928); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1085120); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9921, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -6035,16 +6045,16 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             metric_clip_fraction_0[0] = add_0;
         }
     } else if (task < 82) {
-        float *const summed_parts_0 = (float *)(arena + 10866240); /* [128][16] */
-        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 10866432); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16035584); /* [10057] */
         float *const summed_0 = (float *)(shared + 0);
-        float *const summed_parts_1 = (float *)(arena + 10858048); /* [128][16] */
+        float *const summed_parts_1 = (float *)(arena + 10858240); /* [128][16] */
         float *const summed_1 = (float *)(shared + 16);
-        float *const summed_parts_2 = (float *)(arena + 10849856); /* [128][16] */
+        float *const summed_parts_2 = (float *)(arena + 10850048); /* [128][16] */
         float *const summed_2 = (float *)(shared + 32);
-        float *const all_advantage_parts_0 = (float *)(arena + 10841664); /* [128][16] */
+        float *const all_advantage_parts_0 = (float *)(arena + 10841856); /* [128][16] */
         float *const all_advantage_0 = (float *)(shared + 48);
-        float *const metric_explained_variance_0 = (float *)(arena + 1085184); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1085376); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_ranks(summed_1, summed_parts_1, 0, 1, 128, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_ranks(summed_2, summed_parts_2, 0, 1, 128, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
@@ -6061,19 +6071,19 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             metric_explained_variance_0[0] = add_0;
         }
     } else if (task < 83) {
-        float *const all_gain_parts_0 = (float *)(arena + 10874432); /* [128][16] */
-        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
+        float *const all_gain_parts_0 = (float *)(arena + 10874624); /* [128][16] */
+        float *const message_0 = (float *)(arena + 16035584); /* [10057] */
         float *const all_gain_0 = (float *)(shared + 0);
-        float *const all_miss_parts_0 = (float *)(arena + 10882624); /* [128][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 10882816); /* [128][16] */
         float *const all_miss_0 = (float *)(shared + 16);
-        float *const summed_parts_0 = (float *)(arena + 10676800); /* [128][16] */
+        float *const summed_parts_0 = (float *)(arena + 10676992); /* [128][16] */
         float *const summed_0 = (float *)(shared + 32);
-        float *const metric_policy_loss_0 = (float *)(arena + 1085440); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 1085504); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 1084992); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1085632); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1085696); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1085184); /* variable */
         float *const setting_entropy_coef_0 = (float *)(arena + 428928); /* variable */
         float *const setting_value_coef_0 = (float *)(arena + 429376); /* variable */
-        float *const non_finite_1_0 = (float *)(arena + 1085568); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 1085760); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(all_gain_0, all_gain_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9926, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_ranks(all_miss_0, all_miss_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9927, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 9928, loops.ranks, 64);
@@ -6101,10 +6111,10 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             non_finite_1_0[0] = fma_0;
         }
     } else if (task < 84) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 10907200); /* [128][96] */
-        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
-        float *const d_actor_weight_0 = (float *)(arena + 1108032); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 1086016);
+        float *const d_actor_weight_parts_0 = (float *)(arena + 10907392); /* [128][96] */
+        float *const message_0 = (float *)(arena + 16035584); /* [10057] */
+        float *const d_actor_weight_0 = (float *)(arena + 1108224); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 1086208);
         tb_combine_ranks(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 128, 96, TB_SUM, message_0 + 9929, loops.ranks, 64);
         tb_barrier();
         {
@@ -6119,10 +6129,10 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 85) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 10890816); /* [128][32] */
-        float *const message_0 = (float *)(arena + 16035392); /* [10057] */
-        float *const d_critic_weight_0 = (float *)(arena + 1108416); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 10684992);
+        float *const d_critic_weight_parts_0 = (float *)(arena + 10891008); /* [128][32] */
+        float *const message_0 = (float *)(arena + 16035584); /* [10057] */
+        float *const d_critic_weight_0 = (float *)(arena + 1108608); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 10685184);
         tb_combine_ranks(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 128, 32, TB_SUM, message_0 + 10025, loops.ranks, 64);
         tb_barrier();
         {
@@ -6525,11 +6535,11 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     };
     {
-        float *const sum_parts_0 = (float *)(arena + 1107648); /* [24] */
+        float *const sum_parts_0 = (float *)(arena + 1107840); /* [24] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const sum_parts_1 = (float *)(arena + 1107776); /* [24] */
+        float *const sum_parts_1 = (float *)(arena + 1107968); /* [24] */
         float *const sum_1 = (float *)(shared + 4);
-        float *const squares_parts_0 = (float *)(arena + 1107904); /* [30] */
+        float *const squares_parts_0 = (float *)(arena + 1108096); /* [30] */
         float *const squares_0 = (float *)(shared + 8);
         if (tb_is_warp(0)) tb_combine(sum_0, sum_parts_0, 0, 1, 24, 1, TB_SUM);
         if (tb_is_warp(1)) tb_combine(sum_1, sum_parts_1, 0, 1, 24, 1, TB_SUM);
@@ -6539,13 +6549,13 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 16100224); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 16100416); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(shared + 8);
         float *const sum_0 = (float *)(shared + 4);
         float *const sum_1 = (float *)(shared + 0);
-        float *const sum_2 = (float *)(arena + 1086016);
-        float *const sum_3 = (float *)(arena + 10684992);
+        float *const sum_2 = (float *)(arena + 1086208);
+        float *const sum_3 = (float *)(arena + 10685184);
         float *const squares_1 = (float *)(shared + 15888);
         float *const x_0 = (float *)(shared + 16); /* [32][124] */
         float *const mul_0 = (float *)(shared + 16); /* [32][124] */
@@ -6567,7 +6577,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1086144); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086336); /* [32][64] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 2, 8, false, 0, 3776) {
@@ -6644,13 +6654,13 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 16087936); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 16088128); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(shared + 8);
         float *const sum_0 = (float *)(shared + 4);
         float *const sum_1 = (float *)(shared + 0);
-        float *const sum_2 = (float *)(arena + 1086016);
-        float *const sum_3 = (float *)(arena + 10684992);
+        float *const sum_2 = (float *)(arena + 1086208);
+        float *const sum_3 = (float *)(arena + 10685184);
         float *const squares_1 = (float *)(shared + 13840);
         float *const x_0 = (float *)(shared + 16); /* [96][36] */
         float *const mul_0 = (float *)(shared + 16); /* [96][36] */
@@ -6672,7 +6682,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094336); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094528); /* [96][16] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -6749,13 +6759,13 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 16075648); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 16075840); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(shared + 8);
         float *const sum_0 = (float *)(shared + 4);
         float *const sum_1 = (float *)(shared + 0);
-        float *const sum_2 = (float *)(arena + 1086016);
-        float *const sum_3 = (float *)(arena + 10684992);
+        float *const sum_2 = (float *)(arena + 1086208);
+        float *const sum_3 = (float *)(arena + 10685184);
         float *const squares_1 = (float *)(shared + 13840);
         float *const x_0 = (float *)(shared + 16); /* [96][36] */
         float *const mul_0 = (float *)(shared + 16); /* [96][36] */
@@ -6777,7 +6787,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100480); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100672); /* [96][16] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -6854,13 +6864,13 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     } else if (task < 4) {
         float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 1108032); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 1108224); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(shared + 8);
         float *const sum_0 = (float *)(shared + 4);
         float *const sum_1 = (float *)(shared + 0);
-        float *const sum_2 = (float *)(arena + 1086016);
-        float *const sum_3 = (float *)(arena + 10684992);
+        float *const sum_2 = (float *)(arena + 1086208);
+        float *const sum_3 = (float *)(arena + 10685184);
         float *const squares_1 = (float *)(shared + 448);
         float *const x_0 = (float *)(shared + 16); /* [3][36] */
         float *const mul_0 = (float *)(shared + 16); /* [3][36] */
@@ -6882,7 +6892,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 10840640); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 10840832); /* [16][16] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
@@ -6959,13 +6969,13 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     } else if (task < 5) {
         float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 1108416); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 1108608); /* [1][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(shared + 8);
         float *const sum_0 = (float *)(shared + 4);
         float *const sum_1 = (float *)(shared + 0);
-        float *const sum_2 = (float *)(arena + 1086016);
-        float *const sum_3 = (float *)(arena + 10684992);
+        float *const sum_2 = (float *)(arena + 1086208);
+        float *const sum_3 = (float *)(arena + 10685184);
         float *const squares_1 = (float *)(shared + 160);
         float *const x_0 = (float *)(shared + 16); /* [1][36] */
         float *const mul_0 = (float *)(shared + 16); /* [1][36] */
@@ -6992,7 +7002,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 1106624); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 1106816); /* [16][16] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -7113,7 +7123,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 2) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const non_finite_encoder_weight_0 = (float *)(arena + 1085760); /* variable */
+        float *const non_finite_encoder_weight_0 = (float *)(arena + 1085952); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 4, false, 0, 3776) {
@@ -7132,7 +7142,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 3) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const non_finite_memory_1_gates_weight_0 = (float *)(arena + 1085824); /* variable */
+        float *const non_finite_memory_1_gates_weight_0 = (float *)(arena + 1086016); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -7151,7 +7161,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 4) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const non_finite_memory_2_gates_weight_0 = (float *)(arena + 1085888); /* variable */
+        float *const non_finite_memory_2_gates_weight_0 = (float *)(arena + 1086080); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -7170,7 +7180,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 5) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const non_finite_actor_weight_0 = (float *)(arena + 1085632); /* variable */
+        float *const non_finite_actor_weight_0 = (float *)(arena + 1085824); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
@@ -7189,7 +7199,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const non_finite_critic_weight_0 = (float *)(arena + 1085696); /* variable */
+        float *const non_finite_critic_weight_0 = (float *)(arena + 1085888); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -7287,19 +7297,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [32][64] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086208); /* [32][64] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094208); /* [96][16] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094400); /* [96][16] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100352); /* [96][16] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100544); /* [96][16] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 1106496); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1106688); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -7325,10 +7335,10 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
     float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
     float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [32][64] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094208); /* [96][16] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100352); /* [96][16] */
-    float *const actor_weight_packed_0 = (float *)(arena + 1106496); /* [16][16] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1086208); /* [32][64] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1094400); /* [96][16] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1100544); /* [96][16] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1106688); /* [16][16] */
     float *const evaluate_action_0 = (float *)(arena + 429440); /* variable [1024][32] */
     float *const evaluate_reward_0 = (float *)(arena + 953728); /* variable [1024][32] */
     float *const evaluate_log_0 = (float *)(arena + 691584); /* variable [1024][32][2] */
@@ -7339,7 +7349,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
     const TbOperandTile<118, 1> raw_0 = {shared + 976};
     const TbOperandTile<32, 1> encoder_0 = {shared + 5328};
     const TbOperandTile<32, 1> output_0 = {shared + 976};
-    float *const starts_0 = (float *)(shared + 912);
+    float *const first_0 = (float *)(shared + 912);
     float running_carry_0[1] = {};
     float state_carry_0[4] = {};
     const TbOperandTile<32, 1> output_1 = {shared + 2256};
@@ -7411,18 +7421,18 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
             TB_ROLLED
             for (int t = 0; t < 32; t += 1) {
                 if (const Block at(tile, t); true) {
-                    tb_observe_operand<3>(at, raw_0, environments_0, TB_NONE, (int64_t *)(arena + 1085952), evaluate_round_1 * 32 + t);
+                    tb_observe_operand<3>(at, raw_0, environments_0, TB_NONE, (int64_t *)(arena + 1086144), evaluate_round_1 * 32 + t);
                 }
                 float log_0[1] = {};
                 float log_1[1] = {};
                 float log_2[1] = {};
                 if (const TbByLane<Block> at(tile, t); at.active()) {
-                    float starts_1[1];
+                    float first_1[1];
                     TB_EACH(i, 1) {
                         const float earlier_0 = running_carry_0[i];
-                        starts_1[i] = 1.0f - earlier_0;
+                        first_1[i] = 1.0f - earlier_0;
                     }
-                    tb_store(at, starts_0, starts_1, [=](int f) { f = 0; return f; });
+                    tb_store(at, first_0, first_1, [=](int f) { f = 0; return f; });
                     float random_0[1];
                     tb_steps(at, random_0);
                     float view_1[1];
@@ -7530,7 +7540,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                         candidate_0[i] = tb_where(le_0, add_0, sigmoid_1);
                     }
                     float view_4[4];
-                    tb_load(at, view_4, starts_0, [=](int f) { f = 0; return f; });
+                    tb_load(at, view_4, first_0, [=](int f) { f = 0; return f; });
                     TB_EACH(i, 4) {
                         const float memory_0 = tb_where(view_4[i], 0.0f, earlier_1[i]);
                         const float gap_0 = candidate_0[i] - memory_0;
@@ -7567,7 +7577,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                         candidate_1[i] = tb_where(le_1, add_1, sigmoid_4);
                     }
                     float view_5[4];
-                    tb_load(at, view_5, starts_0, [=](int f) { f = 0; return f; });
+                    tb_load(at, view_5, first_0, [=](int f) { f = 0; return f; });
                     float output_3[4];
                     TB_EACH(i, 4) {
                         const float memory_1 = tb_where(view_5[i], 0.0f, earlier_2[i]);
@@ -7693,7 +7703,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                         action_1[i] = tb_where(evaluate_greedy_3[i], neg_5[i], action_2);
                     }
                     tb_store(at, action_0, action_1, [=](int f) { f = 0; return f; });
-                    tb_step(tile, all_0, environments_0, action_0, (int64_t *)(arena + 1085952), run_seed_1, 0xe211f211u, evaluate_round_1 * 32 + t);
+                    tb_step(tile, all_0, environments_0, action_0, (int64_t *)(arena + 1086144), run_seed_1, 0xe211f211u, evaluate_round_1 * 32 + t);
                     tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(evaluate_action_0), 0, action_1);
                     float all_1[1];
                     tb_load(at, all_1, all_0, [=](int f) { f = 0; return f; });
@@ -7779,63 +7789,12 @@ TB_KERNEL(tb_evaluate_3_tensors, 256) {
 }
 
 /*
- * Spec lines: 23
+ * Spec lines: 11-14
  * Cut: it begins the entry
- * Tasks: 128, each a block of 32 threads
- * Schedule: values=tiles axis=rows lanes=8 weights=streamed span=1 threads=32 tasks=128
- * Tiles: 128, each 8 rows by 1 steps of a rollout of 1024 by 1
- * A task's memory: 192 B shared, 0 B of workspace
- * Cost: 1.02 kFLOP, 119 kB, an estimated 2.43 us
- */
-TB_KERNEL(tb_init_1_rollout, 32) {
-    TB_KERNEL_BEGIN(32);
-    enum { LANES = 8 };
-    TB_TASK_MEMORY(192, 0, 0);
-    char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
-    float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
-    float *const all_0 = (float *)(shared + 0); /* [1][LANES], permuted */
-    float *const reset_0 = (float *)(shared + 64); /* [1][LANES], permuted */
-    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES], permuted */
-    float *const sub_0 = (float *)(shared + 0); /* [1][LANES], permuted */
-
-    TB_ROLLED
-    for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
-        const int index = first + nth;
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, nth == 0);
-        const int start = 0;
-        TB_ROLLED
-        for (int t = start; t < start + 1; t += 1) {
-            TB_CELLS(f, 1) {
-                TB_CELL(all_0, 0) = tb_splat(1.0f);
-            }
-            tb_barrier();
-            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
-            tb_barrier();
-            TB_CELLS(f, 1) {
-                const TbVec reset_1 = TB_CELL(reset_0, 0);
-                TB_CELL(last_reset_0, 0) = reset_1;
-            }
-            tb_barrier();
-        }
-        TB_CELLS(f, 1) {
-            const TbVec sub_1 = 1.0f - TB_CELL(last_reset_0, 0);
-            TB_CELL(sub_0, 0) = sub_1;
-        }
-        tb_barrier();
-        tb_write(tile, rollout_running_0, sub_0, 1, 1, 0, 1);
-        tb_barrier();
-    }
-    TB_KERNEL_END();
-}
-
-/*
- * Spec lines: 11-14, 23
- * Cut: it has no rows, and the kernel before has
  * Tasks: 9, each a block of 256 threads
  * Cost: 20.1 kFLOP, 40.2 kB, an estimated 3.29 us
  */
-TB_KERNEL(tb_init_2_tensors, 256) {
+TB_KERNEL(tb_init_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 4) {
         int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
@@ -7908,6 +7867,57 @@ TB_KERNEL(tb_init_2_tensors, 256) {
     TB_KERNEL_END();
 }
 
+/*
+ * Spec lines: 23
+ * Cut: it has rows, and the kernel before has none
+ * Tasks: 128, each a block of 32 threads
+ * Schedule: values=tiles axis=rows lanes=8 weights=streamed span=1 threads=32 tasks=128
+ * Tiles: 128, each 8 rows by 1 steps of a rollout of 1024 by 1
+ * A task's memory: 192 B shared, 0 B of workspace
+ * Cost: 1.02 kFLOP, 119 kB, an estimated 2.43 us
+ */
+TB_KERNEL(tb_init_2_rollout, 32) {
+    TB_KERNEL_BEGIN(32);
+    enum { LANES = 8 };
+    TB_TASK_MEMORY(192, 0, 0);
+    char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
+    float *const all_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const reset_0 = (float *)(shared + 64); /* [1][LANES], permuted */
+    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES], permuted */
+    float *const sub_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+
+    TB_ROLLED
+    for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
+        const int index = first + nth;
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, nth == 0);
+        const int start = 0;
+        TB_ROLLED
+        for (int t = start; t < start + 1; t += 1) {
+            TB_CELLS(f, 1) {
+                TB_CELL(all_0, 0) = tb_splat(1.0f);
+            }
+            tb_barrier();
+            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
+            tb_barrier();
+            TB_CELLS(f, 1) {
+                const TbVec reset_1 = TB_CELL(reset_0, 0);
+                TB_CELL(last_reset_0, 0) = reset_1;
+            }
+            tb_barrier();
+        }
+        TB_CELLS(f, 1) {
+            const TbVec sub_1 = 1.0f - TB_CELL(last_reset_0, 0);
+            TB_CELL(sub_0, 0) = sub_1;
+        }
+        tb_barrier();
+        tb_write(tile, rollout_running_0, sub_0, 1, 1, 0, 1);
+        tb_barrier();
+    }
+    TB_KERNEL_END();
+}
+
 #endif
 
 #if TB_PLAN == 2 /* CUDA in fp32 with 64 KiB of shared memory */
@@ -7922,23 +7932,23 @@ TB_KERNEL(tb_train_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [32][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086208); /* [32][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102400); /* [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102592); /* [96][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1114688); /* [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1114880); /* [96][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 1126976); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1127168); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 5) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 1129024); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 1129216); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     }
     TB_KERNEL_END();
@@ -7956,7 +7966,7 @@ TB_KERNEL(tb_train_1_tensors, 256) {
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(16064, 18235968, 9216);
+    TB_TASK_MEMORY(16064, 18236160, 9216);
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
     float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
@@ -7969,30 +7979,30 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 420352); /* variable [1024] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
-    float *const starts_0 = (float *)(arena + 1131072); /* [1024][32] */
-    float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [32][128] */
-    float *const obs_0 = (float *)(arena + 1262144); /* [1024][32][120], 118 features */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102400); /* [96][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1114688); /* [96][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 1126976); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 1129024); /* [16][32] */
-    float *const critic_0 = (float *)(arena + 16990784); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 17121856); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 17252928); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 17384000); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 17515072); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 17646144); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17777216); /* [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 17908288); /* [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 18039360); /* [1024][32] */
-    float *const all_length_parts_0 = (float *)(arena + 18170432); /* [128][16] */
-    float *const all_waited_parts_0 = (float *)(arena + 18178624); /* [128][16] */
-    float *const sum_parts_0 = (float *)(arena + 18186816); /* [128][16] */
-    float *const all_length_parts_1 = (float *)(arena + 18195008); /* [128][16] */
-    float *const all_total_parts_0 = (float *)(arena + 18203200); /* [128][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 18211392); /* [128][16] */
-    float *const sum_parts_1 = (float *)(arena + 18219584); /* [128][16] */
-    float *const all_value_parts_0 = (float *)(arena + 18227776); /* [128][16] */
+    float *const first_0 = (float *)(arena + 1131264); /* [1024][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1086208); /* [32][128] */
+    float *const obs_0 = (float *)(arena + 1262336); /* [1024][32][120], 118 features */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102592); /* [96][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1114880); /* [96][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1127168); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 1129216); /* [16][32] */
+    float *const critic_0 = (float *)(arena + 16990976); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 17122048); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 17253120); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 17384192); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 17515264); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17646336); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17777408); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 17908480); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 18039552); /* [1024][32] */
+    float *const all_length_parts_0 = (float *)(arena + 18170624); /* [128][16] */
+    float *const all_waited_parts_0 = (float *)(arena + 18178816); /* [128][16] */
+    float *const sum_parts_0 = (float *)(arena + 18187008); /* [128][16] */
+    float *const all_length_parts_1 = (float *)(arena + 18195200); /* [128][16] */
+    float *const all_total_parts_0 = (float *)(arena + 18203392); /* [128][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 18211584); /* [128][16] */
+    float *const sum_parts_1 = (float *)(arena + 18219776); /* [128][16] */
+    float *const all_value_parts_0 = (float *)(arena + 18227968); /* [128][16] */
     char *const env_state_near_0 = (char *)(shared + 14016);
     float *const all_length_0 = (float *)(shared + 14592); /* [1][LANES], permuted */
     float *const all_waited_0 = (float *)(shared + 14656); /* [1][LANES], permuted */
@@ -8020,7 +8030,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const latest_carry_1 = (float *)(shared + 15488); /* [1][LANES], permuted */
     float *const state_carry_0 = (float *)(shared + 5824); /* [32][LANES], permuted */
     float *const state_carry_1 = (float *)(shared + 6848); /* [32][LANES], permuted */
-    float *const starts_1 = (float *)(shared + 15552); /* [1][LANES], permuted */
+    float *const first_1 = (float *)(shared + 15552); /* [1][LANES], permuted */
     float *const random_0 = (float *)(shared + 14464); /* [3][LANES], permuted */
     float *const obs_1 = (float *)(shared + 0); /* [118][LANES], permuted */
     float *const encoder_0 = (float *)(shared + 7872); /* [32][LANES], permuted */
@@ -8130,17 +8140,18 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             float *const terminated_1_t = terminated_1 + (size_t)(t - start) * 1 * LANES;
             float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
-                const TbVec starts_2 = 1.0f - TB_CELL(running_carry_0, 0);
+                const TbVec first_2 = 1.0f - TB_CELL(running_carry_0, 0);
                 TB_CELL(value_0_t, 0) = tb_splat(0.0f);
-                TB_CELL(starts_1, 0) = starts_2;
+                TB_CELL(first_1, 0) = first_2;
             }
             TB_CELLS(f, 3) {
-                const TbVec random_1 = tb_random(run_seed_0[0], 0x5f82e3b7u, run_iteration_0[0] * 32, tb_splat(t), tb_count_from(tile.first + r), tb_splat(f));
+                const TbVec row_0 = tb_count_from(tile.first + r);
+                const TbVec random_1 = tb_random(run_seed_0[0], 0x5f82e3b7u, run_iteration_0[0] * 32, tb_splat(t), row_0, tb_splat(f));
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 1085952), run_iteration_0[0] * 32 + t);
-            tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
+            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 1086144), run_iteration_0[0] * 32 + t);
+            tb_write(tile, first_0, first_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
             tb_write(tile, obs_0, obs_1, 118, 120, t, 32);
@@ -8150,7 +8161,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_CELLS(f, 32) {
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
+                const TbVec memory_0 = tb_where(TB_CELL(first_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
                 const TbVec gap_0 = candidate_0 - memory_0;
                 const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)), gap_0, memory_0);
                 const TbVec encoder_2 = TB_CELL(encoder_0, f);
@@ -8167,7 +8178,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_CELLS(f, 32) {
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
+                const TbVec memory_0 = tb_where(TB_CELL(first_1, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
                 const TbVec gap_0 = candidate_0 - memory_0;
                 const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)), gap_0, memory_0);
                 const TbVec output_4 = TB_CELL(output_0, f);
@@ -8240,7 +8251,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 1085952), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 1086144), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -8258,7 +8269,8 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 const TbVec terminated_2 = TB_CELL(all_0_t, 1);
                 const TbVec truncated_2 = TB_CELL(all_0_t, 2);
                 const TbVec ended_2 = tb_where(tb_eq(terminated_2, terminated_2), tb_max(terminated_2, truncated_2), terminated_2);
-                const TbVec cut_off_1 = tb_where(tb_eq(truncated_2, truncated_2), tb_max(truncated_2, tb_eq(tb_splat(t), tb_splat(31.0f))), truncated_2);
+                const TbVec is_last_0 = tb_eq(tb_splat(t), tb_splat(31.0f));
+                const TbVec cut_off_1 = tb_where(tb_eq(truncated_2, truncated_2), tb_max(truncated_2, is_last_0), truncated_2);
                 const TbVec used_1 = cut_off_1 * (1.0f - terminated_2);
                 const TbVec earlier_0 = TB_CELL(running_carry_1, 0);
                 const TbVec owed_0 = TB_CELL(where_carry_0, 0) + 1.0f;
@@ -8300,7 +8312,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, raw_0, env_state_near_0, used_0, (int64_t *)(arena + 1085952), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, raw_0, env_state_near_0, used_0, (int64_t *)(arena + 1086144), run_iteration_0[0] * 32 + t);
             }
             tb_write(tile, terminated_0, terminated_1_t, 1, 1, t, 32);
             tb_write(tile, truncated_0, truncated_1, 1, 1, t, 32);
@@ -8309,12 +8321,8 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             if (any_cut_off_0_t) {
                 tb_matmul(tile, encoder_1, raw_0, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
                 tb_barrier();
-            }
-            if (any_cut_off_0_t) {
                 tb_matmul(tile, memory_1_gates_1, encoder_1, memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
                 tb_barrier();
-            }
-            if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
                     const TbVec hidden_0 = TB_CELL(memory_1_gates_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
@@ -8327,12 +8335,8 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                     TB_CELL(output_2, f) = output_4;
                 }
                 tb_barrier();
-            }
-            if (any_cut_off_0_t) {
                 tb_matmul(tile, memory_2_gates_1, output_2, memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
                 tb_barrier();
-            }
-            if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
                     const TbVec hidden_0 = TB_CELL(memory_2_gates_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
@@ -8345,12 +8349,8 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                     TB_CELL(output_3, f) = output_5;
                 }
                 tb_barrier();
-            }
-            if (any_cut_off_0_t) {
                 tb_matmul(tile, critic_1, output_3, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
                 tb_barrier();
-            }
-            if (any_cut_off_0_t) {
                 TB_CELLS(f, 1) {
                     const TbVec value_1 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(critic_1, 0), tb_splat(0));
                     TB_CELL(value_0_t, 0) = value_1;
@@ -8445,36 +8445,36 @@ TB_KERNEL(tb_train_2_rollout, 256) {
 TB_KERNEL(tb_train_2_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_ended_parts_0 = (float *)(arena + 18211392); /* [128][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_ended_parts_0 = (float *)(arena + 18211584); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         tb_partial_sum(message_0 + 0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const sum_parts_0 = (float *)(arena + 18219584); /* [128][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const sum_parts_0 = (float *)(arena + 18219776); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         tb_partial_sum(message_0 + 1, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_value_parts_0 = (float *)(arena + 18227776); /* [128][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_value_parts_0 = (float *)(arena + 18227968); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         tb_partial_sum(message_0 + 2, all_value_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const sum_parts_0 = (float *)(arena + 18186816); /* [128][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const sum_parts_0 = (float *)(arena + 18187008); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         tb_partial_sum(message_0 + 3, sum_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const all_length_parts_0 = (float *)(arena + 18195008); /* [128][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_length_parts_0 = (float *)(arena + 18195200); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         tb_partial_sum(message_0 + 4, all_length_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const all_total_parts_0 = (float *)(arena + 18203200); /* [128][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_total_parts_0 = (float *)(arena + 18203392); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         tb_partial_sum(message_0 + 5, all_total_parts_0, 0, 1, 128, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
-        float *const all_length_parts_0 = (float *)(arena + 18170432); /* [128][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_length_parts_0 = (float *)(arena + 18170624); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         tb_partial_sum(message_0 + 6, all_length_parts_0, 0, 1, 128, 16, TB_LARGEST, loops.rank, loops.ranks);
     } else if (task < 8) {
-        float *const all_waited_parts_0 = (float *)(arena + 18178624); /* [128][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_waited_parts_0 = (float *)(arena + 18178816); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         tb_partial_sum(message_0 + 7, all_waited_parts_0, 0, 1, 128, 16, TB_LARGEST, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -8490,14 +8490,14 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(96, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 1085440); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 1085504); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 1084992); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 1084864); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 1084928); /* variable */
-        float *const metric_explained_variance_0 = (float *)(arena + 1085184); /* variable */
-        float *const metric_learning_rate_0 = (float *)(arena + 1085248); /* variable */
-        float *const non_finite_1_0 = (float *)(arena + 1085568); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1085632); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1085696); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1085184); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1085056); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1085120); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1085376); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1085440); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 1085760); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             metric_policy_loss_0[0] = tb_splat(0.0f);
             metric_value_loss_0[0] = tb_splat(0.0f);
@@ -8509,13 +8509,14 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             non_finite_1_0[0] = tb_splat(0.0f);
         }
     } else if (task < 2) {
-        float *const all_ended_parts_0 = (float *)(arena + 18211392); /* [128][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_ended_parts_0 = (float *)(arena + 18211584); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         float *const all_ended_0 = (float *)(shared + 0);
-        float *const sum_parts_0 = (float *)(arena + 18219584); /* [128][16] */
+        float *const sum_parts_0 = (float *)(arena + 18219776); /* [128][16] */
         float *const sum_0 = (float *)(shared + 16);
-        float *const metric_episodes_0 = (float *)(arena + 1085120); /* variable */
-        float *const metric_env_score_0 = (float *)(arena + 1085056); /* variable */
+        float *const metric_episodes_0 = (float *)(arena + 1085312); /* variable */
+        float *const metric_env_score_0 = (float *)(arena + 1085248); /* variable */
+        float *const count_env_score_0 = (float *)(arena + 1084992); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(all_ended_0, all_ended_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_ranks(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
         tb_barrier();
@@ -8524,15 +8525,19 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_episodes_0[0] = add_0;
         }
         TB_ONE_ELEMENT(f, 3) {
-            const TbVec summed_0 = tb_splat(sum_0[0]) / tb_splat(all_ended_0[0]);
-            const TbVec add_0 = 0.0f + summed_0;
+            const TbVec where_0 = tb_where(tb_splat(all_ended_0[0]), tb_splat(sum_0[0]), tb_splat(0.0f));
+            const TbVec add_0 = 0.0f + where_0;
             metric_env_score_0[0] = add_0;
         }
+        TB_ONE_ELEMENT(f, 4) {
+            const TbVec add_0 = 0.0f + tb_splat(all_ended_0[0]);
+            count_env_score_0[0] = add_0;
+        }
     } else if (task < 3) {
-        float *const all_value_parts_0 = (float *)(arena + 18227776); /* [128][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_value_parts_0 = (float *)(arena + 18227968); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         float *const all_value_0 = (float *)(shared + 0);
-        float *const usual_value_0 = (float *)(arena + 1086080);
+        float *const usual_value_0 = (float *)(arena + 1086272);
         if (tb_is_warp(0)) tb_combine_ranks(all_value_0, all_value_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 2, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -8540,21 +8545,21 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             usual_value_0[0] = usual_value_1;
         }
     } else if (task < 4) {
-        float *const all_length_parts_0 = (float *)(arena + 18170432); /* [128][16] */
-        float *const message_0 = (float *)(arena + 1086016); /* [8] */
+        float *const all_length_parts_0 = (float *)(arena + 18170624); /* [128][16] */
+        float *const message_0 = (float *)(arena + 1086208); /* [8] */
         float *const all_length_0 = (float *)(shared + 0);
-        float *const all_waited_parts_0 = (float *)(arena + 18178624); /* [128][16] */
+        float *const all_waited_parts_0 = (float *)(arena + 18178816); /* [128][16] */
         float *const all_waited_0 = (float *)(shared + 16);
-        float *const sum_parts_0 = (float *)(arena + 18186816); /* [128][16] */
+        float *const sum_parts_0 = (float *)(arena + 18187008); /* [128][16] */
         float *const sum_0 = (float *)(shared + 32);
-        float *const all_length_parts_1 = (float *)(arena + 18195008); /* [128][16] */
+        float *const all_length_parts_1 = (float *)(arena + 18195200); /* [128][16] */
         float *const all_length_1 = (float *)(shared + 48);
-        float *const all_total_parts_0 = (float *)(arena + 18203200); /* [128][16] */
+        float *const all_total_parts_0 = (float *)(arena + 18203392); /* [128][16] */
         float *const all_total_0 = (float *)(shared + 64);
         float *const rollout_longest_0 = (float *)(arena + 424448); /* variable */
         float *const where_0 = (float *)(shared + 80);
-        float *const metric_mean_length_0 = (float *)(arena + 1085312); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 1085376); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 1085504); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 1085568); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(all_length_0, all_length_parts_0, 0, 1, 128, 16, TB_LARGEST, message_0 + 6, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_ranks(all_waited_0, all_waited_parts_0, 0, 1, 128, 16, TB_LARGEST, message_0 + 7, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_ranks(sum_0, sum_parts_0, 0, 1, 128, 16, TB_SUM, message_0 + 3, loops.ranks, 64);
@@ -8587,39 +8592,39 @@ TB_KERNEL(tb_train_3_tensors, 256) {
         }
     } else if (task < 5) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1086144); /* [32][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086336); /* [32][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 6) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102528); /* [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102720); /* [96][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 7) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1114816); /* [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1115008); /* [96][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 8) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 1127104); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1127296); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     } else if (task < 9) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 18235968); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 18236160); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 10) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 18238016); /* [32][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 18238208); /* [32][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 11) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 18240064); /* [32][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 18240256); /* [32][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 3, 32, false);
     } else if (task < 12) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 18242112); /* [32][96] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 18242304); /* [32][96] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 32, 96, 32, false);
     } else if (task < 13) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 18254400); /* [32][96] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 18254592); /* [32][96] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 32, 96, 32, false);
     }
     TB_KERNEL_END();
@@ -8645,42 +8650,42 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
     float *const setting_entropy_coef_0 = (float *)(arena + 428928); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 17908288); /* [1024][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 18039360); /* [1024][32] */
-    float *const starts_0 = (float *)(arena + 1131072); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 1262144); /* [1024][32][120], 118 features */
-    float *const encoder_weight_packed_0 = (float *)(arena + 1086144); /* [32][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102528); /* [96][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1114816); /* [96][32] */
-    float *const action_0 = (float *)(arena + 17121856); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 17252928); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 17384000); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 17515072); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 17646144); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17777216); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 16990784); /* [1024][32][1] */
-    float *const actor_weight_packed_0 = (float *)(arena + 1127104); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 18235968); /* [16][32] */
-    float *const usual_value_0 = (float *)(arena + 1086080);
+    float *const memory_1_state_1_0 = (float *)(arena + 17908480); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 18039552); /* [1024][32] */
+    float *const first_0 = (float *)(arena + 1131264); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 1262336); /* [1024][32][120], 118 features */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1086336); /* [32][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102720); /* [96][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1115008); /* [96][32] */
+    float *const action_0 = (float *)(arena + 17122048); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 17253120); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 17384192); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 17515264); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17646336); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17777408); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 16990976); /* [1024][32][1] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1127296); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 18236160); /* [16][32] */
+    float *const usual_value_0 = (float *)(arena + 1086272);
     float *const setting_value_clip_0 = (float *)(arena + 429312); /* variable */
-    float *const critic_weight_packed_1 = (float *)(arena + 18238016); /* [32][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 18170432); /* [256][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 18240064); /* [32][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 18266688); /* [256][96] */
-    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 18242112); /* [32][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 18364992); /* [256][3072] */
-    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 18254400); /* [32][96] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 21510720); /* [256][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 24656448); /* [256][3776] */
-    float *const summed_parts_0 = (float *)(arena + 18203200); /* [256][16] */
-    float *const summed_parts_1 = (float *)(arena + 18219584); /* [256][16] */
-    float *const summed_parts_2 = (float *)(arena + 28523072); /* [256][16] */
-    float *const all_advantage_parts_0 = (float *)(arena + 28539456); /* [256][16] */
-    float *const all_gain_parts_0 = (float *)(arena + 28555840); /* [256][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 28572224); /* [256][16] */
-    float *const summed_parts_3 = (float *)(arena + 28588608); /* [256][16] */
-    float *const summed_parts_4 = (float *)(arena + 28604992); /* [256][16] */
-    float *const summed_parts_5 = (float *)(arena + 28621376); /* [256][16] */
+    float *const critic_weight_packed_1 = (float *)(arena + 18238208); /* [32][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 18170624); /* [256][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 18240256); /* [32][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 18266880); /* [256][96] */
+    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 18242304); /* [32][96] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 18365184); /* [256][3072] */
+    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 18254592); /* [32][96] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 21510912); /* [256][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 24656640); /* [256][3776] */
+    float *const summed_parts_0 = (float *)(arena + 18203392); /* [256][16] */
+    float *const summed_parts_1 = (float *)(arena + 18219776); /* [256][16] */
+    float *const summed_parts_2 = (float *)(arena + 28523264); /* [256][16] */
+    float *const all_advantage_parts_0 = (float *)(arena + 28539648); /* [256][16] */
+    float *const all_gain_parts_0 = (float *)(arena + 28556032); /* [256][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 28572416); /* [256][16] */
+    float *const summed_parts_3 = (float *)(arena + 28588800); /* [256][16] */
+    float *const summed_parts_4 = (float *)(arena + 28605184); /* [256][16] */
+    float *const summed_parts_5 = (float *)(arena + 28621568); /* [256][16] */
     float *const summed_0 = (float *)(shared + 45952); /* [1][LANES], permuted */
     float *const summed_1 = (float *)(shared + 46016); /* [1][LANES], permuted */
     float *const summed_2 = (float *)(shared + 46080); /* [1][LANES], permuted */
@@ -8707,7 +8712,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
     float *const d_earlier_carries_1 = (float *)(shared + 44800);
     float *const state_carries_0 = (float *)(shared + 45184);
     float *const state_carries_1 = (float *)(shared + 45568);
-    float *const starts_1 = (float *)(shared + 17792); /* [1][LANES], permuted */
+    float *const first_1 = (float *)(shared + 17792); /* [1][LANES], permuted */
     float *const obs_1 = (float *)(shared + 0); /* [118][LANES], permuted */
     float *const encoder_0 = (float *)(shared + 7552); /* [32][LANES], permuted */
     float *const memory_1_gates_0 = (float *)(shared + 0); /* [96][LANES], permuted */
@@ -8719,7 +8724,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
     float *const sigmoid_1 = (float *)(shared + 6144); /* [32][LANES], permuted */
     float *const candidate_1 = (float *)(shared + 8192); /* [32][LANES], permuted */
     float *const earlier_1 = (float *)(shared + 0); /* [32][LANES], permuted */
-    float *const starts_2 = (float *)(shared + 46912); /* [1][LANES], permuted */
+    float *const first_2 = (float *)(shared + 46912); /* [1][LANES], permuted */
     float *const obs_2 = (float *)(shared + 0); /* [118][LANES], permuted */
     float *const action_1 = (float *)(shared + 34176); /* [1][LANES], permuted */
     float *const log_prob_1 = (float *)(shared + 34240); /* [1][LANES], permuted */
@@ -8823,7 +8828,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16, 1, 1, 1, 1, 0, TB_SAMPLE_INDEX);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16, 1, 1, tb_seating(1, 1, 0, 1, 1), 1, 1, 0, TB_SAMPLE_INDEX);
         tb_barrier();
         tb_read(tile, memory_1_state_1_1, memory_1_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_read(tile, memory_2_state_1_1, memory_2_state_1_0, shuffle_0, 32, 32, 0, 1);
@@ -8838,7 +8843,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 16; t += 16) {
-            tb_read(tile, starts_1, starts_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, first_1, first_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, obs_1, obs_0, shuffle_0, 118, 120, t, 32);
             tb_barrier();
             tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
@@ -8858,7 +8863,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 TB_IN_ORDER(r, LANES, 4, 1) {
                     TB_READ_QUAD(steps_0, sigmoid_0, f, true);
                     TB_READ_QUAD(steps_1, candidate_0, f, true);
-                    TB_READ_QUAD(steps_2, starts_1, 0, false);
+                    TB_READ_QUAD(steps_2, first_1, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_4 = carry_0;
@@ -8874,7 +8879,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
+                const TbVec memory_0 = tb_where(TB_CELL(first_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
                 const TbVec gap_0 = TB_CELL(candidate_0, f) - memory_0;
                 const TbVec state_0 = tb_fma(TB_CELL(sigmoid_0, f), gap_0, memory_0);
                 const TbVec encoder_2 = TB_CELL(encoder_0, f);
@@ -8898,7 +8903,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 TB_IN_ORDER(r, LANES, 4, 1) {
                     TB_READ_QUAD(steps_0, sigmoid_1, f, true);
                     TB_READ_QUAD(steps_1, candidate_1, f, true);
-                    TB_READ_QUAD(steps_2, starts_1, 0, false);
+                    TB_READ_QUAD(steps_2, first_1, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_4 = carry_0;
@@ -8916,7 +8921,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
         }
         TB_ROLLED
         for (int t = start + 16; t >= start + 0; t -= 16) {
-            tb_read(tile, starts_2, starts_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, first_2, first_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, obs_2, obs_0, shuffle_0, 118, 120, t, 32);
             tb_read(tile, action_1, action_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, log_prob_1, log_prob_0, shuffle_0, 1, 1, t, 32);
@@ -8962,7 +8967,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 TB_IN_ORDER(r, LANES, 4, 1) {
                     TB_READ_QUAD(steps_0, sigmoid_2, f, true);
                     TB_READ_QUAD(steps_1, candidate_2, f, true);
-                    TB_READ_QUAD(steps_2, starts_2, 0, false);
+                    TB_READ_QUAD(steps_2, first_2, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_4 = carry_0;
@@ -8978,7 +8983,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_2, f));
+                const TbVec memory_0 = tb_where(TB_CELL(first_2, 0), tb_splat(0.0f), TB_CELL(earlier_2, f));
                 const TbVec gap_0 = TB_CELL(candidate_2, f) - memory_0;
                 const TbVec state_0 = tb_fma(TB_CELL(sigmoid_2, f), gap_0, memory_0);
                 const TbVec encoder_2 = TB_CELL(encoder_1, f);
@@ -9002,7 +9007,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 TB_IN_ORDER(r, LANES, 4, 1) {
                     TB_READ_QUAD(steps_0, sigmoid_3, f, true);
                     TB_READ_QUAD(steps_1, candidate_3, f, true);
-                    TB_READ_QUAD(steps_2, starts_2, 0, false);
+                    TB_READ_QUAD(steps_2, first_2, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_4 = carry_0;
@@ -9018,7 +9023,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_3, f));
+                const TbVec memory_0 = tb_where(TB_CELL(first_2, 0), tb_splat(0.0f), TB_CELL(earlier_3, f));
                 const TbVec gap_0 = TB_CELL(candidate_3, f) - memory_0;
                 const TbVec state_0 = tb_fma(TB_CELL(sigmoid_3, f), gap_0, memory_0);
                 const TbVec output_3 = TB_CELL(output_1, f);
@@ -9239,7 +9244,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
             TB_SCANS(f, 32) {
                 TbVec carry_0 = TB_BY_FEATURE(d_earlier_carries_1[(t / LANES + 1) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    TB_READ_QUAD(steps_0, starts_2, 0, false);
+                    TB_READ_QUAD(steps_0, first_2, 0, false);
                     TB_READ_QUAD(steps_1, d_gap_0, f, true);
                     TB_READ_QUAD(steps_2, sigmoid_4, f, true);
                     TbQuad carry_0_steps;
@@ -9261,7 +9266,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
                 const TbVec sigmoid_9 = tb_sigmoid(hidden_0);
                 const TbVec candidate_4 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_9);
-                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_3, f));
+                const TbVec memory_0 = tb_where(TB_CELL(first_2, 0), tb_splat(0.0f), TB_CELL(earlier_3, f));
                 const TbVec gap_0 = candidate_4 - memory_0;
                 const TbVec state_0 = tb_fma(sigmoid_8, gap_0, memory_0);
                 const TbVec gap_1 = state_0 - TB_CELL(output_1, f);
@@ -9293,7 +9298,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
             TB_SCANS(f, 32) {
                 TbVec carry_0 = TB_BY_FEATURE(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    TB_READ_QUAD(steps_0, starts_2, 0, false);
+                    TB_READ_QUAD(steps_0, first_2, 0, false);
                     TB_READ_QUAD(steps_1, d_gap_1, f, true);
                     TB_READ_QUAD(steps_2, sigmoid_6, f, true);
                     TbQuad carry_0_steps;
@@ -9315,7 +9320,7 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
                 const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
                 const TbVec sigmoid_9 = tb_sigmoid(hidden_0);
                 const TbVec candidate_4 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_9);
-                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_2, f));
+                const TbVec memory_0 = tb_where(TB_CELL(first_2, 0), tb_splat(0.0f), TB_CELL(earlier_2, f));
                 const TbVec gap_0 = candidate_4 - memory_0;
                 const TbVec state_0 = tb_fma(sigmoid_8, gap_0, memory_0);
                 const TbVec gap_1 = state_0 - TB_CELL(encoder_1, f);
@@ -9369,60 +9374,60 @@ TB_KERNEL(tb_train_4_minibatch, 128) {
 TB_KERNEL(tb_train_4_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 12) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 18364992); /* [256][3072] */
-        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 18365184); /* [256][3072] */
+        float *const message_0 = (float *)(arena + 28637952); /* [10057] */
         tb_partial_sum(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 256, tb_least(task * 256 + 256, 3072), 256, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 21510720); /* [256][3072] */
-        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 21510912); /* [256][3072] */
+        float *const message_0 = (float *)(arena + 28637952); /* [10057] */
         tb_partial_sum(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 12) * 256, tb_least((task - 12) * 256 + 256, 3072), 256, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 39) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 24656448); /* [256][3776] */
-        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 24656640); /* [256][3776] */
+        float *const message_0 = (float *)(arena + 28637952); /* [10057] */
         tb_partial_sum(message_0 + 6144, d_encoder_weight_parts_0, (task - 24) * 256, tb_least((task - 24) * 256 + 256, 3776), 256, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 40) {
-        float *const summed_parts_0 = (float *)(arena + 28604992); /* [256][16] */
-        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 28605184); /* [256][16] */
+        float *const message_0 = (float *)(arena + 28637952); /* [10057] */
         tb_partial_sum(message_0 + 9920, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 41) {
-        float *const summed_parts_0 = (float *)(arena + 28621376); /* [256][16] */
-        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 28621568); /* [256][16] */
+        float *const message_0 = (float *)(arena + 28637952); /* [10057] */
         tb_partial_sum(message_0 + 9921, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 42) {
-        float *const summed_parts_0 = (float *)(arena + 18203200); /* [256][16] */
-        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 18203392); /* [256][16] */
+        float *const message_0 = (float *)(arena + 28637952); /* [10057] */
         tb_partial_sum(message_0 + 9922, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 43) {
-        float *const summed_parts_0 = (float *)(arena + 18219584); /* [256][16] */
-        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 18219776); /* [256][16] */
+        float *const message_0 = (float *)(arena + 28637952); /* [10057] */
         tb_partial_sum(message_0 + 9923, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 44) {
-        float *const summed_parts_0 = (float *)(arena + 28523072); /* [256][16] */
-        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 28523264); /* [256][16] */
+        float *const message_0 = (float *)(arena + 28637952); /* [10057] */
         tb_partial_sum(message_0 + 9924, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 45) {
-        float *const all_advantage_parts_0 = (float *)(arena + 28539456); /* [256][16] */
-        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
+        float *const all_advantage_parts_0 = (float *)(arena + 28539648); /* [256][16] */
+        float *const message_0 = (float *)(arena + 28637952); /* [10057] */
         tb_partial_sum(message_0 + 9925, all_advantage_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 46) {
-        float *const all_gain_parts_0 = (float *)(arena + 28555840); /* [256][16] */
-        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
+        float *const all_gain_parts_0 = (float *)(arena + 28556032); /* [256][16] */
+        float *const message_0 = (float *)(arena + 28637952); /* [10057] */
         tb_partial_sum(message_0 + 9926, all_gain_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 47) {
-        float *const all_miss_parts_0 = (float *)(arena + 28572224); /* [256][16] */
-        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
+        float *const all_miss_parts_0 = (float *)(arena + 28572416); /* [256][16] */
+        float *const message_0 = (float *)(arena + 28637952); /* [10057] */
         tb_partial_sum(message_0 + 9927, all_miss_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 48) {
-        float *const summed_parts_0 = (float *)(arena + 28588608); /* [256][16] */
-        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 28588800); /* [256][16] */
+        float *const message_0 = (float *)(arena + 28637952); /* [10057] */
         tb_partial_sum(message_0 + 9928, summed_parts_0, 0, 1, 256, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 49) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 18266688); /* [256][96] */
-        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 18266880); /* [256][96] */
+        float *const message_0 = (float *)(arena + 28637952); /* [10057] */
         tb_partial_sum(message_0 + 9929, d_actor_weight_parts_0, 0, 96, 256, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 50) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 18170432); /* [256][32] */
-        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 18170624); /* [256][32] */
+        float *const message_0 = (float *)(arena + 28637952); /* [10057] */
         tb_partial_sum(message_0 + 10025, d_critic_weight_parts_0, 0, 32, 256, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -9438,7 +9443,7 @@ TB_KERNEL(tb_train_5_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(64, 0, 0);
     if (task < 1) {
-        float *const metric_learning_rate_0 = (float *)(arena + 1085248); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 1085440); /* variable */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -9452,10 +9457,10 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             metric_learning_rate_0[0] = add_1;
         }
     } else if (task < 25) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 18364992); /* [256][3072] */
-        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 28678016); /* [96][32] */
-        float *const sum_parts_0 = (float *)(arena + 1129152); /* [24] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 18365184); /* [256][3072] */
+        float *const message_0 = (float *)(arena + 28637952); /* [10057] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 28678208); /* [96][32] */
+        float *const sum_parts_0 = (float *)(arena + 1129344); /* [24] */
         tb_combine_ranks(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 1) * 128, tb_least((task - 1) * 128 + 128, 3072), 256, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
         tb_barrier();
         {
@@ -9470,10 +9475,10 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             tb_total(sum_parts_0 + (task - 1), total, TB_SUM);
         }
     } else if (task < 49) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 21510720); /* [256][3072] */
-        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 28690304); /* [96][32] */
-        float *const sum_parts_0 = (float *)(arena + 1129280); /* [24] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 21510912); /* [256][3072] */
+        float *const message_0 = (float *)(arena + 28637952); /* [10057] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 28690496); /* [96][32] */
+        float *const sum_parts_0 = (float *)(arena + 1129472); /* [24] */
         tb_combine_ranks(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 25) * 128, tb_least((task - 25) * 128 + 128, 3072), 256, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
         tb_barrier();
         {
@@ -9488,10 +9493,10 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             tb_total(sum_parts_0 + (task - 25), total, TB_SUM);
         }
     } else if (task < 79) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 24656448); /* [256][3776] */
-        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
-        float *const d_encoder_weight_0 = (float *)(arena + 28702592); /* [32][118] */
-        float *const squares_parts_0 = (float *)(arena + 1129408); /* [30] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 24656640); /* [256][3776] */
+        float *const message_0 = (float *)(arena + 28637952); /* [10057] */
+        float *const d_encoder_weight_0 = (float *)(arena + 28702784); /* [32][118] */
+        float *const squares_parts_0 = (float *)(arena + 1129600); /* [30] */
         tb_combine_ranks(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 49) * 128, tb_least((task - 49) * 128 + 128, 3776), 256, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
         tb_barrier();
         {
@@ -9506,10 +9511,10 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             tb_total(squares_parts_0 + (task - 49), total, TB_SUM);
         }
     } else if (task < 80) {
-        float *const summed_parts_0 = (float *)(arena + 28604992); /* [256][16] */
-        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 28605184); /* [256][16] */
+        float *const message_0 = (float *)(arena + 28637952); /* [10057] */
         float *const summed_0 = (float *)(shared + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 1084864); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 1085056); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -9517,10 +9522,10 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             metric_approx_kl_0[0] = add_0;
         }
     } else if (task < 81) {
-        float *const summed_parts_0 = (float *)(arena + 28621376); /* [256][16] */
-        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 28621568); /* [256][16] */
+        float *const message_0 = (float *)(arena + 28637952); /* [10057] */
         float *const summed_0 = (float *)(shared + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 1084928); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 1085120); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9921, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -9528,16 +9533,16 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             metric_clip_fraction_0[0] = add_0;
         }
     } else if (task < 82) {
-        float *const summed_parts_0 = (float *)(arena + 18203200); /* [256][16] */
-        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
+        float *const summed_parts_0 = (float *)(arena + 18203392); /* [256][16] */
+        float *const message_0 = (float *)(arena + 28637952); /* [10057] */
         float *const summed_0 = (float *)(shared + 0);
-        float *const summed_parts_1 = (float *)(arena + 18219584); /* [256][16] */
+        float *const summed_parts_1 = (float *)(arena + 18219776); /* [256][16] */
         float *const summed_1 = (float *)(shared + 16);
-        float *const summed_parts_2 = (float *)(arena + 28523072); /* [256][16] */
+        float *const summed_parts_2 = (float *)(arena + 28523264); /* [256][16] */
         float *const summed_2 = (float *)(shared + 32);
-        float *const all_advantage_parts_0 = (float *)(arena + 28539456); /* [256][16] */
+        float *const all_advantage_parts_0 = (float *)(arena + 28539648); /* [256][16] */
         float *const all_advantage_0 = (float *)(shared + 48);
-        float *const metric_explained_variance_0 = (float *)(arena + 1085184); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 1085376); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9922, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_ranks(summed_1, summed_parts_1, 0, 1, 256, 16, TB_SUM, message_0 + 9923, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_ranks(summed_2, summed_parts_2, 0, 1, 256, 16, TB_SUM, message_0 + 9924, loops.ranks, 64);
@@ -9554,19 +9559,19 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             metric_explained_variance_0[0] = add_0;
         }
     } else if (task < 83) {
-        float *const all_gain_parts_0 = (float *)(arena + 28555840); /* [256][16] */
-        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
+        float *const all_gain_parts_0 = (float *)(arena + 28556032); /* [256][16] */
+        float *const message_0 = (float *)(arena + 28637952); /* [10057] */
         float *const all_gain_0 = (float *)(shared + 0);
-        float *const all_miss_parts_0 = (float *)(arena + 28572224); /* [256][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 28572416); /* [256][16] */
         float *const all_miss_0 = (float *)(shared + 16);
-        float *const summed_parts_0 = (float *)(arena + 28588608); /* [256][16] */
+        float *const summed_parts_0 = (float *)(arena + 28588800); /* [256][16] */
         float *const summed_0 = (float *)(shared + 32);
-        float *const metric_policy_loss_0 = (float *)(arena + 1085440); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 1085504); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 1084992); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 1085632); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 1085696); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 1085184); /* variable */
         float *const setting_entropy_coef_0 = (float *)(arena + 428928); /* variable */
         float *const setting_value_coef_0 = (float *)(arena + 429376); /* variable */
-        float *const non_finite_1_0 = (float *)(arena + 1085568); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 1085760); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(all_gain_0, all_gain_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9926, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_ranks(all_miss_0, all_miss_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9927, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 256, 16, TB_SUM, message_0 + 9928, loops.ranks, 64);
@@ -9594,10 +9599,10 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             non_finite_1_0[0] = fma_0;
         }
     } else if (task < 84) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 18266688); /* [256][96] */
-        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
-        float *const d_actor_weight_0 = (float *)(arena + 1129536); /* [3][32] */
-        float *const sum_0 = (float *)(arena + 1086016);
+        float *const d_actor_weight_parts_0 = (float *)(arena + 18266880); /* [256][96] */
+        float *const message_0 = (float *)(arena + 28637952); /* [10057] */
+        float *const d_actor_weight_0 = (float *)(arena + 1129728); /* [3][32] */
+        float *const sum_0 = (float *)(arena + 1086208);
         tb_combine_ranks(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 256, 96, TB_SUM, message_0 + 9929, loops.ranks, 64);
         tb_barrier();
         {
@@ -9612,10 +9617,10 @@ TB_KERNEL(tb_train_5_tensors, 256) {
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 85) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 18170432); /* [256][32] */
-        float *const message_0 = (float *)(arena + 28637760); /* [10057] */
-        float *const d_critic_weight_0 = (float *)(arena + 1129920); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 1130048);
+        float *const d_critic_weight_parts_0 = (float *)(arena + 18170624); /* [256][32] */
+        float *const message_0 = (float *)(arena + 28637952); /* [10057] */
+        float *const d_critic_weight_0 = (float *)(arena + 1130112); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 1130240);
         tb_combine_ranks(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 256, 32, TB_SUM, message_0 + 10025, loops.ranks, 64);
         tb_barrier();
         {
@@ -10030,11 +10035,11 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         }
     };
     {
-        float *const sum_parts_0 = (float *)(arena + 1129152); /* [24] */
+        float *const sum_parts_0 = (float *)(arena + 1129344); /* [24] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const sum_parts_1 = (float *)(arena + 1129280); /* [24] */
+        float *const sum_parts_1 = (float *)(arena + 1129472); /* [24] */
         float *const sum_1 = (float *)(shared + 4);
-        float *const squares_parts_0 = (float *)(arena + 1129408); /* [30] */
+        float *const squares_parts_0 = (float *)(arena + 1129600); /* [30] */
         float *const squares_0 = (float *)(shared + 8);
         if (tb_is_warp(0)) tb_combine(sum_0, sum_parts_0, 0, 1, 24, 1, TB_SUM);
         if (tb_is_warp(1)) tb_combine(sum_1, sum_parts_1, 0, 1, 24, 1, TB_SUM);
@@ -10044,13 +10049,13 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 28702592); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 28702784); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(shared + 8);
         float *const sum_0 = (float *)(shared + 4);
         float *const sum_1 = (float *)(shared + 0);
-        float *const sum_2 = (float *)(arena + 1086016);
-        float *const sum_3 = (float *)(arena + 1130048);
+        float *const sum_2 = (float *)(arena + 1086208);
+        float *const sum_3 = (float *)(arena + 1130240);
         float *const squares_1 = (float *)(shared + 15888);
         float *const x_0 = (float *)(shared + 16); /* [32][124] */
         float *const mul_0 = (float *)(shared + 16); /* [32][124] */
@@ -10072,7 +10077,7 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1086144); /* [32][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086336); /* [32][128] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 2, 8, false, 0, 3776) {
@@ -10149,13 +10154,13 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 28690304); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 28690496); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(shared + 8);
         float *const sum_0 = (float *)(shared + 4);
         float *const sum_1 = (float *)(shared + 0);
-        float *const sum_2 = (float *)(arena + 1086016);
-        float *const sum_3 = (float *)(arena + 1130048);
+        float *const sum_2 = (float *)(arena + 1086208);
+        float *const sum_3 = (float *)(arena + 1130240);
         float *const squares_1 = (float *)(shared + 13840);
         float *const x_0 = (float *)(shared + 16); /* [96][36] */
         float *const mul_0 = (float *)(shared + 16); /* [96][36] */
@@ -10177,8 +10182,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102528); /* [96][32] */
-        float *const memory_1_gates_weight_packed_1 = (float *)(arena + 18254400); /* [32][96] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102720); /* [96][32] */
+        float *const memory_1_gates_weight_packed_1 = (float *)(arena + 18254592); /* [32][96] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -10255,13 +10260,13 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 28678016); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 28678208); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(shared + 8);
         float *const sum_0 = (float *)(shared + 4);
         float *const sum_1 = (float *)(shared + 0);
-        float *const sum_2 = (float *)(arena + 1086016);
-        float *const sum_3 = (float *)(arena + 1130048);
+        float *const sum_2 = (float *)(arena + 1086208);
+        float *const sum_3 = (float *)(arena + 1130240);
         float *const squares_1 = (float *)(shared + 13840);
         float *const x_0 = (float *)(shared + 16); /* [96][36] */
         float *const mul_0 = (float *)(shared + 16); /* [96][36] */
@@ -10283,8 +10288,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1114816); /* [96][32] */
-        float *const memory_2_gates_weight_packed_1 = (float *)(arena + 18242112); /* [32][96] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1115008); /* [96][32] */
+        float *const memory_2_gates_weight_packed_1 = (float *)(arena + 18242304); /* [32][96] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -10361,13 +10366,13 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     } else if (task < 4) {
         float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 1129536); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 1129728); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(shared + 8);
         float *const sum_0 = (float *)(shared + 4);
         float *const sum_1 = (float *)(shared + 0);
-        float *const sum_2 = (float *)(arena + 1086016);
-        float *const sum_3 = (float *)(arena + 1130048);
+        float *const sum_2 = (float *)(arena + 1086208);
+        float *const sum_3 = (float *)(arena + 1130240);
         float *const squares_1 = (float *)(shared + 448);
         float *const x_0 = (float *)(shared + 16); /* [3][36] */
         float *const mul_0 = (float *)(shared + 16); /* [3][36] */
@@ -10389,8 +10394,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 1127104); /* [16][32] */
-        float *const actor_weight_packed_1 = (float *)(arena + 18240064); /* [32][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1127296); /* [16][32] */
+        float *const actor_weight_packed_1 = (float *)(arena + 18240256); /* [32][16] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
@@ -10467,13 +10472,13 @@ TB_KERNEL(tb_train_6_tensors, 256) {
     } else if (task < 5) {
         float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 1129920); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 1130112); /* [1][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(shared + 8);
         float *const sum_0 = (float *)(shared + 4);
         float *const sum_1 = (float *)(shared + 0);
-        float *const sum_2 = (float *)(arena + 1086016);
-        float *const sum_3 = (float *)(arena + 1130048);
+        float *const sum_2 = (float *)(arena + 1086208);
+        float *const sum_3 = (float *)(arena + 1130240);
         float *const squares_1 = (float *)(shared + 160);
         float *const x_0 = (float *)(shared + 16); /* [1][36] */
         float *const mul_0 = (float *)(shared + 16); /* [1][36] */
@@ -10500,8 +10505,8 @@ TB_KERNEL(tb_train_6_tensors, 256) {
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 18235968); /* [16][32] */
-        float *const critic_weight_packed_1 = (float *)(arena + 18238016); /* [32][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 18236160); /* [16][32] */
+        float *const critic_weight_packed_1 = (float *)(arena + 18238208); /* [32][16] */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -10622,7 +10627,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 2) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const non_finite_encoder_weight_0 = (float *)(arena + 1085760); /* variable */
+        float *const non_finite_encoder_weight_0 = (float *)(arena + 1085952); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 4, false, 0, 3776) {
@@ -10641,7 +10646,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 3) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const non_finite_memory_1_gates_weight_0 = (float *)(arena + 1085824); /* variable */
+        float *const non_finite_memory_1_gates_weight_0 = (float *)(arena + 1086016); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -10660,7 +10665,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 4) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const non_finite_memory_2_gates_weight_0 = (float *)(arena + 1085888); /* variable */
+        float *const non_finite_memory_2_gates_weight_0 = (float *)(arena + 1086080); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -10679,7 +10684,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 5) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const non_finite_actor_weight_0 = (float *)(arena + 1085632); /* variable */
+        float *const non_finite_actor_weight_0 = (float *)(arena + 1085824); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 96) {
@@ -10698,7 +10703,7 @@ TB_KERNEL(tb_train_7_tensors, 256) {
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const non_finite_critic_weight_0 = (float *)(arena + 1085696); /* variable */
+        float *const non_finite_critic_weight_0 = (float *)(arena + 1085888); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -10796,19 +10801,19 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
-        float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [32][128] */
+        float *const encoder_weight_packed_0 = (float *)(arena + 1086208); /* [32][128] */
         tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102400); /* [96][32] */
+        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102592); /* [96][32] */
         tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1114688); /* [96][32] */
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1114880); /* [96][32] */
         tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 4) {
         float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 1126976); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 1127168); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
     }
     TB_KERNEL_END();
@@ -10833,10 +10838,10 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
     int64_t *const evaluate_round_0 = (int64_t *)(arena + 1084800); /* variable */
-    float *const encoder_weight_packed_0 = (float *)(arena + 1086016); /* [32][128] */
-    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102400); /* [96][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1114688); /* [96][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 1126976); /* [16][32] */
+    float *const encoder_weight_packed_0 = (float *)(arena + 1086208); /* [32][128] */
+    float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1102592); /* [96][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1114880); /* [96][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 1127168); /* [16][32] */
     float *const evaluate_greedy_0 = (float *)(arena + 428672); /* variable */
     float *const evaluate_action_0 = (float *)(arena + 429440); /* variable [1024][32] */
     float *const evaluate_reward_0 = (float *)(arena + 953728); /* variable [1024][32] */
@@ -10849,7 +10854,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const running_carry_0 = (float *)(shared + 10496); /* [1][LANES], permuted */
     float *const state_carry_0 = (float *)(shared + 3776); /* [32][LANES], permuted */
     float *const state_carry_1 = (float *)(shared + 4800); /* [32][LANES], permuted */
-    float *const starts_0 = (float *)(shared + 10560); /* [1][LANES], permuted */
+    float *const first_0 = (float *)(shared + 10560); /* [1][LANES], permuted */
     float *const random_0 = (float *)(shared + 10368); /* [3][LANES], permuted */
     float *const raw_0 = (float *)(shared + 0); /* [118][LANES], permuted */
     float *const encoder_0 = (float *)(shared + 5824); /* [32][LANES], permuted */
@@ -10903,15 +10908,16 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
         TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
             TB_CELLS(f, 1) {
-                const TbVec starts_1 = 1.0f - TB_CELL(running_carry_0, 0);
-                TB_CELL(starts_0, 0) = starts_1;
+                const TbVec first_1 = 1.0f - TB_CELL(running_carry_0, 0);
+                TB_CELL(first_0, 0) = first_1;
             }
             TB_CELLS(f, 3) {
-                const TbVec random_1 = tb_random(run_seed_0[0], 0xfd97aaeau, evaluate_round_0[0] * 32, tb_splat(t), tb_count_from(tile.first + r), tb_splat(f));
+                const TbVec row_0 = tb_count_from(tile.first + r);
+                const TbVec random_1 = tb_random(run_seed_0[0], 0xfd97aaeau, evaluate_round_0[0] * 32, tb_splat(t), row_0, tb_splat(f));
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, raw_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 1085952), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, raw_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 1086144), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, encoder_0, raw_0, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
             tb_barrier();
@@ -10920,7 +10926,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             TB_CELLS(f, 32) {
                 const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
+                const TbVec memory_0 = tb_where(TB_CELL(first_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
                 const TbVec gap_0 = candidate_0 - memory_0;
                 const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)), gap_0, memory_0);
                 const TbVec encoder_1 = TB_CELL(encoder_0, f);
@@ -10936,7 +10942,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             TB_CELLS(f, 32) {
                 const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
+                const TbVec memory_0 = tb_where(TB_CELL(first_0, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
                 const TbVec gap_0 = candidate_0 - memory_0;
                 const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)), gap_0, memory_0);
                 const TbVec output_2 = TB_CELL(output_0, f);
@@ -11027,7 +11033,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 1085952), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 1086144), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
@@ -11082,63 +11088,12 @@ TB_KERNEL(tb_evaluate_3_tensors, 256) {
 }
 
 /*
- * Spec lines: 23
+ * Spec lines: 11-14
  * Cut: it begins the entry
- * Tasks: 128, each a block of 32 threads
- * Schedule: values=tiles axis=rows lanes=8 weights=streamed span=1 threads=32 tasks=128
- * Tiles: 128, each 8 rows by 1 steps of a rollout of 1024 by 1
- * A task's memory: 192 B shared, 0 B of workspace
- * Cost: 1.02 kFLOP, 119 kB, an estimated 2.43 us
- */
-TB_KERNEL(tb_init_1_rollout, 32) {
-    TB_KERNEL_BEGIN(32);
-    enum { LANES = 8 };
-    TB_TASK_MEMORY(192, 0, 0);
-    char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
-    float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
-    float *const all_0 = (float *)(shared + 0); /* [1][LANES], permuted */
-    float *const reset_0 = (float *)(shared + 64); /* [1][LANES], permuted */
-    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES], permuted */
-    float *const sub_0 = (float *)(shared + 0); /* [1][LANES], permuted */
-
-    TB_ROLLED
-    for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
-        const int index = first + nth;
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, nth == 0);
-        const int start = 0;
-        TB_ROLLED
-        for (int t = start; t < start + 1; t += 1) {
-            TB_CELLS(f, 1) {
-                TB_CELL(all_0, 0) = tb_splat(1.0f);
-            }
-            tb_barrier();
-            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
-            tb_barrier();
-            TB_CELLS(f, 1) {
-                const TbVec reset_1 = TB_CELL(reset_0, 0);
-                TB_CELL(last_reset_0, 0) = reset_1;
-            }
-            tb_barrier();
-        }
-        TB_CELLS(f, 1) {
-            const TbVec sub_1 = 1.0f - TB_CELL(last_reset_0, 0);
-            TB_CELL(sub_0, 0) = sub_1;
-        }
-        tb_barrier();
-        tb_write(tile, rollout_running_0, sub_0, 1, 1, 0, 1);
-        tb_barrier();
-    }
-    TB_KERNEL_END();
-}
-
-/*
- * Spec lines: 11-14, 23
- * Cut: it has no rows, and the kernel before has
  * Tasks: 9, each a block of 256 threads
  * Cost: 20.1 kFLOP, 40.2 kB, an estimated 3.29 us
  */
-TB_KERNEL(tb_init_2_tensors, 256) {
+TB_KERNEL(tb_init_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 4) {
         int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
@@ -11207,6 +11162,57 @@ TB_KERNEL(tb_init_2_tensors, 256) {
                 batch.write(critic_weight_0, cells_0);
             }
         }
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 23
+ * Cut: it has rows, and the kernel before has none
+ * Tasks: 128, each a block of 32 threads
+ * Schedule: values=tiles axis=rows lanes=8 weights=streamed span=1 threads=32 tasks=128
+ * Tiles: 128, each 8 rows by 1 steps of a rollout of 1024 by 1
+ * A task's memory: 192 B shared, 0 B of workspace
+ * Cost: 1.02 kFLOP, 119 kB, an estimated 2.43 us
+ */
+TB_KERNEL(tb_init_2_rollout, 32) {
+    TB_KERNEL_BEGIN(32);
+    enum { LANES = 8 };
+    TB_TASK_MEMORY(192, 0, 0);
+    char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
+    float *const all_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const reset_0 = (float *)(shared + 64); /* [1][LANES], permuted */
+    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES], permuted */
+    float *const sub_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+
+    TB_ROLLED
+    for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
+        const int index = first + nth;
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, nth == 0);
+        const int start = 0;
+        TB_ROLLED
+        for (int t = start; t < start + 1; t += 1) {
+            TB_CELLS(f, 1) {
+                TB_CELL(all_0, 0) = tb_splat(1.0f);
+            }
+            tb_barrier();
+            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
+            tb_barrier();
+            TB_CELLS(f, 1) {
+                const TbVec reset_1 = TB_CELL(reset_0, 0);
+                TB_CELL(last_reset_0, 0) = reset_1;
+            }
+            tb_barrier();
+        }
+        TB_CELLS(f, 1) {
+            const TbVec sub_1 = 1.0f - TB_CELL(last_reset_0, 0);
+            TB_CELL(sub_0, 0) = sub_1;
+        }
+        tb_barrier();
+        tb_write(tile, rollout_running_0, sub_0, 1, 1, 0, 1);
+        tb_barrier();
     }
     TB_KERNEL_END();
 }

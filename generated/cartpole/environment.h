@@ -126,6 +126,9 @@ static void env_draw(const Env *env, Canvas *canvas) {
 #define TB_ENV_HEAD_SIZES {2}
 #define TB_ENV_CONTINUOUS 0
 #define TB_ENV_AGENTS 1
+#define TB_ENV_PASSES 0
+#define TB_ENV_LARGE 0
+#define TB_ENV_RECORD_BYTES 128
 #define TB_ENV_MASKS 0
 #define TB_ENV_TURNS 0
 #define TB_ENV_RESPAWNS 0

@@ -16,25 +16,25 @@ TB_KERNEL(tb_train_1_tensors, 1) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 185984); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 186240); /* [48][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 186368); /* [48][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 189312); /* [18][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 189440); /* [18][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 191616); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 191744); /* [17][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 5) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 193792); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 195328); /* [112][16] */
+        float *const body_2_1_gates_0 = (float *)(arena + 193920); /* [4][96] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 195456); /* [112][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -66,29 +66,29 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    float *const starts_0 = (float *)(arena + 202496); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 186240); /* [48][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 195328); /* [112][16] */
-    float *const obs_0 = (float *)(arena + 235264); /* [256][32][4] */
-    float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
+    float *const first_0 = (float *)(arena + 202624); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 186368); /* [48][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 195456); /* [112][16] */
+    float *const obs_0 = (float *)(arena + 235392); /* [256][32][4] */
+    float *const body_2_1_gates_0 = (float *)(arena + 185984); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 189312); /* [18][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 191616); /* [17][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 189440); /* [18][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 191744); /* [17][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const value_0 = (float *)(arena + 366336); /* [256][32][1] */
-    float *const action_0 = (float *)(arena + 399104); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 431872); /* [256][32] */
+    float *const value_0 = (float *)(arena + 366464); /* [256][32][1] */
+    float *const action_0 = (float *)(arena + 399232); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 432000); /* [256][32] */
     float *const setting_gamma_0 = (float *)(arena + 86144); /* variable */
-    float *const advantage_0 = (float *)(arena + 464640); /* [256][32] */
-    float *const body_2_1_state_1_1 = (float *)(arena + 497408); /* [256][32] */
-    float *const all_length_parts_0 = (float *)(arena + 193792); /* [16][16] */
-    float *const all_waited_parts_0 = (float *)(arena + 530176); /* [16][16] */
-    float *const sum_parts_0 = (float *)(arena + 531200); /* [16][16] */
-    float *const all_length_parts_1 = (float *)(arena + 532224); /* [16][16] */
-    float *const all_total_parts_0 = (float *)(arena + 533248); /* [16][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 534272); /* [16][16] */
-    float *const all_value_parts_0 = (float *)(arena + 535296); /* [16][16] */
+    float *const advantage_0 = (float *)(arena + 464768); /* [256][32] */
+    float *const body_2_1_state_1_1 = (float *)(arena + 497536); /* [256][32] */
+    float *const all_length_parts_0 = (float *)(arena + 193920); /* [16][16] */
+    float *const all_waited_parts_0 = (float *)(arena + 530304); /* [16][16] */
+    float *const sum_parts_0 = (float *)(arena + 531328); /* [16][16] */
+    float *const all_length_parts_1 = (float *)(arena + 532352); /* [16][16] */
+    float *const all_total_parts_0 = (float *)(arena + 533376); /* [16][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 534400); /* [16][16] */
+    float *const all_value_parts_0 = (float *)(arena + 535424); /* [16][16] */
     float *const all_length_0 = (float *)(shared + 22656); /* [1][LANES] */
     float *const all_waited_0 = (float *)(shared + 22720); /* [1][LANES] */
     float *const sum_0 = (float *)(shared + 22784); /* [1][LANES] */
@@ -112,7 +112,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     float *const where_carry_1 = (float *)(shared + 23424); /* [1][LANES] */
     float *const latest_carry_1 = (float *)(shared + 23488); /* [1][LANES] */
     float *const state_carry_0 = (float *)(shared + 14336); /* [32][LANES] */
-    float *const starts_1 = (float *)(shared + 23552); /* [1][LANES] */
+    float *const first_1 = (float *)(shared + 23552); /* [1][LANES] */
     float *const random_0 = (float *)(shared + 22528); /* [2][LANES] */
     float *const obs_1 = (float *)(shared + 6144); /* [4][LANES] */
     float *const body_1_0 = (float *)(shared + 16384); /* [32][LANES] */
@@ -212,17 +212,18 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
             float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
-                const TbVec starts_2 = 1.0f - TB_CELL(running_carry_0, 0);
+                const TbVec first_2 = 1.0f - TB_CELL(running_carry_0, 0);
                 TB_CELL(value_1_t, 0) = tb_splat(0.0f);
-                TB_CELL(starts_1, 0) = starts_2;
+                TB_CELL(first_1, 0) = first_2;
             }
             TB_CELLS(f, 2) {
-                const TbVec random_1 = tb_random(run_seed_0[0], 0x5f82e3b7u, run_iteration_0[0] * 32, tb_splat(t), tb_count_from(tile.first + r), tb_splat(f));
+                const TbVec row_0 = tb_count_from(tile.first + r);
+                const TbVec random_1 = tb_random(run_seed_0[0], 0x5f82e3b7u, run_iteration_0[0] * 32, tb_splat(t), row_0, tb_splat(f));
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 185792), run_iteration_0[0] * 32 + t);
-            tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
+            tb_observe(tile, obs_1, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 185920), run_iteration_0[0] * 32 + t);
+            tb_write(tile, first_0, first_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
             tb_matmul(tile, matmul_0, obs_1, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
@@ -236,7 +237,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             TB_CELLS(f, 32) {
                 const TbVec hidden_0 = TB_CELL(add_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
+                const TbVec memory_0 = tb_where(TB_CELL(first_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
                 const TbVec gap_0 = candidate_0 - memory_0;
                 const TbVec state_1 = tb_fma(tb_sigmoid(TB_CELL(add_0, 32 + f)), gap_0, memory_0);
                 const TbVec x_0 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
@@ -315,7 +316,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1, (int64_t *)(arena + 185792), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1, (int64_t *)(arena + 185920), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -333,7 +334,8 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 const TbVec terminated_0 = TB_CELL(all_0_t, 1);
                 const TbVec truncated_0 = TB_CELL(all_0_t, 2);
                 const TbVec ended_2 = tb_where(tb_eq(terminated_0, terminated_0), tb_max(terminated_0, truncated_0), terminated_0);
-                const TbVec cut_off_1 = tb_where(tb_eq(truncated_0, truncated_0), tb_max(truncated_0, tb_eq(tb_splat(t), tb_splat(31.0f))), truncated_0);
+                const TbVec is_last_0 = tb_eq(tb_splat(t), tb_splat(31.0f));
+                const TbVec cut_off_1 = tb_where(tb_eq(truncated_0, truncated_0), tb_max(truncated_0, is_last_0), truncated_0);
                 const TbVec used_1 = cut_off_1 * (1.0f - terminated_0);
                 const TbVec earlier_0 = TB_CELL(running_carry_1, 0);
                 const TbVec owed_0 = TB_CELL(where_carry_0, 0) + 1.0f;
@@ -369,22 +371,18 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, raw_0, tb_env_of_lane(env_state_0, tile.first), used_0, (int64_t *)(arena + 185792), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, raw_0, tb_env_of_lane(env_state_0, tile.first), used_0, (int64_t *)(arena + 185920), run_iteration_0[0] * 32 + t);
             }
             tb_barrier();
             if (any_cut_off_0_t) {
                 tb_matmul(tile, body_1_1, raw_0, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
                 tb_matmul(tile, matmul_1, raw_0, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
                 tb_barrier();
-            }
-            if (any_cut_off_0_t) {
                 TB_CELLS(f, 96) {
                     const TbVec add_2 = TB_CELL(matmul_1, f) + tb_splat(body_2_1_gates_0[f]);
                     TB_CELL(add_1, f) = add_2;
                 }
                 tb_barrier();
-            }
-            if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
                     const TbVec hidden_0 = TB_CELL(add_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
@@ -397,12 +395,8 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                     TB_CELL(output_1, f) = output_2;
                 }
                 tb_barrier();
-            }
-            if (any_cut_off_0_t) {
                 tb_matmul(tile, critic_1, output_1, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
                 tb_barrier();
-            }
-            if (any_cut_off_0_t) {
                 TB_CELLS(f, 1) {
                     const TbVec value_3 = TB_CELL(critic_1, 0) + tb_splat(critic_bias_0[0]);
                     const TbVec value_4 = tb_where(TB_CELL(cut_off_0_t, 0), value_3, tb_splat(0));
@@ -500,32 +494,32 @@ TB_KERNEL(tb_train_2_rollout, 1) {
 TB_KERNEL(tb_train_2_subtotals_16, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const all_ended_parts_0 = (float *)(arena + 534272); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [112] */
+        float *const all_ended_parts_0 = (float *)(arena + 534400); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [112] */
         tb_partial_sum(message_0 + 0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_value_parts_0 = (float *)(arena + 535296); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [112] */
+        float *const all_value_parts_0 = (float *)(arena + 535424); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [112] */
         tb_partial_sum(message_0 + 16, all_value_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const sum_parts_0 = (float *)(arena + 531200); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [112] */
+        float *const sum_parts_0 = (float *)(arena + 531328); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [112] */
         tb_partial_sum(message_0 + 32, sum_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_length_parts_0 = (float *)(arena + 532224); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [112] */
+        float *const all_length_parts_0 = (float *)(arena + 532352); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [112] */
         tb_partial_sum(message_0 + 48, all_length_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const all_total_parts_0 = (float *)(arena + 533248); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [112] */
+        float *const all_total_parts_0 = (float *)(arena + 533376); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [112] */
         tb_partial_sum(message_0 + 64, all_total_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const all_length_parts_0 = (float *)(arena + 193792); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [112] */
+        float *const all_length_parts_0 = (float *)(arena + 193920); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [112] */
         tb_partial_sum(message_0 + 80, all_length_parts_0, 0, 1, 16, 16, TB_LARGEST, loops.rank, loops.ranks);
     } else if (task < 7) {
-        float *const all_waited_parts_0 = (float *)(arena + 530176); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [112] */
+        float *const all_waited_parts_0 = (float *)(arena + 530304); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [112] */
         tb_partial_sum(message_0 + 96, all_waited_parts_0, 0, 1, 16, 16, TB_LARGEST, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -540,14 +534,14 @@ TB_KERNEL(tb_train_2_subtotals_16, 1) {
 TB_KERNEL(tb_train_3_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 185152); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 185216); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 184768); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 184640); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 184704); /* variable */
-        float *const metric_explained_variance_0 = (float *)(arena + 184896); /* variable */
-        float *const metric_learning_rate_0 = (float *)(arena + 184960); /* variable */
-        float *const non_finite_1_0 = (float *)(arena + 185280); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 185280); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 185344); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 184896); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 184768); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 184832); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 185024); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 185088); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 185408); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             metric_policy_loss_0[0] = tb_first(tb_splat(0.0f));
             metric_value_loss_0[0] = tb_first(tb_splat(0.0f));
@@ -559,10 +553,10 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             non_finite_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const all_ended_parts_0 = (float *)(arena + 534272); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [112] */
-        float *const all_ended_0 = (float *)(arena + 186304);
-        float *const metric_episodes_0 = (float *)(arena + 184832); /* variable */
+        float *const all_ended_parts_0 = (float *)(arena + 534400); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [112] */
+        float *const all_ended_0 = (float *)(arena + 186432);
+        float *const metric_episodes_0 = (float *)(arena + 184960); /* variable */
         tb_combine_ranks(all_ended_0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 16);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -570,10 +564,10 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             metric_episodes_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_value_parts_0 = (float *)(arena + 535296); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [112] */
-        float *const all_value_0 = (float *)(arena + 186368);
-        float *const usual_value_0 = (float *)(arena + 186432);
+        float *const all_value_parts_0 = (float *)(arena + 535424); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [112] */
+        float *const all_value_0 = (float *)(arena + 186496);
+        float *const usual_value_0 = (float *)(arena + 186560);
         tb_combine_ranks(all_value_0, all_value_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 16, loops.ranks, 16);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -581,21 +575,21 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             usual_value_0[0] = tb_first(usual_value_1);
         }
     } else if (task < 4) {
-        float *const all_length_parts_0 = (float *)(arena + 193792); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [112] */
-        float *const all_length_0 = (float *)(arena + 186496);
-        float *const all_waited_parts_0 = (float *)(arena + 530176); /* [16][16] */
-        float *const all_waited_0 = (float *)(arena + 186560);
-        float *const sum_parts_0 = (float *)(arena + 531200); /* [16][16] */
-        float *const sum_0 = (float *)(arena + 186624);
-        float *const all_length_parts_1 = (float *)(arena + 532224); /* [16][16] */
-        float *const all_length_1 = (float *)(arena + 186688);
-        float *const all_total_parts_0 = (float *)(arena + 533248); /* [16][16] */
-        float *const all_total_0 = (float *)(arena + 186752);
+        float *const all_length_parts_0 = (float *)(arena + 193920); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [112] */
+        float *const all_length_0 = (float *)(arena + 186624);
+        float *const all_waited_parts_0 = (float *)(arena + 530304); /* [16][16] */
+        float *const all_waited_0 = (float *)(arena + 186688);
+        float *const sum_parts_0 = (float *)(arena + 531328); /* [16][16] */
+        float *const sum_0 = (float *)(arena + 186752);
+        float *const all_length_parts_1 = (float *)(arena + 532352); /* [16][16] */
+        float *const all_length_1 = (float *)(arena + 186816);
+        float *const all_total_parts_0 = (float *)(arena + 533376); /* [16][16] */
+        float *const all_total_0 = (float *)(arena + 186880);
         float *const rollout_longest_0 = (float *)(arena + 84800); /* variable */
-        float *const where_0 = (float *)(arena + 186816);
-        float *const metric_mean_length_0 = (float *)(arena + 185024); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 185088); /* variable */
+        float *const where_0 = (float *)(arena + 186944);
+        float *const metric_mean_length_0 = (float *)(arena + 185152); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 185216); /* variable */
         tb_combine_ranks(all_length_0, all_length_parts_0, 0, 1, 16, 16, TB_LARGEST, message_0 + 80, loops.ranks, 16);
         tb_combine_ranks(all_waited_0, all_waited_parts_0, 0, 1, 16, 16, TB_LARGEST, message_0 + 96, loops.ranks, 16);
         tb_combine_ranks(sum_0, sum_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 32, loops.ranks, 16);
@@ -636,24 +630,24 @@ TB_KERNEL(tb_train_3_tensors, 1) {
  * Tasks: 16, divided among up to 16 ranks
  * Schedule: values=tiles axis=time lanes=32 weights=streamed rematerialise=0 threads=1 tasks=16
  * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
- * A task's memory: 576 B shared, 0 B of workspace
+ * A task's memory: 448 B shared, 0 B of workspace
  * Cost: 0 FLOP, 9.23 kB, an estimated 3.33 us
  */
 TB_KERNEL(tb_train_4_minibatch, 1) {
     TB_KERNEL_BEGIN(1);
     enum { LANES = 32 };
-    TB_TASK_MEMORY(576, 0, 0);
+    TB_TASK_MEMORY(448, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
-    float *const advantage_0 = (float *)(arena + 464640); /* [256][32] */
-    float *const all_advantage_parts_0 = (float *)(arena + 186496); /* [16][16] */
-    float *const all_advantage_0 = (float *)(shared + 0); /* [1][LANES] in [1][48] */
-    float *const shuffle_0 = (float *)(shared + 192); /* [1][LANES] in [1][48] */
-    float *const advantage_1 = (float *)(shared + 384); /* [1][LANES] in [1][48] */
+    float *const advantage_0 = (float *)(arena + 464768); /* [256][32] */
+    float *const all_advantage_parts_0 = (float *)(arena + 186624); /* [16][16] */
+    float *const all_advantage_0 = (float *)(shared + 384); /* [1][TB_WIDTH] */
+    float *const shuffle_0 = (float *)(shared + 0); /* [1][LANES] in [1][48] */
+    float *const advantage_1 = (float *)(shared + 192); /* [1][LANES] in [1][48] */
 
     const TbTile tile = tb_segment_tile(LANES, THREADS, 0, true);
     TB_CELLS(f, 1) {
-        TB_CELL(all_advantage_0, 0) = tb_splat(0.0f);
+        TB_FOLDED_CELL(all_advantage_0, 0) = tb_splat(0.0f);
     }
     tb_barrier();
     TB_ROLLED
@@ -661,7 +655,7 @@ TB_KERNEL(tb_train_4_minibatch, 1) {
         const int index = first + nth;
         const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
         const int start = 0;
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_SAMPLE_INDEX);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, tb_seating(1, 1, 0, 1, 1), 1, 1, 0, TB_SAMPLE_INDEX);
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 32) {
@@ -669,12 +663,12 @@ TB_KERNEL(tb_train_4_minibatch, 1) {
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec advantage_2 = TB_CELL(advantage_1, 0);
-                TB_CELL(all_advantage_0, 0) += advantage_2;
+                TB_FOLDED_CELL(all_advantage_0, 0) += advantage_2;
             }
             tb_barrier();
         }
     }
-    tb_batch_reduce(tile, all_advantage_parts_0 + (size_t)task * 16, all_advantage_0, 1, TB_SUM);
+    tb_batch_reduce(tb_strip_of(tile), all_advantage_parts_0 + (size_t)task * 16, all_advantage_0, 1, TB_SUM);
     tb_barrier();
     TB_KERNEL_END();
 }
@@ -688,8 +682,8 @@ TB_KERNEL(tb_train_4_minibatch, 1) {
 TB_KERNEL(tb_train_4_subtotals_16, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 186496); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [16] */
+        float *const all_advantage_parts_0 = (float *)(arena + 186624); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [16] */
         tb_partial_sum(message_0 + 0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -704,9 +698,9 @@ TB_KERNEL(tb_train_4_subtotals_16, 1) {
 TB_KERNEL(tb_train_5_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 186496); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [16] */
-        float *const all_advantage_0 = (float *)(arena + 185920);
+        float *const all_advantage_parts_0 = (float *)(arena + 186624); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [16] */
+        float *const all_advantage_0 = (float *)(arena + 186048);
         tb_combine_ranks(all_advantage_0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 16);
     }
     TB_KERNEL_END();
@@ -718,31 +712,31 @@ TB_KERNEL(tb_train_5_tensors, 1) {
  * Tasks: 16, divided among up to 16 ranks
  * Schedule: values=tiles axis=time lanes=32 weights=streamed rematerialise=0 threads=1 tasks=16
  * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
- * A task's memory: 1.15 kB shared, 0 B of workspace
+ * A task's memory: 896 B shared, 0 B of workspace
  * Cost: 4.16 kFLOP, 18.5 kB, an estimated 3.85 us
  */
 TB_KERNEL(tb_train_6_minibatch, 1) {
     TB_KERNEL_BEGIN(1);
     enum { LANES = 32 };
-    TB_TASK_MEMORY(1152, 0, 0);
+    TB_TASK_MEMORY(896, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
-    float *const all_advantage_0 = (float *)(arena + 185920);
-    float *const advantage_0 = (float *)(arena + 464640); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 186496); /* [64][32] */
-    float *const all_centred_parts_0 = (float *)(arena + 194688); /* [16][16] */
-    float *const summed_parts_0 = (float *)(arena + 195712); /* [16][16] */
-    float *const all_centred_0 = (float *)(shared + 0); /* [1][LANES] in [1][48] */
-    float *const summed_0 = (float *)(shared + 192); /* [1][LANES] in [1][48] */
-    float *const shuffle_0 = (float *)(shared + 384); /* [1][LANES] in [1][48] */
-    float *const div_0 = (float *)(shared + 576); /* [1][LANES] in [1][48] */
-    float *const advantage_1 = (float *)(shared + 768); /* [1][LANES] in [1][48] */
-    float *const centred_1 = (float *)(shared + 960); /* [1][LANES] in [1][48] */
+    float *const all_advantage_0 = (float *)(arena + 186048);
+    float *const advantage_0 = (float *)(arena + 464768); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 186624); /* [64][32] */
+    float *const all_centred_parts_0 = (float *)(arena + 194816); /* [16][16] */
+    float *const summed_parts_0 = (float *)(arena + 195840); /* [16][16] */
+    float *const all_centred_0 = (float *)(shared + 768); /* [1][TB_WIDTH] */
+    float *const summed_0 = (float *)(shared + 832); /* [1][TB_WIDTH] */
+    float *const shuffle_0 = (float *)(shared + 0); /* [1][LANES] in [1][48] */
+    float *const div_0 = (float *)(shared + 192); /* [1][LANES] in [1][48] */
+    float *const advantage_1 = (float *)(shared + 384); /* [1][LANES] in [1][48] */
+    float *const centred_1 = (float *)(shared + 576); /* [1][LANES] in [1][48] */
 
     const TbTile tile = tb_segment_tile(LANES, THREADS, 0, true);
     TB_CELLS(f, 1) {
-        TB_CELL(all_centred_0, 0) = tb_splat(0.0f);
-        TB_CELL(summed_0, 0) = tb_splat(0.0f);
+        TB_FOLDED_CELL(all_centred_0, 0) = tb_splat(0.0f);
+        TB_FOLDED_CELL(summed_0, 0) = tb_splat(0.0f);
     }
     tb_barrier();
     TB_ROLLED
@@ -750,7 +744,7 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
         const int index = first + nth;
         const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
         const int start = 0;
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_SAMPLE_INDEX);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, tb_seating(1, 1, 0, 1, 1), 1, 1, 0, TB_SAMPLE_INDEX);
         TB_CELLS(f, 1) {
             const TbVec div_1 = tb_splat(all_advantage_0[0]) / 2048.0f;
             TB_CELL(div_0, 0) = div_1;
@@ -763,8 +757,8 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
             TB_CELLS(f, 1) {
                 const TbVec centred_2 = TB_CELL(advantage_1, 0) - TB_CELL(div_0, 0);
                 const TbVec mul_0 = centred_2 * centred_2;
-                TB_CELL(all_centred_0, 0) += centred_2;
-                TB_CELL(summed_0, 0) += mul_0;
+                TB_FOLDED_CELL(all_centred_0, 0) += centred_2;
+                TB_FOLDED_CELL(summed_0, 0) += mul_0;
                 TB_CELL(centred_1, 0) = centred_2;
             }
             tb_barrier();
@@ -772,8 +766,8 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
             tb_barrier();
         }
     }
-    tb_batch_reduce(tile, all_centred_parts_0 + (size_t)task * 16, all_centred_0, 1, TB_SUM);
-    tb_batch_reduce(tile, summed_parts_0 + (size_t)task * 16, summed_0, 1, TB_SUM);
+    tb_batch_reduce(tb_strip_of(tile), all_centred_parts_0 + (size_t)task * 16, all_centred_0, 1, TB_SUM);
+    tb_batch_reduce(tb_strip_of(tile), summed_parts_0 + (size_t)task * 16, summed_0, 1, TB_SUM);
     tb_barrier();
     TB_KERNEL_END();
 }
@@ -787,12 +781,12 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
 TB_KERNEL(tb_train_6_subtotals_16, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const all_centred_parts_0 = (float *)(arena + 194688); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185984); /* [32] */
+        float *const all_centred_parts_0 = (float *)(arena + 194816); /* [16][16] */
+        float *const message_0 = (float *)(arena + 186112); /* [32] */
         tb_partial_sum(message_0 + 0, all_centred_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 195712); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185984); /* [32] */
+        float *const summed_parts_0 = (float *)(arena + 195840); /* [16][16] */
+        float *const message_0 = (float *)(arena + 186112); /* [32] */
         tb_partial_sum(message_0 + 16, summed_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -809,43 +803,43 @@ TB_KERNEL(tb_train_7_tensors, 1) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 196736); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 196864); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
-        float *const all_centred_parts_0 = (float *)(arena + 194688); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185984); /* [32] */
-        float *const all_centred_0 = (float *)(arena + 185856);
+        float *const all_centred_parts_0 = (float *)(arena + 194816); /* [16][16] */
+        float *const message_0 = (float *)(arena + 186112); /* [32] */
+        float *const all_centred_0 = (float *)(arena + 185984);
         tb_combine_ranks(all_centred_0, all_centred_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 16);
     } else if (task < 3) {
-        float *const summed_parts_0 = (float *)(arena + 195712); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185984); /* [32] */
-        float *const summed_0 = (float *)(arena + 186112);
+        float *const summed_parts_0 = (float *)(arena + 195840); /* [16][16] */
+        float *const message_0 = (float *)(arena + 186112); /* [32] */
+        float *const summed_0 = (float *)(arena + 186240);
         tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 16, loops.ranks, 16);
     } else if (task < 4) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 197120); /* [48][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 197248); /* [48][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 5) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 200192); /* [18][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 200320); /* [18][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 530176); /* [17][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 530304); /* [17][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 7) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 532352); /* [48][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 532480); /* [48][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 8) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 535424); /* [48][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 535552); /* [48][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 2, 32, false);
     } else if (task < 9) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 538496); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 540032); /* [112][16] */
+        float *const body_2_1_gates_0 = (float *)(arena + 538624); /* [4][96] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 540160); /* [112][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -859,115 +853,115 @@ TB_KERNEL(tb_train_7_tensors, 1) {
  * Tasks: 8, divided among up to 8 ranks
  * Schedule: values=tiles axis=time lanes=32 weights=streamed rematerialise=0 threads=1 tasks=8
  * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
- * A task's memory: 115 kB shared, 0 B of workspace
- * Cost: 12.6 MFLOP, 140 kB, an estimated 65.6 us
+ * A task's memory: 97 kB shared, 0 B of workspace
+ * Cost: 12.6 MFLOP, 140 kB, an estimated 65.5 us
  */
 TB_KERNEL(tb_train_8_minibatch, 1) {
     TB_KERNEL_BEGIN(1);
     enum { LANES = 32 };
-    TB_TASK_MEMORY(114752, 0, 0);
+    TB_TASK_MEMORY(96960, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
-    float *const all_centred_0 = (float *)(arena + 185856);
-    float *const summed_0 = (float *)(arena + 186112);
-    float *const body_2_1_state_1_0 = (float *)(arena + 497408); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 186496); /* [64][32] */
-    float *const starts_0 = (float *)(arena + 202496); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 235264); /* [256][32][4] */
-    float *const action_0 = (float *)(arena + 399104); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 431872); /* [256][32] */
-    float *const value_0 = (float *)(arena + 366336); /* [256][32][1] */
-    float *const advantage_0 = (float *)(arena + 464640); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 197120); /* [48][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 540032); /* [112][16] */
-    float *const usual_value_0 = (float *)(arena + 186432);
-    float *const body_2_1_gates_0 = (float *)(arena + 196736); /* [96] */
+    float *const all_centred_0 = (float *)(arena + 185984);
+    float *const summed_0 = (float *)(arena + 186240);
+    float *const body_2_1_state_1_0 = (float *)(arena + 497536); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 186624); /* [64][32] */
+    float *const first_0 = (float *)(arena + 202624); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 235392); /* [256][32][4] */
+    float *const action_0 = (float *)(arena + 399232); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 432000); /* [256][32] */
+    float *const value_0 = (float *)(arena + 366464); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 464768); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 197248); /* [48][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 540160); /* [112][16] */
+    float *const usual_value_0 = (float *)(arena + 186560);
+    float *const body_2_1_gates_0 = (float *)(arena + 196864); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 200192); /* [18][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 530176); /* [17][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 200320); /* [18][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 530304); /* [17][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const critic_weight_packed_1 = (float *)(arena + 532352); /* [48][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 194688); /* [8][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 535424); /* [48][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 547200); /* [8][64] */
-    float *const d_body_1_weight_parts_0 = (float *)(arena + 549248); /* [8][128] */
-    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 553344); /* [8][384] */
-    float *const summed_parts_0 = (float *)(arena + 195712); /* [8][16] */
-    float *const summed_parts_1 = (float *)(arena + 196224); /* [8][16] */
-    float *const summed_parts_2 = (float *)(arena + 538496); /* [8][16] */
-    float *const all_gain_parts_0 = (float *)(arena + 539008); /* [8][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 539520); /* [8][16] */
-    float *const summed_parts_3 = (float *)(arena + 565632); /* [8][16] */
-    float *const summed_parts_4 = (float *)(arena + 566144); /* [8][16] */
-    float *const summed_parts_5 = (float *)(arena + 566656); /* [8][16] */
-    float *const d_critic_bias_parts_0 = (float *)(arena + 567168); /* [8][16] */
-    float *const d_actor_bias_parts_0 = (float *)(arena + 567680); /* [8][16] */
-    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 568192); /* [8][96] */
-    float *const d_body_1_bias_parts_0 = (float *)(arena + 571264); /* [8][32] */
-    float *const summed_1 = (float *)(shared + 112256); /* [1][LANES] in [1][48] */
-    float *const summed_2 = (float *)(shared + 112448); /* [1][LANES] in [1][48] */
-    float *const summed_3 = (float *)(shared + 112640); /* [1][LANES] in [1][48] */
-    float *const all_gain_0 = (float *)(shared + 112832); /* [1][LANES] in [1][48] */
-    float *const all_miss_0 = (float *)(shared + 113024); /* [1][LANES] in [1][48] */
-    float *const summed_4 = (float *)(shared + 113216); /* [1][LANES] in [1][48] */
-    float *const summed_5 = (float *)(shared + 113408); /* [1][LANES] in [1][48] */
-    float *const summed_6 = (float *)(shared + 113600); /* [1][LANES] in [1][48] */
-    float *const d_critic_bias_0 = (float *)(shared + 113792); /* [1][LANES] in [1][48] */
-    float *const d_actor_bias_0 = (float *)(shared + 111360); /* [2][LANES] in [2][48] */
-    float *const d_body_2_1_gates_0 = (float *)(shared + 0); /* [96][LANES] in [96][48] */
-    float *const d_body_1_bias_0 = (float *)(shared + 55296); /* [32][LANES] in [32][48] */
-    float *const const_0 = (float *)(shared + 18432); /* [32][LANES] in [32][48] */
-    float *const shuffle_0 = (float *)(shared + 113984); /* [1][LANES] in [1][48] */
-    float *const rest_0 = (float *)(shared + 114176); /* [1][LANES] in [1][48] */
-    float *const add_0 = (float *)(shared + 114368); /* [1][LANES] in [1][48] */
-    float *const body_2_1_state_1_1 = (float *)(shared + 24576); /* [32][LANES] in [32][48] */
-    float *const d_earlier_carries_0 = (float *)(shared + 111744);
-    float *const state_carries_0 = (float *)(shared + 112000);
-    float *const centred_1 = (float *)(shared + 92160); /* [1][LANES] in [1][48] */
-    float *const starts_1 = (float *)(shared + 114560); /* [1][LANES] in [1][48] */
-    float *const obs_1 = (float *)(shared + 110592); /* [4][LANES] in [4][48] */
-    float *const action_1 = (float *)(shared + 92352); /* [1][LANES] in [1][48] */
-    float *const log_prob_1 = (float *)(shared + 92544); /* [1][LANES] in [1][48] */
-    float *const value_1 = (float *)(shared + 92736); /* [1][LANES] in [1][48] */
-    float *const advantage_1 = (float *)(shared + 36864); /* [1][LANES] in [1][48] */
-    float *const body_1_0 = (float *)(shared + 61440); /* [32][LANES] in [32][48] */
-    float *const matmul_0 = (float *)(shared + 18432); /* [96][LANES] in [96][48] */
-    float *const target_0 = (float *)(shared + 92928); /* [1][LANES] in [1][48] */
-    float *const add_1 = (float *)(shared + 36864); /* [96][LANES] in [96][48] */
-    float *const sigmoid_0 = (float *)(shared + 67584); /* [32][LANES] in [32][48] */
-    float *const candidate_0 = (float *)(shared + 18432); /* [32][LANES] in [32][48] */
-    float *const sigmoid_1 = (float *)(shared + 73728); /* [32][LANES] in [32][48] */
-    float *const earlier_0 = (float *)(shared + 79872); /* [32][LANES] in [32][48] */
-    float *const output_0 = (float *)(shared + 24576); /* [32][LANES] in [32][48] */
-    float *const sigmoid_2 = (float *)(shared + 86016); /* [32][LANES] in [32][48] */
-    float *const actor_0 = (float *)(shared + 18432); /* [2][LANES] in [2][48] */
-    float *const critic_0 = (float *)(shared + 18816); /* [1][LANES] in [1][48] */
-    float *const largest_0 = (float *)(shared + 31872); /* [1][LANES] in [1][48] */
-    float *const outputs_0 = (float *)(shared + 30720); /* [2][LANES] in [2][48] */
-    float *const d_value_0 = (float *)(shared + 32064); /* [1][LANES] in [1][48] */
-    float *const sum_0 = (float *)(shared + 33024); /* [1][LANES] in [1][48] */
-    float *const shifted_0 = (float *)(shared + 31104); /* [2][LANES] in [2][48] */
-    float *const exp_0 = (float *)(shared + 31488); /* [2][LANES] in [2][48] */
-    float *const d_output_0 = (float *)(shared + 18432); /* [32][LANES] in [32][48] */
-    float *const log_0 = (float *)(shared + 33216); /* [1][LANES] in [1][48] */
-    float *const found_0 = (float *)(shared + 33408); /* [1][LANES] in [1][48] */
-    float *const hit_0 = (float *)(shared + 30720); /* [2][LANES] in [2][48] */
-    float *const sum_1 = (float *)(shared + 33600); /* [1][LANES] in [1][48] */
-    float *const where_0 = (float *)(shared + 31872); /* [2][LANES] in [2][48] */
-    float *const probability_0 = (float *)(shared + 32256); /* [2][LANES] in [2][48] */
-    float *const lt_0 = (float *)(shared + 32640); /* [2][LANES] in [2][48] */
-    float *const d_log_ratio_0 = (float *)(shared + 33216); /* [1][LANES] in [1][48] */
-    float *const d_log_0 = (float *)(shared + 33408); /* [1][LANES] in [1][48] */
-    float *const d_log_probs_0 = (float *)(shared + 31104); /* [2][LANES] in [2][48] */
-    float *const d_sum_0 = (float *)(shared + 30720); /* [1][LANES] in [1][48] */
-    float *const d_shifted_0 = (float *)(shared + 92160); /* [2][LANES] in [2][48] */
-    float *const d_output_1 = (float *)(shared + 30720); /* [32][LANES] in [32][48] */
-    float *const d_gap_0 = (float *)(shared + 92160); /* [32][LANES] in [32][48] */
-    float *const d_x_0 = (float *)(shared + 24576); /* [32][LANES] in [32][48] */
-    float *const d_output_2 = (float *)(shared + 98304); /* [32][LANES] in [32][48] */
-    float *const d_state_0 = (float *)(shared + 104448); /* [32][LANES] in [32][48] */
-    float *const d_add_0 = (float *)(shared + 18432); /* [96][LANES] in [96][48] */
+    float *const critic_weight_packed_1 = (float *)(arena + 532480); /* [48][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 194816); /* [8][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 535552); /* [48][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 547328); /* [8][64] */
+    float *const d_body_1_weight_parts_0 = (float *)(arena + 549376); /* [8][128] */
+    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 553472); /* [8][384] */
+    float *const summed_parts_0 = (float *)(arena + 195840); /* [8][16] */
+    float *const summed_parts_1 = (float *)(arena + 196352); /* [8][16] */
+    float *const summed_parts_2 = (float *)(arena + 538624); /* [8][16] */
+    float *const all_gain_parts_0 = (float *)(arena + 539136); /* [8][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 539648); /* [8][16] */
+    float *const summed_parts_3 = (float *)(arena + 565760); /* [8][16] */
+    float *const summed_parts_4 = (float *)(arena + 566272); /* [8][16] */
+    float *const summed_parts_5 = (float *)(arena + 566784); /* [8][16] */
+    float *const d_critic_bias_parts_0 = (float *)(arena + 567296); /* [8][16] */
+    float *const d_actor_bias_parts_0 = (float *)(arena + 567808); /* [8][16] */
+    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 568320); /* [8][96] */
+    float *const d_body_1_bias_parts_0 = (float *)(arena + 571392); /* [8][32] */
+    float *const summed_1 = (float *)(shared + 96384); /* [1][TB_WIDTH] */
+    float *const summed_2 = (float *)(shared + 96448); /* [1][TB_WIDTH] */
+    float *const summed_3 = (float *)(shared + 96512); /* [1][TB_WIDTH] */
+    float *const all_gain_0 = (float *)(shared + 96576); /* [1][TB_WIDTH] */
+    float *const all_miss_0 = (float *)(shared + 96640); /* [1][TB_WIDTH] */
+    float *const summed_4 = (float *)(shared + 96704); /* [1][TB_WIDTH] */
+    float *const summed_5 = (float *)(shared + 96768); /* [1][TB_WIDTH] */
+    float *const summed_6 = (float *)(shared + 96832); /* [1][TB_WIDTH] */
+    float *const d_critic_bias_0 = (float *)(shared + 96896); /* [1][TB_WIDTH] */
+    float *const d_actor_bias_0 = (float *)(shared + 96256); /* [2][TB_WIDTH] */
+    float *const d_body_2_1_gates_0 = (float *)(shared + 36864); /* [96][TB_WIDTH] */
+    float *const d_body_1_bias_0 = (float *)(shared + 92160); /* [32][TB_WIDTH] */
+    float *const const_0 = (float *)(shared + 0); /* [32][LANES] in [32][48] */
+    float *const shuffle_0 = (float *)(shared + 95488); /* [1][LANES] in [1][48] */
+    float *const rest_0 = (float *)(shared + 95680); /* [1][LANES] in [1][48] */
+    float *const add_0 = (float *)(shared + 95872); /* [1][LANES] in [1][48] */
+    float *const body_2_1_state_1_1 = (float *)(shared + 6144); /* [32][LANES] in [32][48] */
+    float *const d_earlier_carries_0 = (float *)(shared + 94976);
+    float *const state_carries_0 = (float *)(shared + 95232);
+    float *const centred_1 = (float *)(shared + 73728); /* [1][LANES] in [1][48] */
+    float *const first_1 = (float *)(shared + 96064); /* [1][LANES] in [1][48] */
+    float *const obs_1 = (float *)(shared + 94208); /* [4][LANES] in [4][48] */
+    float *const action_1 = (float *)(shared + 73920); /* [1][LANES] in [1][48] */
+    float *const log_prob_1 = (float *)(shared + 74112); /* [1][LANES] in [1][48] */
+    float *const value_1 = (float *)(shared + 74304); /* [1][LANES] in [1][48] */
+    float *const advantage_1 = (float *)(shared + 18432); /* [1][LANES] in [1][48] */
+    float *const body_1_0 = (float *)(shared + 43008); /* [32][LANES] in [32][48] */
+    float *const matmul_0 = (float *)(shared + 0); /* [96][LANES] in [96][48] */
+    float *const target_0 = (float *)(shared + 74496); /* [1][LANES] in [1][48] */
+    float *const add_1 = (float *)(shared + 18432); /* [96][LANES] in [96][48] */
+    float *const sigmoid_0 = (float *)(shared + 49152); /* [32][LANES] in [32][48] */
+    float *const candidate_0 = (float *)(shared + 0); /* [32][LANES] in [32][48] */
+    float *const sigmoid_1 = (float *)(shared + 55296); /* [32][LANES] in [32][48] */
+    float *const earlier_0 = (float *)(shared + 61440); /* [32][LANES] in [32][48] */
+    float *const output_0 = (float *)(shared + 6144); /* [32][LANES] in [32][48] */
+    float *const sigmoid_2 = (float *)(shared + 67584); /* [32][LANES] in [32][48] */
+    float *const actor_0 = (float *)(shared + 0); /* [2][LANES] in [2][48] */
+    float *const critic_0 = (float *)(shared + 384); /* [1][LANES] in [1][48] */
+    float *const largest_0 = (float *)(shared + 13440); /* [1][LANES] in [1][48] */
+    float *const outputs_0 = (float *)(shared + 12288); /* [2][LANES] in [2][48] */
+    float *const d_value_0 = (float *)(shared + 13632); /* [1][LANES] in [1][48] */
+    float *const sum_0 = (float *)(shared + 14592); /* [1][LANES] in [1][48] */
+    float *const shifted_0 = (float *)(shared + 12672); /* [2][LANES] in [2][48] */
+    float *const exp_0 = (float *)(shared + 13056); /* [2][LANES] in [2][48] */
+    float *const d_output_0 = (float *)(shared + 0); /* [32][LANES] in [32][48] */
+    float *const log_0 = (float *)(shared + 14784); /* [1][LANES] in [1][48] */
+    float *const found_0 = (float *)(shared + 14976); /* [1][LANES] in [1][48] */
+    float *const hit_0 = (float *)(shared + 12288); /* [2][LANES] in [2][48] */
+    float *const sum_1 = (float *)(shared + 15168); /* [1][LANES] in [1][48] */
+    float *const where_0 = (float *)(shared + 13440); /* [2][LANES] in [2][48] */
+    float *const probability_0 = (float *)(shared + 13824); /* [2][LANES] in [2][48] */
+    float *const lt_0 = (float *)(shared + 14208); /* [2][LANES] in [2][48] */
+    float *const d_log_ratio_0 = (float *)(shared + 14784); /* [1][LANES] in [1][48] */
+    float *const d_log_0 = (float *)(shared + 14976); /* [1][LANES] in [1][48] */
+    float *const d_log_probs_0 = (float *)(shared + 12672); /* [2][LANES] in [2][48] */
+    float *const d_sum_0 = (float *)(shared + 12288); /* [1][LANES] in [1][48] */
+    float *const d_shifted_0 = (float *)(shared + 73728); /* [2][LANES] in [2][48] */
+    float *const d_output_1 = (float *)(shared + 12288); /* [32][LANES] in [32][48] */
+    float *const d_gap_0 = (float *)(shared + 73728); /* [32][LANES] in [32][48] */
+    float *const d_x_0 = (float *)(shared + 6144); /* [32][LANES] in [32][48] */
+    float *const d_output_2 = (float *)(shared + 79872); /* [32][LANES] in [32][48] */
+    float *const d_state_0 = (float *)(shared + 86016); /* [32][LANES] in [32][48] */
+    float *const d_add_0 = (float *)(shared + 0); /* [96][LANES] in [96][48] */
     TB_SUMS(d_critic_weight_parts_0_sums, d_critic_weight_parts_0 + (size_t)task * 32, 1, 32);
     TB_SUMS(d_actor_weight_parts_0_sums, d_actor_weight_parts_0 + (size_t)task * 64, 2, 32);
     TB_SUMS(d_body_2_1_gates_parts_0_sums, d_body_2_1_gates_parts_0 + (size_t)task * 384, 4, 96);
@@ -975,24 +969,24 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
 
     const TbTile tile = tb_segment_tile(LANES, THREADS, 0, true);
     TB_CELLS(f, 1) {
-        TB_CELL(summed_1, 0) = tb_splat(0.0f);
-        TB_CELL(summed_2, 0) = tb_splat(0.0f);
-        TB_CELL(summed_3, 0) = tb_splat(0.0f);
-        TB_CELL(all_gain_0, 0) = tb_splat(0.0f);
-        TB_CELL(all_miss_0, 0) = tb_splat(0.0f);
-        TB_CELL(summed_4, 0) = tb_splat(0.0f);
-        TB_CELL(summed_5, 0) = tb_splat(0.0f);
-        TB_CELL(summed_6, 0) = tb_splat(0.0f);
-        TB_CELL(d_critic_bias_0, 0) = tb_splat(0.0f);
+        TB_FOLDED_CELL(summed_1, 0) = tb_splat(0.0f);
+        TB_FOLDED_CELL(summed_2, 0) = tb_splat(0.0f);
+        TB_FOLDED_CELL(summed_3, 0) = tb_splat(0.0f);
+        TB_FOLDED_CELL(all_gain_0, 0) = tb_splat(0.0f);
+        TB_FOLDED_CELL(all_miss_0, 0) = tb_splat(0.0f);
+        TB_FOLDED_CELL(summed_4, 0) = tb_splat(0.0f);
+        TB_FOLDED_CELL(summed_5, 0) = tb_splat(0.0f);
+        TB_FOLDED_CELL(summed_6, 0) = tb_splat(0.0f);
+        TB_FOLDED_CELL(d_critic_bias_0, 0) = tb_splat(0.0f);
     }
     TB_CELLS(f, 2) {
-        TB_CELL(d_actor_bias_0, f) = tb_splat(0.0f);
+        TB_FOLDED_CELL(d_actor_bias_0, f) = tb_splat(0.0f);
     }
     TB_CELLS(f, 96) {
-        TB_CELL(d_body_2_1_gates_0, f) = tb_splat(0.0f);
+        TB_FOLDED_CELL(d_body_2_1_gates_0, f) = tb_splat(0.0f);
     }
     TB_CELLS(f, 32) {
-        TB_CELL(d_body_1_bias_0, f) = tb_splat(0.0f);
+        TB_FOLDED_CELL(d_body_1_bias_0, f) = tb_splat(0.0f);
     }
     tb_barrier();
     TB_ROLLED
@@ -1003,7 +997,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_SAMPLE_INDEX);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, tb_seating(1, 1, 0, 1, 1), 1, 1, 0, TB_SAMPLE_INDEX);
         TB_CELLS(f, 1) {
             const TbVec rest_1 = tb_splat(all_centred_0[0]) / 2048.0f;
             const TbVec variance_0 = tb_max(tb_splat(0.0f), tb_fnma(rest_1, rest_1, tb_splat(summed_0[0]) / 2048.0f));
@@ -1020,7 +1014,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
         TB_ROLLED
         for (int t = start; t < start + 32; t += 32) {
             tb_read(tile, centred_1, centred_0, TB_NONE, 1, 1, t, 32);
-            tb_read(tile, starts_1, starts_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, first_1, first_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, obs_1, obs_0, shuffle_0, 4, 4, t, 32);
             tb_read(tile, action_1, action_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, log_prob_1, log_prob_0, shuffle_0, 1, 1, t, 32);
@@ -1035,9 +1029,9 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 const TbVec sub_0 = target_1 - tb_splat(usual_value_0[0]);
                 const TbVec mul_0 = sub_0 * sub_0;
                 const TbVec mul_1 = advantage_2 * advantage_2;
-                TB_CELL(summed_1, 0) += mul_0;
-                TB_CELL(summed_2, 0) += sub_0;
-                TB_CELL(summed_3, 0) += mul_1;
+                TB_FOLDED_CELL(summed_1, 0) += mul_0;
+                TB_FOLDED_CELL(summed_2, 0) += sub_0;
+                TB_FOLDED_CELL(summed_3, 0) += mul_1;
                 TB_CELL(target_0, 0) = target_1;
             }
             tb_barrier();
@@ -1061,7 +1055,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 TB_IN_ORDER(r, LANES, 4, 1) {
                     TB_READ_QUAD(steps_0, sigmoid_0, f, true);
                     TB_READ_QUAD(steps_1, candidate_0, f, true);
-                    TB_READ_QUAD(steps_2, starts_1, 0, false);
+                    TB_READ_QUAD(steps_2, first_1, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_1 = carry_0;
@@ -1078,7 +1072,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
             tb_barrier();
             TB_CELLS(f, 32) {
                 const TbVec sigmoid_3 = tb_sigmoid(TB_CELL(add_1, 64 + f));
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
+                const TbVec memory_0 = tb_where(TB_CELL(first_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
                 const TbVec gap_0 = TB_CELL(candidate_0, f) - memory_0;
                 const TbVec state_0 = tb_fma(TB_CELL(sigmoid_0, f), gap_0, memory_0);
                 const TbVec x_0 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
@@ -1125,8 +1119,8 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 const TbVec d_miss_1 = tb_where(eq_0, tb_splat(0.0f), tb_splat(0.00012207031f)) + tb_where(tb_eq(miss_0, max_0), d_miss_0, tb_splat(0.0f));
                 const TbVec d_sub_1 = d_miss_1 * sub_0;
                 const TbVec d_value_2 = d_value_1 + (d_sub_1 + d_sub_1);
-                TB_CELL(all_miss_0, 0) += miss_1;
-                TB_CELL(d_critic_bias_0, 0) += d_value_2;
+                TB_FOLDED_CELL(all_miss_0, 0) += miss_1;
+                TB_FOLDED_CELL(d_critic_bias_0, 0) += d_value_2;
                 TB_CELL(d_value_0, 0) = d_value_2;
             }
             tb_barrier();
@@ -1195,10 +1189,10 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 const TbVec lt_1 = tb_lt(tb_splat(0.2f), tb_abs(sub_0));
                 const TbVec d_ratio_0 = tb_where(clipped_0, tb_splat(0.0f), -0.00048828125f * advantage_2);
                 const TbVec d_log_ratio_1 = tb_where(d_ratio_0, d_ratio_0 * ratio_0, tb_splat(0.0f));
-                TB_CELL(all_gain_0, 0) += gain_0;
-                TB_CELL(summed_4, 0) += neg_0;
-                TB_CELL(summed_5, 0) += sub_1;
-                TB_CELL(summed_6, 0) += lt_1;
+                TB_FOLDED_CELL(all_gain_0, 0) += gain_0;
+                TB_FOLDED_CELL(summed_4, 0) += neg_0;
+                TB_FOLDED_CELL(summed_5, 0) += sub_1;
+                TB_FOLDED_CELL(summed_6, 0) += lt_1;
                 TB_CELL(d_log_ratio_0, 0) = d_log_ratio_1;
             }
             tb_barrier();
@@ -1225,7 +1219,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
             tb_barrier();
             TB_CELLS(f, 2) {
                 const TbVec d_shifted_1 = tb_fma(TB_CELL(d_sum_0, 0), TB_CELL(exp_0, f), TB_CELL(d_log_probs_0, f));
-                TB_CELL(d_actor_bias_0, f) += d_shifted_1;
+                TB_FOLDED_CELL(d_actor_bias_0, f) += d_shifted_1;
                 TB_CELL(d_shifted_0, f) = d_shifted_1;
             }
             tb_barrier();
@@ -1236,7 +1230,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 const TbVec d_output_3 = TB_CELL(d_output_0, f) + TB_CELL(d_output_1, f);
                 const TbVec d_gap_1 = d_output_3 * TB_CELL(sigmoid_2, f);
                 const TbVec d_x_1 = d_output_3 - d_gap_1;
-                TB_CELL(d_body_1_bias_0, f) += d_x_1;
+                TB_FOLDED_CELL(d_body_1_bias_0, f) += d_x_1;
                 TB_CELL(d_gap_0, f) = d_gap_1;
                 TB_CELL(d_x_0, f) = d_x_1;
                 TB_CELL(d_output_2, f) = d_output_3;
@@ -1245,7 +1239,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
             TB_SCANS(f, 32) {
                 TbVec carry_0 = TB_BY_FEATURE(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    TB_READ_QUAD(steps_0, starts_1, 0, false);
+                    TB_READ_QUAD(steps_0, first_1, 0, false);
                     TB_READ_QUAD(steps_1, d_gap_0, f, true);
                     TB_READ_QUAD(steps_2, sigmoid_0, f, true);
                     TbQuad carry_0_steps;
@@ -1268,7 +1262,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
                 const TbVec sigmoid_4 = TB_CELL(sigmoid_1, f);
                 const TbVec candidate_1 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_4);
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
+                const TbVec memory_0 = tb_where(TB_CELL(first_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
                 const TbVec gap_0 = candidate_1 - memory_0;
                 const TbVec state_0 = tb_fma(sigmoid_3, gap_0, memory_0);
                 const TbVec x_0 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
@@ -1286,27 +1280,27 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
             tb_barrier();
             TB_CELLS(f, 96) {
                 const TbVec d_add_1 = TB_CELL(d_add_0, f);
-                TB_CELL(d_body_2_1_gates_0, f) += d_add_1;
+                TB_FOLDED_CELL(d_body_2_1_gates_0, f) += d_add_1;
             }
             tb_accumulate(tile, d_body_2_1_gates_parts_0_sums, obs_1, d_add_0, 4, 1, 96);
             tb_barrier();
         }
     }
-    tb_batch_reduce(tile, summed_parts_0 + (size_t)task * 16, summed_1, 1, TB_SUM);
-    tb_batch_reduce(tile, summed_parts_1 + (size_t)task * 16, summed_2, 1, TB_SUM);
-    tb_batch_reduce(tile, summed_parts_2 + (size_t)task * 16, summed_3, 1, TB_SUM);
-    tb_batch_reduce(tile, all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
-    tb_batch_reduce(tile, all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
-    tb_batch_reduce(tile, summed_parts_3 + (size_t)task * 16, summed_4, 1, TB_SUM);
-    tb_batch_reduce(tile, summed_parts_4 + (size_t)task * 16, summed_5, 1, TB_SUM);
-    tb_batch_reduce(tile, summed_parts_5 + (size_t)task * 16, summed_6, 1, TB_SUM);
-    tb_batch_reduce(tile, d_critic_bias_parts_0 + (size_t)task * 16, d_critic_bias_0, 1, TB_SUM);
+    tb_batch_reduce(tb_strip_of(tile), summed_parts_0 + (size_t)task * 16, summed_1, 1, TB_SUM);
+    tb_batch_reduce(tb_strip_of(tile), summed_parts_1 + (size_t)task * 16, summed_2, 1, TB_SUM);
+    tb_batch_reduce(tb_strip_of(tile), summed_parts_2 + (size_t)task * 16, summed_3, 1, TB_SUM);
+    tb_batch_reduce(tb_strip_of(tile), all_gain_parts_0 + (size_t)task * 16, all_gain_0, 1, TB_SUM);
+    tb_batch_reduce(tb_strip_of(tile), all_miss_parts_0 + (size_t)task * 16, all_miss_0, 1, TB_SUM);
+    tb_batch_reduce(tb_strip_of(tile), summed_parts_3 + (size_t)task * 16, summed_4, 1, TB_SUM);
+    tb_batch_reduce(tb_strip_of(tile), summed_parts_4 + (size_t)task * 16, summed_5, 1, TB_SUM);
+    tb_batch_reduce(tb_strip_of(tile), summed_parts_5 + (size_t)task * 16, summed_6, 1, TB_SUM);
+    tb_batch_reduce(tb_strip_of(tile), d_critic_bias_parts_0 + (size_t)task * 16, d_critic_bias_0, 1, TB_SUM);
     tb_flush(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_critic_weight_parts_0_sums, 1, 32);
-    tb_batch_reduce(tile, d_actor_bias_parts_0 + (size_t)task * 16, d_actor_bias_0, 2, TB_SUM);
+    tb_batch_reduce(tb_strip_of(tile), d_actor_bias_parts_0 + (size_t)task * 16, d_actor_bias_0, 2, TB_SUM);
     tb_flush(tile, d_actor_weight_parts_0 + (size_t)task * 64, d_actor_weight_parts_0_sums, 2, 32);
-    tb_batch_reduce(tile, d_body_2_1_gates_parts_1 + (size_t)task * 96, d_body_2_1_gates_0, 96, TB_SUM);
+    tb_batch_reduce(tb_strip_of(tile), d_body_2_1_gates_parts_1 + (size_t)task * 96, d_body_2_1_gates_0, 96, TB_SUM);
     tb_flush(tile, d_body_2_1_gates_parts_0 + (size_t)task * 384, d_body_2_1_gates_parts_0_sums, 4, 96);
-    tb_batch_reduce(tile, d_body_1_bias_parts_0 + (size_t)task * 32, d_body_1_bias_0, 32, TB_SUM);
+    tb_batch_reduce(tb_strip_of(tile), d_body_1_bias_parts_0 + (size_t)task * 32, d_body_1_bias_0, 32, TB_SUM);
     tb_flush(tile, d_body_1_weight_parts_0 + (size_t)task * 128, d_body_1_weight_parts_0_sums, 32, 4);
     tb_barrier();
     TB_KERNEL_END();
@@ -1321,68 +1315,68 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
 TB_KERNEL(tb_train_8_subtotals_8, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 566144); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186496); /* [896] */
+        float *const summed_parts_0 = (float *)(arena + 566272); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186624); /* [896] */
         tb_partial_sum(message_0 + 0, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 566656); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186496); /* [896] */
+        float *const summed_parts_0 = (float *)(arena + 566784); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186624); /* [896] */
         tb_partial_sum(message_0 + 16, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const summed_parts_0 = (float *)(arena + 195712); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186496); /* [896] */
+        float *const summed_parts_0 = (float *)(arena + 195840); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186624); /* [896] */
         tb_partial_sum(message_0 + 32, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const summed_parts_0 = (float *)(arena + 196224); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186496); /* [896] */
+        float *const summed_parts_0 = (float *)(arena + 196352); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186624); /* [896] */
         tb_partial_sum(message_0 + 48, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const summed_parts_0 = (float *)(arena + 538496); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186496); /* [896] */
+        float *const summed_parts_0 = (float *)(arena + 538624); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186624); /* [896] */
         tb_partial_sum(message_0 + 64, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const all_gain_parts_0 = (float *)(arena + 539008); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186496); /* [896] */
+        float *const all_gain_parts_0 = (float *)(arena + 539136); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186624); /* [896] */
         tb_partial_sum(message_0 + 80, all_gain_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
-        float *const all_miss_parts_0 = (float *)(arena + 539520); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186496); /* [896] */
+        float *const all_miss_parts_0 = (float *)(arena + 539648); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186624); /* [896] */
         tb_partial_sum(message_0 + 96, all_miss_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 8) {
-        float *const summed_parts_0 = (float *)(arena + 565632); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186496); /* [896] */
+        float *const summed_parts_0 = (float *)(arena + 565760); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186624); /* [896] */
         tb_partial_sum(message_0 + 112, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 9) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 567168); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186496); /* [896] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 567296); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186624); /* [896] */
         tb_partial_sum(message_0 + 128, d_critic_bias_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 10) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 194688); /* [8][32] */
-        float *const message_0 = (float *)(arena + 186496); /* [896] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 194816); /* [8][32] */
+        float *const message_0 = (float *)(arena + 186624); /* [896] */
         tb_partial_sum(message_0 + 144, d_critic_weight_parts_0, 0, 32, 8, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 11) {
-        float *const d_actor_bias_parts_0 = (float *)(arena + 567680); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186496); /* [896] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 567808); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186624); /* [896] */
         tb_partial_sum(message_0 + 176, d_actor_bias_parts_0, 0, 2, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 547200); /* [8][64] */
-        float *const message_0 = (float *)(arena + 186496); /* [896] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 547328); /* [8][64] */
+        float *const message_0 = (float *)(arena + 186624); /* [896] */
         tb_partial_sum(message_0 + 192, d_actor_weight_parts_0, 0, 64, 8, 64, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 13) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 568192); /* [8][96] */
-        float *const message_0 = (float *)(arena + 186496); /* [896] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 568320); /* [8][96] */
+        float *const message_0 = (float *)(arena + 186624); /* [896] */
         tb_partial_sum(message_0 + 256, d_body_2_1_gates_parts_0, 0, 96, 8, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 14) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 553344); /* [8][384] */
-        float *const message_0 = (float *)(arena + 186496); /* [896] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 553472); /* [8][384] */
+        float *const message_0 = (float *)(arena + 186624); /* [896] */
         tb_partial_sum(message_0 + 352, d_body_2_1_gates_parts_0, 0, 384, 8, 384, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 15) {
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 571264); /* [8][32] */
-        float *const message_0 = (float *)(arena + 186496); /* [896] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 571392); /* [8][32] */
+        float *const message_0 = (float *)(arena + 186624); /* [896] */
         tb_partial_sum(message_0 + 736, d_body_1_bias_parts_0, 0, 32, 8, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 16) {
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 549248); /* [8][128] */
-        float *const message_0 = (float *)(arena + 186496); /* [896] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 549376); /* [8][128] */
+        float *const message_0 = (float *)(arena + 186624); /* [896] */
         tb_partial_sum(message_0 + 768, d_body_1_weight_parts_0, 0, 128, 8, 128, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -1397,7 +1391,7 @@ TB_KERNEL(tb_train_8_subtotals_8, 1) {
 TB_KERNEL(tb_train_9_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const metric_learning_rate_0 = (float *)(arena + 184960); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 185088); /* variable */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
         float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
@@ -1411,10 +1405,10 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             metric_learning_rate_0[0] = tb_first(add_1);
         }
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 566144); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186496); /* [896] */
-        float *const summed_0 = (float *)(arena + 185856);
-        float *const metric_approx_kl_0 = (float *)(arena + 184640); /* variable */
+        float *const summed_parts_0 = (float *)(arena + 566272); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186624); /* [896] */
+        float *const summed_0 = (float *)(arena + 185984);
+        float *const metric_approx_kl_0 = (float *)(arena + 184768); /* variable */
         tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -1422,10 +1416,10 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const summed_parts_0 = (float *)(arena + 566656); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186496); /* [896] */
-        float *const summed_0 = (float *)(arena + 185984);
-        float *const metric_clip_fraction_0 = (float *)(arena + 184704); /* variable */
+        float *const summed_parts_0 = (float *)(arena + 566784); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186624); /* [896] */
+        float *const summed_0 = (float *)(arena + 186112);
+        float *const metric_clip_fraction_0 = (float *)(arena + 184832); /* variable */
         tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 16, loops.ranks, 8);
         tb_barrier();
         TB_ELEMENTS(f, 0, 1) {
@@ -1433,15 +1427,15 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 4) {
-        float *const summed_parts_0 = (float *)(arena + 195712); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186496); /* [896] */
-        float *const summed_0 = (float *)(arena + 186048);
-        float *const summed_parts_1 = (float *)(arena + 196224); /* [8][16] */
-        float *const summed_1 = (float *)(arena + 186112);
-        float *const summed_parts_2 = (float *)(arena + 538496); /* [8][16] */
-        float *const summed_2 = (float *)(arena + 186176);
-        float *const metric_explained_variance_0 = (float *)(arena + 184896); /* variable */
-        float *const all_advantage_0 = (float *)(arena + 185920);
+        float *const summed_parts_0 = (float *)(arena + 195840); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186624); /* [896] */
+        float *const summed_0 = (float *)(arena + 186176);
+        float *const summed_parts_1 = (float *)(arena + 196352); /* [8][16] */
+        float *const summed_1 = (float *)(arena + 186240);
+        float *const summed_parts_2 = (float *)(arena + 538624); /* [8][16] */
+        float *const summed_2 = (float *)(arena + 186304);
+        float *const metric_explained_variance_0 = (float *)(arena + 185024); /* variable */
+        float *const all_advantage_0 = (float *)(arena + 186048);
         tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 32, loops.ranks, 8);
         tb_combine_ranks(summed_1, summed_parts_1, 0, 1, 8, 16, TB_SUM, message_0 + 48, loops.ranks, 8);
         tb_combine_ranks(summed_2, summed_parts_2, 0, 1, 8, 16, TB_SUM, message_0 + 64, loops.ranks, 8);
@@ -1457,17 +1451,17 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             metric_explained_variance_0[0] = tb_first(add_0);
         }
     } else if (task < 5) {
-        float *const all_gain_parts_0 = (float *)(arena + 539008); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186496); /* [896] */
-        float *const all_gain_0 = (float *)(arena + 186240);
-        float *const all_miss_parts_0 = (float *)(arena + 539520); /* [8][16] */
-        float *const all_miss_0 = (float *)(arena + 186304);
-        float *const summed_parts_0 = (float *)(arena + 565632); /* [8][16] */
-        float *const summed_0 = (float *)(arena + 186368);
-        float *const metric_policy_loss_0 = (float *)(arena + 185152); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 185216); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 184768); /* variable */
-        float *const non_finite_1_0 = (float *)(arena + 185280); /* variable */
+        float *const all_gain_parts_0 = (float *)(arena + 539136); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186624); /* [896] */
+        float *const all_gain_0 = (float *)(arena + 186368);
+        float *const all_miss_parts_0 = (float *)(arena + 539648); /* [8][16] */
+        float *const all_miss_0 = (float *)(arena + 186432);
+        float *const summed_parts_0 = (float *)(arena + 565760); /* [8][16] */
+        float *const summed_0 = (float *)(arena + 186496);
+        float *const metric_policy_loss_0 = (float *)(arena + 185280); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 185344); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 184896); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 185408); /* variable */
         tb_combine_ranks(all_gain_0, all_gain_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 80, loops.ranks, 8);
         tb_combine_ranks(all_miss_0, all_miss_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 96, loops.ranks, 8);
         tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 112, loops.ranks, 8);
@@ -1494,53 +1488,53 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             non_finite_1_0[0] = tb_first(fma_0);
         }
     } else if (task < 6) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 567168); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186496); /* [896] */
-        float *const d_critic_bias_0 = (float *)(arena + 190080); /* [1] */
-        float *const d_critic_weight_parts_0 = (float *)(arena + 194688); /* [8][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 190144); /* [1][32] */
-        float *const d_actor_bias_parts_0 = (float *)(arena + 567680); /* [8][16] */
-        float *const d_actor_bias_0 = (float *)(arena + 190272); /* [2] */
-        float *const d_actor_weight_parts_0 = (float *)(arena + 547200); /* [8][64] */
-        float *const d_actor_weight_0 = (float *)(arena + 190336); /* [2][32] */
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 568192); /* [8][96] */
-        float *const d_body_2_1_gates_0 = (float *)(arena + 190592); /* [96] */
-        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 553344); /* [8][384] */
-        float *const d_body_2_1_gates_1 = (float *)(arena + 190976); /* [4][96] */
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 571264); /* [8][32] */
-        float *const d_body_1_bias_0 = (float *)(arena + 192512); /* [32] */
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 549248); /* [8][128] */
-        float *const d_body_1_weight_0 = (float *)(arena + 192640); /* [32][4] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 567296); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186624); /* [896] */
+        float *const d_critic_bias_0 = (float *)(arena + 190208); /* [1] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 194816); /* [8][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 190272); /* [1][32] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 567808); /* [8][16] */
+        float *const d_actor_bias_0 = (float *)(arena + 190400); /* [2] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 547328); /* [8][64] */
+        float *const d_actor_weight_0 = (float *)(arena + 190464); /* [2][32] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 568320); /* [8][96] */
+        float *const d_body_2_1_gates_0 = (float *)(arena + 190720); /* [96] */
+        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 553472); /* [8][384] */
+        float *const d_body_2_1_gates_1 = (float *)(arena + 191104); /* [4][96] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 571392); /* [8][32] */
+        float *const d_body_1_bias_0 = (float *)(arena + 192640); /* [32] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 549376); /* [8][128] */
+        float *const d_body_1_weight_0 = (float *)(arena + 192768); /* [32][4] */
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 193152);
+        int64_t *const add_0 = (int64_t *)(arena + 193280);
         int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const add_1 = (int64_t *)(arena + 193216);
+        int64_t *const add_1 = (int64_t *)(arena + 193344);
         int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const add_2 = (int64_t *)(arena + 193280);
+        int64_t *const add_2 = (int64_t *)(arena + 193408);
         int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const add_3 = (int64_t *)(arena + 193344);
+        int64_t *const add_3 = (int64_t *)(arena + 193472);
         int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const add_4 = (int64_t *)(arena + 193408);
+        int64_t *const add_4 = (int64_t *)(arena + 193536);
         int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const add_5 = (int64_t *)(arena + 193472);
+        int64_t *const add_5 = (int64_t *)(arena + 193600);
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_6 = (int64_t *)(arena + 193536);
+        int64_t *const add_6 = (int64_t *)(arena + 193664);
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const d_body_1_bias_1 = (float *)(arena + 193600); /* [1][32] */
+        float *const d_body_1_bias_1 = (float *)(arena + 193728); /* [1][32] */
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-        float *const d_body_2_1_gates_weight_0 = (float *)(arena + 572288); /* [96][32] */
-        float *const d_body_1_weight_1 = (float *)(arena + 193728); /* [32][4] */
+        float *const d_body_2_1_gates_weight_0 = (float *)(arena + 572416); /* [96][32] */
+        float *const d_body_1_weight_1 = (float *)(arena + 193856); /* [32][4] */
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const d_body_2_1_gates_weight_1 = (float *)(arena + 584576); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 194240);
-        float *const sum_1 = (float *)(arena + 194304);
-        float *const sum_2 = (float *)(arena + 194368);
-        float *const squares_0 = (float *)(arena + 194432);
-        float *const d_body_1_weight_2 = (float *)(arena + 196736); /* [32][4] */
-        float *const sum_3 = (float *)(arena + 194496);
-        float *const d_body_1_bias_2 = (float *)(arena + 194560); /* [32] */
-        float *const sum_4 = (float *)(arena + 197248);
-        float *const d_body_2_1_gates_weight_2 = (float *)(arena + 596864); /* [96][32] */
+        float *const d_body_2_1_gates_weight_1 = (float *)(arena + 584704); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 194368);
+        float *const sum_1 = (float *)(arena + 194432);
+        float *const sum_2 = (float *)(arena + 194496);
+        float *const squares_0 = (float *)(arena + 194560);
+        float *const d_body_1_weight_2 = (float *)(arena + 196864); /* [32][4] */
+        float *const sum_3 = (float *)(arena + 194624);
+        float *const d_body_1_bias_2 = (float *)(arena + 194688); /* [32] */
+        float *const sum_4 = (float *)(arena + 197376);
+        float *const d_body_2_1_gates_weight_2 = (float *)(arena + 596992); /* [96][32] */
         float *const optimizer_body_1_weight_m_0 = (float *)(arena + 52416); /* variable [32][4] */
         float *const optimizer_body_1_weight_v_0 = (float *)(arena + 52992); /* variable [32][4] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
@@ -1560,9 +1554,9 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         float *const optimizer_critic_weight_v_0 = (float *)(arena + 78528); /* variable [1][32] */
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
         float *const optimizer_critic_bias_m_0 = (float *)(arena + 78144); /* variable [1] */
-        float *const fma_0 = (float *)(arena + 197312); /* [1] */
+        float *const fma_0 = (float *)(arena + 197440); /* [1] */
         float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
-        float *const fma_1 = (float *)(arena + 197376); /* [1] */
+        float *const fma_1 = (float *)(arena + 197504); /* [1] */
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
         tb_combine_ranks(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 128, loops.ranks, 8);
         tb_combine_ranks(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 8, 32, TB_SUM, message_0 + 144, loops.ranks, 8);
@@ -1677,8 +1671,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             const TbVec add_7 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_3 - far_0);
             const TbVec value_0 = add_7 * tb_splat(setting_lr_0[0]);
             const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
-            const TbVec float_0 = tb_splat((float)(optimizer_body_1_weight_step_0[0] + 1LL));
-            const TbVec mul_1 = 0.5f * float_0;
+            const TbVec cast_0 = tb_splat((float)(optimizer_body_1_weight_step_0[0] + 1LL));
+            const TbVec mul_1 = 0.5f * cast_0;
             const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
             const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
             const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
@@ -1746,8 +1740,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             const TbVec add_7 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_3 - far_0);
             const TbVec value_0 = add_7 * tb_splat(setting_lr_0[0]);
             const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
-            const TbVec float_0 = tb_splat((float)(optimizer_body_2_1_gates_weight_step_0[0] + 1LL));
-            const TbVec mul_1 = 0.5f * float_0;
+            const TbVec cast_0 = tb_splat((float)(optimizer_body_2_1_gates_weight_step_0[0] + 1LL));
+            const TbVec mul_1 = 0.5f * cast_0;
             const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
             const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
             const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
@@ -1781,8 +1775,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             const TbVec add_7 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_3 - far_0);
             const TbVec value_0 = add_7 * tb_splat(setting_lr_0[0]);
             const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
-            const TbVec float_0 = tb_splat((float)(optimizer_actor_weight_step_0[0] + 1LL));
-            const TbVec mul_1 = 0.5f * float_0;
+            const TbVec cast_0 = tb_splat((float)(optimizer_actor_weight_step_0[0] + 1LL));
+            const TbVec mul_1 = 0.5f * cast_0;
             const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
             const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
             const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
@@ -1850,8 +1844,8 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             const TbVec add_7 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_3 - far_0);
             const TbVec value_0 = add_7 * tb_splat(setting_lr_0[0]);
             const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
-            const TbVec float_0 = tb_splat((float)(optimizer_critic_weight_step_0[0] + 1LL));
-            const TbVec mul_1 = 0.5f * float_0;
+            const TbVec cast_0 = tb_splat((float)(optimizer_critic_weight_step_0[0] + 1LL));
+            const TbVec mul_1 = 0.5f * cast_0;
             const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
             const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
             const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
@@ -1988,15 +1982,15 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         }
     } else if (task < 2) {
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-        float *const non_finite_critic_bias_0 = (float *)(arena + 185664); /* variable */
+        float *const non_finite_critic_bias_0 = (float *)(arena + 185792); /* variable */
         TB_ELEMENTS(f, 0, 1) {
             const TbVec mul_0 = tb_splat(critic_bias_0[0]) * 9.094947e-13f;
             non_finite_critic_bias_0[0] = tb_first(mul_0);
         }
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const sum_0 = (float *)(arena + 185856);
-        float *const non_finite_body_1_weight_0 = (float *)(arena + 185536); /* variable */
+        float *const sum_0 = (float *)(arena + 185984);
+        float *const non_finite_body_1_weight_0 = (float *)(arena + 185664); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 128) {
@@ -2011,8 +2005,8 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         }
     } else if (task < 4) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-        float *const sum_0 = (float *)(arena + 185920);
-        float *const non_finite_body_1_bias_0 = (float *)(arena + 185472); /* variable */
+        float *const sum_0 = (float *)(arena + 186048);
+        float *const non_finite_body_1_bias_0 = (float *)(arena + 185600); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
@@ -2027,8 +2021,8 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         }
     } else if (task < 5) {
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const sum_0 = (float *)(arena + 185984);
-        float *const non_finite_body_2_1_gates_weight_0 = (float *)(arena + 185600); /* variable */
+        float *const sum_0 = (float *)(arena + 186112);
+        float *const non_finite_body_2_1_gates_weight_0 = (float *)(arena + 185728); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 3072) {
@@ -2043,8 +2037,8 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         }
     } else if (task < 6) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const sum_0 = (float *)(arena + 186048);
-        float *const non_finite_actor_weight_0 = (float *)(arena + 185408); /* variable */
+        float *const sum_0 = (float *)(arena + 186176);
+        float *const non_finite_actor_weight_0 = (float *)(arena + 185536); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 64) {
@@ -2059,8 +2053,8 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         }
     } else if (task < 7) {
         float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
-        float *const sum_0 = (float *)(arena + 186112);
-        float *const non_finite_actor_bias_0 = (float *)(arena + 185344); /* variable */
+        float *const sum_0 = (float *)(arena + 186240);
+        float *const non_finite_actor_bias_0 = (float *)(arena + 185472); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 2) {
@@ -2075,8 +2069,8 @@ TB_KERNEL(tb_train_10_tensors, 1) {
         }
     } else if (task < 8) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const sum_0 = (float *)(arena + 186176);
-        float *const non_finite_critic_weight_0 = (float *)(arena + 185728); /* variable */
+        float *const sum_0 = (float *)(arena + 186304);
+        float *const non_finite_critic_weight_0 = (float *)(arena + 185856); /* variable */
         {
             TbVec total = tb_splat(0.0f);
             TB_RUNS(f, 0, 32) {
@@ -2172,21 +2166,21 @@ TB_KERNEL(tb_evaluate_1_tensors, 1) {
     if (task < 1) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 185984); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 186240); /* [48][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 186368); /* [48][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 189312); /* [18][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 189440); /* [18][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 191616); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 193152); /* [112][16] */
+        float *const body_2_1_gates_0 = (float *)(arena + 191744); /* [4][96] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 193280); /* [112][16] */
         tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -2212,11 +2206,11 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
     int64_t *const evaluate_round_0 = (int64_t *)(arena + 184576); /* variable */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 186240); /* [48][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 193152); /* [112][16] */
-    float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 186368); /* [48][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 193280); /* [112][16] */
+    float *const body_2_1_gates_0 = (float *)(arena + 185984); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 189312); /* [18][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 189440); /* [18][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const evaluate_greedy_0 = (float *)(arena + 85952); /* variable */
     float *const evaluate_action_0 = (float *)(arena + 86272); /* variable [256][32] */
@@ -2226,7 +2220,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     float *const body_2_1_state_1_1 = (float *)(shared + 0); /* [32][LANES] */
     float *const running_carry_0 = (float *)(shared + 18560); /* [1][LANES] */
     float *const state_carry_0 = (float *)(shared + 12288); /* [32][LANES] */
-    float *const starts_0 = (float *)(shared + 18624); /* [1][LANES] */
+    float *const first_0 = (float *)(shared + 18624); /* [1][LANES] */
     float *const random_0 = (float *)(shared + 18432); /* [2][LANES] */
     float *const raw_0 = (float *)(shared + 6144); /* [4][LANES] */
     float *const body_1_0 = (float *)(shared + 14336); /* [32][LANES] */
@@ -2273,15 +2267,16 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
         TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
             TB_CELLS(f, 1) {
-                const TbVec starts_1 = 1.0f - TB_CELL(running_carry_0, 0);
-                TB_CELL(starts_0, 0) = starts_1;
+                const TbVec first_1 = 1.0f - TB_CELL(running_carry_0, 0);
+                TB_CELL(first_0, 0) = first_1;
             }
             TB_CELLS(f, 2) {
-                const TbVec random_1 = tb_random(run_seed_0[0], 0xfd97aaeau, evaluate_round_0[0] * 32, tb_splat(t), tb_count_from(tile.first + r), tb_splat(f));
+                const TbVec row_0 = tb_count_from(tile.first + r);
+                const TbVec random_1 = tb_random(run_seed_0[0], 0xfd97aaeau, evaluate_round_0[0] * 32, tb_splat(t), row_0, tb_splat(f));
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, raw_0, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 185792), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, raw_0, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 185920), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, body_1_0, raw_0, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
             tb_matmul(tile, matmul_0, raw_0, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
@@ -2294,7 +2289,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             TB_CELLS(f, 32) {
                 const TbVec hidden_0 = TB_CELL(add_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
+                const TbVec memory_0 = tb_where(TB_CELL(first_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
                 const TbVec gap_0 = candidate_0 - memory_0;
                 const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(add_0, 32 + f)), gap_0, memory_0);
                 const TbVec x_0 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
@@ -2387,7 +2382,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0, (int64_t *)(arena + 185792), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0, (int64_t *)(arena + 185920), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
@@ -2435,63 +2430,12 @@ TB_KERNEL(tb_evaluate_3_tensors, 1) {
 }
 
 /*
- * Spec lines: 18
+ * Spec lines: 7-9
  * Cut: it begins the entry
- * Tasks: 16
- * Schedule: values=tiles axis=rows lanes=16 weights=streamed span=1 threads=1 tasks=16
- * Tiles: 16, each 16 rows by 1 steps of a rollout of 256 by 1
- * A task's memory: 192 B shared, 0 B of workspace
- * Cost: 256 FLOP, 11.3 kB, an estimated 1.28 us
- */
-TB_KERNEL(tb_init_1_rollout, 1) {
-    TB_KERNEL_BEGIN(1);
-    enum { LANES = 16 };
-    TB_TASK_MEMORY(192, 0, 0);
-    char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
-    float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
-    float *const all_0 = (float *)(shared + 0); /* [1][LANES] */
-    float *const reset_0 = (float *)(shared + 64); /* [1][LANES] */
-    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES] */
-    float *const sub_0 = (float *)(shared + 0); /* [1][LANES] */
-
-    TB_ROLLED
-    for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
-        const int index = first + nth;
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, nth == 0);
-        const int start = 0;
-        TB_ROLLED
-        for (int t = start; t < start + 1; t += 1) {
-            TB_CELLS(f, 1) {
-                TB_CELL(all_0, 0) = tb_splat(1.0f);
-            }
-            tb_barrier();
-            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
-            tb_barrier();
-            TB_CELLS(f, 1) {
-                const TbVec reset_1 = TB_CELL(reset_0, 0);
-                TB_CELL(last_reset_0, 0) = reset_1;
-            }
-            tb_barrier();
-        }
-        TB_CELLS(f, 1) {
-            const TbVec sub_1 = 1.0f - TB_CELL(last_reset_0, 0);
-            TB_CELL(sub_0, 0) = sub_1;
-        }
-        tb_barrier();
-        tb_write(tile, rollout_running_0, sub_0, 1, 1, 0, 1);
-        tb_barrier();
-    }
-    TB_KERNEL_END();
-}
-
-/*
- * Spec lines: 7-9, 18
- * Cut: it has no rows, and the kernel before has
  * Tasks: 7
  * Cost: 6.5 kFLOP, 13.3 kB, an estimated 1.45 us
  */
-TB_KERNEL(tb_init_2_tensors, 1) {
+TB_KERNEL(tb_init_1_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
@@ -2567,6 +2511,57 @@ TB_KERNEL(tb_init_2_tensors, 1) {
             const TbVec fma_0 = tb_fma(random_0, tb_splat(0.03535534f), tb_splat(-0.01767767f));
             critic_bias_0[0] = tb_first(fma_0);
         }
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 18
+ * Cut: it has rows, and the kernel before has none
+ * Tasks: 16
+ * Schedule: values=tiles axis=rows lanes=16 weights=streamed span=1 threads=1 tasks=16
+ * Tiles: 16, each 16 rows by 1 steps of a rollout of 256 by 1
+ * A task's memory: 192 B shared, 0 B of workspace
+ * Cost: 256 FLOP, 11.3 kB, an estimated 1.28 us
+ */
+TB_KERNEL(tb_init_2_rollout, 1) {
+    TB_KERNEL_BEGIN(1);
+    enum { LANES = 16 };
+    TB_TASK_MEMORY(192, 0, 0);
+    char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
+    float *const all_0 = (float *)(shared + 0); /* [1][LANES] */
+    float *const reset_0 = (float *)(shared + 64); /* [1][LANES] */
+    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES] */
+    float *const sub_0 = (float *)(shared + 0); /* [1][LANES] */
+
+    TB_ROLLED
+    for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
+        const int index = first + nth;
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, nth == 0);
+        const int start = 0;
+        TB_ROLLED
+        for (int t = start; t < start + 1; t += 1) {
+            TB_CELLS(f, 1) {
+                TB_CELL(all_0, 0) = tb_splat(1.0f);
+            }
+            tb_barrier();
+            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
+            tb_barrier();
+            TB_CELLS(f, 1) {
+                const TbVec reset_1 = TB_CELL(reset_0, 0);
+                TB_CELL(last_reset_0, 0) = reset_1;
+            }
+            tb_barrier();
+        }
+        TB_CELLS(f, 1) {
+            const TbVec sub_1 = 1.0f - TB_CELL(last_reset_0, 0);
+            TB_CELL(sub_0, 0) = sub_1;
+        }
+        tb_barrier();
+        tb_write(tile, rollout_running_0, sub_0, 1, 1, 0, 1);
+        tb_barrier();
     }
     TB_KERNEL_END();
 }

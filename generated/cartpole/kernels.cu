@@ -66,26 +66,26 @@ TB_KERNEL(tb_train_1_tensors, 256) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const staging_0 = (float *)(shared + 0);
-        float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 185984); /* [96] */
         product0(body_1_bias_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0, task - 0);
     } else if (task < 13) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 186240); /* [32][8] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 186368); /* [32][8] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 14) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 187264); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 187392); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 15) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 188288); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 188416); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 16) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const staging_0 = (float *)(shared + 1536);
         float *const body_2_1_gates_0 = (float *)(shared + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 189312); /* [96][8] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 189440); /* [96][8] */
         product1(body_1_weight_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -119,34 +119,34 @@ TB_KERNEL(tb_train_2_rollout, 128) {
     float *const rollout_episode_low_return_0 = (float *)(arena + 81728); /* variable [256] */
     float *const rollout_latest_return_0 = (float *)(arena + 83776); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
-    float *const body_2_1_state_1_1 = (float *)(arena + 192384); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 225152); /* [256][32][4] */
-    float *const starts_0 = (float *)(arena + 356224); /* [256][32] */
-    float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
+    float *const body_2_1_state_1_1 = (float *)(arena + 192512); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 225280); /* [256][32][4] */
+    float *const first_0 = (float *)(arena + 356352); /* [256][32] */
+    float *const body_2_1_gates_0 = (float *)(arena + 185984); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 189312); /* [96][8] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 186240); /* [32][8] */
-    float *const actor_weight_packed_0 = (float *)(arena + 187264); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 188288); /* [16][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 189440); /* [96][8] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 186368); /* [32][8] */
+    float *const actor_weight_packed_0 = (float *)(arena + 187392); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 188416); /* [16][16] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
-    float *const value_0 = (float *)(arena + 388992); /* [256][32][1] */
-    float *const action_0 = (float *)(arena + 421760); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 454528); /* [256][32] */
-    float *const all_ended_parts_0 = (float *)(arena + 487296); /* [16][16] */
-    float *const all_value_parts_0 = (float *)(arena + 488320); /* [16][16] */
-    float *const advantage_0 = (float *)(arena + 489344); /* [256][32] */
-    float *const all_length_parts_0 = (float *)(arena + 522112); /* [16][16] */
-    float *const all_length_parts_1 = (float *)(arena + 523136); /* [16][16] */
-    float *const sum_parts_0 = (float *)(arena + 524160); /* [16][16] */
-    float *const all_total_parts_0 = (float *)(arena + 525184); /* [16][16] */
-    float *const all_waited_parts_0 = (float *)(arena + 526208); /* [16][16] */
+    float *const value_0 = (float *)(arena + 389120); /* [256][32][1] */
+    float *const action_0 = (float *)(arena + 421888); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 454656); /* [256][32] */
+    float *const all_ended_parts_0 = (float *)(arena + 487424); /* [16][16] */
+    float *const all_value_parts_0 = (float *)(arena + 488448); /* [16][16] */
+    float *const advantage_0 = (float *)(arena + 489472); /* [256][32] */
+    float *const all_length_parts_0 = (float *)(arena + 522240); /* [16][16] */
+    float *const all_length_parts_1 = (float *)(arena + 523264); /* [16][16] */
+    float *const sum_parts_0 = (float *)(arena + 524288); /* [16][16] */
+    float *const all_total_parts_0 = (float *)(arena + 525312); /* [16][16] */
+    float *const all_waited_parts_0 = (float *)(arena + 526336); /* [16][16] */
     using Block = TbBlock<4, 1, 16, 32, TB_ALONG_ROWS, false>;
     auto tile_at = [](int index) { return TbTile{LANES, THREADS, TB_ALONG_ROWS, index * 16, 16}; };
     char *const environments_0 = (char *)(shared + 496);
     float *const obs_1 = (float *)(shared + 15216);
     const TbOperandTile<4, 1> obs_2 = {shared + 16496};
     const TbOperandTile<32, 1> output_0 = {shared + 15216};
-    float *const starts_1 = (float *)(shared + 17264);
+    float *const first_1 = (float *)(shared + 17264);
     float running_carry_0[1] = {};
     float state_carry_0[4] = {};
     float *const action_1 = (float *)(shared + 17200);
@@ -280,7 +280,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                 float log_0[1] = {};
                 float log_1[1] = {};
                 if (const TbByLane<Block> at(tile, t); at.active()) {
-                    tb_observe(tile, obs_1, environments_0, TB_NONE, (int64_t *)(arena + 185792), run_iteration_1 * 32 + t);
+                    tb_observe(tile, obs_1, environments_0, TB_NONE, (int64_t *)(arena + 185920), run_iteration_1 * 32 + t);
                     float obs_3[1];
                     tb_load(at, obs_3, obs_1, [=](int f) { f = 0; return f; });
                     tb_write(at, TbArray<TB_AS_FP32, 4, 4, true>(obs_0), 0, obs_3);
@@ -297,15 +297,15 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         tb_pack_line<false>(at, obs_2, at.lane(i), features);
                     }
                     tb_write(at, TbArray<TB_AS_FP32, 4, 4, true>(obs_0), 3, obs_6);
-                    float starts_2[1];
+                    float first_2[1];
                     TB_EACH(i, 1) {
                         const float value_4 = 0.0f;
                         value_2[i] = value_4;
                         const float earlier_0 = running_carry_0[i];
-                        starts_2[i] = 1.0f - earlier_0;
+                        first_2[i] = 1.0f - earlier_0;
                     }
-                    tb_store(at, starts_1, starts_2, [=](int f) { f = 0; return f; });
-                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(starts_0), 0, starts_2);
+                    tb_store(at, first_1, first_2, [=](int f) { f = 0; return f; });
+                    tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(first_0), 0, first_2);
                     float random_0[1];
                     tb_steps(at, random_0);
                     float view_1[1];
@@ -385,7 +385,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         candidate_0[i] = tb_where(le_0, add_3, sigmoid_1);
                     }
                     float view_3[4];
-                    tb_load(at, view_3, starts_1, [=](int f) { f = 0; return f; });
+                    tb_load(at, view_3, first_1, [=](int f) { f = 0; return f; });
                     float sigmoid_2[4];
                     TB_EACH(i, 4) {
                         const float memory_0 = tb_where(view_3[i], 0.0f, earlier_1[i]);
@@ -490,7 +490,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         action_2[i] = tb_neg(largest_2);
                     }
                     tb_store(at, action_1, action_2, [=](int f) { f = 0; return f; });
-                    tb_step(tile, all_0, environments_0, action_1, (int64_t *)(arena + 185792), run_seed_1, 0xa61c9b54u, run_iteration_1 * 32 + t);
+                    tb_step(tile, all_0, environments_0, action_1, (int64_t *)(arena + 185920), run_seed_1, 0xa61c9b54u, run_iteration_1 * 32 + t);
                     tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(action_0), 0, action_2);
                     float all_4[1];
                     tb_load(at, all_4, all_0, [=](int f) { f = 1; return f; });
@@ -519,8 +519,8 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                     tb_steps(at, time_0);
                     float used_1[1];
                     TB_EACH(i, 1) {
-                        const float eq_2 = tb_eq(time_0[i], 31.0f);
-                        const float max_1 = tb_max(all_6[i], eq_2);
+                        const float is_last_0 = tb_eq(time_0[i], 31.0f);
+                        const float max_1 = tb_max(all_6[i], is_last_0);
                         cut_off_1[i] = tb_where(eq_1[i], max_1, all_6[i]);
                         used_1[i] = cut_off_1[i] * sub_2[i];
                     }
@@ -574,7 +574,7 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                 }
                 if (__syncthreads_or(vote_0)) {
                     if (const TbByLane<Block> at(tile, t); at.active()) {
-                        tb_observe(tile, raw_0, environments_0, used_0, (int64_t *)(arena + 185792), run_iteration_1 * 32 + t);
+                        tb_observe(tile, raw_0, environments_0, used_0, (int64_t *)(arena + 185920), run_iteration_1 * 32 + t);
                         float raw_2[1];
                         tb_load(at, raw_2, raw_0, [=](int f) { f = 0; return f; });
                         float raw_3[1];
@@ -721,19 +721,19 @@ TB_KERNEL(tb_train_2_rollout, 128) {
                         float all_8[1];
                         tb_restore(at, all_8, all_2, 16, t);
                         float surprise_0[1];
-                        float eq_3[1];
+                        float eq_2[1];
                         TB_EACH(i, 1) {
                             const float mul_2 = all_8[i] * 0.05f;
                             const float fma_0 = tb_fma(setting_gamma_3[i], where_4[i], mul_2);
                             surprise_0[i] = fma_0 - value_9[i];
-                            eq_3[i] = tb_eq(all_7[i], all_7[i]);
+                            eq_2[i] = tb_eq(all_7[i], all_7[i]);
                         }
                         float all_9[1];
                         tb_restore(at, all_9, all_3, 16, t);
                         float ended_6[1];
                         TB_EACH(i, 1) {
                             const float max_2 = tb_max(all_7[i], all_9[i]);
-                            ended_6[i] = tb_where(eq_3[i], max_2, all_7[i]);
+                            ended_6[i] = tb_where(eq_2[i], max_2, all_7[i]);
                         }
                         float mul_3[1];
                         tb_by_feature(at, mul_3, [=](int) { return *mul_0; });
@@ -861,32 +861,32 @@ TB_KERNEL(tb_train_2_rollout, 128) {
 TB_KERNEL(tb_train_2_subtotals_16, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_ended_parts_0 = (float *)(arena + 487296); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        float *const all_ended_parts_0 = (float *)(arena + 487424); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [7] */
         tb_partial_sum(message_0 + 0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_value_parts_0 = (float *)(arena + 488320); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        float *const all_value_parts_0 = (float *)(arena + 488448); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [7] */
         tb_partial_sum(message_0 + 1, all_value_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const sum_parts_0 = (float *)(arena + 524160); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        float *const sum_parts_0 = (float *)(arena + 524288); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [7] */
         tb_partial_sum(message_0 + 2, sum_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_length_parts_0 = (float *)(arena + 523136); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        float *const all_length_parts_0 = (float *)(arena + 523264); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [7] */
         tb_partial_sum(message_0 + 3, all_length_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const all_total_parts_0 = (float *)(arena + 525184); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        float *const all_total_parts_0 = (float *)(arena + 525312); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [7] */
         tb_partial_sum(message_0 + 4, all_total_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const all_length_parts_0 = (float *)(arena + 522112); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        float *const all_length_parts_0 = (float *)(arena + 522240); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [7] */
         tb_partial_sum(message_0 + 5, all_length_parts_0, 0, 1, 16, 16, TB_LARGEST, loops.rank, loops.ranks);
     } else if (task < 7) {
-        float *const all_waited_parts_0 = (float *)(arena + 526208); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        float *const all_waited_parts_0 = (float *)(arena + 526336); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [7] */
         tb_partial_sum(message_0 + 6, all_waited_parts_0, 0, 1, 16, 16, TB_LARGEST, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -902,14 +902,14 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(96, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 185152); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 185216); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 184768); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 184640); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 184704); /* variable */
-        float *const metric_explained_variance_0 = (float *)(arena + 184896); /* variable */
-        float *const metric_learning_rate_0 = (float *)(arena + 184960); /* variable */
-        float *const non_finite_1_0 = (float *)(arena + 185280); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 185280); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 185344); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 184896); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 184768); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 184832); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 185024); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 185088); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 185408); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             metric_policy_loss_0[0] = tb_splat(0.0f);
             metric_value_loss_0[0] = tb_splat(0.0f);
@@ -921,10 +921,10 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             non_finite_1_0[0] = tb_splat(0.0f);
         }
     } else if (task < 2) {
-        float *const all_ended_parts_0 = (float *)(arena + 487296); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        float *const all_ended_parts_0 = (float *)(arena + 487424); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [7] */
         float *const all_ended_0 = (float *)(shared + 0);
-        float *const metric_episodes_0 = (float *)(arena + 184832); /* variable */
+        float *const metric_episodes_0 = (float *)(arena + 184960); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(all_ended_0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 16);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -932,10 +932,10 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_episodes_0[0] = add_0;
         }
     } else if (task < 3) {
-        float *const all_value_parts_0 = (float *)(arena + 488320); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        float *const all_value_parts_0 = (float *)(arena + 488448); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [7] */
         float *const all_value_0 = (float *)(shared + 0);
-        float *const usual_value_0 = (float *)(arena + 185920);
+        float *const usual_value_0 = (float *)(arena + 186048);
         if (tb_is_warp(0)) tb_combine_ranks(all_value_0, all_value_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 1, loops.ranks, 16);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -943,21 +943,21 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             usual_value_0[0] = usual_value_1;
         }
     } else if (task < 4) {
-        float *const all_length_parts_0 = (float *)(arena + 522112); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        float *const all_length_parts_0 = (float *)(arena + 522240); /* [16][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [7] */
         float *const all_length_0 = (float *)(shared + 0);
-        float *const all_waited_parts_0 = (float *)(arena + 526208); /* [16][16] */
+        float *const all_waited_parts_0 = (float *)(arena + 526336); /* [16][16] */
         float *const all_waited_0 = (float *)(shared + 16);
-        float *const sum_parts_0 = (float *)(arena + 524160); /* [16][16] */
+        float *const sum_parts_0 = (float *)(arena + 524288); /* [16][16] */
         float *const sum_0 = (float *)(shared + 32);
-        float *const all_length_parts_1 = (float *)(arena + 523136); /* [16][16] */
+        float *const all_length_parts_1 = (float *)(arena + 523264); /* [16][16] */
         float *const all_length_1 = (float *)(shared + 48);
-        float *const all_total_parts_0 = (float *)(arena + 525184); /* [16][16] */
+        float *const all_total_parts_0 = (float *)(arena + 525312); /* [16][16] */
         float *const all_total_0 = (float *)(shared + 64);
         float *const rollout_longest_0 = (float *)(arena + 84800); /* variable */
         float *const where_0 = (float *)(shared + 80);
-        float *const metric_mean_length_0 = (float *)(arena + 185024); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 185088); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 185152); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 185216); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(all_length_0, all_length_parts_0, 0, 1, 16, 16, TB_LARGEST, message_0 + 5, loops.ranks, 16);
         if (tb_is_warp(1)) tb_combine_ranks(all_waited_0, all_waited_parts_0, 0, 1, 16, 16, TB_LARGEST, message_0 + 6, loops.ranks, 16);
         if (tb_is_warp(2)) tb_combine_ranks(sum_0, sum_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 2, loops.ranks, 16);
@@ -1007,8 +1007,8 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
     TB_TASK_MEMORY(384, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
-    float *const advantage_0 = (float *)(arena + 489344); /* [256][32] */
-    float *const all_advantage_parts_0 = (float *)(arena + 185984); /* [64][16] */
+    float *const advantage_0 = (float *)(arena + 489472); /* [256][32] */
+    float *const all_advantage_parts_0 = (float *)(arena + 186112); /* [64][16] */
     float *const all_advantage_0 = (float *)(shared + 0); /* [1][LANES], permuted */
     float *const shuffle_0 = (float *)(shared + 128); /* [1][LANES], permuted */
     float *const advantage_1 = (float *)(shared + 256); /* [1][LANES], permuted */
@@ -1023,7 +1023,7 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
         const int index = first + nth;
         const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
         const int start = 0;
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_SAMPLE_INDEX);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, tb_seating(1, 1, 0, 1, 1), 1, 1, 0, TB_SAMPLE_INDEX);
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 32) {
@@ -1050,8 +1050,8 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
 TB_KERNEL(tb_train_4_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 185984); /* [64][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [1] */
+        float *const all_advantage_parts_0 = (float *)(arena + 186112); /* [64][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [1] */
         tb_partial_sum(message_0 + 0, all_advantage_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -1066,9 +1066,9 @@ TB_KERNEL(tb_train_4_subtotals_64, 256) {
 TB_KERNEL(tb_train_5_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 185984); /* [64][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [1] */
-        float *const all_advantage_0 = (float *)(arena + 190080);
+        float *const all_advantage_parts_0 = (float *)(arena + 186112); /* [64][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [1] */
+        float *const all_advantage_0 = (float *)(arena + 190208);
         if (tb_is_warp(0)) tb_combine_ranks(all_advantage_0, all_advantage_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
     }
     TB_KERNEL_END();
@@ -1087,13 +1087,13 @@ TB_KERNEL(tb_train_6_minibatch, 64) {
     TB_KERNEL_BEGIN(64);
     enum { LANES = 64 };
     TB_TASK_MEMORY(656, 0, 0);
-    float *const all_advantage_0 = (float *)(arena + 190080);
+    float *const all_advantage_0 = (float *)(arena + 190208);
     int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
-    float *const advantage_0 = (float *)(arena + 489344); /* [256][32] */
-    float *const all_centred_parts_0 = (float *)(arena + 185984); /* [32][16] */
-    float *const centred_0 = (float *)(arena + 522112); /* [64][32] */
-    float *const summed_parts_0 = (float *)(arena + 188032); /* [32][16] */
+    float *const advantage_0 = (float *)(arena + 489472); /* [256][32] */
+    float *const all_centred_parts_0 = (float *)(arena + 186112); /* [32][16] */
+    float *const centred_0 = (float *)(arena + 522240); /* [64][32] */
+    float *const summed_parts_0 = (float *)(arena + 188160); /* [32][16] */
     using Block = TbBlock<2, 2, 32, 32, TB_ALONG_TIME, false>;
     auto tile_at = [](int index) { return TbTile{LANES, THREADS, TB_ALONG_ROWS, index * 2, 2}; };
     float *const all_centred_0 = (float *)(shared + 0);
@@ -1130,7 +1130,7 @@ TB_KERNEL(tb_train_6_minibatch, 64) {
             const int64_t index_0 = loops.index[0];
             const int64_t run_seed_1 = run_seed_0[0];
             const int64_t run_iteration_1 = run_iteration_0[0];
-            tb_draw<Block, 16>(shuffle_0, tile_at, index, first + tiles, [=](int row) { return tb_sample({TB_NONE, (uint64_t)run_seed_1, 0x5937a6e4u, (uint64_t)run_iteration_1, index_0, 1, 4, 1, 1}, row, TB_SAMPLE_INDEX); });
+            tb_draw<Block, 16>(shuffle_0, tile_at, index, first + tiles, [=](int row) { return tb_sample({TB_NONE, (uint64_t)run_seed_1, 0x5937a6e4u, (uint64_t)run_iteration_1, index_0, 1, 4, 1, 1, tb_seating(1, 1, 0, 1, 1)}, row, TB_SAMPLE_INDEX); });
             tb_barrier();
         }
         {
@@ -1181,12 +1181,12 @@ TB_KERNEL(tb_train_6_minibatch, 64) {
 TB_KERNEL(tb_train_6_subtotals_32, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_centred_parts_0 = (float *)(arena + 185984); /* [32][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [2] */
+        float *const all_centred_parts_0 = (float *)(arena + 186112); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [2] */
         tb_partial_sum(message_0 + 0, all_centred_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 188032); /* [32][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [2] */
+        float *const summed_parts_0 = (float *)(arena + 188160); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [2] */
         tb_partial_sum(message_0 + 1, summed_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -1250,36 +1250,36 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const staging_0 = (float *)(shared + 0);
-        float *const body_2_1_gates_0 = (float *)(arena + 190144); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 190272); /* [96] */
         product0(body_1_bias_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0, task - 0);
     } else if (task < 13) {
-        float *const all_centred_parts_0 = (float *)(arena + 185984); /* [32][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [2] */
-        float *const all_centred_0 = (float *)(arena + 190528);
+        float *const all_centred_parts_0 = (float *)(arena + 186112); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [2] */
+        float *const all_centred_0 = (float *)(arena + 190656);
         if (tb_is_warp(0)) tb_combine_ranks(all_centred_0, all_centred_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 0, loops.ranks, 32);
     } else if (task < 14) {
-        float *const summed_parts_0 = (float *)(arena + 188032); /* [32][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [2] */
-        float *const summed_0 = (float *)(arena + 190592);
+        float *const summed_parts_0 = (float *)(arena + 188160); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [2] */
+        float *const summed_0 = (float *)(arena + 190720);
         if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 1, loops.ranks, 32);
     } else if (task < 15) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 190656); /* [32][8] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 190784); /* [32][8] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 16) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 487296); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 487424); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 17) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 488320); /* [16][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 488448); /* [16][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 18) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const staging_0 = (float *)(shared + 1536);
         float *const body_2_1_gates_0 = (float *)(shared + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 530304); /* [96][8] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 530432); /* [96][8] */
         product1(body_1_weight_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -1300,49 +1300,49 @@ TB_KERNEL(tb_train_8_minibatch, 128) {
     TB_KERNEL_BEGIN(128);
     enum { LANES = 32 };
     TB_TASK_MEMORY(24768, 0, 0);
-    float *const usual_value_0 = (float *)(arena + 185920);
+    float *const usual_value_0 = (float *)(arena + 186048);
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const all_centred_0 = (float *)(arena + 190528);
-    float *const summed_0 = (float *)(arena + 190592);
+    float *const all_centred_0 = (float *)(arena + 190656);
+    float *const summed_0 = (float *)(arena + 190720);
     int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
-    float *const obs_0 = (float *)(arena + 225152); /* [256][32][4] */
-    float *const starts_0 = (float *)(arena + 356224); /* [256][32] */
-    float *const value_0 = (float *)(arena + 388992); /* [256][32][1] */
-    float *const advantage_0 = (float *)(arena + 489344); /* [256][32] */
-    float *const summed_parts_0 = (float *)(arena + 185984); /* [64][16] */
-    float *const summed_parts_1 = (float *)(arena + 533376); /* [64][16] */
-    float *const summed_parts_2 = (float *)(arena + 537472); /* [64][16] */
-    float *const body_2_1_gates_0 = (float *)(arena + 190144); /* [96] */
+    float *const obs_0 = (float *)(arena + 225280); /* [256][32][4] */
+    float *const first_0 = (float *)(arena + 356352); /* [256][32] */
+    float *const value_0 = (float *)(arena + 389120); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 489472); /* [256][32] */
+    float *const summed_parts_0 = (float *)(arena + 186112); /* [64][16] */
+    float *const summed_parts_1 = (float *)(arena + 533504); /* [64][16] */
+    float *const summed_parts_2 = (float *)(arena + 537600); /* [64][16] */
+    float *const body_2_1_gates_0 = (float *)(arena + 190272); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 530304); /* [96][8] */
-    float *const body_2_1_state_1_0 = (float *)(arena + 192384); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 190656); /* [32][8] */
-    float *const centred_0 = (float *)(arena + 522112); /* [64][32] */
-    float *const action_0 = (float *)(arena + 421760); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 454528); /* [256][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 487296); /* [16][16] */
-    float *const critic_weight_packed_0 = (float *)(arena + 488320); /* [16][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 530432); /* [96][8] */
+    float *const body_2_1_state_1_0 = (float *)(arena + 192512); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 190784); /* [32][8] */
+    float *const centred_0 = (float *)(arena + 522240); /* [64][32] */
+    float *const action_0 = (float *)(arena + 421888); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 454656); /* [256][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 487424); /* [16][16] */
+    float *const critic_weight_packed_0 = (float *)(arena + 488448); /* [16][16] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
-    float *const all_miss_parts_0 = (float *)(arena + 541568); /* [64][16] */
-    float *const d_critic_bias_parts_0 = (float *)(arena + 545664); /* [64][16] */
-    float *const summed_parts_3 = (float *)(arena + 549760); /* [64][16] */
-    float *const summed_parts_4 = (float *)(arena + 553856); /* [64][16] */
-    float *const summed_parts_5 = (float *)(arena + 557952); /* [64][16] */
-    float *const all_gain_parts_0 = (float *)(arena + 562048); /* [64][16] */
-    float *const d_actor_bias_parts_0 = (float *)(arena + 566144); /* [64][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 570240); /* [64][32] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 578432); /* [64][64] */
-    float *const d_body_1_bias_parts_0 = (float *)(arena + 594816); /* [64][32] */
-    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 603008); /* [64][96] */
-    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 627584); /* [64][384] */
-    float *const d_body_1_weight_parts_0 = (float *)(arena + 725888); /* [64][128] */
+    float *const all_miss_parts_0 = (float *)(arena + 541696); /* [64][16] */
+    float *const d_critic_bias_parts_0 = (float *)(arena + 545792); /* [64][16] */
+    float *const summed_parts_3 = (float *)(arena + 549888); /* [64][16] */
+    float *const summed_parts_4 = (float *)(arena + 553984); /* [64][16] */
+    float *const summed_parts_5 = (float *)(arena + 558080); /* [64][16] */
+    float *const all_gain_parts_0 = (float *)(arena + 562176); /* [64][16] */
+    float *const d_actor_bias_parts_0 = (float *)(arena + 566272); /* [64][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 570368); /* [64][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 578560); /* [64][64] */
+    float *const d_body_1_bias_parts_0 = (float *)(arena + 594944); /* [64][32] */
+    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 603136); /* [64][96] */
+    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 627712); /* [64][384] */
+    float *const d_body_1_weight_parts_0 = (float *)(arena + 726016); /* [64][128] */
     using Block = TbBlock<4, 1, 32, 32, TB_ALONG_TIME, false>;
     auto tile_at = [](int index) { return TbTile{LANES, THREADS, TB_ALONG_ROWS, index * 1, 1}; };
     const TbOperandTile<4, 1> obs_1 = {shared + 8256};
     int *const shuffle_0 = (int *)(shared + 640);
     const TbOperandTile<32, 1> output_0 = {shared + 9920};
-    float *const starts_1 = (float *)(shared + 9792);
+    float *const first_1 = (float *)(shared + 9792);
     float *const summed_1 = (float *)(shared + 768);
     float *const usual_value_1 = (float *)(shared + 2048);
     float *const summed_2 = (float *)(shared + 896);
@@ -1455,7 +1455,7 @@ TB_KERNEL(tb_train_8_minibatch, 128) {
             const int64_t index_0 = loops.index[0];
             const int64_t run_seed_1 = run_seed_0[0];
             const int64_t run_iteration_1 = run_iteration_0[0];
-            tb_draw<Block, 32>(shuffle_0, tile_at, index, first + tiles, [=](int row) { return tb_sample({TB_NONE, (uint64_t)run_seed_1, 0x5937a6e4u, (uint64_t)run_iteration_1, index_0, 1, 4, 1, 1}, row, TB_SAMPLE_INDEX); });
+            tb_draw<Block, 32>(shuffle_0, tile_at, index, first + tiles, [=](int row) { return tb_sample({TB_NONE, (uint64_t)run_seed_1, 0x5937a6e4u, (uint64_t)run_iteration_1, index_0, 1, 4, 1, 1, tb_seating(1, 1, 0, 1, 1)}, row, TB_SAMPLE_INDEX); });
             tb_barrier();
         }
         {
@@ -1474,8 +1474,8 @@ TB_KERNEL(tb_train_8_minibatch, 128) {
                 tb_read(at, obs_4, TbArray<TB_AS_FP32, 4, 4, true>(obs_0, shuffle_0 + nth % 32 * Block::ROWS), 2);
                 float obs_5[1];
                 tb_read(at, obs_5, TbArray<TB_AS_FP32, 4, 4, true>(obs_0, shuffle_0 + nth % 32 * Block::ROWS), 3);
-                float starts_2[1];
-                tb_read(at, starts_2, TbArray<TB_AS_FP32, 1, 1, true>(starts_0, shuffle_0 + nth % 32 * Block::ROWS), 0);
+                float first_2[1];
+                tb_read(at, first_2, TbArray<TB_AS_FP32, 1, 1, true>(first_0, shuffle_0 + nth % 32 * Block::ROWS), 0);
                 tb_read(at, value_1, TbArray<TB_AS_FP32, 1, 1, true>(value_0, shuffle_0 + nth % 32 * Block::ROWS), 0);
                 float advantage_1[1];
                 tb_read(at, advantage_1, TbArray<TB_AS_FP32, 1, 1, true>(advantage_0, shuffle_0 + nth % 32 * Block::ROWS), 0);
@@ -1490,7 +1490,7 @@ TB_KERNEL(tb_train_8_minibatch, 128) {
                     const float features[] = {obs_2[i], obs_3[i], obs_4[i], obs_5[i]};
                     tb_pack_line<true>(at, obs_1, at.lane(i), features);
                 }
-                tb_store(at, starts_1, starts_2, [=](int f) { f = 0; return f; });
+                tb_store(at, first_1, first_2, [=](int f) { f = 0; return f; });
                 tb_add_samples(at, summed_3, 0, mul_0, TB_SUM);
                 float usual_value_3[1];
                 tb_by_feature(at, usual_value_3, [=](int) { return *usual_value_1; });
@@ -1536,7 +1536,7 @@ TB_KERNEL(tb_train_8_minibatch, 128) {
                     candidate_0[i] = tb_where(le_0, add_5, sigmoid_2);
                 }
                 float view_0[8];
-                tb_load(at, view_0, starts_1, [=](int f) { f = 0; return f; });
+                tb_load(at, view_0, first_1, [=](int f) { f = 0; return f; });
                 float body_2_1_state_1_1[8];
                 tb_read(at, body_2_1_state_1_1, TbArray<TB_AS_FP32, 32, 32, false>(body_2_1_state_1_0, shuffle_0 + nth % 32 * Block::ROWS), 0);
                 float const_0[8];
@@ -1545,10 +1545,10 @@ TB_KERNEL(tb_train_8_minibatch, 128) {
                 }
                 float earlier_0[8];
                 tb_scan<1, TB_AFFINE, false>(at, earlier_0, body_2_1_state_1_1, nullptr, [&](int i, float &state, float &slope) {
-                    const float state_272 = tb_where(view_0[i], const_0[i], state), slope_272 = tb_where(view_0[i], 0.0f, slope);
-                    const float state_288 = candidate_0[i] - state_272, slope_288 = 0.0f - slope_272;
-                    const float state_290 = tb_fma(sigmoid_1[i], state_288, state_272), slope_290 = tb_fma(sigmoid_1[i], slope_288, slope_272);
-                    state = state_290, slope = slope_290;
+                    const float state1 = tb_where(view_0[i], const_0[i], state), slope1 = tb_where(view_0[i], 0.0f, slope);
+                    const float state2 = candidate_0[i] - state1, slope2 = 0.0f - slope1;
+                    const float state3 = tb_fma(sigmoid_1[i], state2, state1), slope3 = tb_fma(sigmoid_1[i], slope2, slope1);
+                    state = state3, slope = slope3;
                 });
                 float state_0[8];
                 TB_EACH(i, 8) {
@@ -1824,18 +1824,18 @@ TB_KERNEL(tb_train_8_minibatch, 128) {
                     const_1[i] = 0.0f;
                 }
                 float view_1[8];
-                tb_load(at, view_1, starts_1, [=](int f) { f = 0; return f; });
+                tb_load(at, view_1, first_1, [=](int f) { f = 0; return f; });
                 float const_2[8];
                 TB_EACH(i, 8) {
                     const_2[i] = 0.0f;
                 }
                 float d_state_0[8];
                 tb_scan<-1, TB_AFFINE, false>(at, d_state_0, const_1, nullptr, [&](int i, float &state, float &slope) {
-                    const float state_524 = state + d_gap_0[i], slope_524 = slope + 0.0f;
-                    const float state_526 = state_524 * sigmoid_1[i], slope_526 = slope_524 * sigmoid_1[i];
-                    const float state_555 = state_524 - state_526, slope_555 = slope_524 - slope_526;
-                    const float state_556 = tb_where(view_1[i], const_2[i], state_555), slope_556 = tb_where(view_1[i], 0.0f, slope_555);
-                    state = state_556, slope = slope_556;
+                    const float state1 = state + d_gap_0[i], slope1 = slope + 0.0f;
+                    const float state2 = state1 * sigmoid_1[i], slope2 = slope1 * sigmoid_1[i];
+                    const float state3 = state1 - state2, slope3 = slope1 - slope2;
+                    const float state4 = tb_where(view_1[i], const_2[i], state3), slope4 = tb_where(view_1[i], 0.0f, slope3);
+                    state = state4, slope = slope4;
                 });
                 float d_gap_1[8];
                 float d_gate_0[8];
@@ -1913,68 +1913,68 @@ TB_KERNEL(tb_train_8_minibatch, 128) {
 TB_KERNEL(tb_train_8_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 545664); /* [64][16] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 545792); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
         tb_partial_sum(message_0 + 0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 603008); /* [64][96] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 603136); /* [64][96] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
         tb_partial_sum(message_0 + 1, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 627584); /* [64][384] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 627712); /* [64][384] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
         tb_partial_sum(message_0 + 97, d_body_2_1_gates_parts_0, 0, 384, 64, 384, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 594816); /* [64][32] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 594944); /* [64][32] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
         tb_partial_sum(message_0 + 481, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 725888); /* [64][128] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 726016); /* [64][128] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
         tb_partial_sum(message_0 + 513, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const summed_parts_0 = (float *)(arena + 553856); /* [64][16] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 553984); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
         tb_partial_sum(message_0 + 641, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
-        float *const summed_parts_0 = (float *)(arena + 557952); /* [64][16] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 558080); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
         tb_partial_sum(message_0 + 642, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 8) {
-        float *const summed_parts_0 = (float *)(arena + 537472); /* [64][16] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 537600); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
         tb_partial_sum(message_0 + 643, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 9) {
-        float *const summed_parts_0 = (float *)(arena + 533376); /* [64][16] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 533504); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
         tb_partial_sum(message_0 + 644, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 10) {
-        float *const summed_parts_0 = (float *)(arena + 185984); /* [64][16] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 186112); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
         tb_partial_sum(message_0 + 645, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 11) {
-        float *const all_gain_parts_0 = (float *)(arena + 562048); /* [64][16] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const all_gain_parts_0 = (float *)(arena + 562176); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
         tb_partial_sum(message_0 + 646, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
-        float *const all_miss_parts_0 = (float *)(arena + 541568); /* [64][16] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const all_miss_parts_0 = (float *)(arena + 541696); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
         tb_partial_sum(message_0 + 647, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 13) {
-        float *const summed_parts_0 = (float *)(arena + 549760); /* [64][16] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 549888); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
         tb_partial_sum(message_0 + 648, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 14) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 578432); /* [64][64] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 578560); /* [64][64] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
         tb_partial_sum(message_0 + 649, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 15) {
-        float *const d_actor_bias_parts_0 = (float *)(arena + 566144); /* [64][16] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 566272); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
         tb_partial_sum(message_0 + 713, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 16) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 570240); /* [64][32] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 570368); /* [64][32] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
         tb_partial_sum(message_0 + 715, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -1990,7 +1990,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(48, 0, 0);
     if (task < 1) {
-        float *const metric_learning_rate_0 = (float *)(arena + 184960); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 185088); /* variable */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
         float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
@@ -2004,42 +2004,42 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_learning_rate_0[0] = add_1;
         }
     } else if (task < 2) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 545664); /* [64][16] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
-        float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 545792); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
+        float *const d_critic_bias_0 = (float *)(arena + 185984); /* [1] */
         if (tb_is_warp(0)) tb_combine_ranks(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 3) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 603008); /* [64][96] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
-        float *const d_body_2_1_gates_0 = (float *)(arena + 190144); /* [96] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 603136); /* [64][96] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
+        float *const d_body_2_1_gates_0 = (float *)(arena + 190272); /* [96] */
         tb_combine_ranks(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 1, loops.ranks, 64);
     } else if (task < 5) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 627584); /* [64][384] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
-        float *const d_body_2_1_gates_0 = (float *)(arena + 190528); /* [4][96] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 627712); /* [64][384] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
+        float *const d_body_2_1_gates_0 = (float *)(arena + 190656); /* [4][96] */
         tb_combine_ranks(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, (task - 3) * 256, tb_least((task - 3) * 256 + 256, 384), 64, 384, TB_SUM, message_0 + 97, loops.ranks, 64);
     } else if (task < 6) {
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 594816); /* [64][32] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
-        float *const d_body_1_bias_0 = (float *)(arena + 192064); /* [32] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 594944); /* [64][32] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
+        float *const d_body_1_bias_0 = (float *)(arena + 192192); /* [32] */
         tb_combine_ranks(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 481, loops.ranks, 64);
     } else if (task < 7) {
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 725888); /* [64][128] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
-        float *const d_body_1_weight_0 = (float *)(arena + 487296); /* [32][4] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 726016); /* [64][128] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
+        float *const d_body_1_weight_0 = (float *)(arena + 487424); /* [32][4] */
         tb_combine_ranks(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, message_0 + 513, loops.ranks, 64);
     } else if (task < 8) {
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 192192);
+        int64_t *const add_0 = (int64_t *)(arena + 192320);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = (optimizer_critic_bias_step_0[0] + 1LL);
             add_0[0] = add_1;
         }
     } else if (task < 9) {
-        float *const summed_parts_0 = (float *)(arena + 553856); /* [64][16] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 553984); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
         float *const summed_0 = (float *)(shared + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 184640); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 184768); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 641, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -2047,10 +2047,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_approx_kl_0[0] = add_0;
         }
     } else if (task < 10) {
-        float *const summed_parts_0 = (float *)(arena + 557952); /* [64][16] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 558080); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
         float *const summed_0 = (float *)(shared + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 184704); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 184832); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 642, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -2058,15 +2058,15 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_clip_fraction_0[0] = add_0;
         }
     } else if (task < 11) {
-        float *const summed_parts_0 = (float *)(arena + 537472); /* [64][16] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 537600); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
         float *const summed_0 = (float *)(shared + 0);
-        float *const summed_parts_1 = (float *)(arena + 533376); /* [64][16] */
+        float *const summed_parts_1 = (float *)(arena + 533504); /* [64][16] */
         float *const summed_1 = (float *)(shared + 16);
-        float *const summed_parts_2 = (float *)(arena + 185984); /* [64][16] */
+        float *const summed_parts_2 = (float *)(arena + 186112); /* [64][16] */
         float *const summed_2 = (float *)(shared + 32);
-        float *const metric_explained_variance_0 = (float *)(arena + 184896); /* variable */
-        float *const all_advantage_0 = (float *)(arena + 190080);
+        float *const metric_explained_variance_0 = (float *)(arena + 185024); /* variable */
+        float *const all_advantage_0 = (float *)(arena + 190208);
         if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 643, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_ranks(summed_1, summed_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 644, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_ranks(summed_2, summed_parts_2, 0, 1, 64, 16, TB_SUM, message_0 + 645, loops.ranks, 64);
@@ -2082,17 +2082,17 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_explained_variance_0[0] = add_0;
         }
     } else if (task < 12) {
-        float *const all_gain_parts_0 = (float *)(arena + 562048); /* [64][16] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
+        float *const all_gain_parts_0 = (float *)(arena + 562176); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
         float *const all_gain_0 = (float *)(shared + 0);
-        float *const all_miss_parts_0 = (float *)(arena + 541568); /* [64][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 541696); /* [64][16] */
         float *const all_miss_0 = (float *)(shared + 16);
-        float *const summed_parts_0 = (float *)(arena + 549760); /* [64][16] */
+        float *const summed_parts_0 = (float *)(arena + 549888); /* [64][16] */
         float *const summed_0 = (float *)(shared + 32);
-        float *const metric_policy_loss_0 = (float *)(arena + 185152); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 185216); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 184768); /* variable */
-        float *const non_finite_1_0 = (float *)(arena + 185280); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 185280); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 185344); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 184896); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 185408); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 646, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_ranks(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 647, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 648, loops.ranks, 64);
@@ -2119,10 +2119,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             non_finite_1_0[0] = fma_0;
         }
     } else if (task < 13) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 578432); /* [64][64] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
-        float *const d_actor_weight_0 = (float *)(arena + 487808); /* [2][32] */
-        float *const sum_0 = (float *)(arena + 192256);
+        float *const d_actor_weight_parts_0 = (float *)(arena + 578560); /* [64][64] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
+        float *const d_actor_weight_0 = (float *)(arena + 487936); /* [2][32] */
+        float *const sum_0 = (float *)(arena + 192384);
         tb_combine_ranks(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, message_0 + 649, loops.ranks, 64);
         tb_barrier();
         {
@@ -2137,10 +2137,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 14) {
-        float *const d_actor_bias_parts_0 = (float *)(arena + 566144); /* [64][16] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
-        float *const d_actor_bias_0 = (float *)(arena + 192320); /* [2] */
-        float *const sum_0 = (float *)(arena + 488064);
+        float *const d_actor_bias_parts_0 = (float *)(arena + 566272); /* [64][16] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
+        float *const d_actor_bias_0 = (float *)(arena + 192448); /* [2] */
+        float *const sum_0 = (float *)(arena + 488192);
         tb_combine_ranks(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, message_0 + 713, loops.ranks, 64);
         tb_barrier();
         {
@@ -2155,10 +2155,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 15) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 570240); /* [64][32] */
-        float *const message_0 = (float *)(arena + 522112); /* [747] */
-        float *const d_critic_weight_0 = (float *)(arena + 488128); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 488256);
+        float *const d_critic_weight_parts_0 = (float *)(arena + 570368); /* [64][32] */
+        float *const message_0 = (float *)(arena + 522240); /* [747] */
+        float *const d_critic_weight_0 = (float *)(arena + 488256); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 488384);
         tb_combine_ranks(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 715, loops.ranks, 64);
         tb_barrier();
         {
@@ -2174,8 +2174,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 16) {
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const optimizer_body_1_weight_step_1 = (int64_t *)(arena + 488320);
-        int64_t *const add_0 = (int64_t *)(arena + 488384);
+        int64_t *const optimizer_body_1_weight_step_1 = (int64_t *)(arena + 488448);
+        int64_t *const add_0 = (int64_t *)(arena + 488512);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = optimizer_body_1_weight_step_0[0];
             optimizer_body_1_weight_step_1[0] = add_1;
@@ -2191,8 +2191,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 17) {
         int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const optimizer_body_1_bias_step_1 = (int64_t *)(arena + 488448);
-        int64_t *const add_0 = (int64_t *)(arena + 488512);
+        int64_t *const optimizer_body_1_bias_step_1 = (int64_t *)(arena + 488576);
+        int64_t *const add_0 = (int64_t *)(arena + 488640);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = optimizer_body_1_bias_step_0[0];
             optimizer_body_1_bias_step_1[0] = add_1;
@@ -2208,8 +2208,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 18) {
         int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const optimizer_body_2_1_gates_weight_step_1 = (int64_t *)(arena + 488576);
-        int64_t *const add_0 = (int64_t *)(arena + 488640);
+        int64_t *const optimizer_body_2_1_gates_weight_step_1 = (int64_t *)(arena + 488704);
+        int64_t *const add_0 = (int64_t *)(arena + 488768);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = optimizer_body_2_1_gates_weight_step_0[0];
             optimizer_body_2_1_gates_weight_step_1[0] = add_1;
@@ -2225,8 +2225,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 19) {
         int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const optimizer_actor_weight_step_1 = (int64_t *)(arena + 488704);
-        int64_t *const add_0 = (int64_t *)(arena + 488768);
+        int64_t *const optimizer_actor_weight_step_1 = (int64_t *)(arena + 488832);
+        int64_t *const add_0 = (int64_t *)(arena + 488896);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = optimizer_actor_weight_step_0[0];
             optimizer_actor_weight_step_1[0] = add_1;
@@ -2242,8 +2242,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 20) {
         int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const optimizer_actor_bias_step_1 = (int64_t *)(arena + 488832);
-        int64_t *const add_0 = (int64_t *)(arena + 488896);
+        int64_t *const optimizer_actor_bias_step_1 = (int64_t *)(arena + 488960);
+        int64_t *const add_0 = (int64_t *)(arena + 489024);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = optimizer_actor_bias_step_0[0];
             optimizer_actor_bias_step_1[0] = add_1;
@@ -2259,8 +2259,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 21) {
         int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const optimizer_critic_weight_step_1 = (int64_t *)(arena + 488960);
-        int64_t *const add_0 = (int64_t *)(arena + 489024);
+        int64_t *const optimizer_critic_weight_step_1 = (int64_t *)(arena + 489088);
+        int64_t *const add_0 = (int64_t *)(arena + 489152);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = optimizer_critic_weight_step_0[0];
             optimizer_critic_weight_step_1[0] = add_1;
@@ -2275,7 +2275,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             optimizer_critic_weight_step_0[0] = add_1;
         }
     } else if (task < 22) {
-        float *const task_counts_0 = (float *)(arena + 489088); /* [2] */
+        float *const task_counts_0 = (float *)(arena + 489216); /* [2] */
         {
             TB_BATCHES(batch, 1, 1, false, 0, 2) {
                 TB_CELLS_OF(batch) cells_0;
@@ -2387,50 +2387,50 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         }
     };
     {
-        float *const counters = (float *)(arena + 489088);
+        float *const counters = (float *)(arena + 489216);
         const int task = tb_take_task(counters);
         if (task < 42) {
             {
-                float *const task_counts_0 = (float *)(arena + 489088); /* [2] */
+                float *const task_counts_0 = (float *)(arena + 489216); /* [2] */
                 tb_await_tasks(task_counts_0, 0);
                 tb_barrier();
             }
             if (task < 4) {
-                float *const d_body_2_1_gates_0 = (float *)(arena + 190144); /* [96] */
+                float *const d_body_2_1_gates_0 = (float *)(arena + 190272); /* [96] */
                 float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
                 float *const staging_0 = (float *)(shared + 0);
-                float *const d_body_1_bias_0 = (float *)(arena + 185984); /* [1][32] */
+                float *const d_body_1_bias_0 = (float *)(arena + 186112); /* [1][32] */
                 product0(d_body_2_1_gates_0, body_2_1_gates_weight_0, staging_0, d_body_1_bias_0, task - 0);
             } else if (task < 16) {
-                float *const d_body_2_1_gates_0 = (float *)(arena + 190144); /* [96] */
+                float *const d_body_2_1_gates_0 = (float *)(arena + 190272); /* [96] */
                 float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
                 float *const staging_0 = (float *)(shared + 0);
-                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 522112); /* [96][32] */
+                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 522240); /* [96][32] */
                 product1(d_body_2_1_gates_0, body_1_bias_0, staging_0, d_body_2_1_gates_weight_0, task - 4);
             } else if (task < 18) {
                 float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-                float *const d_body_2_1_gates_0 = (float *)(arena + 190528); /* [4][96] */
+                float *const d_body_2_1_gates_0 = (float *)(arena + 190656); /* [4][96] */
                 float *const staging_0 = (float *)(shared + 0);
-                float *const d_body_1_weight_0 = (float *)(arena + 186112); /* [32][4] */
+                float *const d_body_1_weight_0 = (float *)(arena + 186240); /* [32][4] */
                 product2(body_2_1_gates_weight_0, d_body_2_1_gates_0, staging_0, d_body_1_weight_0, task - 16);
             } else if (task < 42) {
-                float *const d_body_2_1_gates_0 = (float *)(arena + 190528); /* [4][96] */
+                float *const d_body_2_1_gates_0 = (float *)(arena + 190656); /* [4][96] */
                 float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
                 float *const staging_0 = (float *)(shared + 0);
-                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 534400); /* [96][32] */
+                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 534528); /* [96][32] */
                 product3(d_body_2_1_gates_0, body_1_weight_0, staging_0, d_body_2_1_gates_weight_0, task - 18);
             }
         } else if (task < 47) {
             {
-                float *const task_counts_0 = (float *)(arena + 489088); /* [2] */
+                float *const task_counts_0 = (float *)(arena + 489216); /* [2] */
                 tb_await_tasks(task_counts_0, 42);
                 tb_barrier();
             }
             if (task < 43) {
-                float *const d_body_1_weight_0 = (float *)(arena + 186112); /* [32][4] */
-                float *const d_body_1_weight_1 = (float *)(arena + 487296); /* [32][4] */
-                float *const squares_0 = (float *)(arena + 186624);
-                float *const d_body_1_weight_2 = (float *)(arena + 186688); /* [32][4] */
+                float *const d_body_1_weight_0 = (float *)(arena + 186240); /* [32][4] */
+                float *const d_body_1_weight_1 = (float *)(arena + 487424); /* [32][4] */
+                float *const squares_0 = (float *)(arena + 186752);
+                float *const d_body_1_weight_2 = (float *)(arena + 186816); /* [32][4] */
                 {
                     float total = tb_no_terms(TB_SUM);
                     TB_BATCHES(batch, 1, 1, false, 0, 128) {
@@ -2448,10 +2448,10 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     tb_total(squares_0, total, TB_SUM);
                 }
             } else if (task < 44) {
-                float *const d_body_1_bias_0 = (float *)(arena + 185984); /* [1][32] */
-                float *const d_body_1_bias_1 = (float *)(arena + 192064); /* [32] */
-                float *const sum_0 = (float *)(arena + 187200);
-                float *const d_body_1_bias_2 = (float *)(arena + 187264); /* [32] */
+                float *const d_body_1_bias_0 = (float *)(arena + 186112); /* [1][32] */
+                float *const d_body_1_bias_1 = (float *)(arena + 192192); /* [32] */
+                float *const sum_0 = (float *)(arena + 187328);
+                float *const d_body_1_bias_2 = (float *)(arena + 187392); /* [32] */
                 {
                     float total = tb_no_terms(TB_SUM);
                     TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -2469,10 +2469,10 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     tb_total(sum_0, total, TB_SUM);
                 }
             } else if (task < 47) {
-                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 522112); /* [96][32] */
-                float *const d_body_2_1_gates_weight_1 = (float *)(arena + 534400); /* [96][32] */
-                float *const sum_parts_0 = (float *)(arena + 187392); /* [3] */
-                float *const d_body_2_1_gates_weight_2 = (float *)(arena + 546688); /* [96][32] */
+                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 522240); /* [96][32] */
+                float *const d_body_2_1_gates_weight_1 = (float *)(arena + 534528); /* [96][32] */
+                float *const sum_parts_0 = (float *)(arena + 187520); /* [3] */
+                float *const d_body_2_1_gates_weight_2 = (float *)(arena + 546816); /* [96][32] */
                 {
                     float total = tb_no_terms(TB_SUM);
                     TB_BATCHES(batch, 4, 1, true, (task - 44) * 1024, tb_least((task - 44) * 1024 + 1024, 3072)) {
@@ -2492,8 +2492,8 @@ TB_KERNEL(tb_train_10_tensors, 256) {
             }
         } else if (task < 56) {
             {
-                float *const task_counts_0 = (float *)(arena + 489088); /* [2] */
-                float *const sum_parts_0 = (float *)(arena + 187392); /* [3] */
+                float *const task_counts_0 = (float *)(arena + 489216); /* [2] */
+                float *const sum_parts_0 = (float *)(arena + 187520); /* [3] */
                 float *const sum_0 = (float *)(shared + 0);
                 tb_await_tasks(task_counts_0, 47);
                 tb_barrier();
@@ -2501,21 +2501,21 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                 tb_barrier();
             }
             if (task < 48) {
-                float *const d_body_1_weight_0 = (float *)(arena + 186688); /* [32][4] */
-                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
-                float *const squares_0 = (float *)(arena + 186624);
-                float *const sum_0 = (float *)(arena + 187200);
+                float *const d_body_1_weight_0 = (float *)(arena + 186816); /* [32][4] */
+                float *const d_critic_bias_0 = (float *)(arena + 185984); /* [1] */
+                float *const squares_0 = (float *)(arena + 186752);
+                float *const sum_0 = (float *)(arena + 187328);
                 float *const sum_1 = (float *)(shared + 0);
-                float *const sum_2 = (float *)(arena + 192256);
-                float *const sum_3 = (float *)(arena + 488064);
-                float *const sum_4 = (float *)(arena + 488256);
+                float *const sum_2 = (float *)(arena + 192384);
+                float *const sum_3 = (float *)(arena + 488192);
+                float *const sum_4 = (float *)(arena + 488384);
                 float *const optimizer_body_1_weight_m_0 = (float *)(arena + 52416); /* variable [32][4] */
                 float *const optimizer_body_1_weight_v_0 = (float *)(arena + 52992); /* variable [32][4] */
                 float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
                 int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
                 int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
                 float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
-                int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 488320);
+                int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 488448);
                 {
                     TB_BATCHES(batch, 1, 1, false, 0, 128) {
                         const auto read_0 = batch.read(d_body_1_weight_0);
@@ -2537,8 +2537,8 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                         const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_1 - far_0);
                         const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
                         const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
-                        const TbVec float_0 = tb_splat((float)(optimizer_body_1_weight_step_0[0] + 1LL));
-                        const TbVec mul_1 = 0.5f * float_0;
+                        const TbVec cast_0 = tb_splat((float)(optimizer_body_1_weight_step_0[0] + 1LL));
+                        const TbVec mul_1 = 0.5f * cast_0;
                         const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
                         const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
                         const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
@@ -2564,21 +2564,21 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     }
                 }
             } else if (task < 49) {
-                float *const d_body_1_bias_0 = (float *)(arena + 187264); /* [32] */
-                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
-                float *const squares_0 = (float *)(arena + 186624);
-                float *const sum_0 = (float *)(arena + 187200);
+                float *const d_body_1_bias_0 = (float *)(arena + 187392); /* [32] */
+                float *const d_critic_bias_0 = (float *)(arena + 185984); /* [1] */
+                float *const squares_0 = (float *)(arena + 186752);
+                float *const sum_0 = (float *)(arena + 187328);
                 float *const sum_1 = (float *)(shared + 0);
-                float *const sum_2 = (float *)(arena + 192256);
-                float *const sum_3 = (float *)(arena + 488064);
-                float *const sum_4 = (float *)(arena + 488256);
+                float *const sum_2 = (float *)(arena + 192384);
+                float *const sum_3 = (float *)(arena + 488192);
+                float *const sum_4 = (float *)(arena + 488384);
                 float *const optimizer_body_1_bias_m_0 = (float *)(arena + 52096); /* variable [32] */
                 float *const optimizer_body_1_bias_v_0 = (float *)(arena + 52288); /* variable [32] */
                 float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
                 int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
                 int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
                 float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
-                int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 488448);
+                int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 488576);
                 {
                     TB_BATCHES(batch, 1, 1, false, 0, 32) {
                         const auto read_0 = batch.read(d_body_1_bias_0);
@@ -2626,21 +2626,21 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     }
                 }
             } else if (task < 52) {
-                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 546688); /* [96][32] */
-                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
-                float *const squares_0 = (float *)(arena + 186624);
-                float *const sum_0 = (float *)(arena + 187200);
+                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 546816); /* [96][32] */
+                float *const d_critic_bias_0 = (float *)(arena + 185984); /* [1] */
+                float *const squares_0 = (float *)(arena + 186752);
+                float *const sum_0 = (float *)(arena + 187328);
                 float *const sum_1 = (float *)(shared + 0);
-                float *const sum_2 = (float *)(arena + 192256);
-                float *const sum_3 = (float *)(arena + 488064);
-                float *const sum_4 = (float *)(arena + 488256);
+                float *const sum_2 = (float *)(arena + 192384);
+                float *const sum_3 = (float *)(arena + 488192);
+                float *const sum_4 = (float *)(arena + 488384);
                 float *const optimizer_body_2_1_gates_weight_m_0 = (float *)(arena + 53504); /* variable [96][32] */
                 float *const optimizer_body_2_1_gates_weight_v_0 = (float *)(arena + 65856); /* variable [96][32] */
                 float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
                 int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
                 int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
                 float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
-                int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 488576);
+                int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 488704);
                 {
                     TB_BATCHES(batch, 4, 1, true, (task - 49) * 1024, tb_least((task - 49) * 1024 + 1024, 3072)) {
                         const auto read_0 = batch.read(d_body_2_1_gates_weight_0);
@@ -2662,8 +2662,8 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                         const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_1 - far_0);
                         const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
                         const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
-                        const TbVec float_0 = tb_splat((float)(optimizer_body_2_1_gates_weight_step_0[0] + 1LL));
-                        const TbVec mul_1 = 0.5f * float_0;
+                        const TbVec cast_0 = tb_splat((float)(optimizer_body_2_1_gates_weight_step_0[0] + 1LL));
+                        const TbVec mul_1 = 0.5f * cast_0;
                         const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
                         const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
                         const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
@@ -2689,21 +2689,21 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     }
                 }
             } else if (task < 53) {
-                float *const d_actor_weight_0 = (float *)(arena + 487808); /* [2][32] */
-                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
-                float *const squares_0 = (float *)(arena + 186624);
-                float *const sum_0 = (float *)(arena + 187200);
+                float *const d_actor_weight_0 = (float *)(arena + 487936); /* [2][32] */
+                float *const d_critic_bias_0 = (float *)(arena + 185984); /* [1] */
+                float *const squares_0 = (float *)(arena + 186752);
+                float *const sum_0 = (float *)(arena + 187328);
                 float *const sum_1 = (float *)(shared + 0);
-                float *const sum_2 = (float *)(arena + 192256);
-                float *const sum_3 = (float *)(arena + 488064);
-                float *const sum_4 = (float *)(arena + 488256);
+                float *const sum_2 = (float *)(arena + 192384);
+                float *const sum_3 = (float *)(arena + 488192);
+                float *const sum_4 = (float *)(arena + 488384);
                 float *const optimizer_actor_weight_m_0 = (float *)(arena + 51520); /* variable [2][32] */
                 float *const optimizer_actor_weight_v_0 = (float *)(arena + 51840); /* variable [2][32] */
                 float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
                 int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
                 int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
                 float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
-                int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 488704);
+                int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 488832);
                 {
                     TB_BATCHES(batch, 1, 1, false, 0, 64) {
                         const auto read_0 = batch.read(d_actor_weight_0);
@@ -2725,8 +2725,8 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                         const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_1 - far_0);
                         const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
                         const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
-                        const TbVec float_0 = tb_splat((float)(optimizer_actor_weight_step_0[0] + 1LL));
-                        const TbVec mul_1 = 0.5f * float_0;
+                        const TbVec cast_0 = tb_splat((float)(optimizer_actor_weight_step_0[0] + 1LL));
+                        const TbVec mul_1 = 0.5f * cast_0;
                         const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
                         const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
                         const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
@@ -2752,21 +2752,21 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     }
                 }
             } else if (task < 54) {
-                float *const d_actor_bias_0 = (float *)(arena + 192320); /* [2] */
-                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
-                float *const squares_0 = (float *)(arena + 186624);
-                float *const sum_0 = (float *)(arena + 187200);
+                float *const d_actor_bias_0 = (float *)(arena + 192448); /* [2] */
+                float *const d_critic_bias_0 = (float *)(arena + 185984); /* [1] */
+                float *const squares_0 = (float *)(arena + 186752);
+                float *const sum_0 = (float *)(arena + 187328);
                 float *const sum_1 = (float *)(shared + 0);
-                float *const sum_2 = (float *)(arena + 192256);
-                float *const sum_3 = (float *)(arena + 488064);
-                float *const sum_4 = (float *)(arena + 488256);
+                float *const sum_2 = (float *)(arena + 192384);
+                float *const sum_3 = (float *)(arena + 488192);
+                float *const sum_4 = (float *)(arena + 488384);
                 float *const optimizer_actor_bias_m_0 = (float *)(arena + 51328); /* variable [2] */
                 float *const optimizer_actor_bias_v_0 = (float *)(arena + 51456); /* variable [2] */
                 float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
                 int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
                 int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
                 float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
-                int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 488832);
+                int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 488960);
                 {
                     TB_BATCHES(batch, 1, 1, false, 0, 2) {
                         const auto read_0 = batch.read(d_actor_bias_0);
@@ -2814,21 +2814,21 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     }
                 }
             } else if (task < 55) {
-                float *const d_critic_weight_0 = (float *)(arena + 488128); /* [1][32] */
-                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
-                float *const squares_0 = (float *)(arena + 186624);
-                float *const sum_0 = (float *)(arena + 187200);
+                float *const d_critic_weight_0 = (float *)(arena + 488256); /* [1][32] */
+                float *const d_critic_bias_0 = (float *)(arena + 185984); /* [1] */
+                float *const squares_0 = (float *)(arena + 186752);
+                float *const sum_0 = (float *)(arena + 187328);
                 float *const sum_1 = (float *)(shared + 0);
-                float *const sum_2 = (float *)(arena + 192256);
-                float *const sum_3 = (float *)(arena + 488064);
-                float *const sum_4 = (float *)(arena + 488256);
+                float *const sum_2 = (float *)(arena + 192384);
+                float *const sum_3 = (float *)(arena + 488192);
+                float *const sum_4 = (float *)(arena + 488384);
                 float *const optimizer_critic_weight_m_0 = (float *)(arena + 78336); /* variable [1][32] */
                 float *const optimizer_critic_weight_v_0 = (float *)(arena + 78528); /* variable [1][32] */
                 float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
                 int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
                 int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
                 float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
-                int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 488960);
+                int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 489088);
                 {
                     TB_BATCHES(batch, 1, 1, false, 0, 32) {
                         const auto read_0 = batch.read(d_critic_weight_0);
@@ -2850,8 +2850,8 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                         const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_1 - far_0);
                         const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
                         const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
-                        const TbVec float_0 = tb_splat((float)(optimizer_critic_weight_step_0[0] + 1LL));
-                        const TbVec mul_1 = 0.5f * float_0;
+                        const TbVec cast_0 = tb_splat((float)(optimizer_critic_weight_step_0[0] + 1LL));
+                        const TbVec mul_1 = 0.5f * cast_0;
                         const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
                         const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
                         const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
@@ -2877,13 +2877,13 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     }
                 }
             } else if (task < 56) {
-                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
-                float *const squares_0 = (float *)(arena + 186624);
-                float *const sum_0 = (float *)(arena + 187200);
+                float *const d_critic_bias_0 = (float *)(arena + 185984); /* [1] */
+                float *const squares_0 = (float *)(arena + 186752);
+                float *const sum_0 = (float *)(arena + 187328);
                 float *const sum_1 = (float *)(shared + 0);
-                float *const sum_2 = (float *)(arena + 192256);
-                float *const sum_3 = (float *)(arena + 488064);
-                float *const sum_4 = (float *)(arena + 488256);
+                float *const sum_2 = (float *)(arena + 192384);
+                float *const sum_3 = (float *)(arena + 488192);
+                float *const sum_4 = (float *)(arena + 488384);
                 float *const optimizer_critic_bias_m_0 = (float *)(arena + 78144); /* variable [1] */
                 float *const fma_0 = (float *)(shared + 16); /* [1] */
                 float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
@@ -2893,7 +2893,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                 int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
                 float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
                 int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-                int64_t *const add_0 = (int64_t *)(arena + 192192);
+                int64_t *const add_0 = (int64_t *)(arena + 192320);
                 TB_ONE_ELEMENT(f, 0) {
                     const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
                     const TbVec mul_0 = d_critic_bias_1 * 9.536743e-07f;
@@ -2993,7 +2993,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         }
     } else if (task < 2) {
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-        float *const non_finite_critic_bias_0 = (float *)(arena + 185664); /* variable */
+        float *const non_finite_critic_bias_0 = (float *)(arena + 185792); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             const TbVec mul_0 = tb_splat(critic_bias_0[0]) * 9.094947e-13f;
             non_finite_critic_bias_0[0] = mul_0;
@@ -3001,7 +3001,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const non_finite_body_1_weight_0 = (float *)(arena + 185536); /* variable */
+        float *const non_finite_body_1_weight_0 = (float *)(arena + 185664); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 128) {
@@ -3020,7 +3020,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
     } else if (task < 4) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const non_finite_body_1_bias_0 = (float *)(arena + 185472); /* variable */
+        float *const non_finite_body_1_bias_0 = (float *)(arena + 185600); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -3039,7 +3039,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
     } else if (task < 5) {
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const non_finite_body_2_1_gates_weight_0 = (float *)(arena + 185600); /* variable */
+        float *const non_finite_body_2_1_gates_weight_0 = (float *)(arena + 185728); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -3058,7 +3058,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
     } else if (task < 6) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const non_finite_actor_weight_0 = (float *)(arena + 185408); /* variable */
+        float *const non_finite_actor_weight_0 = (float *)(arena + 185536); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 64) {
@@ -3077,7 +3077,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
     } else if (task < 7) {
         float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const non_finite_actor_bias_0 = (float *)(arena + 185344); /* variable */
+        float *const non_finite_actor_bias_0 = (float *)(arena + 185472); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 2) {
@@ -3096,7 +3096,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
     } else if (task < 8) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const non_finite_critic_weight_0 = (float *)(arena + 185728); /* variable */
+        float *const non_finite_critic_weight_0 = (float *)(arena + 185856); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -3242,22 +3242,22 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const staging_0 = (float *)(shared + 0);
-        float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 185984); /* [96] */
         product0(body_1_bias_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0, task - 0);
     } else if (task < 13) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 186240); /* [32][8] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 186368); /* [32][8] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 14) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 187264); /* [16][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 187392); /* [16][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 15) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const staging_0 = (float *)(shared + 1536);
         float *const body_2_1_gates_0 = (float *)(shared + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 188288); /* [96][8] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 188416); /* [96][8] */
         product1(body_1_weight_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -3284,11 +3284,11 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
-    float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
+    float *const body_2_1_gates_0 = (float *)(arena + 185984); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 188288); /* [96][8] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 186240); /* [32][8] */
-    float *const actor_weight_packed_0 = (float *)(arena + 187264); /* [16][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 188416); /* [96][8] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 186368); /* [32][8] */
+    float *const actor_weight_packed_0 = (float *)(arena + 187392); /* [16][16] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const evaluate_action_0 = (float *)(arena + 86272); /* variable [256][32] */
     float *const evaluate_reward_0 = (float *)(arena + 151808); /* variable [256][32] */
@@ -3299,7 +3299,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
     float *const raw_0 = (float *)(shared + 2960);
     const TbOperandTile<4, 1> raw_1 = {shared + 1616};
     const TbOperandTile<32, 1> output_0 = {shared + 336};
-    float *const starts_0 = (float *)(shared + 2384);
+    float *const first_0 = (float *)(shared + 2384);
     float running_carry_0[1] = {};
     float state_carry_0[4] = {};
     float *const action_0 = (float *)(shared + 3408);
@@ -3365,13 +3365,13 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                 float log_0[1] = {};
                 float log_1[1] = {};
                 if (const TbByLane<Block> at(tile, t); at.active()) {
-                    tb_observe(tile, raw_0, environments_0, TB_NONE, (int64_t *)(arena + 185792), evaluate_round_1 * 32 + t);
-                    float starts_1[1];
+                    tb_observe(tile, raw_0, environments_0, TB_NONE, (int64_t *)(arena + 185920), evaluate_round_1 * 32 + t);
+                    float first_1[1];
                     TB_EACH(i, 1) {
                         const float earlier_0 = running_carry_0[i];
-                        starts_1[i] = 1.0f - earlier_0;
+                        first_1[i] = 1.0f - earlier_0;
                     }
-                    tb_store(at, starts_0, starts_1, [=](int f) { f = 0; return f; });
+                    tb_store(at, first_0, first_1, [=](int f) { f = 0; return f; });
                     float raw_2[1];
                     tb_load(at, raw_2, raw_0, [=](int f) { f = 0; return f; });
                     float raw_3[1];
@@ -3462,7 +3462,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                         candidate_0[i] = tb_where(le_0, add_3, sigmoid_1);
                     }
                     float view_3[4];
-                    tb_load(at, view_3, starts_0, [=](int f) { f = 0; return f; });
+                    tb_load(at, view_3, first_0, [=](int f) { f = 0; return f; });
                     float state_0[4];
                     float sigmoid_2[4];
                     TB_EACH(i, 4) {
@@ -3572,7 +3572,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 128) {
                         action_1[i] = tb_where(evaluate_greedy_3[i], neg_3[i], action_2);
                     }
                     tb_store(at, action_0, action_1, [=](int f) { f = 0; return f; });
-                    tb_step(tile, all_0, environments_0, action_0, (int64_t *)(arena + 185792), run_seed_1, 0xe211f211u, evaluate_round_1 * 32 + t);
+                    tb_step(tile, all_0, environments_0, action_0, (int64_t *)(arena + 185920), run_seed_1, 0xe211f211u, evaluate_round_1 * 32 + t);
                     tb_write(at, TbArray<TB_AS_FP32, 1, 1, true>(evaluate_action_0), 0, action_1);
                     float all_1[1];
                     tb_load(at, all_1, all_0, [=](int f) { f = 0; return f; });
@@ -3649,63 +3649,12 @@ TB_KERNEL(tb_evaluate_3_tensors, 256) {
 }
 
 /*
- * Spec lines: 18
+ * Spec lines: 7-9
  * Cut: it begins the entry
- * Tasks: 32, each a block of 32 threads
- * Schedule: values=tiles axis=rows lanes=8 weights=streamed span=1 threads=32 tasks=32
- * Tiles: 32, each 8 rows by 1 steps of a rollout of 256 by 1
- * A task's memory: 192 B shared, 0 B of workspace
- * Cost: 256 FLOP, 11.3 kB, an estimated 2.54 us
- */
-TB_KERNEL(tb_init_1_rollout, 32) {
-    TB_KERNEL_BEGIN(32);
-    enum { LANES = 8 };
-    TB_TASK_MEMORY(192, 0, 0);
-    char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
-    float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
-    float *const all_0 = (float *)(shared + 0); /* [1][LANES], permuted */
-    float *const reset_0 = (float *)(shared + 64); /* [1][LANES], permuted */
-    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES], permuted */
-    float *const sub_0 = (float *)(shared + 0); /* [1][LANES], permuted */
-
-    TB_ROLLED
-    for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
-        const int index = first + nth;
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, nth == 0);
-        const int start = 0;
-        TB_ROLLED
-        for (int t = start; t < start + 1; t += 1) {
-            TB_CELLS(f, 1) {
-                TB_CELL(all_0, 0) = tb_splat(1.0f);
-            }
-            tb_barrier();
-            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
-            tb_barrier();
-            TB_CELLS(f, 1) {
-                const TbVec reset_1 = TB_CELL(reset_0, 0);
-                TB_CELL(last_reset_0, 0) = reset_1;
-            }
-            tb_barrier();
-        }
-        TB_CELLS(f, 1) {
-            const TbVec sub_1 = 1.0f - TB_CELL(last_reset_0, 0);
-            TB_CELL(sub_0, 0) = sub_1;
-        }
-        tb_barrier();
-        tb_write(tile, rollout_running_0, sub_0, 1, 1, 0, 1);
-        tb_barrier();
-    }
-    TB_KERNEL_END();
-}
-
-/*
- * Spec lines: 7-9, 18
- * Cut: it has no rows, and the kernel before has
  * Tasks: 9, each a block of 256 threads
  * Cost: 6.5 kFLOP, 13.3 kB, an estimated 2.97 us
  */
-TB_KERNEL(tb_init_2_tensors, 256) {
+TB_KERNEL(tb_init_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
@@ -3809,6 +3758,57 @@ TB_KERNEL(tb_init_2_tensors, 256) {
     TB_KERNEL_END();
 }
 
+/*
+ * Spec lines: 18
+ * Cut: it has rows, and the kernel before has none
+ * Tasks: 32, each a block of 32 threads
+ * Schedule: values=tiles axis=rows lanes=8 weights=streamed span=1 threads=32 tasks=32
+ * Tiles: 32, each 8 rows by 1 steps of a rollout of 256 by 1
+ * A task's memory: 192 B shared, 0 B of workspace
+ * Cost: 256 FLOP, 11.3 kB, an estimated 2.54 us
+ */
+TB_KERNEL(tb_init_2_rollout, 32) {
+    TB_KERNEL_BEGIN(32);
+    enum { LANES = 8 };
+    TB_TASK_MEMORY(192, 0, 0);
+    char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
+    float *const all_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const reset_0 = (float *)(shared + 64); /* [1][LANES], permuted */
+    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES], permuted */
+    float *const sub_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+
+    TB_ROLLED
+    for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
+        const int index = first + nth;
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, nth == 0);
+        const int start = 0;
+        TB_ROLLED
+        for (int t = start; t < start + 1; t += 1) {
+            TB_CELLS(f, 1) {
+                TB_CELL(all_0, 0) = tb_splat(1.0f);
+            }
+            tb_barrier();
+            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
+            tb_barrier();
+            TB_CELLS(f, 1) {
+                const TbVec reset_1 = TB_CELL(reset_0, 0);
+                TB_CELL(last_reset_0, 0) = reset_1;
+            }
+            tb_barrier();
+        }
+        TB_CELLS(f, 1) {
+            const TbVec sub_1 = 1.0f - TB_CELL(last_reset_0, 0);
+            TB_CELL(sub_0, 0) = sub_1;
+        }
+        tb_barrier();
+        tb_write(tile, rollout_running_0, sub_0, 1, 1, 0, 1);
+        tb_barrier();
+    }
+    TB_KERNEL_END();
+}
+
 #endif
 
 #if TB_PLAN == 1 /* CUDA in fp32 with 64 KiB of shared memory */
@@ -3872,26 +3872,26 @@ TB_KERNEL(tb_train_1_tensors, 256) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const staging_0 = (float *)(shared + 0);
-        float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 185984); /* [96] */
         product0(body_1_bias_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 186240); /* [32][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 186368); /* [32][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 188288); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 188416); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 190336); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 190464); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 5) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const staging_0 = (float *)(shared + 1536);
         float *const body_2_1_gates_0 = (float *)(shared + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 192384); /* [96][16] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 192512); /* [96][16] */
         product1(body_1_weight_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -3911,7 +3911,7 @@ TB_KERNEL(tb_train_1_tensors, 256) {
 TB_KERNEL(tb_train_2_rollout, 256) {
     TB_KERNEL_BEGIN(256);
     enum { LANES = 8 };
-    TB_TASK_MEMORY(12928, 540544, 7168);
+    TB_TASK_MEMORY(12928, 540672, 7168);
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
     float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
@@ -3923,29 +3923,29 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const rollout_latest_return_0 = (float *)(arena + 83776); /* variable [256] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
-    float *const starts_0 = (float *)(arena + 198528); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 186240); /* [32][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 192384); /* [96][16] */
-    float *const obs_0 = (float *)(arena + 231296); /* [256][32][4] */
-    float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
+    float *const first_0 = (float *)(arena + 198656); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 186368); /* [32][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 192512); /* [96][16] */
+    float *const obs_0 = (float *)(arena + 231424); /* [256][32][4] */
+    float *const body_2_1_gates_0 = (float *)(arena + 185984); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 188288); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 190336); /* [16][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 188416); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 190464); /* [16][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const value_0 = (float *)(arena + 362368); /* [256][32][1] */
-    float *const action_0 = (float *)(arena + 395136); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 427904); /* [256][32] */
+    float *const value_0 = (float *)(arena + 362496); /* [256][32][1] */
+    float *const action_0 = (float *)(arena + 395264); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 428032); /* [256][32] */
     float *const setting_gamma_0 = (float *)(arena + 86144); /* variable */
-    float *const advantage_0 = (float *)(arena + 460672); /* [256][32] */
-    float *const body_2_1_state_1_1 = (float *)(arena + 493440); /* [256][32] */
-    float *const all_length_parts_0 = (float *)(arena + 526208); /* [32][16] */
-    float *const all_waited_parts_0 = (float *)(arena + 528256); /* [32][16] */
-    float *const sum_parts_0 = (float *)(arena + 530304); /* [32][16] */
-    float *const all_length_parts_1 = (float *)(arena + 532352); /* [32][16] */
-    float *const all_total_parts_0 = (float *)(arena + 534400); /* [32][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 536448); /* [32][16] */
-    float *const all_value_parts_0 = (float *)(arena + 538496); /* [32][16] */
+    float *const advantage_0 = (float *)(arena + 460800); /* [256][32] */
+    float *const body_2_1_state_1_1 = (float *)(arena + 493568); /* [256][32] */
+    float *const all_length_parts_0 = (float *)(arena + 526336); /* [32][16] */
+    float *const all_waited_parts_0 = (float *)(arena + 528384); /* [32][16] */
+    float *const sum_parts_0 = (float *)(arena + 530432); /* [32][16] */
+    float *const all_length_parts_1 = (float *)(arena + 532480); /* [32][16] */
+    float *const all_total_parts_0 = (float *)(arena + 534528); /* [32][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 536576); /* [32][16] */
+    float *const all_value_parts_0 = (float *)(arena + 538624); /* [32][16] */
     char *const env_state_near_0 = (char *)(shared + 11264);
     float *const all_length_0 = (float *)(shared + 11520); /* [1][LANES], permuted */
     float *const all_waited_0 = (float *)(shared + 11584); /* [1][LANES], permuted */
@@ -3970,7 +3970,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
     float *const where_carry_1 = (float *)(shared + 12288); /* [1][LANES], permuted */
     float *const latest_carry_1 = (float *)(shared + 12352); /* [1][LANES], permuted */
     float *const state_carry_0 = (float *)(shared + 7168); /* [32][LANES], permuted */
-    float *const starts_1 = (float *)(shared + 12416); /* [1][LANES], permuted */
+    float *const first_1 = (float *)(shared + 12416); /* [1][LANES], permuted */
     float *const random_0 = (float *)(shared + 11456); /* [2][LANES], permuted */
     float *const obs_1 = (float *)(shared + 3072); /* [4][LANES], permuted */
     float *const body_1_0 = (float *)(shared + 8192); /* [32][LANES], permuted */
@@ -4072,17 +4072,18 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
             float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
-                const TbVec starts_2 = 1.0f - TB_CELL(running_carry_0, 0);
+                const TbVec first_2 = 1.0f - TB_CELL(running_carry_0, 0);
                 TB_CELL(value_1_t, 0) = tb_splat(0.0f);
-                TB_CELL(starts_1, 0) = starts_2;
+                TB_CELL(first_1, 0) = first_2;
             }
             TB_CELLS(f, 2) {
-                const TbVec random_1 = tb_random(run_seed_0[0], 0x5f82e3b7u, run_iteration_0[0] * 32, tb_splat(t), tb_count_from(tile.first + r), tb_splat(f));
+                const TbVec row_0 = tb_count_from(tile.first + r);
+                const TbVec random_1 = tb_random(run_seed_0[0], 0x5f82e3b7u, run_iteration_0[0] * 32, tb_splat(t), row_0, tb_splat(f));
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 185792), run_iteration_0[0] * 32 + t);
-            tb_write(tile, starts_0, starts_1, 1, 1, t, 32);
+            tb_observe(tile, obs_1, env_state_near_0, TB_NONE, (int64_t *)(arena + 185920), run_iteration_0[0] * 32 + t);
+            tb_write(tile, first_0, first_1, 1, 1, t, 32);
             tb_barrier();
             tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
             tb_matmul(tile, matmul_0, obs_1, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
@@ -4096,7 +4097,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             TB_CELLS(f, 32) {
                 const TbVec hidden_0 = TB_CELL(add_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec memory_0 = tb_where(TB_CELL(starts_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
+                const TbVec memory_0 = tb_where(TB_CELL(first_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
                 const TbVec gap_0 = candidate_0 - memory_0;
                 const TbVec state_1 = tb_fma(tb_sigmoid(TB_CELL(add_0, 32 + f)), gap_0, memory_0);
                 const TbVec x_0 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
@@ -4175,7 +4176,7 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 TB_CELL(action_1, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 185792), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, env_state_near_0, action_1, (int64_t *)(arena + 185920), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
@@ -4193,7 +4194,8 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                 const TbVec terminated_0 = TB_CELL(all_0_t, 1);
                 const TbVec truncated_0 = TB_CELL(all_0_t, 2);
                 const TbVec ended_2 = tb_where(tb_eq(terminated_0, terminated_0), tb_max(terminated_0, truncated_0), terminated_0);
-                const TbVec cut_off_1 = tb_where(tb_eq(truncated_0, truncated_0), tb_max(truncated_0, tb_eq(tb_splat(t), tb_splat(31.0f))), truncated_0);
+                const TbVec is_last_0 = tb_eq(tb_splat(t), tb_splat(31.0f));
+                const TbVec cut_off_1 = tb_where(tb_eq(truncated_0, truncated_0), tb_max(truncated_0, is_last_0), truncated_0);
                 const TbVec used_1 = cut_off_1 * (1.0f - terminated_0);
                 const TbVec earlier_0 = TB_CELL(running_carry_1, 0);
                 const TbVec owed_0 = TB_CELL(where_carry_0, 0) + 1.0f;
@@ -4229,22 +4231,18 @@ TB_KERNEL(tb_train_2_rollout, 256) {
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
-                tb_observe(tile, raw_0, env_state_near_0, used_0, (int64_t *)(arena + 185792), run_iteration_0[0] * 32 + t);
+                tb_observe(tile, raw_0, env_state_near_0, used_0, (int64_t *)(arena + 185920), run_iteration_0[0] * 32 + t);
             }
             tb_barrier();
             if (any_cut_off_0_t) {
                 tb_matmul(tile, body_1_1, raw_0, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
                 tb_matmul(tile, matmul_1, raw_0, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
                 tb_barrier();
-            }
-            if (any_cut_off_0_t) {
                 TB_CELLS(f, 96) {
                     const TbVec add_2 = TB_CELL(matmul_1, f) + tb_splat(body_2_1_gates_0[f]);
                     TB_CELL(add_1, f) = add_2;
                 }
                 tb_barrier();
-            }
-            if (any_cut_off_0_t) {
                 TB_CELLS(f, 32) {
                     const TbVec hidden_0 = TB_CELL(add_1, f);
                     const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
@@ -4257,12 +4255,8 @@ TB_KERNEL(tb_train_2_rollout, 256) {
                     TB_CELL(output_1, f) = output_2;
                 }
                 tb_barrier();
-            }
-            if (any_cut_off_0_t) {
                 tb_matmul(tile, critic_1, output_1, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
                 tb_barrier();
-            }
-            if (any_cut_off_0_t) {
                 TB_CELLS(f, 1) {
                     const TbVec value_3 = TB_CELL(critic_1, 0) + tb_splat(critic_bias_0[0]);
                     const TbVec value_4 = tb_where(TB_CELL(cut_off_0_t, 0), value_3, tb_splat(0));
@@ -4362,32 +4356,32 @@ TB_KERNEL(tb_train_2_rollout, 256) {
 TB_KERNEL(tb_train_2_subtotals_32, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_ended_parts_0 = (float *)(arena + 536448); /* [32][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        float *const all_ended_parts_0 = (float *)(arena + 536576); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [7] */
         tb_partial_sum(message_0 + 0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_value_parts_0 = (float *)(arena + 538496); /* [32][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        float *const all_value_parts_0 = (float *)(arena + 538624); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [7] */
         tb_partial_sum(message_0 + 1, all_value_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const sum_parts_0 = (float *)(arena + 530304); /* [32][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        float *const sum_parts_0 = (float *)(arena + 530432); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [7] */
         tb_partial_sum(message_0 + 2, sum_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_length_parts_0 = (float *)(arena + 532352); /* [32][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        float *const all_length_parts_0 = (float *)(arena + 532480); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [7] */
         tb_partial_sum(message_0 + 3, all_length_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const all_total_parts_0 = (float *)(arena + 534400); /* [32][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        float *const all_total_parts_0 = (float *)(arena + 534528); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [7] */
         tb_partial_sum(message_0 + 4, all_total_parts_0, 0, 1, 32, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const all_length_parts_0 = (float *)(arena + 526208); /* [32][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        float *const all_length_parts_0 = (float *)(arena + 526336); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [7] */
         tb_partial_sum(message_0 + 5, all_length_parts_0, 0, 1, 32, 16, TB_LARGEST, loops.rank, loops.ranks);
     } else if (task < 7) {
-        float *const all_waited_parts_0 = (float *)(arena + 528256); /* [32][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        float *const all_waited_parts_0 = (float *)(arena + 528384); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [7] */
         tb_partial_sum(message_0 + 6, all_waited_parts_0, 0, 1, 32, 16, TB_LARGEST, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -4403,14 +4397,14 @@ TB_KERNEL(tb_train_3_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(96, 0, 0);
     if (task < 1) {
-        float *const metric_policy_loss_0 = (float *)(arena + 185152); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 185216); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 184768); /* variable */
-        float *const metric_approx_kl_0 = (float *)(arena + 184640); /* variable */
-        float *const metric_clip_fraction_0 = (float *)(arena + 184704); /* variable */
-        float *const metric_explained_variance_0 = (float *)(arena + 184896); /* variable */
-        float *const metric_learning_rate_0 = (float *)(arena + 184960); /* variable */
-        float *const non_finite_1_0 = (float *)(arena + 185280); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 185280); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 185344); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 184896); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 184768); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 184832); /* variable */
+        float *const metric_explained_variance_0 = (float *)(arena + 185024); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 185088); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 185408); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             metric_policy_loss_0[0] = tb_splat(0.0f);
             metric_value_loss_0[0] = tb_splat(0.0f);
@@ -4422,10 +4416,10 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             non_finite_1_0[0] = tb_splat(0.0f);
         }
     } else if (task < 2) {
-        float *const all_ended_parts_0 = (float *)(arena + 536448); /* [32][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        float *const all_ended_parts_0 = (float *)(arena + 536576); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [7] */
         float *const all_ended_0 = (float *)(shared + 0);
-        float *const metric_episodes_0 = (float *)(arena + 184832); /* variable */
+        float *const metric_episodes_0 = (float *)(arena + 184960); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(all_ended_0, all_ended_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 0, loops.ranks, 32);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -4433,10 +4427,10 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             metric_episodes_0[0] = add_0;
         }
     } else if (task < 3) {
-        float *const all_value_parts_0 = (float *)(arena + 538496); /* [32][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        float *const all_value_parts_0 = (float *)(arena + 538624); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [7] */
         float *const all_value_0 = (float *)(shared + 0);
-        float *const usual_value_0 = (float *)(arena + 185920);
+        float *const usual_value_0 = (float *)(arena + 186048);
         if (tb_is_warp(0)) tb_combine_ranks(all_value_0, all_value_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 1, loops.ranks, 32);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -4444,21 +4438,21 @@ TB_KERNEL(tb_train_3_tensors, 256) {
             usual_value_0[0] = usual_value_1;
         }
     } else if (task < 4) {
-        float *const all_length_parts_0 = (float *)(arena + 526208); /* [32][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [7] */
+        float *const all_length_parts_0 = (float *)(arena + 526336); /* [32][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [7] */
         float *const all_length_0 = (float *)(shared + 0);
-        float *const all_waited_parts_0 = (float *)(arena + 528256); /* [32][16] */
+        float *const all_waited_parts_0 = (float *)(arena + 528384); /* [32][16] */
         float *const all_waited_0 = (float *)(shared + 16);
-        float *const sum_parts_0 = (float *)(arena + 530304); /* [32][16] */
+        float *const sum_parts_0 = (float *)(arena + 530432); /* [32][16] */
         float *const sum_0 = (float *)(shared + 32);
-        float *const all_length_parts_1 = (float *)(arena + 532352); /* [32][16] */
+        float *const all_length_parts_1 = (float *)(arena + 532480); /* [32][16] */
         float *const all_length_1 = (float *)(shared + 48);
-        float *const all_total_parts_0 = (float *)(arena + 534400); /* [32][16] */
+        float *const all_total_parts_0 = (float *)(arena + 534528); /* [32][16] */
         float *const all_total_0 = (float *)(shared + 64);
         float *const rollout_longest_0 = (float *)(arena + 84800); /* variable */
         float *const where_0 = (float *)(shared + 80);
-        float *const metric_mean_length_0 = (float *)(arena + 185024); /* variable */
-        float *const metric_mean_return_0 = (float *)(arena + 185088); /* variable */
+        float *const metric_mean_length_0 = (float *)(arena + 185152); /* variable */
+        float *const metric_mean_return_0 = (float *)(arena + 185216); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(all_length_0, all_length_parts_0, 0, 1, 32, 16, TB_LARGEST, message_0 + 5, loops.ranks, 32);
         if (tb_is_warp(1)) tb_combine_ranks(all_waited_0, all_waited_parts_0, 0, 1, 32, 16, TB_LARGEST, message_0 + 6, loops.ranks, 32);
         if (tb_is_warp(2)) tb_combine_ranks(sum_0, sum_parts_0, 0, 1, 32, 16, TB_SUM, message_0 + 2, loops.ranks, 32);
@@ -4508,8 +4502,8 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
     TB_TASK_MEMORY(384, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
-    float *const advantage_0 = (float *)(arena + 460672); /* [256][32] */
-    float *const all_advantage_parts_0 = (float *)(arena + 185984); /* [64][16] */
+    float *const advantage_0 = (float *)(arena + 460800); /* [256][32] */
+    float *const all_advantage_parts_0 = (float *)(arena + 186112); /* [64][16] */
     float *const all_advantage_0 = (float *)(shared + 0); /* [1][LANES], permuted */
     float *const shuffle_0 = (float *)(shared + 128); /* [1][LANES], permuted */
     float *const advantage_1 = (float *)(shared + 256); /* [1][LANES], permuted */
@@ -4524,7 +4518,7 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
         const int index = first + nth;
         const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
         const int start = 0;
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_SAMPLE_INDEX);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, tb_seating(1, 1, 0, 1, 1), 1, 1, 0, TB_SAMPLE_INDEX);
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 32) {
@@ -4551,8 +4545,8 @@ TB_KERNEL(tb_train_4_minibatch, 32) {
 TB_KERNEL(tb_train_4_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 185984); /* [64][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [1] */
+        float *const all_advantage_parts_0 = (float *)(arena + 186112); /* [64][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [1] */
         tb_partial_sum(message_0 + 0, all_advantage_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -4567,9 +4561,9 @@ TB_KERNEL(tb_train_4_subtotals_64, 256) {
 TB_KERNEL(tb_train_5_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 185984); /* [64][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [1] */
-        float *const all_advantage_0 = (float *)(arena + 190080);
+        float *const all_advantage_parts_0 = (float *)(arena + 186112); /* [64][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [1] */
+        float *const all_advantage_0 = (float *)(arena + 190208);
         if (tb_is_warp(0)) tb_combine_ranks(all_advantage_0, all_advantage_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
     }
     TB_KERNEL_END();
@@ -4590,11 +4584,11 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
     TB_TASK_MEMORY(384, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
-    float *const all_advantage_0 = (float *)(arena + 190080);
-    float *const advantage_0 = (float *)(arena + 460672); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 190144); /* [64][32] */
-    float *const all_centred_parts_0 = (float *)(arena + 185984); /* [64][16] */
-    float *const summed_parts_0 = (float *)(arena + 526208); /* [64][16] */
+    float *const all_advantage_0 = (float *)(arena + 190208);
+    float *const advantage_0 = (float *)(arena + 460800); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 190272); /* [64][32] */
+    float *const all_centred_parts_0 = (float *)(arena + 186112); /* [64][16] */
+    float *const summed_parts_0 = (float *)(arena + 526336); /* [64][16] */
     float *const all_centred_0 = (float *)(shared + 0); /* [1][LANES], permuted */
     float *const summed_0 = (float *)(shared + 64); /* [1][LANES], permuted */
     float *const shuffle_0 = (float *)(shared + 128); /* [1][LANES], permuted */
@@ -4613,7 +4607,7 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
         const int index = first + nth;
         const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
         const int start = 0;
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_SAMPLE_INDEX);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, tb_seating(1, 1, 0, 1, 1), 1, 1, 0, TB_SAMPLE_INDEX);
         TB_CELLS(f, 1) {
             const TbVec div_1 = tb_splat(all_advantage_0[0]) / 2048.0f;
             TB_CELL(div_0, 0) = div_1;
@@ -4650,12 +4644,12 @@ TB_KERNEL(tb_train_6_minibatch, 32) {
 TB_KERNEL(tb_train_6_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const all_centred_parts_0 = (float *)(arena + 185984); /* [64][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [2] */
+        float *const all_centred_parts_0 = (float *)(arena + 186112); /* [64][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [2] */
         tb_partial_sum(message_0 + 0, all_centred_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 526208); /* [64][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [2] */
+        float *const summed_parts_0 = (float *)(arena + 526336); /* [64][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [2] */
         tb_partial_sum(message_0 + 1, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -4720,44 +4714,44 @@ TB_KERNEL(tb_train_7_tensors, 256) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const staging_0 = (float *)(shared + 0);
-        float *const body_2_1_gates_0 = (float *)(arena + 530304); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 530432); /* [96] */
         product0(body_1_bias_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0);
     } else if (task < 2) {
-        float *const all_centred_parts_0 = (float *)(arena + 185984); /* [64][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [2] */
-        float *const all_centred_0 = (float *)(arena + 198336);
+        float *const all_centred_parts_0 = (float *)(arena + 186112); /* [64][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [2] */
+        float *const all_centred_0 = (float *)(arena + 198464);
         if (tb_is_warp(0)) tb_combine_ranks(all_centred_0, all_centred_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 3) {
-        float *const summed_parts_0 = (float *)(arena + 526208); /* [64][16] */
-        float *const message_0 = (float *)(arena + 185856); /* [2] */
-        float *const summed_0 = (float *)(arena + 198400);
+        float *const summed_parts_0 = (float *)(arena + 526336); /* [64][16] */
+        float *const message_0 = (float *)(arena + 185984); /* [2] */
+        float *const summed_0 = (float *)(arena + 198528);
         if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 1, loops.ranks, 64);
     } else if (task < 4) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 530688); /* [32][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 530816); /* [32][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 5) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 532736); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 532864); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 6) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 534784); /* [16][32] */
+        float *const critic_weight_packed_0 = (float *)(arena + 534912); /* [16][32] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
     } else if (task < 7) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 536832); /* [32][16] */
+        float *const critic_weight_packed_0 = (float *)(arena + 536960); /* [32][16] */
         tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
     } else if (task < 8) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 538880); /* [32][16] */
+        float *const actor_weight_packed_0 = (float *)(arena + 539008); /* [32][16] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 2, 32, false);
     } else if (task < 9) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const staging_0 = (float *)(shared + 1536);
         float *const body_2_1_gates_0 = (float *)(shared + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 540928); /* [96][16] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 541056); /* [96][16] */
         product1(body_1_weight_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -4780,43 +4774,43 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     TB_TASK_MEMORY(36800, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
-    float *const all_centred_0 = (float *)(arena + 198336);
-    float *const summed_0 = (float *)(arena + 198400);
-    float *const body_2_1_state_1_0 = (float *)(arena + 493440); /* [256][32] */
-    float *const starts_0 = (float *)(arena + 198528); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 231296); /* [256][32][4] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 540928); /* [96][16] */
-    float *const body_2_1_gates_0 = (float *)(arena + 530304); /* [96] */
-    float *const centred_0 = (float *)(arena + 190144); /* [64][32] */
-    float *const action_0 = (float *)(arena + 395136); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 427904); /* [256][32] */
-    float *const value_0 = (float *)(arena + 362368); /* [256][32][1] */
-    float *const advantage_0 = (float *)(arena + 460672); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 530688); /* [32][16] */
-    float *const usual_value_0 = (float *)(arena + 185920);
+    float *const all_centred_0 = (float *)(arena + 198464);
+    float *const summed_0 = (float *)(arena + 198528);
+    float *const body_2_1_state_1_0 = (float *)(arena + 493568); /* [256][32] */
+    float *const first_0 = (float *)(arena + 198656); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 231424); /* [256][32][4] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 541056); /* [96][16] */
+    float *const body_2_1_gates_0 = (float *)(arena + 530432); /* [96] */
+    float *const centred_0 = (float *)(arena + 190272); /* [64][32] */
+    float *const action_0 = (float *)(arena + 395264); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 428032); /* [256][32] */
+    float *const value_0 = (float *)(arena + 362496); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 460800); /* [256][32] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 530816); /* [32][16] */
+    float *const usual_value_0 = (float *)(arena + 186048);
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 532736); /* [16][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 534784); /* [16][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 532864); /* [16][32] */
+    float *const critic_weight_packed_0 = (float *)(arena + 534912); /* [16][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const critic_weight_packed_1 = (float *)(arena + 536832); /* [32][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 547072); /* [64][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 538880); /* [32][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 555264); /* [64][64] */
-    float *const d_body_1_weight_parts_0 = (float *)(arena + 571648); /* [64][128] */
-    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 604416); /* [64][384] */
-    float *const summed_parts_0 = (float *)(arena + 185984); /* [64][16] */
-    float *const summed_parts_1 = (float *)(arena + 526208); /* [64][16] */
-    float *const summed_parts_2 = (float *)(arena + 702720); /* [64][16] */
-    float *const all_gain_parts_0 = (float *)(arena + 706816); /* [64][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 710912); /* [64][16] */
-    float *const summed_parts_3 = (float *)(arena + 715008); /* [64][16] */
-    float *const summed_parts_4 = (float *)(arena + 719104); /* [64][16] */
-    float *const summed_parts_5 = (float *)(arena + 723200); /* [64][16] */
-    float *const d_critic_bias_parts_0 = (float *)(arena + 727296); /* [64][16] */
-    float *const d_actor_bias_parts_0 = (float *)(arena + 731392); /* [64][16] */
-    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 735488); /* [64][96] */
-    float *const d_body_1_bias_parts_0 = (float *)(arena + 760064); /* [64][32] */
+    float *const critic_weight_packed_1 = (float *)(arena + 536960); /* [32][16] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 547200); /* [64][32] */
+    float *const actor_weight_packed_1 = (float *)(arena + 539008); /* [32][16] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 555392); /* [64][64] */
+    float *const d_body_1_weight_parts_0 = (float *)(arena + 571776); /* [64][128] */
+    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 604544); /* [64][384] */
+    float *const summed_parts_0 = (float *)(arena + 186112); /* [64][16] */
+    float *const summed_parts_1 = (float *)(arena + 526336); /* [64][16] */
+    float *const summed_parts_2 = (float *)(arena + 702848); /* [64][16] */
+    float *const all_gain_parts_0 = (float *)(arena + 706944); /* [64][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 711040); /* [64][16] */
+    float *const summed_parts_3 = (float *)(arena + 715136); /* [64][16] */
+    float *const summed_parts_4 = (float *)(arena + 719232); /* [64][16] */
+    float *const summed_parts_5 = (float *)(arena + 723328); /* [64][16] */
+    float *const d_critic_bias_parts_0 = (float *)(arena + 727424); /* [64][16] */
+    float *const d_actor_bias_parts_0 = (float *)(arena + 731520); /* [64][16] */
+    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 735616); /* [64][96] */
+    float *const d_body_1_bias_parts_0 = (float *)(arena + 760192); /* [64][32] */
     float *const summed_1 = (float *)(shared + 35968); /* [1][LANES], permuted */
     float *const summed_2 = (float *)(shared + 36032); /* [1][LANES], permuted */
     float *const summed_3 = (float *)(shared + 36096); /* [1][LANES], permuted */
@@ -4836,7 +4830,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     float *const body_2_1_state_1_1 = (float *)(shared + 8192); /* [32][LANES], permuted */
     float *const d_earlier_carries_0 = (float *)(shared + 34816);
     float *const state_carries_0 = (float *)(shared + 35200);
-    float *const starts_1 = (float *)(shared + 20480); /* [1][LANES], permuted */
+    float *const first_1 = (float *)(shared + 20480); /* [1][LANES], permuted */
     float *const obs_1 = (float *)(shared + 12288); /* [4][LANES], permuted */
     float *const matmul_0 = (float *)(shared + 6144); /* [96][LANES], permuted */
     float *const add_1 = (float *)(shared + 12288); /* [96][LANES], permuted */
@@ -4844,7 +4838,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
     float *const candidate_0 = (float *)(shared + 8192); /* [32][LANES], permuted */
     float *const earlier_0 = (float *)(shared + 10240); /* [32][LANES], permuted */
     float *const centred_1 = (float *)(shared + 24576); /* [1][LANES], permuted */
-    float *const starts_2 = (float *)(shared + 36736); /* [1][LANES], permuted */
+    float *const first_2 = (float *)(shared + 36736); /* [1][LANES], permuted */
     float *const obs_2 = (float *)(shared + 35584); /* [4][LANES], permuted */
     float *const action_1 = (float *)(shared + 24640); /* [1][LANES], permuted */
     float *const log_prob_1 = (float *)(shared + 24704); /* [1][LANES], permuted */
@@ -4922,7 +4916,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
         TB_CELLS(f, 32) {
             TB_CELL(const_0, f) = tb_splat(0.0f);
         }
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, 1, 1, 0, TB_SAMPLE_INDEX);
+        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, tb_seating(1, 1, 0, 1, 1), 1, 1, 0, TB_SAMPLE_INDEX);
         TB_CELLS(f, 1) {
             const TbVec rest_1 = tb_splat(all_centred_0[0]) / 2048.0f;
             const TbVec variance_0 = tb_max(tb_splat(0.0f), tb_fnma(rest_1, rest_1, tb_splat(summed_0[0]) / 2048.0f));
@@ -4938,7 +4932,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 16; t += 16) {
-            tb_read(tile, starts_1, starts_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, first_1, first_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, obs_1, obs_0, shuffle_0, 4, 4, t, 32);
             tb_barrier();
             tb_matmul(tile, matmul_0, obs_1, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
@@ -4961,7 +4955,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 TB_IN_ORDER(r, LANES, 4, 1) {
                     TB_READ_QUAD(steps_0, sigmoid_0, f, true);
                     TB_READ_QUAD(steps_1, candidate_0, f, true);
-                    TB_READ_QUAD(steps_2, starts_1, 0, false);
+                    TB_READ_QUAD(steps_2, first_1, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_2 = carry_0;
@@ -4980,7 +4974,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
         TB_ROLLED
         for (int t = start + 16; t >= start + 0; t -= 16) {
             tb_read(tile, centred_1, centred_0, TB_NONE, 1, 1, t, 32);
-            tb_read(tile, starts_2, starts_0, shuffle_0, 1, 1, t, 32);
+            tb_read(tile, first_2, first_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, obs_2, obs_0, shuffle_0, 4, 4, t, 32);
             tb_read(tile, action_1, action_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, log_prob_1, log_prob_0, shuffle_0, 1, 1, t, 32);
@@ -5019,7 +5013,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 TB_IN_ORDER(r, LANES, 4, 1) {
                     TB_READ_QUAD(steps_0, sigmoid_1, f, true);
                     TB_READ_QUAD(steps_1, candidate_1, f, true);
-                    TB_READ_QUAD(steps_2, starts_2, 0, false);
+                    TB_READ_QUAD(steps_2, first_2, 0, false);
                     TbQuad carry_0_steps;
                     TB_IN_ORDER(i, 4, 1, 1) {
                         const TbVec earlier_2 = carry_0;
@@ -5035,7 +5029,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             }
             tb_barrier();
             TB_CELLS(f, 32) {
-                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_1, f));
+                const TbVec memory_0 = tb_where(TB_CELL(first_2, 0), tb_splat(0.0f), TB_CELL(earlier_1, f));
                 const TbVec gap_0 = TB_CELL(candidate_1, f) - memory_0;
                 const TbVec state_0 = tb_fma(TB_CELL(sigmoid_1, f), gap_0, memory_0);
                 const TbVec x_0 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
@@ -5205,7 +5199,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
             TB_SCANS(f, 32) {
                 TbVec carry_0 = TB_BY_FEATURE(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
-                    TB_READ_QUAD(steps_0, starts_2, 0, false);
+                    TB_READ_QUAD(steps_0, first_2, 0, false);
                     TB_READ_QUAD(steps_1, d_gap_0, f, true);
                     TB_READ_QUAD(steps_2, sigmoid_2, f, true);
                     TbQuad carry_0_steps;
@@ -5228,7 +5222,7 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
                 const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
                 const TbVec sigmoid_5 = tb_sigmoid(hidden_0);
                 const TbVec candidate_2 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_5);
-                const TbVec memory_0 = tb_where(TB_CELL(starts_2, 0), tb_splat(0.0f), TB_CELL(earlier_1, f));
+                const TbVec memory_0 = tb_where(TB_CELL(first_2, 0), tb_splat(0.0f), TB_CELL(earlier_1, f));
                 const TbVec gap_0 = candidate_2 - memory_0;
                 const TbVec state_0 = tb_fma(sigmoid_4, gap_0, memory_0);
                 const TbVec x_0 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
@@ -5281,68 +5275,68 @@ TB_KERNEL(tb_train_8_minibatch, 256) {
 TB_KERNEL(tb_train_8_subtotals_64, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 727296); /* [64][16] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 727424); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
         tb_partial_sum(message_0 + 0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 735488); /* [64][96] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 735616); /* [64][96] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
         tb_partial_sum(message_0 + 1, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 604416); /* [64][384] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 604544); /* [64][384] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
         tb_partial_sum(message_0 + 97, d_body_2_1_gates_parts_0, 0, 384, 64, 384, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 760064); /* [64][32] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 760192); /* [64][32] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
         tb_partial_sum(message_0 + 481, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 571648); /* [64][128] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 571776); /* [64][128] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
         tb_partial_sum(message_0 + 513, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const summed_parts_0 = (float *)(arena + 719104); /* [64][16] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 719232); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
         tb_partial_sum(message_0 + 641, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
-        float *const summed_parts_0 = (float *)(arena + 723200); /* [64][16] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 723328); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
         tb_partial_sum(message_0 + 642, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 8) {
-        float *const summed_parts_0 = (float *)(arena + 185984); /* [64][16] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 186112); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
         tb_partial_sum(message_0 + 643, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 9) {
-        float *const summed_parts_0 = (float *)(arena + 526208); /* [64][16] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 526336); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
         tb_partial_sum(message_0 + 644, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 10) {
-        float *const summed_parts_0 = (float *)(arena + 702720); /* [64][16] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 702848); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
         tb_partial_sum(message_0 + 645, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 11) {
-        float *const all_gain_parts_0 = (float *)(arena + 706816); /* [64][16] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const all_gain_parts_0 = (float *)(arena + 706944); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
         tb_partial_sum(message_0 + 646, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
-        float *const all_miss_parts_0 = (float *)(arena + 710912); /* [64][16] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const all_miss_parts_0 = (float *)(arena + 711040); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
         tb_partial_sum(message_0 + 647, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 13) {
-        float *const summed_parts_0 = (float *)(arena + 715008); /* [64][16] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 715136); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
         tb_partial_sum(message_0 + 648, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 14) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 555264); /* [64][64] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 555392); /* [64][64] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
         tb_partial_sum(message_0 + 649, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 15) {
-        float *const d_actor_bias_parts_0 = (float *)(arena + 731392); /* [64][16] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 731520); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
         tb_partial_sum(message_0 + 713, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 16) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 547072); /* [64][32] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 547200); /* [64][32] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
         tb_partial_sum(message_0 + 715, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -5358,7 +5352,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     TB_TASK_MEMORY(48, 0, 0);
     if (task < 1) {
-        float *const metric_learning_rate_0 = (float *)(arena + 184960); /* variable */
+        float *const metric_learning_rate_0 = (float *)(arena + 185088); /* variable */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
         float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
@@ -5372,42 +5366,42 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_learning_rate_0[0] = add_1;
         }
     } else if (task < 2) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 727296); /* [64][16] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
-        float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 727424); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
+        float *const d_critic_bias_0 = (float *)(arena + 185984); /* [1] */
         if (tb_is_warp(0)) tb_combine_ranks(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 3) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 735488); /* [64][96] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
-        float *const d_body_2_1_gates_0 = (float *)(arena + 193152); /* [96] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 735616); /* [64][96] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
+        float *const d_body_2_1_gates_0 = (float *)(arena + 193280); /* [96] */
         tb_combine_ranks(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 1, loops.ranks, 64);
     } else if (task < 5) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 604416); /* [64][384] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
-        float *const d_body_2_1_gates_0 = (float *)(arena + 193536); /* [4][96] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 604544); /* [64][384] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
+        float *const d_body_2_1_gates_0 = (float *)(arena + 193664); /* [4][96] */
         tb_combine_ranks(d_body_2_1_gates_0, d_body_2_1_gates_parts_0, (task - 3) * 256, tb_least((task - 3) * 256 + 256, 384), 64, 384, TB_SUM, message_0 + 97, loops.ranks, 64);
     } else if (task < 6) {
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 760064); /* [64][32] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
-        float *const d_body_1_bias_0 = (float *)(arena + 195072); /* [32] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 760192); /* [64][32] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
+        float *const d_body_1_bias_0 = (float *)(arena + 195200); /* [32] */
         tb_combine_ranks(d_body_1_bias_0, d_body_1_bias_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 481, loops.ranks, 64);
     } else if (task < 7) {
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 571648); /* [64][128] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
-        float *const d_body_1_weight_0 = (float *)(arena + 195200); /* [32][4] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 571776); /* [64][128] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
+        float *const d_body_1_weight_0 = (float *)(arena + 195328); /* [32][4] */
         tb_combine_ranks(d_body_1_weight_0, d_body_1_weight_parts_0, 0, 128, 64, 128, TB_SUM, message_0 + 513, loops.ranks, 64);
     } else if (task < 8) {
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 195712);
+        int64_t *const add_0 = (int64_t *)(arena + 195840);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = (optimizer_critic_bias_step_0[0] + 1LL);
             add_0[0] = add_1;
         }
     } else if (task < 9) {
-        float *const summed_parts_0 = (float *)(arena + 719104); /* [64][16] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 719232); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
         float *const summed_0 = (float *)(shared + 0);
-        float *const metric_approx_kl_0 = (float *)(arena + 184640); /* variable */
+        float *const metric_approx_kl_0 = (float *)(arena + 184768); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 641, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -5415,10 +5409,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_approx_kl_0[0] = add_0;
         }
     } else if (task < 10) {
-        float *const summed_parts_0 = (float *)(arena + 723200); /* [64][16] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 723328); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
         float *const summed_0 = (float *)(shared + 0);
-        float *const metric_clip_fraction_0 = (float *)(arena + 184704); /* variable */
+        float *const metric_clip_fraction_0 = (float *)(arena + 184832); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 642, loops.ranks, 64);
         tb_barrier();
         TB_ONE_ELEMENT(f, 1) {
@@ -5426,15 +5420,15 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_clip_fraction_0[0] = add_0;
         }
     } else if (task < 11) {
-        float *const summed_parts_0 = (float *)(arena + 185984); /* [64][16] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const summed_parts_0 = (float *)(arena + 186112); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
         float *const summed_0 = (float *)(shared + 0);
-        float *const summed_parts_1 = (float *)(arena + 526208); /* [64][16] */
+        float *const summed_parts_1 = (float *)(arena + 526336); /* [64][16] */
         float *const summed_1 = (float *)(shared + 16);
-        float *const summed_parts_2 = (float *)(arena + 702720); /* [64][16] */
+        float *const summed_parts_2 = (float *)(arena + 702848); /* [64][16] */
         float *const summed_2 = (float *)(shared + 32);
-        float *const metric_explained_variance_0 = (float *)(arena + 184896); /* variable */
-        float *const all_advantage_0 = (float *)(arena + 190080);
+        float *const metric_explained_variance_0 = (float *)(arena + 185024); /* variable */
+        float *const all_advantage_0 = (float *)(arena + 190208);
         if (tb_is_warp(0)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 643, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_ranks(summed_1, summed_parts_1, 0, 1, 64, 16, TB_SUM, message_0 + 644, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_ranks(summed_2, summed_parts_2, 0, 1, 64, 16, TB_SUM, message_0 + 645, loops.ranks, 64);
@@ -5450,17 +5444,17 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             metric_explained_variance_0[0] = add_0;
         }
     } else if (task < 12) {
-        float *const all_gain_parts_0 = (float *)(arena + 706816); /* [64][16] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
+        float *const all_gain_parts_0 = (float *)(arena + 706944); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
         float *const all_gain_0 = (float *)(shared + 0);
-        float *const all_miss_parts_0 = (float *)(arena + 710912); /* [64][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 711040); /* [64][16] */
         float *const all_miss_0 = (float *)(shared + 16);
-        float *const summed_parts_0 = (float *)(arena + 715008); /* [64][16] */
+        float *const summed_parts_0 = (float *)(arena + 715136); /* [64][16] */
         float *const summed_0 = (float *)(shared + 32);
-        float *const metric_policy_loss_0 = (float *)(arena + 185152); /* variable */
-        float *const metric_value_loss_0 = (float *)(arena + 185216); /* variable */
-        float *const metric_entropy_0 = (float *)(arena + 184768); /* variable */
-        float *const non_finite_1_0 = (float *)(arena + 185280); /* variable */
+        float *const metric_policy_loss_0 = (float *)(arena + 185280); /* variable */
+        float *const metric_value_loss_0 = (float *)(arena + 185344); /* variable */
+        float *const metric_entropy_0 = (float *)(arena + 184896); /* variable */
+        float *const non_finite_1_0 = (float *)(arena + 185408); /* variable */
         if (tb_is_warp(0)) tb_combine_ranks(all_gain_0, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 646, loops.ranks, 64);
         if (tb_is_warp(1)) tb_combine_ranks(all_miss_0, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 647, loops.ranks, 64);
         if (tb_is_warp(2)) tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 648, loops.ranks, 64);
@@ -5487,10 +5481,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             non_finite_1_0[0] = fma_0;
         }
     } else if (task < 13) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 555264); /* [64][64] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
-        float *const d_actor_weight_0 = (float *)(arena + 195776); /* [2][32] */
-        float *const sum_0 = (float *)(arena + 196032);
+        float *const d_actor_weight_parts_0 = (float *)(arena + 555392); /* [64][64] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
+        float *const d_actor_weight_0 = (float *)(arena + 195904); /* [2][32] */
+        float *const sum_0 = (float *)(arena + 196160);
         tb_combine_ranks(d_actor_weight_0, d_actor_weight_parts_0, 0, 64, 64, 64, TB_SUM, message_0 + 649, loops.ranks, 64);
         tb_barrier();
         {
@@ -5505,10 +5499,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 14) {
-        float *const d_actor_bias_parts_0 = (float *)(arena + 731392); /* [64][16] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
-        float *const d_actor_bias_0 = (float *)(arena + 196096); /* [2] */
-        float *const sum_0 = (float *)(arena + 196160);
+        float *const d_actor_bias_parts_0 = (float *)(arena + 731520); /* [64][16] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
+        float *const d_actor_bias_0 = (float *)(arena + 196224); /* [2] */
+        float *const sum_0 = (float *)(arena + 196288);
         tb_combine_ranks(d_actor_bias_0, d_actor_bias_parts_0, 0, 2, 64, 16, TB_SUM, message_0 + 713, loops.ranks, 64);
         tb_barrier();
         {
@@ -5523,10 +5517,10 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 15) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 547072); /* [64][32] */
-        float *const message_0 = (float *)(arena + 190144); /* [747] */
-        float *const d_critic_weight_0 = (float *)(arena + 196224); /* [1][32] */
-        float *const sum_0 = (float *)(arena + 196352);
+        float *const d_critic_weight_parts_0 = (float *)(arena + 547200); /* [64][32] */
+        float *const message_0 = (float *)(arena + 190272); /* [747] */
+        float *const d_critic_weight_0 = (float *)(arena + 196352); /* [1][32] */
+        float *const sum_0 = (float *)(arena + 196480);
         tb_combine_ranks(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 715, loops.ranks, 64);
         tb_barrier();
         {
@@ -5542,8 +5536,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 16) {
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const optimizer_body_1_weight_step_1 = (int64_t *)(arena + 196416);
-        int64_t *const add_0 = (int64_t *)(arena + 196480);
+        int64_t *const optimizer_body_1_weight_step_1 = (int64_t *)(arena + 196544);
+        int64_t *const add_0 = (int64_t *)(arena + 196608);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = optimizer_body_1_weight_step_0[0];
             optimizer_body_1_weight_step_1[0] = add_1;
@@ -5559,8 +5553,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 17) {
         int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const optimizer_body_1_bias_step_1 = (int64_t *)(arena + 196544);
-        int64_t *const add_0 = (int64_t *)(arena + 196608);
+        int64_t *const optimizer_body_1_bias_step_1 = (int64_t *)(arena + 196672);
+        int64_t *const add_0 = (int64_t *)(arena + 196736);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = optimizer_body_1_bias_step_0[0];
             optimizer_body_1_bias_step_1[0] = add_1;
@@ -5576,8 +5570,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 18) {
         int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const optimizer_body_2_1_gates_weight_step_1 = (int64_t *)(arena + 196672);
-        int64_t *const add_0 = (int64_t *)(arena + 196736);
+        int64_t *const optimizer_body_2_1_gates_weight_step_1 = (int64_t *)(arena + 196800);
+        int64_t *const add_0 = (int64_t *)(arena + 196864);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = optimizer_body_2_1_gates_weight_step_0[0];
             optimizer_body_2_1_gates_weight_step_1[0] = add_1;
@@ -5593,8 +5587,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 19) {
         int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const optimizer_actor_weight_step_1 = (int64_t *)(arena + 196800);
-        int64_t *const add_0 = (int64_t *)(arena + 196864);
+        int64_t *const optimizer_actor_weight_step_1 = (int64_t *)(arena + 196928);
+        int64_t *const add_0 = (int64_t *)(arena + 196992);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = optimizer_actor_weight_step_0[0];
             optimizer_actor_weight_step_1[0] = add_1;
@@ -5610,8 +5604,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 20) {
         int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const optimizer_actor_bias_step_1 = (int64_t *)(arena + 196928);
-        int64_t *const add_0 = (int64_t *)(arena + 196992);
+        int64_t *const optimizer_actor_bias_step_1 = (int64_t *)(arena + 197056);
+        int64_t *const add_0 = (int64_t *)(arena + 197120);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = optimizer_actor_bias_step_0[0];
             optimizer_actor_bias_step_1[0] = add_1;
@@ -5627,8 +5621,8 @@ TB_KERNEL(tb_train_9_tensors, 256) {
         }
     } else if (task < 21) {
         int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const optimizer_critic_weight_step_1 = (int64_t *)(arena + 197056);
-        int64_t *const add_0 = (int64_t *)(arena + 197120);
+        int64_t *const optimizer_critic_weight_step_1 = (int64_t *)(arena + 197184);
+        int64_t *const add_0 = (int64_t *)(arena + 197248);
         TB_ONE_ELEMENT(f, 0) {
             const int64_t add_1 = optimizer_critic_weight_step_0[0];
             optimizer_critic_weight_step_1[0] = add_1;
@@ -5643,7 +5637,7 @@ TB_KERNEL(tb_train_9_tensors, 256) {
             optimizer_critic_weight_step_0[0] = add_1;
         }
     } else if (task < 22) {
-        float *const task_counts_0 = (float *)(arena + 197184); /* [2] */
+        float *const task_counts_0 = (float *)(arena + 197312); /* [2] */
         {
             TB_BATCHES(batch, 1, 1, false, 0, 2) {
                 TB_CELLS_OF(batch) cells_0;
@@ -5755,50 +5749,50 @@ TB_KERNEL(tb_train_10_tensors, 256) {
         }
     };
     {
-        float *const counters = (float *)(arena + 197184);
+        float *const counters = (float *)(arena + 197312);
         const int task = tb_take_task(counters);
         if (task < 42) {
             {
-                float *const task_counts_0 = (float *)(arena + 197184); /* [2] */
+                float *const task_counts_0 = (float *)(arena + 197312); /* [2] */
                 tb_await_tasks(task_counts_0, 0);
                 tb_barrier();
             }
             if (task < 4) {
-                float *const d_body_2_1_gates_0 = (float *)(arena + 193152); /* [96] */
+                float *const d_body_2_1_gates_0 = (float *)(arena + 193280); /* [96] */
                 float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
                 float *const staging_0 = (float *)(shared + 0);
-                float *const d_body_1_bias_0 = (float *)(arena + 185984); /* [1][32] */
+                float *const d_body_1_bias_0 = (float *)(arena + 186112); /* [1][32] */
                 product0(d_body_2_1_gates_0, body_2_1_gates_weight_0, staging_0, d_body_1_bias_0, task - 0);
             } else if (task < 16) {
-                float *const d_body_2_1_gates_0 = (float *)(arena + 193152); /* [96] */
+                float *const d_body_2_1_gates_0 = (float *)(arena + 193280); /* [96] */
                 float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
                 float *const staging_0 = (float *)(shared + 0);
-                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 526208); /* [96][32] */
+                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 526336); /* [96][32] */
                 product1(d_body_2_1_gates_0, body_1_bias_0, staging_0, d_body_2_1_gates_weight_0, task - 4);
             } else if (task < 18) {
                 float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-                float *const d_body_2_1_gates_0 = (float *)(arena + 193536); /* [4][96] */
+                float *const d_body_2_1_gates_0 = (float *)(arena + 193664); /* [4][96] */
                 float *const staging_0 = (float *)(shared + 0);
-                float *const d_body_1_weight_0 = (float *)(arena + 186112); /* [32][4] */
+                float *const d_body_1_weight_0 = (float *)(arena + 186240); /* [32][4] */
                 product2(body_2_1_gates_weight_0, d_body_2_1_gates_0, staging_0, d_body_1_weight_0, task - 16);
             } else if (task < 42) {
-                float *const d_body_2_1_gates_0 = (float *)(arena + 193536); /* [4][96] */
+                float *const d_body_2_1_gates_0 = (float *)(arena + 193664); /* [4][96] */
                 float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
                 float *const staging_0 = (float *)(shared + 0);
-                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 538496); /* [96][32] */
+                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 538624); /* [96][32] */
                 product3(d_body_2_1_gates_0, body_1_weight_0, staging_0, d_body_2_1_gates_weight_0, task - 18);
             }
         } else if (task < 47) {
             {
-                float *const task_counts_0 = (float *)(arena + 197184); /* [2] */
+                float *const task_counts_0 = (float *)(arena + 197312); /* [2] */
                 tb_await_tasks(task_counts_0, 42);
                 tb_barrier();
             }
             if (task < 43) {
-                float *const d_body_1_weight_0 = (float *)(arena + 186112); /* [32][4] */
-                float *const d_body_1_weight_1 = (float *)(arena + 195200); /* [32][4] */
-                float *const squares_0 = (float *)(arena + 186624);
-                float *const d_body_1_weight_2 = (float *)(arena + 186688); /* [32][4] */
+                float *const d_body_1_weight_0 = (float *)(arena + 186240); /* [32][4] */
+                float *const d_body_1_weight_1 = (float *)(arena + 195328); /* [32][4] */
+                float *const squares_0 = (float *)(arena + 186752);
+                float *const d_body_1_weight_2 = (float *)(arena + 186816); /* [32][4] */
                 {
                     float total = tb_no_terms(TB_SUM);
                     TB_BATCHES(batch, 1, 1, false, 0, 128) {
@@ -5816,10 +5810,10 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     tb_total(squares_0, total, TB_SUM);
                 }
             } else if (task < 44) {
-                float *const d_body_1_bias_0 = (float *)(arena + 185984); /* [1][32] */
-                float *const d_body_1_bias_1 = (float *)(arena + 195072); /* [32] */
-                float *const sum_0 = (float *)(arena + 187200);
-                float *const d_body_1_bias_2 = (float *)(arena + 187264); /* [32] */
+                float *const d_body_1_bias_0 = (float *)(arena + 186112); /* [1][32] */
+                float *const d_body_1_bias_1 = (float *)(arena + 195200); /* [32] */
+                float *const sum_0 = (float *)(arena + 187328);
+                float *const d_body_1_bias_2 = (float *)(arena + 187392); /* [32] */
                 {
                     float total = tb_no_terms(TB_SUM);
                     TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -5837,10 +5831,10 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     tb_total(sum_0, total, TB_SUM);
                 }
             } else if (task < 47) {
-                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 526208); /* [96][32] */
-                float *const d_body_2_1_gates_weight_1 = (float *)(arena + 538496); /* [96][32] */
-                float *const sum_parts_0 = (float *)(arena + 187392); /* [3] */
-                float *const d_body_2_1_gates_weight_2 = (float *)(arena + 550784); /* [96][32] */
+                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 526336); /* [96][32] */
+                float *const d_body_2_1_gates_weight_1 = (float *)(arena + 538624); /* [96][32] */
+                float *const sum_parts_0 = (float *)(arena + 187520); /* [3] */
+                float *const d_body_2_1_gates_weight_2 = (float *)(arena + 550912); /* [96][32] */
                 {
                     float total = tb_no_terms(TB_SUM);
                     TB_BATCHES(batch, 4, 1, true, (task - 44) * 1024, tb_least((task - 44) * 1024 + 1024, 3072)) {
@@ -5860,8 +5854,8 @@ TB_KERNEL(tb_train_10_tensors, 256) {
             }
         } else if (task < 56) {
             {
-                float *const task_counts_0 = (float *)(arena + 197184); /* [2] */
-                float *const sum_parts_0 = (float *)(arena + 187392); /* [3] */
+                float *const task_counts_0 = (float *)(arena + 197312); /* [2] */
+                float *const sum_parts_0 = (float *)(arena + 187520); /* [3] */
                 float *const sum_0 = (float *)(shared + 0);
                 tb_await_tasks(task_counts_0, 47);
                 tb_barrier();
@@ -5869,21 +5863,21 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                 tb_barrier();
             }
             if (task < 48) {
-                float *const d_body_1_weight_0 = (float *)(arena + 186688); /* [32][4] */
-                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
-                float *const squares_0 = (float *)(arena + 186624);
-                float *const sum_0 = (float *)(arena + 187200);
+                float *const d_body_1_weight_0 = (float *)(arena + 186816); /* [32][4] */
+                float *const d_critic_bias_0 = (float *)(arena + 185984); /* [1] */
+                float *const squares_0 = (float *)(arena + 186752);
+                float *const sum_0 = (float *)(arena + 187328);
                 float *const sum_1 = (float *)(shared + 0);
-                float *const sum_2 = (float *)(arena + 196032);
-                float *const sum_3 = (float *)(arena + 196160);
-                float *const sum_4 = (float *)(arena + 196352);
+                float *const sum_2 = (float *)(arena + 196160);
+                float *const sum_3 = (float *)(arena + 196288);
+                float *const sum_4 = (float *)(arena + 196480);
                 float *const optimizer_body_1_weight_m_0 = (float *)(arena + 52416); /* variable [32][4] */
                 float *const optimizer_body_1_weight_v_0 = (float *)(arena + 52992); /* variable [32][4] */
                 float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
                 int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
                 int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
                 float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
-                int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 196416);
+                int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 196544);
                 {
                     TB_BATCHES(batch, 1, 1, false, 0, 128) {
                         const auto read_0 = batch.read(d_body_1_weight_0);
@@ -5905,8 +5899,8 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                         const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_1 - far_0);
                         const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
                         const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
-                        const TbVec float_0 = tb_splat((float)(optimizer_body_1_weight_step_0[0] + 1LL));
-                        const TbVec mul_1 = 0.5f * float_0;
+                        const TbVec cast_0 = tb_splat((float)(optimizer_body_1_weight_step_0[0] + 1LL));
+                        const TbVec mul_1 = 0.5f * cast_0;
                         const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
                         const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
                         const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
@@ -5932,21 +5926,21 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     }
                 }
             } else if (task < 49) {
-                float *const d_body_1_bias_0 = (float *)(arena + 187264); /* [32] */
-                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
-                float *const squares_0 = (float *)(arena + 186624);
-                float *const sum_0 = (float *)(arena + 187200);
+                float *const d_body_1_bias_0 = (float *)(arena + 187392); /* [32] */
+                float *const d_critic_bias_0 = (float *)(arena + 185984); /* [1] */
+                float *const squares_0 = (float *)(arena + 186752);
+                float *const sum_0 = (float *)(arena + 187328);
                 float *const sum_1 = (float *)(shared + 0);
-                float *const sum_2 = (float *)(arena + 196032);
-                float *const sum_3 = (float *)(arena + 196160);
-                float *const sum_4 = (float *)(arena + 196352);
+                float *const sum_2 = (float *)(arena + 196160);
+                float *const sum_3 = (float *)(arena + 196288);
+                float *const sum_4 = (float *)(arena + 196480);
                 float *const optimizer_body_1_bias_m_0 = (float *)(arena + 52096); /* variable [32] */
                 float *const optimizer_body_1_bias_v_0 = (float *)(arena + 52288); /* variable [32] */
                 float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
                 int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
                 int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
                 float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
-                int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 196544);
+                int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 196672);
                 {
                     TB_BATCHES(batch, 1, 1, false, 0, 32) {
                         const auto read_0 = batch.read(d_body_1_bias_0);
@@ -5994,21 +5988,21 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     }
                 }
             } else if (task < 52) {
-                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 550784); /* [96][32] */
-                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
-                float *const squares_0 = (float *)(arena + 186624);
-                float *const sum_0 = (float *)(arena + 187200);
+                float *const d_body_2_1_gates_weight_0 = (float *)(arena + 550912); /* [96][32] */
+                float *const d_critic_bias_0 = (float *)(arena + 185984); /* [1] */
+                float *const squares_0 = (float *)(arena + 186752);
+                float *const sum_0 = (float *)(arena + 187328);
                 float *const sum_1 = (float *)(shared + 0);
-                float *const sum_2 = (float *)(arena + 196032);
-                float *const sum_3 = (float *)(arena + 196160);
-                float *const sum_4 = (float *)(arena + 196352);
+                float *const sum_2 = (float *)(arena + 196160);
+                float *const sum_3 = (float *)(arena + 196288);
+                float *const sum_4 = (float *)(arena + 196480);
                 float *const optimizer_body_2_1_gates_weight_m_0 = (float *)(arena + 53504); /* variable [96][32] */
                 float *const optimizer_body_2_1_gates_weight_v_0 = (float *)(arena + 65856); /* variable [96][32] */
                 float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
                 int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
                 int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
                 float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
-                int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 196672);
+                int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 196800);
                 {
                     TB_BATCHES(batch, 4, 1, true, (task - 49) * 1024, tb_least((task - 49) * 1024 + 1024, 3072)) {
                         const auto read_0 = batch.read(d_body_2_1_gates_weight_0);
@@ -6030,8 +6024,8 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                         const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_1 - far_0);
                         const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
                         const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
-                        const TbVec float_0 = tb_splat((float)(optimizer_body_2_1_gates_weight_step_0[0] + 1LL));
-                        const TbVec mul_1 = 0.5f * float_0;
+                        const TbVec cast_0 = tb_splat((float)(optimizer_body_2_1_gates_weight_step_0[0] + 1LL));
+                        const TbVec mul_1 = 0.5f * cast_0;
                         const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
                         const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
                         const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
@@ -6057,21 +6051,21 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     }
                 }
             } else if (task < 53) {
-                float *const d_actor_weight_0 = (float *)(arena + 195776); /* [2][32] */
-                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
-                float *const squares_0 = (float *)(arena + 186624);
-                float *const sum_0 = (float *)(arena + 187200);
+                float *const d_actor_weight_0 = (float *)(arena + 195904); /* [2][32] */
+                float *const d_critic_bias_0 = (float *)(arena + 185984); /* [1] */
+                float *const squares_0 = (float *)(arena + 186752);
+                float *const sum_0 = (float *)(arena + 187328);
                 float *const sum_1 = (float *)(shared + 0);
-                float *const sum_2 = (float *)(arena + 196032);
-                float *const sum_3 = (float *)(arena + 196160);
-                float *const sum_4 = (float *)(arena + 196352);
+                float *const sum_2 = (float *)(arena + 196160);
+                float *const sum_3 = (float *)(arena + 196288);
+                float *const sum_4 = (float *)(arena + 196480);
                 float *const optimizer_actor_weight_m_0 = (float *)(arena + 51520); /* variable [2][32] */
                 float *const optimizer_actor_weight_v_0 = (float *)(arena + 51840); /* variable [2][32] */
                 float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
                 int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
                 int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
                 float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
-                int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 196800);
+                int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 196928);
                 {
                     TB_BATCHES(batch, 1, 1, false, 0, 64) {
                         const auto read_0 = batch.read(d_actor_weight_0);
@@ -6093,8 +6087,8 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                         const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_1 - far_0);
                         const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
                         const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
-                        const TbVec float_0 = tb_splat((float)(optimizer_actor_weight_step_0[0] + 1LL));
-                        const TbVec mul_1 = 0.5f * float_0;
+                        const TbVec cast_0 = tb_splat((float)(optimizer_actor_weight_step_0[0] + 1LL));
+                        const TbVec mul_1 = 0.5f * cast_0;
                         const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
                         const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
                         const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
@@ -6120,21 +6114,21 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     }
                 }
             } else if (task < 54) {
-                float *const d_actor_bias_0 = (float *)(arena + 196096); /* [2] */
-                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
-                float *const squares_0 = (float *)(arena + 186624);
-                float *const sum_0 = (float *)(arena + 187200);
+                float *const d_actor_bias_0 = (float *)(arena + 196224); /* [2] */
+                float *const d_critic_bias_0 = (float *)(arena + 185984); /* [1] */
+                float *const squares_0 = (float *)(arena + 186752);
+                float *const sum_0 = (float *)(arena + 187328);
                 float *const sum_1 = (float *)(shared + 0);
-                float *const sum_2 = (float *)(arena + 196032);
-                float *const sum_3 = (float *)(arena + 196160);
-                float *const sum_4 = (float *)(arena + 196352);
+                float *const sum_2 = (float *)(arena + 196160);
+                float *const sum_3 = (float *)(arena + 196288);
+                float *const sum_4 = (float *)(arena + 196480);
                 float *const optimizer_actor_bias_m_0 = (float *)(arena + 51328); /* variable [2] */
                 float *const optimizer_actor_bias_v_0 = (float *)(arena + 51456); /* variable [2] */
                 float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
                 int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
                 int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
                 float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
-                int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 196928);
+                int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 197056);
                 {
                     TB_BATCHES(batch, 1, 1, false, 0, 2) {
                         const auto read_0 = batch.read(d_actor_bias_0);
@@ -6182,21 +6176,21 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     }
                 }
             } else if (task < 55) {
-                float *const d_critic_weight_0 = (float *)(arena + 196224); /* [1][32] */
-                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
-                float *const squares_0 = (float *)(arena + 186624);
-                float *const sum_0 = (float *)(arena + 187200);
+                float *const d_critic_weight_0 = (float *)(arena + 196352); /* [1][32] */
+                float *const d_critic_bias_0 = (float *)(arena + 185984); /* [1] */
+                float *const squares_0 = (float *)(arena + 186752);
+                float *const sum_0 = (float *)(arena + 187328);
                 float *const sum_1 = (float *)(shared + 0);
-                float *const sum_2 = (float *)(arena + 196032);
-                float *const sum_3 = (float *)(arena + 196160);
-                float *const sum_4 = (float *)(arena + 196352);
+                float *const sum_2 = (float *)(arena + 196160);
+                float *const sum_3 = (float *)(arena + 196288);
+                float *const sum_4 = (float *)(arena + 196480);
                 float *const optimizer_critic_weight_m_0 = (float *)(arena + 78336); /* variable [1][32] */
                 float *const optimizer_critic_weight_v_0 = (float *)(arena + 78528); /* variable [1][32] */
                 float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
                 int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
                 int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
                 float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
-                int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 197056);
+                int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 197184);
                 {
                     TB_BATCHES(batch, 1, 1, false, 0, 32) {
                         const auto read_0 = batch.read(d_critic_weight_0);
@@ -6218,8 +6212,8 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                         const TbVec add_0 = tb_where(far_0, tb_splat(1.0f), tb_splat(0.0f)) + (fma_1 - far_0);
                         const TbVec value_0 = add_0 * tb_splat(setting_lr_0[0]);
                         const TbVec fnma_0 = tb_fnma(value_0, tb_splat(0.0f), tb_splat(1.0f));
-                        const TbVec float_0 = tb_splat((float)(optimizer_critic_weight_step_0[0] + 1LL));
-                        const TbVec mul_1 = 0.5f * float_0;
+                        const TbVec cast_0 = tb_splat((float)(optimizer_critic_weight_step_0[0] + 1LL));
+                        const TbVec mul_1 = 0.5f * cast_0;
                         const TbVec half_0 = tb_tanh(mul_1 * -0.105360515f);
                         const TbVec rate_0 = value_0 / ((2.0f * half_0) / (half_0 - 1.0f));
                         const TbVec half_1 = tb_tanh(mul_1 * -0.0010005003f);
@@ -6245,13 +6239,13 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                     }
                 }
             } else if (task < 56) {
-                float *const d_critic_bias_0 = (float *)(arena + 185856); /* [1] */
-                float *const squares_0 = (float *)(arena + 186624);
-                float *const sum_0 = (float *)(arena + 187200);
+                float *const d_critic_bias_0 = (float *)(arena + 185984); /* [1] */
+                float *const squares_0 = (float *)(arena + 186752);
+                float *const sum_0 = (float *)(arena + 187328);
                 float *const sum_1 = (float *)(shared + 0);
-                float *const sum_2 = (float *)(arena + 196032);
-                float *const sum_3 = (float *)(arena + 196160);
-                float *const sum_4 = (float *)(arena + 196352);
+                float *const sum_2 = (float *)(arena + 196160);
+                float *const sum_3 = (float *)(arena + 196288);
+                float *const sum_4 = (float *)(arena + 196480);
                 float *const optimizer_critic_bias_m_0 = (float *)(arena + 78144); /* variable [1] */
                 float *const fma_0 = (float *)(shared + 16); /* [1] */
                 float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
@@ -6261,7 +6255,7 @@ TB_KERNEL(tb_train_10_tensors, 256) {
                 int64_t *const run_iterations_0 = (int64_t *)(arena + 86016); /* variable */
                 float *const setting_lr_0 = (float *)(arena + 86208); /* variable */
                 int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-                int64_t *const add_0 = (int64_t *)(arena + 195712);
+                int64_t *const add_0 = (int64_t *)(arena + 195840);
                 TB_ONE_ELEMENT(f, 0) {
                     const TbVec d_critic_bias_1 = tb_splat(d_critic_bias_0[0]);
                     const TbVec mul_0 = d_critic_bias_1 * 9.536743e-07f;
@@ -6361,7 +6355,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
         }
     } else if (task < 2) {
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-        float *const non_finite_critic_bias_0 = (float *)(arena + 185664); /* variable */
+        float *const non_finite_critic_bias_0 = (float *)(arena + 185792); /* variable */
         TB_ONE_ELEMENT(f, 0) {
             const TbVec mul_0 = tb_splat(critic_bias_0[0]) * 9.094947e-13f;
             non_finite_critic_bias_0[0] = mul_0;
@@ -6369,7 +6363,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
     } else if (task < 3) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const non_finite_body_1_weight_0 = (float *)(arena + 185536); /* variable */
+        float *const non_finite_body_1_weight_0 = (float *)(arena + 185664); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 128) {
@@ -6388,7 +6382,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
     } else if (task < 4) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const non_finite_body_1_bias_0 = (float *)(arena + 185472); /* variable */
+        float *const non_finite_body_1_bias_0 = (float *)(arena + 185600); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -6407,7 +6401,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
     } else if (task < 5) {
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const non_finite_body_2_1_gates_weight_0 = (float *)(arena + 185600); /* variable */
+        float *const non_finite_body_2_1_gates_weight_0 = (float *)(arena + 185728); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 4, 3, true, 0, 3072) {
@@ -6426,7 +6420,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
     } else if (task < 6) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const non_finite_actor_weight_0 = (float *)(arena + 185408); /* variable */
+        float *const non_finite_actor_weight_0 = (float *)(arena + 185536); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 64) {
@@ -6445,7 +6439,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
     } else if (task < 7) {
         float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const non_finite_actor_bias_0 = (float *)(arena + 185344); /* variable */
+        float *const non_finite_actor_bias_0 = (float *)(arena + 185472); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 2) {
@@ -6464,7 +6458,7 @@ TB_KERNEL(tb_train_11_tensors, 256) {
     } else if (task < 8) {
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
         float *const sum_0 = (float *)(shared + 0);
-        float *const non_finite_critic_weight_0 = (float *)(arena + 185728); /* variable */
+        float *const non_finite_critic_weight_0 = (float *)(arena + 185856); /* variable */
         {
             float total = tb_no_terms(TB_SUM);
             TB_BATCHES(batch, 1, 1, false, 0, 32) {
@@ -6611,22 +6605,22 @@ TB_KERNEL(tb_evaluate_1_tensors, 256) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const staging_0 = (float *)(shared + 0);
-        float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 185984); /* [96] */
         product0(body_1_bias_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0);
     } else if (task < 2) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 186240); /* [32][16] */
+        float *const body_1_weight_packed_0 = (float *)(arena + 186368); /* [32][16] */
         tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
         float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 188288); /* [16][32] */
+        float *const actor_weight_packed_0 = (float *)(arena + 188416); /* [16][32] */
         tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
     } else if (task < 4) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
         float *const staging_0 = (float *)(shared + 1536);
         float *const body_2_1_gates_0 = (float *)(shared + 0); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 190336); /* [96][16] */
+        float *const body_2_1_gates_packed_0 = (float *)(arena + 190464); /* [96][16] */
         product1(body_1_weight_0, body_2_1_gates_weight_0, staging_0, body_2_1_gates_0);
         tb_barrier();
         tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
@@ -6652,11 +6646,11 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
     int64_t *const evaluate_round_0 = (int64_t *)(arena + 184576); /* variable */
-    float *const body_1_weight_packed_0 = (float *)(arena + 186240); /* [32][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 190336); /* [96][16] */
-    float *const body_2_1_gates_0 = (float *)(arena + 185856); /* [96] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 186368); /* [32][16] */
+    float *const body_2_1_gates_packed_0 = (float *)(arena + 190464); /* [96][16] */
+    float *const body_2_1_gates_0 = (float *)(arena + 185984); /* [96] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 188288); /* [16][32] */
+    float *const actor_weight_packed_0 = (float *)(arena + 188416); /* [16][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const evaluate_greedy_0 = (float *)(arena + 85952); /* variable */
     float *const evaluate_action_0 = (float *)(arena + 86272); /* variable [256][32] */
@@ -6667,7 +6661,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
     float *const body_2_1_state_1_1 = (float *)(shared + 0); /* [32][LANES], permuted */
     float *const running_carry_0 = (float *)(shared + 9472); /* [1][LANES], permuted */
     float *const state_carry_0 = (float *)(shared + 6144); /* [32][LANES], permuted */
-    float *const starts_0 = (float *)(shared + 9536); /* [1][LANES], permuted */
+    float *const first_0 = (float *)(shared + 9536); /* [1][LANES], permuted */
     float *const random_0 = (float *)(shared + 9408); /* [2][LANES], permuted */
     float *const raw_0 = (float *)(shared + 3072); /* [4][LANES], permuted */
     float *const body_1_0 = (float *)(shared + 7168); /* [32][LANES], permuted */
@@ -6716,15 +6710,16 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
         TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
             TB_CELLS(f, 1) {
-                const TbVec starts_1 = 1.0f - TB_CELL(running_carry_0, 0);
-                TB_CELL(starts_0, 0) = starts_1;
+                const TbVec first_1 = 1.0f - TB_CELL(running_carry_0, 0);
+                TB_CELL(first_0, 0) = first_1;
             }
             TB_CELLS(f, 2) {
-                const TbVec random_1 = tb_random(run_seed_0[0], 0xfd97aaeau, evaluate_round_0[0] * 32, tb_splat(t), tb_count_from(tile.first + r), tb_splat(f));
+                const TbVec row_0 = tb_count_from(tile.first + r);
+                const TbVec random_1 = tb_random(run_seed_0[0], 0xfd97aaeau, evaluate_round_0[0] * 32, tb_splat(t), row_0, tb_splat(f));
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, raw_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 185792), evaluate_round_0[0] * 32 + t);
+            tb_observe(tile, raw_0, env_state_near_0, TB_NONE, (int64_t *)(arena + 185920), evaluate_round_0[0] * 32 + t);
             tb_barrier();
             tb_matmul(tile, body_1_0, raw_0, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
             tb_matmul(tile, matmul_0, raw_0, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
@@ -6737,7 +6732,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
             TB_CELLS(f, 32) {
                 const TbVec hidden_0 = TB_CELL(add_0, f);
                 const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec memory_0 = tb_where(TB_CELL(starts_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
+                const TbVec memory_0 = tb_where(TB_CELL(first_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
                 const TbVec gap_0 = candidate_0 - memory_0;
                 const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(add_0, 32 + f)), gap_0, memory_0);
                 const TbVec x_0 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
@@ -6830,7 +6825,7 @@ TB_KERNEL(tb_evaluate_2_rollout, 256) {
                 TB_CELL(action_0, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 185792), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
+            tb_step(tile, all_0, env_state_near_0, action_0, (int64_t *)(arena + 185920), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
@@ -6880,63 +6875,12 @@ TB_KERNEL(tb_evaluate_3_tensors, 256) {
 }
 
 /*
- * Spec lines: 18
+ * Spec lines: 7-9
  * Cut: it begins the entry
- * Tasks: 32, each a block of 32 threads
- * Schedule: values=tiles axis=rows lanes=8 weights=streamed span=1 threads=32 tasks=32
- * Tiles: 32, each 8 rows by 1 steps of a rollout of 256 by 1
- * A task's memory: 192 B shared, 0 B of workspace
- * Cost: 256 FLOP, 11.3 kB, an estimated 2.42 us
- */
-TB_KERNEL(tb_init_1_rollout, 32) {
-    TB_KERNEL_BEGIN(32);
-    enum { LANES = 8 };
-    TB_TASK_MEMORY(192, 0, 0);
-    char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
-    float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
-    float *const all_0 = (float *)(shared + 0); /* [1][LANES], permuted */
-    float *const reset_0 = (float *)(shared + 64); /* [1][LANES], permuted */
-    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES], permuted */
-    float *const sub_0 = (float *)(shared + 0); /* [1][LANES], permuted */
-
-    TB_ROLLED
-    for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
-        const int index = first + nth;
-        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, nth == 0);
-        const int start = 0;
-        TB_ROLLED
-        for (int t = start; t < start + 1; t += 1) {
-            TB_CELLS(f, 1) {
-                TB_CELL(all_0, 0) = tb_splat(1.0f);
-            }
-            tb_barrier();
-            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
-            tb_barrier();
-            TB_CELLS(f, 1) {
-                const TbVec reset_1 = TB_CELL(reset_0, 0);
-                TB_CELL(last_reset_0, 0) = reset_1;
-            }
-            tb_barrier();
-        }
-        TB_CELLS(f, 1) {
-            const TbVec sub_1 = 1.0f - TB_CELL(last_reset_0, 0);
-            TB_CELL(sub_0, 0) = sub_1;
-        }
-        tb_barrier();
-        tb_write(tile, rollout_running_0, sub_0, 1, 1, 0, 1);
-        tb_barrier();
-    }
-    TB_KERNEL_END();
-}
-
-/*
- * Spec lines: 7-9, 18
- * Cut: it has no rows, and the kernel before has
  * Tasks: 9, each a block of 256 threads
  * Cost: 6.5 kFLOP, 13.3 kB, an estimated 2.76 us
  */
-TB_KERNEL(tb_init_2_tensors, 256) {
+TB_KERNEL(tb_init_1_tensors, 256) {
     TB_KERNEL_BEGIN(256);
     if (task < 1) {
         int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
@@ -7036,6 +6980,57 @@ TB_KERNEL(tb_init_2_tensors, 256) {
             const TbVec fma_0 = tb_fma(random_0, tb_splat(0.03535534f), tb_splat(-0.01767767f));
             critic_bias_0[0] = fma_0;
         }
+    }
+    TB_KERNEL_END();
+}
+
+/*
+ * Spec lines: 18
+ * Cut: it has rows, and the kernel before has none
+ * Tasks: 32, each a block of 32 threads
+ * Schedule: values=tiles axis=rows lanes=8 weights=streamed span=1 threads=32 tasks=32
+ * Tiles: 32, each 8 rows by 1 steps of a rollout of 256 by 1
+ * A task's memory: 192 B shared, 0 B of workspace
+ * Cost: 256 FLOP, 11.3 kB, an estimated 2.42 us
+ */
+TB_KERNEL(tb_init_2_rollout, 32) {
+    TB_KERNEL_BEGIN(32);
+    enum { LANES = 8 };
+    TB_TASK_MEMORY(192, 0, 0);
+    char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
+    int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
+    float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
+    float *const all_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+    float *const reset_0 = (float *)(shared + 64); /* [1][LANES], permuted */
+    float *const last_reset_0 = (float *)(shared + 128); /* [1][LANES], permuted */
+    float *const sub_0 = (float *)(shared + 0); /* [1][LANES], permuted */
+
+    TB_ROLLED
+    for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
+        const int index = first + nth;
+        const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, nth == 0);
+        const int start = 0;
+        TB_ROLLED
+        for (int t = start; t < start + 1; t += 1) {
+            TB_CELLS(f, 1) {
+                TB_CELL(all_0, 0) = tb_splat(1.0f);
+            }
+            tb_barrier();
+            tb_reset(tile, reset_0, tb_env_of_lane(env_state_0, tile.first), all_0, run_seed_0[0], 0x9517d021u, 0LL * 1 + t);
+            tb_barrier();
+            TB_CELLS(f, 1) {
+                const TbVec reset_1 = TB_CELL(reset_0, 0);
+                TB_CELL(last_reset_0, 0) = reset_1;
+            }
+            tb_barrier();
+        }
+        TB_CELLS(f, 1) {
+            const TbVec sub_1 = 1.0f - TB_CELL(last_reset_0, 0);
+            TB_CELL(sub_0, 0) = sub_1;
+        }
+        tb_barrier();
+        tb_write(tile, rollout_running_0, sub_0, 1, 1, 0, 1);
+        tb_barrier();
     }
     TB_KERNEL_END();
 }
