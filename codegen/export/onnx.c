@@ -129,7 +129,7 @@ static bool is_zero(const Lowering *lowering, const TbNode *node) {
 }
 
 /* where(x <= 0, 0, x) */
-static bool rectifies(const Lowering *lowering, const TbNode *node) {
+static bool clips_at_zero(const Lowering *lowering, const TbNode *node) {
     const TbNode *test = tb_source_arg(node, 0);
     return node->map == TB_MAP_WHERE && tb_is_map(test, TB_MAP_LE) && is_zero(lowering, tb_source_arg(test, 1)) &&
            is_zero(lowering, tb_source_arg(node, 1)) && tb_source_arg(test, 0) == tb_source_arg(node, 2);
@@ -163,13 +163,14 @@ static TbOnnxValue lower_map(TbOnnx *onnx, Lowering *lowering, const TbNode *nod
     TbOnnxValue biased;
     if (add_as_bias(onnx, lowering, node, &biased)) return biased;
     Walk walk = choose_walk(lowering, node);
-    bool is_relu = rectifies(lowering, node);
-    TbOnnxNode made = {.type = is_relu ? "Relu" : map->in_onnx};
+    bool clips = clips_at_zero(lowering, node);
+    TbOnnxNode made = {.type = clips ? "Clip" : map->in_onnx};
     TbShape reached = TB_SCALAR;
     if (node->map == TB_MAP_FMOD) made.attributes[0] = (TbOnnxAttribute){"fmod", .numbers = {1}};
-    for (int i = 0; i < (is_relu ? 1 : node->args.count); i++)
-        made.inputs[i] = operand(onnx, lowering, tb_source_arg(node, is_relu ? 2 : i), &walk, &reached);
-    if (node->map == TB_MAP_WHERE && !is_relu)
+    for (int i = 0; i < (clips ? 1 : node->args.count); i++)
+        made.inputs[i] = operand(onnx, lowering, tb_source_arg(node, clips ? 2 : i), &walk, &reached);
+    if (clips) made.inputs[1] = tb_onnx_floats(onnx, "zero", TB_SCALAR, (double[]){0});
+    if (node->map == TB_MAP_WHERE && !clips)
         made.inputs[0] = TB_NODE_WITH("Cast", made.inputs[0], "to", {TB_ONNX_BOOL});
     const char *result = tb_onnx_node(onnx, made);
     if (map->kind == TB_COMPARISON_MAP) result = TB_NODE_WITH("Cast", result, "to", {TB_ONNX_FLOAT});

@@ -1,7 +1,7 @@
 /* Seeded random programs agree across the interpreter, unfused, fused and simulated CUDA.
  *
  * To try other programs, give a range and any overrides: build/tests/compiler/program_test 100 120 "length=3".
- * A further argument, such as "*ranks", chooses among the tests. */
+ * A last argument, such as "*ranks", chooses among the tests, with a range or without. */
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -50,7 +50,7 @@ static const Programs SCANS = {18, 19, "scans=true"};
 static const Programs LONG_SCANS = {18, 19, "scans=true horizon=144"};
 
 static const Programs SCHEMES = {1, 1, "schemes=true"};
-static const Programs LAYERS = {16, 16, "layers=true"}, SCANNED_LAYERS = {2, 2, "layers=true scans=true"};
+static const Programs LAYERS = {8, 8, "layers=true"}, SCANNED_LAYERS = {4, 4, "layers=true scans=true"};
 static const Programs HISTORIES = {8, 8, "histories=true"}, SCANNED_HISTORIES = {8, 8, "histories=true scans=true"};
 static const Programs AGENTS = {1, 1, "agents=3 length=3"}, TEAMS = {4, 4, "agents=3 length=3 teams=true"};
 static const Programs PICKS = {1, 24, "picks=true"};
@@ -183,10 +183,15 @@ static void along_time(void **state) {
 }
 
 /* At these sizes it is mostly cheaper to have steps in the lanes. */
-static const char BY_ROWS[] = "axis=rows";
+static const char BY_ROWS[] = "axis=rows", BY_TIME[] = "axis=time";
 
 static Way by_rows(Way way) {
     way.flags = tb_format("%s %s", way.flags, tb_test_prefer(BY_ROWS));
+    return way;
+}
+
+static Way by_time(Way way) {
+    way.flags = tb_format("%s %s", way.flags, tb_test_prefer(BY_TIME));
     return way;
 }
 
@@ -194,14 +199,14 @@ static void with_windows_and_lookups(void **state) {
     bool cpu = tb_test_device(state) == TB_ON_CPU;
     assert_agreement(LAYERS, by_rows(cpu ? FUSED_QUICKLY : CUDA_BF16));
     assert_agreement(LAYERS, cpu ? FUSED_QUICKLY : CUDA);
-    assert_agreement(SCANNED_LAYERS, cpu ? FUSED_QUICKLY : CUDA_BF16);
+    assert_agreement(SCANNED_LAYERS, by_time(cpu ? FUSED_QUICKLY : CUDA_BF16));
     if (cpu) assert_agreement((Programs){10, 10, LAYERS.overrides}, CPU_BF16);
 }
 
 static void with_histories(void **state) {
     bool cpu = tb_test_device(state) == TB_ON_CPU;
     assert_agreement(HISTORIES, by_rows(cpu ? FUSED_QUICKLY : CUDA));
-    assert_agreement(SCANNED_HISTORIES, cpu ? FUSED_QUICKLY : CUDA_BF16);
+    assert_agreement(SCANNED_HISTORIES, by_time(cpu ? FUSED_QUICKLY : CUDA_BF16));
     if (cpu) assert_agreement((Programs){12, 12, "histories=true scans=true horizon=150"}, FUSED_QUICKLY);
 }
 
@@ -358,12 +363,13 @@ static void the_ordinary_programs_reach_the_hard_cases(void **state) {
     survey(stress, LONG_SCANS, NULL);
     survey(stress, LAYERS, NULL);
     survey(stress, LAYERS, BY_ROWS);
-    survey(stress, SCANNED_LAYERS, NULL);
+    survey(stress, SCANNED_LAYERS, BY_TIME);
     for (const Stress *seen = stress; seen < stress + 2; seen++) {
         assert_true(seen->several_tiles && seen->ragged_tile && seen->workspace && seen->pieces);
         assert_true(seen->time_split && seen->both_directions && seen->nested_loops && seen->two_rollouts);
         assert_true(seen->coupled_scans && seen->chunks);
-        assert_true(seen->windows[0] && seen->windows[1] && seen->scatter_adds[0] && seen->scatter_adds[1]);
+        assert_true(seen->windows[0] && seen->windows[1]);
+        assert_true(seen->scatter_adds[0] && seen->scatter_adds[1]);
     }
 }
 
@@ -414,5 +420,6 @@ int main(int count, char **arguments) {
         cmocka_unit_test(on_every_architecture_fused_and_not),
         cmocka_unit_test(many_more),
     };
+    if (count == 2) cmocka_set_test_filter(arguments[1]);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -51,7 +51,7 @@ static void convolutions_become_conv_nodes(void **state) {
     (void)state;
     json_t *results = expect_the_trainer("convolutional", 0);
     assert_int_equal(count_of(results, "Conv"), 8);
-    assert_int_equal(count_of(results, "Relu"), 1);
+    assert_int_equal(count_of(results, "Clip"), 1);
     assert_int_equal(count_of(results, "MaxPool"), 3);
     assert_int_equal(count_of(results, "AveragePool"), 2);
     assert_string_equal(tb_test_string(results, "inputs"), "obs legal"); /* and no noise for the Dropout */
