@@ -18,6 +18,7 @@ sources:close()
 -- A spec names its parts with globals, which the compiler reads (131 is a global that is set and never read).
 local spec = { globals = library, allow_defined = true, ignore = { "131" } }
 files["specs/*.lua"] = spec
+files["specs/agents/*.lua"] = spec
 files["specs/template/*.lua"] = spec
 files["tests/**/*.lua"] = spec
 files["tests/runner/*.lua"] = { allow_defined = false }

@@ -91,7 +91,11 @@ if toolkit then
   common = join(common, "-DTB_HAVE_CUDA=1", define_string("TB_CUDA_HOME", toolkit.home))
   if toolkit.home ~= "/usr" then common = join(common, "-isystem", toolkit.home .. "/include") end
 end
-local codegen_flags = { "-O2", "-Icodegen", "-Iruntime/include", "-isystem", "/usr/include/lua5.4" }
+-- Sections let each of the many test programs leave out what it does not call.
+local codegen_flags = {
+  "-O2", "-ffunction-sections", "-Icodegen", "-Iruntime/include", "-isystem", "/usr/include/lua5.4",
+}
+local runtime_flags = { "-O2", "-ffunction-sections", "-fPIC", "-Iruntime", "-Iruntime/include" }
 local test_flags = join(codegen_flags, "-Itests", "-Iruntime", "-Icodegen/prelude", "-ffp-contract=off")
 local simulator_flags = {
   "-O3", "-fPIC", "-march=native", "-ffp-contract=off", "-fvisibility=hidden", "-Itests/gpusim",
@@ -101,7 +105,7 @@ local system_libraries = { "-lm", "-ldl", "-lpthread" }
 ---@param source string
 ---@return string[]
 function targets.flags(source)
-  if source:find("^runtime/") then return join(common, "-O2", "-fPIC", "-Iruntime", "-Iruntime/include") end
+  if source:find("^runtime/") then return join(common, runtime_flags) end
   if source:find("^tests/gpusim/") and not source:find("/selftest/") then return join(common, simulator_flags) end
   if source:find("^tests/bench/") then return join(common, codegen_flags, "-march=native", "-ffp-contract=fast") end
   -- Only the environments' tests do enough work of their own to repay the optimiser.
@@ -208,7 +212,7 @@ for _, source in ipairs(filter(sources, "^tests/.*_test%.c$")) do
   local search = "-Wl,-rpath,$ORIGIN/" .. ("../"):rep(#shell.split(source, "/"))
   local of_simulator = source:find("^tests/gpusim/selftest/") ~= nil
   if not of_simulator then
-    link(path, join(objects({ source }), support, libraries, cmocka), { search .. "lib" })
+    link(path, join(objects({ source }), support, libraries, cmocka), { search .. "lib", "-Wl,--gc-sections" })
   elseif toolkit then
     local parts = objects(join(source, filter(sources, "^tests/gpusim/selftest/", "_test%.c$")))
     -- An RPATH, unlike a RUNPATH, wins over a real driver named in LD_LIBRARY_PATH.

@@ -136,7 +136,7 @@ void tb_thread_pool_run(TbThreadPool *pool, TbTask *task, void *context, int cou
     pool->context = context;
     atomic_store_explicit(&pool->unfinished, (unsigned)count, memory_order_relaxed);
     for (int i = 0; i < pool->threads && i < count; i++) {
-        uint64_t share = (uint64_t)((count - 1 - i) / pool->threads + 1);
+        uint64_t share = (uint64_t)((count - 1 - i) / pool->threads) + 1;
         atomic_store_explicit(&pool->workers[i].ticket, share << 32, memory_order_release);
     }
     announce(&pool->started, count - 1);

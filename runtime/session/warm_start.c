@@ -147,8 +147,8 @@ static bool match(WarmStart *start, bool from_zero) {
         if (!*name.text || buffer->kind != TB_STATE) continue;
         if (tb_policy_needs(buffer) || buffer->travel)
             match_buffer(start, buffer, name.text);
-        else
-            find_partner(start, name.text); /* it starts afresh, but is no stranger to the spec */
+        else if (!start->is_checkpoint)
+            find_partner(start, name.text); /* it starts afresh, and the file does not say that its policy needs it */
     }
     for (int i = 0; i < file->tensor_count; i++) {
         const char *name = file->tensors[i].name;

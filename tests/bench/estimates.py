@@ -17,7 +17,8 @@ from workloads import (
 )
 
 HOSTED = ("gym.lua", "gym_sac.lua", "puffer.lua")  # their time is the host's
-SHIPPED = sorted(f"specs/{path.name}" for path in (ROOT / "specs").glob("*.lua") if path.name not in HOSTED)
+SPECS = (path for folder in ("specs", "specs/agents") for path in (ROOT / folder).glob("*.lua"))
+SHIPPED = sorted(str(path.relative_to(ROOT)) for path in SPECS if path.name not in HOSTED)
 
 
 def estimated(shell: Shell, *words: str) -> Iteration:

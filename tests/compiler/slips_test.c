@@ -176,7 +176,7 @@ static const char *call_with_too_many(const char *name) {
         {"reshape", "x, { 4 }, 1"}, {"concat", "{ x }, 1, nil, 1"}, {"Param", "{}, 0, nil, 1"},
         {"Var", "{}, 0, nil, 1"},   {"min", "x, x, nil, x"},        {"max", "x, x, nil, x"},
         {"Sequential", "{}, tanh"}, {"Stack", "1, MinGRU, 4, 4"},   {"assert", "big"},
-        {"Choice", "{ 1 }, 2"},     {"permute", "x, { 1 }, 1"}};
+        {"Choice", "{ 1 }, 2"},     {"permute", "x, { 1 }, 1"},     {"with_running_stats", "tanh, x, x"}};
     for (int i = 0; i < TB_COUNT(variadic); i++)
         if (strcmp(variadic[i][0], name) == 0) return variadic[i][1];
     return NULL;

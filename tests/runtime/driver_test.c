@@ -93,7 +93,7 @@ static void every_failed_call_exits_3_and_leaks_nothing(void **state) {
         if (strstr(CALLS[i], "Event")) uses += fail_in_turn(CALLS[i], "train --stop-after 1 --profile");
         if (strstr(CALLS[i], "DtoD") || strstr(CALLS[i], "Graph") || strstr(CALLS[i], "cuMemAlloc"))
             uses += fail_in_turn(CALLS[i], "train --steps 432"); /* two iterations, and then a burst */
-        if (strstr(CALLS[i], "MemsetD32")) continue; /* which long_loops_test.c fails */
+        if (strstr(CALLS[i], "MemsetD32")) continue;             /* which long_loops_test.c fails */
         if (!uses && !is_rare(CALLS[i]) && !is_for_ranks(CALLS[i])) fail_msg("no run called %s", CALLS[i]);
     }
 }

@@ -16,6 +16,9 @@ local is_held = false
 ---@return any ...
 function with_running_stats(run, ...)
   check.callable(run, "the first argument of with_running_stats")
+  if type(run) == "function" and check.count(...) > core.arity(run) then
+    check.slip("this function takes %d argument(s), and would drop the rest", (core.arity(run)))
+  end
   local outer = is_held
   is_held = true
   local results = table.pack(run(...))

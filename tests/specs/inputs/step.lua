@@ -16,8 +16,8 @@ body = Sequential{
 
 function policy(obs, step) return actor(body(obs, step)), spell(step) end
 
-pool = hp.banks and Pool{ size = 1, banks = 1 } or nil
-rollout = Rollout{ env = env, policy = policy, envs = 6, horizon = hp.horizon, opponents = pool }
+pool = hp.banks and Pool{ size = 1, banks = 1 }
+rollout = Rollout{ env = env, policy = policy, envs = 6, horizon = hp.horizon, opponents = pool or nil }
 
 local function compare(name, b)
   local pi, value = policy(b.obs, b.step)

@@ -212,7 +212,8 @@ TB_INLINE void tb_weight_grad_windows(TbTile tile, float *part, const float *a, 
         const int turn = sharing > 1 ? job / patches : 0;
         const TbPatch patch = {
             tall, wide, job % patches / across * 16 * tall, job % across * 8 * wide, m, n, thread % 32 / 4, thread % 4};
-        float sums[48] = {};
+        float sums[48];
+        TB_EACH(i, 4 * tall * wide) sums[i] = 0;
 #pragma unroll 2
         for (int round = turn < sharing ? turn : tb_rounds(tile, right); round < tb_rounds(tile, right);
              round += sharing)
