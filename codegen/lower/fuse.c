@@ -20,9 +20,11 @@ void tb_end_lowering(TbLowering *lowering) {
     TB_EACH(node, lowering->members) memset(tb_facts(lowering, node), 0, sizeof(TbFacts));
 }
 
-/* Skipping is optional, so it is done only where it is simple: within the condition's own time loop. */
+/* Skipping is optional, so it is done only where it is simple: within the condition's own time loop. A later
+ * kernel reads a guarded result for every step, since it is zero where the guard did not hold. */
 const TbNode *tb_guard_of(const TbLowering *lowering, const TbNode *node) {
-    return lowering->planner->fuse && node->guard && node->guard->group == node->group ? node->guard : NULL;
+    bool skips = lowering->planner->fuse && node->guard && node->guard->group == node->group;
+    return skips && !tb_facts(lowering, node)->outside ? node->guard : NULL;
 }
 
 static bool is_leaf(const TbLowering *lowering, const TbNode *node) {

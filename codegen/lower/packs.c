@@ -6,10 +6,11 @@ enum { PANEL = 16 };
 
 int tb_padded_slices(int size, int slice_width) { return size / slice_width * (int)tb_round_up(slice_width, PANEL); }
 
-/* A wide network's weights are packed as soon as they are known, so that its many kernels share one launch for it. */
+/* Where several kernels multiply, weights are packed as soon as they are known, so that one launch serves them all. */
 static int packing_stage(const TbLowering *lowering, const TbNode *matmul) {
     const TbNode *weights = tb_arg(matmul, 1);
-    if (lowering->planner->cuts[lowering->block->id] < TB_CUTS_LAYERS) return lowering->stage - 1;
+    TbCuts cuts = lowering->planner->cuts[lowering->block->id];
+    if (cuts == TB_CUTS_WHOLE || cuts == TB_CUTS_GRADIENTS) return lowering->stage - 1;
     if (weights->op == TB_OP_LOAD || weights->block != lowering->block) return 0;
     return tb_ready_stage(lowering->planner, weights);
 }

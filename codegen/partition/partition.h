@@ -16,6 +16,7 @@ typedef TB_LIST(TbPack) TbPacks;
 /* How a block is cut into kernels, beside the cuts that it cannot do without. */
 typedef enum {
     TB_CUTS_WHOLE,
+    TB_CUTS_ACTING,    /* a rollout's kernel leaves the products that acting does not need to a later one */
     TB_CUTS_GRADIENTS, /* its large weight gradients have a kernel of their own */
     TB_CUTS_LAYERS,    /* and so has each layer */
     TB_CUTS_PRODUCTS,  /* and the product that gives its input's gradient */
@@ -125,6 +126,10 @@ void tb_assign_stages(TbPlanner *planner);
 static inline TbStageContents *tb_contents(const TbPlanner *planner, const TbBlock *block, int stage) {
     return &planner->contents[block->id][stage];
 }
+
+/* acting.c: a *spare* product is one of a rollout that no action, and so no environment, waits for */
+bool tb_has_spare_products(const TbBlock *block);
+void tb_put_off_spare_products(TbPlanner *planner, const TbBlock *block, TbUnits units, TbGap *gap);
 
 /* wide.c: gives a block's large weight gradients a kernel, and perhaps each of its layers */
 bool tb_has_large_gradient(const TbBlock *block);

@@ -1,5 +1,5 @@
 /* Cuts each block into stages: parameter math, row kernels, parameter math, and so on. Rows move to a later stage only
- * to read a result that crosses rows, to gather from other rows, or between the layers of a wide network. */
+ * to read a result that crosses rows, to gather from other rows, or where the block's choice of cuts says so. */
 #include "partition.h"
 
 /* Unfused, a group has a stage of its own, with room before it for packing and after it for combining. */
@@ -57,7 +57,7 @@ static void find_long_formulas(TbPlanner *planner, const TbBlock *block, Formula
     }
 }
 
-/* A wide network's small sums need no launch between its kernels, if only later stages use them. */
+/* Sums need no launch between the kernels that a block chose to be cut into, if only later stages use them. */
 static void delay_sums(TbPlanner *planner, const TbBlock *block, const bool *leaves, int last) {
     TB_EACH(node, block->nodes)
         if (tb_crosses_rows(node) && !leaves[node->id]) planner->delay[node->id] = last - planner->stage[node->id] - 1;
@@ -77,10 +77,11 @@ static int assign_fused(TbPlanner *planner, const TbBlock *block, const bool *le
             unit.eager |= node->domain && (leaves[node->id] || node->op == TB_OP_LOAD || node->op == TB_OP_LAST);
         TB_PUSH(units, unit);
     }
-    bool is_wide = planner->cuts[block->id] != TB_CUTS_WHOLE;
-    if (is_wide) tb_find_wide_kernels(planner, block, units, stage_gap);
+    TbCuts cuts = planner->cuts[block->id];
+    if (cuts == TB_CUTS_ACTING) tb_put_off_spare_products(planner, block, units, stage_gap);
+    if (cuts >= TB_CUTS_GRADIENTS) tb_find_wide_kernels(planner, block, units, stage_gap);
     int last = tb_place(planner, units, stage_gap, planner->stage);
-    if (is_wide) delay_sums(planner, block, leaves, last);
+    if (cuts != TB_CUTS_WHOLE) delay_sums(planner, block, leaves, last);
     return last;
 }
 

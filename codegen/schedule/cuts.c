@@ -1,33 +1,42 @@
 /* Chooses how each block is cut into kernels, by planning with each kind of cut and taking the cheapest. */
 #include "schedule.h"
 
-static const char *const CUT_WORDS[TB_CUTS_COUNT] = {"cuts=whole", "cuts=gradients", "cuts=layers", "cuts=products"};
+static const char *const CUT_WORDS[TB_CUTS_COUNT] = {"cuts=whole", "cuts=acting", "cuts=gradients", "cuts=layers",
+                                                     "cuts=products"};
 
+typedef TB_LIST(TbCuts) Kinds;
+
+/* A block that has a choice. */
 typedef struct {
     const TbBlock *block;
     TbChoice choice;
-    const char *wanted;
+    Kinds kinds; /* to try */
     TbCuts best;
+    TbSchedule kernels; /* the choices that go with the best */
 } Open;
 typedef TB_LIST(Open) Opens;
 
-static Opens find_open_blocks(const TbGraph *graph, const TbSchedule *wanted) {
+static Kinds possible_cuts(const TbBlock *block, const TbTarget *target) {
+    Kinds kinds = {0};
+    TB_PUSH(kinds, TB_CUTS_WHOLE);
+    if (tb_has_spare_products(block)) TB_PUSH(kinds, TB_CUTS_ACTING);
+    if (tb_has_tensor_cores(target) && tb_has_large_gradient(block))
+        for (TbCuts cuts = TB_CUTS_GRADIENTS; cuts < TB_CUTS_COUNT; cuts++) TB_PUSH(kinds, cuts);
+    return kinds;
+}
+
+static Opens find_open_blocks(const TbGraph *graph, const TbTarget *target, const TbSchedule *wanted) {
     Opens opens = {0};
     TB_EACH(block, graph->blocks) {
-        if (!tb_has_large_gradient(block)) continue;
+        Kinds possible = possible_cuts(block, target);
+        if (possible.count == 1) continue;
         Open open = {.block = block, .choice = {.name = tb_block_name(graph, block)}};
-        const char *words = tb_wanted_words(wanted, open.choice.name);
-        for (TbCuts cuts = 0; cuts < TB_CUTS_COUNT; cuts++)
-            if (tb_words_agree(CUT_WORDS[cuts], words)) open.wanted = words;
+        TB_EACH(cuts, possible)
+            if (tb_words_agree(CUT_WORDS[cuts], tb_wanted_words(wanted, open.choice.name))) TB_PUSH(open.kinds, cuts);
+        if (!open.kinds.count) open.kinds = possible;
         TB_PUSH(opens, open);
     }
     return opens;
-}
-
-static void weigh(Open *open, TbCuts cuts, const TbMachinePlan *plan) {
-    if (!tb_words_agree(CUT_WORDS[cuts], open->wanted)) return;
-    double seconds = tb_plan_seconds(plan, open->block, &plan->target);
-    if (tb_offer(&open->choice, (TbCandidate){CUT_WORDS[cuts], seconds})) open->best = cuts;
 }
 
 static TbChoice copy_of(TbChoice choice) {
@@ -36,61 +45,76 @@ static TbChoice copy_of(TbChoice choice) {
     return copy;
 }
 
-/* What no cut affects need not be chosen again. */
-static void settle_other_blocks(TbSchedule *known, const TbMachinePlan *plan, Opens opens) {
+/* Copies of the choices for a block's kernels, which outlast the plan. */
+static TbSchedule choices_in(const TbMachinePlan *plan, const TbBlock *block) {
+    TbSchedule choices = {0};
     TB_EACH(kernel, plan->kernels) {
-        if (!kernel->choice || TB_ANY(open, opens, open.block == kernel->block)) continue;
+        if (kernel->block != block || !kernel->choice) continue;
         TB_EACH(choice, plan->schedule.choices)
-            if (choice.words == kernel->choice && !tb_find_choice(known, choice.name))
-                TB_PUSH(known->choices, copy_of(choice));
+            if (choice.words == kernel->choice) TB_PUSH(choices.choices, copy_of(choice));
     }
+    return choices;
 }
 
+/* They need not be made again. */
+static void settle(TbSchedule *known, TbSchedule choices) {
+    TB_EACH(choice, choices.choices)
+        if (!tb_find_choice(known, choice.name)) TB_PUSH(known->choices, choice);
+}
+
+static void weigh(Open *open, int attempt, const TbMachinePlan *plan, TbSchedule *known) {
+    if (attempt >= open->kinds.count) return;
+    TbCuts cuts = open->kinds.items[attempt];
+    if (tb_offer(&open->choice, (TbCandidate){CUT_WORDS[cuts], tb_plan_seconds(plan, open->block, &plan->target)})) {
+        open->best = cuts;
+        open->kernels = choices_in(plan, open->block);
+    }
+    if (attempt == open->kinds.count - 1) settle(known, open->kernels);
+}
+
+/* One plan, in which each block tries its next kind of cut, or has its best if it has tried them all. */
 typedef struct {
-    TbMachinePlan *plan; /* NULL unless it is the best for some block */
+    TbMachinePlan *plan;
+    TbCuts *cuts; /* by block id */
     TbMark from, to;
 } Attempt;
 
-static void release_losers(Attempt *attempts, Opens opens) {
-    for (TbCuts cuts = 0; cuts < TB_CUTS_COUNT; cuts++) {
-        if (!attempts[cuts].plan || TB_ANY(open, opens, open.best == cuts)) continue;
-        attempts[cuts].plan = NULL;
-        tb_release_between(attempts[cuts].from, attempts[cuts].to);
-    }
+static Attempt make_attempt(const TbGraph *graph, TbTarget target, Opens opens, int number, const TbSchedule *known) {
+    Attempt attempt = {.from = tb_mark()};
+    attempt.cuts = TB_NEW(TbCuts, graph->blocks.count);
+    TB_EACH(open, opens)
+        attempt.cuts[open.block->id] = number < open.kinds.count ? open.kinds.items[number] : open.best;
+    attempt.plan = tb_plan_with_cuts(graph, target, true, attempt.cuts, known);
+    attempt.to = tb_mark();
+    return attempt;
+}
+
+/* Gives it if it has every block's best cuts so far, and otherwise releases it. */
+static Attempt keep_if_best(Attempt attempt, Opens opens) {
+    if (!attempt.plan || !TB_ANY(open, opens, attempt.cuts[open.block->id] != open.best)) return attempt;
+    tb_release_between(attempt.from, attempt.to);
+    return (Attempt){0};
 }
 
 TbMachinePlan *tb_plan_as(const TbGraph *graph, TbTarget target, bool fuse, const TbSchedule *wanted) {
     graph = tb_graph_for(graph, target.precision);
-    TbCuts *all_cuts = TB_NEW(TbCuts, graph->blocks.count);
-    Opens opens = fuse && tb_has_tensor_cores(&target) ? find_open_blocks(graph, wanted) : (Opens){0};
-    if (!opens.count) return tb_plan_with_cuts(graph, target, fuse, all_cuts, wanted);
+    Opens opens = fuse ? find_open_blocks(graph, &target, wanted) : (Opens){0};
+    if (!opens.count) return tb_plan_with_cuts(graph, target, fuse, TB_NEW(TbCuts, graph->blocks.count), wanted);
 
     TbSchedule known = {.preferred = wanted->preferred};
-    TB_EACH(choice, wanted->choices) TB_PUSH(known.choices, choice);
-    Attempt attempts[TB_CUTS_COUNT] = {0};
-    for (TbCuts cuts = 0; cuts < TB_CUTS_COUNT; cuts++) {
-        bool needed = false;
-        TB_EACH(open, opens) {
-            all_cuts[open.block->id] = cuts;
-            needed |= tb_words_agree(CUT_WORDS[cuts], open.wanted);
-        }
-        if (!needed) continue;
-        TbMark from = tb_mark();
-        TbMachinePlan *plan = tb_plan_with_cuts(graph, target, fuse, all_cuts, &known);
-        attempts[cuts] = (Attempt){plan, from, tb_mark()};
-        for (int i = 0; i < opens.count; i++) weigh(&opens.items[i], cuts, plan);
-        settle_other_blocks(&known, plan, opens);
-        release_losers(attempts, opens);
+    settle(&known, *wanted);
+    Attempt best = {0};
+    for (int number = 0; TB_ANY(open, opens, number < open.kinds.count); number++) {
+        Attempt attempt = make_attempt(graph, target, opens, number, &known);
+        for (int i = 0; i < opens.count; i++) weigh(&opens.items[i], number, attempt.plan, &known);
+        TB_EACH(block, graph->blocks)
+            if (!number && !TB_ANY(open, opens, open.block == block)) settle(&known, choices_in(attempt.plan, block));
+        best = keep_if_best(best, opens);
+        if (keep_if_best(attempt, opens).plan) best = attempt;
     }
-
-    TbMachinePlan *plan = attempts[opens.items[0].best].plan;
-    TB_EACH(open, opens) {
-        all_cuts[open.block->id] = open.best;
-        if (open.best != opens.items[0].best) plan = NULL;
-    }
-    if (!plan) plan = tb_plan_with_cuts(graph, target, fuse, all_cuts, &known);
-    TB_EACH(open, opens) TB_PUSH(plan->schedule.choices, open.choice);
-    return plan;
+    if (!best.plan) best = make_attempt(graph, target, opens, TB_CUTS_COUNT, &known);
+    TB_EACH(open, opens) TB_PUSH(best.plan->schedule.choices, open.choice);
+    return best.plan;
 }
 
 TbMachinePlan *tb_plan(const TbGraph *graph, TbTarget target, bool fuse) {

@@ -45,6 +45,8 @@ TbKernelPlan *tb_choose_gradients(TbPlanner *planner, const TbBlock *block, int 
     if (!nodes.count) return NULL;
     TbChoice choice = {.name = tb_format("%s.%d gradients", tb_block_name(planner->graph, block), stage)};
     const char *wanted = tb_wanted_words(planner->wanted, choice.name);
+    const TbChoice *given = tb_find_choice(planner->wanted, choice.name);
+    if (given) choice.others = given->others;
     Splits splits = {0};
     for (int side = TB_SLAB_FEATURES; side <= TB_LONGEST_SIDE; side += TB_SLAB_FEATURES)
         add_splits(&splits, planner, nodes, side);

@@ -117,7 +117,7 @@ TbMachinePlan *tb_plan_with_cuts(const TbGraph *graph, TbTarget target, bool fus
     tb_choose_array_formats(&planner);
     tb_add_exchanges(plan);
     name_kernels(plan);
-    tb_explain_cuts(plan, fuse);
+    tb_explain_cuts(&planner);
     for (int next = 0; next < plan->kernels.count;)
         add_launches(plan, plan->kernels.items[next]->block->entry, NULL, &next);
 

@@ -16,14 +16,16 @@ static const TbStep *find_wait(const TbKernelPlan *kernel, const TbKernelPlan *b
     return waiting;
 }
 
-static const char *reason_for(const TbKernelPlan *kernel, const TbKernelPlan *before, bool fuse) {
+static const char *reason_for(const TbPlanner *planner, const TbKernelPlan *kernel, const TbKernelPlan *before) {
     if (!before || before->block->entry != kernel->block->entry) return "it begins the entry";
     const TbLoop *loop = kernel->block->loop, *earlier = before->block->loop;
     if (loop != earlier && loop && (!earlier || loop->depth >= earlier->depth))
         return tb_format("it begins the %s of %s", tb_loop_noun(loop), tb_line_text(loop->location));
     if (loop != earlier && earlier)
         return tb_format("it follows the %s of %s", tb_loop_noun(earlier), tb_line_text(earlier->location));
-    if (!fuse) return "fusion is off";
+    if (!planner->fuse) return "fusion is off";
+    if (planner->cuts[kernel->block->id] == TB_CUTS_ACTING && kernel->domain && kernel->domain == before->domain)
+        return "acting does not need it, so it takes all the rollout's steps at once";
 
     const TbBuffer *awaited = NULL;
     const TbStep *step = find_wait(kernel, before, &awaited);
@@ -44,11 +46,11 @@ static const char *reason_for(const TbKernelPlan *kernel, const TbKernelPlan *be
     return tb_format("it needs %s, from other tasks of the kernel before", awaited->label);
 }
 
-void tb_explain_cuts(const TbMachinePlan *plan, bool fuse) {
+void tb_explain_cuts(const TbPlanner *planner) {
     const TbKernelPlan *before = NULL;
-    TB_EACH(kernel, plan->kernels) {
+    TB_EACH(kernel, planner->plan->kernels) {
         if (kernel->partial_sums) continue;
-        kernel->reason = reason_for(kernel, before, fuse);
+        kernel->reason = reason_for(planner, kernel, before);
         before = kernel;
     }
 }

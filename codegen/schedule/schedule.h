@@ -65,6 +65,6 @@ double tb_lone_cycles(TbFitter *fitter, const TbStep *step); /* about what the w
 void tb_add_exchanges(TbMachinePlan *plan);
 
 /* reasons.c */
-void tb_explain_cuts(const TbMachinePlan *plan, bool fuse);
+void tb_explain_cuts(const TbPlanner *planner);
 
 #endif

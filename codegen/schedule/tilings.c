@@ -126,7 +126,7 @@ const char *tb_tiling_words(TbTiling tiling) {
 
 static const char *fault_in(const char *key, const char *value) {
     /* The first keys take these values, and the rest take numbers. */
-    static const char *const choices[] = {"whole|gradients|layers|products", "registers|tiles", "rows|time",
+    static const char *const choices[] = {"whole|acting|gradients|layers|products", "registers|tiles", "rows|time",
                                           "resident|streamed|unpacked"};
     static const char *const keys[] = {"cuts",  "values", "axis",          "weights", "lanes", "span",
                                        "side",  "tail",   "rematerialise", "threads", "tasks", "parts",
