@@ -6,6 +6,16 @@
 #include "envs/inputs.h"
 #include "program/values.h"
 
+TbSpan tb_readback_span(const TbProgram *program) {
+    size_t start = SIZE_MAX, end = 0;
+    TB_EACH_BUFFER(buffer, program) {
+        if (!tb_is_read_back(buffer->role)) continue;
+        if (buffer->offset < start) start = buffer->offset;
+        if (buffer->offset + buffer->bytes > end) end = buffer->offset + buffer->bytes;
+    }
+    return end ? (TbSpan){start, end - start} : (TbSpan){0};
+}
+
 TbStatus tb_fetch_env_inputs(TbDevice *device, TbError *error) {
     if (!device->env_inputs) return TB_OK;
     return device->methods->read(device, tb_buffer_span(device->env_inputs), tb_env_inputs, error);

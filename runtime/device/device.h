@@ -98,6 +98,9 @@ static inline TbVectorEnv *tb_vector_env_of(TbDevice *device, TbEntry entry) {
     return entry == TB_ENTRY_TRAIN ? &device->training : &device->evaluating;
 }
 
+/* The part of the arena that the host gets after each iteration. */
+TbSpan tb_readback_span(const TbProgram *program);
+
 /* Before the host calls an environment: gives it the inputs as the work so far leaves them. */
 TbStatus tb_fetch_env_inputs(TbDevice *device, TbError *error);
 

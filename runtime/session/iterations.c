@@ -35,16 +35,6 @@ struct TbQueue {
     Alarm alarms[];
 };
 
-TbSpan tb_readback_span(const TbProgram *program) {
-    size_t start = SIZE_MAX, end = 0;
-    TB_EACH_BUFFER(buffer, program) {
-        if (!tb_is_read_back(buffer->role)) continue;
-        if (buffer->offset < start) start = buffer->offset;
-        if (buffer->offset + buffer->bytes > end) end = buffer->offset + buffer->bytes;
-    }
-    return end ? (TbSpan){start, end - start} : (TbSpan){0};
-}
-
 TbStatus tb_queue_open(TbSession *session, bool has_graphs, bool profiles, TbError *error) {
     const TbProgram *program = session->program;
     TbQueue *queue = session->queue = calloc(1, sizeof *queue + sizeof(Alarm) * (size_t)program->buffer_count);

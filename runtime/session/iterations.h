@@ -5,9 +5,6 @@
 #include "device/device.h"
 #include "session.h"
 
-/* The part of the arena that the host gets after each iteration. */
-TbSpan tb_readback_span(const TbProgram *program);
-
 /* Makes the session's `queue`, `held` and, to profile, `times`. Close it whatever the status. */
 TbStatus tb_queue_open(TbSession *session, bool has_graphs, bool profiles, TbError *error);
 void tb_queue_close(TbSession *session);

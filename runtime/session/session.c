@@ -10,6 +10,7 @@
 
 #include "bulk.h"
 #include "device/device.h"
+#include "device/grid.h"
 #include "file_buffers.h"
 #include "host_envs.h"
 #include "iterations.h"
@@ -77,6 +78,8 @@ static TbStatus find_gpu(TbSession *session, const TbSessionOptions *options, Tb
 /* `auto` passes over a GPU that is absent or unsuitable. One that fails later is an error, not a reason to be slow. */
 static TbStatus find_device(TbSession *session, const TbSessionOptions *options, TbError *error) {
     const TbProgram *program = session->program;
+    if (options->grid && options->profile) return TB_ERROR(error, TB_BAD_INPUT, "a population cannot be profiled");
+    if (options->grid) return tb_grid_join(options->grid, &session->device, error);
     if (options->device == TB_DEVICE_CUDA) return find_gpu(session, options, TB_BAD_INPUT, error);
     if (options->device == TB_DEVICE_CPU)
         return tb_cpu_find(program, options->precision, options->threads, &session->device, error);
@@ -100,8 +103,7 @@ static TbStatus initialise(TbSession *session, TbError *error) {
             TB_TRY(write_buffer(session, buffer, &(float){(float)buffer->number}, error));
     }
     TB_TRY(tb_session_write_inputs(session, error));
-    TB_TRY(run(session, TB_ENTRY_INIT, error));
-    return read_iteration(session, error);
+    return run(session, TB_ENTRY_INIT, error);
 }
 
 static TbStatus hash_without_bulk(TbSession *session, uint64_t *hash, TbError *error) {

@@ -16,7 +16,10 @@
 /* For `warmup`: one iteration where there are graphs to capture, and otherwise none. */
 enum { TB_USUAL_WARMUP = -1 };
 
+typedef struct TbGrid TbGrid; /* in device/grid.h */
+
 typedef struct {
+    TbGrid *grid; /* if not NULL, the session is a member of it, and the next two do not count */
     TbDeviceChoice device;
     TbPrecision precision;
     int threads;    /* 0 for as many as the machine allows */

@@ -159,7 +159,7 @@ static TbNvrtcOutput compile(const char *header, int arch, TbPrecision precision
         {.name = "a/b.h", .text = header}};
     TbNvrtcOutput output;
     TbError error;
-    assert_int_equal(tb_nvrtc_compile_kernels(files, 2, arch, precision, 0, &output, &error), expected);
+    assert_int_equal(tb_nvrtc_compile_kernels(files, 2, arch, precision, 0, 0, &output, &error), expected);
     return output;
 }
 

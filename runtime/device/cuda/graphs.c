@@ -106,7 +106,9 @@ static TbStatus replay_loop(const TbLauncher *launcher, const Stretch *loop, int
 
 static TbStatus replay(const TbLauncher *launcher, const Stretch *stretch, int64_t iteration, TbError *error) {
     for (; stretch; stretch = stretch->next) {
-        if (!tb_is_due(stretch->every, iteration)) continue;
+        bool is_due = tb_is_due(stretch->every, iteration);
+        if (launcher->admit) TB_TRY(launcher->admit(launcher->context, stretch->every, &is_due));
+        if (!is_due) continue;
         if (stretch->repeat.times)
             TB_TRY(replay_loop(launcher, stretch, iteration, error));
         else if (!stretch->replay)

@@ -18,13 +18,16 @@ typedef struct {
     TbEntry entry;
     TbVisitLaunch *launch;          /* queues a kernel, or plays a rollout on the host */
     TbVisitLaunch *capture_rollout; /* such a rollout has graphs of its own */
+
+    /* If not NULL, it says whether the work of a phase, or with 0 that of none, is due, and readies the GPU for it. */
+    TbStatus (*admit)(void *context, int every, bool *is_due);
     void *context;
 } TbLauncher;
 
 /* Even after a failure, `*graphs` is to be closed. */
 TbStatus tb_cuda_graphs_capture(TbLauncher launcher, TbCudaGraphs **graphs, TbError *error);
 
-/* Queues all that is due in `iteration`. */
+/* Queues all that is due in `iteration`, or that the launcher admits. */
 TbStatus tb_cuda_graphs_replay(const TbCudaGraphs *graphs, TbLauncher launcher, int64_t iteration, TbError *error);
 
 void tb_cuda_graphs_close(TbCudaGraphs *graphs, TbReleases *releases);

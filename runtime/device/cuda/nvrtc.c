@@ -239,12 +239,12 @@ TbStatus tb_nvrtc_compile(const TbNvrtcJob *job, TbNvrtcOutput *output, TbError 
 }
 
 TbStatus tb_nvrtc_compile_kernels(const TbFile *files, int file_count, int arch, TbPrecision precision, int plan_index,
-                                  TbNvrtcOutput *output, TbError *error) {
+                                  size_t member_pitch, TbNvrtcOutput *output, TbError *error) {
     *output = (TbNvrtcOutput){0};
     TB_TRY(tb_nvrtc_open(error));
     int nearest = tb_nvrtc_nearest_arch(arch);
     if (!nearest) return TB_ERROR(error, TB_NO_RESOURCE, "sm_%d is older than any GPU that this NVRTC supports", arch);
-    char target[32], plan[32], activity[64];
+    char target[32], plan[32], pitch[48], activity[64];
     snprintf(activity, sizeof activity, "compiling the CUDA kernels for sm_%d", arch);
     snprintf(plan, sizeof plan, "-DTB_PLAN=%d", plan_index);
     const char *forced = getenv("CUDA_FORCE_PTX_JIT"), *flags = getenv("TABULA_NVRTC_FLAGS");
@@ -257,6 +257,8 @@ TbStatus tb_nvrtc_compile_kernels(const TbFile *files, int file_count, int arch,
     int count = 0;
     while (options[count]) count++;
     if (tb_rank().count == 1) options[count++] = "-DTB_ALONE";
+    snprintf(pitch, sizeof pitch, "-DTB_MEMBER_PITCH=%zuull", member_pitch);
+    if (member_pitch) options[count++] = pitch;
     /* Only a program whose layers share code is long enough to repay the threads. */
     if (nvrtc.version >= FIRST_WITH_THREADS && strstr(files[0].text, "\nTB_ROUTINE("))
         options[count++] = "--split-compile=0";

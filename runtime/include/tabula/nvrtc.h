@@ -44,9 +44,10 @@ TbStatus tb_nvrtc_compile(const TbNvrtcJob *job, TbNvrtcOutput *output, TbError 
 /* Compiles, through the cache, as every program's kernels are compiled: files[0] is the source and the rest are its
  * headers. The words of $TABULA_NVRTC_FLAGS follow Tabula's own options. The log has each kernel's registers and
  * spills if there is a cubin. There is only PTX for an `arch` that the library does not know, and when
- * CUDA_FORCE_PTX_JIT=1 tells the driver to use no cubin. TB_ALONE is defined unless this is one of several ranks. */
+ * CUDA_FORCE_PTX_JIT=1 tells the driver to use no cubin. TB_ALONE is defined unless this is one of several ranks.
+ * `member_pitch` is 0 for one arena, and otherwise the distance between those of a population's members. */
 TbStatus tb_nvrtc_compile_kernels(const TbFile *files, int file_count, int arch, TbPrecision precision, int plan_index,
-                                  TbNvrtcOutput *output, TbError *error);
+                                  size_t member_pitch, TbNvrtcOutput *output, TbError *error);
 
 void tb_nvrtc_free(TbNvrtcOutput *output);
 

@@ -68,6 +68,9 @@ typedef struct {
 TbStatus tb_plan_choose(const TbProgram *program, TbCapability device, TbPrecision precision, const TbPlan **plan,
                         TbError *error);
 
+/* The distance between the arenas of a population on a GPU. Each is aligned as an allocation of its own would be. */
+static inline size_t tb_member_pitch(const TbPlan *plan) { return (plan->arena_bytes + 255) / 256 * 256; }
+
 /* Iterations count from 1. In this one, every phase is due. */
 enum { TB_ALL_PHASES = 0 };
 

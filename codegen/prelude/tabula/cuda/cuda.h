@@ -61,6 +61,7 @@ static __device__ __forceinline__ int tb_cell(int lanes, int f, int r) {
 #include <tabula/tile.h>
 
 #include <tabula/cuda/matmul.h>
+#include <tabula/cuda/members.h>
 #include <tabula/cuda/product.h>
 #include <tabula/cuda/weight_gradient.h>
 
@@ -76,6 +77,7 @@ extern __shared__ __align__(16) char tb_shared_memory[];
     extern "C" __global__ void __launch_bounds__(threads, 1) name(char *arena, TbLoops loops)
 #define TB_KERNEL_BEGIN(threads)                    \
     enum { THREADS = (threads) };                   \
+    TB_ENTER_MEMBER(arena);                         \
     const int task = loops.first_task + blockIdx.x; \
     __builtin_assume(threadIdx.x < THREADS && blockDim.x == THREADS)
 #define TB_KERNEL_END() return

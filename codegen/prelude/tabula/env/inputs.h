@@ -14,8 +14,9 @@ TB_INLINE float tb_read_input(int index) {
     return inputs[index];
 }
 #elif defined(__CUDACC_RTC__)
-__constant__ const float *tb_env_inputs;
-TB_INLINE float tb_read_input(int index) { return __ldg(tb_env_inputs + index); }
+#include <tabula/cuda/members.h>
+__constant__ const char *tb_env_inputs;
+TB_INLINE float tb_read_input(int index) { return __ldg((const float *)(tb_env_inputs + TB_MEMBER_OFFSET) + index); }
 #else
 extern const float tb_env_inputs[];
 TB_INLINE float tb_read_input(int index) { return tb_env_inputs[index]; }
