@@ -77,6 +77,15 @@ static bool is_wanted(const TbCompileOptions *options, TbTarget target) {
     return options->precision == TB_PRECISION_AUTO || options->precision == target.precision;
 }
 
+/* Members that the card has no memory for would not be there to fill it. */
+static const TbMachinePlan *plan_for_members(const TbGraph *graph, TbTarget target, bool fuse,
+                                             const TbSchedule *wanted) {
+    const TbMachinePlan *plan = tb_plan_as(graph, target, fuse, wanted);
+    int planned = target.members;
+    while (target.members > 1 && target.members * (double)plan->arena_bytes > target.memory_bytes) target.members /= 2;
+    return target.members == planned ? plan : tb_plan_as(graph, target, fuse, wanted);
+}
+
 /* A tuned plan comes first, and a CPU needs no other. A class of cards needs no plan of its own if the one before it
  * fits there too. */
 static TbMachinePlans choose_plans(const TbCompileOptions *options, const TbGraph *graph) {
@@ -92,7 +101,8 @@ static TbMachinePlans choose_plans(const TbCompileOptions *options, const TbGrap
             tb_most_shared_bytes(plan) < target.shared_bytes - target.reserved_bytes)
             continue;
         if (gpu) target.ranks = options->ranks;
-        plan = tb_plan_as(graph, target, !options->no_fuse, &wanted);
+        if (gpu && options->plan && options->ranks <= 1) target.members = tb_larger(options->plan->members, 1);
+        plan = plan_for_members(graph, target, !options->no_fuse, &wanted);
         TB_PUSH(plans, plan);
     }
     return plans;

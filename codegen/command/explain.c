@@ -52,13 +52,14 @@ static Usage usage_in_log(const char *log, const char *kernel) {
                    .static_shared_bytes = number_before(part, " bytes smem")};
 }
 
-static Usage *measure_usage(const TbProgram *program, const TbPlan *plan, int arch) {
+static Usage *measure_usage(const TbProgram *program, const TbPlan *plan, const TbTarget *target) {
     Usage *usage = TB_NEW(Usage, plan->kernel_count);
     if (plan->processor != TB_CUDA) return usage;
     TbNvrtcOutput output;
     TbError error;
-    TbStatus status = tb_nvrtc_compile_kernels(program->cuda_files, program->cuda_file_count, arch, plan->precision,
-                                               (int)(plan - program->plans), &output, &error);
+    TbStatus status = tb_nvrtc_compile_kernels(program->cuda_files, program->cuda_file_count, target->arch,
+                                               plan->precision, (int)(plan - program->plans),
+                                               target->members > 1 ? tb_member_pitch(plan) : 0, &output, &error);
     if (status == TB_BAD_INPUT) tb_bug("%s", error.message);
     if (status != TB_OK) fprintf(stderr, "tabula: registers and spills are not known: %s\n", error.message);
     for (int i = 0; status == TB_OK && i < plan->kernel_count; i++)
@@ -88,6 +89,8 @@ static void print_estimate(const TbTarget *target, const TbProgram *program, dou
     TbText machine = {0};
     tb_print_target(&machine, target);
     printf("Times are estimates, for the %s.\n", machine.data);
+    if (target->members > 1)
+        printf("They are for a population of %d, and the other figures for one member.\n", target->members);
     printf("That comes to an estimated %s steps a second%s.\n", tb_show_count(sps).text,
            program->host_env ? ", if the environment takes no time" : "");
 }
@@ -245,12 +248,13 @@ static int explain(const TbOptions *options) {
     TB_REQUIRE(tb_plan_choose, &program, device, wanted.precision, &plan);
     const TbMachinePlan *planned = compiled.plans[plan - program.plans];
     machine.precision = plan->precision;
-    Usage *usage = measure_usage(&program, plan, device.arch);
+    machine.members = planned->target.members;
+    Usage *usage = measure_usage(&program, plan, &machine);
     estimate(&machine, plan, planned, usage);
     Graphs graphs = count_graphs(plan);
     /* A replay sets its loop's index and starts its graph, and each is taken to cost as much as a launch. */
     double seconds = tb_plan_seconds(planned, NULL, &machine) + 2 * machine.launch_seconds * (double)graphs.replays;
-    double sps = (double)program.steps_per_iteration / seconds;
+    double sps = (double)program.steps_per_iteration * machine.members / seconds;
 
     const char *target = device.processor == TB_CPU ? "cpu" : tb_format("sm_%d", device.arch);
     printf("%s for %s in %s: an iteration is %" PRId64 " steps and %" PRId64 " %s\n", program.name, target,
@@ -272,12 +276,13 @@ static int explain(const TbOptions *options) {
     putchar('\n');
     tb_print_buffers(stdout, &program, plan);
     if (options->json)
-        tb_json_print(json_pack(
-            "{ss ss sI sI sI sI so so so so so}", "arch", target, "precision", tb_precision_name(plan->precision),
-            "graph_nodes", (json_int_t)graphs.nodes, "graph_replays", (json_int_t)graphs.replays, "steps_per_iteration",
-            (json_int_t)program.steps_per_iteration, "arena_bytes", (json_int_t)plan->arena_bytes, "estimated_sps",
-            tb_json_number(sps), "card", card_json(&machine), "kernels", kernels_json(plan, usage), "buffers",
-            tb_json_buffers(&program, plan), "phases", phases_json(compiled.phases)));
+        tb_json_print(json_pack("{ss si ss sI sI sI sI so so so so so}", "arch", target, "members", machine.members,
+                                "precision", tb_precision_name(plan->precision), "graph_nodes",
+                                (json_int_t)graphs.nodes, "graph_replays", (json_int_t)graphs.replays,
+                                "steps_per_iteration", (json_int_t)program.steps_per_iteration, "arena_bytes",
+                                (json_int_t)plan->arena_bytes, "estimated_sps", tb_json_number(sps), "card",
+                                card_json(&machine), "kernels", kernels_json(plan, usage), "buffers",
+                                tb_json_buffers(&program, plan), "phases", phases_json(compiled.phases)));
     return TB_OK;
 }
 

@@ -157,6 +157,7 @@ double tb_overlapped(double a, double b) { return fmax(a, b) + 0.35 * fmin(a, b)
 
 /* What one kernel leaves for the next is in the cache, as far as half of that holds it. */
 double tb_traffic_seconds(double bytes, const TbTarget *target) {
+    bytes *= target->members;
     double missed = fmax(0, bytes - (double)target->cache_bytes / 2);
     return fmax(bytes / target->cache_bandwidth, missed / target->memory_bandwidth);
 }

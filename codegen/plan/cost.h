@@ -26,7 +26,7 @@ void tb_count_cost(TbKernelPlan *kernel, const TbTarget *target);
 void tb_add_work(TbWork *total, TbWork more, double times);
 double tb_busiest_pipe(TbWork work, const TbTarget *target); /* its cycles, on one multiprocessor */
 double tb_overlapped(double a, double b); /* two things side by side, which hide most of the shorter */
-double tb_traffic_seconds(double bytes, const TbTarget *target);
+double tb_traffic_seconds(double bytes, const TbTarget *target); /* for so many of each member */
 
 /* What one task of a row kernel does. Its tiles may not have been assigned to tasks yet. */
 typedef struct {

@@ -55,6 +55,7 @@ double tb_gradients_seconds(const TbKernelPlan *kernel, const TbTarget *target) 
     TB_PUSH(groups, (Group){tb_usual_multiprocessors(target), 0});
     double cycles = 0;
     TB_EACH(job, kernel->sections)
-        cycles = fmax(cycles, assign(&groups, job->tasks / ranks, task_cycles(job->steps.items[0], target)));
+        cycles = fmax(cycles,
+                      assign(&groups, job->tasks / ranks * target->members, task_cycles(job->steps.items[0], target)));
     return target->launch_seconds + fmax(cycles / target->clock, tb_traffic_seconds(kernel->bytes / ranks, target));
 }

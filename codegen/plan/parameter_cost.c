@@ -318,14 +318,17 @@ static double wave_seconds(const TbKernelPlan *wave, int resident, const TbTarge
         TbTaskCost cost = job_cost(job, target);
         if (!job->tasks) first = cost.alone + target->latency.barrier;
         longest = fmax(longest, job->tasks ? cost.alone : 0);
-        squares += job->tasks * cost.busy * cost.busy;
-        add_cost(&all, cost, job->tasks);
+        double tasks = (double)job->tasks * target->members;
+        squares += tasks * cost.busy * cost.busy;
+        add_cost(&all, cost, tasks);
+        all.alone += (tasks - job->tasks) * first; /* the other members' tasks come in later rounds */
     }
     /* Tasks count by their weight, and the busiest multiprocessor has a whole number of them. */
     double weight = all.busy > 0 ? squares / all.busy : 1, count = target->multiprocessors;
     double crowded = all.busy > 0 ? target->latency.memory + ceil(all.busy / weight / count) * weight : 0;
     double cycles = fmax(fmax(longest, crowded), all.alone / count / resident);
-    double traffic = fmax(all.bytes / target->cache_bandwidth, distinct_bytes(wave) / target->memory_bandwidth);
+    double traffic =
+        fmax(all.bytes / target->cache_bandwidth, target->members * distinct_bytes(wave) / target->memory_bandwidth);
     return first / target->clock + fmax(cycles / target->clock, traffic + target->latency.memory / target->clock);
 }
 
@@ -338,7 +341,8 @@ static double gpu_seconds(const TbKernelPlan *kernel, const TbTarget *target) {
         TbKernelPlan wave = {.sections = {kernel->sections.items + start, end - start}};
         seconds += wave_seconds(&wave, tb_larger(resident, 1), target);
     }
-    double spilled = tb_has_waves(kernel) ? distinct_bytes(kernel) - (double)target->cache_bytes / 2 : 0;
+    double spilled =
+        tb_has_waves(kernel) ? target->members * distinct_bytes(kernel) - (double)target->cache_bytes / 2 : 0;
     return seconds + fmax(spilled, 0) / target->memory_bandwidth;
 }
 

@@ -62,12 +62,13 @@ static double wave_cycles(TbWork task, int64_t together, const TbTarget *target)
 
 static double tasks_seconds(const TbKernelPlan *kernel, TbWork task, int registers, double bytes,
                             const TbTarget *target) {
-    int ranks = tb_dividing_ranks(kernel, target), tasks = kernel->tasks / ranks;
+    int ranks = tb_dividing_ranks(kernel, target);
+    int64_t tasks = (int64_t)kernel->tasks / ranks * target->members;
     int resident = tb_larger(tb_resident_tasks(target, kernel->threads, registers, kernel->shared_bytes), 1);
     int64_t each = tb_ceil_div(tasks, tb_usual_multiprocessors(target)), waves = each / resident;
     double cycles = (double)waves * wave_cycles(task, resident, target) + wave_cycles(task, each % resident, target);
     double traffic =
-        fmax(tb_traffic_seconds(bytes / ranks, target), tasks * task.cached_bytes / target->cache_bandwidth);
+        fmax(tb_traffic_seconds(bytes / ranks, target), (double)tasks * task.cached_bytes / target->cache_bandwidth);
     int launches = 1 + (kernel->pause ? kernel->span : 0) + (kernel->large_envs ? kernel->span : 0);
     return target->launch_seconds * launches + tb_overlapped(cycles / target->clock, traffic);
 }

@@ -152,7 +152,7 @@ static bool is_spread_product(const TbSection *job) {
 
 /* Products that run side by side share the card. Each has one multiprocessor, and of the rest a part by its size. */
 static const int *share_multiprocessors(const TbKernelPlan *kernel, const TbTarget *target) {
-    double flops = 0, spare = target->multiprocessors;
+    double flops = 0, spare = tb_own_multiprocessors(target);
     TB_EACH(job, kernel->sections) {
         flops += is_spread_product(job) ? tb_step_flops(job->steps.items[0]) : 0;
         spare -= job->tasks > 0;

@@ -67,7 +67,7 @@ static int gpu_piece(const TbStep *step, const TbTarget *target) {
     int64_t unit = step->kind == TB_STEP_COMBINE ? tb_combined_at_once(step)
                    : step->kind == TB_STEP_PACK ? tb_round_up(tb_ceil_div(2 * (int64_t)QUADS, step->node->k), PACK_UNIT)
                                                 : QUADS;
-    return tb_smaller(step->size, (int)tb_round_up(tb_ceil_div(step->size, target->multiprocessors), unit));
+    return tb_smaller(step->size, (int)tb_round_up(tb_ceil_div(step->size, tb_own_multiprocessors(target)), unit));
 }
 
 /* Each piece of the total leaves a part. Gives the step that combines them, at the start of shared memory. */
@@ -123,7 +123,9 @@ static Candidate build(Stage *stage, const bool *spread) {
         if (!step->part_terms) step->piece = spread[step_at] ? gpu_piece(step, target) : step->size;
         loads[step_at] = load_of(step, stage->cycles[step_at]);
     }
-    TbKernelPlans kernels = tb_form_jobs(target, steps, stage->order, loads, target->launch_seconds * target->clock);
+    /* Members that fill the card gain nothing from running their own jobs side by side. */
+    double launch_cycles = tb_own_multiprocessors(target) > 1 ? target->launch_seconds * target->clock : INFINITY;
+    TbKernelPlans kernels = tb_form_jobs(target, steps, stage->order, loads, launch_cycles);
     tb_fit_kernels(&stage->fitter, kernels, cut_totals(kernels));
     Candidate apart = timed(kernels, target);
     if (kernels.count <= 2 || !stage->fitter.fuse) return apart;

@@ -11,7 +11,7 @@
 
 #include "schedule.h"
 
-enum { FORMAT = 1 };
+enum { FORMAT = 1, FEWEST_MEMBERS = 16, MOST_MEMBERS = 4096 };
 
 /* Of the shapes and operations of training. Constants, names and lines change no schedule. */
 static const char *graph_hash(const TbGraph *graph) {
@@ -115,19 +115,37 @@ static void read_tuned(TbPlanFile *file, json_t *root) {
     }
 }
 
+static void read_general(TbPlanFile *file, const json_t *root) {
+    const json_t *words = json_object_get(root, "prefer"), *members = json_object_get(root, "members");
+    if (json_object_size(root) > (words && members ? 2 : 1))
+        tb_fail((TbLocation){file->path, 0}, "a plan that has \"prefer\" or \"members\" can have no other key");
+    if (words) file->schedule.preferred = checked_words(file, "prefer", words);
+    if (!members) return;
+    if (json_integer_value(members) < 1 || json_integer_value(members) > MOST_MEMBERS)
+        tb_fail((TbLocation){file->path, 0}, "\"members\" must be a whole number from 1 to %d", MOST_MEMBERS);
+    file->members = (int)json_integer_value(members);
+}
+
+/* A power of two, so that studies of about one size share a build. */
+const TbPlanFile *tb_population_plan(int64_t trials) {
+    int members = MOST_MEMBERS;
+    while (members > trials) members /= 2;
+    if (members < FEWEST_MEMBERS) return NULL;
+    return TB_MAKE(TbPlanFile, .path = TB_PLAN_FILE, .text = tb_format("{\"members\": %d}\n", members),
+                   .members = members);
+}
+
 const TbPlanFile *tb_read_plan_file(const char *path) {
     static TB_LIST(json_t *) roots; /* which last for the process, as the files do */
-    TbPlanFile *file = TB_MAKE(TbPlanFile, .path = path);
+    TbPlanFile *file = TB_MAKE(TbPlanFile, .path = path, .members = 1);
     file->text = tb_read_text(path);
     if (!file->text) tb_fail((TbLocation){path, 0}, "cannot read the plan: %s", strerror(errno));
     json_error_t error;
     json_t *root = json_loads(file->text, JSON_REJECT_DUPLICATES, &error);
     if (!root) refuse(file, tb_larger(error.line, 0), error.text);
     TB_PUSH(roots, root);
-    if (json_object_get(root, "prefer") && json_object_size(root) > 1)
-        tb_fail((TbLocation){path, 0}, "a plan that has \"prefer\" can have no other key");
-    if (json_object_get(root, "prefer"))
-        file->schedule.preferred = checked_words(file, "prefer", json_object_get(root, "prefer"));
+    if (json_object_get(root, "prefer") || json_object_get(root, "members"))
+        read_general(file, root);
     else
         read_tuned(file, root);
     return file;

@@ -9,8 +9,9 @@
 typedef struct TbPlanFile {
     const char *path, *text;
     TbSchedule schedule;
+    int members; /* of the population that GPUs are planned for, or 1 */
 
-    /* A file that only prefers some words is for any spec and device, and has none of these. */
+    /* A file that has only those, or only prefers some words, is for any spec and device, and has none of these. */
     const char *device; /* "cpu", or an architecture such as "sm_90" */
     TbPrecision precision;
     int ranks;
@@ -20,6 +21,10 @@ typedef struct TbPlanFile {
 
 /* Exits through tb_fail if it is not such a file. */
 const TbPlanFile *tb_read_plan_file(const char *path);
+
+/* The plan for so many trials that share a GPU, or NULL if they are so few that each is best planned alone. It sets the
+ * order of sums, so a study keeps its `text` from the start, however the trials are then split or resumed. */
+const TbPlanFile *tb_population_plan(int64_t trials);
 
 /* With the choices that an iteration of `plan` has. */
 const char *tb_plan_file_text(const TbGraph *graph, const char *spec, const char *device, const TbMachinePlan *plan);

@@ -89,7 +89,8 @@ static Counts task_counts(const Assigner *assigner) {
     int most = most_tasks(assigner), ranks = assigner->target->ranks;
     TB_PUSH(counts, most);
     if (kernel->pause || kernel->block->entry != TB_ENTRY_TRAIN) return counts;
-    for (int count = 4 * MOST_TASKS * ranks; count >= FEWEST_TASKS * ranks; count /= 2)
+    int fewest = tb_larger(FEWEST_TASKS / assigner->target->members, 1);
+    for (int count = 4 * MOST_TASKS * ranks; count >= fewest * ranks; count /= 2)
         if (count < most && count < count_tiles(kernel, 1)) TB_PUSH(counts, count);
     return counts;
 }

@@ -11,25 +11,26 @@
 
 enum { KIB = 1024, MIB = KIB * KIB, REGISTER_UNIT = 256 };
 
-/* What differs from card to card. Sizes are in KiB, but the cache's is in MiB, and bandwidths are in GB/s. */
+/* What differs from card to card. Sizes are in KiB, but the cache's is in MiB and the memory's in GB, and bandwidths
+ * are in GB/s. */
 typedef struct {
     int arch;
     const char *name;
     int multiprocessors;
     double gigahertz, fp32_cycles, mma_cycles, bf16_teraflops;
-    int block_shared, shared, threads, blocks, cache;
+    int block_shared, shared, threads, blocks, cache, memory;
     double cache_bandwidth, memory_bandwidth;
 } Card;
 
 /* mma.sync reaches about 63% of an H100's peak, and no more on a B200. */
 static const Card CARDS[] = {
-    {75, "T4", 40, 1.59, 2, 0, 0, 64, 64, 1024, 16, 4, 1270, 320},
-    {80, "A100 SXM 80 GB", 108, 1.41, 2, 8, 312, 163, 164, 2048, 32, 40, 2830, 2039},
-    {86, "RTX 3090", 82, 1.695, 1, 32, 71, 99, 100, 1536, 16, 6, 2370, 936},
-    {89, "RTX 4090", 128, 2.52, 1, 32, 165, 99, 100, 1536, 24, 72, 4300, 1008},
-    {90, "H100 SXM", 132, 1.98, 1, 6.35, 989, 227, 228, 2048, 32, 50, 6900, 3350},
-    {100, "B200", 148, 1.85, 1, 6.35, 2250, 227, 228, 2048, 32, 126, 8300, 8000},
-    {120, "RTX 5090", 170, 2.41, 1, 32, 210, 99, 100, 1536, 24, 96, 5500, 1792},
+    {75, "T4", 40, 1.59, 2, 0, 0, 64, 64, 1024, 16, 4, 16, 1270, 320},
+    {80, "A100 SXM 80 GB", 108, 1.41, 2, 8, 312, 163, 164, 2048, 32, 40, 80, 2830, 2039},
+    {86, "RTX 3090", 82, 1.695, 1, 32, 71, 99, 100, 1536, 16, 6, 24, 2370, 936},
+    {89, "RTX 4090", 128, 2.52, 1, 32, 165, 99, 100, 1536, 24, 72, 24, 4300, 1008},
+    {90, "H100 SXM", 132, 1.98, 1, 6.35, 989, 227, 228, 2048, 32, 50, 80, 6900, 3350},
+    {100, "B200", 148, 1.85, 1, 6.35, 2250, 227, 228, 2048, 32, 126, 180, 8300, 8000},
+    {120, "RTX 5090", 170, 2.41, 1, 32, 210, 99, 100, 1536, 24, 96, 32, 5500, 1792},
 };
 
 /* Eight cores with vectors of eight floats, whose rates were measured. Tiles have 16 lanes, which are whole vectors on
@@ -38,6 +39,7 @@ static const TbTarget CPU = {
     .name = "Zen 3 CPU",
     .processor = TB_CPU,
     .ranks = 1,
+    .members = 1,
     .multiprocessors = 8,
     .schedulers = 1,
     .lanes = 8,
@@ -71,6 +73,7 @@ static TbTarget target_of(const Card *card) {
         .precision = card->mma_cycles > 0 ? TB_PRECISION_BF16 : TB_PRECISION_FP32,
         .min_arch = card->mma_cycles > 0 ? 80 : 75,
         .ranks = 1,
+        .members = 1,
         .multiprocessors = card->multiprocessors,
         .schedulers = 4,
         .lanes = TB_WARP,
@@ -84,6 +87,7 @@ static TbTarget target_of(const Card *card) {
         .reserved_bytes = (size_t)(card->shared - card->block_shared) * KIB,
         .shared_unit = card->arch < 80 ? 256 : 128,
         .cache_bytes = (size_t)card->cache * MIB,
+        .memory_bytes = card->memory * 1e9,
         .scratchpad = true,
         .lane_unit = 8,
         .most_rows = 32,
@@ -162,6 +166,8 @@ int tb_usual_multiprocessors(const TbTarget *target) {
     return count > ROUND && count % ROUND <= FEW ? count / ROUND * ROUND : count;
 }
 
+int tb_own_multiprocessors(const TbTarget *target) { return tb_larger(target->multiprocessors / target->members, 1); }
+
 /* Each scheduler has its part of the registers, and a warp takes its own from one part, in whole units. */
 int tb_resident_tasks(const TbTarget *target, int threads, int registers, size_t shared_bytes) {
     if (!target->scratchpad) return target->resident_tasks;
@@ -186,6 +192,7 @@ double tb_peak_flops(const TbTarget *target) {
 }
 
 double tb_floor_seconds(const TbTarget *target, const TbKernel *kernel) {
-    double in_use = fmin(1, (double)kernel->tasks / target->multiprocessors);
-    return fmax(kernel->flops / (tb_peak_flops(target) * in_use), kernel->bytes / target->memory_bandwidth);
+    double in_use = fmin(1, (double)kernel->tasks * target->members / target->multiprocessors);
+    return target->members *
+           fmax(kernel->flops / (tb_peak_flops(target) * in_use), kernel->bytes / target->memory_bandwidth);
 }

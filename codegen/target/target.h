@@ -23,6 +23,7 @@ typedef struct {
     TbPrecision precision;
     int min_arch; /* the oldest that can run the plan */
     int ranks;    /* if more than 1, the plan is for exactly so many devices */
+    int members;  /* of a population that shares the machine. Seconds are for them all, and other counts for one */
 
     /* Limits. */
     int multiprocessors, schedulers;      /* the latter of each multiprocessor: each issues an instruction a cycle */
@@ -34,6 +35,7 @@ typedef struct {
     size_t multiprocessor_bytes;          /* its shared memory, or a core's own cache */
     size_t reserved_bytes, shared_unit;   /* the driver adds the first to each task's, and rounds up to the second */
     size_t cache_bytes;                   /* of the cache that all multiprocessors share */
+    double memory_bytes;                  /* of a card */
 
     /* How values lie in memory. */
     bool scratchpad; /* shared memory is no cache, so tasks copy in what they read often; workspaces are the arena's */
@@ -77,6 +79,9 @@ static inline bool tb_has_tensor_cores(const TbTarget *target) {
 
 /* The cards of a class have a few multiprocessors more or fewer, so this leaves out a few over a round number. */
 int tb_usual_multiprocessors(const TbTarget *target);
+
+/* Those that one member can count on, and at least one. */
+int tb_own_multiprocessors(const TbTarget *target);
 
 /* How many tasks of this size a multiprocessor holds at once, and the fraction of its threads that they are. */
 int tb_resident_tasks(const TbTarget *target, int threads, int registers, size_t shared_bytes);

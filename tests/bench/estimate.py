@@ -60,7 +60,7 @@ def cells(row: dict[str, Any], steps: int) -> list[str]:
 
 
 def summary(iteration: Iteration, arch: str) -> str:
-    steps, launches = iteration.explained["steps_per_iteration"], sum(row["launches"] for row in iteration.rows)
+    steps, launches = iteration.steps, sum(row["launches"] for row in iteration.rows)
     others = ["Barriers", "Registers", "Spills", "Bound", "Busiest", "µs each", "µs in all"]
     totals = [f"{iteration.per_step(key):.1f}" for key in COUNTS]
     rows = [cells(row, steps) for row in iteration.rows]
@@ -80,6 +80,7 @@ def as_json(iteration: Iteration) -> str:
     return json.dumps(
         {
             **{key: iteration.explained[key] for key in copied},
+            "members": iteration.explained.get("members", 1),
             "estimated_sps": iteration.steps_per_second,
             "planned_sps": iteration.explained.get("estimated_sps"),
             "per_step": {key: iteration.per_step(key) for key in COUNTS},

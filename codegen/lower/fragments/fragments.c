@@ -46,7 +46,8 @@ static int fewest_rows(const TbLowering *survey) {
     const TbTarget *target = &survey->planner->plan->target;
     int rows = 1;
     if (TB_ANY(node, survey->members, tb_calls_environment(node))) return 0;
-    while (rows < TB_MMA_ROWS && survey->domain->rows / target->ranks > rows * target->multiprocessors) rows *= 2;
+    while (rows < TB_MMA_ROWS && survey->domain->rows / target->ranks > rows * tb_own_multiprocessors(target))
+        rows *= 2;
     return rows % TB_MMA_ROWS;
 }
 

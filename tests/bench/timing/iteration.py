@@ -13,11 +13,13 @@ from .kernel import Estimate, estimate
 from .ptx import Module
 from .sass import read_listing
 from .tools import WORKSHOP, accepting, disassemble, find_nvrtc, nvrtc_with_line_info, simulator
-from .trace import read_launch
+from .trace import Launch, as_population, read_launch
 from .traffic import share_out, uses_of
 
 SAMPLED_FROM = 2_000_000  # warp instructions in a launch
-DIVERGED = 4  # an exit status
+ALL_FAILED, DIVERGED = 1, 4  # exit statuses
+SIMULATED_MEMBERS = 2
+ARENA_ALIGN = 256  # in a population
 
 
 @dataclass
@@ -39,14 +41,19 @@ class Iteration:
         """Over an iteration's launches of these kernels, or of all."""
         return float(sum(row[key] * row["launches"] / row["every"] for row in (self.rows if rows is None else rows)))
 
+    @property
+    def steps(self) -> int:
+        """Of an iteration, over all the members that the plan is for."""
+        return int(self.explained["steps_per_iteration"] * self.explained.get("members", 1))
+
     def per_step(self, key: str) -> float:
-        return self.total(key) / int(self.explained["steps_per_iteration"])
+        return self.total(key) / self.steps
 
     @property
     def steps_per_second(self) -> float:
         """Each replay of a long loop's graph sets the loop's index and starts the graph."""
         replaying = 2 * NODE_SECONDS * int(self.explained.get("graph_replays", 0))
-        return int(self.explained["steps_per_iteration"]) / (self.total("seconds") + replaying)
+        return self.steps / (self.total("seconds") + replaying)
 
 
 def skips(kernels: list[dict[str, Any]], iterations: int) -> str:
@@ -64,9 +71,10 @@ def cubin_of(ptx: bytes, cache: Path) -> Path:
 
 
 def row_of(planned: dict[str, Any], found: Estimate) -> dict[str, Any]:
-    copied = ("name", "launches", "every", "blocks", "threads", "registers", "spill_bytes", "shared_bytes", "flops")
+    copied = ("name", "launches", "every", "threads", "registers", "spill_bytes", "shared_bytes", "flops")
     return {
         **{key: planned[key] for key in copied},
+        "blocks": found.launch.blocks,
         "simulated_blocks": len(found.launch.samples),
         "resident_blocks": found.resident,
         **found.counts(),
@@ -97,11 +105,21 @@ def simulate(shell: Shell, words: list[str], options: Options) -> tuple[dict[str
     if not options.whole:
         variables |= {"GPUSIM_SAMPLE": SAMPLED_FROM, "GPUSIM_SKIP": skips(kernels, iterations)}
     words += ["--warmup", "0", "--stop-after", str(iterations), "--out", str(folder / "run")]
-    shell.run(*accepting(DIVERGED), tabula, "train", *words, **variables)
+    together = explained.get("members", 1) > 1
+    words += ["--seeds", f"1-{SIMULATED_MEMBERS}", "--together", str(SIMULATED_MEMBERS)] if together else []
+    shell.run(*accepting(ALL_FAILED if together else DIVERGED), tabula, "train", *words, **variables)
     for kernel in kernels:
         if not (folder / f"{kernel['name']}.jsonl").exists():
             raise Failure(f"{kernel['name']} never ran; if training diverged on sampled blocks, try --iterations 1")
     return explained, folder
+
+
+def launch_of(planned: dict[str, Any], explained: dict[str, Any], folder: Path) -> Launch:
+    launch, members = read_launch(folder / f"{planned['name']}.jsonl"), explained.get("members", 1)
+    if members == 1:
+        return launch
+    pitch = math.ceil(explained["arena_bytes"] / ARENA_ALIGN) * ARENA_ALIGN
+    return as_population(launch, launch.blocks // SIMULATED_MEMBERS, pitch, members)
 
 
 def estimate_iteration(shell: Shell, words: list[str], options: Options) -> Iteration:
@@ -109,9 +127,9 @@ def estimate_iteration(shell: Shell, words: list[str], options: Options) -> Iter
     ptx, card = (folder / "module.ptx").read_bytes(), CARDS[options.arch]
     module, listing = Module(ptx.decode()), read_listing(disassemble(cubin_of(ptx, WORKSHOP / "cache")))
     planned = {kernel["name"]: kernel for kernel in explained["kernels"] if kernel["launches"]}
-    launches = sorted((read_launch(folder / f"{name}.jsonl") for name in planned), key=lambda launch: launch.serial)
+    launches = sorted((launch_of(one, explained, folder) for one in planned.values()), key=lambda launch: launch.serial)
     uses = [uses_of(launch) for launch in launches]
-    share_out(uses, card)
+    share_out(uses, card, explained.get("members", 1))
     kernels = {
         launch.name: estimate(launch, listing[launch.name], module, own, card, planned[launch.name]["registers"])
         for launch, own in zip(launches, uses)

@@ -4,7 +4,7 @@ import json
 from array import array
 from bisect import bisect_right
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,6 +58,16 @@ class Launch:
                 for line, count in Counter(path).items():
                     runs[line] = runs.get(line, 0) + count * sample.weight
         return runs
+
+
+def as_population(launch: Launch, tasks: int, pitch: int, members: int) -> Launch:
+    """The few members that ran, with so many tasks each, stand for all. Addresses become those in the first arena."""
+    samples = []
+    for sample in launch.samples:
+        shift = sample.number // tasks * pitch
+        accesses = [access._replace(low=access.low - shift, high=access.high - shift) for access in sample.accesses]
+        samples.append(replace(sample, accesses=accesses, weight=sample.weight * tasks * members / launch.blocks))
+    return replace(launch, blocks=tasks * members, samples=samples)
 
 
 def read_launch(path: Path) -> Launch:

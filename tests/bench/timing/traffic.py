@@ -24,11 +24,12 @@ class Use:
 
 @dataclass
 class Span:
-    """Addresses that some lines all read, or all write."""
+    """Addresses that some lines all read, or all write, in the arena of each member."""
 
     low: int
     high: int
     writes: bool
+    members: int
     uses: list[Use] = field(default_factory=list)
 
     @property
@@ -37,7 +38,7 @@ class Span:
 
     @property
     def footprint(self) -> float:
-        return min(self.moved, self.high - self.low)
+        return min(self.moved, (self.high - self.low) * self.members)
 
 
 def uses_of(launch: Launch) -> dict[int, Use]:
@@ -55,11 +56,11 @@ def uses_of(launch: Launch) -> dict[int, Use]:
     return dict(uses)
 
 
-def spans_of(uses: dict[int, Use]) -> list[Span]:
+def spans_of(uses: dict[int, Use], members: int) -> list[Span]:
     spans: list[Span] = []
     for use in sorted((use for use in uses.values() if use.fetched_sectors), key=lambda use: (use.writes, use.low)):
         if not spans or spans[-1].writes != use.writes or spans[-1].high <= use.low:
-            spans.append(Span(use.low, use.high, use.writes))
+            spans.append(Span(use.low, use.high, use.writes, members))
         spans[-1].high = max(spans[-1].high, use.high)
         spans[-1].uses.append(use)
     return spans
@@ -87,14 +88,17 @@ def is_cached(span: Span, earlier: list[list[Span]], capacity: float) -> bool:
     return False
 
 
-def share_out(launches: list[dict[int, Use]], card: Card) -> None:
-    """Sets each use's share of DRAM, for launches that run in this order again and again."""
+def share_out(launches: list[dict[int, Use]], card: Card, members: int = 1) -> None:
+    """Sets each use's share of DRAM, for launches that run in this order again and again.
+
+    A population gets no credit for reading what the same launch writes, which may be an update in place.
+    """
     capacity = card.l2_mib * 2**20
-    spans = [spans_of(uses) for uses in launches]
+    spans = [spans_of(uses, members) for uses in launches]
     for number, own in enumerate(spans):
         earlier = [spans[number - back] for back in range(1, len(spans) + 1)]
         for span in own:
             stays = footprint(own) < capacity if span.writes else is_cached(span, earlier, capacity)
-            rereads = not span.writes and any(other.writes and covers(other, span) for other in own)
+            rereads = members == 1 and not span.writes and any(one.writes and covers(one, span) for one in own)
             for use in span.uses:
                 use.dram_share = 0 if stays or (rereads and span.footprint < capacity) else span.footprint / span.moved
