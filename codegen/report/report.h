@@ -14,19 +14,43 @@ typedef struct {
     json_t *config;
     TbTrialStatus status; /* by its study's record; without one, TB_TRIAL_WAITING */
     bool alone;           /* a trial that was picked for its score, which is no fair sample of seeds */
+
+    /* Once tb_groups_json has read it. */
+    int group;
+    const json_t *record; /* its entry there */
 } TbReportRun;
 
-typedef TB_LIST(TbReportRun) TbReportRuns;
+typedef TB_LIST(TbReportRun *) TbReportRuns;
 
-/* report.c: the page for the folders that the options name */
-TbText tb_report_page(const TbOptions *options);
+/* A way of training that was tried on several tasks: a folder with a folder of seeds for each, in order of name. */
+typedef struct {
+    const char *folder;
+    TbWords tasks;
+    TB_LIST(TbReportRuns) runs; /* of each task */
+} TbMethod;
+
+typedef TB_LIST(TbMethod) TbMethods;
+
+/* What a run's final score is. */
+typedef struct {
+    const char *metric; /* NULL if nothing has been logged */
+    bool minimize;
+} TbGoal;
+
+/* report.c */
+
+/* All that the page shows of the folders that the options name, to be released.
+ *
+ *     {"version", "metric", "minimize", "groups", "studies", "estimates"} */
+json_t *tb_report_data(const TbOptions *options);
+TbText tb_report_page(const json_t *data);
 
 /* runs.c */
 
-/* Adds a run, unless it is there already. False if the folder holds none. */
-bool tb_runs_add(TbReportRuns *runs, const char *folder, TbTrialStatus status, bool alone);
+/* Adds a run, unless it is there already, and gives it. NULL if the folder holds none. */
+TbReportRun *tb_runs_add(TbReportRuns *runs, const char *folder, TbTrialStatus status, bool alone);
 
-/* Reads the logs, and releases the runs. Those that differ only in seed form a group.
+/* Reads the logs, and releases the runs' configs. Those that differ only in seed form a group.
  *
  *     [{"settings": [[name, text]...],
  *       "runs": [{"folder", "seed", "status", "command", "iterations", "resumes", and what tb_series_read gives}]}] */
@@ -35,14 +59,27 @@ json_t *tb_groups_json(TbReportRuns runs);
 /* A setting as text, with every digit. */
 json_t *tb_setting_text(const json_t *value);
 
+/* A metric among those of a run's record, or NULL. */
+const json_t *tb_metric_of(const json_t *record, const char *name);
+
 /* studies.c */
 
-/* Reads a folder of seeds or a sweep, and adds to `runs` all of its seeds, or its best few trials.
+/* Reads a folder of seeds or a sweep, and adds to `runs` all of its seeds, or its best few trials. `own` gets those
+ * too.
  *
  *     {"folder", "command", "metric", "minimize", "space": [{"name", "distribution", "values": [text...]}],
  *      "front": [trial numbers], "best": {"folder", "settings": as words for a shell},
  *      "trials": [{"trial", "status", "score", "steps", "seconds", "reason", "values": [text...]}]} */
-json_t *tb_study_json(const char *folder, TbReportRuns *runs);
+json_t *tb_study_json(const char *folder, TbReportRuns *runs, TbReportRuns *own);
+
+/* estimates.c */
+
+/* Tables of what can be compared: the methods over all their tasks, then on each, and then the other groups, by their
+ * environment. docs/reports.md has the keys. `scales` is the file that --normalize names, or NULL. */
+json_t *tb_estimates_json(TbReportRuns runs, TbMethods methods, TbGoal goal, const char *scales);
+
+/* printing.c: the same on the terminal */
+void tb_print_estimates(const json_t *data);
 
 /* series.c */
 

@@ -11,19 +11,25 @@
 /* A chart is a few hundred pixels wide. Many runs share a budget, so that the file stays small. */
 enum { MOST_POINTS = 400, FEWEST_POINTS = 16, POINTS_OF_ALL_RUNS = 4000 };
 
-bool tb_runs_add(TbReportRuns *runs, const char *folder, TbTrialStatus status, bool alone) {
+TbReportRun *tb_runs_add(TbReportRuns *runs, const char *folder, TbTrialStatus status, bool alone) {
     struct stat facts;
     json_t *config = stat(folder, &facts) == 0 ? tb_run_config(folder) : NULL;
-    if (!json_is_object(json_object_get(config, "settings"))) return json_decref(config), false;
-    for (int i = 0; i < runs->count; i++) {
-        TbReportRun *run = &runs->items[i];
+    if (!json_is_object(json_object_get(config, "settings"))) return json_decref(config), NULL;
+    TB_EACH(run, *runs) {
         if (run->device != facts.st_dev || run->inode != facts.st_ino) continue;
         if (run->status == TB_TRIAL_WAITING) run->status = status;
         json_decref(config);
-        return true;
+        return run;
     }
-    TB_PUSH(*runs, (TbReportRun){folder, facts.st_dev, facts.st_ino, config, status, alone});
-    return true;
+    TB_PUSH(*runs, TB_MAKE(TbReportRun, folder, facts.st_dev, facts.st_ino, config, status, .alone = alone));
+    return runs->items[runs->count - 1];
+}
+
+const json_t *tb_metric_of(const json_t *record, const char *name) {
+    const json_t *metric = NULL;
+    for (size_t i = 0; (metric = json_array_get(json_object_get(record, "metrics"), i)); i++)
+        if (strcmp(tb_json_text_at(metric, "name"), name) == 0) break;
+    return metric;
 }
 
 json_t *tb_setting_text(const json_t *value) {
@@ -74,7 +80,7 @@ static json_t *terms_of(const TbReportRun *run) {
 typedef struct {
     json_t *terms; /* or NULL, if no other run may join */
     json_t *settings;
-    TB_LIST(const TbReportRun *) runs;
+    TbReportRuns runs;
 } Group;
 
 static json_int_t seed_of(const TbReportRun *run) { return tb_json_integer_at(run->config, "seed"); }
@@ -131,14 +137,18 @@ static json_t *run_json(const TbReportRun *run, int most_points) {
 }
 
 /* It releases the group. */
-static json_t *group_json(Group *group, int most_points) {
+static json_t *group_json(Group *group, int index, int most_points) {
     qsort(group->runs.items, (size_t)group->runs.count, sizeof *group->runs.items, by_seed);
     add_if_shared(group, "--threads", "threads");
     add_if_shared(group, "device name", "device_name");
     json_t *settings = json_array(), *runs = json_array(), *value = NULL;
     const char *name = NULL;
     json_object_foreach(group->settings, name, value) json_array_append_new(settings, json_pack("[sO]", name, value));
-    TB_EACH(run, group->runs) json_array_append_new(runs, run_json(run, most_points));
+    TB_EACH(run, group->runs) {
+        json_array_append_new(runs, run_json(run, most_points));
+        run->group = index;
+        run->record = json_array_get(runs, (size_t)run_at);
+    }
     json_decref(group->terms);
     json_decref(group->settings);
     return json_pack("{so so}", "settings", settings, "runs", runs);
@@ -146,8 +156,7 @@ static json_t *group_json(Group *group, int most_points) {
 
 json_t *tb_groups_json(TbReportRuns runs) {
     TB_LIST(Group *) groups = {0};
-    for (int i = 0; i < runs.count; i++) {
-        const TbReportRun *run = &runs.items[i];
+    TB_EACH(run, runs) {
         json_t *terms = terms_of(run);
         Group *home = NULL;
         TB_EACH(group, groups)
@@ -162,8 +171,8 @@ json_t *tb_groups_json(TbReportRuns runs) {
     }
     int share = POINTS_OF_ALL_RUNS / tb_larger(runs.count, 1) / 2 * 2;
     json_t *list = json_array();
-    TB_EACH(group, groups)
-        json_array_append_new(list, group_json(group, tb_larger(FEWEST_POINTS, tb_smaller(share, MOST_POINTS))));
-    TB_EACH(run, runs) json_decref(run.config);
+    int most_points = tb_larger(FEWEST_POINTS, tb_smaller(share, MOST_POINTS));
+    TB_EACH(group, groups) json_array_append_new(list, group_json(group, group_at, most_points));
+    TB_EACH(run, runs) json_decref(run->config);
     return list;
 }

@@ -53,7 +53,7 @@ static void add_front(json_t *record, const TbStudy *study) {
                           tb_json_text(tb_shell_line(tb_trial_settings(study, best)))));
 }
 
-json_t *tb_study_json(const char *folder, TbReportRuns *runs) {
+json_t *tb_study_json(const char *folder, TbReportRuns *runs, TbReportRuns *own) {
     json_t *terms = tb_json_load(tb_format("%s/sweep.json", folder)), *space = json_array(), *trials = json_array();
     TbStudy study = tb_study_look(folder, terms);
     size_t count = (size_t)study.trials.count;
@@ -66,10 +66,12 @@ json_t *tb_study_json(const char *folder, TbReportRuns *runs) {
     bool is_sweep = study.space.count > 0;
     if (is_sweep) add_front(record, &study);
     if (is_sweep && count) qsort_r(study.trials.items, count, sizeof *study.trials.items, by_interest, &study);
-    int added = 0;
-    TB_EACH(trial, study.trials)
-        if (!is_sweep || added < TRIALS_WITH_CURVES)
-            added += tb_runs_add(runs, tb_trial_folder(&study, trial), trial->status, is_sweep);
+    *own = (TbReportRuns){0};
+    TB_EACH(trial, study.trials) {
+        if (is_sweep && own->count == TRIALS_WITH_CURVES) break;
+        TbReportRun *run = tb_runs_add(runs, tb_trial_folder(&study, trial), trial->status, is_sweep);
+        if (run) TB_PUSH(*own, run);
+    }
     json_decref(terms);
     return record;
 }

@@ -11,6 +11,7 @@
 #include <tabula/plan.h>
 
 #include "front/trace.h"
+#include "statistics.h"
 #include "sweep.h"
 
 int tb_count_trials(const TbStudy *study, TbTrialStatus status) {
@@ -174,12 +175,17 @@ static Spread spread_of(TbTrials scored) {
 void tb_report_seeds(const TbStudy *study) {
     TbTrials scored = scored_trials(study);
     Spread spread = spread_of(scored);
+    TbScores scores = {0};
+    TB_EACH(trial, scored) TB_PUSH(scores, trial->result.value);
+    TbEstimate iqm = tb_iqm((TbTaskScores){&scores, 1}, TB_RESAMPLES);
     printf("\n%d done and %d failed, in %s\n", tb_count_trials(study, TB_TRIAL_OK),
            tb_count_trials(study, TB_TRIAL_FAILED), study->folder);
     if (scored.count == 1) printf("%s of one seed: %.6g\n", study->metric, spread.mean);
     if (scored.count > 1)
-        printf("%s over %d seeds: mean %.6g, deviation %.4g, median %.6g, from %.6g to %.6g\n", study->metric,
-               scored.count, spread.mean, spread.deviation, spread.median, spread.least, spread.most);
+        printf("%s over %d seeds: mean %.6g, deviation %.4g, median %.6g, from %.6g to %.6g\n"
+               "interquartile mean, with its 95%% interval: %s\n",
+               study->metric, scored.count, spread.mean, spread.deviation, spread.median, spread.least, spread.most,
+               tb_estimate_text(iqm));
     if (!study->options->json) return;
     json_t *summary = summary_of(study), *list = json_array();
     TB_EACH(trial, study->trials)
@@ -189,6 +195,9 @@ void tb_report_seeds(const TbStudy *study) {
     tb_json_set(summary, "median", tb_json_number(spread.median));
     tb_json_set(summary, "min", tb_json_number(spread.least));
     tb_json_set(summary, "max", tb_json_number(spread.most));
+    tb_json_set(summary, "iqm", tb_json_number(iqm.value));
+    tb_json_set(summary, "iqm_low", tb_json_number(iqm.low));
+    tb_json_set(summary, "iqm_high", tb_json_number(iqm.high));
     tb_json_set(summary, "seeds", list);
     tb_json_print(summary);
 }

@@ -4,27 +4,13 @@
 #include <math.h>
 #include <string.h>
 
+#include "random.h"
+
 enum { CANDIDATES = 24, MOST_GOOD = 25, FALLBACK_DRAWS_A_TRIAL = 32 };
 static const double GOOD_SHARE = 0.15;
 
 /* A kernel's deviation is WIDTH * n^(-1 / (d + 4)) for n kernels in d dimensions, which is Scott's rule. */
 static const double WIDTH = 0.15;
-
-/* SplitMix64. */
-static uint64_t next_bits(uint64_t *state) {
-    uint64_t bits = *state += 0x9e3779b97f4a7c15;
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-    return bits ^ bits >> 31;
-}
-
-static uint64_t stream_of(uint64_t seed, uint64_t purpose) { return next_bits(&seed) ^ next_bits(&purpose); }
-static double uniform(uint64_t *state) { return (double)(next_bits(state) >> 11) * 0x1p-53; }
-
-static double normal(uint64_t *state) {
-    double radius = sqrt(-2 * log(1 - uniform(state)));
-    return radius * cos(2 * M_PI * uniform(state));
-}
 
 static int prime_after(int number) {
     for (;;) {
@@ -37,7 +23,7 @@ static int prime_after(int number) {
 /* Where `digit` ends up in a shuffle of `base` digits. */
 static int shuffled(int digit, int base, uint64_t *state) {
     for (int last = base - 1; last > 0; last--) {
-        int other = (int)(uniform(state) * (last + 1));
+        int other = tb_random_below(state, last + 1);
         digit = digit == last ? other : digit == other ? last : digit;
     }
     return digit;
@@ -46,7 +32,7 @@ static int shuffled(int digit, int base, uint64_t *state) {
 /* Each digit has its own shuffle, without which dimensions with large bases would rise in step. */
 static void halton_point(TbSearchSpace space, uint64_t seed, int index, double *point) {
     for (int d = 0, base = 2; d < space.count; d++, base = prime_after(base)) {
-        uint64_t state = stream_of(seed, ~(uint64_t)d);
+        uint64_t state = tb_random_stream(seed, ~(uint64_t)d);
         double place = 0, unit = 1;
         for (int rest = index; unit > 1e-9; rest /= base) {
             unit /= base;
@@ -105,21 +91,22 @@ static double density(const Mixture *mixture, const double *point) {
 
 static double draw_near(const Mixture *mixture, const TbDimension *dimension, double centre, uint64_t *state) {
     if (dimension->choices)
-        return uniform(state) < forgetting(mixture) ? tb_value_at(dimension, uniform(state)) : centre;
+        return tb_random_uniform(state) < forgetting(mixture) ? tb_value_at(dimension, tb_random_uniform(state))
+                                                              : centre;
     for (;;) {
-        double place = tb_place_of(dimension, centre) + deviation(mixture, dimension) * normal(state);
+        double place = tb_place_of(dimension, centre) + deviation(mixture, dimension) * tb_random_normal(state);
         if (place >= 0 && place <= 1) return tb_value_at(dimension, place);
     }
 }
 
 static void draw(const Mixture *mixture, uint64_t *state, double *point) {
     int kernel = 0;
-    double rest = uniform(state) * (mixture->count + 1);
+    double rest = tb_random_uniform(state) * (mixture->count + 1);
     while (kernel < mixture->count && (rest -= weight_of(mixture, kernel)) >= 0) kernel++;
     for (int d = 0; d < mixture->space.count; d++) {
         const TbDimension *dimension = &mixture->space.items[d];
         point[d] = kernel < mixture->count ? draw_near(mixture, dimension, mixture->around[kernel].point[d], state)
-                                           : tb_value_at(dimension, uniform(state));
+                                           : tb_value_at(dimension, tb_random_uniform(state));
     }
 }
 
@@ -180,7 +167,7 @@ static void avoid_repeat(TbSearchSpace space, const TbObservation *history, int 
 
 const double *tb_search_next(TbSearchSpace space, uint64_t seed, const TbObservation *history, int count) {
     double *point = TB_NEW(double, space.count);
-    uint64_t state = stream_of(seed, (uint64_t)count);
+    uint64_t state = tb_random_stream(seed, (uint64_t)count);
     int scored = 0;
     for (int i = 0; i < count; i++) scored += history[i].stage > 0;
     halton_point(space, seed, count, point);

@@ -64,6 +64,8 @@ static const Option OPTIONS[] = {
     {"--metric", "NAME", "what scores a trial or seed; by default [eval/]mean_return", FIELD(TEXT, metric),
      .compiler_only = true},
     {"--minimize", NULL, "a lower score is better", FIELD(FLAG, minimize), .compiler_only = true},
+    {"--normalize", "FILE", "JSON with each task's scores that count as 0 and 1", FIELD(TEXT, normalize),
+     .compiler_only = true},
     {"--no-prune", NULL, "run every trial to its end", FIELD(FLAG, no_prune), .compiler_only = true},
     {"--episodes", "N", "episodes to play; 100 by default", FIELD(COUNT, episodes), .least = 1},
     {"--greedy", NULL, "take the likeliest action", FIELD(FLAG, greedy)},

@@ -41,6 +41,9 @@ static void seeds_give_a_mean_a_band_and_a_score(void **state) {
     tb_assert_contains(seen, "tip of mean_return: 20 steps | 9 s*, seed 3 | 4 s*, seed 2 | 2 s*, seed 1\n");
     tb_assert_contains(seen, "tip of mean_return: 2.5 s | 5 s* 2 to 9\n");
     tb_assert_contains(seen, "row: s* | 15 | 7.071 | 10 | 20 | 40 | 4.5 s | 8.89 | 2 finished, 1 unfinished\n");
+    tb_assert_contains(seen, "row: s* | 15 | 10 to 20 | 2 | 1\n");
+    tb_assert_contains(seen, "tip of IQM of mean_return: 15 s* 10 to 20\n");
+    tb_assert_contains(seen, "tip of IQM of mean_return in training: 20 steps | 3 s* 2 to 4\n");
     tb_assert_contains(seen, "row: Run | lr\nrow: s* | 0.1\nrow: new | 0.5\n");
 }
 

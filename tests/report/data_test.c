@@ -19,23 +19,6 @@ static const json_t *data_in(const char *page) {
     return data;
 }
 
-/* Follows a path such as "groups/0/runs". */
-static const json_t *at(const json_t *value, const char *path) {
-    char *rest = tb_format("%s", path);
-    for (const char *part = NULL; (part = strsep(&rest, "/"));)
-        value = json_is_array(value) ? json_array_get(value, strtoul(part, NULL, 10)) : json_object_get(value, part);
-    return value;
-}
-
-/* As compact JSON, with single quotes. */
-static const char *shown(const json_t *value, const char *path) {
-    char *dumped = tb_json_dump(json_deep_copy(at(value, path)), JSON_COMPACT | JSON_ENCODE_ANY);
-    char *text = tb_format("%s", dumped ? dumped : "missing");
-    free(dumped);
-    for (char *quote = text; (quote = strchr(quote, '"'));) *quote = '\'';
-    return text;
-}
-
 /* The seeds of each group, as in "1 2|1". */
 static const char *seeds_in(const json_t *data) {
     TbText text = {0};
@@ -208,6 +191,10 @@ static void real_seeds_and_sweeps_agree_with_what_they_printed(void **state) {
     for (size_t i = 0; (record = json_array_get(at(repeated.json, "seeds"), i)); i++)
         tb_assert_near(json_number_value(at(data, tb_format("groups/0/runs/%zu/metrics/1/last", i))),
                        tb_test_number(record, "score"), 1e-5);
+    static const char *const keys[][2] = {{"iqm", "iqm"}, {"low", "iqm_low"}, {"high", "iqm_high"}};
+    for (int i = 0; i < TB_COUNT(keys); i++)
+        tb_assert_near(tb_test_number(at(data, "estimates/0/contenders/0"), keys[i][0]),
+                       tb_test_number(repeated.json, keys[i][1]), 1e-5);
 }
 
 static void users_text_stays_text(void **state) {

@@ -2,8 +2,11 @@
 #ifndef TABULA_TEST_FOLDERS_H
 #define TABULA_TEST_FOLDERS_H
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+
+#include <tabula/json.h>
 
 #include "support/harness.h"
 
@@ -68,6 +71,23 @@ static inline const char *report_on(const char *operands) {
     tb_assert_status(run, 0);
     assert_string_equal(tb_test_string(run.json, "out"), page);
     return page;
+}
+
+/* Follows a path such as "groups/0/runs". */
+static inline const json_t *at(const json_t *value, const char *path) {
+    char *rest = tb_format("%s", path);
+    for (const char *part = NULL; (part = strsep(&rest, "/")) && *part;)
+        value = json_is_array(value) ? json_array_get(value, strtoul(part, NULL, 10)) : json_object_get(value, part);
+    return value;
+}
+
+/* As compact JSON, with single quotes. */
+static inline const char *shown(const json_t *value, const char *path) {
+    char *dumped = tb_json_dump(json_deep_copy(at(value, path)), JSON_COMPACT | JSON_ENCODE_ANY);
+    char *text = tb_format("%s", dumped ? dumped : "missing");
+    free(dumped);
+    for (char *quote = text; (quote = strchr(quote, '"'));) *quote = '\'';
+    return text;
 }
 
 static inline int count_of(const char *text, const char *part) {

@@ -55,7 +55,8 @@ function drawTrace(canvas, { group, points, thin }, x, y) {
 
 const MOST_IN_TIP = 12;
 
-function probeTraces(traces, across, { x, y, top, bottom }, left, down) {
+// `place(x)` is the tip's first line.
+function probeTraces(traces, place, { x, y, top, bottom }, left, down) {
   const away = (point, from) => Math.abs(x(point.x) - from);
   const anchor = nearest(traces.flatMap(trace => trace.points), point => away(point, left)), at = x(anchor.x);
   const hits = traces.filter(({ points }) => x(points[0].x) <= at + 3 && x(points.at(-1).x) >= at - 3)
@@ -70,7 +71,7 @@ function probeTraces(traces, across, { x, y, top, bottom }, left, down) {
   return {
     marks: [svg("path", { class: "cursor", d: `M${at},${top}V${bottom}` }),
       ...hits.map(({ group, point }) => dot(x(point.x), y(point.y), 4, group.color))],
-    lines: [soft(across === "steps" ? plural(anchor.x, "step") : duration(anchor.x)), ...hits.map(line)],
+    lines: [soft(place(anchor.x)), ...hits.map(line)],
   };
 }
 
@@ -94,7 +95,8 @@ function metricChart(groups, name, view, fixed) {
       logged ? logAxis(positive) : linearAxis(values), unitName ? `training time (${unitName})` : "steps");
     const y = logged ? value => frame.y(Math.max(value, floor)) : frame.y;
     for (const trace of traces) drawTrace(canvas, trace, frame.x, y);
-    return (left, down) => (traces.length ? probeTraces(traces, across, { ...frame, y }, left, down) : null);
+    const place = across === "steps" ? x => plural(x, "step") : duration;
+    return (left, down) => (traces.length ? probeTraces(traces, place, { ...frame, y }, left, down) : null);
   }, button);
   return figure;
 }

@@ -1,7 +1,5 @@
 // Names the groups, makes their tables, and puts the page together. codegen/report/report.h describes the data.
 
-const COLORS = 10; // --c0 and on, in style.css. Further groups start hidden
-
 function commonStart(texts) {
   return texts.reduce((start, text) => {
     let size = 0;
@@ -27,7 +25,7 @@ function nameGroups(groups, differing) {
     const settings = differing.length > 2 ? [] : differing.filter(name => group.settings.has(name));
     group.hint = [...settings.map(name => `${name}=${group.settings.get(name)}`),
       ...(names.length > 1 ? [plural(names.length, "seed")] : [])].join(", ");
-    group.color = `var(--c${index % COLORS})`;
+    group.color = colorOf(index);
     group.shown = index < COLORS;
   });
 }
@@ -71,7 +69,7 @@ function scoresSection(groups, main) {
   return html("section", {}, html("h2", {}, "Final scores"),
     table([
       groupColumn,
-      ...(main === undefined ? [] : [numberColumn(main, average(score), value => html("b", {}, number(value, 6)))]),
+      ...(main === null ? [] : [numberColumn(main, average(score), value => html("b", {}, number(value, 6)))]),
       ...(seeded ? Object.entries(spreads).map(([name, of]) => numberColumn(name, spread(of))) : []),
       ...figures(average),
       { name: "State", value: group => group.runs[0].status, show: progressOfGroup },
@@ -79,7 +77,7 @@ function scoresSection(groups, main) {
     fold("Each run, with its seed and command", table([
       { name: "Folder", value: run => run.folder, show: run => [key(run.color), run.folder] },
       { name: "Seed", value: run => run.seed, kind: "number" },
-      ...(main === undefined ? [] : [numberColumn(main, score, value => number(value, 6))]),
+      ...(main === null ? [] : [numberColumn(main, score, value => number(value, 6))]),
       ...figures(value => value),
       { name: "State", value: run => run.status, show: progressOf },
       { name: "Command", value: run => run.command, show: run => html("code", {}, run.command) },
@@ -95,16 +93,13 @@ function settingsSection(groups, differing, shared) {
     fold("Shared settings", common));
 }
 
-function showReport({ version, groups, studies }) {
+function showReport({ version, metric: main, minimize, groups, studies, estimates }) {
   for (const group of groups) group.settings = new Map(group.settings);
   const runs = groups.flatMap(group => group.runs), sweeps = studies.filter(study => study.space.length);
   const [differing, shared] = splitSettings(groups);
   nameGroups(groups, differing);
   const logged = [...new Set(runs.flatMap(run => run.metrics.map(metric => metric.name)))];
   const names = logged.sort((a, b) => (a === "sps") - (b === "sps"));
-  const evaluated = runs.every(run => metricOf(run, "eval/mean_return")) ? ["eval/mean_return"] : [];
-  const wanted = [...studies.map(study => study.metric), ...evaluated, "mean_return"];
-  const main = wanted.find(name => names.includes(name)) ?? names[0];
   const specs = [...new Set(groups.map(group => group.settings.get("spec name")))].filter(Boolean);
   const title = shorten(specs.join(", ") || studies[0]?.folder || "Report", 80);
   const own = runs.filter(run => !sweeps.some(study => run.folder.startsWith(`${study.folder}/`))).length;
@@ -119,6 +114,7 @@ function showReport({ version, groups, studies }) {
       sweeps.length > 0 && note("Of a sweep, only the best few trials are shown here and below."),
     ],
     studies.filter(study => !study.space.length).map(failuresOf),
+    estimates.length > 0 && estimatesSection(estimates, groups, main, minimize),
     groups.length > 0 && [curvesSection(groups, names, main), settingsSection(groups, differing, shared)],
   ]);
 }

@@ -12,6 +12,9 @@ const html = (tag, attributes = {}, ...children) => fill(document.createElement(
 const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+const COLORS = 10; // --c0 and on, in style.css
+const colorOf = index => `var(--c${index % COLORS})`;
+
 const soft = (...text) => html("span", { class: "soft" }, text);
 const note = (...text) => html("p", { class: "soft" }, text);
 const key = color => html("span", { class: "key", style: `color: ${color}` });

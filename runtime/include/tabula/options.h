@@ -83,7 +83,7 @@ struct TbOptions {
     bool resume;
     bool greedy, no_graphs, no_fuse, profile, json;
 
-    const char *environment, *seeds, *metric;
+    const char *environment, *seeds, *metric, *normalize;
     int64_t trials, jobs, candidates;
     double trial_timeout;
     bool minimize, no_prune;
