@@ -68,7 +68,7 @@ static TbTrial *propose(TbStudy *study) {
 static TbTrial *next_trial(TbStudy *study) {
     TB_EACH(trial, study->trials)
         if (trial->status == TB_TRIAL_WAITING) return trial;
-    return study->trials.count < study->wanted ? propose(study) : NULL;
+    return !study->pause_at && study->trials.count < study->wanted ? propose(study) : NULL;
 }
 
 static void start(TbStudy *study, Job *job, TbTrial *trial) {
@@ -82,7 +82,7 @@ static void start(TbStudy *study, Job *job, TbTrial *trial) {
                  .began = tb_now()};
 }
 
-static bool prunes(const TbStudy *study) { return study->space.count && !study->options->no_prune; }
+static bool prunes(const TbStudy *study) { return study->space.count && !study->options->no_prune && !study->pause_at; }
 
 /* A trial is judged by its score at each rung, however far it has run by then, so that timing decides nothing. */
 static void judge(const TbStudy *study, Job *job) {
@@ -182,7 +182,7 @@ static void conclude(Scheduler *scheduler, Job *job) {
     else
         fail(trial, tb_worker_failure(&job->worker, study->spec));
     job->trial = NULL;
-    if (!tb_trial_ended(trial)) return;
+    if (!tb_trial_ended(trial) || study->pause_at) return;
     tb_trial_record(study, trial);
     tb_study_drop_bulk(study);
     tb_report_trial(study, trial);
@@ -203,7 +203,8 @@ static bool tend(Scheduler *scheduler) {
 }
 
 static int trials_left(const TbStudy *study) {
-    return tb_count_trials(study, TB_TRIAL_WAITING) + tb_larger(0, study->wanted - study->trials.count);
+    int unproposed = study->pause_at ? 0 : tb_larger(0, study->wanted - study->trials.count);
+    return tb_count_trials(study, TB_TRIAL_WAITING) + unproposed;
 }
 
 int tb_study_run(TbStudy *study) {
@@ -213,11 +214,12 @@ int tb_study_run(TbStudy *study) {
     sigprocmask(SIG_BLOCK, &signals, NULL);
     int left = trials_left(study), jobs = tb_smaller(left, tb_larger(1, (int)study->options->jobs));
     if (left == 0) return 0;
-    printf("%s: %d %s%s to run, %d at a time, into %s\n", study->options->operand, left, study->noun,
-           left == 1 ? "" : "s", jobs, study->folder);
+    if (!study->pause_at)
+        printf("%s: %d %s%s to run, %d at a time, into %s\n", study->options->operand, left, study->noun,
+               left == 1 ? "" : "s", jobs, study->folder);
     Scheduler scheduler = {.study = study, .jobs = TB_NEW(Job, jobs), .job_count = jobs};
     const TbSlot *slots = tb_share_machine(study->options, jobs);
     for (int i = 0; i < jobs; i++) scheduler.jobs[i].slot = slots[i];
     while (tend(&scheduler)) await_signal(&scheduler, &signals, SECONDS_BETWEEN_LOOKS);
-    return trials_left(study) ? scheduler.stopped_by : 0;
+    return trials_left(study) || study->pause_at ? scheduler.stopped_by : 0;
 }

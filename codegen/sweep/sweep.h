@@ -39,6 +39,10 @@ typedef struct {
     const char *spec;       /* the folder's own copy */
     TbGrowingFile *records; /* trials.jsonl, locked; NULL if the study is only being looked at */
     TB_LIST(TbTrial *) trials;
+
+    /* If not 0, the waiting trials only train up to this iteration, and are saved and scored there. None is proposed,
+     * pruned, recorded or reported. */
+    int64_t pause_at;
 } TbStudy;
 
 static inline bool tb_trial_ended(const TbTrial *trial) { return trial->status >= TB_TRIAL_OK; }

@@ -98,6 +98,7 @@ static _Noreturn void train(const TbStudy *study, const TbTrial *trial, TbSlot s
     tb_study_follow(&moved);
     TB_PUSH(words, tb_format("--out=%s", tb_trial_folder(&moved, trial)));
     if (slot.threads) TB_PUSH(words, tb_format("--threads=%d", slot.threads));
+    if (study->pause_at) TB_PUSH(words, tb_format("--stop-after=%" PRId64, study->pause_at));
     TB_ADD_WORDS(words, "--resume", "--json");
     tb_become(words);
 }
