@@ -14,6 +14,7 @@ typedef enum {
     ELEMENTS, /* copies of one element, since the loop does not walk all its tensors in order */
     QUADS,    /* on a GPU, four rows of a tile in turn */
     SCAN,     /* features of a tile, at one step */
+    ROWS,     /* neighbouring features of one of a tile's rows or steps, in a row-major loop */
 } Walk;
 
 typedef struct {
@@ -45,13 +46,27 @@ static const char *index_in(Body body, const TbBuffer *buffer, const TbView *vie
     return buffer->features == 1 ? "0" : tb_nested_index(body.nest, view);
 }
 
+static bool runs(Body body) { return body.walk == RUNS || body.walk == ROWS; }
+
+/* Where a feature of lane r is in a tile's buffer. */
+static const char *cell_text(const TbPrinter *printer, const TbBuffer *buffer, const char *feature) {
+    int rows = buffer->layout.lane_pitch;
+    if (!tb_is_row_major(buffer)) return tb_format("tb_cell(LANES, %s, r)", feature);
+    if (rows == 1) return feature;
+    return tb_format("r%s * %d + %s", rows < printer->kernel->lanes ? " % TB_WIDTH" : "", buffer->layout.pitch,
+                     feature);
+}
+
 static const char *read_text(Body body, const TbExpr *expr) {
     if (tb_is_tape(expr->buffer)) return tb_tape_cell(body.printer, body.nest, expr->buffer, expr->view);
     const char *name = tb_buffer_name(body.printer, expr->buffer), *index = index_in(body, expr->buffer, expr->view);
     if (expr->quad && (body.walk == SCAN || body.walk == ELEMENTS || body.walk == QUADS))
         return tb_format("%s[i]", expr->quad);
+    if (tb_is_tile(body.printer, expr->buffer) && body.walk == ROWS)
+        return tb_format("%s(%s, %s)", expr->varies ? "TB_RUN" : "TB_SPREAD", name,
+                         cell_text(body.printer, expr->buffer, index));
     if (tb_is_tile(body.printer, expr->buffer)) return tb_format("TB_CELL(%s, %s)", name, index);
-    if (body.walk == RUNS && expr->varies) return tb_format("TB_RUN(%s, %s)", name, index);
+    if (runs(body) && expr->varies) return tb_format("TB_RUN(%s, %s)", name, index);
     if (!expr->varies) return tb_format("tb_splat(%s[%s])", name, index);
     return tb_format("%s(%s[%s])", body.walk == SCAN ? "TB_BY_FEATURE" : "tb_splat", name, index);
 }
@@ -68,7 +83,13 @@ static const char *operand_text(const TbExpr *expr, const TbExpr *other) {
 
 static const char *time_text(Body body) {
     if (body.walk == SCAN) return "tb_splat(t + r + i)";
-    return body.printer->kernel->along_time ? "tb_count_from(t + r)" : "tb_splat(t)";
+    if (!body.printer->kernel->along_time) return "tb_splat(t)";
+    return body.walk == ROWS ? "tb_splat(t + r)" : "tb_count_from(t + r)";
+}
+
+static const char *row_text(Body body) {
+    if (body.printer->kernel->along_time) return "tb_splat(tile.first)";
+    return body.walk == ROWS ? "tb_splat(tile.first + r)" : "tb_count_from(tile.first + r)";
 }
 
 static const char *random_text(Body body, const TbExpr *expr) {
@@ -106,9 +127,9 @@ static const char *value_text(Body body, const TbExpr *expr) {
     case TB_OP_MATMUL: return "TB_PRODUCT_CELL(product, i)";
     case TB_OP_IOTA:
         if (body.walk == SCAN) return tb_format("TB_BY_FEATURE(%s)", tb_index_text(expr->view));
-        return tb_format("%s(%s)", body.walk == RUNS && expr->varies ? "tb_count_from" : "tb_splat",
+        return tb_format("%s(%s)", runs(body) && expr->varies ? "tb_count_from" : "tb_splat",
                          tb_nested_index(body.nest, expr->view));
-    case TB_OP_ROW: return body.printer->kernel->along_time ? "tb_splat(tile.first)" : "tb_count_from(tile.first + r)";
+    case TB_OP_ROW: return row_text(body);
     case TB_OP_TIME: return time_text(body);
     case TB_OP_RANDOM: return random_text(body, expr);
     case TB_OP_GUARD: return tb_format("tb_where(%s, %s, tb_splat(0))", expr->args[0]->name, expr->args[1]->name);
@@ -121,12 +142,14 @@ static const char *value_text(Body body, const TbExpr *expr) {
                      operand_text(expr->args[1], expr->args[0]));
 }
 
+static bool hoists(Body body) { return !body.printer->kernel->domain || body.walk == ROWS; }
+
 static void count_uses(Body body) {
     body.printer->counted = body.step;
     TB_EACH(user, body.step->exprs) {
         user->uses = 0;
         for (int i = 0; i < TB_COUNT(user->args) && user->args[i]; i++)
-            user->args[i]->uses += !body.printer->kernel->domain && user->varies != user->args[i]->varies ? 2 : 1;
+            user->args[i]->uses += hoists(body) && user->varies != user->args[i]->varies ? 2 : 1;
     }
     TB_EACH(output, body.step->outputs) output.expr->uses += 2;
     TB_EACH(carry, body.step->carries) carry.source->uses += 2;
@@ -166,12 +189,13 @@ static void write_output(Body body, TbOutput output) {
                 value);
         return;
     }
-    if (output.combine != TB_MAP_COPY && is_padded(body))
+    if (output.combine != TB_MAP_COPY && is_padded(body) && body.walk != ROWS)
         value = tb_format("tb_where(tb_lt(tb_count_from(r), tb_splat(tile.valid)), %s, tb_splat(%s))", value,
                           tb_literal(output.combine == TB_MAP_ADD ? 0 : -INFINITY));
     const char *target = tb_format("%s(%s, %s)", body.walk == CELLS ? "TB_CELL" : "TB_RUN", name, index);
     if (tb_is_tape(output.buffer)) target = tb_tape_cell(body.printer, body.nest, output.buffer, output.view);
     if (output.buffer->lanes) target = tb_format("TB_FOLDED_CELL(%s, %s)", name, index);
+    if (body.walk == ROWS) target = tb_format("TB_RUN(%s, %s)", name, cell_text(body.printer, output.buffer, index));
     if (output.combine == TB_MAP_MAX)
         tb_line(body.printer, "%s = tb_max(%s, %s);", target, target, value);
     else
@@ -188,9 +212,7 @@ static Walk choose_walk(const TbPrinter *printer, const TbStep *step) {
 
 /* What does not change with a tensor's index is computed before its loop. A loop of one element keeps everything, since
  * on a GPU the other threads must not read a scalar that it is overwriting. */
-static bool is_hoisted(Body body, const TbExpr *expr) {
-    return !body.printer->kernel->domain && body.step->size > 1 && !expr->varies;
-}
+static bool is_hoisted(Body body, const TbExpr *expr) { return hoists(body) && body.step->size > 1 && !expr->varies; }
 
 /* Whether all of a task's threads reduce a tensor, or their part of it, to one number. */
 static bool is_total(Body body) {
@@ -482,5 +504,33 @@ void tb_emit_scan(TbPrinter *printer, const TbStep *step) {
     tb_line(printer, "}");
     TB_EACH(carry, step->carries)
         tb_line(printer, "TB_SET_FEATURE(%s, %s);", slot_text(printer, step, carry, direction > 0), carry.shift->quad);
+    tb_line(printer, "}");
+}
+
+static const char *carry_text(TbPrinter *printer, const TbStep *step, TbCarry carry, bool at_end) {
+    return tb_format("TB_RUN(&%s, 0)", slot_text(printer, step, carry, at_end));
+}
+
+/* A scan keeps its carries where it must leave them. */
+void tb_emit_rows(TbPrinter *printer, const TbStep *step) {
+    Body body = {printer, step, ROWS, NULL};
+    int direction = step->carries.count ? step->node->group->direction : 1;
+    TB_EACH(carry, step->carries)
+        tb_line(printer, "TB_RUNS(f, 0, %d) %s = %s;", step->size, carry_text(printer, step, carry, direction > 0),
+                carry_text(printer, step, carry, direction < 0));
+    tb_line(printer, "TB_ROWS(%s, %d) {", tb_takes_one_lane(step) ? "1" : "tile.valid", direction);
+    TB_EACH(expr, step->exprs)
+        if (is_hoisted(body, expr)) define(body, expr);
+    tb_line(printer, "TB_RUNS(f, 0, %d) {", step->size);
+    TB_EACH(carry, step->carries) {
+        carry.shift->name = tb_new_name(printer, carry.shift, tb_node_label(carry.shift->node));
+        tb_line(printer, "const TbVec %s = %s;", carry.shift->name, carry_text(printer, step, carry, direction > 0));
+    }
+    TB_EACH(expr, step->exprs)
+        if (!is_hoisted(body, expr) && !is_carried(expr)) define(body, expr);
+    TB_EACH(output, step->outputs) write_output(body, output);
+    TB_EACH(carry, step->carries)
+        tb_line(printer, "%s = %s;", carry_text(printer, step, carry, direction > 0), carry.source->name);
+    tb_line(printer, "}");
     tb_line(printer, "}");
 }

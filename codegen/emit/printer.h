@@ -87,6 +87,7 @@ const char *tb_tape_cell(TbPrinter *printer, const TbNest *nest, const TbBuffer 
 /* loops.c. `range` is the first and the last-plus-one element of a parameter kernel's task. */
 void tb_emit_loop(TbPrinter *printer, const TbStep *step, const char *range);
 void tb_emit_scan(TbPrinter *printer, const TbStep *step);
+void tb_emit_rows(TbPrinter *printer, const TbStep *step); /* either, if it is row-major */
 void tb_emit_reduce(TbPrinter *printer, const TbStep *step);
 void tb_define_expr(TbPrinter *printer, const TbStep *step, TbExpr *expr); /* for one element of a tensor */
 const char *tb_integer_formula(const TbNode *node, const char *a, const char *b);

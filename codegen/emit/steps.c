@@ -195,10 +195,51 @@ static const char *agent_reduce_call(Call call) {
                      array_layout(call, call.step->in[0]), node->k, node->m, node->n, tb_reduction_text(node));
 }
 
+/* The carries with which a scan begins. */
+static const char *edge_text(Call call) {
+    const TbKernelPlan *kernel = call.printer->kernel;
+    return tb_format("%s + %d", call.out,
+                     call.node->direction > 0 ? 0 : tb_padded_span(kernel) / kernel->lanes * call.size);
+}
+
+static const char *operand_text(const TbBuffer *buffer, const char *name) {
+    return tb_format("tb_%s_major(tile, %s, %d)", tb_is_row_major(buffer) ? "row" : "lane", name, buffer->features);
+}
+
+/* Of a step that has a row-major buffer. */
+static const char *row_major_call(Call call) {
+    const TbStep *step = call.step;
+    const TbNode *node = call.node;
+    switch (step->kind) {
+    case TB_STEP_READ:
+        return tb_format("tb_read_rows(tile, %s, %s, %s, %s, %s)", call.out,
+                         step->out->layout.lane_pitch > 1 ? "tile.valid" : "1", call.a, call.b,
+                         array_layout(call, step->in[0]));
+    case TB_STEP_WRITE:
+        return tb_format("tb_write_rows(tile, %s, %s, %s)", call.out, call.a, array_layout(call, step->out));
+    case TB_STEP_EDGE: return tb_format("tb_copy_runs(%s, %s, %d)", edge_text(call), call.a, step->size);
+    case TB_STEP_BATCH_REDUCE:
+        return tb_format("tb_batch_reduce_rows(%s, %s, %s, %d, %s)", step->in[0]->lanes ? "tb_strip_of(tile)" : "tile",
+                         part_of(call), call.a, call.size, tb_reduction_text(node));
+    case TB_STEP_MATMUL:
+        if (tb_is_row_major(step->out))
+            return tb_format("tb_matmul_to_rows(tile.valid, %s, %s, %s, %s, %s)", call.out,
+                             operand_text(step->in[0], call.a), call.b, sizes(node), weights_text(step));
+        return tb_format("tb_matmul_from_rows(LANES, tile.valid, %s, %s, %s, %s, %s)", call.out, call.a, call.b,
+                         sizes(node), weights_text(step));
+    default: break;
+    }
+    const char *a = operand_text(step->in[0], call.a), *b = operand_text(step->in[1], call.b);
+    if (call.printer->kernel->along_time)
+        return tb_format("tb_accumulate_of(tile, %s_sums, %s, %s, %s)", call.out, a, b, sizes(node));
+    return tb_format("tb_weight_grad_of(tile, %s, %s, %s, %s, %d)", part_of(call), a, b, sizes(node), kept_steps(call));
+}
+
 static const char *tile_call(Call call) {
     const TbStep *step = call.step;
     const TbNode *node = call.node;
-    const TbKernelPlan *kernel = call.printer->kernel;
+    if (tb_is_row_major(step->out) || tb_is_row_major(step->in[0]) || tb_is_row_major(step->in[1]))
+        return row_major_call(call);
     if (tb_is_table(step->in[0])) return table_call(call, step->in[0]->var);
     if (tb_is_table(step->out)) return table_call(call, step->out->var);
     switch (step->kind) {
@@ -212,10 +253,7 @@ static const char *tile_call(Call call) {
         return tb_format("tb_write%s(tile, %s, %s, %s)", format_of(step->out), call.out, call.a,
                          array_layout(call, step->out));
     case TB_STEP_FETCH: return tb_format("tb_fetch(%s, %s, %d)", call.out, call.a, step->size);
-    case TB_STEP_EDGE:
-        return tb_format("tb_first_lanes(tile, %s + %d, %s, %d)", call.out,
-                         node->direction > 0 ? 0 : tb_padded_span(kernel) / kernel->lanes * step->size, call.a,
-                         step->size);
+    case TB_STEP_EDGE: return tb_format("tb_first_lanes(tile, %s, %s, %d)", edge_text(call), call.a, step->size);
     case TB_STEP_PAST:
         return tb_format("tb_read_past(tile, %s, %s, %s, %d, %d, %d, %d)", call.out, call.a, call.b, node->k - 1,
                          node->n, step->in[0]->layout.pitch, step->out->layout.lane_pitch);
@@ -268,8 +306,8 @@ const char *tb_parameter_call(TbPrinter *printer, const TbStep *step, const char
         return tb_format("tb_pack_slices(%s, %s, %s, %d, %d, %s, %d, %d)", out, a, range, node->k, node->n,
                          tb_bool_text(node->transposed[1]), step->out->k_slice, step->out->n_slice);
     if (step->kind == TB_STEP_PACK)
-        return tb_format("tb_pack(%s, %s, %s, %d, %d, %s)", out, a, range, node->k, node->n,
-                         tb_bool_text(node->transposed[1]));
+        return tb_format("tb_pack%s(%s, %s, %s, %d, %d, %s)", step->out->in_strips ? "_strips" : "", out, a, range,
+                         node->k, node->n, tb_bool_text(node->transposed[1]));
     if (step->kind == TB_STEP_MATMUL)
         return tb_format("tb_product(%s, %s, %s, %s, %d, %d, %d, %s, %s)", out, a, tb_buffer_name(printer, step->in[1]),
                          range, node->m, node->k, node->n, tb_bool_text(node->transposed[0]),
@@ -311,7 +349,9 @@ static void emit_call(TbPrinter *printer, const TbStep *step, const char *range)
 void tb_emit_step(TbPrinter *printer, const TbStep *step, const char *range) {
     int names = printer->names.count;
     if (step->at_end) tb_line(printer, "if (t == %d) {", printer->kernel->span - 1);
-    if (step->kind == TB_STEP_LOOP)
+    if (step->row_major)
+        tb_emit_rows(printer, step);
+    else if (step->kind == TB_STEP_LOOP)
         tb_emit_loop(printer, step, range);
     else if (step->kind == TB_STEP_REDUCE)
         tb_emit_reduce(printer, step);

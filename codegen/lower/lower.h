@@ -144,6 +144,10 @@ int tb_final_level(const TbLowering *lowering);
 /* packs.c: a matmul's weights, whose outputs are slices of `n_slice` and whose terms are slices of `k_slice`. Only a
  * GPU in bf16 may ask for several, and pads each with zeros to a multiple of 16. */
 TbBuffer *tb_packed(const TbLowering *lowering, const TbNode *matmul, int n_slice, int k_slice);
+TbBuffer *tb_packed_in_strips(const TbLowering *lowering, const TbNode *matmul);
+static inline bool tb_can_be_unpacked(const TbNode *matmul) {
+    return !matmul->windows && tb_arg(matmul, 1)->op != TB_OP_CONST;
+}
 int tb_padded_slices(int size, int slice_width);
 
 /* members.c: what a row kernel computes, and in which section. Gives the last position, or -1 if there is nothing */
@@ -163,7 +167,13 @@ TbBuffer *tb_drawn_by(const TbLowering *lowering, const TbNode *shuffle); /* its
 void tb_schedule_write(TbLowering *lowering, TbExport export);
 void tb_start_sums(TbLowering *lowering);
 TbSection *tb_end_section(const TbLowering *lowering, TbKernelPlan *kernel, TbScope scope);
+void tb_connect_weights(TbLowering *lowering, const TbKernelPlan *kernel); /* once buffers have their layouts */
 void tb_add_fetches(TbLowering *lowering, TbKernelPlan *kernel);
+
+/* row_major.c and merge.c: on a CPU, lays out by rows all the buffers that can be, and then joins the loops that only a
+ * scan kept apart */
+void tb_make_row_major(const TbLowering *lowering, const TbKernelPlan *kernel);
+void tb_merge_scans(const TbKernelPlan *kernel);
 
 /* tapes.c: the steps that a HISTORY reads, and the sums of a FOLD */
 void tb_add_tape(TbLowering *lowering, const TbNode *node); /* as it becomes a member */

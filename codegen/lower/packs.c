@@ -15,7 +15,7 @@ static int packing_stage(const TbLowering *lowering, const TbNode *matmul) {
     return tb_ready_stage(lowering->planner, weights);
 }
 
-TbBuffer *tb_packed(const TbLowering *lowering, const TbNode *matmul, int n_slice, int k_slice) {
+static TbBuffer *find_pack(const TbLowering *lowering, const TbNode *matmul, int n_slice, int k_slice, bool in_strips) {
     TbPlanner *planner = lowering->planner;
     int stage = packing_stage(lowering, matmul);
     if (matmul->n % n_slice || matmul->k % k_slice) tb_bug("a pack of %%%d has a partial slice", matmul->id);
@@ -26,7 +26,8 @@ TbBuffer *tb_packed(const TbLowering *lowering, const TbNode *matmul, int n_slic
         TbPack pack = planner->packs.items[at - 1];
         const TbNode *other = pack.matmul;
         if (pack.stage == stage && other->block == matmul->block && other->transposed[1] == matmul->transposed[1] &&
-            other->k == matmul->k && pack.buffer->n_slice == n_slice && pack.buffer->k_slice == k_slice)
+            other->k == matmul->k && pack.buffer->n_slice == n_slice && pack.buffer->k_slice == k_slice &&
+            pack.buffer->in_strips == in_strips)
             return pack.buffer;
     }
     TbTarget target = planner->plan->target;
@@ -37,8 +38,17 @@ TbBuffer *tb_packed(const TbLowering *lowering, const TbNode *matmul, int n_slic
     buffer->packs = matmul;
     buffer->n_slice = n_slice;
     buffer->k_slice = k_slice;
+    buffer->in_strips = in_strips;
     buffer->lasting = true;
     TB_PUSH(planner->packs, (TbPack){matmul, stage, buffer, *last});
     *last = planner->packs.count;
     return buffer;
+}
+
+TbBuffer *tb_packed(const TbLowering *lowering, const TbNode *matmul, int n_slice, int k_slice) {
+    return find_pack(lowering, matmul, n_slice, k_slice, false);
+}
+
+TbBuffer *tb_packed_in_strips(const TbLowering *lowering, const TbNode *matmul) {
+    return find_pack(lowering, matmul, matmul->n, matmul->k, true);
 }

@@ -78,10 +78,20 @@ TbBuffer *tb_drawn_by(const TbLowering *lowering, const TbNode *shuffle) {
                         : tb_parameter_source(lowering->planner, last, lowering->block);
 }
 
+/* A matrix can be read as it lies if its rows are what a row-major operand's rows meet: a few outputs' dot products,
+ * or in fp32 the terms of a narrow result. */
+static bool suits_rows(const TbLowering *lowering, const TbStep *matmul) {
+    enum { NARROW = 128 };
+    const TbNode *node = matmul->node;
+    if (!tb_is_row_major(matmul->out))
+        return tb_is_row_major(matmul->in[0]) && node->transposed[1] && node->n <= TB_FEW_OUTPUTS;
+    return !node->transposed[1] && node->n <= NARROW && lowering->planner->plan->target.precision == TB_PRECISION_FP32;
+}
+
 /* One resident copy of a matrix serves its product and the transposed one. */
 static void connect_weights(TbLowering *lowering, TbStep *step) {
     const TbNode *node = step->node;
-    if (lowering->tiling.unpacked && !node->windows && tb_arg(node, 1)->op != TB_OP_CONST) {
+    if ((lowering->tiling.unpacked || suits_rows(lowering, step)) && tb_can_be_unpacked(node)) {
         step->in[1] = tb_parameter_source(lowering->planner, tb_arg(node, 1), lowering->block);
         step->unpacked = true;
         return;
@@ -92,9 +102,15 @@ static void connect_weights(TbLowering *lowering, TbStep *step) {
         step->in[1] = known.copy;
         if (step->transposed) return;
     }
-    TbBuffer *packed = tb_packed(lowering, node, node->n, node->k);
+    TbBuffer *packed =
+        tb_is_row_major(step->out) ? tb_packed_in_strips(lowering, node) : tb_packed(lowering, node, node->n, node->k);
     size_t bytes = sizeof(float) * (size_t)(packed->shape[0] * packed->shape[1]);
     step->in[1] = lowering->tiling.resident ? fetch(lowering, node, packed, bytes) : packed;
+}
+
+void tb_connect_weights(TbLowering *lowering, const TbKernelPlan *kernel) {
+    TB_EACH_STEP(step, kernel)
+        if (step->kind == TB_STEP_MATMUL) connect_weights(lowering, step);
 }
 
 static TbBuffer *environments(TbLowering *lowering, const TbNode *node) {
@@ -144,10 +160,7 @@ void tb_connect_rows(TbLowering *lowering, TbStep *step) {
         step->in[0] = tb_result(lowering, tb_arg(node, 0));
         step->in[1] = tb_parameter_source(lowering->planner, tb_arg(node, 1), lowering->block);
         return;
-    case TB_STEP_MATMUL:
-        step->in[0] = tb_result(lowering, tb_arg(node, 0));
-        connect_weights(lowering, step);
-        return;
+    case TB_STEP_MATMUL: step->in[0] = tb_result(lowering, tb_arg(node, 0)); return;
     default:
         for (int i = 0; i < node->args.count && tb_arg(node, i)->dtype == TB_I64; i++)
             step->scalars[i] = tb_expr(lowering, step, tb_arg(node, i));

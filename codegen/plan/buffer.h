@@ -35,6 +35,7 @@ typedef struct {
     int owner;           /* of a transient buffer: the only task that touches it, counted from 1, or else -1 */
     const TbNode *packs; /* if it is that matmul's packed weights, in slices of these lengths */
     int n_slice, k_slice;
+    bool in_strips;          /* it is packed for a row-major result */
     bool lasting, transient; /* parameter math makes it for a later stage; or, on a GPU, for none */
     bool divided;            /* the arena has only this rank's range of it */
     size_t bytes, offset;
@@ -47,6 +48,9 @@ static inline bool tb_has_buffer(TbBuffers buffers, const TbBuffer *buffer) {
     return TB_ANY(known, buffers, known == buffer);
 }
 
+static inline bool tb_is_row_major(const TbBuffer *buffer) {
+    return buffer && buffer->layout.kind == TB_LAYOUT_ROW_MAJOR;
+}
 static inline bool tb_is_tape(const TbBuffer *buffer) { return buffer && buffer->window; }
 static inline bool tb_is_table(const TbBuffer *buffer) { return buffer && buffer->var && buffer->var->entries; }
 

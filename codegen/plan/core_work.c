@@ -67,6 +67,13 @@ static double multiply_cycles(Site site) {
     return site.target->fp32_cycles * 1.08 / (site.target->precision == TB_PRECISION_BF16 ? 2 : 1);
 }
 
+/* The lanes that are not padding. A row-major step takes only those. */
+static double valid_lanes(Site site) {
+    const TbKernelPlan *kernel = site.kernel;
+    if (kernel->along_time) return (double)kernel->lanes * kernel->span / tb_padded_span(kernel);
+    return fmin(kernel->rows, kernel->domain->rows);
+}
+
 /* Too few outputs leave each sum waiting for its last term. */
 static double outputs_cycles(Site site, double outputs) {
     double vectors = (double)STRIP / site.target->lanes;
@@ -98,26 +105,43 @@ static double window_reduce_cycles(Site site) {
 
 static const double UNPACKED_SLOWDOWN = 1.1;
 
+/* For each term, of so many rows of a block by so many strips. */
+static double block_cycles(Site site, double rows, double strips) {
+    return tb_pieces(strips, 4) * outputs_cycles(site, rows * strips / tb_pieces(strips, 4));
+}
+
+static double matmul_products(Site site) {
+    const TbStep *step = site.step;
+    const TbNode *node = step->node;
+    double rows = valid_lanes(site), vectors = (double)node->k / site.target->lanes;
+    if (tb_is_row_major(step->out))
+        return node->k * block_cycles(site, rows, (double)node->n / STRIP) + rows * node->n * 2.5 / STRIP +
+               2 * CALL_CYCLES;
+    if (tb_is_row_major(step->in[0]) && step->unpacked && node->transposed[1] && node->n <= TB_FEW_OUTPUTS)
+        return (double)tb_round_up((int64_t)rows, 4) * node->n * (0.7 * vectors + 2) + CALL_CYCLES;
+    double strip = node->k * outputs_cycles(site, node->n) + 2.5 * node->n + CALL_CYCLES;
+    if (step->unpacked) strip *= UNPACKED_SLOWDOWN;
+    if (!tb_is_row_major(step->in[0])) return strip * site.kernel->lanes / STRIP;
+    return tb_pieces(rows, STRIP) * (strip + 2.0 * STRIP * vectors);
+}
+
 static double matmul_cycles(Site site) {
     const TbNode *node = site.step->node;
-    double strips = (double)site.kernel->lanes / STRIP;
     if (node->windows) return window_product_cycles(site, site.step->out);
-    double products = strips * node->m * (node->k * outputs_cycles(site, node->n) + 2.5 * node->n + CALL_CYCLES);
     double operands =
         site.vectors * node->m *
         (node->k * tile_fetch_cycles(site, site.step->in[0]) + node->n * tile_fetch_cycles(site, site.step->out));
     double weights = (double)node->k * node->n / site.target->lanes * fetch_cycles(site, site.weights.multiplied);
-    if (site.step->unpacked) products *= UNPACKED_SLOWDOWN;
-    return products + 0.5 * operands + 0.3 * weights;
+    return node->m * matmul_products(site) + 0.5 * operands + 0.3 * weights;
 }
 
-/* One operand is transposed, and the part is read and written once for every DEEPEST terms. */
+/* One operand is transposed unless it is row-major, and the part is read and written once for every DEEPEST terms. */
 static double weight_grad_cycles(Site site) {
     const TbKernelPlan *kernel = site.kernel;
     const TbNode *node = site.step->node;
     double lanes = site.target->lanes, steps = kernel->along_time || !tb_arg(node, 0)->timed ? 1 : kernel->span;
     if (node->windows) return steps * window_product_cycles(site, site.step->in[1]);
-    double slabs = node->k * steps, terms = slabs * kernel->lanes;
+    double slabs = node->k * steps, terms = slabs * valid_lanes(site);
     double operands =
         terms / lanes *
         (node->m * tile_fetch_cycles(site, site.step->in[0]) + node->n * tile_fetch_cycles(site, site.step->in[1]));
@@ -127,7 +151,9 @@ static double weight_grad_cycles(Site site) {
         tb_pieces(slabs, fmax(1, floor((double)DEEPEST / kernel->lanes))) * tb_pieces(kernel->lanes, DEEPEST);
     double cells = outputs * strips * STRIP / lanes;
     double adding = (swapped ? 2 * lanes : 2) + fetch_cycles(site, site.weights.summed);
-    return terms * strips * (outputs_cycles(site, outputs) + 2.0 * STRIP / lanes) + operands + passes * cells * adding;
+    double transposing =
+        tb_is_row_major(site.step->in[!swapped]) ? 0 : slabs * kernel->lanes * strips * 2 * STRIP / lanes;
+    return terms * block_cycles(site, outputs, strips) + transposing + operands + passes * cells * adding;
 }
 
 /* Rows of an array are transposed into lanes four features at a time, and the rest one float at a time. */
@@ -136,6 +162,9 @@ static double copy_cycles(Site site, const TbBuffer *array) {
     int size = site.step->size;
     bool runs = kernel->along_time && site.step->kind == TB_STEP_READ && (size == 1 || !site.step->node->timed);
     double transposing = runs ? size * site.vectors : kernel->lanes * (3 + (size - size % 4) * 0.35 + size % 4 * 1.5);
+    const TbBuffer *tile = site.step->kind == TB_STEP_READ ? site.step->out : site.step->in[0];
+    if (tb_is_row_major(tile))
+        transposing = fmin(valid_lanes(site), tile->layout.lane_pitch) * (3 + (double)size / site.target->lanes);
     double lines = kernel->along_time ? tb_pieces(size * kernel->lanes, 16) : kernel->lanes * fmax(size / 16.0, 0.25);
     double far = fetch_cycles(site, fmax(tb_arena_bytes(array) / site.target->multiprocessors,
                                          2.0 * (double)site.target->multiprocessor_bytes));
@@ -146,6 +175,9 @@ static double step_cycles(Site site) {
     const TbStep *step = site.step;
     const TbKernelPlan *kernel = site.kernel;
     double lanes = kernel->lanes, size = step->size;
+    if (step->row_major) {
+        return (tb_takes_one_lane(step) ? 1 : valid_lanes(site)) * size / site.target->lanes * body_cycles(site, 0.3);
+    }
     switch (step->kind) {
     case TB_STEP_LOOP:
     case TB_STEP_REDUCE: return size * site.vectors * body_cycles(site, 0.3);
@@ -163,7 +195,7 @@ static double step_cycles(Site site) {
     case TB_STEP_LOOKUP: return 1.5 * size * lanes;
     case TB_STEP_SCATTER_ADD:
         return 2.0 * step->node->k * (step->node->n + 2) * lanes * (kernel->along_time ? 1 : kernel->span);
-    case TB_STEP_BATCH_REDUCE: return 3 * size * lanes;
+    case TB_STEP_BATCH_REDUCE: return 3 * size * lanes / (tb_is_row_major(step->in[0]) ? site.target->lanes : 1);
     case TB_STEP_EDGE: return size;
     case TB_STEP_SHUFFLE: return (double)SAMPLER_CYCLES * kernel->rows;
     default:

@@ -40,6 +40,9 @@ static Moments find_task_lifetimes(const TbKernelPlan *kernel) {
     return (Moments){pause, start};
 }
 
+/* A row-major loop is at the same place in all its buffers, which would otherwise often share a set of the cache. */
+enum { STAGGER_BYTES = 5 * TB_ALIGN };
+
 /* The task's own buffers, with their sizes. Placing the largest first leaves the fewest gaps, and a tape counts
  * for as many times as it is read. */
 static TbBuffers own_buffers(const TbKernelPlan *kernel, const TbTarget *target) {
@@ -48,10 +51,12 @@ static TbBuffers own_buffers(const TbKernelPlan *kernel, const TbTarget *target)
         if (buffer->space == TB_IN_ARENA) continue;
         TB_PUSH(own, buffer);
         if (tb_is_flat(buffer->layout)) continue;
-        TbLayout layout = buffer->layout =
-            tb_tile_layout(target, buffer->features, buffer->lanes ? buffer->lanes : kernel->lanes);
+        if (!tb_is_row_major(buffer))
+            buffer->layout = tb_tile_layout(target, buffer->features, buffer->lanes ? buffer->lanes : kernel->lanes);
+        TbLayout layout = buffer->layout;
         size_t steps = buffer->per_step ? (size_t)kernel->span : 1;
         buffer->bytes = sizeof(float) * (size_t)layout.pitch * (size_t)layout.lane_pitch * steps;
+        if (tb_is_row_major(buffer)) buffer->bytes += STAGGER_BYTES;
     }
     TB_SORT(buffer, own, -(double)buffer->bytes * tb_larger(buffer->window, 1));
     return own;

@@ -31,6 +31,7 @@
 
 enum {
     TB_FEWEST_STEPS = 16, /* in a chunk along time */
+    TB_FEW_OUTPUTS = 8,   /* as in <tabula/cpu/row_major.h> */
     TB_SHALLOW = 32,      /* a matmul with no more terms than this is not worth streaming */
 };
 

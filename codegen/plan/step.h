@@ -95,6 +95,7 @@ typedef struct {
     TbBuffer *in[2], *out;
     TbBuffer *staging; /* shared memory that its operands pass through */
     TbBuffer *guard;   /* it is skipped in a tile where no row has this set */
+    bool row_major;    /* of a LOOP or a SCAN: it takes the lanes one by one, with features in a vector */
     bool at_end;       /* it is skipped at all steps but the last */
     int piece;         /* in a parameter kernel: how much of `size` one task takes */
     int part_terms;    /* of a REDUCE over many tasks, in each part in `out`. Several results go by `piece` */
@@ -110,6 +111,11 @@ typedef TB_LIST(TbStep *) TbSteps;
 
 /* Whether all of a task's threads reduce a tensor, or their piece of it, to one number. */
 static inline bool tb_is_total(const TbStep *step) { return step->kind == TB_STEP_REDUCE && tb_size(step->node) == 1; }
+
+/* Whether all that a row-major loop writes is the same in every lane. */
+static inline bool tb_takes_one_lane(const TbStep *step) {
+    return !step->carries.count && !TB_ANY(output, step->outputs, output.buffer->layout.lane_pitch > 1);
+}
 
 static inline bool tb_folds(const TbStep *step) { return step->kind == TB_STEP_REDUCE && step->node->op == TB_OP_FOLD; }
 

@@ -28,6 +28,9 @@ static TbKernelPlan *lower(TbLowering lowering) {
         tb_lower_segments(&lowering, kernel, last);
     else
         tb_lower_time_passes(&lowering, kernel, last);
+    if (lowering.planner->fuse && !lowering.planner->plan->target.scratchpad) tb_make_row_major(&lowering, kernel);
+    if (kernel->along_time) tb_merge_scans(kernel);
+    tb_connect_weights(&lowering, kernel);
     tb_add_fetches(&lowering, kernel);
     if (tb_pauses(&lowering)) kernel->pause = find_step(kernel);
     if (kernel->pause && tb_env_is_large(lowering.planner->graph->environment))

@@ -17,7 +17,13 @@ TbLayout tb_tile_layout(const TbTarget *target, int features, int lanes) {
         .pitch = features > 4 ? (int)tb_round_up(features, 2) : features, .lane_pitch = lanes, .permuted = true};
 }
 
+TbLayout tb_row_major_layout(const TbTarget *target, int features, int lanes) {
+    return (TbLayout){TB_LAYOUT_ROW_MAJOR, .pitch = features | target->lane_unit, .lane_pitch = lanes};
+}
+
 const char *tb_layout_text(TbLayout layout, int features, int lanes) {
+    if (layout.kind == TB_LAYOUT_ROW_MAJOR)
+        return tb_format(", row-major in [%d][%d]", layout.lane_pitch, layout.pitch);
     if (layout.lane_pitch) {
         bool padded = layout.pitch > features || layout.lane_pitch > lanes;
         return tb_format("%s%s", padded ? tb_format(" in [%d][%d]", layout.pitch, layout.lane_pitch) : "",

@@ -6,11 +6,12 @@
 #include "target.h"
 
 typedef enum {
-    TB_LAYOUT_PLAIN, /* a word for each feature */
-    TB_LAYOUT_BF16,  /* bf16, two features to a word */
-    TB_LAYOUT_SPLIT, /* bf16, and half a pitch on their low bits, so that a reader can take either precision */
-    TB_LAYOUT_BYTES, /* whole numbers from 0 to 255, four features to a word */
-    TB_LAYOUT_FLAT,  /* a task's own bytes, which only the steps that use them understand */
+    TB_LAYOUT_PLAIN,     /* a word for each feature */
+    TB_LAYOUT_BF16,      /* bf16, two features to a word */
+    TB_LAYOUT_SPLIT,     /* bf16, and half a pitch on their low bits, so that a reader can take either precision */
+    TB_LAYOUT_BYTES,     /* whole numbers from 0 to 255, four features to a word */
+    TB_LAYOUT_ROW_MAJOR, /* a CPU's tile as [lane_pitch][pitch], so that a vector holds features of one lane */
+    TB_LAYOUT_FLAT,      /* a task's own bytes, which only the steps that use them understand */
 } TbLayoutKind;
 
 /* An array is [row][step][pitch] words, and a tile is [pitch][lane_pitch]. */
@@ -30,6 +31,7 @@ static inline bool tb_fills_sectors(const TbTarget *target, int features) {
 
 TbLayout tb_array_layout(const TbTarget *target, int features, TbLayoutKind kind);
 TbLayout tb_tile_layout(const TbTarget *target, int features, int lanes);
+TbLayout tb_row_major_layout(const TbTarget *target, int features, int lanes);
 
 static inline bool tb_is_flat(TbLayout layout) { return layout.kind == TB_LAYOUT_FLAT; }
 static inline bool tb_has_bf16(TbLayout layout) {

@@ -20,7 +20,7 @@ enum { TB_WIDTH = 16 };
 TB_INLINE int tb_pitch(int lanes) { return lanes | TB_WIDTH; }
 TB_INLINE int tb_cell(int lanes, int f, int r) { return f * tb_pitch(lanes) + r; }
 
-#include <tabula/cpu/matmul.h>
+#include <tabula/cpu/weight_grad.h>
 
 #include <tabula/cpu/bytes.h>
 #include <tabula/cpu/tables.h>
@@ -143,11 +143,6 @@ TB_OUTLINED void tb_scatter_add(TbTile tile, float *part, bool *begun, const flo
         }
 }
 
-TB_INLINE TbVec tb_reduce_lanes(TbVec a, TbVec b, TbReduction how) {
-    if (how == TB_SUM) return a + b;
-    return tb_max(a, b);
-}
-
 /* For sums to which every strip of a tile has added, by TB_FOLDED_CELL. */
 TB_INLINE TbTile tb_strip_of(TbTile tile) {
     tile.lanes = tile.valid = TB_WIDTH;
@@ -207,10 +202,6 @@ TB_OUTLINED void tb_combine(float *out, const float *parts, int begin, int end, 
 TB_INLINE TbVec tb_below(int f, int size, TbVec v, float otherwise) {
     if (size % TB_LANES == 0) return v;
     return tb_blend(tb_count_from(f) < (float)size, v, tb_splat(otherwise));
-}
-
-TB_INLINE TbVec tb_before(int r, int end, TbVec v, TbVec otherwise) {
-    return tb_blend(tb_count_from(r) < (float)end, v, otherwise);
 }
 
 TB_INLINE void tb_total(float *out, TbVec v, TbReduction how) {

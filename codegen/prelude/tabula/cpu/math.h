@@ -96,4 +96,13 @@ TB_OUTLINED TbVec tb_random(uint64_t seed, uint32_t stream, uint64_t start, TbVe
     TB_BY_LANE(tb_random_lane(seed, stream, start + (uint32_t)(int)t[i], row[i], element[i]));
 }
 
+TB_INLINE TbVec tb_reduce_lanes(TbVec a, TbVec b, TbReduction how) {
+    if (how == TB_SUM) return a + b;
+    return tb_max(a, b);
+}
+
+TB_INLINE TbVec tb_before(int r, int end, TbVec v, TbVec otherwise) {
+    return tb_blend(tb_count_from(r) < (float)end, v, otherwise);
+}
+
 #endif

@@ -25,6 +25,14 @@ TB_INLINE void tb_clear_sums(TbSums sums, int count, int strips) {
         TB_EACH(i, count * TB_VECTORS) sums[s][i / TB_VECTORS][i % TB_VECTORS] = tb_splat(0);
 }
 
+TB_INLINE TbVec tb_splat_word(const float *word) {
+    return TB_BF16 ? (TbVec)((TbBitsVec){0} + *(const TbPair *)word) : tb_splat(*word);
+}
+
+TB_INLINE TbVec tb_multiply_words(TbVec a, TbVec b, TbVec sums) {
+    return TB_BF16 ? tb_dot((TbBitsVec)a, (TbBitsVec)b, sums) : tb_fma(a, b, sums);
+}
+
 /* sums[s][i][j] += a[i * a_output + k * a_depth] * b[s * b_strip + k * b_depth + j], over `depth` values of k. */
 TB_INLINE void tb_multiply(TbSums sums, int count, int strips, const float *a, ptrdiff_t a_output, ptrdiff_t a_depth,
                            const float *b, ptrdiff_t b_strip, ptrdiff_t b_depth, int depth, bool in_pairs) {
@@ -151,86 +159,89 @@ TB_INLINE void tb_matmul_blocks(int count, int strips, float *out, ptrdiff_t pit
     tb_store_sums(sums, count, strips, out, pitch, adds);
 }
 
-TB_INLINE void tb_matmul_block(int count, float *out, ptrdiff_t pitch, const float *weights, const float *columns,
-                               ptrdiff_t next_word, int depth, bool adds) {
-    tb_matmul_blocks(count, 1, out, pitch, weights, columns, 0, next_word, depth, adds);
-}
+/* Some terms of a matmul, from `start` on, whose features begin at `in`. The first of all replace `out`. */
+typedef struct {
+    float *out;
+    const float *in, *weights;
+    ptrdiff_t out_pitch, in_pitch;
+    int start, terms, k, n;
+} TbTerms;
 
-TB_INLINE void tb_matmul_strips(int strips, float *out, const float *in, ptrdiff_t pitch, const float *packed, int k,
-                                int n) {
-    enum { MOST = TB_NEAR_WORDS / TB_WIDTH };
+enum { TB_MOST_TERMS = TB_NEAR_WORDS / TB_WIDTH * TB_TERMS };
+
+TB_INLINE void tb_matmul_strips(int strips, TbTerms some) {
     _Alignas(64) float panels[TB_BF16 ? TB_STRIPS * TB_NEAR_WORDS : 1];
-    for (int words = tb_words(k), start = 0; start < words; start += MOST) {
-        int depth = tb_least(MOST, words - start), first = 0;
-        const float *columns = in + start * pitch * TB_TERMS;
-        for (int s = 0; s < strips && TB_BF16; s++)
-            tb_pair_features(panels + s * depth * TB_WIDTH, columns + s * TB_WIDTH, pitch,
-                             tb_least(2 * MOST, k - 2 * start));
-#define TB_BLOCK(count)                                                                                             \
-    tb_matmul_blocks(count, strips, out + first * pitch, pitch,                                                     \
-                     packed + ((size_t)(first / TB_PANEL) * words + start) * TB_PANEL + first % TB_PANEL,           \
-                     TB_BF16 ? panels : columns, TB_BF16 ? depth * TB_WIDTH : TB_WIDTH, TB_BF16 ? TB_WIDTH : pitch, \
-                     depth, start > 0)
-        TB_PANELS(first, n, TB_BLOCK);
+    const int words = tb_words(some.k), depth = tb_words(some.terms), start = some.start / TB_TERMS;
+    for (int s = 0; s < strips && TB_BF16; s++)
+        tb_pair_features(panels + s * depth * TB_WIDTH, some.in + s * TB_WIDTH, some.in_pitch, some.terms);
+    int first = 0;
+#define TB_BLOCK(count)                                                                                         \
+    tb_matmul_blocks(count, strips, some.out + first * some.out_pitch, some.out_pitch,                          \
+                     some.weights + ((size_t)(first / TB_PANEL) * words + start) * TB_PANEL + first % TB_PANEL, \
+                     TB_BF16 ? panels : some.in, TB_BF16 ? depth * TB_WIDTH : TB_WIDTH,                         \
+                     TB_BF16 ? TB_WIDTH : some.in_pitch, depth, start > 0)
+    TB_PANELS(first, some.n, TB_BLOCK);
 #undef TB_BLOCK
-    }
 }
 
-TB_OUTLINED void tb_matmul_strip(float *out, const float *in, ptrdiff_t pitch, const float *packed, int k, int n) {
-    tb_matmul_strips(1, out, in, pitch, packed, k, n);
-}
+TB_OUTLINED void tb_matmul_strip(const TbTerms *some) { tb_matmul_strips(1, *some); }
+TB_OUTLINED void tb_matmul_wide(const TbTerms *some) { tb_matmul_strips(TB_STRIPS, *some); }
 
-TB_OUTLINED void tb_matmul_wide(float *out, const float *in, ptrdiff_t pitch, const float *packed, int k, int n) {
-    tb_matmul_strips(TB_STRIPS, out, in, pitch, packed, k, n);
-}
-
-TB_INLINE void tb_unpacked_block(int count, float *out, ptrdiff_t pitch, const float *weights, ptrdiff_t next_output,
-                                 ptrdiff_t next_term, const float *columns, int depth, bool adds) {
+TB_INLINE void tb_unpacked_block(int count, TbTerms some, int first, ptrdiff_t next_output, ptrdiff_t next_term) {
     TbSums sums;
     tb_clear_sums(sums, count, 1);
-    tb_multiply(sums, count, 1, weights, next_output, next_term, columns, 0, pitch, depth, false);
-    tb_store_sums(sums, count, 1, out, pitch, adds);
+    tb_multiply(sums, count, 1, some.weights + first * next_output + some.start * next_term, next_output, next_term,
+                some.in, 0, some.in_pitch, some.terms, false);
+    tb_store_sums(sums, count, 1, some.out + first * some.out_pitch, some.out_pitch, some.start > 0);
 }
 
 /* The same sums, from the matrix itself. */
-TB_INLINE void tb_unpacked_strip(float *out, const float *in, ptrdiff_t pitch, const float *matrix, int k, int n,
-                                 ptrdiff_t next_output, ptrdiff_t next_term) {
-    enum { MOST = TB_NEAR_WORDS / TB_WIDTH };
-    for (int start = 0; start < k; start += MOST) {
-        int first = 0;
-#define TB_BLOCK(count)                                                                                    \
-    tb_unpacked_block(count, out + first * pitch, pitch, matrix + first * next_output + start * next_term, \
-                      next_output, next_term, in + start * pitch, tb_least(MOST, k - start), start > 0)
-        TB_PANELS(first, n, TB_BLOCK);
+TB_INLINE void tb_unpacked_strip(TbTerms some, ptrdiff_t next_output, ptrdiff_t next_term) {
+    int first = 0;
+#define TB_BLOCK(count) tb_unpacked_block(count, some, first, next_output, next_term)
+    TB_PANELS(first, some.n, TB_BLOCK);
 #undef TB_BLOCK
-    }
 }
 
-TB_OUTLINED void tb_plain_strip(float *out, const float *in, ptrdiff_t pitch, const float *matrix, int k, int n) {
-    tb_unpacked_strip(out, in, pitch, matrix, k, n, 1, n);
+TB_OUTLINED void tb_plain_strip(const TbTerms *some) { tb_unpacked_strip(*some, 1, some->n); }
+TB_OUTLINED void tb_transposed_strip(const TbTerms *some) { tb_unpacked_strip(*some, some->k, 1); }
+
+TB_INLINE void tb_matmul_terms(const TbTerms *some, TbWeights where) {
+    if (!TB_BF16 && where == TB_UNPACKED)
+        tb_plain_strip(some);
+    else if (!TB_BF16 && where == TB_UNPACKED_TRANSPOSED)
+        tb_transposed_strip(some);
+    else
+        tb_matmul_strip(some);
 }
 
-TB_OUTLINED void tb_transposed_strip(float *out, const float *in, ptrdiff_t pitch, const float *matrix, int k, int n) {
-    tb_unpacked_strip(out, in, pitch, matrix, k, n, k, 1);
+TB_OUTLINED void tb_matmul_lanes(int lanes, float *out, const float *in, const float *weights, int m, int k, int n,
+                                 TbWeights where) {
+    const ptrdiff_t pitch = tb_pitch(lanes);
+    const bool widens = TB_STRIPS > 1 && where != TB_UNPACKED && where != TB_UNPACKED_TRANSPOSED;
+    const int wide = widens ? lanes - lanes % (TB_STRIPS * TB_WIDTH) : 0;
+    for (int i = 0; i < m; i++, in += k * pitch, out += n * pitch)
+        for (int r = 0; r < lanes; r += r < wide ? TB_STRIPS * TB_WIDTH : TB_WIDTH)
+            for (int start = 0; start < k; start += TB_MOST_TERMS) {
+                const TbTerms some = {out + r,
+                                      in + r + start * pitch,
+                                      weights,
+                                      pitch,
+                                      pitch,
+                                      start,
+                                      tb_least(TB_MOST_TERMS, k - start),
+                                      k,
+                                      n};
+                if (r < wide)
+                    tb_matmul_wide(&some);
+                else
+                    tb_matmul_terms(&some, where);
+            }
 }
 
 TB_INLINE void tb_matmul(TbTile tile, float *out, const float *in, const float *packed, int m, int k, int n,
                          TbWeights where) {
-    ptrdiff_t pitch = tb_pitch(tile.lanes);
-    const bool widens = TB_STRIPS > 1 && where != TB_UNPACKED && where != TB_UNPACKED_TRANSPOSED;
-    const int wide = widens ? tile.lanes - tile.lanes % (TB_STRIPS * TB_WIDTH) : 0;
-    for (int i = 0; i < m; i++, in += k * pitch, out += n * pitch) {
-        TB_ROLLED
-        for (int r = 0; r < wide; r += TB_STRIPS * TB_WIDTH) tb_matmul_wide(out + r, in + r, pitch, packed, k, n);
-        TB_ROLLED
-        for (int r = wide; r < tile.lanes; r += TB_WIDTH)
-            if (where == TB_UNPACKED)
-                tb_plain_strip(out + r, in + r, pitch, packed, k, n);
-            else if (where == TB_UNPACKED_TRANSPOSED)
-                tb_transposed_strip(out + r, in + r, pitch, packed, k, n);
-            else
-                tb_matmul_strip(out + r, in + r, pitch, packed, k, n);
-    }
+    tb_matmul_lanes(tile.lanes, out, in, packed, m, k, n, where);
 }
 
 /* Where a strip of TB_WIDTH columns of a result goes. At a matrix's edge it has fewer. */
@@ -274,116 +285,6 @@ TB_OUTLINED void tb_transpose_panel(float *panel, const float *from, ptrdiff_t s
         for (int i = 0; i < depth; i++) *(TbVec *)(panel + (ptrdiff_t)i * TB_WIDTH + rest) = tb_splat(0);
     for (; j < columns; j++)
         for (int i = 0; i < depth; i++) panel[i * TB_WIDTH + j] = from[j * stride + i];
-}
-
-/* Features of a tile, as words along its lanes: word i of feature f of slab s is at[s * slab + f * pitch + i]. */
-typedef struct {
-    const float *at;
-    ptrdiff_t slab, pitch;
-} TbSlabs;
-
-/* The same features from `first` on. In bf16, `count` of them go to `room`, with zeros for lanes that are not valid. */
-TB_INLINE TbSlabs tb_as_words(TbTile tile, float *room, TbSlabs in, int first, int count, int slabs) {
-    in.at += first * in.pitch;
-    if (!TB_BF16) return in;
-    TbBf16Vec *to = (TbBf16Vec *)room;
-    for (int slab = 0; slab < slabs; slab++)
-        for (int f = 0; f < count; f++)
-            for (int r = 0; r < tile.lanes; r += TB_LANES) {
-                TbVec v = *(const TbVec *)(in.at + slab * in.slab + f * in.pitch + r);
-                if (tile.valid < tile.lanes) v = tb_blend(tb_count_from(r) < (float)tile.valid, v, tb_splat(0));
-                *to++ = tb_round(v);
-            }
-    return (TbSlabs){room, count * tile.lanes / 2, tile.lanes / 2};
-}
-
-/* `count` outputs by all the columns of `strips`, whose panels follow one another. */
-TB_INLINE void tb_weight_grad_block(int count, TbTile tile, TbStrip strips, TbSlabs a, const float *panel, int first,
-                                    int slabs) {
-    _Alignas(64) float room[TB_BF16 ? TB_PANEL * TB_DEPTH : 1];
-    a = tb_as_words(tile, room, a, first, count, slabs);
-    const ptrdiff_t slab_words = (ptrdiff_t)tb_words(tile.lanes) * TB_WIDTH;
-    int column = 0;
-    for (; TB_STRIPS > 1 && count >= 4 && strips.column_stride == 1 && column + TB_STRIPS * TB_WIDTH <= strips.columns;
-         column += TB_STRIPS * TB_WIDTH, panel += TB_STRIPS * slabs * slab_words) {
-        float *out = strips.out + first * strips.row_stride + column;
-        TbSums sums;
-        tb_clear_sums(sums, count, TB_STRIPS);
-        tb_fetch_results(out, strips.row_stride, count, TB_STRIPS);
-        for (int slab = 0; slab < slabs; slab++)
-            tb_multiply(sums, count, TB_STRIPS, a.at + slab * a.slab, a.pitch, 1, panel + slab * slab_words,
-                        slabs * slab_words, TB_WIDTH, tb_words(tile.valid), TB_BF16);
-        tb_store_sums(sums, count, TB_STRIPS, out, strips.row_stride, strips.adds);
-    }
-    for (; column < strips.columns; column += TB_WIDTH) {
-        TbStrip strip = strips;
-        strip.out += column * strip.column_stride;
-        strip.columns = tb_least(TB_WIDTH, strips.columns - column);
-        TbSums sums;
-        tb_clear_sums(sums, count, 1);
-        for (int slab = 0; slab < slabs; slab++, panel += slab_words)
-            tb_multiply(sums, count, 1, a.at + slab * a.slab, a.pitch, 1, panel, 0, TB_WIDTH, tb_words(tile.valid),
-                        TB_BF16);
-        tb_store_strip(&strip, sums, first, count);
-    }
-}
-
-/* The sum runs along the tile's lanes, so `b` is transposed to put its features in the lanes, as much at a time as
- * stays in the cache. If it has too few features to fill them, the operands change places. */
-TB_OUTLINED void tb_sum_products(TbTile tile, ptrdiff_t pitch, float *part, const float *a, const float *b, int m,
-                                 int k, int n, int steps) {
-    _Alignas(64) float panels[TB_NEAR_WORDS], room[TB_BF16 ? TB_WIDTH * TB_DEPTH : 1];
-    bool swapped = n < TB_WIDTH && n < m;
-    int outputs = swapped ? n : m, columns = swapped ? m : n, words = tb_words(tile.lanes);
-    TbSlabs broadcast = {swapped ? b : a, outputs * pitch, pitch},
-            transposed = {swapped ? a : b, columns * pitch, pitch};
-    for (int left = k * steps, slabs; (slabs = tb_least(TB_DEPTH / words, left)); left -= slabs) {
-        int most = TB_NEAR_WORDS / (slabs * words * TB_WIDTH) * TB_WIDTH;
-        for (int start = 0; start < columns; start += most) {
-            TbStrip strips = {part + (ptrdiff_t)start * (swapped ? n : 1), swapped ? 1 : n, swapped ? n : 1,
-                              tb_least(most, columns - start), left < k * steps || !tile.opens_task};
-            float *panel = panels;
-            for (int column = 0; column < strips.columns; column += TB_WIDTH) {
-                int count = tb_least(TB_WIDTH, strips.columns - column);
-                TbSlabs from = tb_as_words(tile, room, transposed, start + column, count, slabs);
-                for (int slab = 0; slab < slabs; slab++, panel += (ptrdiff_t)words * TB_WIDTH)
-                    tb_transpose_panel(panel, from.at + slab * from.slab, from.pitch, words, count);
-            }
-            int first = 0;
-#define TB_BLOCK(count) tb_weight_grad_block(count, tile, strips, broadcast, panels, first, slabs)
-            TB_PANELS(first, outputs, TB_BLOCK);
-#undef TB_BLOCK
-        }
-        broadcast.at += slabs * broadcast.slab;
-        transposed.at += slabs * transposed.slab;
-    }
-}
-
-TB_INLINE void tb_weight_grad(TbTile tile, float *part, const float *a, const float *b, int m, int k, int n,
-                              int steps) {
-    TB_ROLLED
-    for (int r = 0; r < tile.valid; r += TB_DEPTH) {
-        TbTile some = tile;
-        some.lanes = tb_least(TB_DEPTH, tile.lanes - r);
-        some.valid = tb_least(TB_DEPTH, tile.valid - r);
-        some.opens_task &= r == 0;
-        tb_sum_products(some, tb_pitch(tile.lanes), part, a + r, b + r, m, k, n, steps);
-    }
-}
-
-/* There are too few registers to keep sums in, so they gather in the part itself. */
-typedef struct {
-    float *part;
-    bool begun;
-} TbPartSums;
-
-#define TB_SUMS(sums, part, m, n) TbPartSums sums[1] = {{part, false}}
-#define tb_flush(tile, part, sums, m, n) (void)(sums)
-
-TB_INLINE void tb_accumulate(TbTile tile, TbPartSums *sums, const float *a, const float *b, int m, int k, int n) {
-    tile.opens_task &= !sums->begun;
-    sums->begun = true;
-    tb_weight_grad(tile, sums->part, a, b, m, k, n, 1);
 }
 
 TB_INLINE void tb_product_block(int count, const TbStrip *strip, const float *a, ptrdiff_t a_output, ptrdiff_t a_depth,

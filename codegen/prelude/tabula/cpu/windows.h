@@ -113,14 +113,6 @@ TB_INLINE int tb_take_terms(const TbRegion *region, TbCursor *at, int most, int 
     return count;
 }
 
-TB_INLINE TbVec tb_splat_word(const float *word) {
-    return TB_BF16 ? (TbVec)((TbBitsVec){0} + *(const TbPair *)word) : tb_splat(*word);
-}
-
-TB_INLINE TbVec tb_multiply_words(TbVec a, TbVec b, TbVec sums) {
-    return TB_BF16 ? tb_dot((TbBitsVec)a, (TbBitsVec)b, sums) : tb_fma(a, b, sums);
-}
-
 /* The word of weights that has `term` is to be multiplied by this. A term that is `alone` has zero beside it. */
 TB_INLINE TbVec tb_window_word(const float *in, ptrdiff_t next_channel, int term, bool alone) {
     const TbVec first = *(const TbVec *)in;
@@ -205,12 +197,7 @@ TB_OUTLINED void tb_matmul_windows(TbTile tile, float *out, const float *in, TbW
 
 /* A weight gradient sums along the lanes. So the second operand is transposed, a run of windows at a time, and each
  * lane of a term is broadcast. A block of the result is TB_TALL terms by up to TB_STRIPS strips of TB_WIDTH columns. */
-enum {
-    TB_RUN_WINDOWS = 8,
-    TB_FETCHED_COLUMNS = 4,
-    TB_TALL = TB_VECTORS == 1 ? 8 : TB_PANEL,
-    TB_STRIP_WORDS = TB_WIDTH / TB_TERMS
-};
+enum { TB_RUN_WINDOWS = 8, TB_FETCHED_COLUMNS = 4, TB_STRIP_WORDS = TB_WIDTH / TB_TERMS };
 
 typedef struct {
     _Alignas(64) float panels[TB_STRIPS][TB_RUN_WINDOWS][TB_STRIP_WORDS * TB_WIDTH];

@@ -1,0 +1,136 @@
+/* The register blocks of a product whose result has its columns side by side in memory. A block is a few rows by a few
+ * *strips* of TB_WIDTH columns. For each term, it reads `b` as vectors and broadcasts a word of `a` for each row. */
+#ifndef TABULA_CPU_BLOCKS_H
+#define TABULA_CPU_BLOCKS_H
+
+#include <tabula/cpu/matmul.h>
+
+enum {
+    TB_TALL = TB_LANES == 16 ? 8 : TB_PANEL,                  /* the most rows of a block */
+    TB_BROAD = 4,                                             /* and the most strips */
+    TB_BLOCK_STRIPS = TB_LANES == 16 ? 3 * TB_TALL : TB_TALL, /* of sums that registers can hold */
+};
+
+/* out[i * out_row + s * TB_WIDTH + j] = the sum over slabs and their `depth` words of
+ * a[i * a_row + slab * a_slab + word * a_word] times b[s * b_strip + slab * b_slab + word * b_word + j]. */
+typedef struct {
+    float *out;
+    const float *a, *b;
+    ptrdiff_t out_row, a_row, a_slab, a_word, b_strip, b_slab, b_word;
+    int slabs, depth;
+    bool adds;         /* to what `out` holds */
+    const float *soon; /* memory to ask for meanwhile, in order */
+} TbProduct;
+
+/* The next row of a result. GCC would otherwise keep every row's address on the stack, through the whole product. */
+TB_INLINE float *tb_next_row(float *row, ptrdiff_t stride) {
+    __asm__ volatile("" : "+r"(row));
+    return row + stride;
+}
+
+/* `count` blocks, each below the one before or else beside it. */
+TB_INLINE void tb_blocks(const TbProduct *p, int rows, int strips, int count, bool downwards) {
+    const ptrdiff_t a_row = p->a_row, a_word = p->a_word, b_strip = p->b_strip, b_word = p->b_word;
+    const float *first_a = p->a, *first_b = p->b, *soon = p->soon;
+    for (float *out = p->out; count > 0; count--) {
+        const ptrdiff_t out_row = p->out_row;
+        TbVec sums[TB_TALL][TB_BROAD * TB_VECTORS];
+        TB_EACH(i, rows)
+            TB_EACH(j, strips * TB_VECTORS) sums[i][j] = tb_splat(0);
+        float *row = out;
+        TB_EACH(i, rows) {
+            TB_EACH(s, strips) __builtin_prefetch(row + s * TB_WIDTH, 1);
+            row = tb_next_row(row, out_row);
+        }
+        int slab = 0;
+        do {
+            const float *a = first_a + slab * p->a_slab, *b = first_b + slab * p->b_slab, *end = b + p->depth * b_word;
+            do {
+                TbVec columns[TB_BROAD * TB_VECTORS];
+                if (rows == TB_TALL) __builtin_prefetch(soon += TB_WIDTH, 0, 2);
+                TB_EACH(j, strips * TB_VECTORS)
+                    columns[j] = ((const TbVec *)(b + j / TB_VECTORS * b_strip))[j % TB_VECTORS];
+                const float *halves[] = {a, a + 4 * a_row};
+                if (rows > 4) __asm__("" : "+r"(halves[1]));
+                TB_EACH(i, rows) {
+                    const TbVec factor = tb_splat_word(halves[i / 4] + i % 4 * a_row);
+                    TB_EACH(j, strips * TB_VECTORS) sums[i][j] = tb_multiply_words(factor, columns[j], sums[i][j]);
+                }
+                a += a_word, b += b_word;
+            } while (b != end);
+        } while (++slab < p->slabs);
+        row = out;
+        if (p->adds)
+            TB_EACH(i, rows) {
+                TB_EACH(j, strips * TB_VECTORS) sums[i][j] += ((TbVec *)row)[j];
+                row = tb_next_row(row, out_row);
+            }
+        row = out;
+        TB_EACH(i, rows) {
+            TB_EACH(j, strips * TB_VECTORS) ((TbVec *)row)[j] = sums[i][j];
+            row = tb_next_row(row, out_row);
+        }
+        out += downwards ? rows * out_row : strips * TB_WIDTH;
+        first_a += downwards ? rows * a_row : 0;
+        first_b += downwards ? 0 : strips * b_strip;
+    }
+}
+
+/* The same with constant sizes, so that the sums stay in registers. */
+TB_OUTLINED void tb_sized_blocks(const TbProduct *product, int rows, int strips, int count, bool downwards) {
+#define TB_SIZE(tall, broad)                                                                             \
+    if ((tall) <= TB_TALL && (tall) * (broad) <= TB_BLOCK_STRIPS && rows == (tall) && strips == (broad)) \
+        return tb_blocks(product, tall, broad, count, downwards);
+#define TB_SIZES(tall) TB_SIZE(tall, 1) TB_SIZE(tall, 2) TB_SIZE(tall, 3) TB_SIZE(tall, 4)
+    TB_SIZES(TB_TALL)
+    if (TB_TALL > 4) {
+        TB_SIZES(4)
+    }
+    TB_SIZES(2)
+    TB_SIZES(1)
+#undef TB_SIZES
+#undef TB_SIZE
+}
+
+/* The size of the next blocks, when so many rows or strips are left. None has one strip if it can be helped. */
+TB_INLINE int tb_block_rows(int left) { return left >= TB_TALL ? TB_TALL : left >= 4 ? 4 : tb_least(left, 2); }
+
+TB_INLINE int tb_block_strips(int left, int rows) {
+    const int most = tb_least(TB_BROAD, TB_BLOCK_STRIPS / rows);
+    return most > 2 && left == most + 1 ? most - 1 : tb_least(most, left);
+}
+
+/* All the rows take a few strips of `b` before the next, so each is fetched once however large `b` is. */
+TB_OUTLINED void tb_multiply_by_strips(const TbProduct *whole, int rows, int strips) {
+    for (int strip = 0, broad; strip < strips; strip += broad) {
+        broad = tb_block_strips(strips - strip, tb_block_rows(rows));
+        for (int row = 0, tall; row < rows; row += (rows - row) / tall * tall) {
+            tall = tb_block_rows(rows - row);
+            TbProduct p = *whole;
+            p.out += row * p.out_row + strip * TB_WIDTH;
+            p.a += row * p.a_row;
+            p.b += strip * p.b_strip;
+            p.soon = p.b + broad * p.b_strip;
+            tb_sized_blocks(&p, tall, broad, (rows - row) / tall, true);
+        }
+    }
+}
+
+/* All the strips take a few rows of `a` before the next, so those and the result are each fetched once. */
+TB_OUTLINED void tb_multiply_by_rows(const TbProduct *whole, int rows, int strips) {
+    for (int row = 0, tall; row < rows; row += tall) {
+        tall = tb_block_rows(rows - row);
+        for (int strip = 0, broad, count; strip < strips; strip += count * broad) {
+            broad = tb_block_strips(strips - strip, tall);
+            count = (strips - strip) / broad;
+            if (broad > 2 && (strips - strip) % broad == 1) count--;
+            TbProduct p = *whole;
+            p.out += row * p.out_row + strip * TB_WIDTH;
+            p.a += row * p.a_row;
+            p.b += strip * p.b_strip;
+            tb_sized_blocks(&p, tall, broad, count, false);
+        }
+    }
+}
+
+#endif
