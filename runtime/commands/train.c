@@ -375,7 +375,7 @@ static TbStatus prepare(Training *training, json_t *changes, TbError *error) {
 
     TB_TRY(TB_ON_LEAD(tb_run_folder_open(folder, invocation, session, error), error));
     bool is_exact = options->scoring == TB_SCORE_END || options->scoring == TB_SCORE_RUNGS;
-    training->judge = (TbJudge){session, &folder->held, .is_exact = is_exact};
+    training->judge = (TbJudge){session, &folder->held, .is_exact = is_exact, .seed = options->score_seed};
     TB_TRY(judge(training, error));
     /* The latest checkpoint always has the inputs that the run goes on with, so that it replays what follows. */
     bool unsaved = !changes || json_object_size(changes) > 0;

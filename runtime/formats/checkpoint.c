@@ -124,6 +124,34 @@ void tb_checkpoint_seal(char *bytes, size_t size) {
     memcpy(bytes + DIGITS_AT, digits, DIGITS);
 }
 
+/* The header's entries keep their order, so the checksum stays in its place. */
+static TbStatus write_reseeded(const TbTensorFile *file, int64_t seed, const char *path, TbError *error) {
+    bool is_set =
+        json_object_set_new(json_object_get(file->header, "__metadata__"), "seed", json_sprintf("%" PRId64, seed)) == 0;
+    char *header = is_set ? json_dumps(file->header, JSON_COMPACT) : NULL;
+    uint64_t padded = header ? (strlen(header) + 7) / 8 * 8 : 0, old = 0;
+    memcpy(&old, file->bytes, sizeof old);
+    size_t data_bytes = file->size - sizeof old - old, size = sizeof padded + padded + data_bytes;
+    char *bytes = header ? malloc(size + 1) : NULL;
+    if (!bytes) return free(header), TB_ERROR(error, TB_NO_RESOURCE, "cannot write %s: out of memory", path);
+    memcpy(bytes, &padded, sizeof padded);
+    snprintf(bytes + sizeof padded, padded + 1, "%-*s", (int)padded, header); /* the data covers its closing zero */
+    memcpy(bytes + size - data_bytes, file->bytes + file->size - data_bytes, data_bytes);
+    tb_checkpoint_seal(bytes, size);
+    TbStatus status = tb_file_write(path, bytes, size, TB_WRITE_DURABLE, error);
+    free(bytes);
+    free(header);
+    return status;
+}
+
+TbStatus tb_checkpoint_reseed(const char *from, int64_t seed, const char *path, TbError *error) {
+    TbCheckpoint checkpoint;
+    TB_TRY(tb_checkpoint_open(&checkpoint, from, error));
+    TbStatus status = write_reseeded(&checkpoint.file, seed, path, error);
+    tb_checkpoint_close(&checkpoint);
+    return status;
+}
+
 static bool metadata_count(const TbTensorFile *file, const char *key, int64_t *count) {
     const char *text = tb_tensors_metadata(file, key);
     return text && tb_parse_count(text, count);

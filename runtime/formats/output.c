@@ -26,7 +26,7 @@ static const struct {
     {"metrics.jsonl", "checkpoints", {"[0-9]*.safetensors*"}},
     {"config.json", NULL, {"config.json"}},
     {"trial.json", NULL, {"trial.json", "output.log"}},
-    {"sweep.json", NULL, {"sweep.json", "trials.jsonl"}},
+    {"sweep.json", NULL, {"sweep.json", "trials.jsonl", "rounds.jsonl"}},
     {"sweep.json", "source", {"*"}},
 };
 

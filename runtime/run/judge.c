@@ -116,7 +116,8 @@ static TbStatus play_for_record(TbJudge *judge, const TbCheckpoint *checkpoint, 
                                    .seconds = seconds,
                                    .steps = evaluating.every ? 0 : judge->steps,
                                    .least_length = max_length < TB_USUAL_MAX_LENGTH ? max_length : LEAST_LENGTH,
-                                   .yields = !evaluating.every};
+                                   .yields = !evaluating.every,
+                                   .seed = judge->seed == TB_UNSET ? NULL : &judge->seed};
     TbEvaluation result;
     TbStatus status = tb_session_evaluate_alone(session, checkpoint, options, &result, error);
     if (status == TB_OK && returns_cancel(program, result)) {

@@ -25,6 +25,7 @@ typedef struct {
     TbSession *session;
     TbHeldFolder *folder;
     bool is_exact;  /* a sweep reads its scores, so they depend on no clock */
+    int64_t seed;   /* of the episodes, or TB_UNSET for the run's own */
     double seconds; /* that it has taken */
     int64_t steps;  /* for TbEvaluationOptions, while it considers a checkpoint */
     bool was_interrupted;

@@ -190,6 +190,10 @@ static TbStatus play_alone(Evaluation *evaluation, TbError *error) {
     if (status != TB_OK) return free(state), status;
     session->inputs.settings = memcpy(settings, own.settings, sizeof(double) * (size_t)program->setting_count);
     TbStatus played = evaluation->saved ? put_in_saved(evaluation, error) : TB_OK;
+    if (played == TB_OK && evaluation->options.seed) {
+        session->inputs.seed = *evaluation->options.seed;
+        played = tb_session_write_inputs(session, error);
+    }
     if (played == TB_OK) played = play_and_close(evaluation, error);
     session->inputs = own;
     status = tb_session_rewind(session, state, error);

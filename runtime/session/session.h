@@ -165,8 +165,9 @@ typedef struct {
      * could have reached, or at `least_length`. */
     double seconds;
     int64_t least_length;
-    int64_t steps; /* unless it is 0, no episode begins once the seats have played so many in all */
-    bool yields;   /* it fails a second after a signal to stop */
+    int64_t steps;       /* unless it is 0, no episode begins once the seats have played so many in all */
+    bool yields;         /* it fails a second after a signal to stop */
+    const int64_t *seed; /* if not NULL, tb_session_evaluate_alone plays with it in place of the run's */
 } TbEvaluationOptions;
 
 typedef struct {

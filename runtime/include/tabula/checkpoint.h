@@ -37,6 +37,9 @@ TbStatus tb_checkpoint_write(const TbProgram *program, const char *state, TbChec
 /* Gives the bytes of a checkpoint whose tensors were changed the checksum that fits them. */
 void tb_checkpoint_seal(char *bytes, size_t size);
 
+/* Writes a copy of a checkpoint that differs only in its seed. The pieces of any bulk state are left to the caller. */
+TbStatus tb_checkpoint_reseed(const char *from, int64_t seed, const char *path, TbError *error);
+
 /* Refuses, by name, a file that is cut, corrupt, foreign or newer. On failure nothing is left to close. */
 TbStatus tb_checkpoint_open(TbCheckpoint *checkpoint, const char *path, TbError *error);
 void tb_checkpoint_close(TbCheckpoint *checkpoint);

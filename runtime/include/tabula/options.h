@@ -44,7 +44,7 @@ typedef struct {
 #define TB_TRAINING_OPTIONS                                                                                   \
     TB_RUN_OPTIONS, "--steps", "--out", "--resume", "--init", "--init-parts", "--checkpoint-every", "--keep", \
         "--warmup", "--ranks"
-#define TB_TRAIN_OPTIONS TB_TRAINING_OPTIONS, "--stop-after", "--score", "--profile", "--debug-values"
+#define TB_TRAIN_OPTIONS TB_TRAINING_OPTIONS, "--stop-after", "--score", "--score-seed", "--profile", "--debug-values"
 #define TB_CHECK_OPTIONS TB_RUN_OPTIONS, "--steps", "--stop-after"
 #define TB_EVAL_OPTIONS                                                                                    \
     TB_RUN_OPTIONS, "--warmup", "--episodes", "--greedy", "--versus", "--max-length", "--record", "--gif", \
@@ -79,12 +79,12 @@ struct TbOptions {
     const char *init, *init_parts;
     const char *debug_values;
     int scoring; /* a TbScoring */
-    int64_t keep;
+    int64_t score_seed, keep;
     bool resume;
     bool greedy, no_graphs, no_fuse, profile, json;
 
     const char *environment, *seeds, *metric, *normalize;
-    int64_t trials, jobs, candidates;
+    int64_t trials, pbt, rounds, jobs, candidates;
     double trial_timeout;
     bool minimize, no_prune;
 
@@ -98,6 +98,8 @@ TbStatus tb_options_parse(TbOptions *options, TbAudience audience, const TbComma
 void tb_options_free(TbOptions *options);
 
 static inline int64_t tb_seed_of(const TbOptions *options) { return options->seed == TB_UNSET ? 1 : options->seed; }
+
+static inline int64_t tb_rounds_of(const TbOptions *options) { return options->rounds ? options->rounds : 10; }
 
 /* The words as a shell would need them, to be freed; or NULL. */
 char *tb_command_line(int count, char **arguments);
