@@ -54,6 +54,7 @@ static const Programs LAYERS = {8, 8, "layers=true"}, SCANNED_LAYERS = {4, 4, "l
 static const Programs HISTORIES = {8, 8, "histories=true"}, SCANNED_HISTORIES = {8, 8, "histories=true scans=true"};
 static const Programs AGENTS = {1, 1, "agents=3 length=3"}, TEAMS = {4, 4, "agents=3 length=3 teams=true"};
 static const Programs PICKS = {1, 24, "picks=true"};
+static const Programs CRITICS = {1, 2, "critic=true length=3 horizon=5"};
 
 /* The state after the iterations, or NULL if this seed makes an action a close call. */
 static TbOracle *interpret(const char *overrides, int seed, Way way) {
@@ -210,6 +211,20 @@ static void with_histories(void **state) {
     if (cpu) assert_agreement((Programs){12, 12, "histories=true scans=true horizon=150"}, FUSED_QUICKLY);
 }
 
+static const char ACTING[] = "cuts=acting";
+
+static Way acting_alone(Way way, const char *more) {
+    way.flags = tb_format("%s %s", way.flags, tb_test_prefer(tb_format("%s %s", ACTING, more)));
+    return way;
+}
+
+static void with_a_critic_after_the_rollout(void **state) {
+    if (tb_test_device(state) == TB_ON_CPU)
+        assert_agreement(CRITICS, acting_alone(FUSED_QUICKLY, ""));
+    else
+        assert_agreement((Programs){1, 1, CRITICS.overrides}, acting_alone(CUDA_BF16, "values=registers"));
+}
+
 static void across_agents(void **state) {
     bool cpu = tb_test_device(state) == TB_ON_CPU;
     assert_agreement(AGENTS, cpu ? FUSED_QUICKLY : CUDA);
@@ -267,6 +282,7 @@ static void many_programs_can_be_planned(void **state) {
     assert_planned((Programs){1, 60, SCHEMES.overrides});
     assert_planned((Programs){1, 60, LAYERS.overrides});
     assert_planned(PICKS);
+    assert_planned((Programs){1, 30, "critic=true"});
     assert_planned((Programs){1, 30, SCANNED_LAYERS.overrides});
     assert_planned((Programs){1073, 1073, "length=12"}); /* a spread scalar is held for a later block */
 }
@@ -290,6 +306,10 @@ static void many_more(void **state) {
     assert_agreement((Programs){10, 13, LAYERS.overrides}, CUDA_BF16);
     assert_agreement((Programs){1, 4, SCANNED_LAYERS.overrides}, CUDA);
     assert_agreement(PICKS, FUSED_QUICKLY);
+    assert_agreement((Programs){1, 40, "critic=true"}, acting_alone(FUSED_QUICKLY, ""));
+    assert_agreement((Programs){1, 8, "critic=true histories=true"}, acting_alone(FUSED_QUICKLY, ""));
+    assert_agreement((Programs){1, 4, "critic=true agents=3 length=3"}, acting_alone(FUSED_QUICKLY, ""));
+    assert_agreement((Programs){1, 12, "critic=true"}, acting_alone(CUDA_BF16, ""));
     assert_planned((Programs){1, 100, HISTORIES.overrides});
     assert_agreement((Programs){8, 12, AGENTS.overrides}, FUSED_QUICKLY);
     assert_agreement((Programs){8, 10, AGENTS.overrides}, UNFUSED);
@@ -314,7 +334,7 @@ static void many_more(void **state) {
 
 typedef struct {
     int several_tiles, ragged_tile, workspace, pieces, time_split, both_directions, nested_loops, two_rollouts;
-    int coupled_scans, chunks;
+    int coupled_scans, chunks, put_off;
     int windows[2], scatter_adds[2]; /* with rows in the lanes, and along time */
 } Stress;
 
@@ -333,6 +353,7 @@ static void count_stress(Stress *stress, const TbMachinePlan *plan) {
             backwards |= section->direction < 0;
         }
         if (!kernel->domain) continue;
+        stress->put_off += strstr(kernel->reason, "acting does not need it") != NULL;
         stress->several_tiles += kernel->tiles_per_task > 1;
         stress->ragged_tile += !kernel->along_time && kernel->domain->rows % kernel->lanes != 0;
         stress->workspace += kernel->workspace_bytes > 0;
@@ -364,10 +385,11 @@ static void the_ordinary_programs_reach_the_hard_cases(void **state) {
     survey(stress, LAYERS, NULL);
     survey(stress, LAYERS, BY_ROWS);
     survey(stress, SCANNED_LAYERS, BY_TIME);
+    survey(stress, CRITICS, ACTING);
     for (const Stress *seen = stress; seen < stress + 2; seen++) {
         assert_true(seen->several_tiles && seen->ragged_tile && seen->workspace && seen->pieces);
         assert_true(seen->time_split && seen->both_directions && seen->nested_loops && seen->two_rollouts);
-        assert_true(seen->coupled_scans && seen->chunks);
+        assert_true(seen->coupled_scans && seen->chunks && seen->put_off);
         assert_true(seen->windows[0] && seen->windows[1]);
         assert_true(seen->scatter_adds[0] && seen->scatter_adds[1]);
     }
@@ -413,6 +435,7 @@ int main(int count, char **arguments) {
         TB_TEST_ON_BOTH(along_time),
         TB_TEST_ON_BOTH(with_windows_and_lookups),
         TB_TEST_ON_BOTH(with_histories),
+        TB_TEST_ON_BOTH(with_a_critic_after_the_rollout),
         TB_TEST_ON_BOTH(across_agents),
         TB_TEST_ON_BOTH(in_parts_and_phases),
         TB_TEST_ON_BOTH(among_ranks),

@@ -3,7 +3,7 @@
 -- `envs` and `horizon`, or record `only` one result. `shards` multiplies the rows, so that ranks can divide them.
 hp = Hyper{
   program = 1, length = 0, envs = 0, horizon = 0, only = 0, scans = false, schemes = false, layers = false,
-  picks = false, histories = false, scale = 0.75, shards = 1, agents = 1, teams = false,
+  picks = false, histories = false, scale = 0.75, shards = 1, agents = 1, teams = false, critic = false,
 }
 steps = 1e6
 
@@ -532,6 +532,11 @@ local function policy(obs, step)
   pi.sample = function() return sample(pi, obs) end
   first_features = first_features or features
   local value = d:one_in(8) and 0.5 or head(d:keep(Linear, 1))
+  if hp.critic then -- a network of its own, which no action waits for
+    local wide = tanh(d:keep(Linear, 17)(flat(d:one_in(2) and obs or features)))
+    local own = { d = d, pool = { obs, wide }, shared = { left }, operations = plain_and(noise), rows = obs }
+    value = value + mean(wide, -1) + d:keep(Linear, 1)(fit(d, grow(own, d:roll(3)), { d:roll(5) }))
+  end
   if hp.agents > 1 and not hp.teams then
     value = value + mean(all_agents(mean(flat(features) + obs:slice(1, 1), 1)), 1)
   end

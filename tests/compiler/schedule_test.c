@@ -115,6 +115,21 @@ static void a_schedule_that_is_followed_gives_itself(void **state) {
     assert_true(tb_plan_seconds(again, NULL, &again->target) > seconds_of(graph, TB_SMALL_CARDS, NULL));
 }
 
+static const char *rollout_cuts(const char *spec, const char *settings, TbClass machines) {
+    const TbChoice *choice =
+        tb_find_choice(&plan_of(tb_test_graph(spec, settings), machines, NULL)->schedule, "train 2");
+    return choice ? choice->words : "no choice";
+}
+
+static void a_separate_critic_leaves_a_rollout_of_few_environments(void **state) {
+    (void)state;
+    static const char FEW[] = "envs=4 horizon=128 hidden=64 minibatch=128";
+    assert_string_equal(rollout_cuts("specs/pendulum.lua", FEW, TB_FP32_CPUS), "cuts=acting");
+    assert_string_equal(rollout_cuts("specs/pendulum.lua", FEW, TB_LARGE_CARDS), "cuts=acting");
+    assert_string_equal(rollout_cuts("specs/pendulum.lua", "envs=65536 hidden=8", TB_FP32_CPUS), "cuts=whole");
+    assert_string_equal(rollout_cuts("specs/cartpole.lua", FEW, TB_FP32_CPUS), "no choice"); /* they share a body */
+}
+
 static int padded_scans(const TbMachinePlan *plan, int direction) {
     int count = 0;
     TB_EACH(kernel, plan->kernels)
@@ -153,6 +168,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(nor_do_many_more),
         cmocka_unit_test(no_preference_beats_the_choice),
         cmocka_unit_test(a_schedule_that_is_followed_gives_itself),
+        cmocka_unit_test(a_separate_critic_leaves_a_rollout_of_few_environments),
         TB_TEST_ON_BOTH(a_padded_chunk_changes_no_result),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
