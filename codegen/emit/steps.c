@@ -133,8 +133,10 @@ static const char *shuffle_call(Call call) {
         parts ? tb_format("%d, %d, loops.index[%d]", domain->rows / domain->splits, parts->count, parts->depth)
               : "1, 1, 0";
     const char *key = key_text(call.node, scalar(call, 0), scalar(call, 1));
-    return tb_format("tb_shuffle(tile, %s, %s, %s, %s)", call.out,
-                     tb_sampler_text(call.node, call.a, key, scalar(call, 2)), part, tb_sample_fact_text(call.node));
+    const char *sampler = tb_sampler_text(call.node, call.a, key, scalar(call, 2));
+    if (tb_permutes(call.step) && call.printer->target->processor == TB_CPU)
+        return tb_format("tb_permute_rows(tile, %s, (TbSampler){%s}, (TbPart){%s})", call.out, sampler, part);
+    return tb_format("tb_shuffle(tile, %s, %s, %s, %s)", call.out, sampler, part, tb_sample_fact_text(call.node));
 }
 
 static const char *slide_text(TbSlide slide) {

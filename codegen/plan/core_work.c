@@ -8,7 +8,7 @@ enum {
     STRIP = 16,             /* lanes, or columns of a weight gradient, that a product takes at once */
     DEEPEST = 128,          /* terms that a weight gradient sums before it adds to its part */
     RANDOM_CYCLES = 22,
-    SAMPLER_CYCLES = 950, /* for one row of a minibatch */
+    SAMPLER_CYCLES = 950, /* for one row of a minibatch, or a strip of rows that are permuted */
     CALL_CYCLES = 20,
     TAP_CYCLES = 4, /* with which a product over windows begins a tap */
 };
@@ -171,6 +171,13 @@ static double copy_cycles(Site site, const TbBuffer *array) {
     return CALL_CYCLES + transposing + 2 * lines * far;
 }
 
+/* Neighbouring segments share a strip, if one thread takes them. */
+static double samplings(Site site) {
+    const TbKernelPlan *kernel = site.kernel;
+    if (!tb_permutes(site.step)) return kernel->rows;
+    return kernel->along_time ? 1 / fmin(STRIP, kernel->domain->rows) : (double)kernel->lanes / STRIP;
+}
+
 static double step_cycles(Site site) {
     const TbStep *step = site.step;
     const TbKernelPlan *kernel = site.kernel;
@@ -197,7 +204,7 @@ static double step_cycles(Site site) {
         return 2.0 * step->node->k * (step->node->n + 2) * lanes * (kernel->along_time ? 1 : kernel->span);
     case TB_STEP_BATCH_REDUCE: return 3 * size * lanes / (tb_is_row_major(step->in[0]) ? site.target->lanes : 1);
     case TB_STEP_EDGE: return size;
-    case TB_STEP_SHUFFLE: return (double)SAMPLER_CYCLES * kernel->rows;
+    case TB_STEP_SHUFFLE: return SAMPLER_CYCLES * samplings(site);
     default:
         return tb_calls_environment(step->node) ? kernel->rows * (0.7 * tb_environment_operations(step) + size) : 0;
     }

@@ -119,6 +119,11 @@ static inline bool tb_takes_one_lane(const TbStep *step) {
 
 static inline bool tb_folds(const TbStep *step) { return step->kind == TB_STEP_REDUCE && step->node->op == TB_OP_FOLD; }
 
+/* Whether it finds a minibatch's rows by a permutation, which a CPU does for a vector of rows at once. */
+static inline bool tb_permutes(const TbStep *step) {
+    return step->kind == TB_STEP_SHUFFLE && step->node->k == TB_SAMPLE_INDEX && (!step->in[0] || step->node->n);
+}
+
 /* Whether it finishes a sum over rows, and not a long reduction of parameter math. */
 static inline bool tb_combines_rows(const TbStep *step) {
     return step->kind == TB_STEP_COMBINE && step->node->op != TB_OP_REDUCE;

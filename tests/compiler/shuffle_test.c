@@ -1,6 +1,8 @@
-/* What a shuffled minibatch knows of its own repeats, against a search of its rows. */
-#include <tabula/draws.h>
+/* What a shuffled minibatch knows of its own repeats, against a search of its rows; and a CPU's draws of a strip of
+ * rows, against those of one row. */
+#include <tabula/cpu/cpu.h>
 
+#undef TB_EACH /* the compiler has another of that name */
 #include "support/harness.h"
 
 enum { SHARDS = 2, MOST_POPULATION = 12, MOST_TAKEN = 30, MINIBATCHES = 8 };
@@ -31,7 +33,38 @@ static void only_a_rows_first_draw_is_first(void **state) {
     assert_true(repeats_across_two_orders > 0);
 }
 
+static void assert_drawn_alike(TbTile tile, TbSampler sampler, TbPart part) {
+    float rows[3 * TB_WIDTH];
+    tb_permute_rows(tile, rows, sampler, part);
+    for (int r = 0; r < tile.valid; r++) {
+        float alone = tb_sample(sampler, tb_row_in_whole(part, tb_row_of_lane(tile, r)), TB_SAMPLE_INDEX);
+        assert_int_equal((int)rows[r], (int)alone);
+    }
+}
+
+/* Each draw differs from the one before in one number, so a strip that is remembered wrongly shows. */
+static void a_strip_has_the_rows_that_each_would_draw(void **state) {
+    (void)state;
+    TbSampler sampler = {NULL, 7, 3, 5, 2, 6, 840, 4, 2, tb_seating(3, 2, 0, 1, 1)};
+    TbPart part = {5, 2, 0};
+    TbSeating *seats = &sampler.seating;
+    int *numbers[] = {&sampler.taken, &sampler.population, &sampler.slots, &sampler.filled,
+                      &seats->agents, &seats->apart,       &seats->first,  &seats->count,
+                      &seats->stride, &part.run,           &part.count,    &part.index};
+    for (int change = 0; change < 4 + TB_COUNT(numbers); change++) {
+        sampler.seed += (uint64_t)(change == 0) << 32;
+        sampler.stream += change == 1;
+        sampler.count += (uint64_t)(change == 2) << 32;
+        sampler.minibatch += change == 3;
+        if (change >= 4) *numbers[change - 4] += numbers[change - 4] == &sampler.population ? 840 : 1;
+        assert_drawn_alike(tb_row_tile(3 * TB_WIDTH, 1, 0, 45, true), sampler, part);
+        assert_drawn_alike(tb_short_tile(TB_WIDTH, 1, 7, 15, 120, true), sampler, part);
+        assert_drawn_alike(tb_segment_tile(TB_WIDTH, 1, 6 * TB_WIDTH + 3, true), sampler, part);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(only_a_rows_first_draw_is_first)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(only_a_rows_first_draw_is_first),
+                                       cmocka_unit_test(a_strip_has_the_rows_that_each_would_draw)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -90,6 +90,15 @@ typedef struct {
     TbSeating seating;
 } TbSampler;
 
+/* One of the `count` parts of a minibatch, which have runs of `run` of its rows, one after another. */
+typedef struct {
+    int run, count, index;
+} TbPart;
+
+TB_INLINE int tb_row_in_whole(TbPart part, int row) {
+    return (row / part.run * part.count + part.index) * part.run + row % part.run;
+}
+
 TB_INLINE float tb_priority(TbSampler sampler, int drawn) {
     float total = sampler.priorities[tb_seated(sampler.seating, drawn, 0)];
     TB_ROLLED
@@ -129,18 +138,24 @@ TB_INLINE bool tb_is_first_shuffled(TbSampler sampler, int row, int index) {
            start % sampler.population;
 }
 
-TB_INLINE float tb_sample(TbSampler sampler, int row, TbSampleFact fact) {
+/* A draw numbers only the filled rows. */
+TB_INLINE int tb_filled_population(TbSampler sampler) { return sampler.population / sampler.slots * sampler.filled; }
+
+/* The rollout's row for that row of the minibatch, whose seats together drew `index`. */
+TB_INLINE int tb_drawn_row(TbSampler sampler, int index, int row) {
     const int seat = sampler.seating.first + row % sampler.seating.count * sampler.seating.stride;
-    row /= sampler.seating.count;
-    sampler.population =
-        sampler.population / sampler.slots * sampler.filled; /* the draw numbers only the filled rows */
+    return tb_seated(sampler.seating, index / sampler.filled * sampler.slots + index % sampler.filled, seat);
+}
+
+TB_INLINE float tb_sample(TbSampler sampler, int own_row, TbSampleFact fact) {
+    const int row = own_row / sampler.seating.count;
+    sampler.population = tb_filled_population(sampler);
     const int shard = row / sampler.taken, weighed = sampler.priorities ? sampler.population : 0;
     float total = 0;
     TB_ROLLED
     for (int i = 0; i < weighed; i++) total += tb_priority(sampler, shard * sampler.population + i);
     const int index = tb_sample_index(sampler, row, total);
-    const int stored = index / sampler.filled * sampler.slots + index % sampler.filled;
-    if (fact == TB_SAMPLE_INDEX) return (float)tb_seated(sampler.seating, stored, seat);
+    if (fact == TB_SAMPLE_INDEX) return (float)tb_drawn_row(sampler, index, own_row);
     if (fact == TB_SAMPLE_ODDS)
         return sampler.priorities ? tb_priority(sampler, index) * (float)sampler.population / total : 1.0f;
     if (!sampler.priorities) return tb_is_first_shuffled(sampler, row, index);

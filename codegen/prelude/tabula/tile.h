@@ -151,14 +151,15 @@ TB_INLINE void tb_scatter(TbTile tile, float *array, const float *in, const floa
     }
 }
 
-/* The tile is in one of the `parts` of a minibatch, which have runs of `run` of its rows, one after another. */
+/* It takes the fields of a TbSampler and of a TbPart. A CPU mostly has <tabula/cpu/shuffle.h> instead. */
 TB_INLINE void tb_shuffle(TbTile tile, float *out, const float *priorities, uint64_t seed, uint32_t stream,
                           uint64_t count, int64_t minibatch, int taken, int population, int slots, int filled,
                           TbSeating seating, int run, int parts, int part, TbSampleFact fact) {
     const TbSampler sampler = {priorities, seed, stream, count, minibatch, taken, population, slots, filled, seating};
+    const TbPart which = {run, parts, part};
     TB_ELEMENTS(r, 0, tile.lanes) {
         int row = tb_row_of_lane(tile, tb_least(r, tile.valid - 1));
-        out[r] = tb_sample(sampler, (row / run * parts + part) * run + row % run, fact);
+        out[r] = tb_sample(sampler, tb_row_in_whole(which, row), fact);
     }
 }
 

@@ -23,6 +23,7 @@ TB_INLINE int tb_cell(int lanes, int f, int r) { return f * tb_pitch(lanes) + r;
 #include <tabula/cpu/weight_grad.h>
 
 #include <tabula/cpu/bytes.h>
+#include <tabula/cpu/shuffle.h>
 #include <tabula/cpu/tables.h>
 #include <tabula/cpu/windows.h>
 

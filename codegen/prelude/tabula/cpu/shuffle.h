@@ -1,0 +1,84 @@
+/* Draws a minibatch's rows a strip at a time, with the results of tb_shuffle. Each pass of a permutation waits for the
+ * one before, so one row alone would take as long as a vector of them. It is plain C, which compilers vectorise.
+ *
+ * A thread remembers its latest strips, since the next segment needs the same one, and so does the minibatch's next
+ * kernel. A strip is a pure function of its key, so that changes no result. */
+#ifndef TABULA_CPU_SHUFFLE_H
+#define TABULA_CPU_SHUFFLE_H
+
+typedef struct {
+    uint32_t order[TB_WIDTH], shard[TB_WIDTH], position[TB_WIDTH];
+} TbDraws;
+
+/* Moves each position as tb_shuffled_row does. */
+TB_OUTLINED void tb_permute_draws(TbDraws *draws, uint64_t seed, uint32_t stream, uint64_t count, uint32_t population) {
+    uint32_t keys[4][TB_WIDTH], positions[TB_WIDTH];
+    TB_ELEMENTS(i, 0, TB_WIDTH) {
+        const TbBits key = tb_order_key(seed, stream, count, draws->order[i], (int)draws->shard[i]);
+        TB_EACH(word, 4) keys[word][i] = key.word[word];
+        positions[i] = draws->position[i];
+    }
+    TB_ROLLED
+    for (uint32_t pass = 0; pass < TB_SHUFFLE_PASSES; pass++) TB_ELEMENTS(i, 0, TB_WIDTH) {
+            const TbBits key = {{keys[0][i], keys[1][i], keys[2][i], keys[3][i]}};
+            positions[i] = tb_swap_or_not(key, pass, positions[i], population);
+        }
+    TB_ELEMENTS(i, 0, TB_WIDTH) draws->position[i] = positions[i];
+}
+
+/* The TB_SAMPLE_INDEX of the rows from `first` on, for a sampler without priorities. */
+TB_INLINE void tb_draw_strip(float *out, int first, TbSampler sampler, TbPart part) {
+    const int population = tb_filled_population(sampler);
+    TbDraws draws;
+    TB_ROLLED
+    for (int i = 0; i < TB_WIDTH; i++) {
+        const int row = tb_row_in_whole(part, first + i) / sampler.seating.count;
+        const int64_t draw = sampler.minibatch * sampler.taken + row % sampler.taken;
+        draws.order[i] = (uint32_t)(draw / population);
+        draws.shard[i] = (uint32_t)(row / sampler.taken);
+        draws.position[i] = (uint32_t)(draw % population);
+    }
+    tb_permute_draws(&draws, sampler.seed, sampler.stream, sampler.count, (uint32_t)population);
+    TB_ROLLED
+    for (int i = 0; i < TB_WIDTH; i++) {
+        const int index = (int)draws.shard[i] * population + (int)draws.position[i];
+        out[i] = (float)tb_drawn_row(sampler, index, tb_row_in_whole(part, first + i));
+    }
+}
+
+enum { TB_REMEMBERED_STRIPS = 32, TB_STRIP_KEY_WORDS = 17 };
+
+typedef struct {
+    uint64_t key[TB_STRIP_KEY_WORDS]; /* all 0 at first, which no draw's is */
+    float rows[TB_WIDTH];
+} TbDrawnStrip;
+
+static _Thread_local TbDrawnStrip tb_drawn_strips[TB_REMEMBERED_STRIPS] __attribute__((unused));
+
+TB_INLINE const float *tb_drawn_strip(int first, TbSampler sampler, TbPart part) {
+    const TbSeating seats = sampler.seating;
+    const uint64_t key[TB_STRIP_KEY_WORDS] = {
+        sampler.seed,  sampler.stream, sampler.count, sampler.minibatch, sampler.taken, sampler.population,
+        sampler.slots, sampler.filled, seats.agents,  seats.apart,       seats.first,   seats.count,
+        seats.stride,  part.run,       part.count,    part.index,        first};
+    TbDrawnStrip *strip = &tb_drawn_strips[first / TB_WIDTH % TB_REMEMBERED_STRIPS];
+    uint64_t differs = 0;
+    TB_EACH(i, TB_STRIP_KEY_WORDS) differs |= strip->key[i] ^ key[i];
+    if (!differs) return strip->rows;
+    TB_EACH(i, TB_STRIP_KEY_WORDS) strip->key[i] = key[i];
+    tb_draw_strip(strip->rows, first, sampler, part);
+    return strip->rows;
+}
+
+TB_INLINE void tb_permute_rows(TbTile tile, float *out, TbSampler sampler, TbPart part) {
+    if (tile.along == TB_ALONG_TIME) {
+        const float row = tb_drawn_strip(tile.first / TB_WIDTH * TB_WIDTH, sampler, part)[tile.first % TB_WIDTH];
+        TB_ELEMENTS(r, 0, tile.lanes) out[r] = row;
+        return;
+    }
+    TB_ROLLED
+    for (int r = 0; r < tile.lanes; r += TB_WIDTH)
+        __builtin_memcpy(out + r, tb_drawn_strip(tile.first + r, sampler, part), sizeof(float) * TB_WIDTH);
+}
+
+#endif
