@@ -78,7 +78,9 @@ static void emit_time_pass(TbPrinter *printer, const TbSection *section) {
         tb_line(printer, "for (int t = start + %d; t >= start + %d; t -= %d) {", span - stride, span - section->length,
                 stride);
     if (span > kernel->span) tb_line(printer, "const TbTile tile = tb_chunk(segment, %d - t);", kernel->span);
+    printer->direction = section->direction;
     emit_time_step(printer, section->steps);
+    printer->direction = 0;
     tb_line(printer, "}");
 }
 

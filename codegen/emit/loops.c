@@ -511,6 +511,15 @@ static const char *carry_text(TbPrinter *printer, const TbStep *step, TbCarry ca
     return tb_format("TB_RUN(&%s, 0)", slot_text(printer, step, carry, at_end));
 }
 
+/* What a time pass keeps for every step is seldom in the nearer caches, so a loop asks for its next step's. */
+static void fetch_ahead(Body body, const TbBuffer *buffer, const TbView *view) {
+    TbPrinter *printer = body.printer;
+    if (!tb_is_row_major(buffer) || !buffer->per_step || !printer->direction) return;
+    tb_line(printer, "TB_FETCH_AHEAD(%s, %s %c %d * LANES);", tb_buffer_name(printer, buffer),
+            cell_text(printer, buffer, index_in(body, buffer, view)), printer->direction > 0 ? '+' : '-',
+            buffer->layout.pitch);
+}
+
 /* A scan keeps its carries where it must leave them. */
 void tb_emit_rows(TbPrinter *printer, const TbStep *step) {
     Body body = {printer, step, ROWS, NULL};
@@ -528,7 +537,12 @@ void tb_emit_rows(TbPrinter *printer, const TbStep *step) {
     }
     TB_EACH(expr, step->exprs)
         if (!is_hoisted(body, expr) && !is_carried(expr)) define(body, expr);
-    TB_EACH(output, step->outputs) write_output(body, output);
+    TB_EACH(expr, step->exprs)
+        if (expr->buffer && expr->varies) fetch_ahead(body, expr->buffer, expr->view);
+    TB_EACH(output, step->outputs) {
+        fetch_ahead(body, output.buffer, output.view);
+        write_output(body, output);
+    }
     TB_EACH(carry, step->carries)
         tb_line(printer, "%s = %s;", carry_text(printer, step, carry, direction > 0), carry.source->name);
     tb_line(printer, "}");

@@ -22,6 +22,7 @@ typedef struct {
     const bool *activations; /* by node id, in a plan that has quick functions for them */
     const TbTarget *target;
     int first_task;        /* of the job being printed */
+    int direction;         /* of the time pass being printed, or 0 */
     TB_LIST(TbName) names; /* in scope */
     TbDict by_owner, by_label;
     const TbStep *counted; /* whose expressions know their uses */

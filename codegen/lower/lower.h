@@ -175,6 +175,9 @@ void tb_add_fetches(TbLowering *lowering, TbKernelPlan *kernel);
 void tb_make_row_major(const TbLowering *lowering, const TbKernelPlan *kernel);
 void tb_merge_scans(const TbKernelPlan *kernel);
 
+/* shallow.c: has row-major loops compute a product of a few terms where they would read it */
+void tb_inline_shallow_products(const TbLowering *lowering, const TbKernelPlan *kernel);
+
 /* tapes.c: the steps that a HISTORY reads, and the sums of a FOLD */
 void tb_add_tape(TbLowering *lowering, const TbNode *node); /* as it becomes a member */
 bool tb_views_tape(const TbLowering *lowering, const TbNode *node);

@@ -31,6 +31,7 @@ static TbKernelPlan *lower(TbLowering lowering) {
     if (lowering.planner->fuse && !lowering.planner->plan->target.scratchpad) tb_make_row_major(&lowering, kernel);
     if (kernel->along_time) tb_merge_scans(kernel);
     tb_connect_weights(&lowering, kernel);
+    tb_inline_shallow_products(&lowering, kernel);
     tb_add_fetches(&lowering, kernel);
     if (tb_pauses(&lowering)) kernel->pause = find_step(kernel);
     if (kernel->pause && tb_env_is_large(lowering.planner->graph->environment))

@@ -19,7 +19,8 @@ typedef struct {
     ptrdiff_t out_row, a_row, a_slab, a_word, b_strip, b_slab, b_word;
     int slabs, depth;
     bool adds;         /* to what `out` holds */
-    const float *soon; /* memory to ask for meanwhile, in order */
+    const float *soon; /* memory to ask for meanwhile: a line for each word, `soon_word` apart */
+    ptrdiff_t soon_word;
 } TbProduct;
 
 /* The next row of a result. GCC would otherwise keep every row's address on the stack, through the whole product. */
@@ -30,8 +31,8 @@ TB_INLINE float *tb_next_row(float *row, ptrdiff_t stride) {
 
 /* `count` blocks, each below the one before or else beside it. */
 TB_INLINE void tb_blocks(const TbProduct *p, int rows, int strips, int count, bool downwards) {
-    const ptrdiff_t a_row = p->a_row, a_word = p->a_word, b_strip = p->b_strip, b_word = p->b_word;
-    const float *first_a = p->a, *first_b = p->b, *soon = p->soon;
+    const ptrdiff_t a_row = p->a_row, a_word = p->a_word, b_strip = p->b_strip, b_word = p->b_word, soon_word = p->soon_word;
+    const float *first_a = p->a, *first_b = p->b, *first_soon = p->soon;
     for (float *out = p->out; count > 0; count--) {
         const ptrdiff_t out_row = p->out_row;
         TbVec sums[TB_TALL][TB_BROAD * TB_VECTORS];
@@ -42,12 +43,13 @@ TB_INLINE void tb_blocks(const TbProduct *p, int rows, int strips, int count, bo
             TB_EACH(s, strips) __builtin_prefetch(row + s * TB_WIDTH, 1);
             row = tb_next_row(row, out_row);
         }
+        const float *soon = first_soon;
         int slab = 0;
         do {
             const float *a = first_a + slab * p->a_slab, *b = first_b + slab * p->b_slab, *end = b + p->depth * b_word;
             do {
                 TbVec columns[TB_BROAD * TB_VECTORS];
-                if (rows == TB_TALL) __builtin_prefetch(soon += TB_WIDTH, 0, 2);
+                if (rows == TB_TALL) __builtin_prefetch(soon += soon_word, 0, 2);
                 TB_EACH(j, strips * TB_VECTORS)
                     columns[j] = ((const TbVec *)(b + j / TB_VECTORS * b_strip))[j % TB_VECTORS];
                 const float *halves[] = {a, a + 4 * a_row};
@@ -71,6 +73,7 @@ TB_INLINE void tb_blocks(const TbProduct *p, int rows, int strips, int count, bo
             row = tb_next_row(row, out_row);
         }
         out += downwards ? rows * out_row : strips * TB_WIDTH;
+        first_soon += downwards ? b_strip : 0;
         first_a += downwards ? rows * a_row : 0;
         first_b += downwards ? 0 : strips * b_strip;
     }
@@ -111,6 +114,7 @@ TB_OUTLINED void tb_multiply_by_strips(const TbProduct *whole, int rows, int str
             p.a += row * p.a_row;
             p.b += strip * p.b_strip;
             p.soon = p.b + broad * p.b_strip;
+            p.soon_word = p.b_word;
             tb_sized_blocks(&p, tall, broad, (rows - row) / tall, true);
         }
     }

@@ -11,10 +11,17 @@ TB_INLINE TbVec tb_flag(TbMask mask) { return (TbVec)(mask & (TbMask)tb_splat(1)
 TB_INLINE TbVec tb_lt(TbVec a, TbVec b) { return tb_flag(a < b); }
 TB_INLINE TbVec tb_le(TbVec a, TbVec b) { return tb_flag(a <= b); }
 TB_INLINE TbVec tb_eq(TbVec a, TbVec b) { return tb_flag(a == b); }
-TB_INLINE TbVec tb_where(TbVec condition, TbVec a, TbVec b) { return tb_blend(condition != 0, a, b); }
+TB_INLINE TbVec tb_where(TbVec condition, TbVec a, TbVec b) { return tb_blend(((TbMask)condition & INT32_MAX) != 0, a, b); }
 TB_INLINE TbVec tb_neg(TbVec x) { return -x; }
 TB_INLINE TbVec tb_abs(TbVec x) { return (TbVec)((TbMask)x & INT32_MAX); }
 TB_INLINE TbVec tb_fnma(TbVec a, TbVec b, TbVec c) { return tb_fma(-a, b, c); }
+
+/* Whether tb_fma rounds only once. */
+#ifdef __FP_FAST_FMAF
+enum { TB_FUSES = 1 };
+#else
+enum { TB_FUSES = 0 };
+#endif
 
 /* The coefficients go from the highest power down. */
 #define TB_POLYNOMIAL(x, ...) \
@@ -30,7 +37,7 @@ TB_INLINE TbVec tb_polynomial(TbVec x, const float *coefficients, int count) {
 /* It keeps a NaN. */
 TB_INLINE TbVec tb_within(TbVec x, float low, float high) { return tb_min(tb_splat(high), tb_max(tb_splat(low), x)); }
 
-/* e^(sign x) = power e^(sign r), where power = 2^n and r = x - sign n ln 2, taken in two parts. It gives r. Adding
+/* e^(sign x) = power e^(sign r), where power = 2^n and r = x - sign n ln 2. It gives r. Adding
  * `rounder` leaves n + 127 in the low bits, ready to be an exponent. The power is 0 below -87.3 and infinite
  * above 88.3. */
 TB_INLINE TbVec tb_exp_rest(TbVec x, float sign, TbVec *power) {
@@ -38,6 +45,7 @@ TB_INLINE TbVec tb_exp_rest(TbVec x, float sign, TbVec *power) {
     x = tb_within(x, sign > 0 ? -88 : -89, sign > 0 ? 89 : 88);
     TbVec rounded = tb_fma(x, tb_splat(sign * 1.44269504f), tb_splat(rounder)), n = rounded - rounder;
     *power = (TbVec)((TbBitsVec)rounded << 23);
+    if (TB_FUSES) return tb_fma(n, tb_splat(sign * -0.693147181f), x);
     return tb_fma(n, tb_splat(sign * 2.12194440e-4f), tb_fma(n, tb_splat(sign * -0.693359375f), x));
 }
 
@@ -49,8 +57,7 @@ TB_INLINE TbVec tb_exp(TbVec x) {
 /* Since it divides anyway, e^-r is a ratio, falling / rising, whose terms are shorter than exp's polynomial. */
 TB_INLINE TbVec tb_sigmoid(TbVec x) {
     TbVec power, r = tb_exp_rest(x, -1, &power);
-    TbVec rising = TB_POLYNOMIAL(r, 0.0831246881f, 0.499996872f, 1),
-          falling = TB_POLYNOMIAL(r, 0.0831246881f, -0.499996872f, 1);
+    TbVec rising = TB_POLYNOMIAL(r, 0.0831246881f, 0.499996872f, 1), falling = tb_fma(r, tb_splat(-2 * 0.499996872f), rising);
     return rising / tb_fma(falling, power, rising);
 }
 
@@ -92,8 +99,25 @@ TB_OUTLINED TbVec tb_fmod(TbVec x, TbVec y) { TB_BY_LANE(tb_exact_fmodf(x[i], y[
 TB_OUTLINED TbVec tb_sin(TbVec x) { TB_BY_LANE(tb_exact_sinf(x[i])); }
 TB_OUTLINED TbVec tb_cos(TbVec x) { TB_BY_LANE(tb_exact_cosf(x[i])); }
 
+/* tb_random_lane in every lane. Each word of tb_philox is the low half of 64 bits: the even lanes', then the odd. */
 TB_OUTLINED TbVec tb_random(uint64_t seed, uint32_t stream, uint64_t start, TbVec t, TbVec row, TbVec element) {
-    TB_BY_LANE(tb_random_lane(seed, stream, start + (uint32_t)(int)t[i], row[i], element[i]));
+    typedef uint64_t Words __attribute__((vector_size(sizeof(TbVec))));
+    const uint64_t low = UINT32_MAX;
+    const Words rows = (Words) __builtin_convertvector(row, TbMask), steps = (Words) __builtin_convertvector(t, TbMask),
+                elements = (Words) __builtin_convertvector(element, TbMask);
+    Words drawn = {0};
+    TB_EACH(odd, 2) {
+        const Words step = start + (steps >> 32 * odd & low);
+        Words c0 = (Words){0} + stream, c1 = rows >> 32 * odd, c2 = step, c3 = elements >> 32 * odd | step >> 32 << 24;
+        TB_EACH(pass, 10) {
+            const Words first = (c0 & low) * 0xD2511F53u, second = (c2 & low) * 0xCD9E8D57u;
+            c0 = second >> 32 ^ c1 ^ (seed + pass * 0x9E3779B9ull);
+            c2 = first >> 32 ^ c3 ^ ((seed >> 32) + pass * 0xBB67AE85ull);
+            c1 = second, c3 = first;
+        }
+        drawn |= (c0 & low) << 32 * odd;
+    }
+    return __builtin_convertvector((TbMask)((TbBitsVec)drawn >> 8 | 1), TbVec) * (1.0f / 16777216);
 }
 
 TB_INLINE TbVec tb_reduce_lanes(TbVec a, TbVec b, TbReduction how) {

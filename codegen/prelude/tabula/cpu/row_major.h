@@ -10,6 +10,7 @@
 #define TB_ROWS(count, direction) \
     for (int taken = (count), r = (direction) > 0 ? 0 : taken - 1; (unsigned)r < (unsigned)taken; r += (direction))
 #define TB_SPREAD(buffer, index) ((TbVec)((TbBitsVec){0} + ((const TbPair *)(buffer))[index]))
+#define TB_FETCH_AHEAD(buffer, index) __builtin_prefetch(&(buffer)[index], 0, 2)
 
 enum {
     TB_FEW_OUTPUTS = 8,   /* a product with no more takes dot products along the rows */

@@ -72,6 +72,8 @@ TB_OUTLINED void tb_sum_products(TbStrip result, int rows, TbOperand a, TbOperan
     _Alignas(64) float panels[TB_ROOM_WORDS], room[TB_BF16 ? TB_WIDTH * TB_DEPTH : 1];
     const bool in_place = !TB_BF16 && b.lane != 1;
     const int most = in_place ? result.columns : TB_ROOM_WORDS / (samples.steps * samples.words) / TB_WIDTH * TB_WIDTH;
+    if (in_place && a.step == samples.lanes * a.lane && b.step == samples.lanes * b.lane && a.lane != 1)
+        samples = (TbSamples){1, samples.steps * samples.lanes, samples.steps * samples.words};
     TbProduct p = {.slabs = samples.steps, .depth = tb_words(samples.lanes)};
     for (int start = 0; start < result.columns; start += most, b.at += most * b.feature) {
         TbStrip some = result;
@@ -83,7 +85,7 @@ TB_OUTLINED void tb_sum_products(TbStrip result, int rows, TbOperand a, TbOperan
             words = tb_as_words(room, words, samples, tb_least(ROWS, rows - row));
             p.a = words.at, p.a_row = words.feature, p.a_slab = words.step, p.a_word = words.lane;
             some.out = result.out + row * result.row_stride + start * result.column_stride;
-            p.soon = some.out + ROWS * result.row_stride;
+            p.soon = a.at + (row + ROWS) * a.feature, p.soon_word = a.lane == 1 ? TB_WIDTH : a.lane;
             tb_sum_rows(p, some, tb_least(ROWS, rows - row));
         }
     }
