@@ -19,8 +19,10 @@ typedef struct {
     ptrdiff_t out_row, a_row, a_slab, a_word, b_strip, b_slab, b_word;
     int slabs, depth;
     bool adds;         /* to what `out` holds */
-    const float *soon; /* memory to ask for meanwhile: a line for each word, `soon_word` apart */
-    ptrdiff_t soon_word;
+    /* What to ask the cache for meanwhile: a line with each word, `soon_word` apart, and `soon_block` further on with
+     * each block. NULL for the strips of `b` that come next. */
+    const float *soon;
+    ptrdiff_t soon_word, soon_block;
 } TbProduct;
 
 /* The next row of a result. GCC would otherwise keep every row's address on the stack, through the whole product. */
@@ -29,10 +31,10 @@ TB_INLINE float *tb_next_row(float *row, ptrdiff_t stride) {
     return row + stride;
 }
 
-/* `count` blocks, each below the one before or else beside it. */
-TB_INLINE void tb_blocks(const TbProduct *p, int rows, int strips, int count, bool downwards) {
+/* `count` blocks, each below the one before. */
+TB_INLINE void tb_blocks(const TbProduct *p, int rows, int strips, int count) {
     const ptrdiff_t a_row = p->a_row, a_word = p->a_word, b_strip = p->b_strip, b_word = p->b_word, soon_word = p->soon_word;
-    const float *first_a = p->a, *first_b = p->b, *first_soon = p->soon;
+    const float *first_a = p->a, *first_soon = p->soon;
     for (float *out = p->out; count > 0; count--) {
         const ptrdiff_t out_row = p->out_row;
         TbVec sums[TB_TALL][TB_BROAD * TB_VECTORS];
@@ -46,7 +48,7 @@ TB_INLINE void tb_blocks(const TbProduct *p, int rows, int strips, int count, bo
         const float *soon = first_soon;
         int slab = 0;
         do {
-            const float *a = first_a + slab * p->a_slab, *b = first_b + slab * p->b_slab, *end = b + p->depth * b_word;
+            const float *a = first_a + slab * p->a_slab, *b = p->b + slab * p->b_slab, *end = b + p->depth * b_word;
             do {
                 TbVec columns[TB_BROAD * TB_VECTORS];
                 if (rows == TB_TALL) __builtin_prefetch(soon += soon_word, 0, 2);
@@ -72,18 +74,17 @@ TB_INLINE void tb_blocks(const TbProduct *p, int rows, int strips, int count, bo
             TB_EACH(j, strips * TB_VECTORS) ((TbVec *)row)[j] = sums[i][j];
             row = tb_next_row(row, out_row);
         }
-        out += downwards ? rows * out_row : strips * TB_WIDTH;
-        first_soon += downwards ? b_strip : 0;
-        first_a += downwards ? rows * a_row : 0;
-        first_b += downwards ? 0 : strips * b_strip;
+        out = row;
+        first_a += rows * a_row;
+        first_soon += p->soon_block;
     }
 }
 
 /* The same with constant sizes, so that the sums stay in registers. */
-TB_OUTLINED void tb_sized_blocks(const TbProduct *product, int rows, int strips, int count, bool downwards) {
+TB_OUTLINED void tb_sized_blocks(const TbProduct *product, int rows, int strips, int count) {
 #define TB_SIZE(tall, broad)                                                                             \
     if ((tall) <= TB_TALL && (tall) * (broad) <= TB_BLOCK_STRIPS && rows == (tall) && strips == (broad)) \
-        return tb_blocks(product, tall, broad, count, downwards);
+        return tb_blocks(product, tall, broad, count);
 #define TB_SIZES(tall) TB_SIZE(tall, 1) TB_SIZE(tall, 2) TB_SIZE(tall, 3) TB_SIZE(tall, 4)
     TB_SIZES(TB_TALL)
     if (TB_TALL > 4) {
@@ -104,7 +105,7 @@ TB_INLINE int tb_block_strips(int left, int rows) {
 }
 
 /* All the rows take a few strips of `b` before the next, so each is fetched once however large `b` is. */
-TB_OUTLINED void tb_multiply_by_strips(const TbProduct *whole, int rows, int strips) {
+TB_OUTLINED void tb_multiply_blocks(const TbProduct *whole, int rows, int strips) {
     for (int strip = 0, broad; strip < strips; strip += broad) {
         broad = tb_block_strips(strips - strip, tb_block_rows(rows));
         for (int row = 0, tall; row < rows; row += (rows - row) / tall * tall) {
@@ -113,26 +114,8 @@ TB_OUTLINED void tb_multiply_by_strips(const TbProduct *whole, int rows, int str
             p.out += row * p.out_row + strip * TB_WIDTH;
             p.a += row * p.a_row;
             p.b += strip * p.b_strip;
-            p.soon = p.b + broad * p.b_strip;
-            p.soon_word = p.b_word;
-            tb_sized_blocks(&p, tall, broad, (rows - row) / tall, true);
-        }
-    }
-}
-
-/* All the strips take a few rows of `a` before the next, so those and the result are each fetched once. */
-TB_OUTLINED void tb_multiply_by_rows(const TbProduct *whole, int rows, int strips) {
-    for (int row = 0, tall; row < rows; row += tall) {
-        tall = tb_block_rows(rows - row);
-        for (int strip = 0, broad, count; strip < strips; strip += count * broad) {
-            broad = tb_block_strips(strips - strip, tall);
-            count = (strips - strip) / broad;
-            if (broad > 2 && (strips - strip) % broad == 1) count--;
-            TbProduct p = *whole;
-            p.out += row * p.out_row + strip * TB_WIDTH;
-            p.a += row * p.a_row;
-            p.b += strip * p.b_strip;
-            tb_sized_blocks(&p, tall, broad, count, false);
+            if (!p.soon) p.soon = p.b + broad * p.b_strip, p.soon_word = p.b_word, p.soon_block = p.b_strip;
+            tb_sized_blocks(&p, tall, broad, (rows - row) / tall);
         }
     }
 }

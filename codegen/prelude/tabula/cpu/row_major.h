@@ -127,7 +127,7 @@ TB_OUTLINED void tb_matmul_to_rows(int rows, float *out, TbOperand in, const flo
                 p.out = out + row * p.out_row + i * n;
                 p.b = weights + start / TB_TERMS * p.b_word;
                 p.adds = start > 0;
-                tb_multiply_by_strips(&p, some, n / TB_WIDTH);
+                tb_multiply_blocks(&p, some, n / TB_WIDTH);
             }
         }
 }

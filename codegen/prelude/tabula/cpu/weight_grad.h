@@ -4,6 +4,9 @@
 
 #include <tabula/cpu/row_major.h>
 
+/* The rows of a result that are summed together. */
+enum { TB_SUMMED_ROWS = 64 / TB_TALL * TB_TALL };
+
 /* Some lanes of some steps, which are summed at once. */
 typedef struct {
     int steps, lanes;
@@ -50,31 +53,32 @@ TB_OUTLINED void tb_take_columns(TbProduct *p, float *panels, TbOperand in, TbSa
 TB_OUTLINED void tb_sum_rows(TbProduct p, TbStrip result, int rows) {
     const int direct = result.column_stride == 1 ? result.columns / TB_WIDTH : 0;
     p.out = result.out, p.out_row = result.row_stride, p.adds = result.adds;
-    tb_multiply_by_rows(&p, rows, direct);
-    _Alignas(64) float copy[TB_WIDTH * TB_BROAD * TB_WIDTH];
+    tb_multiply_blocks(&p, rows, direct);
+    _Alignas(64) float copy[TB_SUMMED_ROWS * TB_BROAD * TB_WIDTH];
     const float *b = p.b;
     p.out = copy, p.out_row = TB_BROAD * TB_WIDTH, p.adds = false;
     for (int column = direct * TB_WIDTH; column < result.columns; column += TB_BROAD * TB_WIDTH) {
         const int columns = tb_least(TB_BROAD * TB_WIDTH, result.columns - column);
         p.b = b + column / TB_WIDTH * p.b_strip;
-        tb_multiply_by_rows(&p, rows, (columns + TB_WIDTH - 1) / TB_WIDTH);
-        for (int i = 0; i < rows; i++)
-            for (int j = 0; j < columns; j++) {
-                float *target = result.out + i * result.row_stride + (column + j) * result.column_stride;
+        tb_multiply_blocks(&p, rows, (columns + TB_WIDTH - 1) / TB_WIDTH);
+        for (int j = 0; j < columns; j++) {
+            float *target = result.out + (column + j) * result.column_stride;
+            for (int i = 0; i < rows; i++, target += result.row_stride)
                 *target = result.adds ? *target + copy[i * p.out_row + j] : copy[i * p.out_row + j];
-            }
+        }
     }
 }
 
 /* The features of `b` go in the lanes, as many at a time as there is room for. */
 TB_OUTLINED void tb_sum_products(TbStrip result, int rows, TbOperand a, TbOperand b, TbSamples samples) {
-    enum { ROWS = TB_WIDTH % TB_TALL ? 2 * TB_TALL : TB_WIDTH };
-    _Alignas(64) float panels[TB_ROOM_WORDS], room[TB_BF16 ? TB_WIDTH * TB_DEPTH : 1];
+    enum { ROWS = TB_SUMMED_ROWS };
+    _Alignas(64) float panels[TB_ROOM_WORDS], room[TB_BF16 ? (ROWS + TB_WIDTH) * TB_DEPTH : 1];
     const bool in_place = !TB_BF16 && b.lane != 1;
     const int most = in_place ? result.columns : TB_ROOM_WORDS / (samples.steps * samples.words) / TB_WIDTH * TB_WIDTH;
     if (in_place && a.step == samples.lanes * a.lane && b.step == samples.lanes * b.lane && a.lane != 1)
         samples = (TbSamples){1, samples.steps * samples.lanes, samples.steps * samples.words};
     TbProduct p = {.slabs = samples.steps, .depth = tb_words(samples.lanes)};
+    p.soon_word = a.lane == 1 ? TB_TALL : a.lane, p.soon_block = TB_TALL * a.feature;
     for (int start = 0; start < result.columns; start += most, b.at += most * b.feature) {
         TbStrip some = result;
         some.columns = tb_least(most, result.columns - start);
@@ -85,7 +89,7 @@ TB_OUTLINED void tb_sum_products(TbStrip result, int rows, TbOperand a, TbOperan
             words = tb_as_words(room, words, samples, tb_least(ROWS, rows - row));
             p.a = words.at, p.a_row = words.feature, p.a_slab = words.step, p.a_word = words.lane;
             some.out = result.out + row * result.row_stride + start * result.column_stride;
-            p.soon = a.at + (row + ROWS) * a.feature, p.soon_word = a.lane == 1 ? TB_WIDTH : a.lane;
+            p.soon = a.at + (row + ROWS) * a.feature;
             tb_sum_rows(p, some, tb_least(ROWS, rows - row));
         }
     }
