@@ -30,7 +30,8 @@ static void note_reads(TbDict *results, const TbSection *section, const TbStep *
     TbBuffers buffers = tb_step_buffers(step);
     TB_EACH(buffer, buffers) {
         Result *result = TB_GET(*results, Result, buffer);
-        if (result) result->stays |= !step->row_major || section != result->section || step->guard != result->product->guard;
+        if (result)
+            result->stays |= !step->row_major || section != result->section || step->guard != result->product->guard;
     }
     TB_EACH(expr, step->exprs) {
         Result *result = expr->buffer ? TB_GET(*results, Result, expr->buffer) : NULL;
@@ -42,7 +43,9 @@ static void note_reads(TbDict *results, const TbSection *section, const TbStep *
 
 static const TbStep *inlined(const TbDict *results, const TbBuffer *buffer) {
     const Result *result = buffer ? TB_GET(*results, Result, buffer) : NULL;
-    return result && !result->stays && result->multiplies <= (int64_t)MOST_MULTIPLIES * buffer->features ? result->product : NULL;
+    return result && !result->stays && result->multiplies <= (int64_t)MOST_MULTIPLIES * buffer->features
+               ? result->product
+               : NULL;
 }
 
 static const TbNode *map_like(const TbNode *like, TbMap map, int arity) {
@@ -58,9 +61,15 @@ static void compute(TbStep *loop, TbExpr *read, const TbStep *product, int strip
     for (int term = 0; term < node->k; term++) {
         TbExpr *before = term ? tb_add_expr(loop, sum) : NULL;
         const TbView *feature = TB_COPY(((TbView){{1, {loop->size}}, term, {0}}));
-        TbExpr *factor = tb_add_expr(loop, (TbExpr){.node = tb_arg(node, 0), .buffer = product->in[0], .view = feature});
-        TbExpr *weights = tb_add_expr(loop, (TbExpr){.node = tb_arg(node, 1), .buffer = product->in[1], .view = weights_view(product, strip, read, term), .varies = true});
-        sum = (TbExpr){.node = term ? map_like(node, TB_MAP_FMA, 3) : map_like(node, TB_MAP_MUL, 2), .args = {factor, weights, before}, .varies = true};
+        TbExpr *factor =
+            tb_add_expr(loop, (TbExpr){.node = tb_arg(node, 0), .buffer = product->in[0], .view = feature});
+        TbExpr *weights = tb_add_expr(loop, (TbExpr){.node = tb_arg(node, 1),
+                                                     .buffer = product->in[1],
+                                                     .view = weights_view(product, strip, read, term),
+                                                     .varies = true});
+        sum = (TbExpr){.node = term ? map_like(node, TB_MAP_FMA, 3) : map_like(node, TB_MAP_MUL, 2),
+                       .args = {factor, weights, before},
+                       .varies = true};
     }
     *read = sum;
 }

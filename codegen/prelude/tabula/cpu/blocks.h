@@ -18,7 +18,7 @@ typedef struct {
     const float *a, *b;
     ptrdiff_t out_row, a_row, a_slab, a_word, b_strip, b_slab, b_word;
     int slabs, depth;
-    bool adds;         /* to what `out` holds */
+    bool adds; /* to what `out` holds */
     /* What to ask the cache for meanwhile: a line with each word, `soon_word` apart, and `soon_block` further on with
      * each block. NULL for the strips of `b` that come next. */
     const float *soon;
@@ -33,7 +33,8 @@ TB_INLINE float *tb_next_row(float *row, ptrdiff_t stride) {
 
 /* `count` blocks, each below the one before. */
 TB_INLINE void tb_blocks(const TbProduct *p, int rows, int strips, int count) {
-    const ptrdiff_t a_row = p->a_row, a_word = p->a_word, b_strip = p->b_strip, b_word = p->b_word, soon_word = p->soon_word;
+    const ptrdiff_t a_row = p->a_row, a_word = p->a_word, b_strip = p->b_strip, b_word = p->b_word,
+                    soon_word = p->soon_word;
     const float *first_a = p->a, *first_soon = p->soon;
     for (float *out = p->out; count > 0; count--) {
         const ptrdiff_t out_row = p->out_row;

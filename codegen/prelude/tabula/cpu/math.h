@@ -11,7 +11,9 @@ TB_INLINE TbVec tb_flag(TbMask mask) { return (TbVec)(mask & (TbMask)tb_splat(1)
 TB_INLINE TbVec tb_lt(TbVec a, TbVec b) { return tb_flag(a < b); }
 TB_INLINE TbVec tb_le(TbVec a, TbVec b) { return tb_flag(a <= b); }
 TB_INLINE TbVec tb_eq(TbVec a, TbVec b) { return tb_flag(a == b); }
-TB_INLINE TbVec tb_where(TbVec condition, TbVec a, TbVec b) { return tb_blend(((TbMask)condition & INT32_MAX) != 0, a, b); }
+TB_INLINE TbVec tb_where(TbVec condition, TbVec a, TbVec b) {
+    return tb_blend(((TbMask)condition & INT32_MAX) != 0, a, b);
+}
 TB_INLINE TbVec tb_neg(TbVec x) { return -x; }
 TB_INLINE TbVec tb_abs(TbVec x) { return (TbVec)((TbMask)x & INT32_MAX); }
 TB_INLINE TbVec tb_fnma(TbVec a, TbVec b, TbVec c) { return tb_fma(-a, b, c); }
@@ -57,7 +59,8 @@ TB_INLINE TbVec tb_exp(TbVec x) {
 /* Since it divides anyway, e^-r is a ratio, falling / rising, whose terms are shorter than exp's polynomial. */
 TB_INLINE TbVec tb_sigmoid(TbVec x) {
     TbVec power, r = tb_exp_rest(x, -1, &power);
-    TbVec rising = TB_POLYNOMIAL(r, 0.0831246881f, 0.499996872f, 1), falling = tb_fma(r, tb_splat(-2 * 0.499996872f), rising);
+    TbVec rising = TB_POLYNOMIAL(r, 0.0831246881f, 0.499996872f, 1),
+          falling = tb_fma(r, tb_splat(-2 * 0.499996872f), rising);
     return rising / tb_fma(falling, power, rising);
 }
 
