@@ -181,6 +181,15 @@ local codegen_sources = filter(filter(sources, "^codegen/", "^codegen/prelude/")
 local libraries = join(archive("build/lib/libcodegen.a", codegen_sources), runtime_libraries, lua)
 
 targets.product = { link("build/bin/tabula", join(objects({ "codegen/command/main.c" }), libraries), {}) }
+-- A cache of what does not depend on a spec, which tabula looks in after the user's own.
+targets.prepared = {
+  graph.rule("build/prepared/done", {
+    inputs = join(targets.product, shell.files({ "codegen/prelude", "runtime/include", "specs/envs" })),
+    command = function(output)
+      return { "sh", "-c", 'TABULA_CACHE=build/prepared build/bin/tabula prepare && touch "$0"', output }
+    end,
+  }),
+}
 targets.runner = {
   link("build/bin/lua", join(objects({ "tests/runner/lua.c" }), lua), {}),
   link("build/bin/supervise", objects({ "tests/runner/supervise.c" }), {}),
@@ -234,7 +243,7 @@ end
 function targets.build(goals)
   local failed = {}
   if os.getenv("TABULA_PREBUILT") ~= "1" then
-    if not io.open("build/bin/tabula") and goals == targets.product then
+    if not io.open("build/bin/tabula") and (goals == targets.product or goals == targets.prepared) then
       shell.say("building build/bin/tabula")
       targets.mention_missing_toolkit()
     end
@@ -264,18 +273,19 @@ local commands = {
 
 function commands.all()
   targets.mention_missing_toolkit()
-  return targets.build(join(targets.product, targets.simulator, targets.runner))
+  return targets.build(join(targets.product, targets.prepared, targets.simulator, targets.runner))
 end
 
 function commands.tabula()
-  return targets.build(targets.product)
+  return targets.build(os.getenv("TABULA_PREBUILT") == "1" and targets.product or targets.prepared)
 end
 
 ---Only builds what the benchmark runs; the shell then starts it.
 function commands.bench(_, arguments)
   if shell.output("command -v python3") == "" then shell.fail(3, "bench needs python3, with python3-venv for peers") end
   local on_card = #filter(arguments, "^%-%-gpu$") > 0
-  return targets.build(join(targets.product, on_card and {} or join(targets.ceiling, targets.simulator)))
+  local on_cpu = join(targets.prepared, targets.ceiling, targets.simulator)
+  return targets.build(join(targets.product, on_card and {} or on_cpu))
 end
 
 function commands.generate()

@@ -85,8 +85,9 @@ end
 ---The new tree is whole before the old one goes, so a failure leaves what was installed.
 ---@param targets Targets
 ---@param prefix string
+---@param prepared string[] files of the cache that the build filled, which suit only this machine
 ---@return boolean has_licences
-local function fill(targets, prefix)
+local function fill(targets, prefix, prepared)
   local home, link = prefix .. "/lib/tabula", prefix .. "/bin/tabula"
   local fresh, old = prefix .. "/lib/.tabula.new", prefix .. "/lib/.tabula.old"
   if is("-e", home) and not (is("-f", home .. "/build/bin/tabula") and is("-d", home .. "/licences")) then
@@ -99,7 +100,7 @@ local function fill(targets, prefix)
   run(failure, "mkdir", "-p", prefix .. "/bin", fresh .. "/licences")
   local files = shell.filter(shell.filter(shell.files(SHIPPED), "", "/runs/"), "", "/__pycache__/")
   local built = join(targets.product, targets.runtime_libraries)
-  run(failure, "cp", "--parents", files, built, fresh)
+  run(failure, "cp", "--parents", files, built, prepared, fresh)
   run(failure, "env", "-C", fresh, "strip", "--strip-debug", "--enable-deterministic-archives", built)
   local has_licences = copy_licences(targets, fresh .. "/licences")
   run(failure, "chmod", "-R", "u=rwX,go=rX", fresh)
@@ -117,8 +118,8 @@ function install.install(targets, arguments)
   local prefix = only_option(arguments, { ["--prefix"] = true }, "install [--prefix DIR]") or "/usr/local"
   local staging = os.getenv("DESTDIR") or ""
   prefix = ((staging == "" and "" or shell.absolute(staging)) .. prefix):gsub("/+$", "")
-  if not targets.build(targets.product) then return false end
-  fill(targets, prefix)
+  if not targets.build(targets.prepared) then return false end
+  fill(targets, prefix, shell.filter(shell.files({ "build/prepared" }), "", "/lock/"))
   print(("installed %s/bin/tabula"):format(prefix))
   if staging == "" and not (":" .. (os.getenv("PATH") or "") .. ":"):find(":" .. prefix .. "/bin:", 1, true) then
     print(("%s/bin is not on your PATH"):format(prefix))
@@ -137,7 +138,7 @@ function install.package(targets, arguments)
   out = out or ("%s/build/%s.tar.gz"):format(shell.output("pwd"), name)
   local stage = shell.output("mktemp -d build/package.XXXXXX")
   if stage == "" then shell.fail(3, "cannot make a folder in build/") end
-  local packed = fill(targets, stage .. "/" .. name) and os.execute(table.concat({
+  local packed = fill(targets, stage .. "/" .. name, {}) and os.execute(table.concat({
     shell.command("tar", "-C", stage, "--sort=name", "--owner=0", "--group=0", "-czf", stage .. "/packed", name),
     shell.command("mkdir", "-p", out:match("(.*/)")),
     shell.command("mv", "-fT", stage .. "/packed", out),

@@ -7,7 +7,7 @@ static int build(const TbOptions *options) {
     wanted.trace.bake_floats = true;
     TbCompiled compiled = tb_compile_to_run(&wanted);
     size_t size = 0;
-    const char *bytes = tb_read_own(tb_binary_for(&compiled, options->cpu), &size);
+    const char *bytes = tb_read_own(tb_standalone_binary(&compiled, options->cpu), &size);
     return tb_write_output(options, bytes, size, TB_WRITE_EXECUTABLE);
 }
 

@@ -12,7 +12,7 @@
 static TbWords words_for(const TbOptions *options, const TbCompiled *compiled, const char *checkpoint,
                          const char *left_out) {
     TbWords words = {0};
-    TB_ADD_WORDS(words, tb_binary(compiled), "eval", checkpoint);
+    TB_ADD_WORDS(words, tb_binary(compiled, TB_FOR_EVALUATION, options->gif), "eval", checkpoint);
     for (int i = 0; i < options->override_count; i++) {
         const TbSetting *setting = tb_setting_for(&compiled->program, options->overrides[i]);
         if (!setting || setting->buffer >= 0) TB_PUSH(words, options->overrides[i]);

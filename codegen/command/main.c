@@ -1,4 +1,5 @@
 /* The `tabula` command: parses the command line, and runs the command that it names. */
+#include <libgen.h>
 #include <stdlib.h>
 
 #include <tabula/host.h>
@@ -17,6 +18,8 @@ int main(int count, char **arguments) {
     tell_binary_of_start(count, arguments);
     static TbOptions options; /* static, since most commands leave by exit or exec */
     TB_REQUIRE(tb_options_parse, &options, TB_FOR_TABULA, tb_commands, count, arguments);
+    /* The build ran `tabula prepare` for that cache. */
+    if (options.operand) tb_cache_fall_back_on(tb_format("%s/../prepared", dirname(tb_format("%s", tb_own_path()))));
     if (options.takes_spec) options.operand = tb_find_spec(options.operand);
     return options.command ? options.command->run(&options) : TB_OK;
 }

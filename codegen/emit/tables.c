@@ -1,15 +1,14 @@
-/* Prints tables.c and main.c. Fields that are zero are left out where zero means "none". */
+/* Prints tables.c and the `main` that follows it. Fields that are zero are left out where zero means "none". */
 #include "tables.h"
 
 #include <inttypes.h>
 #include <math.h>
 
+#include <tabula/kernels/cc.h>
 #include <tabula/limits.h>
 #include <tabula/maps.h>
 #include <tabula/number.h>
 #include <tabula/plan.h>
-
-#include "base/base.h"
 
 /* An array that has been printed. Plans may share theirs. */
 typedef struct {
@@ -191,19 +190,18 @@ static void print_twin(TbText *text, const TbKernel *kernel) {
         tb_print(text, "%" PRIu64 "%s", kernel->numbers[i], i + 1 < kernel->number_count ? ", " : "}");
 }
 
-static void print_kernels(Printer *printer, const char *name, const TbPlan *plan) {
+static void print_kernels(Printer *printer, const char *name, const TbPlan *plan, bool linked) {
     TbText *text = &printer->text;
     const TbKernel *kernels = plan->kernels, *end = kernels + plan->kernel_count;
-    bool on_cpu = plan->processor == TB_CPU;
     for (const TbKernel *kernel = kernels; kernel < end; kernel++)
         print_exchanges(printer, tb_format("%s_%d_exchanges", name, (int)(kernel - kernels)), kernel);
-    if (on_cpu) tb_print(text, "\n");
-    for (const TbKernel *kernel = kernels; on_cpu && kernel < end; kernel++)
+    if (linked) tb_print(text, "\n");
+    for (const TbKernel *kernel = kernels; linked && kernel < end; kernel++)
         tb_print(text, "TbCpuKernel %s;\n", kernel->name);
     if (!open_array(printer, "TbKernel", name, kernels, plan->kernel_count)) return;
     for (const TbKernel *kernel = kernels; kernel < end; kernel++) {
         tb_print(text, "    {.name = %s", tb_quoted(kernel->name));
-        if (on_cpu) tb_print(text, ", .function = %s", kernel->name);
+        if (linked) tb_print(text, ", .function = %s", kernel->name);
         tb_print(text, ",\n     .tasks = %d", kernel->tasks);
         if (kernel->threads) tb_print(text, ", .threads = %d", kernel->threads);
         if (kernel->shared_bytes) tb_print(text, ", .shared_bytes = %zu", kernel->shared_bytes);
@@ -258,7 +256,7 @@ static void print_plan_arrays(Printer *printer, const TbProgram *program, const 
     if (twins) prefix = tb_format("%s_%d", prefix, twins + 1);
 
     print_buffers(printer, tb_format("%s_buffers", prefix), plan->buffers, plan->buffer_count);
-    print_kernels(printer, tb_format("%s_kernels", prefix), plan);
+    print_kernels(printer, tb_format("%s_kernels", prefix), plan, plan->processor == TB_CPU && !program->cpu_recipe);
     for (TbEntry entry = 0; entry < TB_ENTRY_COUNT; entry++) {
         const TbLaunchList *schedule = &plan->entries[entry];
         const char *name = tb_format("%s_%s", prefix, tb_entry_name(entry));
@@ -373,36 +371,54 @@ const char *tb_print_tables(const TbProgram *program) {
     return text->data;
 }
 
-static void print_files(Printer *printer, const char *name, const TbFile *files, int count) {
+static void print_files(Printer *printer, const char *name, const TbFile *files, int count, TbText *embedded) {
     if (!open_array(printer, "TbFile", name, files, count)) return;
     for (const TbFile *file = files; file < files + count; file++) {
-        tb_print(&printer->text, "    {.name = %s, .size = %zu, .text =\n    ", tb_quoted(file->name), file->size);
-        tb_print_literal(&printer->text, file->text, file->size);
-        tb_print(&printer->text, "},\n");
+        tb_print(&printer->text, "    {.name = %s, .size = %zu, .text = tb_embedded + %zu},\n", tb_quoted(file->name),
+                 file->size, embedded->size);
+        tb_append(embedded, file->text, file->size);
+        tb_append(embedded, "", 1);
     }
     tb_print(&printer->text, "};\n");
 }
 
-const char *tb_print_main(const TbProgram *program) {
+static void print_recipe(Printer *printer, const TbCpuRecipe *recipe, TbText *embedded) {
+    TbText *text = &printer->text;
+    print_files(printer, "cpu_files", recipe->files, recipe->file_count, embedded);
+    tb_print(text, "\nstatic const TbCpuRecipe cpu_recipe = {\n    .command = (const char *const[]){");
+    for (const char *const *word = recipe->command; *word; word++) tb_print(text, "%s, ", tb_quoted(*word));
+    tb_print(text, "NULL},\n    .key = {0x%016" PRIx64 ", 0x%016" PRIx64 "}, .least_weight = %s,\n", recipe->key.low,
+             recipe->key.high, number(recipe->least_weight));
+    tb_print(text, "    .files = cpu_files, .file_count = %d,\n};\n", recipe->file_count);
+}
+
+const char *tb_print_main(const TbProgram *program, bool has_backend, TbText *embedded) {
     Printer printer = {0};
-    tb_print(&printer.text,
-             "#include <tabula/backend.h>\n#include <tabula/cpu_features.h>\n#include <tabula/main.h>\n\n"
-             "extern const TbProgram tb_program;\n");
-    print_files(&printer, "sources", program->sources, program->source_count);
-    print_files(&printer, "cuda_files", program->cuda_files, program->cuda_file_count);
+    tb_print(&printer.text, "#include <tabula/backend.h>\n#include <tabula/cpu_features.h>\n"
+                            "#include <tabula/kernels/cc.h>\n#include <tabula/main.h>\n\n"
+                            "extern const char tb_embedded[];\n");
+    print_files(&printer, "sources", program->sources, program->source_count, embedded);
+    print_files(&printer, "cuda_files", program->cuda_files, program->cuda_file_count, embedded);
+    if (program->cpu_recipe) print_recipe(&printer, program->cpu_recipe, embedded);
     tb_print(
         &printer.text,
         "\nstatic const TbProgram linked = {\n"
         "    .sources = %s, .source_count = %d,\n"
         "    .cuda_files = %s, .cuda_file_count = %d,\n"
-        "    .cpu_features = TB_COMPILED_FEATURES,\n"
+        "    .cpu_recipe = %s, .cpu_features = TB_COMPILED_FEATURES,\n"
         "    .backend = %s,\n"
         "};\n\n"
         "int main(int count, char **arguments) { return tb_main_linked(&tb_program, &linked, count, arguments); }\n",
         name_of(&printer, program->sources, program->source_count), program->source_count,
         name_of(&printer, program->cuda_files, program->cuda_file_count), program->cuda_file_count,
-        shape_on_host(program) ? "&tb_env_backend" : "NULL");
+        program->cpu_recipe ? "&cpu_recipe" : "NULL", has_backend ? "&tb_env_backend" : "NULL");
     return printer.text.data;
+}
+
+const char *tb_print_embedding(const char *path) {
+    const char *lines =
+        tb_format(".pushsection .rodata\n.globl tb_embedded\ntb_embedded: .incbin %s\n.popsection", tb_quoted(path));
+    return tb_format("__asm__(%s);\n", tb_quoted(lines));
 }
 
 const char *tb_print_environment_tester(const TbEnvShape *shape) {

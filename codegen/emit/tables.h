@@ -4,13 +4,17 @@
 
 #include <tabula/program.h>
 
+#include "base/base.h"
+
 /* tables.c, which defines `const TbProgram tb_program` without its files. The text is the same on any host. */
 const char *tb_print_tables(const TbProgram *program);
 
-/* main.c, which embeds program->sources and program->cuda_files, adds them to tb_program and calls tb_main. */
-const char *tb_print_main(const TbProgram *program);
+/* What follows that in a binary: it adds the program's files and any recipe to tb_program, and calls tb_main. It
+ * appends the files' bytes to `embedded`, and the second function's text then brings those in from a file. */
+const char *tb_print_main(const TbProgram *program, bool has_backend, TbText *embedded);
+const char *tb_print_embedding(const char *path);
 
-/* The main.c of the program that tb_env_check_main describes. */
+/* All of the program that tb_env_check_main describes. */
 const char *tb_print_environment_tester(const TbEnvShape *shape);
 
 #endif

@@ -1,55 +1,46 @@
 /* Makes a training binary with the host's C compiler. Its objects and the binary itself are cached separately, each
- * under a hash of all that went into it. */
+ * under a hash of all that went into it.
+ *
+ * One that is to run here compiles its CPU kernels as it needs them: see <tabula/kernels/cc.h>. One that is to stand
+ * alone has them linked in. */
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include <tabula/activity.h>
-#include <tabula/cache.h>
 #include <tabula/host.h>
+#include <tabula/kernels/source.h>
+#include <tabula/ranks.h>
 #include <tabula/settings.h>
 
 #include "base/toolchain.h"
 #include "emit/tables.h"
 #include "host_code.h"
 #include "link.h"
-#include "parts.h"
+#include "objects.h"
+#include "recipe.h"
 
-static const char KERNEL_FLAGS[] = "-std=gnu11 -O2 -ffp-contract=off -fno-math-errno";
-/* Each part of the kernels has its own copy of whatever an environment did not make static. */
-static const char LINK_FLAGS[] = "-Wl,--strip-debug -Wl,--as-needed -Wl,-z,muldefs -lm -ldl -lpthread";
+/* Each part of the kernels has its own copy of whatever an environment did not make static. Modules use the binary's
+ * primitives and variables. */
+static const char LINK_FLAGS[] = "-Wl,--strip-debug -Wl,--as-needed -Wl,-z,muldefs -rdynamic -lm -ldl -lpthread";
 static const char *const LIBRARIES[] = {"libtabula.a", "libjansson.a", "libxxhash.a", "libgif.a"};
 
-static const char *const CPUS[] = {
-    "native",
-#if defined(__x86_64__)
-    "x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4",
-#elif defined(__aarch64__)
-    "armv8-a",
-    "armv8.6-a",
-#endif
-};
+/* Each linked part compiles the primitives that it calls, which takes as long as kernels of this weight do. */
+static const double LEAST_LINKED_WEIGHT = 12000;
 
 typedef struct {
     const TbCompiled *compiled;
-    const char *flags;          /* for every object, so that main.c records the kernels' CPU features */
-    const char *tables, *entry; /* tables.c and main.c. An environment's tester has no tables, and no kernels */
-    TbKey shared;               /* of all that an object depends on besides its own source */
-    TbHostObject host;          /* if the environment is on the host */
+    const char *flags;       /* for every object, so that the tables record the kernels' CPU features */
+    const char *kernels;     /* their source, if they are to be linked in */
+    const char *tables;      /* tables.c, with `main` */
+    TbText files;            /* which that embeds */
+    bool draws;              /* it has a fused environment's pictures */
+    TbKey shared;            /* of all that an object depends on besides its own source */
+    TbHostObject host;       /* if the environment is on the host */
+    TbPrimitives primitives; /* if it has modules */
 } Build;
 
 static const char *library_path(int index) { return tb_format("%s/build/lib/%s", tb_root(), LIBRARIES[index]); }
-
-/* What -march=native looks at, since machines may share a home folder. */
-static void add_host_cpu(TbKey *key) {
-    static const char *const fields[] = {"vendor_id", "cpu family", "model", "flags", "Features", "CPU ", "isa"};
-    FILE *facts = fopen("/proc/cpuinfo", "re");
-    if (!facts) return;
-    char line[8192];
-    while (fgets(line, sizeof line, facts) && line[0] != '\n')
-        for (int i = 0; i < TB_COUNT(fields); i++)
-            if (strncmp(line, fields[i], strlen(fields[i])) == 0) tb_key_add_text(key, line);
-    fclose(facts);
-}
 
 static void add_headers(TbKey *key, const char *folder) {
     TbFiles headers = tb_headers_in(folder);
@@ -60,32 +51,26 @@ static void add_headers(TbKey *key, const char *folder) {
 }
 
 static TbKey shared_key(const Build *build) {
-    TbKey key = {0};
-    TbWords user_flags = {0};
-    tb_split_words(&user_flags, getenv("TABULA_CFLAGS"));
-    tb_key_add_toolchain(&key);
-    tb_key_add_words(&key, user_flags);
-    tb_key_add_libraries(&key, user_flags);
-    add_host_cpu(&key);
+    TbKey key = tb_key_of_compiler(build->flags, tb_user_flags());
     add_headers(&key, "codegen/prelude");
     add_headers(&key, "runtime/include");
-    const TbCompiled *compiled = build->compiled;
-    const char *parts[] = {build->flags, compiled->host ? NULL : compiled->environment_h};
-    for (int i = 0; i < TB_COUNT(parts); i++) tb_key_add_text(&key, parts[i]);
+    tb_key_add_text(&key, build->compiled->host ? NULL : build->compiled->environment_h);
     return key;
 }
 
 static TbKey key_of_object(const Build *build, const char *source) {
     TbKey key = build->shared;
     tb_key_add_text(&key, source);
+    if (source == build->tables) tb_key_add(&key, tb_string(&build->files), build->files.size);
     return key;
 }
 
 static TbKey key_of_binary(const Build *build) {
-    TbKey key = build->shared;
-    const char *parts[] = {LINK_FLAGS, build->compiled->kernels_c, build->tables, build->entry};
-    for (int i = 0; i < TB_COUNT(parts); i++) tb_key_add_text(&key, parts[i]);
+    TbKey key = key_of_object(build, build->tables);
+    tb_key_add_text(&key, LINK_FLAGS);
+    tb_key_add_text(&key, build->kernels);
     tb_key_add(&key, &build->host.key, sizeof build->host.key);
+    tb_key_add(&key, &build->primitives.key, sizeof build->primitives.key);
     for (int i = 0; i < TB_COUNT(LIBRARIES); i++) {
         size_t size = 0;
         const char *bytes = tb_read_own(library_path(i), &size);
@@ -94,83 +79,95 @@ static TbKey key_of_binary(const Build *build) {
     return key;
 }
 
-/* The user's flags come last, so that they win. */
-static TbProcess compiler_step(TbWords inputs, const char *flags, const char *output) {
-    TbWords words = tb_host_compiler();
-    tb_add_words(&words, inputs.items, inputs.count);
-    TB_ADD_WORDS(words, "-o", output);
-    tb_split_words(&words, flags);
-    tb_split_words(&words, getenv("TABULA_CFLAGS"));
-    return tb_process_of(words);
-}
-
-static const char *object_path(const char *name) { return tb_format("%s/%s.o", tb_scratch(), name); }
-
-static TbProcess object_step(const char *name, const char *text, const char *flags) {
-    TbWords inputs = {0};
-    TB_ADD_WORDS(inputs, tb_format("-I%s/codegen/prelude", tb_root()), tb_format("-I%s/runtime/include", tb_root()));
-    TB_ADD_WORDS(inputs, "-c", tb_write_text(tb_scratch(), tb_format("%s.c", name), text));
-    return compiler_step(inputs, flags, object_path(name));
-}
-
 /* Only the preprocessor knows which of the user's headers count. If it fails, so will the compiler, which says why. */
 static void add_users_headers(Build *build) {
     const TbCompiled *compiled = build->compiled;
     if (compiled->environment_h) tb_write_text(tb_scratch(), "environment.h", compiled->environment_h);
-    const char *sources[] = {compiled->kernels_c, build->tables, build->entry,
-                             compiled->program.resimulated_env ? tb_header_host_code()->text : NULL};
+    const char *sources[] = {build->kernels, build->tables, build->draws ? tb_header_host_code()->text : NULL};
     TbText text = {0};
     for (int i = 0; i < TB_COUNT(sources); i++) tb_print(&text, "%s\n", sources[i] ? sources[i] : "");
-    TbProcess step = object_step("expanded", text.data, tb_format("%s -E -P", build->flags));
+    TbProcess step = tb_object_step("expanded", text.data, tb_format("%s -E -P", build->flags));
     bool expanded = tb_process_run(&step, 1);
-    const char *result = expanded ? tb_read_file(object_path("expanded"), NULL) : NULL;
+    const char *result = expanded ? tb_read_file(tb_object_path("expanded"), NULL) : NULL;
     /* __FILE__ would name this process's scratch folder. */
     for (const char *own = NULL; result && (own = strstr(result, tb_scratch())); result = own + strlen(tb_scratch()))
         tb_key_add(&build->shared, result, (size_t)(own - result));
     tb_key_add_text(&build->shared, result);
 }
 
-/* The fault is Tabula's only if the same compiler and flags can compile something. */
-static _Noreturn void report_failure(const Build *build, const TbProcess *step) {
-    const char *said = tb_string(&step->errors);
-    TbProcess probe = object_step("probe", "#include <math.h>\nint probe;\n", build->flags);
-    bool in_source = strstr(said, ": error: ") && !strstr(said, "No space left");
-    if (in_source && tb_process_run(&probe, 1)) tb_bug("the C compiler refused the generated code:\n%.6000s", said);
-    tb_give_up(TB_NO_RESOURCE, "the C compiler '%s' failed (CC and TABULA_CFLAGS choose it and its flags):\n%.6000s",
-               step->arguments[0], said);
-}
-
-static const char *part_name(int index) { return index ? tb_format("kernels_%d", index + 1) : "kernels"; }
-
 typedef struct {
     const char *name, *text, *flags;
 } Source;
 typedef TB_LIST(Source) Sources;
 
-/* Unoptimised, each part would spend about half of its time on the prelude's functions, which the others compile too.
- */
-static int most_parts(void) {
-    TbWords flags = {0};
-    tb_split_words(&flags, getenv("TABULA_CFLAGS"));
-    bool optimised = true;
-    TB_EACH(flag, flags)
-        if (strncmp(flag, "-O", 2) == 0) optimised = strcmp(flag, "-O0") != 0;
-    return optimised ? tb_host_cpus() : 1;
+/* Unoptimised, each part would spend about half of its time on the primitives, so there is one. */
+static void add_kernels(Sources *sources, const Build *build) {
+    TbKernelSource source;
+    TB_REQUIRE(tb_kernels_open, &source, build->kernels, 0);
+    for (int i = 0; i < source.count; i++) source.kernels[i].chosen = true;
+    int count = tb_kernels_deal(&source, tb_user_optimises() ? tb_host_cpus() : 1, LEAST_LINKED_WEIGHT);
+    for (int part = 0; part < count; part++) {
+        char *text = tb_kernels_part(&source, part);
+        if (!text) tb_give_up(TB_NO_RESOURCE, "out of memory");
+        TB_PUSH(*sources,
+                (Source){part ? tb_format("kernels_%d", part + 1) : "kernels", tb_format("%s", text), build->flags});
+        free(text);
+    }
+    tb_kernels_close(&source);
 }
 
 static Sources sources_of(const Build *build) {
     Sources sources = {0};
-    TbWords parts = build->tables ? tb_split_kernels(build->compiled->kernels_c, most_parts()) : (TbWords){0};
-    TB_EACH(part, parts) TB_PUSH(sources, (Source){part_name(part_at), part, build->flags});
-    if (build->tables) TB_PUSH(sources, (Source){"tables", build->tables, build->flags});
-    TB_PUSH(sources, (Source){"main", build->entry, build->flags});
+    if (build->kernels) add_kernels(&sources, build);
+    TB_PUSH(sources, (Source){"tables", build->tables, build->flags});
     /* It only draws pictures, so it is compiled for a quick build. */
-    if (build->tables && build->compiled->program.resimulated_env)
+    if (build->draws)
         TB_PUSH(sources, (Source){"backend", tb_header_host_code()->text, tb_format("%s -Og", build->flags)});
     return sources;
 }
 
 static bool has_kernels(const char *source) { return strstr(source, "\nTB_KERNEL(") != NULL; }
+
+static const char *compiling_kernels(const TbProgram *program) {
+    return tb_format("compiling the kernels of %s", program->name);
+}
+
+/* The kernels that a run begins with are compiled on a thread, while its binary is linked. */
+static struct {
+    const TbProgram *program;
+    TbKernelSet kernels;
+    const char *activity;
+    bool running;
+    pthread_t thread;
+    TbStatus status;
+    TbError error;
+} ahead;
+
+static void *compile_ahead(void *unused) {
+    ahead.status = tb_cc_compile(ahead.program, ahead.program->plans, ahead.kernels, ahead.activity, &ahead.error);
+    return unused;
+}
+
+/* Without a thread, the binary compiles them itself. */
+static void begin_ahead(const TbProgram *program, TbKernelSet kernels) {
+    ahead.program = program;
+    ahead.kernels = kernels;
+    ahead.activity = compiling_kernels(program);
+    ahead.running = pthread_create(&ahead.thread, NULL, compile_ahead, NULL) == 0;
+}
+
+/* It comes before a failure is told, since an exit would leave compilers running. */
+static void finish_ahead(void) {
+    if (ahead.running) pthread_join(ahead.thread, NULL);
+    ahead.running = false;
+}
+
+/* The assembler reads the files far sooner than the C compiler would. Their path is in no key. */
+static const char *with_embedded_files(const Build *build) {
+    const char *path = tb_format("%s/embedded", tb_scratch());
+    TB_REQUIRE(tb_file_write, path, tb_string(&build->files), build->files.size, TB_WRITE_PLAIN);
+    return tb_format("%s\n%s", build->tables, tb_print_embedding(path));
+}
 
 /* Compiles at once all that are not in the cache, and gives the paths of them all. */
 static TbWords make_objects(const Build *build) {
@@ -179,31 +176,34 @@ static TbWords make_objects(const Build *build) {
     TbWords objects = {0};
     TB_LIST(TbProcess) steps = {0};
     TB_EACH(source, sources) {
-        TB_PUSH(objects, object_path(source.name));
-        if (tb_object_from_cache(key_of_object(build, source.text), object_path(source.name))) continue;
+        TB_PUSH(objects, tb_object_path(source.name));
+        if (tb_object_from_cache(key_of_object(build, source.text), tb_object_path(source.name))) continue;
         TB_PUSH(missing, source);
-        TB_PUSH(steps, object_step(source.name, source.text, source.flags));
+        const char *text = source.text == build->tables ? with_embedded_files(build) : source.text;
+        TB_PUSH(steps, tb_object_step(source.name, text, source.flags));
     }
     if (compiled->environment_h) tb_write_text(tb_scratch(), "environment.h", compiled->environment_h);
 
-    if (missing.count && has_kernels(missing.items[0].text))
-        tb_activity_begin("compiling the kernels of %s", compiled->program.name);
+    bool is_long = missing.count && build->kernels && has_kernels(missing.items[0].text);
+    if (is_long) tb_activity_begin("%s", compiling_kernels(&compiled->program));
     tb_process_run(steps.items, steps.count);
-    tb_activity_end();
-    for (int i = 0; i < steps.count; i++)
-        if (steps.items[i].status != 0) report_failure(build, &steps.items[i]);
-    TB_EACH(source, missing) tb_object_to_cache(key_of_object(build, source.text), object_path(source.name));
+    if (is_long) tb_activity_end();
+    TB_EACH(step, steps)
+        if (step.status != 0) finish_ahead(), tb_report_compiler_failure(build->flags, tb_string(&step.errors));
+    TB_EACH(source, missing) tb_object_to_cache(key_of_object(build, source.text), tb_object_path(source.name));
     return objects;
 }
 
 static _Noreturn void report_link_failure(const Build *build, const TbProcess *step) {
     const char *said = tb_string(&step->errors);
+    finish_ahead();
     if (build->compiled->host) tb_blame_link_failure(build->compiled->host, said);
     tb_give_up(TB_NO_RESOURCE, "'%s' could not link the training binary:\n%.6000s", step->arguments[0], said);
 }
 
 static void link_into_cache(const Build *build, TbKey key) {
     TbWords inputs = make_objects(build);
+    if (build->primitives.object) TB_PUSH(inputs, build->primitives.object);
     const TbHostCode *host = build->compiled->host;
     if (host) {
         TB_PUSH(inputs, build->host.object);
@@ -211,21 +211,13 @@ static void link_into_cache(const Build *build, TbKey key) {
     }
     for (int i = 0; i < TB_COUNT(LIBRARIES); i++) TB_PUSH(inputs, library_path(i));
     const char *output = tb_format("%s/binary", tb_scratch());
-    TbProcess step = compiler_step(inputs, LINK_FLAGS, output);
+    TbProcess step = tb_compiler_step(inputs, LINK_FLAGS, output);
     if (!tb_process_run(&step, 1)) report_link_failure(build, &step);
     size_t size = 0;
     const char *binary = tb_read_own(output, &size);
-    TB_REQUIRE(tb_cache_put_program, "binary", key, binary, size);
-}
-
-static const char *flags_for(const char *cpu) {
-    TbText known = {0};
-    for (int i = 0; i < TB_COUNT(CPUS); i++) {
-        if (!cpu || strcmp(cpu, CPUS[i]) == 0) return tb_format("-march=%s %s", CPUS[i], KERNEL_FLAGS);
-        tb_print(&known, "%s%s", i ? ", " : "", CPUS[i]);
-    }
-    tb_give_up(TB_BAD_INPUT, "--cpu takes one of %s, not '%s': a binary is for the architecture that builds it",
-               known.data, cpu);
+    TbError error;
+    TbStatus status = tb_cache_put_program("binary", key, binary, size, &error);
+    if (status != TB_OK) finish_ahead(), tb_give_up(status, "%s", error.message);
 }
 
 static bool is_cached(TbKey key) {
@@ -235,42 +227,84 @@ static bool is_cached(TbKey key) {
     return found;
 }
 
-static const char *cached_or_linked(Build build) {
-    build.shared = shared_key(&build);
-    if (tb_user_adds_headers()) add_users_headers(&build);
-    if (build.compiled->host) build.host = tb_host_object(build.compiled, build.shared, build.flags);
-    TbKey key = key_of_binary(&build);
+static void find_inputs(Build *build) {
+    build->shared = shared_key(build);
+    if (tb_user_adds_headers()) add_users_headers(build);
+    if (build->compiled->host) build->host = tb_host_object(build->compiled, build->shared, build->flags);
+}
+
+static const char *cached_or_linked(const Build *build) {
+    TbKey key = key_of_binary(build);
     TbPath path;
     TB_REQUIRE(tb_cache_path, "binary", key, &path);
     if (!is_cached(key)) {
         int lock = tb_cache_lock(key);
-        if (!is_cached(key)) link_into_cache(&build, key);
+        if (!is_cached(key)) link_into_cache(build, key);
         tb_cache_unlock(lock);
     }
     return tb_format("%s", path.text);
 }
 
-const char *tb_binary(const TbCompiled *compiled) { return tb_binary_for(compiled, NULL); }
+static const TbPlan *cpu_plan(const TbProgram *program) {
+    for (int i = 0; i < program->plan_count; i++)
+        if (program->plans[i].processor == TB_CPU) return &program->plans[i];
+    return NULL;
+}
 
-const char *tb_binary_for(const TbCompiled *compiled, const char *cpu) {
-    Build build = {.compiled = compiled,
-                   .flags = flags_for(cpu),
-                   .tables = tb_print_tables(&compiled->program),
-                   .entry = tb_print_main(&compiled->program)};
-    return cached_or_linked(build);
+static void add_tables(Build *build, const TbProgram *program) {
+    build->draws &= program->resimulated_env != NULL;
+    const char *entry = tb_print_main(program, program->host_env || build->draws, &build->files);
+    build->tables = tb_format("%s\n%s", tb_print_tables(program), entry);
+    find_inputs(build);
+}
+
+static const char *with_linked_kernels(const TbCompiled *compiled, const char *cpu, bool draws) {
+    Build build = {compiled, tb_flags_for(cpu), cpu_plan(&compiled->program) ? compiled->kernels_c : NULL,
+                   .draws = draws};
+    add_tables(&build, &compiled->program);
+    return cached_or_linked(&build);
+}
+
+const char *tb_standalone_binary(const TbCompiled *compiled, const char *cpu) {
+    return with_linked_kernels(compiled, cpu, true);
+}
+
+/* A user's own headers could change under a run, and a static binary can load nothing. */
+static bool can_have_modules(void) {
+    TbWords words = tb_host_compiler(), flags = tb_user_flags();
+    tb_add_words(&words, flags.items, flags.count);
+    return !tb_user_adds_headers() &&
+           !TB_ANY(word, words, strcmp(word, "-static") == 0 || strcmp(word, "-static-pie") == 0);
+}
+
+const char *tb_binary(const TbCompiled *compiled, TbKernelSet first, bool draws) {
+    TbProgram program = compiled->program;
+    const TbPlan *plan = cpu_plan(&program);
+    if (!plan || !can_have_modules()) return with_linked_kernels(compiled, NULL, draws);
+    Build build = {compiled, tb_flags_for(NULL), .draws = draws, .primitives = tb_primitives(plan->precision)};
+    program.cpu_recipe = tb_cpu_recipe(compiled, build.primitives);
+    add_tables(&build, &program);
+    if (program.plan_count == 1) begin_ahead(&program, first); /* otherwise it may never use the CPU's */
+    const char *binary = cached_or_linked(&build);
+    finish_ahead();
+    if (ahead.status == TB_OK) return binary;
+    const char *said = strchr(ahead.error.message, '\n');
+    if (said) tb_report_compiler_failure(build.flags, said + 1);
+    tb_give_up(ahead.status, "%s", ahead.error.message);
 }
 
 const char *tb_environment_tester(TbCompiled compiled) {
-    compiled.kernels_c = NULL;
     compiled.host = compiled.environment->host ? compiled.environment->host : tb_header_host_code();
     TbEnvShape shape = tb_env_shape(compiled.environment);
-    Build build = {.compiled = &compiled, .flags = flags_for(NULL), .entry = tb_print_environment_tester(&shape)};
-    return cached_or_linked(build);
+    Build build = {.compiled = &compiled, .flags = tb_flags_for(NULL), .tables = tb_print_environment_tester(&shape)};
+    find_inputs(&build);
+    return cached_or_linked(&build);
 }
 
 TbWords tb_binary_words(const TbCompiled *compiled, const char *command, const TbOptions *options) {
     TbWords words = {0};
-    TB_ADD_WORDS(words, tb_binary(compiled), command);
+    int ranks = options->ranks ? (int)options->ranks : tb_ranks_launched();
+    TB_ADD_WORDS(words, tb_binary(compiled, tb_kernels_for(TB_ENTRY_TRAIN, ranks), false), command);
     for (int i = 0; i < options->override_count; i++) {
         const TbSetting *setting = tb_setting_for(&compiled->program, options->overrides[i]);
         if (!setting || setting->buffer >= 0) TB_PUSH(words, options->overrides[i]);
@@ -287,7 +321,7 @@ static const char *without_banner(const char *source) {
 
 TbCompiled tb_compile_to_run(const TbCompileOptions *options) {
     TbCompiled compiled = tb_compile(options);
-    compiled.kernels_c = has_kernels(compiled.kernels_c) ? without_banner(compiled.kernels_c) : "";
+    compiled.kernels_c = without_banner(compiled.kernels_c);
     if (options->needs_cpu) return compiled;
     compiled.kernels_cu = without_banner(compiled.kernels_cu);
     TbFiles files = {0}, preludes = tb_headers_in("codegen/prelude");

@@ -3,6 +3,7 @@
 #define TABULA_LINK_LINK_H
 
 #include <tabula/json.h>
+#include <tabula/kernels/modules.h>
 #include <tabula/options.h>
 
 #include "base/own_files.h"
@@ -29,11 +30,13 @@ TbTarget tb_target_in_hand(TbTarget target, const TbOptions *options);
  * only the CPU is needed. */
 TbCompiled tb_compile_to_run(const TbCompileOptions *options);
 
-/* The path of the training binary in the cache, built if it is not there yet. */
-const char *tb_binary(const TbCompiled *compiled);
+/* The path of a training binary in the cache, built if it is not there yet. It runs on this machine, and compiles its
+ * kernels as it needs them. If those can only be the CPU's, the `first` that it will need are in the cache too. It can
+ * show a fused environment only if it `draws`. */
+const char *tb_binary(const TbCompiled *compiled, TbKernelSet first, bool draws);
 
-/* The same for a level of CPU that --cpu names, or for this CPU if that is NULL. */
-const char *tb_binary_for(const TbCompiled *compiled, const char *cpu);
+/* Likewise, one that needs no C compiler: for a level of CPU that --cpu names, or for this CPU if that is NULL. */
+const char *tb_standalone_binary(const TbCompiled *compiled, const char *cpu);
 
 /* Likewise, the program of tb_env_check_main for the spec's environment. A fused one is put on the host for it. */
 const char *tb_environment_tester(TbCompiled compiled);

@@ -7,6 +7,7 @@
 #include <tabula/number.h>
 #include <tabula/ranks.h>
 #include <tabula/run_files.h>
+#include <tabula/system_info.h>
 
 #include "link.h"
 #include "schedule/plan_file.h"
@@ -61,7 +62,17 @@ static const TbPlanFile *given_plan(const TbOptions *options) {
     return file;
 }
 
+/* With no driver, `auto` can only come to the CPU, unless the result is for another machine or is only to be read. */
+static bool runs_on_cpu(const TbOptions *options) {
+    static const char *const elsewhere[] = {"build", "gen", "explain"};
+    if (options->device != TB_DEVICE_AUTO) return options->device == TB_DEVICE_CPU;
+    for (int i = 0; i < TB_COUNT(elsewhere); i++)
+        if (strcmp(options->command->name, elsewhere[i]) == 0) return false;
+    return !tb_system_has_driver();
+}
+
 TbCompileOptions tb_compile_options(const TbOptions *options) {
+    bool on_cpu = runs_on_cpu(options);
     bool may_be_a_rank = !options->ranks && strcmp(options->command->name, "train") == 0;
     int ranks = may_be_a_rank ? tb_ranks_launched() : (int)options->ranks;
     TbCompileOptions wanted = {.trace = {.spec = options->operand,
@@ -73,7 +84,7 @@ TbCompileOptions tb_compile_options(const TbOptions *options) {
                                .cpu_bf16 = cpu_takes_bf16(options),
                                .ranks = options->device == TB_DEVICE_CPU ? 1 : ranks,
                                .needs_gpu = options->device == TB_DEVICE_CUDA,
-                               .needs_cpu = options->device == TB_DEVICE_CPU,
+                               .needs_cpu = on_cpu,
                                .no_fuse = options->no_fuse,
                                .plan = options->plan ? given_plan(options) : NULL,
                                .dump = options->dump};

@@ -15,7 +15,7 @@
 
 #include <tabula/host.h>
 
-enum { HOUR = 3600, DAY = 24 * HOUR, KEY_DIGITS = 32 };
+enum { HOUR = 3600, DAY = 24 * HOUR, KEY_DIGITS = 32, BLOCK = 4096 /* the least that a file takes */ };
 
 /* Its lock is held while entries are evicted, and while one is marked as used. */
 static const TbKey EVICTION = {0};
@@ -123,7 +123,8 @@ static void evict(const char *folder, const char *locks) {
     struct stat facts;
     for (int i = 0; entries && i < count; i++)
         if (lstat(tb_path("%s/%s", folder, files[i]->d_name).text, &facts) == 0)
-            entries[listed++] = (Entry){files[i]->d_name, facts.st_mtime, facts.st_size};
+            entries[listed++] =
+                (Entry){files[i]->d_name, facts.st_mtime, facts.st_size < BLOCK ? BLOCK : facts.st_size};
     if (entries) qsort(entries, (size_t)listed, sizeof *entries, newest_first);
     off_t total = 0;
     for (int i = 0; i < listed; i++) {
@@ -150,14 +151,10 @@ static void evict_hourly(const char *kind) {
     tb_cache_unlock(lock);
 }
 
-char *tb_cache_get(const char *kind, TbKey key, size_t *size) {
-    TbPath path;
-    TbError ignored;
-    if (tb_cache_path(kind, key, &path, &ignored) != TB_OK) return NULL;
-    mark_as_used(path.text);
+static char *load_entry(const char *path, size_t *size) {
     size_t stored = 0;
     uint64_t hash = 0;
-    char *bytes = tb_file_load(path.text, &stored);
+    char *bytes = tb_file_load(path, &stored);
     if (bytes && stored >= sizeof hash) {
         stored -= sizeof hash;
         memcpy(&hash, bytes + stored, sizeof hash);
@@ -169,6 +166,20 @@ char *tb_cache_get(const char *kind, TbKey key, size_t *size) {
     }
     free(bytes);
     return NULL;
+}
+
+static const char *fallback;
+
+void tb_cache_fall_back_on(const char *root) { fallback = root; }
+
+char *tb_cache_get(const char *kind, TbKey key, size_t *size) {
+    TbPath path;
+    TbError ignored;
+    if (tb_cache_path(kind, key, &path, &ignored) != TB_OK) return NULL;
+    mark_as_used(path.text);
+    char *bytes = load_entry(path.text, size);
+    if (bytes || !fallback) return bytes;
+    return load_entry(tb_path("%s/%s%s", fallback, kind, strrchr(path.text, '/')).text, size);
 }
 
 static TbStatus put(const char *kind, TbKey key, const void *bytes, size_t size, TbWriteMode mode, TbError *error) {

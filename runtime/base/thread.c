@@ -7,11 +7,19 @@
 enum { NANOSECONDS = 1000000000 };
 
 int tb_thread_start(pthread_t *thread, void *work(void *), void *argument) {
+    return tb_thread_start_with_stack(thread, 0, work, argument);
+}
+
+int tb_thread_start_with_stack(pthread_t *thread, size_t bytes, void *work(void *), void *argument) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    if (bytes) pthread_attr_setstacksize(&attributes, bytes);
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    int cause = pthread_create(thread, NULL, work, argument);
+    int cause = pthread_create(thread, &attributes, work, argument);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_attr_destroy(&attributes);
     return cause;
 }
 

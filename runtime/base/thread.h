@@ -9,6 +9,9 @@
 /* Gives 0 or an errno. */
 int tb_thread_start(pthread_t *thread, void *work(void *), void *argument);
 
+/* The same with a stack of this size, or the usual one for 0. */
+int tb_thread_start_with_stack(pthread_t *thread, size_t bytes, void *work(void *), void *argument);
+
 /* A thread that calls `tick` over and over, each time after a pause. Callers set the first two fields. */
 typedef struct {
     void (*tick)(void);

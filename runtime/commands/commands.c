@@ -93,6 +93,7 @@ int tb_main_linked(const TbProgram *tables, const TbProgram *linked, int count, 
     program.source_count = linked->source_count;
     program.cuda_files = linked->cuda_files;
     program.cuda_file_count = linked->cuda_file_count;
+    program.cpu_recipe = linked->cpu_recipe;
     program.cpu_features = linked->cpu_features;
     program.backend = linked->backend;
     return tb_main(&program, count, arguments);

@@ -51,7 +51,7 @@ static void put_commands(FILE *stream, const TbInvocation *invocation, const TbS
     if (session->iteration < session->inputs.iterations) put_resume(stream, invocation, program, folder);
     if (has_policy) fprintf(stream, "  score    %s eval %s%c", program, folder, 0);
     const TbEnvBackend *backend = session->program->backend;
-    if (has_policy && backend && backend->draws)
+    if (has_policy && (session->program->resimulated_env || (backend && backend->draws)))
         fprintf(stream, "  watch    %s eval %s --gif policy.gif%c", program, folder, 0);
     if (!by_tabula) return;
     if (session->iteration > 0) fprintf(stream, "  plot     %s report %s -o report.html%c", program, folder, 0);

@@ -5,6 +5,7 @@
 
 #include <tabula/cpu_features.h>
 #include <tabula/host.h>
+#include <tabula/kernels/cc.h>
 #include <tabula/number.h>
 
 #include "base/thread_pool.h"
@@ -26,6 +27,8 @@ typedef struct {
     TbThreadPool *thread_pool;
     bool paces; /* the user left the threads to it */
     TbPace pace;
+    TbKernelSet loaded; /* this and the next are for a program whose kernels are not linked in */
+    TbCpuKernel *const *functions;
 } Cpu;
 
 typedef struct {
@@ -112,7 +115,9 @@ static void run_task(void *context, int task, int thread) {
     const Launch *launch = context;
     const Cpu *cpu = launch->cpu;
     char *workspace = cpu->arena + cpu->first_workspace + (size_t)thread * cpu->workspace_stride;
-    launch->kernel->function(cpu->arena, workspace, launch->loops.first_task + task, launch->loops);
+    TbCpuKernel *function =
+        cpu->functions ? cpu->functions[launch->kernel - cpu->device.plan->kernels] : launch->kernel->function;
+    function(cpu->arena, workspace, launch->loops.first_task + task, launch->loops);
 }
 
 typedef struct {
@@ -219,14 +224,27 @@ static TbStatus launch_kernel(void *context, int index, TbLoops loops) {
     return TB_OK;
 }
 
+/* Evaluation may first come in the middle of a dashboard, so it is compiled in silence. */
+static TbStatus load(Cpu *cpu, TbEntry entry, TbError *error) {
+    const TbProgram *program = cpu->device.program;
+    if (!program->cpu_recipe || cpu->loaded >> entry & 1) return TB_OK;
+    TbKernelSet wanted = tb_kernels_for(entry, tb_rank().count);
+    const char *activity = entry == TB_ENTRY_INIT ? "compiling the CPU's kernels" : NULL;
+    TB_TRY(tb_cc_load(program, cpu->device.plan, wanted, activity, &cpu->functions, error));
+    cpu->loaded |= wanted;
+    return TB_OK;
+}
+
 static TbStatus cpu_run(TbDevice *device, TbRun run, TbError *error) {
     Cpu *cpu = (Cpu *)device;
+    TB_TRY(load(cpu, run.entry, error));
     if (cpu->paces && run.entry == TB_ENTRY_TRAIN) tb_pace(&cpu->pace, tb_now());
     return tb_plan_walk(device->plan, run.entry, run.iteration, launch_kernel,
                         &(Launch){.cpu = cpu, .run = run, .error = error});
 }
 
 static TbStatus cpu_launch(TbDevice *device, int kernel, TbLoops loops, TbError *error) {
+    TB_TRY(load((Cpu *)device, TB_ENTRY_TRAIN, error));
     return launch_kernel(&(Launch){.cpu = (Cpu *)device, .run = TB_WHOLE(TB_ENTRY_TRAIN), .error = error}, kernel,
                          loops);
 }

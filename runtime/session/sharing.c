@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include <tabula/cache.h>
+#include <tabula/kernels/cc.h>
 #include <tabula/plan.h>
 #include <tabula/ranks.h>
 
@@ -13,6 +14,7 @@ static uint64_t identify_build(const TbSession *session) {
     const TbProgram *program = session->program;
     TbKey key = {0};
     for (int i = 0; i < program->cuda_file_count; i++) tb_key_add_text(&key, program->cuda_files[i].text);
+    if (program->cpu_recipe) tb_key_add_text(&key, program->cpu_recipe->files[0].text);
     tb_key_add(&key, &program->shared_bytes, sizeof program->shared_bytes);
     return key.low;
 }

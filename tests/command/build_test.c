@@ -1,9 +1,11 @@
 /* `tabula build`, `gen` and `explain`, and the cache behind every build. */
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
+#include <tabula/kernels/source.h>
+
 #include "base/toolchain.h"
-#include "link/parts.h"
 #include "support/harness.h"
 
 #define SMALL "specs/cartpole.lua envs=16 horizon=8 hidden=16 layers=1 minibatch=64"
@@ -55,24 +57,29 @@ static void only_what_shapes_the_code_recompiles(void **state) {
     run = tb_test_train(TB_ON_CPU, spec, "%s size=3", workshop.variables);
     assert_int_equal(tb_test_tensor(run.folder, "weight").count, 3);
     assert_int_equal(times_compiled(workshop, "kernels.c"), 2);
-    tb_test_train(TB_ON_CPU, spec, "%s TABULA_CFLAGS=-O1", workshop.variables);
+    tb_test_train(TB_ON_CPU, spec, "%s 'TABULA_CFLAGS=-O0 -DOTHER'", workshop.variables);
     assert_int_equal(times_compiled(workshop, "kernels.c"), 3);
-    assert_int_equal(times_compiled(workshop, "-fno-math-errno -O1"), 3); /* kernels.c, tables.c and main.c */
+    assert_int_equal(times_compiled(workshop, "-fno-math-errno -O0 -DOTHER"), 2); /* kernels.c and tables.c */
 
-    /* A damaged binary is linked again, from the object that is still sound. */
-    tb_assert_status(tb_test_run(TB_ON_CPU, "find %s/binary -type f -exec truncate -s 999 {} +", workshop.cache), 0);
-    tb_test_train(TB_ON_CPU, spec, "%s", workshop.variables);
-    assert_int_equal(times_compiled(workshop, "kernels.c"), 3);
+    /* Whatever is damaged is made again, and nothing else. */
+    static const char *const kinds[] = {"binary", "module", "kernel"};
+    for (int i = 0; i < TB_COUNT(kinds); i++) {
+        tb_assert_status(
+            tb_test_run(TB_ON_CPU, "find %s/%s -type f -exec truncate -s 19 {} +", workshop.cache, kinds[i]), 0);
+        run = tb_test_train(TB_ON_CPU, spec, "%s", workshop.variables);
+        tb_assert_near(tb_test_tensor(run.folder, "weight").values[1], -0.5, 0);
+        assert_int_equal(times_compiled(workshop, "kernels.c"), 3 + i);
+        assert_int_equal(times_compiled(workshop, "tables.c"), 3);
+    }
 }
 
 static void a_run_on_one_device_compiles_nothing_for_the_other(void **state) {
     TbTestDevice device = tb_test_device(state);
     Workshop workshop = new_workshop();
     tb_test_train(device, SLOPE, "%s", workshop.variables);
-    TbTestRun search = tb_test_run(TB_ON_CPU, "grep -rq __launch_bounds__ %s/binary", workshop.cache);
+    TbTestRun search = tb_test_run(TB_ON_CPU, "grep -rq 'include <tabula/cuda/cuda.h>' %s/binary", workshop.cache);
     assert_int_equal(search.status == 0, device == TB_ON_CUDA);
-    TbTestRun symbols = tb_test_run(TB_ON_CPU, "sh -c 'nm %s/binary/*'", workshop.cache);
-    assert_int_equal(strstr(symbols.output, " T tb_train_1") != NULL, device == TB_ON_CPU);
+    assert_int_equal(times_compiled(workshop, "kernels.c"), device == TB_ON_CPU);
 }
 
 static void builds_may_race(void **state) {
@@ -93,19 +100,34 @@ static void builds_may_race(void **state) {
     assert_int_equal(times_compiled(workshop, "kernels.c"), 1);
 }
 
-static void each_kernel_goes_to_one_part(void **state) {
+static const char *part_of(const TbKernelSource *source, int part) {
+    char *text = tb_kernels_part(source, part);
+    const char *kept = tb_format("%s", text);
+    free(text);
+    return kept;
+}
+
+static void each_chosen_kernel_goes_to_one_part(void **state) {
     (void)state;
-    static const char kernel[] = "\nTB_KERNEL(%s, 1) {\n    {%*s\n    }\n}";
-    const char *large = tb_format(kernel, "large", 50000, ""), *first = tb_format(kernel, "first", 20000, "");
-    const char *last = tb_format(kernel, "last", 20000, ""),
-               *source = tb_format("head%s\nbetween%s%s\n", first, large, last);
-    TbWords parts = tb_split_kernels(source, 2);
-    assert_int_equal(parts.count, 2);
-    assert_string_equal(parts.items[0], tb_format("head\nbetween%s\n", large));
-    assert_string_equal(parts.items[1], tb_format("head%s\nbetween%s\n", first, last));
-    assert_string_equal(tb_split_kernels(source, 1).items[0], source);
-    assert_int_equal(tb_split_kernels(source, 64).count, 3);
-    assert_int_equal(tb_split_kernels("no kernels", 64).count, 1);
+    static const char form[] = "TB_KERNEL(%s, 1) {\n    {%0*d\n    }\n}\n", routine[] = "TB_ROUTINE(own) {\n}\n";
+    const char *large = tb_format(form, "large", 5000, 0), *first = tb_format(form, "first", 2000, 0);
+    const char *last = tb_format(form, "last", 2000, 0), *other = tb_format(form, "other", 10, 0);
+    const char *text = tb_format("head\n\n#if TB_PLAN == 0\n%s#endif\n#if TB_PLAN == 1\n/*\n * lines\n "
+                                 "*/\n%sbetween\n%s\n/* lines */\n%s%s#endif\n",
+                                 other, first, routine, large, last);
+    TbKernelSource source;
+    TB_REQUIRE(tb_kernels_open, &source, text, 1);
+    assert_string_equal(tb_kernels_find(&source, "other")->text, "");
+    for (int i = 0; i < source.count; i++) source.kernels[i].chosen = true;
+    assert_int_equal(tb_kernels_deal(&source, 2, 1000), 2);
+    assert_string_equal(part_of(&source, 0), tb_format("head\nbetween\n%s%s", routine, large));
+    assert_string_equal(part_of(&source, 1), tb_format("head\nbetween\n%s%s", first, last));
+    assert_int_equal(tb_kernels_deal(&source, 3, 1000), 3);
+    assert_int_equal(tb_kernels_deal(&source, 64, 4000), 2);
+    tb_kernels_find(&source, "large")->chosen = false;
+    assert_int_equal(tb_kernels_deal(&source, 2, 1e6), 1);
+    assert_string_equal(part_of(&source, 0), tb_format("head\nbetween\n%s%s", first, last));
+    tb_kernels_close(&source);
 }
 
 /* Every part of the kernels then defines them. At -O0 there would be only one. */
@@ -278,7 +300,7 @@ int main(void) {
         cmocka_unit_test(only_what_shapes_the_code_recompiles),
         TB_TEST_ON_BOTH(a_run_on_one_device_compiles_nothing_for_the_other),
         cmocka_unit_test(builds_may_race),
-        cmocka_unit_test(each_kernel_goes_to_one_part),
+        cmocka_unit_test(each_chosen_kernel_goes_to_one_part),
         cmocka_unit_test(an_environment_may_have_external_functions),
         cmocka_unit_test(a_broken_compiler_exits_3),
         cmocka_unit_test(any_text_survives_being_embedded),

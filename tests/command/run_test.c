@@ -90,7 +90,7 @@ static void a_checkpoint_from_either_device_plays_alike_on_both(void **state) {
     const char *folder = tb_test_train(tb_test_device(state), CARTPOLE, SMALL " --stop-after 3").folder;
     TbTestRun cpu = evaluate(TB_ON_CPU, folder, "--episodes 40");
     TbTestRun cuda = evaluate(TB_ON_CUDA, folder, "--episodes 40 --precision fp32");
-    assert_null(strstr(cpu.errors, "compiling"));
+    assert_null(strstr(evaluate(TB_ON_CPU, folder, "--episodes 1").errors, "compiling"));
     assert_true(tb_test_number(cpu.json, "std_return") > 0);
     tb_assert_near(tb_test_number(cpu.json, "mean_length"), tb_test_number(cpu.json, "mean_return"), 1e-9);
     tb_assert_near(tb_test_number(cuda.json, "mean_return"), tb_test_number(cpu.json, "mean_return"), 1e-9);

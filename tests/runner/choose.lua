@@ -44,6 +44,7 @@ local NEAREST = {
   ["runtime/envs/gym"] = "interop/gym_backend interop/spaces interop/wrappers",
   ["runtime/formats"] = "runtime/checkpoint runtime/reader_fuzz runtime/logs runtime/recording interop/tensorboard "
     .. "command/format1 command/gif",
+  ["runtime/kernels"] = "command/build command/rebuild runtime/cache",
   ["runtime/program"] = "runtime/session runtime/binary command/slips compiler/maps",
   ["runtime/python"] = "interop/gym_backend interop/spaces interop/wrappers",
   ["runtime/ranks"] = "tests/ranks/ runtime/failed_rank",

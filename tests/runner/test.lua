@@ -42,7 +42,7 @@ local function build(targets, programs, on_card)
     needs_product = needs_product or not program.of_simulator
   end
   local needed = shell.join(needs_product and targets.product or {}, on_card and {} or targets.simulator,
-    targets.runner)
+    needs_product and not on_card and targets.prepared or {}, targets.runner)
   if not targets.build(needed) then shell.fail(1, "the build failed, so no test was run") end
   return select(2, targets.build(paths))
 end

@@ -26,6 +26,8 @@ typedef unsigned long long uint64_t;
 #include <stddef.h>
 #include <stdint.h>
 
+/* A TB_OUTLINED function that <tabula/cpu/cpu.h> brings in is compiled once for all specs, so it may depend on nothing
+ * of one but TB_BF16: see codegen/link/recipe.c. */
 #ifdef __OPTIMIZE__
 #define TB_INLINE static inline __attribute__((always_inline, unused))
 #define TB_OUTLINED static __attribute__((noinline, unused))

@@ -15,6 +15,8 @@ bool tb_system_nvrtc(TbError *said) {
     return true;
 }
 
+bool tb_system_has_driver(void) { return tb_driver_open(&(TbDriver){0}, &(TbError){0}) == TB_OK; }
+
 bool tb_system_driver(TbError *said) {
     TbDriver driver;
     int version = 0;

@@ -34,6 +34,9 @@ void tb_cache_unlock(int lock);
 /* The bytes last put under `key` and a closing zero, to be freed; NULL when they are absent or damaged. */
 char *tb_cache_get(const char *kind, TbKey key, size_t *size);
 
+/* From now on, tb_cache_get also looks in this cache, which it leaves as it is. The text must last. */
+void tb_cache_fall_back_on(const char *root);
+
 /* Failure is silent, since the caller already has the bytes. */
 void tb_cache_put(const char *kind, TbKey key, const void *bytes, size_t size);
 

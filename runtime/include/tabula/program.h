@@ -204,7 +204,7 @@ typedef void TbCpuKernel(char *arena, char *workspace, int task, TbLoops loops);
 /* On CUDA a kernel is `extern "C" __global__ void NAME(char *arena, TbLoops loops)`, with a block for each task. */
 typedef struct {
     const char *name;
-    TbCpuKernel *function; /* on the CPU, the function of that name in kernels.c */
+    TbCpuKernel *function; /* on the CPU, the function of that name in kernels.c, if it is linked in */
     int tasks;
     int threads;         /* a block, on CUDA */
     size_t shared_bytes; /* dynamic shared memory, on CUDA */
@@ -308,6 +308,7 @@ enum { TB_MOST_ENV_INPUTS = 64 };
 enum { TB_MOST_PICTURE_SIDE = 2048, TB_USUAL_PICTURE_RATE = 30, TB_MOST_PICTURE_RATE = 10000 };
 
 typedef struct TbEnvBackend TbEnvBackend; /* in <tabula/backend.h> */
+typedef struct TbCpuRecipe TbCpuRecipe;   /* in <tabula/kernels/cc.h> */
 
 typedef struct {
     const char *name;            /* of the spec's file, without folder or extension */
@@ -343,12 +344,13 @@ typedef struct {
     const TbEnvShape
         *resimulated_env;          /* NULL unless it is fused and has a picture, for which the host repeats its steps */
     TbHostCalls resimulated_calls; /* those of TB_ENTRY_EVALUATE */
-    const TbEnvBackend *backend;   /* what steps either; filled in at link time */
+    const TbEnvBackend *backend;   /* what steps either, unless it is to show no picture; filled in at link time */
     const TbFile *sources; /* what a run folder keeps: "spec.lua", the environment's files, and any TB_PLAN_FILE */
     int source_count;
     const TbFile *cuda_files; /* kernels.cu, then its headers by the names that include them; filled in at link time */
     int cuda_file_count;
-    const char *cpu_features; /* what the CPU kernels may use, for tb_cpu_require; filled in at link time */
+    const TbCpuRecipe *cpu_recipe; /* NULL if the CPU's kernels are linked in; filled in at link time */
+    const char *cpu_features;      /* what the CPU kernels may use, for tb_cpu_require; filled in at link time */
 } TbProgram;
 
 #endif

@@ -14,6 +14,9 @@ bool tb_system_gpus(TbError *said);
 bool tb_system_mpi(const char **launcher, TbError *said);
 bool tb_system_nccl(TbError *said);
 
+/* Whether there is a CUDA driver. It neither starts it nor opens NVRTC. */
+bool tb_system_has_driver(void);
+
 /* The GPUs that the CUDA driver shows; 0 without a driver. It starts the driver, which no later fork can then use. */
 int tb_system_gpu_count(void);
 

@@ -20,10 +20,16 @@ TB_INLINE uint32_t tb_round_one(float x) {
     return x == x ? (bits + 0x7fff + (bits >> 16 & 1)) >> 16 : 0x7fc0;
 }
 
-#if defined(TB_INTRINSICS) && defined(__AVX512BF16__)
-TB_INLINE TbBf16Vec tb_round(TbVec v) { return (TbBf16Vec)_mm512_cvtneps_pbh(v); }
+/* The built-in functions for these changed their types in GCC 13, so the instructions are spelt out. */
+#if defined(__AVX512BF16__)
+TB_INLINE TbBf16Vec tb_round(TbVec v) {
+    TbBf16Vec rounded;
+    __asm__("vcvtneps2bf16 %1, %0" : "=v"(rounded) : "v"(v));
+    return rounded;
+}
 TB_INLINE TbVec tb_dot(TbBitsVec a, TbBitsVec b, TbVec sums) {
-    return _mm512_dpbf16_ps(sums, (__m512bh)a, (__m512bh)b);
+    __asm__("vdpbf16ps %2, %1, %0" : "+v"(sums) : "v"(a), "v"(b));
+    return sums;
 }
 #elif defined(__aarch64__) && defined(__ARM_FEATURE_BF16_VECTOR_ARITHMETIC)
 TB_INLINE TbBf16Vec tb_round(TbVec v) { return vreinterpret_u16_bf16(vcvt_bf16_f32(v)); }
@@ -43,17 +49,24 @@ TB_INLINE TbVec tb_dot(TbBitsVec a, TbBitsVec b, TbVec sums) {
 #endif
 
 /* GCC would widen half a vector at a time. */
-#if defined(TB_INTRINSICS) && defined(__AVX512F__)
-TB_INLINE TbBitsVec tb_widen(TbBf16Vec v) { return (TbBitsVec)_mm512_cvtepu16_epi32((__m256i)v); }
+#if defined(__AVX512F__)
+TB_INLINE TbBitsVec tb_widen(TbBf16Vec v) {
+    TbBitsVec wide;
+    __asm__("vpmovzxwd %1, %0" : "=v"(wide) : "v"(v));
+    return wide;
+}
 #else
 TB_INLINE TbBitsVec tb_widen(TbBf16Vec v) { return __builtin_convertvector(v, TbBitsVec); }
 #endif
 
-#if defined(TB_INTRINSICS) && defined(__AVX512BF16__)
+#if defined(__AVX512BF16__)
 TB_INLINE TbBitsVec tb_pairs(TbVec first, TbVec second) {
     const TbBitsVec lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const TbBitsVec order = lanes | (lanes + TB_LANES) << 16;
-    return (TbBitsVec)_mm512_permutexvar_epi16((__m512i)order, (__m512i)_mm512_cvtne2ps_pbh(second, first));
+    TbBitsVec halves, pairs;
+    __asm__("vcvtne2ps2bf16 %2, %1, %0" : "=v"(halves) : "v"(second), "v"(first));
+    __asm__("vpermw %2, %1, %0" : "=v"(pairs) : "v"(order), "v"(halves));
+    return pairs;
 }
 #else
 TB_INLINE TbBitsVec tb_pairs(TbVec first, TbVec second) {

@@ -1,4 +1,4 @@
-/* The CPU's vectors. All that depends on the instruction set is in this file and in <tabula/cpu/bf16.h>. */
+/* The CPU's vectors. All that depends on the instruction set is here, in x86.h and in bf16.h. */
 #ifndef TABULA_CPU_VECTOR_H
 #define TABULA_CPU_VECTOR_H
 
@@ -10,12 +10,10 @@
 
 /* TB_PANEL is how many outputs a matmul keeps in registers, each for 16 rows. */
 #if defined(__AVX512F__)
-#define TB_X86(name) _mm512_##name##_ps
-#define TB_X86_ROUND "vrndscaleps"
+#define TB_X86
 enum { TB_LANES = 16, TB_PANEL = 12 };
 #elif defined(__AVX2__) && defined(__FMA__)
-#define TB_X86(name) _mm256_##name##_ps
-#define TB_X86_ROUND "vroundps"
+#define TB_X86
 enum { TB_LANES = 8, TB_PANEL = 6 };
 #elif defined(__aarch64__)
 #include <arm_neon.h>
@@ -24,14 +22,8 @@ enum { TB_LANES = 4, TB_PANEL = TB_BF16 ? 4 : 6 }; /* GCC spills six in bf16 */
 enum { TB_LANES = 4, TB_PANEL = 3 };
 #endif
 
-/* At -O0, reading <immintrin.h> would take longer than compiling most kernels, so fp32 spells its instructions out. */
-#if defined(TB_X86) && (defined(__OPTIMIZE__) || TB_BF16)
-#include <immintrin.h>
-#define TB_INTRINSICS
-#elif defined(TB_X86)
-#define TB_BY_INSTRUCTION(text, result, ...)    \
-    __asm__(text : "+v"(result) : __VA_ARGS__); \
-    return result
+#ifdef TB_X86
+#include <tabula/cpu/x86.h>
 #endif
 
 typedef float TbVec __attribute__((vector_size(4 * TB_LANES), aligned(4), may_alias));
@@ -55,25 +47,18 @@ TB_INLINE TbVec tb_blend(TbMask mask, TbVec a, TbVec b) { return (TbVec)((mask &
     return lanes
 
 /* The minimum and maximum give their second argument if either is NaN. */
-#if defined(TB_INTRINSICS)
-TB_INLINE TbVec tb_min(TbVec a, TbVec b) { return TB_X86(min)(a, b); }
-TB_INLINE TbVec tb_max(TbVec a, TbVec b) { return TB_X86(max)(a, b); }
-#elif defined(TB_X86)
-TB_INLINE TbVec tb_min(TbVec a, TbVec b) { TB_BY_INSTRUCTION("vminps %1, %0, %0", a, "v"(b)); }
-TB_INLINE TbVec tb_max(TbVec a, TbVec b) { TB_BY_INSTRUCTION("vmaxps %1, %0, %0", a, "v"(b)); }
+#if defined(TB_X86)
+TB_INLINE TbVec tb_min(TbVec a, TbVec b) { return TB_X86_MIN(a, b); }
+TB_INLINE TbVec tb_max(TbVec a, TbVec b) { return TB_X86_MAX(a, b); }
 #else
 TB_INLINE TbVec tb_min(TbVec a, TbVec b) { return tb_blend(a < b, a, b); }
 TB_INLINE TbVec tb_max(TbVec a, TbVec b) { return tb_blend(a > b, a, b); }
 #endif
 
-#if defined(TB_INTRINSICS)
-TB_INLINE TbVec tb_fma(TbVec a, TbVec b, TbVec c) { return TB_X86(fmadd)(a, b, c); }
-TB_INLINE TbVec tb_sqrt(TbVec x) { return TB_X86(sqrt)(x); }
-TB_INLINE TbVec tb_floor(TbVec x) { return TB_X86(floor)(x); }
-#elif defined(TB_X86)
-TB_INLINE TbVec tb_fma(TbVec a, TbVec b, TbVec c) { TB_BY_INSTRUCTION("vfmadd231ps %2, %1, %0", c, "v"(a), "v"(b)); }
-TB_INLINE TbVec tb_sqrt(TbVec x) { TB_BY_INSTRUCTION("vsqrtps %0, %0", x, ); }
-TB_INLINE TbVec tb_floor(TbVec x) { TB_BY_INSTRUCTION(TB_X86_ROUND " $1, %0, %0", x, ); }
+#if defined(TB_X86)
+TB_INLINE TbVec tb_fma(TbVec a, TbVec b, TbVec c) { return TB_X86_FMA(a, b, c); }
+TB_INLINE TbVec tb_sqrt(TbVec x) { return TB_X86_SQRT(x); }
+TB_INLINE TbVec tb_floor(TbVec x) { return TB_X86_FLOOR(x); }
 #elif defined(__aarch64__)
 TB_INLINE TbVec tb_fma(TbVec a, TbVec b, TbVec c) { return vfmaq_f32(c, a, b); }
 TB_INLINE TbVec tb_sqrt(TbVec x) { return vsqrtq_f32(x); }
@@ -102,34 +87,22 @@ TB_INLINE TbVec tb_floor(TbVec x) { TB_BY_LANE(__builtin_floorf(x[i])); }
 #endif
 
 /* A vector of the quads at from[0], from[4] and so on, and the reverse. */
-#if defined(TB_INTRINSICS) && defined(__AVX512F__)
+#if defined(TB_X86)
 TB_INLINE TbVec tb_load_quads(const float *const *from) {
-    __m512 v = _mm512_castps128_ps512(_mm_loadu_ps(from[0]));
-    v = _mm512_insertf32x4(_mm512_insertf32x4(v, _mm_loadu_ps(from[4]), 1), _mm_loadu_ps(from[8]), 2);
-    return _mm512_insertf32x4(v, _mm_loadu_ps(from[12]), 3);
-}
-TB_INLINE void tb_store_quads(float *const *to, TbVec v) {
-    _mm_storeu_ps(to[0], _mm512_castps512_ps128(v));
-    _mm_storeu_ps(to[4], _mm512_extractf32x4_ps(v, 1));
-    _mm_storeu_ps(to[8], _mm512_extractf32x4_ps(v, 2));
-    _mm_storeu_ps(to[12], _mm512_extractf32x4_ps(v, 3));
-}
-#elif defined(TB_INTRINSICS)
-TB_INLINE TbVec tb_load_quads(const float *const *from) {
-    return _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps(from[0])), _mm_loadu_ps(from[4]), 1);
-}
-TB_INLINE void tb_store_quads(float *const *to, TbVec v) {
-    _mm_storeu_ps(to[0], _mm256_castps256_ps128(v));
-    _mm_storeu_ps(to[4], _mm256_extractf128_ps(v, 1));
-}
-#elif defined(TB_X86)
-TB_INLINE TbVec tb_load_quads(const float *const *from) {
-    TbVec v;
-    for (int i = 0; i < TB_LANES; i += 4) __builtin_memcpy((float *)&v + i, from[i], 4 * sizeof(float));
+    TbVec v = TB_X86_WITH_QUAD(TB_X86_FROM_QUAD(*(const TbX86Quad *)from[0]), *(const TbX86Quad *)from[4], 1);
+#ifdef __AVX512F__
+    v = TB_X86_WITH_QUAD(v, *(const TbX86Quad *)from[8], 2);
+    v = TB_X86_WITH_QUAD(v, *(const TbX86Quad *)from[12], 3);
+#endif
     return v;
 }
 TB_INLINE void tb_store_quads(float *const *to, TbVec v) {
-    for (int i = 0; i < TB_LANES; i += 4) __builtin_memcpy(to[i], (float *)&v + i, 4 * sizeof(float));
+    *(TbX86Quad *)to[0] = TB_X86_QUAD(v, 0);
+    *(TbX86Quad *)to[4] = TB_X86_QUAD(v, 1);
+#ifdef __AVX512F__
+    *(TbX86Quad *)to[8] = TB_X86_QUAD(v, 2);
+    *(TbX86Quad *)to[12] = TB_X86_QUAD(v, 3);
+#endif
 }
 #else
 TB_INLINE TbVec tb_load_quads(const float *const *from) { return *(const TbVec *)from[0]; }
