@@ -249,6 +249,9 @@ static const char *tile_call(Call call) {
         return tb_format("tb_read%s(tile, %s, %s, %s, %s)", format_of(step->in[0]), call.out, call.a, call.b,
                          array_layout(call, step->in[0]));
     case TB_STEP_WRITE:
+        if (step->all_steps)
+            return tb_format("tb_write(tile, %s + start * %d, %s, %d, %d, 0, 1)", call.out, call.size, call.a,
+                             call.printer->kernel->span * call.size, node->domain->steps * call.size);
         if (step->in[1])
             return tb_format("tb_scatter(tile, %s, %s, %s, %s)", call.out, call.a, call.b,
                              array_layout(call, step->out));

@@ -164,7 +164,7 @@ static inline bool tb_is_own(const TbLowering *lowering, const TbNode *node, TbO
 void tb_schedule_rows(TbLowering *lowering, const TbNode *node);
 void tb_connect_rows(TbLowering *lowering, TbStep *step);
 TbBuffer *tb_drawn_by(const TbLowering *lowering, const TbNode *shuffle); /* its priorities, or its filled slots */
-void tb_schedule_write(TbLowering *lowering, TbExport export);
+TbStep *tb_schedule_write(TbLowering *lowering, TbExport export);
 void tb_start_sums(TbLowering *lowering);
 TbSection *tb_end_section(const TbLowering *lowering, TbKernelPlan *kernel, TbScope scope);
 void tb_connect_weights(TbLowering *lowering, const TbKernelPlan *kernel); /* once buffers have their layouts */

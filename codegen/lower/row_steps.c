@@ -37,10 +37,12 @@ void tb_schedule_rows(TbLowering *lowering, const TbNode *node) {
     }
 }
 
-void tb_schedule_write(TbLowering *lowering, TbExport export) {
+TbStep *tb_schedule_write(TbLowering *lowering, TbExport export) {
     const TbNode *node = export.node;
     int level = node->op == TB_OP_SCATTER ? level_of_operands(lowering, node) : tb_level_after(lowering, node);
-    tb_add_step(lowering, TB_STEP_WRITE, node, level)->out = export.array;
+    TbStep *step = tb_add_step(lowering, TB_STEP_WRITE, node, level);
+    step->out = export.array;
+    return step;
 }
 
 static void connect_read(TbLowering *lowering, TbStep *step) {

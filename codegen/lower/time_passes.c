@@ -15,6 +15,14 @@ static void pass_carries(TbLowering *lowering) {
     TB_EACH(shift, shifts) tb_overwrite(lowering, tb_facts(lowering, shift)->source, tb_arg(shift, 1), final_level);
 }
 
+/* A few numbers of each row would each take a CPU a cache line at every step, so they are kept and written together. */
+static bool is_written_last(const TbLowering *lowering, TbExport export) {
+    const TbTarget *target = &lowering->planner->plan->target;
+    if (!export.node->timed) return true;
+    return !target->scratchpad && lowering->planner->fuse && export.node->op != TB_OP_SCATTER &&
+           export.array->layout.kind == TB_LAYOUT_PLAIN && tb_size(export.node) < target->lane_unit / 2;
+}
+
 static void build_section(TbLowering *lowering) {
     int position = lowering->position;
     TB_EACH(node, lowering->members) {
@@ -29,7 +37,7 @@ static void build_section(TbLowering *lowering) {
         if (tb_is_tape(facts->source) && facts->position == position + 1) tb_start_tape(lowering, node);
     }
     TB_EACH(export, lowering->exports)
-        if (export.node->timed && tb_facts(lowering, export.node)->position == position)
+        if (!is_written_last(lowering, export) && tb_facts(lowering, export.node)->position == position)
             tb_schedule_write(lowering, export);
     tb_build_exprs(lowering, tb_connect_rows);
     pass_carries(lowering);
@@ -37,7 +45,7 @@ static void build_section(TbLowering *lowering) {
 
 static void build_last_section(TbLowering *lowering) {
     TB_EACH(export, lowering->exports)
-        if (!export.node->timed) tb_schedule_write(lowering, export);
+        if (is_written_last(lowering, export)) tb_schedule_write(lowering, export)->all_steps = export.node->timed;
     TB_EACH(node, lowering->members) {
         if (!tb_crosses_rows(node) || tb_facts(lowering, node)->outside) continue;
         TbStep *step = tb_add_step(lowering, tb_step_kind(node), node, 0);

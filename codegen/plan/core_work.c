@@ -132,6 +132,8 @@ static double matmul_cycles(Site site) {
         site.vectors * node->m *
         (node->k * tile_fetch_cycles(site, site.step->in[0]) + node->n * tile_fetch_cycles(site, site.step->out));
     double weights = (double)node->k * node->n / site.target->lanes * fetch_cycles(site, site.weights.multiplied);
+    if (site.step->unpacked && !tb_is_row_major(site.step->out)) /* for each strip, and nothing asks for them early */
+        weights *= 2 * (double)site.kernel->lanes / STRIP;
     return node->m * matmul_products(site) + 0.5 * operands + 0.3 * weights;
 }
 
@@ -159,7 +161,7 @@ static double weight_grad_cycles(Site site) {
 /* Rows of an array are transposed into lanes four features at a time, and the rest one float at a time. */
 static double copy_cycles(Site site, const TbBuffer *array) {
     const TbKernelPlan *kernel = site.kernel;
-    int size = site.step->size;
+    int size = site.step->size * (site.step->all_steps ? kernel->span : 1);
     bool runs = kernel->along_time && site.step->kind == TB_STEP_READ && (size == 1 || !site.step->node->timed);
     double transposing = runs ? size * site.vectors : kernel->lanes * (3 + (size - size % 4) * 0.35 + size % 4 * 1.5);
     const TbBuffer *tile = site.step->kind == TB_STEP_READ ? site.step->out : site.step->in[0];

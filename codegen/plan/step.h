@@ -96,6 +96,7 @@ typedef struct {
     TbBuffer *staging; /* shared memory that its operands pass through */
     TbBuffer *guard;   /* it is skipped in a tile where no row has this set */
     bool row_major;    /* of a LOOP or a SCAN: it takes the lanes one by one, with features in a vector */
+    bool all_steps;    /* of a WRITE after the time passes: in[0] has kept every step */
     bool at_end;       /* it is skipped at all steps but the last */
     int piece;         /* in a parameter kernel: how much of `size` one task takes */
     int part_terms;    /* of a REDUCE over many tasks, in each part in `out`. Several results go by `piece` */

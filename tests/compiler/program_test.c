@@ -49,6 +49,9 @@ static const Programs SCANS = {18, 19, "scans=true"};
 /* A CPU takes up to 128 steps at once. */
 static const Programs LONG_SCANS = {18, 19, "scans=true horizon=144"};
 
+/* A CPU has their wide values row-major. */
+static const Programs STRIPS = {16, 16, "strips=true"};
+
 static const Programs SCHEMES = {1, 1, "schemes=true"};
 static const Programs LAYERS = {8, 8, "layers=true"}, SCANNED_LAYERS = {4, 4, "layers=true scans=true"};
 static const Programs HISTORIES = {8, 8, "histories=true"}, SCANNED_HISTORIES = {8, 8, "histories=true scans=true"};
@@ -196,6 +199,25 @@ static Way by_time(Way way) {
     return way;
 }
 
+static void assert_spec_agrees(TbTestDevice device, const char *spec, const char *overrides, const char *flags) {
+    TbOracle *oracle = tb_oracle_open(spec, overrides, 1);
+    for (int iteration = 0; iteration < ITERATIONS; iteration++) tb_oracle_run(oracle, TB_ENTRY_TRAIN);
+    tb_oracle_close(oracle);
+    TbTestRun run = tb_test_train(device, spec, "%s %s --precision fp32 --stop-after %d", overrides, flags, ITERATIONS);
+    assert_string_equal(tb_oracle_differences(oracle, run.folder, RELATIVE, ABSOLUTE), "");
+}
+
+/* The two specs have what few random programs do: scans both ways, and shallow products of both kinds of weights. */
+static void row_major_on_the_cpu(void **state) {
+    (void)state;
+    assert_agreement(STRIPS, by_rows(FUSED_QUICKLY));
+    assert_agreement(STRIPS, CPU_BF16);
+    assert_spec_agrees(TB_ON_CPU, "specs/yardstick.lua", "envs=4 horizon=42 hidden=32 minibatch=84",
+                       tb_test_prefer("axis=time lanes=16 weights=streamed"));
+    assert_spec_agrees(TB_ON_CPU, "tests/bench/lstm.lua", "envs=20 horizon=6 hidden=32 minibatch=120",
+                       tb_test_prefer("weights=streamed"));
+}
+
 static void with_windows_and_lookups(void **state) {
     bool cpu = tb_test_device(state) == TB_ON_CPU;
     assert_agreement(LAYERS, by_rows(cpu ? FUSED_QUICKLY : CUDA_BF16));
@@ -265,14 +287,7 @@ static void the_shipped_specs(void **state) {
         {"specs/custom.lua", "envs=20 horizon=12 hidden=17 minibatch=120"},
     };
     tb_test_need_full();
-    for (int i = 0; i < TB_COUNT(specs); i++) {
-        TbOracle *oracle = tb_oracle_open(specs[i][0], specs[i][1], 1);
-        for (int iteration = 0; iteration < ITERATIONS; iteration++) tb_oracle_run(oracle, TB_ENTRY_TRAIN);
-        tb_oracle_close(oracle);
-        TbTestRun run = tb_test_train(tb_test_device(state), specs[i][0], "%s --precision fp32 --stop-after %d",
-                                      specs[i][1], ITERATIONS);
-        assert_string_equal(tb_oracle_differences(oracle, run.folder, RELATIVE, ABSOLUTE), "");
-    }
+    for (int i = 0; i < TB_COUNT(specs); i++) assert_spec_agrees(tb_test_device(state), specs[i][0], specs[i][1], "");
 }
 
 static void many_programs_can_be_planned(void **state) {
@@ -306,6 +321,8 @@ static void many_more(void **state) {
     assert_agreement((Programs){10, 13, LAYERS.overrides}, CUDA_BF16);
     assert_agreement((Programs){1, 4, SCANNED_LAYERS.overrides}, CUDA);
     assert_agreement(PICKS, FUSED_QUICKLY);
+    assert_agreement((Programs){1, 24, STRIPS.overrides}, FUSED_QUICKLY);
+    assert_agreement((Programs){1, 24, "strips=true scans=true"}, by_time(FUSED_QUICKLY));
     assert_agreement((Programs){1, 40, "critic=true"}, acting_alone(FUSED_QUICKLY, ""));
     assert_agreement((Programs){1, 8, "critic=true histories=true"}, acting_alone(FUSED_QUICKLY, ""));
     assert_agreement((Programs){1, 4, "critic=true agents=3 length=3"}, acting_alone(FUSED_QUICKLY, ""));
@@ -336,6 +353,7 @@ typedef struct {
     int several_tiles, ragged_tile, workspace, pieces, time_split, both_directions, nested_loops, two_rollouts;
     int coupled_scans, chunks, put_off;
     int windows[2], scatter_adds[2]; /* with rows in the lanes, and along time */
+    int row_major_sums;
 } Stress;
 
 static void count_stress(Stress *stress, const TbMachinePlan *plan) {
@@ -346,6 +364,7 @@ static void count_stress(Stress *stress, const TbMachinePlan *plan) {
             TB_EACH(step, section->steps) stress->coupled_scans += step->carries.count > 1;
             TB_EACH(step, section->steps) {
                 stress->windows[kernel->along_time] += step->kind == TB_STEP_WEIGHT_GRAD && step->node->windows;
+                stress->row_major_sums += step->kind == TB_STEP_WEIGHT_GRAD && tb_is_row_major(step->in[1]);
                 stress->scatter_adds[kernel->along_time] += step->kind == TB_STEP_SCATTER_ADD;
             }
             stress->chunks += kernel->along_time && section->direction && section->length < kernel->span;
@@ -386,6 +405,8 @@ static void the_ordinary_programs_reach_the_hard_cases(void **state) {
     survey(stress, LAYERS, BY_ROWS);
     survey(stress, SCANNED_LAYERS, BY_TIME);
     survey(stress, CRITICS, ACTING);
+    survey(stress, STRIPS, BY_ROWS);
+    assert_true(stress[0].row_major_sums);
     for (const Stress *seen = stress; seen < stress + 2; seen++) {
         assert_true(seen->several_tiles && seen->ragged_tile && seen->workspace && seen->pieces);
         assert_true(seen->time_split && seen->both_directions && seen->nested_loops && seen->two_rollouts);
@@ -430,6 +451,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(fused_on_the_cpu),
         cmocka_unit_test(unfused_on_the_cpu),
         cmocka_unit_test(in_bf16_on_the_cpu),
+        cmocka_unit_test(row_major_on_the_cpu),
         cmocka_unit_test(fused_on_cuda),
         cmocka_unit_test(fused_on_tensor_cores),
         TB_TEST_ON_BOTH(along_time),

@@ -3,7 +3,7 @@
 -- `envs` and `horizon`, or record `only` one result. `shards` multiplies the rows, so that ranks can divide them.
 hp = Hyper{
   program = 1, length = 0, envs = 0, horizon = 0, only = 0, scans = false, schemes = false, layers = false,
-  picks = false, histories = false, scale = 0.75, shards = 1, agents = 1, teams = false, critic = false,
+  picks = false, histories = false, scale = 0.75, shards = 1, agents = 1, teams = false, critic = false, strips = false,
 }
 steps = 1e6
 
@@ -58,6 +58,8 @@ if hp.scans then
     envs = { 2, 3, 6, 8 }, horizons = { 16, 32, 48, 64, 128 }, widths = { 1, 2, 5, 17, 33 }, most = 70, length = 5,
   }
 end
+-- With `strips`, values are vectors whose widths are mostly multiples of 16, so that a CPU lays them out by rows.
+if hp.strips then kind.widths, kind.most = { 2, 16, 16, 16, 32, 32, 48, 80 }, 100 end
 local length = hp.length > 0 and hp.length or kind.length
 
 ---------------------------------------------------------------------------------------------------------------- Shapes
@@ -92,7 +94,7 @@ end
 
 local function any_shape(d)
   local shape = {}
-  for axis = 1, d:pick{ 1, 1, 2, 2, 3 } do
+  for axis = 1, d:pick(hp.strips and { 1, 1, 1, 1, 2 } or { 1, 1, 2, 2, 3 }) do
     shape[axis] = d:pick(kind.widths)
     if size(shape) > kind.most then shape[axis] = 1 end
   end
