@@ -1,8 +1,7 @@
 /* What a shuffled minibatch knows of its own repeats, against a search of its rows; and a CPU's draws of a strip of
  * rows, against those of one row. */
-#include <tabula/cpu/cpu.h>
+#include <tabula/cpu/shuffle.h>
 
-#undef TB_EACH /* the compiler has another of that name */
 #include "support/harness.h"
 
 enum { SHARDS = 2, MOST_POPULATION = 12, MOST_TAKEN = 30, MINIBATCHES = 8 };
@@ -33,13 +32,10 @@ static void only_a_rows_first_draw_is_first(void **state) {
     assert_true(repeats_across_two_orders > 0);
 }
 
-static void assert_drawn_alike(TbTile tile, TbSampler sampler, TbPart part) {
-    float rows[3 * TB_WIDTH];
-    tb_permute_rows(tile, rows, sampler, part);
-    for (int r = 0; r < tile.valid; r++) {
-        float alone = tb_sample(sampler, tb_row_in_whole(part, tb_row_of_lane(tile, r)), TB_SAMPLE_INDEX);
-        assert_int_equal((int)rows[r], (int)alone);
-    }
+static void assert_drawn_alike(int first, TbSampler sampler, TbPart part) {
+    const float *rows = tb_drawn_strip(first, sampler, part);
+    for (int i = 0; i < TB_DRAWN_ROWS; i++)
+        assert_int_equal((int)rows[i], (int)tb_sample(sampler, tb_row_in_whole(part, first + i), TB_SAMPLE_INDEX));
 }
 
 /* Each draw differs from the one before in one number, so a strip that is remembered wrongly shows. */
@@ -57,9 +53,9 @@ static void a_strip_has_the_rows_that_each_would_draw(void **state) {
         sampler.count += (uint64_t)(change == 2) << 32;
         sampler.minibatch += change == 3;
         if (change >= 4) *numbers[change - 4] += numbers[change - 4] == &sampler.population ? 840 : 1;
-        assert_drawn_alike(tb_row_tile(3 * TB_WIDTH, 1, 0, 45, true), sampler, part);
-        assert_drawn_alike(tb_short_tile(TB_WIDTH, 1, 7, 15, 120, true), sampler, part);
-        assert_drawn_alike(tb_segment_tile(TB_WIDTH, 1, 6 * TB_WIDTH + 3, true), sampler, part);
+        assert_drawn_alike(0, sampler, part);
+        for (int first = 2 * TB_DRAWN_ROWS; first < 2 * TB_DRAWN_ROWS + 2; first++)
+            assert_drawn_alike(first, sampler, part);
     }
 }
 

@@ -124,6 +124,18 @@ TB_OUTLINED void tb_write(TbTile tile, float *array, float *in, int features, in
     TB_RUNS(r, 0, tile.valid) tb_copy_lanes(tile, in, array, TB_NONE, r, features, pitch, t, steps, false);
 }
 
+TB_INLINE void tb_permute_rows(TbTile tile, float *out, TbSampler sampler, TbPart part) {
+    if (tile.along == TB_ALONG_TIME) {
+        const float row =
+            tb_drawn_strip(tile.first / TB_DRAWN_ROWS * TB_DRAWN_ROWS, sampler, part)[tile.first % TB_DRAWN_ROWS];
+        TB_ELEMENTS(r, 0, tile.lanes) out[r] = row;
+        return;
+    }
+    TB_ROLLED
+    for (int r = 0; r < tile.lanes; r += TB_DRAWN_ROWS)
+        __builtin_memcpy(out + r, tb_drawn_strip(tile.first + r, sampler, part), sizeof(float) * TB_DRAWN_ROWS);
+}
+
 TB_OUTLINED void tb_lookup(TbTile tile, float *out, const float *indices, const float *table, int m, int k, int n) {
     for (int i = 0; i < m; i++)
         for (int r = 0; r < tile.lanes; r++) {

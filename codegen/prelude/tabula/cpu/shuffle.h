@@ -6,24 +6,30 @@
 #ifndef TABULA_CPU_SHUFFLE_H
 #define TABULA_CPU_SHUFFLE_H
 
+#include <tabula/draws.h>
+
+enum { TB_DRAWN_ROWS = 16 }; /* in a strip */
+
 typedef struct {
-    uint32_t order[TB_WIDTH], shard[TB_WIDTH], position[TB_WIDTH];
+    uint32_t order[TB_DRAWN_ROWS], shard[TB_DRAWN_ROWS], position[TB_DRAWN_ROWS];
 } TbDraws;
 
 /* Moves each position as tb_shuffled_row does. */
 TB_OUTLINED void tb_permute_draws(TbDraws *draws, uint64_t seed, uint32_t stream, uint64_t count, uint32_t population) {
-    uint32_t keys[4][TB_WIDTH], positions[TB_WIDTH];
-    TB_ELEMENTS(i, 0, TB_WIDTH) {
+    uint32_t keys[4][TB_DRAWN_ROWS], positions[TB_DRAWN_ROWS];
+    for (int i = 0; i < TB_DRAWN_ROWS; i++) {
         const TbBits key = tb_order_key(seed, stream, count, draws->order[i], (int)draws->shard[i]);
-        TB_EACH(word, 4) keys[word][i] = key.word[word];
+        TB_UNROLLED
+        for (int word = 0; word < 4; word++) keys[word][i] = key.word[word];
         positions[i] = draws->position[i];
     }
     TB_ROLLED
-    for (uint32_t pass = 0; pass < TB_SHUFFLE_PASSES; pass++) TB_ELEMENTS(i, 0, TB_WIDTH) {
+    for (uint32_t pass = 0; pass < TB_SHUFFLE_PASSES; pass++)
+        for (int i = 0; i < TB_DRAWN_ROWS; i++) {
             const TbBits key = {{keys[0][i], keys[1][i], keys[2][i], keys[3][i]}};
             positions[i] = tb_swap_or_not(key, pass, positions[i], population);
         }
-    TB_ELEMENTS(i, 0, TB_WIDTH) draws->position[i] = positions[i];
+    for (int i = 0; i < TB_DRAWN_ROWS; i++) draws->position[i] = positions[i];
 }
 
 /* The TB_SAMPLE_INDEX of the rows from `first` on, for a sampler without priorities. */
@@ -31,7 +37,7 @@ TB_INLINE void tb_draw_strip(float *out, int first, TbSampler sampler, TbPart pa
     const int population = tb_filled_population(sampler);
     TbDraws draws;
     TB_ROLLED
-    for (int i = 0; i < TB_WIDTH; i++) {
+    for (int i = 0; i < TB_DRAWN_ROWS; i++) {
         const int row = tb_row_in_whole(part, first + i) / sampler.seating.count;
         const int64_t draw = sampler.minibatch * sampler.taken + row % sampler.taken;
         draws.order[i] = (uint32_t)(draw / population);
@@ -40,7 +46,7 @@ TB_INLINE void tb_draw_strip(float *out, int first, TbSampler sampler, TbPart pa
     }
     tb_permute_draws(&draws, sampler.seed, sampler.stream, sampler.count, (uint32_t)population);
     TB_ROLLED
-    for (int i = 0; i < TB_WIDTH; i++) {
+    for (int i = 0; i < TB_DRAWN_ROWS; i++) {
         const int index = (int)draws.shard[i] * population + (int)draws.position[i];
         out[i] = (float)tb_drawn_row(sampler, index, tb_row_in_whole(part, first + i));
     }
@@ -50,7 +56,7 @@ enum { TB_REMEMBERED_STRIPS = 32, TB_STRIP_KEY_WORDS = 17 };
 
 typedef struct {
     uint64_t key[TB_STRIP_KEY_WORDS]; /* all 0 at first, which no draw's is */
-    float rows[TB_WIDTH];
+    float rows[TB_DRAWN_ROWS];
 } TbDrawnStrip;
 
 static _Thread_local TbDrawnStrip tb_drawn_strips[TB_REMEMBERED_STRIPS] __attribute__((unused));
@@ -61,24 +67,15 @@ TB_INLINE const float *tb_drawn_strip(int first, TbSampler sampler, TbPart part)
         sampler.seed,  sampler.stream, sampler.count, sampler.minibatch, sampler.taken, sampler.population,
         sampler.slots, sampler.filled, seats.agents,  seats.apart,       seats.first,   seats.count,
         seats.stride,  part.run,       part.count,    part.index,        first};
-    TbDrawnStrip *strip = &tb_drawn_strips[first / TB_WIDTH % TB_REMEMBERED_STRIPS];
+    TbDrawnStrip *strip = &tb_drawn_strips[first / TB_DRAWN_ROWS % TB_REMEMBERED_STRIPS];
     uint64_t differs = 0;
-    TB_EACH(i, TB_STRIP_KEY_WORDS) differs |= strip->key[i] ^ key[i];
+    TB_UNROLLED
+    for (int i = 0; i < TB_STRIP_KEY_WORDS; i++) differs |= strip->key[i] ^ key[i];
     if (!differs) return strip->rows;
-    TB_EACH(i, TB_STRIP_KEY_WORDS) strip->key[i] = key[i];
+    TB_UNROLLED
+    for (int i = 0; i < TB_STRIP_KEY_WORDS; i++) strip->key[i] = key[i];
     tb_draw_strip(strip->rows, first, sampler, part);
     return strip->rows;
-}
-
-TB_INLINE void tb_permute_rows(TbTile tile, float *out, TbSampler sampler, TbPart part) {
-    if (tile.along == TB_ALONG_TIME) {
-        const float row = tb_drawn_strip(tile.first / TB_WIDTH * TB_WIDTH, sampler, part)[tile.first % TB_WIDTH];
-        TB_ELEMENTS(r, 0, tile.lanes) out[r] = row;
-        return;
-    }
-    TB_ROLLED
-    for (int r = 0; r < tile.lanes; r += TB_WIDTH)
-        __builtin_memcpy(out + r, tb_drawn_strip(tile.first + r, sampler, part), sizeof(float) * TB_WIDTH);
 }
 
 #endif
