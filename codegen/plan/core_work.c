@@ -67,11 +67,11 @@ static double multiply_cycles(Site site) {
     return site.target->fp32_cycles * 1.08 / (site.target->precision == TB_PRECISION_BF16 ? 2 : 1);
 }
 
-/* The lanes that are not padding. A row-major step takes only those. */
+/* The lanes that are not padding, on average. A row-major step takes only those. */
 static double valid_lanes(Site site) {
     const TbKernelPlan *kernel = site.kernel;
     if (kernel->along_time) return (double)kernel->lanes * kernel->span / tb_padded_span(kernel);
-    return fmin(kernel->rows, kernel->domain->rows);
+    return kernel->domain->rows / tb_pieces(kernel->domain->rows, kernel->rows);
 }
 
 /* Too few outputs leave each sum waiting for its last term. */

@@ -62,10 +62,17 @@ static void settle(TbSchedule *known, TbSchedule choices) {
         if (!tb_find_choice(known, choice.name)) TB_PUSH(known->choices, choice);
 }
 
+static double block_seconds(const TbMachinePlan *plan, const TbBlock *block) {
+    double seconds = tb_plan_seconds(plan, block, &plan->target);
+    if (plan->target.processor != TB_CPU) return seconds;
+    TbTarget one = tb_with_cores(plan->target, 1);
+    return tb_weigh_one_core(seconds, tb_plan_seconds(plan, block, &one), &plan->target);
+}
+
 static void weigh(Open *open, int attempt, const TbMachinePlan *plan, TbSchedule *known) {
     if (attempt >= open->kinds.count) return;
     TbCuts cuts = open->kinds.items[attempt];
-    if (tb_offer(&open->choice, (TbCandidate){CUT_WORDS[cuts], tb_plan_seconds(plan, open->block, &plan->target)})) {
+    if (tb_offer(&open->choice, (TbCandidate){CUT_WORDS[cuts], block_seconds(plan, open->block)})) {
         open->best = cuts;
         open->kernels = choices_in(plan, open->block);
     }

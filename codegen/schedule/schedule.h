@@ -24,6 +24,9 @@ bool tb_pauses(const TbLowering *lowering);
 /* tasks.c: lists the kernel's threads and tasks that agree with `wanted`, and gives it the first, which is the best */
 TbCandidates tb_assign_tiles(const TbPlanner *planner, TbKernelPlan *kernel, const char *wanted);
 
+/* What the planner charges for work that takes so long on all of a CPU's cores, and so long on one. */
+double tb_weigh_one_core(double seconds, double on_one_core, const TbTarget *target);
+
 /* tiles.c: NULL when the stage has nothing to do */
 TbKernelPlan *tb_lower_rows(TbPlanner *planner, const TbBlock *block, int stage, const TbDomain *domain,
                             int slice_width);

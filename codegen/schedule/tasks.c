@@ -8,8 +8,15 @@ enum {
     SPARE_REGISTERS = 104, /* that a thread needs beside the sums that it keeps */
 };
 
-/* One plan serves every CPU, so this fraction of its cost is on the most cores that it could use. */
-static const double LARGEST_CPU_WEIGHT = 0.05;
+/* One plan serves every CPU, and each thread of a population runs it alone. So a part of its cost is its time on one
+ * core, over the number that the target has, and a part is its time on the most cores that it could use. */
+static const double ONE_CORE_WEIGHT = 0.8, LARGEST_CPU_WEIGHT = 0.05;
+
+/* A CPU's next kernel spreads the combining of more than this, and reads so much on one core. */
+static const double MOST_GATHERED_BYTES = 512 * 1024;
+
+/* A task with sums of this size may cost more than it saves, even where cores are idle. */
+static const double LARGE_PARTIAL_BYTES = 16 * 1024;
 
 /* More tasks suit more ranks, so they are taken where they cost no more than this. */
 static const double ROOM_FOR_TASKS = 1.0045;
@@ -66,18 +73,36 @@ static int assign(const Assigner *assigner, int most) {
     return summing;
 }
 
-/* With the time that a later kernel takes to read the partial sums. They lie too far apart for a CPU's prefetcher. */
+/* What it takes one core to gather the partial sums of the others. */
+static double gathering_seconds(const TbKernelPlan *kernel, double partial_bytes, const TbTarget *target) {
+    double foreign = partial_bytes * (1 - 1.0 / tb_smaller(kernel->tasks, target->multiprocessors));
+    return fmin(foreign, MOST_GATHERED_BYTES) * target->multiprocessors / target->memory_bandwidth;
+}
+
+double tb_weigh_one_core(double seconds, double on_one_core, const TbTarget *target) {
+    return seconds + ONE_CORE_WEIGHT * (on_one_core / target->multiprocessors - seconds);
+}
+
+/* Partial sums lie too far apart for the prefetcher of the kernel that reads them. */
+static double cpu_seconds(const Assigner *assigner, TbTaskWork work, double partial_bytes) {
+    const TbKernelPlan *kernel = assigner->kernel;
+    const TbTarget *target = assigner->target, one = tb_with_cores(*target, 1),
+                   largest = tb_with_cores(*target, MOST_TASKS);
+    double bytes = assigner->other_bytes + partial_bytes, gathering = gathering_seconds(kernel, partial_bytes, target);
+    double seconds = tb_weigh_one_core(tb_launch_seconds(kernel, work, bytes, target) + gathering,
+                                       tb_launch_seconds(kernel, work, bytes, &one), target);
+    seconds += LARGEST_CPU_WEIGHT * (tb_launch_seconds(kernel, work, 0, &largest) + gathering - seconds);
+    return seconds + partial_bytes / target->memory_bandwidth;
+}
+
+/* With the time that a later kernel takes to read the partial sums. */
 static double seconds_with(const Assigner *assigner, TbTaskWork work, int most) {
     const TbTarget *target = assigner->target;
     double partial_bytes = assign(assigner, most) * assigner->partial_bytes;
-    double seconds = tb_launch_seconds(assigner->kernel, work, assigner->other_bytes + partial_bytes, target);
-    double reading = tb_traffic_seconds(partial_bytes / target->ranks, target);
-    if (target->processor == TB_CPU) {
-        TbTarget largest = tb_with_cores(*target, MOST_TASKS);
-        seconds += LARGEST_CPU_WEIGHT * (tb_launch_seconds(assigner->kernel, work, 0, &largest) - seconds);
-        reading = partial_bytes / target->memory_bandwidth;
-    }
-    return tb_block_runs(assigner->kernel->block) * (seconds + reading);
+    double runs = tb_block_runs(assigner->kernel->block);
+    if (target->processor == TB_CPU) return runs * cpu_seconds(assigner, work, partial_bytes);
+    return runs * (tb_launch_seconds(assigner->kernel, work, assigner->other_bytes + partial_bytes, target) +
+                   tb_traffic_seconds(partial_bytes / target->ranks, target));
 }
 
 typedef TB_LIST(int) Counts;
@@ -90,6 +115,7 @@ static Counts task_counts(const Assigner *assigner) {
     TB_PUSH(counts, most);
     if (kernel->pause || kernel->block->entry != TB_ENTRY_TRAIN) return counts;
     int fewest = tb_larger(FEWEST_TASKS / assigner->target->members, 1);
+    if (assigner->target->processor == TB_CPU && assigner->partial_bytes >= LARGE_PARTIAL_BYTES) fewest = 1;
     for (int count = 4 * MOST_TASKS * ranks; count >= fewest * ranks; count /= 2)
         if (count < most && count < count_tiles(kernel, 1)) TB_PUSH(counts, count);
     return counts;

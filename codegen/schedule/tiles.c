@@ -49,7 +49,8 @@ static double packing_seconds(const TbLowering *lowering) {
     double weights = 0;
     for (int i = planner->trial->packs.count; i < planner->packs.count && target->processor == TB_CPU; i++)
         weights += tb_size(tb_arg(planner->packs.items[i].matmul, 1));
-    return tb_block_runs(lowering->block) * weights * CYCLES_A_WEIGHT / target->clock;
+    double seconds = tb_block_runs(lowering->block) * weights * CYCLES_A_WEIGHT / target->clock;
+    return tb_weigh_one_core(seconds, seconds, target);
 }
 
 /* The cheapest way to assign a tiling's tiles, with no words if there is none. It leaves the planner as it was. */

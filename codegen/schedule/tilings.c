@@ -81,6 +81,20 @@ static void add_rows(TbTilings *tilings, const TbLowering *survey) {
                 add_tiling(tilings, survey, (TbTiling){.lanes = lanes, .span = spans[i]});
 }
 
+/* Rows of one step keep nothing by step, so a CPU's tile may have as many of them as a chunk has steps. Each size
+ * divides the rows as evenly as whole vectors can. */
+static void add_many_rows(TbTilings *tilings, const TbLowering *survey) {
+    const TbTarget *target = &survey->planner->plan->target;
+    int rows = survey->domain->rows, last = target->most_rows;
+    if (target->scratchpad || survey->domain->steps > 1 || survey->block->entry != TB_ENTRY_TRAIN ||
+        calls_environment(survey) || tb_rows_together(survey) > 1 || tb_has_tapes(survey))
+        return;
+    for (int most = 2 * target->most_rows; most <= target->most_steps; most *= 2) {
+        int lanes = (int)tb_round_up(tb_ceil_div(rows, tb_ceil_div(rows, most)), target->lane_unit);
+        if (lanes > last) add_tiling(tilings, survey, (TbTiling){.lanes = last = lanes, .span = 1});
+    }
+}
+
 /* A segment's last chunk is padded. A GPU's chunks are powers of two, and a CPU's divide the steps as evenly as whole
  * vectors can. */
 static void add_segments(TbTilings *tilings, const TbLowering *survey) {
@@ -101,6 +115,7 @@ TbTilings tb_tilings(const TbLowering *survey) {
     TbTilings tilings = tb_fragment_tilings(survey);
     if (survey->slice_width) return tilings;
     add_rows(&tilings, survey);
+    add_many_rows(&tilings, survey);
     if (survey->planner->fuse && may_divide_time(survey) && !reduces_agents(survey) &&
         tb_can_run_along_time(survey, false))
         add_segments(&tilings, survey);
