@@ -16,8 +16,8 @@
 /* Workspaces start on pages of their own, so that no thread's prefetches pull in another's lines. */
 enum { PAGE_BYTES = 4096, HUGE_PAGE_BYTES = 2 << 20 };
 
-/* In FLOP and bytes together. A launch with less takes about as long as handing it to another core would. */
-static const double LEAST_SHARED_WORK = 1e5;
+/* In FLOP and bytes together. A launch with less takes about as long as moving its data to another core would. */
+static const double LEAST_SHARED_WORK = 1e6;
 
 typedef struct {
     TbDevice device;
@@ -208,6 +208,7 @@ static TbStatus launch_kernel(void *context, int index, TbLoops loops) {
     TB_TRY(tb_fetch_env_inputs(&cpu->device, launch->error));
     launch->loops = loops;
     double began = launch->run.seconds ? tb_now() : 0;
+    cpu->pace.launches++;
     bool alone = cpu->pace.alone && launch->run.entry == TB_ENTRY_TRAIN;
     if (kernel->host.steps)
         TB_TRY(tb_each_group(cpu->thread_pool,

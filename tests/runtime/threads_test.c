@@ -51,10 +51,11 @@ static void every_task_runs_once(void **state) {
 }
 
 /* The share of a second's iterations that ran alone, if they take so long each way. */
-static double share_alone(TbPace *pace, double *now, double shared, double alone) {
+static double share_alone(TbPace *pace, double *now, int launches, double shared, double alone) {
     int iterations = 0, lone = 0;
     for (double end = *now + 1; *now < end; iterations++) {
         tb_pace(pace, *now);
+        pace->launches += launches;
         lone += pace->alone;
         *now += pace->alone ? alone : shared;
     }
@@ -65,10 +66,18 @@ static void threads_are_used_while_they_pay(void **state) {
     (void)state;
     TbPace pace = {0};
     double now = 100;
-    assert_true(share_alone(&pace, &now, 1e-4, 2e-4) < 0.03);
-    assert_true(share_alone(&pace, &now, 2e-4, 1e-4) > 0.9);
-    assert_true(share_alone(&pace, &now, 5e-3, 1e-2) < 0.02);
-    assert_true(share_alone(&pace, &now, 5e-3, 1e-2) == 0);
+    assert_true(share_alone(&pace, &now, 10, 1e-4, 2e-4) < 0.03);
+    assert_true(share_alone(&pace, &now, 10, 2e-4, 1e-4) > 0.9);
+    assert_true(share_alone(&pace, &now, 10, 5e-3, 1e-2) < 0.1);
+    assert_true(share_alone(&pace, &now, 10, 5e-3, 1e-2) == 0);
+}
+
+/* A trial is then a whole iteration, and one that goes badly puts the next off for longer. */
+static void a_long_iteration_may_be_of_brief_launches(void **state) {
+    (void)state;
+    double now = 100;
+    assert_true(share_alone(&(TbPace){0}, &now, 2000, 2e-2, 1e-2) > 0.9);
+    assert_true(share_alone(&(TbPace){0}, &now, 2000, 5e-3, 5e-2) < 0.01);
 }
 
 static void meet(void *context, int task, int thread) {
@@ -131,9 +140,11 @@ static void the_tightest_cgroup_wins(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_task_runs_once), cmocka_unit_test(sleeping_threads_all_wake),
-        cmocka_unit_test(threads_are_used_while_they_pay), cmocka_unit_test(affinity_limits_the_threads),
-        cmocka_unit_test(the_tightest_cgroup_wins)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_task_runs_once),
+                                       cmocka_unit_test(sleeping_threads_all_wake),
+                                       cmocka_unit_test(threads_are_used_while_they_pay),
+                                       cmocka_unit_test(a_long_iteration_may_be_of_brief_launches),
+                                       cmocka_unit_test(affinity_limits_the_threads),
+                                       cmocka_unit_test(the_tightest_cgroup_wins)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
