@@ -15,17 +15,19 @@
     "function train() height:set(height + hp.rate + hp.drift + 0.01 * noise); metric('height', height) end\n"
 #define CLIMB CLIMB_WITH("sweep = { rate = Uniform(0, 1) }")
 
-/* The lines of trials.jsonl, in their order. */
-static inline json_t *records_of(const char *folder) {
+/* The records of a file of JSON lines, in their order. */
+static inline json_t *lines_of(const char *path) {
     static json_t *kept;
     json_t *records = json_array();
     json_array_append_new(kept = kept ? kept : json_array(), records);
-    const char *text = tb_test_read(tb_format("%s/trials.jsonl", folder));
+    const char *text = tb_test_read(path);
     for (const char *end = NULL; (end = strchr(text, '\n')); text = end + 1)
         assert_int_equal(json_array_append_new(records, json_loadb(text, (size_t)(end - text), 0, NULL)), 0);
     assert_string_equal(text, "");
     return records;
 }
+
+static inline json_t *records_of(const char *folder) { return lines_of(tb_format("%s/trials.jsonl", folder)); }
 
 #define EACH_RECORD(record, records)                                                                  \
     for (const json_t *(record) = NULL, *record##_all = (records); record##_all; record##_all = NULL) \
