@@ -11,10 +11,9 @@
 #include "base/toolchain.h"
 #include "objects.h"
 
-/* A module calls the binary's primitives and writes its tb_env_call, each by one step. It binds to its own copy of
+/* A module calls the binary's primitives with no stub between. It binds to its own copy of
  * whatever an environment did not make static. */
-static const char MODULE_FLAGS[] =
-    "-shared -fPIC -fno-plt -ftls-model=initial-exec -fno-semantic-interposition -Wl,-Bsymbolic -pipe";
+static const char MODULE_FLAGS[] = "-shared -fPIC -fno-plt -fno-semantic-interposition -Wl,-Bsymbolic -pipe";
 
 static const char PRELUDE[] = "#include <tabula/cpu/cpu.h>\n", OUTLINED[] = "\nTB_OUTLINED ";
 

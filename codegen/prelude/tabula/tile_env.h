@@ -13,6 +13,8 @@ typedef enum { TB_FAULT_NO_ACTION, TB_FAULT_OBSERVATION, TB_FAULT_REWARD, TB_FAU
 enum { TB_FAULT_SEAT_BIT = 2, TB_FAULT_STEP_BIT = 30 };
 #else
 #include <tabula/env_call.h>
+/* It is in the executable, so a module needs no call to find it. */
+extern _Thread_local TbEnvCall tb_env_call __attribute__((tls_model("initial-exec")));
 #endif
 
 /* A lane's seat, counted from the first agent of the tile's first environment. */

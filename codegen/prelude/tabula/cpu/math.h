@@ -25,16 +25,15 @@ enum { TB_FUSES = 1 };
 enum { TB_FUSES = 0 };
 #endif
 
-/* The coefficients go from the highest power down. */
-#define TB_POLYNOMIAL(x, ...) \
-    tb_polynomial(x, (const float[]){__VA_ARGS__}, sizeof((float[]){__VA_ARGS__}) / sizeof(float))
-
-TB_INLINE TbVec tb_polynomial(TbVec x, const float *coefficients, int count) {
-    TbVec sum = tb_splat(coefficients[0]);
-    TB_UNROLLED
-    for (int i = 1; i < count; i++) sum = tb_fma(sum, x, tb_splat(coefficients[i]));
-    return sum;
-}
+/* Three to six coefficients, from the highest power down. A loop over them would be unrolled anew at each use. */
+#define TB_POLYNOMIAL(x, first, ...) \
+    TB_SIXTH(__VA_ARGS__, TB_HORNER_5, TB_HORNER_4, TB_HORNER_3, TB_HORNER_2, , )(x, tb_splat(first), __VA_ARGS__)
+#define TB_SIXTH(a, b, c, d, e, sixth, ...) sixth
+#define TB_HORNER_1(x, sum, next) tb_fma(sum, x, tb_splat(next))
+#define TB_HORNER_2(x, sum, next, ...) TB_HORNER_1(x, TB_HORNER_1(x, sum, next), __VA_ARGS__)
+#define TB_HORNER_3(x, sum, next, ...) TB_HORNER_2(x, TB_HORNER_1(x, sum, next), __VA_ARGS__)
+#define TB_HORNER_4(x, sum, next, ...) TB_HORNER_3(x, TB_HORNER_1(x, sum, next), __VA_ARGS__)
+#define TB_HORNER_5(x, sum, next, ...) TB_HORNER_4(x, TB_HORNER_1(x, sum, next), __VA_ARGS__)
 
 /* It keeps a NaN. */
 TB_INLINE TbVec tb_within(TbVec x, float low, float high) { return tb_min(tb_splat(high), tb_max(tb_splat(low), x)); }

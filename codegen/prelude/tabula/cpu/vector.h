@@ -30,8 +30,9 @@ typedef float TbVec __attribute__((vector_size(4 * TB_LANES), aligned(4), may_al
 typedef int32_t TbMask __attribute__((vector_size(4 * TB_LANES)));
 typedef uint32_t TbBitsVec __attribute__((vector_size(4 * TB_LANES), aligned(4), may_alias));
 
-/* Subtracting zero keeps the sign of a zero, so it compiles to a plain broadcast. */
-TB_INLINE TbVec tb_splat(float x) { return x - (TbVec){0}; }
+/* The commonest operations are macros, since inlining thousands of calls would be a sixth of the compiler's time.
+ * Subtracting zero keeps the sign of a zero, so this one compiles to a plain broadcast. */
+#define tb_splat(x) ((TbVec)((float)(x) - (TbVec){0}))
 TB_INLINE float tb_first(TbVec v) { return v[0]; }
 
 TB_INLINE TbVec tb_count_from(int first) {
@@ -48,15 +49,15 @@ TB_INLINE TbVec tb_blend(TbMask mask, TbVec a, TbVec b) { return (TbVec)((mask &
 
 /* The minimum and maximum give their second argument if either is NaN. */
 #if defined(TB_X86)
-TB_INLINE TbVec tb_min(TbVec a, TbVec b) { return TB_X86_MIN(a, b); }
-TB_INLINE TbVec tb_max(TbVec a, TbVec b) { return TB_X86_MAX(a, b); }
+#define tb_min(a, b) ((TbVec)TB_X86_MIN(a, b))
+#define tb_max(a, b) ((TbVec)TB_X86_MAX(a, b))
 #else
 TB_INLINE TbVec tb_min(TbVec a, TbVec b) { return tb_blend(a < b, a, b); }
 TB_INLINE TbVec tb_max(TbVec a, TbVec b) { return tb_blend(a > b, a, b); }
 #endif
 
 #if defined(TB_X86)
-TB_INLINE TbVec tb_fma(TbVec a, TbVec b, TbVec c) { return TB_X86_FMA(a, b, c); }
+#define tb_fma(a, b, c) ((TbVec)TB_X86_FMA(a, b, c))
 TB_INLINE TbVec tb_sqrt(TbVec x) { return TB_X86_SQRT(x); }
 TB_INLINE TbVec tb_floor(TbVec x) { return TB_X86_FLOOR(x); }
 #elif defined(__aarch64__)
