@@ -12,7 +12,7 @@ TbMapCost tb_map_cost(TbMap map) {
         [TB_MAP_LE] = {0.6, 1, 0, 1, 1, false, false},    [TB_MAP_EQ] = {0.6, 1, 0, 1, 1, false, false},
         [TB_MAP_WHERE] = {1, 1.5, 0, 1, 1, false, false}, [TB_MAP_SQRT] = {4, 10, 1, 8, 8, true, true},
         [TB_MAP_EXP] = {6, 8, 1, 2, 8, true, false},      [TB_MAP_LOG] = {12, 22, 0, 22, 22, true, false},
-        [TB_MAP_SIN] = {200, 45, 0, 60, 60, true, true},  [TB_MAP_COS] = {200, 45, 0, 60, 60, true, true},
+        [TB_MAP_SIN] = {16, 45, 0, 60, 60, true, true},   [TB_MAP_COS] = {16, 45, 0, 60, 60, true, true},
         [TB_MAP_TANH] = {8, 16, 2, 1, 14, true, false},   [TB_MAP_SIGMOID] = {7, 4, 2, 3, 4, true, false},
         [TB_MAP_ERF] = {9, 24, 1, 6, 24, true, false},
     };

@@ -41,6 +41,7 @@ static void assert_drawn_alike(int first, TbSampler sampler, TbPart part) {
 /* Each draw differs from the one before in one number, so a strip that is remembered wrongly shows. */
 static void a_strip_has_the_rows_that_each_would_draw(void **state) {
     (void)state;
+    assert_drawn_alike(0, (TbSampler){NULL, 7, 3, 5, 2, 6, 20, 1, 1, tb_seating(1, 1, 0, 1, 1)}, (TbPart){5, 1, 0});
     TbSampler sampler = {NULL, 7, 3, 5, 2, 6, 840, 4, 2, tb_seating(3, 2, 0, 1, 1)};
     TbPart part = {5, 2, 0};
     TbSeating *seats = &sampler.seating;

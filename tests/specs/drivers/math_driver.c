@@ -34,6 +34,9 @@ static void check_unary(float x) {
     expect_relative("sqrt", x, tb_sqrt(lanes), sqrt(x));
     expect("erf", x, 0, tb_erf(lanes), erf(x), STATED);
     expect("floor", x, 0, tb_floor(lanes), floor(x), 0);
+    lanes[0] = 1e30f; /* which takes the slow way, and must not disturb the others */
+    expect("sin", x, 0, tb_sin(lanes), tb_exact_sinf(x), 0);
+    expect("cos", x, 0, tb_cos(tb_splat(x)), tb_exact_cosf(x), 0);
 }
 
 static void check_pow(float x, float y) {

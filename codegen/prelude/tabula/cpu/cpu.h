@@ -17,8 +17,8 @@
 /* A tile's lanes are a multiple of TB_WIDTH, which is a cache line. Its features are an odd number of lines apart, or
  * a strip of them would crowd into a few sets of the cache. */
 enum { TB_WIDTH = 16 };
-TB_INLINE int tb_pitch(int lanes) { return lanes | TB_WIDTH; }
-TB_INLINE int tb_cell(int lanes, int f, int r) { return f * tb_pitch(lanes) + r; }
+#define tb_pitch(lanes) ((lanes) | TB_WIDTH)
+#define tb_cell(lanes, f, r) ((f)*tb_pitch(lanes) + (r))
 
 #include <tabula/cpu/weight_grad.h>
 
@@ -35,7 +35,7 @@ TB_INLINE int tb_cell(int lanes, int f, int r) { return f * tb_pitch(lanes) + r;
 #define TB_TASK_MEMORY(shared_bytes, workspace_offset, workspace_bytes) \
     char *const shared = memory, *const workspace = shared + (shared_bytes)
 
-TB_INLINE void tb_barrier(void) {}
+#define tb_barrier() (void)0
 
 /* In a scan a vector's lanes are features. Those past the last feature repeat it. */
 #define TB_SCANS(f, features) \
@@ -124,7 +124,7 @@ TB_OUTLINED void tb_write(TbTile tile, float *array, float *in, int features, in
     TB_RUNS(r, 0, tile.valid) tb_copy_lanes(tile, in, array, TB_NONE, r, features, pitch, t, steps, false);
 }
 
-TB_INLINE void tb_permute_rows(TbTile tile, float *out, TbSampler sampler, TbPart part) {
+TB_OUTLINED void tb_permute_rows(TbTile tile, float *out, TbSampler sampler, TbPart part) {
     if (tile.along == TB_ALONG_TIME) {
         const float row =
             tb_drawn_strip(tile.first / TB_DRAWN_ROWS * TB_DRAWN_ROWS, sampler, part)[tile.first % TB_DRAWN_ROWS];

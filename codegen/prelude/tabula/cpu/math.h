@@ -98,8 +98,30 @@ TB_INLINE TbVec tb_pow(TbVec x, TbVec y) {
 }
 
 TB_OUTLINED TbVec tb_fmod(TbVec x, TbVec y) { TB_BY_LANE(tb_exact_fmodf(x[i], y[i])); }
-TB_OUTLINED TbVec tb_sin(TbVec x) { TB_BY_LANE(tb_exact_sinf(x[i])); }
-TB_OUTLINED TbVec tb_cos(TbVec x) { TB_BY_LANE(tb_exact_cosf(x[i])); }
+
+/* The sine of x plus so many quarter turns, by the steps of tb_exact_sincosf, and so with its bits. A huge angle takes
+ * that itself, as all do where tb_fma rounds twice. */
+TB_INLINE TbVec tb_turned_sine(TbVec x, int turned) {
+    const float rounder = 12582912;
+    const TbVec rounded = x * 0.636619772f + rounder, quarters = rounded - rounder;
+    TbVec angle = tb_fnma(quarters, tb_splat(-4.37113883e-8f), tb_fnma(quarters, tb_splat(1.57079633f), x));
+    angle = tb_fnma(quarters, tb_splat(-1.71512451e-15f), angle);
+    const TbVec square = angle * angle;
+    const TbVec odd = TB_POLYNOMIAL(square, 1.0 / 362880, -1.0 / 5040, 1.0 / 120, -1.0 / 6) * square;
+    const TbVec even = TB_POLYNOMIAL(square, -1.0 / 3628800, 1.0 / 40320, -1.0 / 720, 1.0 / 24, -0.5, 1);
+    const TbBitsVec quadrant = (TbBitsVec)rounded + turned;
+    const TbVec size = tb_blend((quadrant & 1) != 0, even, tb_blend(x == 0, x, tb_fma(odd, angle, angle)));
+    TbVec result = (TbVec)((TbBitsVec)size ^ (quadrant & 2) << 30);
+    const TbMask huge = ~(tb_abs(x) <= 131072);
+    int any = !TB_FUSES;
+    for (int i = 0; i < TB_LANES; i++) any |= huge[i];
+    for (int i = 0; any && i < TB_LANES; i++)
+        if (huge[i] || !TB_FUSES) result[i] = turned ? tb_exact_cosf(x[i]) : tb_exact_sinf(x[i]);
+    return result;
+}
+
+TB_OUTLINED TbVec tb_sin(TbVec x) { return tb_turned_sine(x, 0); }
+TB_OUTLINED TbVec tb_cos(TbVec x) { return tb_turned_sine(x, 1); }
 
 /* tb_random_lane in every lane. Each word of tb_philox is the low half of 64 bits: the even lanes', then the odd. */
 TB_OUTLINED TbVec tb_random(uint64_t seed, uint32_t stream, uint64_t start, TbVec t, TbVec row, TbVec element) {

@@ -74,7 +74,14 @@ TB_INLINE const float *tb_drawn_strip(int first, TbSampler sampler, TbPart part)
     if (!differs) return strip->rows;
     TB_UNROLLED
     for (int i = 0; i < TB_STRIP_KEY_WORDS; i++) strip->key[i] = key[i];
-    tb_draw_strip(strip->rows, first, sampler, part);
+    if (part.count == 1 && sampler.slots == 1 && sampler.filled == 1 && seats.agents == 1) {
+        /* The usual case, whose constants spare most of the divisions. */
+        sampler.slots = sampler.filled = 1;
+        sampler.seating = tb_seating(1, 1, 0, 1, 1);
+        tb_draw_strip(strip->rows, first, sampler, (TbPart){1, 1, 0});
+    } else {
+        tb_draw_strip(strip->rows, first, sampler, part);
+    }
     return strip->rows;
 }
 
