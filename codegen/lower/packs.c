@@ -6,11 +6,13 @@ enum { PANEL = 16 };
 
 int tb_padded_slices(int size, int slice_width) { return size / slice_width * (int)tb_round_up(slice_width, PANEL); }
 
-/* Where several kernels multiply, weights are packed as soon as they are known, so that one launch serves them all. */
+/* Where several kernels multiply, weights are packed as soon as they are known, so that one launch serves them all.
+ * So are a population's: packs that begin a loop are written by its update, which saves reading every weight again. */
 static int packing_stage(const TbLowering *lowering, const TbNode *matmul) {
     const TbNode *weights = tb_arg(matmul, 1);
     TbCuts cuts = lowering->planner->cuts[lowering->block->id];
-    if (cuts == TB_CUTS_WHOLE || cuts == TB_CUTS_GRADIENTS) return lowering->stage - 1;
+    bool has_one_kernel = cuts == TB_CUTS_WHOLE || cuts == TB_CUTS_GRADIENTS;
+    if (has_one_kernel && lowering->planner->plan->target.members == 1) return lowering->stage - 1;
     if (weights->op == TB_OP_LOAD || weights->block != lowering->block) return 0;
     return tb_ready_stage(lowering->planner, weights);
 }

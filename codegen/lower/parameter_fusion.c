@@ -63,6 +63,26 @@ static TbBuffer *new_scalar(const TbBuffer *like) {
     return scalar;
 }
 
+/* ---- Sums of one part ---- */
+
+TbSteps tb_read_lone_parts(TbSteps steps) {
+    TbDict operands = {0}, parts = {0}; /* the latter by the sum that each stands for */
+    TB_EACH(step, steps)
+        for (int i = 0; i < TB_COUNT(step->in); i++) tb_set_add(&operands, step->in[i]);
+    TbSteps kept = {0};
+    TB_EACH(step, steps) {
+        TB_EACH(expr, step->exprs) expr->buffer = renamed(&parts, expr->buffer);
+        bool copies = step->kind == TB_STEP_COMBINE && tb_combines_rows(step) && step->in[0]->shape[0] == 1;
+        if (!copies || !step->out->transient || tb_set_has(&operands, step->out)) {
+            TB_PUSH(kept, step);
+            continue;
+        }
+        step->in[0]->features = step->out->features; /* which was the distance to a second part */
+        *TB_AT(parts, TbBuffer *, step->out) = step->in[0];
+    }
+    return kept;
+}
+
 /* ---- Scalars ---- */
 
 static bool writes(const TbStep *step, const TbBuffer *buffer) {

@@ -12,6 +12,7 @@ TbSteps tb_lower_parameters(TbPlanner *planner, const TbBlock *block, int stage)
 /* parameter_fusion.c, for a GPU */
 TbSteps tb_copy_steps(TbSteps steps);            /* with buffers of their own for what no other stage reads */
 TbSteps tb_fuse_steps(TbSteps steps, bool fuse); /* it changes them, so give it a copy */
+TbSteps tb_read_lone_parts(TbSteps steps);       /* likewise: loops read a sum of one task where that left it */
 TbStep *tb_copying_loop(const TbNode *node, TbBuffer *from, TbBuffer *to);
 bool tb_is_aligned(const TbStep *first, const TbStep *second); /* whether each element waits only for its own */
 

@@ -123,9 +123,7 @@ static Candidate build(Stage *stage, const bool *spread) {
         if (!step->part_terms) step->piece = spread[step_at] ? gpu_piece(step, target) : step->size;
         loads[step_at] = load_of(step, stage->cycles[step_at]);
     }
-    /* Members that fill the card gain nothing from running their own jobs side by side. */
-    double launch_cycles = tb_own_multiprocessors(target) > 1 ? target->launch_seconds * target->clock : INFINITY;
-    TbKernelPlans kernels = tb_form_jobs(target, steps, stage->order, loads, launch_cycles);
+    TbKernelPlans kernels = tb_form_jobs(target, steps, stage->order, loads, target->launch_seconds * target->clock);
     tb_fit_kernels(&stage->fitter, kernels, cut_totals(kernels));
     Candidate apart = timed(kernels, target);
     if (kernels.count <= 2 || !stage->fitter.fuse) return apart;
@@ -162,7 +160,9 @@ static int *find_chains(const Stage *stage) {
 static Stage prepare(const TbPlanner *planner, TbSteps steps) {
     enum { FEW_FLOPS = 2 * TB_JOB_THREADS * TB_WARP };
     const TbTarget *target = &planner->plan->target;
-    steps = tb_fuse_steps(tb_copy_steps(steps), planner->fuse);
+    steps = tb_copy_steps(steps);
+    if (planner->fuse && target->members > 1) steps = tb_read_lone_parts(steps);
+    steps = tb_fuse_steps(steps, planner->fuse);
     tb_lay_out_matrices(steps, target);
     Stage stage = {{target, planner->fuse, {0}},
                    steps,

@@ -139,6 +139,8 @@ static void a_bad_file_is_refused_with_its_cause(void **state) {
         {"{\n\"prefer\": \"axis=time\",\n}", "plan.json:3:"},
         {"{\"format\": 2}", "it has format 2"},
         {"{\"prefer\": \"\", \"ranks\": 1}", "no other key"},
+        {"{\"members\": 0}", "a whole number from 1 to 4096"},
+        {"{\"members\": 2.5}", "a whole number from 1 to 4096"},
         {"{\"prefer\": 3}", "must be a string"},
         {"{\"prefer\": \"lane=16\"}", "did you mean 'lanes'"},
         {"{\"prefer\": \"axis=steps\"}", "axis takes rows|time"},

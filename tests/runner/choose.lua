@@ -31,7 +31,7 @@ local NEAREST = {
   ["codegen/prelude/tabula/cuda"] = "compiler/registers compiler/gradient_tiles specs/ppo compiler/maps",
   ["codegen/prelude/tabula/env"] = "envs/header envs/wrapped envs/large hosted/lifetime hosted/env_check",
   ["codegen/report"] = "tests/report/",
-  ["codegen/schedule"] = "compiler/generated compiler/cpu_plan compiler/schedule command/tune",
+  ["codegen/schedule"] = "compiler/generated compiler/cpu_plan compiler/schedule command/tune sweep/shared_gpu",
   ["codegen/sweep"] = "tests/sweep/",
   ["codegen/target"] = "compiler/generated compiler/cpu_plan compiler/gradient_tiles command/machines",
   ["runtime"] = "tests/runtime/ layout/",
@@ -39,7 +39,7 @@ local NEAREST = {
   ["runtime/commands"] = "runtime/binary runtime/progress runtime/profile command/usage compiler/gradient_probe "
     .. "ranks/launch runtime/brief command/conditions",
   ["runtime/device"] = "runtime/driver runtime/session runtime/cache runtime/profile runtime/failed_rank "
-    .. "command/doctor hosted/lifetime runtime/brief",
+    .. "command/doctor hosted/lifetime runtime/brief runtime/grid",
   ["runtime/envs"] = "hosted/lifetime hosted/env_check hosted/crash command/gif specs/faults",
   ["runtime/envs/gym"] = "interop/gym_backend interop/spaces interop/wrappers",
   ["runtime/formats"] = "runtime/checkpoint runtime/reader_fuzz runtime/logs runtime/recording interop/tensorboard "

@@ -51,13 +51,16 @@ static int fewest_rows(const TbLowering *survey) {
     return rows % TB_MMA_ROWS;
 }
 
-/* A warp has one or two tiles of the widest layer, unless there are more than that for all the warps. */
+/* A warp has one or two tiles of the widest layer, unless there are more than that for all the warps. A
+ * population fills the card with blocks, so each may have fewer warps, which repeat less of each other's work. */
 static void add_blocks(TbTilings *tilings, const TbLowering *survey, int chunk, bool along_time) {
     int tiles = (int)tb_ceil_div(widest_product(survey), TB_MMA_COLUMNS);
+    bool is_population = survey->planner->plan->target.members > 1;
+    int most_tiles = is_population ? MOST_WIDTH : 2, fewest_warps = tiles && !is_population ? WARPS / 2 : 1;
     for (int down = WARPS; down >= 1; down /= 2) {
         if (down > 1 && down >= 2 * tiles) continue;
-        if (down < WARPS && 2 * down < tiles) continue;
-        for (int warps = WARPS; warps >= tb_larger(down, WARPS / (tiles ? 2 : WARPS)); warps /= 2) {
+        if (down < WARPS && most_tiles * down < tiles) continue;
+        for (int warps = WARPS; warps >= tb_larger(down, fewest_warps); warps /= 2) {
             int groups = warps / down, lanes = groups * chunk;
             if (lanes > (along_time ? WIDEST_TILE : TB_WARP * warps)) continue;
             TbTiling tiling = {.lanes = lanes, .along_time = along_time, .resident = true};
