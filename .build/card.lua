@@ -8,6 +8,7 @@ local USAGE = "usage: ./build.lua card [-o DIR] [--seconds N] [key=value...]"
 local USUAL_SECONDS, CARTPOLE_GOAL = 460, 475
 local AT_ONCE = math.max(2, math.min(8, shell.cores // 2))
 local REFERENCE = shell.split("envs=4096 horizon=64 hidden=64 layers=2 minibatch=65536 minibatches=5")
+local POPULATION, MEMBERS = "tests/bench/small_ppo.lua", 2048
 local BENCHMARKS = { "reference", "breakout", "wide", "lstm", "conv" }
 
 -- Small runs that have every kind of kernel between them: a name, what is built, and how it is run.
@@ -187,6 +188,27 @@ end
 
 ---@param visit Visit
 ---@param deadline integer
+local function population(visit, deadline)
+  local out = visit.scratch .. "/population"
+  local train = tabula(visit, "train", POPULATION, "--seeds", "1-" .. MEMBERS, "--out", out)
+  local trained = { name = "population train", words = train, optional = true }
+  function trained.judge(log)
+    local failed = number_in(log, "failed")
+    return ("%g seeds failed; mean return %s"):format(failed, shown(number_in(log, "mean"), 1)), failed > 0
+  end
+  visit.book:run({ trained }, 1, deadline)
+  if not trained.log then return end
+  local explain = tabula(visit, "explain", POPULATION, "--plan", out .. "/seed-1/plan.json", "--arch",
+    visit.arch or "sm_90")
+  local explained = { name = "population explain", words = explain }
+  visit.book:run({ explained }, 1, deadline + visit.grace)
+  visit.book:add_section(("## %d seeds of %s\n\nTimed, with the host's work: %s million steps a second. "
+    .. "Estimated, without: %s million.\n"):format(MEMBERS, POPULATION, shown(number_in(trained.log, "sps"), 1e-6),
+    shown(number_in(explained.log, "estimated_sps"), 1e-6)))
+end
+
+---@param visit Visit
+---@param deadline integer
 local function benchmark(visit, deadline)
   local python = shell.output("command -v python3")
   if python == "" then return visit.book:record("bench", "absent", 0, "it needs python3") end
@@ -200,8 +222,9 @@ local STEPS = {
   { cartpole, 0.17 },
   { tests, 0.38 },
   { sanitize, 0.52 },
-  { function(visit, deadline) time_plan(visit, deadline, "planned", {}) end, 0.6 },
-  { tune, 0.87 },
+  { function(visit, deadline) time_plan(visit, deadline, "planned", {}) end, 0.58 },
+  { tune, 0.79 },
+  { population, 0.9 },
   { benchmark, 1 },
 }
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from estimates import SHIPPED, planner_against_sass, targets
+from estimates import SHIPPED, planner_against_sass, population, targets
 from off_policy import replay_draws, replay_memory, sac_large, sac_simulated, sac_small
 from populations import one_seed
 from published import compare
@@ -281,6 +281,7 @@ def shape(bench: Bench, label: str, words: tuple[str, ...]) -> None:
 def simulated(bench: Bench) -> None:
     if has_simulator(bench, "simulated"):
         bench.report.sections.append(targets(bench.tabula.shell))
+        bench.report.sections.append(population(bench.tabula.shell))
 
 
 def graph_nodes(bench: Bench) -> None:

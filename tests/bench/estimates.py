@@ -1,5 +1,6 @@
 """Tables of the timing model's figures: against the targets for a GPU, and against the planner's quick model."""
 
+from populations import SMALL_PPO
 from report import count, table, times
 from timing.iteration import Iteration, Options, estimate_iteration
 from trainers import ROOT, YARDSTICK, Shell, say
@@ -16,6 +17,7 @@ from workloads import (
     yardstick_flops,
 )
 
+MEMBERS = 2048
 HOSTED = ("gym.lua", "gym_sac.lua", "puffer.lua")  # their time is the host's
 SPECS = (path for folder in ("specs", "specs/agents") for path in (ROOT / folder).glob("*.lua"))
 SHIPPED = sorted(str(path.relative_to(ROOT)) for path in SPECS if path.name not in HOSTED)
@@ -68,6 +70,30 @@ def targets(shell: Shell) -> str:
         ratio = own / CUSTOM_FLOPS / (other / yardstick_flops(64, by_tabula=True))
         rows.append([f"custom.lua over the yardstick: {kind} instructions a matmul FLOP", times(ratio), "1.3x"])
     return table(["Breakout at the reference shape, on sm_90 in bf16", "Simulated", "Target"], rows)
+
+
+def population_words(shell: Shell) -> list[str]:
+    """With the plan that `train --seeds` makes for so many."""
+    plan = shell.new_folder() / "plan.json"
+    plan.write_text(f'{{"members": {MEMBERS}}}')
+    return [SMALL_PPO, "--plan", str(plan)]
+
+
+def population(shell: Shell) -> str:
+    together, alone = estimated(shell, *population_words(shell)), estimated(shell, SMALL_PPO)
+    columns = [
+        [
+            str(found.explained["graph_nodes"]),
+            f"{found.per_step('sass_instructions'):,.0f}",
+            f"{found.per_step('dram_bytes'):,.0f}",
+            str(sum(row["spill_bytes"] for row in found.rows)),
+            count(found.steps_per_second),
+        ]
+        for found in (alone, together)
+    ]
+    labels = ("Graph nodes", "SASS a step", "DRAM bytes a step", "Bytes spilled", "Estimated steps a second")
+    rows = [list(row) for row in zip(labels, *columns, ("Those of one", "", "", "0", "100M"))]
+    return table(["small_ppo.lua on sm_90 in bf16, simulated", "One seed", f"{MEMBERS:,} seeds", "Target"], rows)
 
 
 def worst_kernel(found: Iteration) -> str:

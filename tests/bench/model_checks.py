@@ -1,11 +1,13 @@
 """Checks the timing model's own workings. timing_test.c runs it, with the name of one check."""
 
+import math
 import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from estimates import MEMBERS, population_words
 from published import SOURCE
 from timing.cards import CARDS, NODE_SECONDS
 from timing.direct import Call, Program, compile_cuda
@@ -92,6 +94,16 @@ def a_spec_is_estimated(shell: Shell, _nvrtc: Path) -> None:
         near(sampled.total(key), whole.total(key), 0.1)
 
 
+def a_population_pays_for_every_member(shell: Shell, _nvrtc: Path) -> None:
+    """Each of 16 updates reads and writes every member's weights and both their moments, which no cache holds."""
+    found = estimate_iteration(shell, population_words(shell), Options())
+    weights = sum(math.prod(buffer["shape"]) for buffer in found.explained["buffers"] if buffer["parameter"])
+    assert found.total("dram_bytes") > MEMBERS * 16 * 6 * 4 * weights
+    assert found.total("seconds") > found.total("dram_bytes") / CARD.bandwidth
+    assert all(row["blocks"] % MEMBERS == 0 and row["spill_bytes"] == 0 for row in found.rows)
+    assert found.steps_per_second > 100e6
+
+
 CHECKS: tuple[Callable[[Shell, Path], None], ...] = (
     line_info_changes_no_code,
     unrolled_loops_keep_their_counts,
@@ -100,6 +112,7 @@ CHECKS: tuple[Callable[[Shell, Path], None], ...] = (
     blocks_that_wait_come_after,
     a_prefetch_hides_the_latency_of_dram,
     a_spec_is_estimated,
+    a_population_pays_for_every_member,
 )
 
 if __name__ == "__main__":

@@ -35,6 +35,7 @@ int main(void) {
                                        CHECK(check, "blocks_that_wait_come_after"),
                                        CHECK(check, "a_prefetch_hides_the_latency_of_dram"),
                                        CHECK(slow_check, "a_spec_is_estimated"),
+                                       CHECK(slow_check, "a_population_pays_for_every_member"),
                                        cmocka_unit_test(published_times_are_met_within_a_third)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -48,9 +48,9 @@ static void with_a_dead_card_every_step_is_tried_in_time_and_recorded(void **sta
                                 with_program("nvidia-smi", "exec sleep infinity"), copy(), out);
     tb_assert_status(run, 1);
     const char *summary = tb_test_read(tb_format("%s/summary.md", out)), *at = summary;
-    static const char *const steps[] = {"| doctor | FAILED",   "| cartpole train | FAILED",
-                                        "| test specs/ppo | ", "| planned profile | FAILED",
-                                        "| tune | FAILED",     "| bench | "};
+    static const char *const steps[] = {
+        "| doctor | FAILED", "| cartpole train | FAILED", "| test specs/ppo | ", "| planned profile | FAILED",
+        "| tune | FAILED",   "| population train | ",     "| bench | "};
     for (int i = 0; i < TB_COUNT(steps); i++) {
         tb_assert_contains(at, steps[i]);
         at = strstr(at, steps[i]);

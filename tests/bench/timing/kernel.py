@@ -102,8 +102,10 @@ def play_stage(stage: Launch, machine: Multiprocessor, card: Card, resident: int
     trials = [machine.play([sample], 1) for sample in kinds if share == 1 or len(kinds) > 1]
     if share > 1:
         count = min(share, PLAYED_WAVES * resident)
-        played = machine.play(spread(stage, count), resident)
-        trials.append(replace(played, cycles=played.cycles * share / count))
+        each = min(count, max(stage.blocks // stage.members, 1))
+        blocks = spread(stage, each) * -(-count // each)
+        played = machine.play(blocks, resident)
+        trials.append(replace(played, cycles=played.cycles * share / len(blocks)))
     return max(trials, key=lambda played: played.cycles)
 
 

@@ -46,6 +46,7 @@ class Launch:
     shared_bytes: int
     stretches: list[int]
     samples: list[Sample]
+    members: int = 1  # that have the same blocks in turn
 
     def stretch_of(self, line: int) -> int:
         return self.stretches[bisect_right(self.stretches, line) - 1]
@@ -66,8 +67,10 @@ def as_population(launch: Launch, tasks: int, pitch: int, members: int) -> Launc
     for sample in launch.samples:
         shift = sample.number // tasks * pitch
         accesses = [access._replace(low=access.low - shift, high=access.high - shift) for access in sample.accesses]
-        samples.append(replace(sample, accesses=accesses, weight=sample.weight * tasks * members / launch.blocks))
-    return replace(launch, blocks=tasks * members, samples=samples)
+        weight = sample.weight * tasks * members / launch.blocks
+        samples.append(replace(sample, number=sample.number % tasks, accesses=accesses, weight=weight))
+    samples.sort(key=lambda sample: sample.number)
+    return replace(launch, blocks=tasks * members, samples=samples, members=members)
 
 
 def read_launch(path: Path) -> Launch:
