@@ -10,7 +10,9 @@ enum {
     RANDOM_CYCLES = 22,
     SAMPLER_CYCLES = 950, /* for one row of a minibatch, or a strip of rows that are permuted */
     CALL_CYCLES = 20,
-    TAP_CYCLES = 4, /* with which a product over windows begins a tap */
+    STEP_CYCLES = 25,    /* that any step waits for the results of the one before */
+    BLOCKS_CYCLES = 100, /* with which a product in register blocks begins and ends */
+    TAP_CYCLES = 4,      /* with which a product over windows begins a tap */
 };
 
 typedef struct {
@@ -67,11 +69,11 @@ static double multiply_cycles(Site site) {
     return site.target->fp32_cycles * 1.08 / (site.target->precision == TB_PRECISION_BF16 ? 2 : 1);
 }
 
-/* The lanes that are not padding, on average. A row-major step takes only those. */
+/* The lanes that are not padding. A row-major step takes only those. */
 static double valid_lanes(Site site) {
     const TbKernelPlan *kernel = site.kernel;
     if (kernel->along_time) return (double)kernel->lanes * kernel->span / tb_padded_span(kernel);
-    return kernel->domain->rows / tb_pieces(kernel->domain->rows, kernel->rows);
+    return fmin(kernel->rows, kernel->domain->rows);
 }
 
 /* Too few outputs leave each sum waiting for its last term. */
@@ -116,7 +118,7 @@ static double matmul_products(Site site) {
     double rows = valid_lanes(site), vectors = (double)node->k / site.target->lanes;
     if (tb_is_row_major(step->out))
         return node->k * block_cycles(site, rows, (double)node->n / STRIP) + rows * node->n * 2.5 / STRIP +
-               2 * CALL_CYCLES;
+               BLOCKS_CYCLES;
     if (tb_is_row_major(step->in[0]) && step->unpacked && node->transposed[1] && node->n <= TB_FEW_OUTPUTS)
         return (double)tb_round_up((int64_t)rows, 4) * node->n * (0.7 * vectors + 2) + CALL_CYCLES;
     double strip = node->k * outputs_cycles(site, node->n) + 2.5 * node->n + CALL_CYCLES;
@@ -155,7 +157,8 @@ static double weight_grad_cycles(Site site) {
     double adding = (swapped ? 2 * lanes : 2) + fetch_cycles(site, site.weights.summed);
     double transposing =
         tb_is_row_major(site.step->in[!swapped]) ? 0 : slabs * kernel->lanes * strips * 2 * STRIP / lanes;
-    return terms * block_cycles(site, outputs, strips) + transposing + operands + passes * cells * adding;
+    return terms * block_cycles(site, outputs, strips) + transposing + operands +
+           passes * (cells * adding + BLOCKS_CYCLES);
 }
 
 /* Rows of an array are transposed into lanes four features at a time, and the rest one float at a time. */
@@ -215,6 +218,7 @@ static double step_cycles(Site site) {
 TbWork tb_core_work(const TbKernelPlan *kernel, TbSteps level, const TbTarget *target, TbWeightBytes weights) {
     TbWork work = {0};
     TB_EACH(step, level)
-        work.cycles += step_cycles((Site){kernel, target, step, (double)kernel->lanes / target->lanes, weights});
+        work.cycles +=
+            STEP_CYCLES + step_cycles((Site){kernel, target, step, (double)kernel->lanes / target->lanes, weights});
     return work;
 }

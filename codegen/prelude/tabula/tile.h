@@ -25,7 +25,7 @@
  *            <tabula/picks.h> builds on these for indexed reads along an axis, with rows and without
  *            tb_lookup(tile, out, indices, table, m, k, n)      [m][n][lanes] = the rows of [k][n] at [m][lanes]
  *            tb_scatter_add(tile, part, begun, indices, in, m, k, n, steps)   rows [steps][k][lanes] of [m][n] += `in`
- *            tb_batch_reduce(tile, part, in, features, how)     over the valid lanes in order, into the task's part
+ *            tb_batch_reduce(tile, part, in, features, how)     over the valid lanes, into the task's part
  *            tb_read_past(tile, tape, array, sample_indices, steps, features, pitch, tape_pitch)   one row, transposed
  *            tb_prefix_sum(tile, out, in, m, k, n, reversed)    along the k of [m][k][n][lanes]
  *            <tabula/agents.h> has the reductions over an environment's agents

@@ -11,7 +11,9 @@ enum {
     TB_BLOCK_STRIPS = TB_LANES == 16 ? 3 * TB_TALL : TB_TALL, /* of sums that registers can hold */
 };
 
-/* out[i * out_row + s * TB_WIDTH + j] = the sum over slabs and their `depth` words of
+/* It goes by its address. A copy would read with whole vectors what was just written a word at a time, and wait.
+ *
+ * out[i * out_row + s * TB_WIDTH + j] = the sum over slabs and their `depth` words of
  * a[i * a_row + slab * a_slab + word * a_word] times b[s * b_strip + slab * b_slab + word * b_word + j]. */
 typedef struct {
     float *out;
@@ -31,12 +33,13 @@ TB_INLINE float *tb_next_row(float *row, ptrdiff_t stride) {
     return row + stride;
 }
 
-/* `count` blocks, each below the one before. */
-TB_INLINE void tb_blocks(const TbProduct *p, int rows, int strips, int count) {
+/* `count` blocks, each below the one before, from that row and strip on. */
+TB_INLINE void tb_blocks(const TbProduct *p, int first_row, int first_strip, int rows, int strips, int count) {
     const ptrdiff_t a_row = p->a_row, a_word = p->a_word, b_strip = p->b_strip, b_word = p->b_word,
-                    soon_word = p->soon_word;
-    const float *first_a = p->a, *first_soon = p->soon;
-    for (float *out = p->out; count > 0; count--) {
+                    soon_word = p->soon ? p->soon_word : b_word;
+    const float *first_a = p->a + first_row * a_row, *first_b = p->b + first_strip * b_strip;
+    const float *first_soon = p->soon ? p->soon : first_b + strips * b_strip;
+    for (float *out = p->out + first_row * p->out_row + first_strip * TB_WIDTH; count > 0; count--) {
         const ptrdiff_t out_row = p->out_row;
         TbVec sums[TB_TALL][TB_BROAD * TB_VECTORS];
         TB_EACH(i, rows)
@@ -49,7 +52,7 @@ TB_INLINE void tb_blocks(const TbProduct *p, int rows, int strips, int count) {
         const float *soon = first_soon;
         int slab = 0;
         do {
-            const float *a = first_a + slab * p->a_slab, *b = p->b + slab * p->b_slab, *end = b + p->depth * b_word;
+            const float *a = first_a + slab * p->a_slab, *b = first_b + slab * p->b_slab, *end = b + p->depth * b_word;
             do {
                 TbVec columns[TB_BROAD * TB_VECTORS];
                 if (rows == TB_TALL) __builtin_prefetch(soon += soon_word, 0, 2);
@@ -77,15 +80,15 @@ TB_INLINE void tb_blocks(const TbProduct *p, int rows, int strips, int count) {
         }
         out = row;
         first_a += rows * a_row;
-        first_soon += p->soon_block;
+        first_soon += p->soon ? p->soon_block : b_strip;
     }
 }
 
 /* The same with constant sizes, so that the sums stay in registers. */
-TB_OUTLINED void tb_sized_blocks(const TbProduct *product, int rows, int strips, int count) {
+TB_OUTLINED void tb_sized_blocks(const TbProduct *product, int row, int strip, int rows, int strips, int count) {
 #define TB_SIZE(tall, broad)                                                                             \
     if ((tall) <= TB_TALL && (tall) * (broad) <= TB_BLOCK_STRIPS && rows == (tall) && strips == (broad)) \
-        return tb_blocks(product, tall, broad, count);
+        return tb_blocks(product, row, strip, tall, broad, count);
 #define TB_SIZES(tall) TB_SIZE(tall, 1) TB_SIZE(tall, 2) TB_SIZE(tall, 3) TB_SIZE(tall, 4)
     TB_SIZES(TB_TALL)
     if (TB_TALL > 4) {
@@ -109,14 +112,10 @@ TB_INLINE int tb_block_strips(int left, int rows) {
 TB_OUTLINED void tb_multiply_blocks(const TbProduct *whole, int rows, int strips) {
     for (int strip = 0, broad; strip < strips; strip += broad) {
         broad = tb_block_strips(strips - strip, tb_block_rows(rows));
-        for (int row = 0, tall; row < rows; row += (rows - row) / tall * tall) {
+        for (int row = 0, tall, count; row < rows; row += count * tall) {
             tall = tb_block_rows(rows - row);
-            TbProduct p = *whole;
-            p.out += row * p.out_row + strip * TB_WIDTH;
-            p.a += row * p.a_row;
-            p.b += strip * p.b_strip;
-            if (!p.soon) p.soon = p.b + broad * p.b_strip, p.soon_word = p.b_word, p.soon_block = p.b_strip;
-            tb_sized_blocks(&p, tall, broad, (rows - row) / tall);
+            count = tall == TB_TALL ? (rows - row) / TB_TALL : 1;
+            tb_sized_blocks(whole, row, strip, tall, broad, count);
         }
     }
 }

@@ -115,6 +115,9 @@ TB_OUTLINED void tb_read(TbTile tile, float *out, float *array, const float *sam
         int whole = tile.valid / TB_LANES * TB_LANES;
         TB_RUNS(r, 0, whole) TB_RUN(out, r) = TB_RUN(row, r);
         TB_ELEMENTS(r, whole, tile.lanes) out[r] = r < tile.valid ? row[r] : 0;
+    } else if (tile.along == TB_ALONG_TIME && features < 4) {
+        TB_ELEMENTS(f, 0, features)
+        TB_ELEMENTS(r, 0, tile.lanes) out[tb_cell(tile.lanes, f, r)] = r < tile.valid ? row[r * pitch + f] : 0;
     } else {
         TB_RUNS(r, 0, tile.lanes) tb_copy_lanes(tile, out, array, sample_indices, r, features, pitch, t, steps, true);
     }
@@ -162,8 +165,24 @@ TB_INLINE TbTile tb_strip_of(TbTile tile) {
     return tile;
 }
 
-/* A vector takes a feature in each of its lanes, so that it sums in the order that one number would. */
+/* Of whole strips, as four sums side by side. */
+TB_INLINE float tb_sum_strips(const float *cells, int count) {
+    typedef float Quad __attribute__((vector_size(16), aligned(4), may_alias));
+    Quad total = {0};
+    for (const Quad *quads = (const Quad *)cells; quads < (const Quad *)(cells + count); quads += TB_WIDTH / 4)
+        total += (quads[0] + quads[1]) + (quads[2] + quads[3]);
+    return (total[0] + total[1]) + (total[2] + total[3]);
+}
+
+/* No order of its sums depends on the width of a vector. A tile that ends within a strip is taken a lane at a time. */
 TB_OUTLINED void tb_batch_reduce(TbTile tile, float *part, const float *in, int features, TbReduction how) {
+    if (how == TB_SUM && tile.valid % TB_WIDTH == 0) {
+        TB_ELEMENTS(f, 0, features) {
+            const float total = tb_sum_strips(in + tb_cell(tile.lanes, f, 0), tile.valid);
+            part[f] = tile.opens_task ? total : part[f] + total;
+        }
+        return;
+    }
     const int whole = features / TB_LANES * TB_LANES;
     TB_RUNS(f, 0, whole) {
         TbVec total = {0}, quad[4];

@@ -35,14 +35,16 @@ TB_OUTLINED void tb_permute_draws(TbDraws *draws, uint64_t seed, uint32_t stream
 /* The TB_SAMPLE_INDEX of the rows from `first` on, for a sampler without priorities. */
 TB_INLINE void tb_draw_strip(float *out, int first, TbSampler sampler, TbPart part) {
     const int population = tb_filled_population(sampler);
+    const int64_t earlier = sampler.minibatch * sampler.taken; /* draws from each shard */
+    const uint32_t order = (uint32_t)(earlier / population), position = (uint32_t)(earlier % population);
     TbDraws draws;
     TB_ROLLED
     for (int i = 0; i < TB_DRAWN_ROWS; i++) {
         const int row = tb_row_in_whole(part, first + i) / sampler.seating.count;
-        const int64_t draw = sampler.minibatch * sampler.taken + row % sampler.taken;
-        draws.order[i] = (uint32_t)(draw / population);
+        const uint32_t draw = position + (uint32_t)(row % sampler.taken);
+        draws.order[i] = order + draw / (uint32_t)population;
         draws.shard[i] = (uint32_t)(row / sampler.taken);
-        draws.position[i] = (uint32_t)(draw % population);
+        draws.position[i] = draw % (uint32_t)population;
     }
     tb_permute_draws(&draws, sampler.seed, sampler.stream, sampler.count, (uint32_t)population);
     TB_ROLLED

@@ -33,7 +33,7 @@ TB_INLINE TbOperand tb_as_words(float *room, TbOperand in, TbSamples samples, in
 }
 
 /* Makes `b` so many features of the operand. Unless it is row-major already, they are transposed into `panels`. */
-TB_OUTLINED void tb_take_columns(TbProduct *p, float *panels, TbOperand in, TbSamples samples, int columns) {
+TB_INLINE void tb_take_columns(TbProduct *p, float *panels, TbOperand in, TbSamples samples, int columns) {
     _Alignas(64) float room[TB_BF16 ? TB_WIDTH * TB_DEPTH : 1];
     if (in.lane != 1) {
         in = tb_as_words(panels, in, samples, columns);
@@ -50,27 +50,28 @@ TB_OUTLINED void tb_take_columns(TbProduct *p, float *panels, TbOperand in, TbSa
 }
 
 /* A few rows of the result. Its strips that are not whole and side by side go through a copy. */
-TB_OUTLINED void tb_sum_rows(TbProduct p, TbStrip result, int rows) {
+TB_INLINE void tb_sum_rows(TbProduct *p, TbStrip result, int rows) {
     const int direct = result.column_stride == 1 ? result.columns / TB_WIDTH : 0;
-    p.out = result.out, p.out_row = result.row_stride, p.adds = result.adds;
-    tb_multiply_blocks(&p, rows, direct);
+    p->out = result.out, p->out_row = result.row_stride, p->adds = result.adds;
+    tb_multiply_blocks(p, rows, direct);
     _Alignas(64) float copy[TB_SUMMED_ROWS * TB_BROAD * TB_WIDTH];
-    const float *b = p.b;
-    p.out = copy, p.out_row = TB_BROAD * TB_WIDTH, p.adds = false;
+    const float *b = p->b;
+    p->out = copy, p->out_row = TB_BROAD * TB_WIDTH, p->adds = false;
     for (int column = direct * TB_WIDTH; column < result.columns; column += TB_BROAD * TB_WIDTH) {
         const int columns = tb_least(TB_BROAD * TB_WIDTH, result.columns - column);
-        p.b = b + column / TB_WIDTH * p.b_strip;
-        tb_multiply_blocks(&p, rows, (columns + TB_WIDTH - 1) / TB_WIDTH);
+        p->b = b + column / TB_WIDTH * p->b_strip;
+        tb_multiply_blocks(p, rows, (columns + TB_WIDTH - 1) / TB_WIDTH);
         for (int j = 0; j < columns; j++) {
             float *target = result.out + (column + j) * result.column_stride;
             for (int i = 0; i < rows; i++, target += result.row_stride)
-                *target = result.adds ? *target + copy[i * p.out_row + j] : copy[i * p.out_row + j];
+                *target = result.adds ? *target + copy[i * p->out_row + j] : copy[i * p->out_row + j];
         }
     }
+    p->b = b;
 }
 
 /* The features of `b` go in the lanes, as many at a time as there is room for. */
-TB_OUTLINED void tb_sum_products(TbStrip result, int rows, TbOperand a, TbOperand b, TbSamples samples) {
+TB_INLINE void tb_sum_products(TbStrip result, int rows, TbOperand a, TbOperand b, TbSamples samples) {
     enum { ROWS = TB_SUMMED_ROWS };
     _Alignas(64) float panels[TB_ROOM_WORDS], room[TB_BF16 ? (ROWS + TB_WIDTH) * TB_DEPTH : 1];
     const bool in_place = !TB_BF16 && b.lane != 1;
@@ -90,7 +91,7 @@ TB_OUTLINED void tb_sum_products(TbStrip result, int rows, TbOperand a, TbOperan
             p.a = words.at, p.a_row = words.feature, p.a_slab = words.step, p.a_word = words.lane;
             some.out = result.out + row * result.row_stride + start * result.column_stride;
             p.soon = a.at + (row + ROWS) * a.feature;
-            tb_sum_rows(p, some, tb_least(ROWS, rows - row));
+            tb_sum_rows(&p, some, tb_least(ROWS, rows - row));
         }
     }
 }
