@@ -22,6 +22,8 @@ static void branch_on(TbPrinter *printer, Guards *guards, TbBuffer *guard) {
 /* A level with nothing but skipped steps needs no barrier, unless it is the one that reads the guard. */
 static void emit_level(TbPrinter *printer, TbStep *const *steps, int count, Guards *guards) {
     bool skippable = tb_has_buffer(guards->tested, steps[0]->guard);
+    for (int i = 0; i < count; i++)
+        if (!tb_set_has(&printer->calls, steps[i])) tb_emit_fetch(printer, steps[i]);
     for (int i = 0; i < count; i++) {
         skippable &= steps[i]->guard == steps[0]->guard;
         branch_on(printer, guards, steps[i]->guard);

@@ -96,6 +96,7 @@ const char *tb_integer_text(TbPrinter *printer, const TbExpr *expr);
 
 /* steps.c */
 void tb_emit_step(TbPrinter *printer, const TbStep *step, const char *range);
+void tb_emit_fetch(TbPrinter *printer, const TbStep *step); /* so that a CPU waits for a level's short reads at once */
 const char *tb_staging_text(const TbVar *staged, int word); /* that word of its first record */
 
 const char *tb_parameter_call(TbPrinter *printer, const TbStep *step, const char *range);

@@ -351,6 +351,16 @@ static void emit_call(TbPrinter *printer, const TbStep *step, const char *range)
                 tb_calls_environment(step->node) && !moves_values ? environment_call(call) : tile_call(call));
 }
 
+void tb_emit_fetch(TbPrinter *printer, const TbStep *step) {
+    const TbKernelPlan *kernel = printer->kernel;
+    if (printer->target->scratchpad || !kernel->along_time || step->kind != TB_STEP_READ || !step->node->timed) return;
+    if (step->guard || tb_is_table(step->in[0]) || *format_of(step->in[0]) || step->size >= printer->target->lane_unit)
+        return;
+    Call call = {.node = step->node, .size = step->size};
+    tb_line(printer, "tb_fetch_lanes(tile, %s, %s, 0, LANES, %s);", tb_buffer_name(printer, step->in[0]),
+            tb_buffer_name(printer, step->in[1]), array_layout(call, step->in[0]));
+}
+
 void tb_emit_step(TbPrinter *printer, const TbStep *step, const char *range) {
     int names = printer->names.count;
     if (step->at_end) tb_line(printer, "if (t == %d) {", printer->kernel->span - 1);

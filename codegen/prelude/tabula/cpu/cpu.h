@@ -105,6 +105,17 @@ TB_INLINE void tb_copy_lanes(TbTile tile, float *cells, float *array, const floa
     }
 }
 
+/* Asks the cache for the rows of some lanes. A minibatch's are far apart, and seldom near the core. */
+TB_OUTLINED void tb_fetch_lanes(TbTile tile, const float *array, const float *sample_indices, int first, int count,
+                                int features, int pitch, int t, int steps) {
+    const bool in_one_run = tile.along == TB_ALONG_TIME && features == pitch;
+    count = tb_least(count, tile.valid - first);
+    for (int r = first; r < first + count; r += in_one_run ? count : 1) {
+        const float *row = array + tb_array_offset(tile, sample_indices, r, pitch, t, steps);
+        for (int f = 0; f < (in_one_run ? count : 1) * features; f += TB_WIDTH) __builtin_prefetch(row + f);
+    }
+}
+
 TB_OUTLINED void tb_read(TbTile tile, float *out, float *array, const float *sample_indices, int features, int pitch,
                          int t, int steps) {
     const float *row = array + tb_array_offset(tile, sample_indices, 0, pitch, t, steps);
@@ -119,7 +130,12 @@ TB_OUTLINED void tb_read(TbTile tile, float *out, float *array, const float *sam
         TB_ELEMENTS(f, 0, features)
         TB_ELEMENTS(r, 0, tile.lanes) out[tb_cell(tile.lanes, f, r)] = r < tile.valid ? row[r * pitch + f] : 0;
     } else {
-        TB_RUNS(r, 0, tile.lanes) tb_copy_lanes(tile, out, array, sample_indices, r, features, pitch, t, steps, true);
+        TB_RUNS(r, 0, tile.lanes) {
+            if (features >= TB_WIDTH)
+                tb_fetch_lanes(tile, array, sample_indices, r ? r + TB_LANES : 0, r ? TB_LANES : 2 * TB_LANES, features,
+                               pitch, t, steps);
+            tb_copy_lanes(tile, out, array, sample_indices, r, features, pitch, t, steps, true);
+        }
     }
 }
 
