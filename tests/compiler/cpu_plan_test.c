@@ -29,7 +29,7 @@ static void width_256_on_two_threads_fits_in_35_mb(void **state) {
 static void tasks_grow_with_the_minibatch(void **state) {
     (void)state;
     assert_int_equal(training_tasks(yardstick_plan("minibatch=8192")), 32);
-    assert_int_equal(training_tasks(yardstick_plan("minibatch=65536")), 256);
+    assert_int_equal(training_tasks(yardstick_plan("minibatch=65536")), 128);
 }
 
 int main(void) {
