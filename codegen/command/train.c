@@ -6,8 +6,8 @@ static int train(const TbOptions *options) {
     if (options->seeds && options->debug_values)
         tb_give_up(TB_BAD_INPUT, "--debug-values is for one run, so give --seed and not --seeds");
     if (options->seeds) return tb_train_seeds(options);
-    if (options->jobs || options->trial_timeout || options->metric)
-        tb_give_up(TB_BAD_INPUT, "train takes --jobs, --trial-timeout and --metric only with --seeds");
+    if (options->jobs || options->together || options->trial_timeout || options->metric)
+        tb_give_up(TB_BAD_INPUT, "train takes --jobs, --together, --trial-timeout and --metric only with --seeds");
     TbCompileOptions wanted = tb_compile_options(options);
     TbCompiled compiled = tb_compile_to_run(&wanted);
     tb_become(tb_binary_words(&compiled, "train", options));
@@ -17,7 +17,7 @@ const TbCommand tb_train_command = {
     .name = "train",
     .usage = "SPEC [key=value...]",
     .summary = TB_TRAIN_SUMMARY,
-    .options = {TB_TRAIN_OPTIONS, TB_SPEC_OPTIONS, "--seeds", "--jobs", "--trial-timeout", "--metric"},
+    .options = {TB_TRAIN_OPTIONS, TB_SPEC_OPTIONS, "--seeds", "--jobs", "--together", "--trial-timeout", "--metric"},
     .examples = {"cartpole --out runs/first", "cartpole lr=1e-3 --steps 500k --out runs/slower --resume",
                  "cartpole --steps 500k --seeds 1-3 --out runs/seeds"},
     .run = train};

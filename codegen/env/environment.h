@@ -40,6 +40,7 @@ typedef struct {
 
     const char *call;                  /* the name and parameters that the spec gave it, as one text */
     const TbHostCode *host;            /* NULL if the kernels call it themselves */
+    bool is_in_python;                 /* so `host` only waits for other processes */
     TB_LIST(const char *) other_files; /* the paths of the user's that it reads, and that `host` does not lead to */
     const char *modules;               /* NULL, or the text of the modules.json that a run folder keeps */
 

@@ -2,6 +2,8 @@
 #include "curve.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { FEWEST_TO_COMPARE = 5 };
 
@@ -14,17 +16,35 @@ TbCurve tb_curve_start(const char *folder, const char *metric, bool is_played, b
                      .latest.value = NAN};
 }
 
-static void take_line(TbCurve *curve, const json_t *line) {
-    const json_t *value = json_object_get(line, curve->metric);
-    curve->iteration = tb_json_integer_at(line, "iteration");
-    curve->latest.steps = tb_json_integer_at(line, "steps");
-    curve->latest.seconds = json_number_value(json_object_get(line, "seconds"));
-    if (json_is_number(value)) {
-        curve->last_value = json_number_value(value);
+/* NaN unless the line has a number under `key`, which is in quotes. Parsing every line of thousands of logs would take
+ * as long as a GPU trains. */
+static double number_under(const char *line, const char *key) {
+    for (const char *at = line; (at = strstr(at + 1, key));) {
+        const char *colon = at + strlen(key) + strspn(at + strlen(key), " \t");
+        char *end = NULL;
+        if (at[-1] == '\\' || *colon != ':') continue;
+        double number = strtod(colon + 1, &end);
+        return end > colon + 1 ? number : NAN;
+    }
+    return NAN;
+}
+
+static int64_t count_under(const char *line, const char *key) {
+    double count = number_under(line, key);
+    return count > 0 && count < 0x1p63 ? (int64_t)count : 0;
+}
+
+static void take_line(TbCurve *curve, const char *line, const char *key) {
+    double value = curve->is_played ? NAN : number_under(line, key);
+    curve->iteration = count_under(line, "\"iteration\"");
+    curve->latest.steps = count_under(line, "\"steps\"");
+    curve->latest.seconds = fmax(0, number_under(line, "\"seconds\""));
+    if (!isnan(value)) {
+        curve->last_value = value;
         curve->last_with_value = curve->iteration;
     }
     bool is_current = !curve->is_played && 4 * (curve->iteration - curve->last_with_value) <= curve->iteration;
-    if (curve->is_evaluated) is_current = json_is_number(value) || curve->iteration < curve->iterations;
+    if (curve->is_evaluated) is_current = !isnan(value) || curve->iteration < curve->iterations;
     curve->latest.value = is_current ? curve->last_value : NAN;
     while (curve->iteration < curve->iterations && curve->rungs_logged < TB_RUNGS &&
            curve->iteration >= tb_rung_iteration(curve->rungs_logged, curve->iterations))
@@ -54,13 +74,13 @@ void tb_curve_advance(TbCurve *curve) {
     }
     TbRecords log = {.stream = curve->iterations ? fopen(tb_path("%s/metrics.jsonl", curve->folder).text, "re") : NULL};
     if (!log.stream) return;
-    for (fseeko(log.stream, curve->offset, SEEK_SET); tb_records_next(&log) && !log.is_last;) {
+    char *key = tb_json_dump(tb_json_text(curve->metric), JSON_ENCODE_ANY);
+    for (fseeko(log.stream, curve->offset, SEEK_SET); key && tb_records_next(&log) && !log.is_last;) {
         curve->offset = ftello(log.stream);
         /* A resumed run writes its last lines again, so the offset can fall inside one. */
-        json_t *line = json_loadb(log.text, log.size, 0, NULL);
-        if (json_is_object(line)) take_line(curve, line);
-        json_decref(line);
+        if (log.text[0] == '{' && log.text[log.size - 2] == '}') take_line(curve, log.text, key);
     }
+    free(key);
     tb_records_close(&log);
     complete_rungs(curve);
 }

@@ -90,11 +90,20 @@ void tb_trial_begin(const TbStudy *study, const TbTrial *trial) {
     TB_REQUIRE(tb_json_write, tb_format("%s/trial.json", folder), identity_of(study, trial), 0);
 }
 
-void tb_trial_record(const TbStudy *study, const TbTrial *trial) {
+static void require_recorded(TbStatus status, const TbError *error) {
+    if (status != TB_OK) tb_give_up(status, "%s; --resume will go on from here", error->message);
+}
+
+void tb_trial_record(TbStudy *study, const TbTrial *trial) {
     TbError error;
-    TbStatus status = tb_json_append(study->records, tb_trial_json(study, trial), &error);
-    if (status == TB_OK) status = tb_growing_sync(study->records, &error);
-    if (status != TB_OK) tb_give_up(status, "%s; --resume will go on from here", error.message);
+    require_recorded(tb_json_append(study->records, tb_trial_json(study, trial), &error), &error);
+    study->has_new_records = true;
+}
+
+void tb_study_sync(TbStudy *study) {
+    TbError error;
+    if (study->has_new_records) require_recorded(tb_growing_sync(study->records, &error), &error);
+    study->has_new_records = false;
 }
 
 /* Otherwise a sweep would keep a replay for each trial. One that failed may be run again, and the best extended. */

@@ -117,8 +117,9 @@ static const char *command_for(const TbStudy *study, const TbTrial *trial) {
 static json_t *summary_of(const TbStudy *study) {
     int failed = tb_count_trials(study, TB_TRIAL_FAILED);
     int ended = failed + tb_count_trials(study, TB_TRIAL_OK) + tb_count_trials(study, TB_TRIAL_PRUNED);
-    return json_pack("{si si so so}", "trials", ended, "failed", failed, "metric", tb_json_text(study->metric), "out",
-                     tb_json_text(study->folder));
+    return json_pack("{si si so so so}", "trials", ended, "failed", failed, "metric", tb_json_text(study->metric),
+                     "out", tb_json_text(study->folder), "sps",
+                     tb_json_number((double)study->trained_steps / study->training_seconds));
 }
 
 void tb_report_sweep(const TbStudy *study) {

@@ -120,19 +120,12 @@ int tb_times_tried(TbSearchSpace space, const double *point, const TbObservation
     return times;
 }
 
-static bool ranks_above(const TbObservation *a, const TbObservation *b) {
-    return a->stage != b->stage ? a->stage > b->stage : a->stage > 0 && a->merit > b->merit;
-}
-
-/* Best first, and ties in their order, which qsort does not promise. */
-static TbObservation *ranked(const TbObservation *history, int count) {
-    TbObservation *sorted = TB_NEW(TbObservation, count);
-    for (int i = 0; i < count; i++) {
-        int place = i;
-        for (; place > 0 && ranks_above(&history[i], &sorted[place - 1]); place--) sorted[place] = sorted[place - 1];
-        sorted[place] = history[i];
-    }
-    return sorted;
+/* Best first, and ties in their order. */
+static const TbObservation *ranked(const TbObservation *history, int count) {
+    TB_LIST(TbObservation) sorted = {tb_copy(history, sizeof *history * (size_t)count), count};
+    TB_SORT(observation, sorted, observation.stage > 0 ? -observation.merit : 0);
+    TB_SORT(observation, sorted, -observation.stage);
+    return sorted.items;
 }
 
 /* Of some draws near the good observations, the untried one that is likeliest among them compared with the rest. */

@@ -8,6 +8,10 @@
 /* The points that are chosen without looking at any result. */
 enum { TB_OPENING_TRIALS = 10 };
 
+/* How many trials may run at once, by default, when so many have been proposed. Each costs the next proposal a result,
+ * which matters less as the results grow in number. */
+static inline int tb_search_width(int count) { return tb_larger(4, count / 8); }
+
 /* Observations rank by `stage`, and then by `merit`; more is better. */
 typedef struct {
     const double *point;

@@ -9,8 +9,6 @@
 
 #include "front/trace.h"
 
-enum { MOST_SEEDS = 10000 };
-
 static void check_metric(const TbGraph *graph, const char *metric) {
     TbWords names = {0};
     TB_EACH(sum, graph->metrics) TB_PUSH(names, sum->name);
@@ -55,6 +53,8 @@ static const char *check_spec(TbStudy *study, TbSearchSpace *space) {
     const TbGraph *graph = tb_trace(&wanted.trace);
     if (!options->metric && graph->evaluating.every) study->metric = TB_EVAL_PREFIX TB_MEAN_RETURN;
     study->is_played = is_given_by_eval(graph, study->metric);
+    study->is_on_host = graph->environment && graph->environment->host;
+    study->is_in_python = graph->environment && graph->environment->is_in_python;
     if ((space || options->metric) && !study->is_played) check_metric(graph, study->metric);
     for (int i = graph->evaluating.first_metric; graph->evaluating.every && i < graph->metrics.count; i++)
         study->is_evaluated |= strcmp(graph->metrics.items[i]->name, study->metric) == 0;
@@ -119,7 +119,8 @@ static Seeds parse_seeds(const char *text) {
         int64_t first = 0, last = 0;
         if (!tb_parse_count(start, &first) || !tb_parse_count(part ? part : start, &last) || last < first)
             tb_give_up(TB_BAD_INPUT, "--seeds takes seeds and rising ranges, as in 1-5 or 1,3,7, not '%s'", text);
-        if (last - first >= MOST_SEEDS - seeds.count) tb_give_up(TB_BAD_INPUT, "--seeds takes at most %d", MOST_SEEDS);
+        if (last - first >= TB_MOST_TRIALS - seeds.count)
+            tb_give_up(TB_BAD_INPUT, "--seeds takes at most %d", TB_MOST_TRIALS);
         TB_EACH(seed, seeds)
             if (seed >= first && seed <= last) tb_give_up(TB_BAD_INPUT, "--seeds lists %lld twice", (long long)seed);
         for (int64_t step = 0; step <= last - first; step++) TB_PUSH(seeds, first + step);

@@ -1,5 +1,5 @@
 /* What the files of `tabula sweep` and `tabula train --seeds` share. Both run *trials*: trainings of one spec, each in
- * its own process and run folder. Like the rest of the command, these functions exit where they cannot go on. */
+ * its own run folder. Like the rest of the command, these functions exit where they cannot go on. */
 #ifndef TABULA_SWEEP_SWEEP_H
 #define TABULA_SWEEP_SWEEP_H
 
@@ -7,7 +7,7 @@
 #include "front/search_space.h"
 #include "link/link.h"
 
-typedef enum { TB_TRIAL_WAITING, TB_TRIAL_RUNNING, TB_TRIAL_OK, TB_TRIAL_PRUNED, TB_TRIAL_FAILED } TbTrialStatus;
+typedef enum { TB_TRIAL_WAITING /* or running */, TB_TRIAL_OK, TB_TRIAL_PRUNED, TB_TRIAL_FAILED } TbTrialStatus;
 
 typedef struct {
     int64_t number; /* from 1; with --seeds, the seed */
@@ -32,17 +32,24 @@ typedef struct {
     TbHeldFolder *held; /* NULL if the study is only being looked at */
     const char *noun;   /* "trial" or "seed" */
     const char *metric;
-    bool is_played;         /* the metric is one that `eval` gives, so trials are evaluated for it */
-    bool is_evaluated;      /* it is one that the spec's Evaluate logs */
-    TbSearchSpace space;    /* empty with --seeds */
-    int wanted;             /* how many trials there should be in the end */
-    const char *spec;       /* the folder's own copy */
-    TbGrowingFile *records; /* trials.jsonl, locked; NULL if the study is only being looked at */
+    bool is_played;                /* the metric is one that `eval` gives, so trials are evaluated for it */
+    bool is_evaluated;             /* it is one that the spec's Evaluate logs */
+    bool is_on_host, is_in_python; /* the spec's environment, with its default settings */
+    TbSearchSpace space;           /* empty with --seeds */
+    int wanted;                    /* how many trials there should be in the end */
+    const char *spec;              /* the folder's own copy */
+    TbGrowingFile *records;        /* trials.jsonl, locked; NULL if the study is only being looked at */
+    bool has_new_records;          /* since it was synced */
     TB_LIST(TbTrial *) trials;
 
     /* If not 0, the waiting trials only train up to this iteration, and are saved and scored there. None is proposed,
      * pruned, recorded or reported. */
     int64_t pause_at;
+
+    /* Of this process. The seconds are from the first trial's start, after its build, to the last one's end. */
+    TB_LIST(struct TbBuild *) builds;
+    int64_t trained_steps;
+    double training_seconds;
 } TbStudy;
 
 static inline bool tb_trial_ended(const TbTrial *trial) { return trial->status >= TB_TRIAL_OK; }
@@ -58,7 +65,8 @@ void tb_study_read_trial(TbStudy *study, int64_t number); /* adds it if it was b
 const char *tb_trial_folder(const TbStudy *study, const TbTrial *trial);
 const char *tb_trial_place(const TbStudy *study, const TbTrial *trial); /* the same as a TbHeldFolder's place */
 void tb_trial_begin(const TbStudy *study, const TbTrial *trial);        /* so that it runs again if it is interrupted */
-void tb_trial_record(const TbStudy *study, const TbTrial *trial);       /* on the disk before it returns */
+void tb_trial_record(TbStudy *study, const TbTrial *trial);
+void tb_study_sync(TbStudy *study);            /* puts the records so far on the disk */
 void tb_study_drop_bulk(const TbStudy *study); /* of the trials that nobody is likely to resume */
 json_t *tb_trial_json(const TbStudy *study, const TbTrial *trial);
 const char *tb_trial_status_name(TbTrialStatus status);

@@ -1,7 +1,6 @@
-/* Starts and ends a trial's processes, and reads what they said. */
+/* Starts and ends a population's processes, sends them requests, and hears what they say. */
 #include "worker.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -15,9 +14,8 @@
 #include <tabula/cache.h>
 #include <tabula/env_call.h>
 #include <tabula/host.h>
+#include <tabula/main.h>
 #include <tabula/number.h>
-
-enum { LONGEST_REASON = 600, COMPILER_FAULT = 70 };
 
 /* A pipe that is never written. Only the sweep holds its writing end, so a read returns when the sweep has ended. */
 static int lifeline[2] = {-1, -1};
@@ -67,51 +65,44 @@ static void forget_launcher(void) {
 }
 
 /* With its temporary files and the C compiler's in `scratch`. A cache that fell back on TMPDIR stays where it is. */
-static TbWords build(const TbCompileOptions *wanted, const TbOptions *options, const char *scratch) {
+static const char *build_in(const char *scratch, const TbCompileOptions *wanted, int ranks) {
     TbPath cache;
     TbError error;
     const char *usual = getenv("TMPDIR");
     if (tb_cache_folder(".", &cache, &error) == TB_OK) setenv("TABULA_CACHE", cache.text, true);
     if (scratch) setenv("TMPDIR", scratch, true);
     TbCompiled compiled = tb_compile_to_run(wanted);
-    TbWords words = tb_binary_words(&compiled, "train", options);
+    const char *binary = tb_binary(&compiled, tb_kernels_for(TB_ENTRY_TRAIN, ranks), false);
     if (usual) setenv("TMPDIR", usual, true);
     if (!usual) unsetenv("TMPDIR");
-    return words;
+    return binary;
 }
 
-/* Of two options with one name the later wins, so the trial's own follow the user's. */
-static _Noreturn void train(const TbStudy *study, const TbTrial *trial, TbSlot slot, const char *scratch) {
+static const char *build(const TbStudy *study, const TbTrial *trial, const char *scratch) {
     TbOptions options = *study->options;
     TbWords overrides = tb_trial_overrides(study, trial);
     options.overrides = overrides.items;
     options.override_count = overrides.count;
     TbCompileOptions wanted = tb_compile_options(&options);
+    if (!wanted.plan) tb_take_kept_plan(&wanted, tb_study_sources(study));
     if (!wanted.plan) tb_take_kept_plan(&wanted, tb_trial_folder(study, trial));
     wanted.trace.spec = study->spec;
     wanted.trace.original_spec = options.operand;
     wanted.trace.kept_environments = tb_study_sources(study);
-
-    TbWords words = build(&wanted, &options, scratch);
-    TB_PUSH(words, tb_format("--seed=%" PRId64, trial->seed));
-    TbStudy moved = *study; /* perhaps, during the build */
-    tb_study_follow(&moved);
-    TB_PUSH(words, tb_format("--out=%s", tb_trial_folder(&moved, trial)));
-    if (slot.threads) TB_PUSH(words, tb_format("--threads=%d", slot.threads));
-    if (study->pause_at) TB_PUSH(words, tb_format("--stop-after=%" PRId64, study->pause_at));
-    TB_ADD_WORDS(words, "--resume", "--json");
-    tb_become(words);
+    const char *binary = build_in(scratch, &wanted, (int)options.ranks);
+    putchar(TB_POPULATION_MARK);
+    tb_json_print(json_pack("{so}", "binary", tb_json_text(binary)));
+    return binary;
 }
 
-static void prepare_trainer(int log, TbSlot slot, const char *folder) {
-    setenv(TB_LISTENER_VARIABLE, tb_format("%din %s, ", dup(STDERR_FILENO), folder), true);
+static void prepare_trainer(int requests, int output, const char *gpus) {
+    setenv(TB_LISTENER_VARIABLE, tb_format("%d", dup(STDERR_FILENO)), true);
     prctl(PR_SET_PDEATHSIG, SIGKILL); /* for when the keeper is killed along with the sweep */
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-    dup2(log, STDOUT_FILENO);
-    dup2(log, STDERR_FILENO);
+    dup2(requests, STDIN_FILENO);
+    dup2(output, STDOUT_FILENO);
+    dup2(output, STDERR_FILENO);
     forget_launcher();
-    if (slot.gpus) setenv("CUDA_VISIBLE_DEVICES", slot.gpus, true);
-    setenv(TB_STARTED_VARIABLE, tb_show_exact(tb_now()).text, true);
+    if (gpus) setenv("CUDA_VISIBLE_DEVICES", gpus, true);
     setenv(TB_CALLED_AS_VARIABLE, "", true);
     static const int restored[] = {SIGPIPE, SIGTERM};
     for (int i = 0; i < TB_COUNT(restored); i++) signal(restored[i], SIG_DFL);
@@ -120,29 +111,73 @@ static void prepare_trainer(int log, TbSlot slot, const char *folder) {
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
-TbWorker tb_worker_start(const TbStudy *study, const TbTrial *trial, TbSlot slot) {
-    if (lifeline[0] < 0 && pipe2(lifeline, O_CLOEXEC) != 0)
-        tb_give_up(TB_NO_RESOURCE, "cannot make a pipe: %s", strerror(errno));
-    TbWorker worker = {.log = tb_format("%s/output.log", tb_trial_folder(study, trial)),
-                       .log_place = tb_format("%s/output.log", tb_trial_place(study, trial))};
-    int log = open(worker.log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    if (log < 0) tb_give_up(TB_NO_RESOURCE, "cannot write %s: %s", worker.log, strerror(errno));
-    worker.log_start = lseek(log, 0, SEEK_END);
+static void make_pipe(int ends[2]) {
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        tb_give_up(TB_NO_RESOURCE, "cannot make a pipe: %s; --resume will go on from here", strerror(errno));
+}
+
+TbWorker tb_worker_start(const TbStudy *study, const TbTrial *trial, const char *binary, int members,
+                         const char *gpus) {
+    if (lifeline[0] < 0) make_pipe(lifeline);
+    TbWorker worker = {0};
     TbPath scratch;
     TbError error;
-    if (tb_folder_temporary(&scratch, &error) == TB_OK) worker.scratch = tb_format("%s", scratch.text);
+    if (!binary && tb_folder_temporary(&scratch, &error) == TB_OK) worker.scratch = tb_format("%s", scratch.text);
     worker.keeper = fork_into_group(0);
     if (worker.keeper == 0) keep_watch(worker.scratch);
+    int requests[2], output[2];
+    make_pipe(requests);
+    make_pipe(output);
     worker.trainer = fork_into_group(worker.keeper);
     if (worker.trainer == 0) {
-        prepare_trainer(log, slot, tb_trial_folder(study, trial));
-        train(study, trial, slot, worker.scratch);
+        prepare_trainer(requests[0], output[1], gpus);
+        TbWords words = {0};
+        TB_ADD_WORDS(words, binary ? binary : build(study, trial, worker.scratch), "population",
+                     tb_format("%d", members));
+        tb_add_words(&words, study->options->passed_on, study->options->passed_on_count);
+        tb_become(words);
     }
-    close(log);
+    close(requests[0]);
+    close(output[1]);
+    worker.requests = requests[1];
+    worker.output = output[0];
+    fcntl(worker.output, F_SETFL, O_NONBLOCK);
     return worker;
 }
 
-void tb_worker_stop(const TbWorker *worker) { kill(worker->trainer, SIGTERM); }
+/* A worker that cannot be written to has ended, which is noticed elsewhere. */
+static void send_request(const TbWorker *worker, TbRequestKind kind, int64_t member, TbWords words) {
+    TbRequest request = {.member = member, .kind = kind};
+    TB_EACH(word, words) request.size += (uint32_t)strlen(word) + 1;
+    TbText bytes = {0};
+    tb_append(&bytes, (const char *)&request, sizeof request);
+    TB_EACH(word, words) tb_append(&bytes, word, strlen(word) + 1);
+    ssize_t written = 0;
+    for (size_t done = 0; done < bytes.size && written >= 0; done += (size_t)written)
+        written = write(worker->requests, bytes.data + done, bytes.size - done);
+}
+
+void tb_worker_train(const TbWorker *worker, const TbStudy *study, const TbTrial *trial, int threads) {
+    TbWords words = tb_trial_overrides(study, trial);
+    TB_PUSH(words, tb_format("--seed=%" PRId64, trial->seed));
+    TB_PUSH(words, tb_format("--out=%s", tb_trial_folder(study, trial)));
+    if (threads) TB_PUSH(words, tb_format("--threads=%d", threads));
+    if (study->pause_at) TB_PUSH(words, tb_format("--stop-after=%" PRId64, study->pause_at));
+    TB_ADD_WORDS(words, "--resume", "--json");
+    send_request(worker, TB_REQUEST_TRAIN, trial->number, words);
+}
+
+void tb_worker_stop_trial(const TbWorker *worker, const TbTrial *trial) {
+    send_request(worker, TB_REQUEST_STOP, trial->number, (TbWords){0});
+}
+
+void tb_worker_dismiss(const TbWorker *worker) { send_request(worker, TB_REQUEST_END, 0, (TbWords){0}); }
+
+void tb_worker_stop(const TbWorker *worker) {
+    kill(worker->trainer, SIGTERM);
+    tb_worker_dismiss(worker);
+}
+
 void tb_worker_kill(const TbWorker *worker) { kill(worker->trainer, SIGKILL); }
 
 /* The keeper is collected last, so the group's number cannot have passed to a stranger when it is killed. */
@@ -151,59 +186,54 @@ bool tb_worker_ended(TbWorker *worker) {
     kill(-worker->keeper, SIGKILL);
     waitpid(worker->keeper, NULL, 0);
     remove_scratch(worker->scratch);
+    worker->trainer = 0;
     return true;
 }
 
-/* Of this attempt. */
-static char *output_of(const TbWorker *worker) {
+void tb_worker_close(const TbWorker *worker) {
+    close(worker->requests);
+    if (worker->output >= 0) close(worker->output);
+}
+
+static bool read_more(TbWorker *worker) {
+    char bytes[1 << 14];
+    ssize_t size = worker->output < 0 ? -1 : read(worker->output, bytes, sizeof bytes);
+    if (size == 0) close(worker->output), worker->output = -1;
+    if (size <= 0) return false;
+    TbText *heard = &worker->heard;
+    heard->size -= worker->taken;
+    if (heard->size) memmove(heard->data, heard->data + worker->taken, heard->size);
+    worker->taken = 0;
+    tb_append(heard, bytes, (size_t)size);
+    return true;
+}
+
+/* Of the next whole line that has been read, or 0. An environment's may lack its newline, and end at a mark. */
+static size_t line_size(const TbWorker *worker) {
+    for (size_t at = worker->taken; at < worker->heard.size; at++) {
+        if (worker->heard.data[at] == '\n') return at + 1 - worker->taken;
+        if (worker->heard.data[at] == TB_POPULATION_MARK && at > worker->taken &&
+            worker->heard.data[worker->taken] != TB_POPULATION_MARK)
+            return at - worker->taken;
+    }
+    return 0;
+}
+
+bool tb_worker_hear(TbWorker *worker, TbHeard *heard) {
     size_t size = 0;
-    char *text = tb_read_file(worker->log_place, &size);
-    return text && size >= (size_t)worker->log_start ? text + worker->log_start : tb_format("%s", "");
-}
-
-json_t *tb_worker_summary(const TbWorker *worker) { return tb_last_json(output_of(worker), NULL); }
-
-static bool starts_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
-
-/* As tb_fail begins a message about a header: "FILE:LINE: ". */
-static bool names_a_line(const char *text) {
-    const char *colon = strchr(text, ':');
-    return colon && isdigit((unsigned char)colon[1]) && starts_with(colon + 1 + strspn(colon + 1, "0123456789"), ": ");
-}
-
-/* An error is the last thing that Tabula says. It goes on in any indented lines below, and one that ends in a colon
- * goes on with a compiler's words. */
-static const char *last_error(const TbWorker *worker, const char *spec) {
-    TbWords lines = {0};
-    for (char *rest = output_of(worker), *line = NULL; (line = strsep(&rest, "\n"));)
-        if (*line) TB_PUSH(lines, line);
-    int own = -1, placed = -1;
-    for (int i = 0; i < lines.count; i++) {
-        if (starts_with(lines.items[i], "tabula: ")) own = i;
-        if (placed < 0 && (starts_with(lines.items[i], spec) || names_a_line(lines.items[i]))) placed = i;
+    while (!(size = line_size(worker)) && read_more(worker)) {
     }
-    if (lines.count == 0) return "it said nothing";
-    int first = own >= 0 ? own : placed >= 0 ? placed : lines.count - 1;
-    TbText message = {0};
-    tb_print(&message, "%s", lines.items[first] + (own >= 0 ? strlen("tabula: ") : 0));
-    bool goes_on = message.size && message.data[message.size - 1] == ':';
-    for (int i = first + 1; i < lines.count && message.size < LONGEST_REASON; i++) {
-        size_t indent = strspn(lines.items[i], " ");
-        if (!goes_on && !(own >= 0 && indent)) break;
-        tb_print(&message, "%s %s", goes_on ? "" : ";", lines.items[i] + indent);
-    }
-    return tb_format("%.*s", LONGEST_REASON, tb_string(&message));
-}
-
-const char *tb_worker_failure(const TbWorker *worker, const char *spec) {
-    bool signalled = WIFSIGNALED(worker->status);
-    int number = signalled ? WTERMSIG(worker->status) : WEXITSTATUS(worker->status) - 128;
-    if (number == SIGKILL) return "killed by signal 9, which is what the system does when memory runs out";
-    if (number > 0)
-        return tb_format("%s by signal %d (%s)", signalled ? "crashed: ended" : "stopped", number, strsignal(number));
-    int status = WEXITSTATUS(worker->status);
-    if (status != TB_BAD_INPUT && status != TB_NO_RESOURCE && status != TB_DIVERGED && status != COMPILER_FAULT)
-        return tb_format("exited with status %d; see %s", status, worker->log);
-    const char *said = last_error(worker, spec);
-    return status == TB_DIVERGED && !strstr(said, "diverged") ? tb_format("diverged: %s", said) : said;
+    if (!size && !worker->trainer) size = worker->heard.size - worker->taken;
+    if (!size) return false;
+    const char *line = worker->heard.data + worker->taken;
+    worker->taken += size;
+    *heard = (TbHeard){.trial = TB_NO_TRIAL, .text = line, .size = size};
+    if (*line != TB_POPULATION_MARK) return true;
+    char *end = NULL;
+    int64_t trial = strtoll(line + 1, &end, 10);
+    if (end > line + 1 && end < line + size && *end == ' ')
+        *heard = (TbHeard){.trial = trial, .text = end + 1, .size = size - (size_t)(end + 1 - line)};
+    else
+        heard->message = json_loadb(line + 1, size - 1, 0, NULL);
+    return true;
 }

@@ -2,7 +2,6 @@
 #include "signals.h"
 
 #include <signal.h>
-#include <stdatomic.h>
 #include <stddef.h>
 #include <time.h>
 
@@ -11,6 +10,7 @@
 #include "terminal.h"
 
 static atomic_int first_signal;
+static _Thread_local const atomic_int *own_request;
 static atomic_llong insistent_from[NSIG];
 
 /* Only a repeat of one signal insists: a scheduler that warns with SIGUSR1 follows it with SIGTERM. SIGUSR1 never does,
@@ -37,4 +37,6 @@ void tb_signals_catch(void) {
     sigaction(SIGXFSZ, &ignore, NULL);
 }
 
-int tb_stop_signal(void) { return first_signal; }
+void tb_signals_heed(const atomic_int *request) { own_request = request; }
+
+int tb_stop_signal(void) { return first_signal || !own_request ? first_signal : *own_request; }

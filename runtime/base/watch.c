@@ -28,31 +28,40 @@ static const char *const FATAL[NSIG] = {
     [SIGSYS] = "Bad system call"};
 
 _Thread_local TbEnvCall tb_env_call;
-static _Thread_local bool has_joined;
+static _Thread_local TbWatched *joined;   /* this thread, if it has */
 static _Thread_local uintptr_t stack_end; /* the lowest address of this thread's stack, if that is known */
 
 static struct {
-    pthread_mutex_t lock; /* of the list */
+    pthread_mutex_t lock; /* of the list, and of labels */
     TbWatched *threads;
-    _Atomic(const char *) activity;
+    TbWatchedRun run;
     pid_t process; /* a child that an environment forks is its own affair */
     double patience;
-} watch = {.lock = PTHREAD_MUTEX_INITIALIZER, .activity = "the run"};
+} watch = {.lock = PTHREAD_MUTEX_INITIALIZER, .run.activity = "the run"};
 
-const char *tb_watch_activity(const char *activity) { return atomic_exchange(&watch.activity, activity); }
+static TbWatchedRun *run_of(TbWatched *thread) { return thread && thread->run.activity ? &thread->run : &watch.run; }
+
+void tb_watch_run(const char *folder, bool is_alone) {
+    pthread_mutex_lock(&watch.lock);
+    if (!is_alone) joined->run.activity = watch.run.activity;
+    snprintf(run_of(joined)->label, sizeof watch.run.label, "in %.200s, ", folder);
+    pthread_mutex_unlock(&watch.lock);
+}
+
+const char *tb_watch_activity(const char *activity) { return atomic_exchange(&run_of(joined)->activity, activity); }
 
 static double first_patience(void) {
     double seconds = 0;
     return tb_parse_number(tb_variable("TABULA_PATIENCE", ""), &seconds) && seconds > 0 ? seconds : USUAL_PATIENCE;
 }
 
-static TbCallWords words_for(TbEnvCall call, const char *verb) {
+static TbCallWords words_for(TbWatched *thread, TbEnvCall call, const char *verb) {
     static const char *const stages[] = {[TB_CALL_CREATE] = "as it was created",
                                          [TB_CALL_RESET] = "as it began its first episode",
                                          [TB_CALL_SAVE] = "as it saved itself",
                                          [TB_CALL_LOAD] = "as it loaded itself",
                                          [TB_CALL_CLOSE] = "as it closed"};
-    const char *activity = watch.activity;
+    const char *activity = run_of(thread)->activity;
     char when[96], which[64] = "";
     if (call.kind == TB_CALL_GPU && call.count > 1)
         snprintf(when, sizeof when, "in steps %" PRIu64 " to %" PRIu64 " of %s", call.step,
@@ -69,7 +78,7 @@ static TbCallWords words_for(TbEnvCall call, const char *verb) {
     return words;
 }
 
-TbCallWords tb_call_words(const char *verb) { return words_for(tb_env_call, verb); }
+TbCallWords tb_call_words(const char *verb) { return words_for(joined, tb_env_call, verb); }
 
 /* Not through stderr, whose lock the environment may hold. */
 static void say_to(int file, const char *label, const char *what, const char *more) {
@@ -94,13 +103,12 @@ static bool is_environments(TbEnvCall call) { return call.kind != TB_CALL_NONE &
 static void end_if_blamed(const char *how) {
     static atomic_flag taken = ATOMIC_FLAG_INIT;
     TbEnvCall call = tb_env_call;
-    for (const TbWatched *thread = watch.threads; !has_joined && thread && !is_environments(call);
-         thread = thread->next)
+    for (const TbWatched *thread = watch.threads; !joined && thread && !is_environments(call); thread = thread->next)
         call = read_call(thread->call);
     if (!is_environments(call) || getpid() != watch.process) return;
     while (atomic_flag_test_and_set(&taken)) pause();
-    say_to(STDERR_FILENO, has_joined ? "" : "a thread that Tabula did not start crashed while ",
-           words_for(call, has_joined ? "crashed" : "ran").text, how);
+    say_to(STDERR_FILENO, joined ? "" : "a thread that Tabula did not start crashed while ",
+           words_for(joined, call, joined ? "crashed" : "ran").text, how);
     _exit(TB_NO_RESOURCE);
 }
 
@@ -165,7 +173,8 @@ void tb_watch_join(TbWatched *thread) {
         pthread_attr_destroy(&attributes);
         stack_end = (uintptr_t)lowest;
     }
-    has_joined = true;
+    joined = thread;
+    thread->run.activity = NULL;
     thread->call = &tb_env_call;
     thread->serial = 0, thread->looks = 0, thread->named = false;
     pthread_mutex_lock(&watch.lock);
@@ -180,17 +189,18 @@ void tb_watch_leave(TbWatched *thread) {
     while (*link != thread) link = &(*link)->next;
     *link = thread->next;
     pthread_mutex_unlock(&watch.lock);
+    joined = NULL;
     sigaltstack(&thread->earlier, NULL);
 }
 
-static void name_hang(TbEnvCall call, double seconds) {
+static void name_hang(TbWatched *thread, TbEnvCall call, double seconds) {
     char more[160];
     snprintf(more, sizeof more, ": %s for %s. Tabula goes on waiting, in case it is only slow",
              call.kind == TB_CALL_GPU ? "the GPU has not finished the kernels that run it" : "it has not returned",
              tb_show_seconds(seconds).text);
-    char *label = getenv(TB_LISTENER_VARIABLE);
-    int file = label ? (int)strtol(label, &label, 10) : STDERR_FILENO;
-    say_to(file, label ? label : "", words_for(call, "seems to hang").text, more);
+    const char *listener = getenv(TB_LISTENER_VARIABLE);
+    int file = listener ? (int)strtol(listener, NULL, 10) : STDERR_FILENO;
+    say_to(file, run_of(thread)->label, words_for(thread, call, "seems to hang").text, more);
 }
 
 /* Gives whether it named a call. A run that is asked to stop could not save before the call returns. */
@@ -200,13 +210,13 @@ static bool look_at(TbWatched *thread, double patience, bool may_name) {
     thread->serial = call.serial;
     thread->looks = moved ? 0 : thread->looks + 1;
     thread->named &= !moved;
-    if (thread->named && tb_stop_signal()) {
-        say(words_for(call, "hung").text, ", so the run stops without saving");
+    if (thread->named && tb_stop_signal() && !thread->run.activity) {
+        say(words_for(thread, call, "hung").text, ", so the run stops without saving");
         _exit(TB_NO_RESOURCE);
     }
     double seconds = (double)thread->looks / LOOKS_A_SECOND;
     if (!may_name || thread->named || seconds < patience) return false;
-    name_hang(call, seconds);
+    name_hang(thread, call, seconds);
     return thread->named = true;
 }
 

@@ -10,11 +10,18 @@
 
 #include <tabula/env_call.h>
 
+/* What messages say of the run that a call is for. */
+typedef struct {
+    _Atomic(const char *) activity;
+    char label[256];
+} TbWatchedRun;
+
 /* A thread that may run an environment. It belongs on that thread's own stack. */
 typedef struct TbWatched {
     struct TbWatched *next;
     const TbEnvCall *call;
-    unsigned serial; /* as the watchdog last saw it, for so many looks */
+    TbWatchedRun run; /* if its activity is not NULL; otherwise it serves that of the process */
+    unsigned serial;  /* as the watchdog last saw it, for so many looks */
     int looks;
     bool named;
     stack_t earlier;
@@ -31,6 +38,10 @@ void tb_watch_crashes(void);
  * $TABULA_PATIENCE seconds, or 30. Without a thread to spare there is none. */
 void tb_watchdog_start(void);
 void tb_watchdog_end(void);
+
+/* Names the folder of the run that a thread which has joined now trains. Unless that `is_alone` in the process, only
+ * this thread's calls are its own, and its hang ends no other run. */
+void tb_watch_run(const char *folder, bool is_alone);
 
 /* What steps count from the start of, such as "the run", which it is at first. Gives the one before. */
 const char *tb_watch_activity(const char *activity);

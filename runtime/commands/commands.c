@@ -33,32 +33,35 @@ static TbStatus join_ranks(const TbInvocation *invocation, TbError *error) {
 }
 
 static const TbCommand TRAIN = {"train", "[key=value...]", TB_TRAIN_SUMMARY, .options = {TB_TRAIN_OPTIONS}};
+static const TbCommand POPULATION = {"population", "N", "for sweeps: train the runs that stdin asks for, N at once",
+                                     .options = {TB_TRAIN_OPTIONS}};
 static const TbCommand EVAL = {"eval", "RUN [key=value...]", TB_EVAL_SUMMARY, .options = {TB_EVAL_OPTIONS}};
 static const TbCommand CHECK = {"check", "[key=value...]", TB_CHECK_SUMMARY, .options = {TB_CHECK_OPTIONS}};
 static const TbCommand CONDITIONS = {"conditions", "[key=value...]",
                                      "find the iteration in which each condition first holds",
                                      .options = {TB_CHECK_OPTIONS, "--ranks"}};
 static const TbCommand STATE = {"state", "", "print the state table", .options = {"--device", "--precision", "--json"}};
-static const TbCommand *const COMMANDS[] = {&TRAIN, &EVAL, &CHECK, &CONDITIONS, &STATE, NULL};
+static const TbCommand *const COMMANDS[] = {&TRAIN, &EVAL, &CHECK, &CONDITIONS, &STATE, &POPULATION, NULL};
 
 static bool launches_ranks(const TbOptions *options) { return options->ranks > 1 && tb_ranks_launched() <= 1; }
 
-static TbStatus run_command(const TbInvocation *invocation, int *stopped_by, TbError *error) {
+static TbStatus run_command(const TbInvocation *invocation, TbTrained *trained, TbError *error) {
     const TbCommand *command = invocation->options.command;
-    if (command == &TRAIN || command == &CONDITIONS) TB_TRY(join_ranks(invocation, error));
-    if (command == &TRAIN) return tb_command_train(invocation, stopped_by, error);
+    if (command == &TRAIN || command == &POPULATION || command == &CONDITIONS) TB_TRY(join_ranks(invocation, error));
+    if (command == &TRAIN) return tb_command_train(invocation, NULL, trained, error);
+    if (command == &POPULATION) return tb_command_population(invocation, &TRAIN, error);
     if (command == &CONDITIONS) return tb_command_conditions(invocation, error);
     if (command == &EVAL) return tb_command_eval(invocation->program, &invocation->options, error);
     if (command == &CHECK) return tb_command_check(invocation, error);
     return command == &STATE ? command_state(invocation->program, &invocation->options, error) : TB_OK;
 }
 
-static TbStatus run_watched(const TbInvocation *invocation, int *stopped_by, TbError *error) {
+static TbStatus run_watched(const TbInvocation *invocation, TbTrained *trained, TbError *error) {
     TbWatched watched;
     tb_watch_crashes();
     tb_watch_join(&watched);
     tb_watchdog_start();
-    TbStatus status = run_command(invocation, stopped_by, error);
+    TbStatus status = run_command(invocation, trained, error);
     tb_watchdog_end();
     tb_watch_leave(&watched);
     return status;
@@ -71,20 +74,22 @@ int tb_main(const TbProgram *program, int count, char **arguments) {
     if (!invocation.command_line) invocation.command_line = own_line ? own_line : "";
 
     TbError error;
-    int stopped_by = 0, ranks_status = 0;
+    TbTrained trained = {0};
+    int ranks_status = 0;
     TbStatus status = tb_options_parse(&invocation.options, TB_FOR_BINARY, COMMANDS, count, arguments, &error);
     if (status == TB_OK && launches_ranks(&invocation.options)) {
         int ranks = (int)invocation.options.ranks;
+        bool reads = invocation.options.command == &POPULATION;
         status = tb_check_ranks(ranks, program->most_ranks, &error);
-        if (status == TB_OK) status = tb_launch_ranks(ranks, count, arguments, &ranks_status, &error);
+        if (status == TB_OK) status = tb_launch_ranks(ranks, reads, count, arguments, &ranks_status, &error);
     } else if (status == TB_OK) {
-        status = run_watched(&invocation, &stopped_by, &error);
+        status = run_watched(&invocation, &trained, &error);
     }
     fflush(stdout);
     status = tb_ranks_leave(status, &error);
     tb_options_free(&invocation.options);
     free(own_line);
-    return status != TB_OK ? (int)status : stopped_by ? 128 + stopped_by : ranks_status;
+    return status != TB_OK ? (int)status : trained.stopped_by ? 128 + trained.stopped_by : ranks_status;
 }
 
 int tb_main_linked(const TbProgram *tables, const TbProgram *linked, int count, char **arguments) {

@@ -8,8 +8,20 @@
 
 TbSessionOptions tb_session_options(const TbOptions *options);
 
-/* `stopped_by` is set to the signal that ended the run early, if one did. */
-TbStatus tb_command_train(const TbInvocation *invocation, int *stopped_by, TbError *error);
+/* What the options, or else a tuned plan, say to train on. */
+TbDeviceChoice tb_training_device(const TbProgram *program, const TbOptions *options);
+
+typedef struct {
+    int stopped_by; /* the signal that ended the run early, if one did */
+    int64_t steps;  /* that this call trained */
+} TbTrained;
+
+/* `grid` is NULL, unless the run is a member of a population on a GPU. */
+TbStatus tb_command_train(const TbInvocation *invocation, TbGrid *grid, TbTrained *trained, TbError *error);
+
+/* `train` is the command whose options the members take. */
+TbStatus tb_command_population(const TbInvocation *invocation, const TbCommand *train, TbError *error);
+
 TbStatus tb_command_eval(const TbProgram *program, const TbOptions *options, TbError *error);
 TbStatus tb_command_check(const TbInvocation *invocation, TbError *error);
 TbStatus tb_command_conditions(const TbInvocation *invocation, TbError *error);
@@ -25,8 +37,9 @@ TbStatus tb_checks_end(const TbInvocation *invocation, json_t *results, TbStatus
 TbStatus tb_command_open(TbSession *session, const TbProgram *program, const TbSessionOptions *options, TbError *error);
 
 /* For --ranks N: starts this command again under mpirun, and stands between that and the user. It sets `exit_status` to
- * the ranks', which have printed their own results or errors. It fails if they could not start or one died. */
-TbStatus tb_launch_ranks(int ranks, int count, char **arguments, int *exit_status, TbError *error);
+ * the ranks', which have printed their own results or errors. It fails if they could not start or one died. The
+ * lead gets this process's stdin only if it `reads`. */
+TbStatus tb_launch_ranks(int ranks, bool reads, int count, char **arguments, int *exit_status, TbError *error);
 
 /* Prints where the run is, and commands that work for whoever started it, with `tabula` or with a built binary. */
 void tb_print_next_steps(const TbInvocation *invocation, const TbSession *session, const char *folder);

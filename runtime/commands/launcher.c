@@ -89,7 +89,7 @@ static void close_relay(Relay *relay) {
 }
 
 /* In the child. Outside the terminal's process group, it must not read the terminal, and may write to it. */
-static _Noreturn void become(char **words, const char *session, const Relay *relays, const sigset_t *mask,
+static _Noreturn void become(char **words, bool reads, const char *session, const Relay *relays, const sigset_t *mask,
                              pid_t parent) {
     for (int i = 0; i < RELAYS; i++)
         if (relays[i].is_used) dup2(relays[i].ends[1], relays[i].stream);
@@ -100,7 +100,7 @@ static _Noreturn void become(char **words, const char *session, const Relay *rel
     setenv("OMPI_MCA_orte_execute_quiet", "1", false); /* Open MPI 5 has no --quiet, and another name for this */
     setenv("PRTE_MCA_prte_execute_quiet", "1", false);
     for (int i = 0; session && i < PLACES; i++) setenv(PLACE_VARIABLES[i], i == 0 ? session : "", true);
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    if (!reads) dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     if (getppid() == parent) execvp(words[0], words);
     _exit(NOT_STARTED);
 }
@@ -137,7 +137,7 @@ static TbStatus explain(int status, int asked_by, int *exit_status, TbError *err
     return TB_ERROR(error, TB_NO_RESOURCE, "mpirun failed with status %d; run it yourself to see why", status);
 }
 
-TbStatus tb_launch_ranks(int ranks, int count, char **arguments, int *exit_status, TbError *error) {
+TbStatus tb_launch_ranks(int ranks, bool reads, int count, char **arguments, int *exit_status, TbError *error) {
     TbPath self, number = tb_path("%d", ranks);
     if (!realpath("/proc/self/exe", self.text))
         return TB_ERROR(error, TB_NO_RESOURCE, "cannot find this program's file: %s", strerror(errno));
@@ -155,7 +155,7 @@ TbStatus tb_launch_ranks(int ranks, int count, char **arguments, int *exit_statu
     signal(SIGPIPE, SIG_IGN);
     for (int i = 0; i < RELAYS; i++) open_relay(&relays[i], STDOUT_FILENO + i);
     pid_t parent = getpid(), child = fork();
-    if (child == 0) become(words, session, relays, &before, parent);
+    if (child == 0) become(words, reads, session, relays, &before, parent);
     int cause = errno, asked_by = 0, status = child < 0 ? 0 : supervise(child, &awaited, &asked_by);
     for (int i = 0; i < RELAYS; i++) close_relay(&relays[i]);
     free(words);

@@ -415,13 +415,17 @@ static TbStatus train(Training *training, bool resumes, TbError *error) {
     return tb_explain_divergence(session, !training->found_spoilt, latest.text, training->saved_iteration, error);
 }
 
-TbStatus tb_command_train(const TbInvocation *invocation, int *stopped_by, TbError *error) {
+TbDeviceChoice tb_training_device(const TbProgram *program, const TbOptions *options) {
+    if (!program->tuned_for || options->device != TB_DEVICE_AUTO) return (TbDeviceChoice)options->device;
+    return strcmp(program->tuned_for, "cpu") == 0 ? TB_DEVICE_CPU : TB_DEVICE_CUDA;
+}
+
+TbStatus tb_command_train(const TbInvocation *invocation, TbGrid *grid, TbTrained *trained, TbError *error) {
     tb_signals_catch();
     Training training = {.invocation = invocation};
     TbSessionOptions wanted = tb_session_options(&invocation->options);
-    const char *tuned_for = invocation->program->tuned_for;
-    if (tuned_for && wanted.device == TB_DEVICE_AUTO)
-        wanted.device = strcmp(tuned_for, "cpu") == 0 ? TB_DEVICE_CPU : TB_DEVICE_CUDA;
+    wanted.device = tb_training_device(invocation->program, &invocation->options);
+    wanted.grid = grid;
     TbStatus status = TB_ON_LEAD(tb_run_folder_claim(&training.folder, invocation, error), error);
     wanted.will_load = *training.folder.found.path.text;
     if (status == TB_OK) tb_ranks_broadcast(&wanted.will_load, sizeof wanted.will_load);
@@ -429,7 +433,9 @@ TbStatus tb_command_train(const TbInvocation *invocation, int *stopped_by, TbErr
     if (status == TB_OK) {
         status = train(&training, wanted.will_load, error);
         if (training.session.iteration < training.last_iteration || training.lacks_score)
-            *stopped_by = training.stop_signal;
+            trained->stopped_by = training.stop_signal;
+        int64_t iterations = training.began ? training.session.iteration - training.first_iteration : 0;
+        trained->steps = iterations * invocation->program->steps_per_iteration;
         status = tb_session_close(&training.session, status, error);
     }
     tb_tally_free(&training.tally);

@@ -1,12 +1,12 @@
 /* A population on one GPU. Its members share a context, a module, an allocation and their graphs, and each is a device
  * with an arena of its own. Kernels take the member from an axis of their grid.
  *
- * A member's runs wait in a queue. When one member needs the result of its own, or all have an iteration there, those
- * of all are sent together: one launch for the runs that are alike, whatever iterations they are at, and one copy of
- * what they give back. So a caller should launch for every member before it waits for any. Another order is slower, and
- * gives the same results.
+ * Each member may have a thread of its own. Its runs wait in a queue. When it needs their result, it waits until the
+ * others have runs too, and then those of all are sent together: one launch for the runs that are alike, whatever
+ * iterations they are at, and one copy of what they give back. Members that are busy elsewhere, as in saving, are
+ * waited for only a moment. None of this changes a result.
  *
- * One thread at a time may use a grid and its members. Once the GPU has failed for one, it fails for all. */
+ * Once the GPU has failed for one member, it fails for all. */
 #ifndef TABULA_RUNTIME_DEVICE_GRID_H
 #define TABULA_RUNTIME_DEVICE_GRID_H
 
@@ -24,12 +24,13 @@ TbStatus tb_grid_open(const TbProgram *program, TbPrecision precision, int wante
 
 int tb_grid_capacity(const TbGrid *grid);
 
-bool tb_grid_failed(const TbGrid *grid);
+bool tb_grid_failed(TbGrid *grid);
 
-/* NULL, or why it launches kernels one by one. A graph that cannot be captured changes no result. */
+/* Once no member runs: NULL, or why it launched kernels one by one. A graph that cannot be captured changes no result.
+ */
 const char *tb_grid_note(const TbGrid *grid);
 
-/* Takes a free place, which closing the device gives back. */
+/* Takes a free place for the calling thread, which closing the device gives back. */
 TbStatus tb_grid_join(TbGrid *grid, TbDevice **member, TbError *error);
 
 /* After its members. `status` is that of the work before: a failure there is returned, with its message untouched. */

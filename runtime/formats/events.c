@@ -7,6 +7,7 @@
 #include "events.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,16 +22,22 @@ enum { VALUE = 1 << 3 | TB_WIRE_SIZED, TAG = 1 << 3 | TB_WIRE_SIZED, SIMPLE_VALU
 
 static const char VERSION[] = "brain.Event:2", RATE_TAG[] = "charts/SPS";
 
-/* CRC-32C, eight bytes at a time, and then masked as TFRecords have it. */
-static uint32_t check_of(const char *bytes, size_t size) {
-    static uint32_t table[8][256]; /* [n][b] is the remainder of the byte b and n zeros */
-    for (uint32_t byte = 0; byte < 256 && !table[7][255]; byte++) {
+static uint32_t table[8][256]; /* [n][b] is the remainder of the byte b and n zeros */
+
+static void fill_table(void) {
+    for (uint32_t byte = 0; byte < 256; byte++) {
         uint32_t remainder = byte;
         for (int bit = 0; bit < 64; bit++) {
             remainder = remainder >> 1 ^ (remainder & 1 ? 0x82F63B78 : 0);
             table[bit / 8][byte] = remainder;
         }
     }
+}
+
+/* CRC-32C, eight bytes at a time, and then masked as TFRecords have it. */
+static uint32_t check_of(const char *bytes, size_t size) {
+    static pthread_once_t filled = PTHREAD_ONCE_INIT;
+    pthread_once(&filled, fill_table);
     uint32_t crc = UINT32_MAX;
     for (uint64_t word = 0; size >= 8; bytes += 8, size -= 8) {
         memcpy(&word, bytes, 8);

@@ -13,7 +13,7 @@
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
-enum { MOST_THREADS = 4096, MOST_WARMUP = 1000000, MOST_TRIALS = 10000, MOST_JOBS = 1024 };
+enum { MOST_THREADS = 4096, MOST_WARMUP = 1000000, MOST_JOBS = 1024 };
 
 typedef enum { FLAG, COUNT, SECONDS, CHOICE, TEXT } Type;
 
@@ -56,13 +56,15 @@ static const Option OPTIONS[] = {
     {"--debug-values", "DIR", "write what the spec dumps there, a file for each iteration", FIELD(TEXT, debug_values)},
     {"--seeds", "LIST", "train each of these seeds, as in 1-5 or 1,3,7, and report the spread", FIELD(TEXT, seeds),
      .compiler_only = true},
-    {"--trials", "N", "trials in all; needed, as is --out", FIELD(COUNT, trials), .least = 1, .most = MOST_TRIALS,
+    {"--trials", "N", "trials in all; needed, as is --out", FIELD(COUNT, trials), .least = 1, .most = TB_MOST_TRIALS,
      .compiler_only = true},
     {"--pbt", "N", "in place of --trials: train N members, of which the worst go on from the best", FIELD(COUNT, pbt),
-     .least = 2, .most = MOST_TRIALS, .compiler_only = true},
+     .least = 2, .most = TB_MOST_TRIALS, .compiler_only = true},
     {"--rounds", "N", "how often --pbt scores its members; 10 times by default", FIELD(COUNT, rounds), .least = 1,
-     .most = MOST_TRIALS, .compiler_only = true},
-    {"--jobs", "N", "trials or seeds to run at once, which share the cores or GPUs; 1 by default", FIELD(COUNT, jobs),
+     .most = TB_MOST_TRIALS, .compiler_only = true},
+    {"--together", "N", "trials or seeds in one program; 1 is a process each; by default, what is fastest",
+     FIELD(COUNT, together), .least = 1, .most = TB_MOST_TRIALS, .compiler_only = true},
+    {"--jobs", "N", "programs to run at once, each of one trial or seed unless --together says", FIELD(COUNT, jobs),
      .least = 1, .most = MOST_JOBS, .compiler_only = true},
     {"--trial-timeout", "S", "fail a trial or seed that takes more seconds than this, its build included",
      FIELD(SECONDS, trial_timeout), .compiler_only = true},

@@ -46,7 +46,8 @@ static void stops_and_kills_change_no_trial(void **state) {
     static const int signals[] = {SIGKILL, SIGINT, SIGTERM, SIGUSR1, SIGHUP, SIGKILL};
     signal(SIGHUP, SIG_DFL);
     for (int i = 0; i < TB_COUNT(signals); i++) {
-        int next = i ? (int)json_array_size(records_of(folder)) + 2 : 1;
+        int next = 1;
+        while (tb_test_exists(tb_format("%s/trial-%03d", folder, next))) next++;
         start_in_background(tb_format("%s %s --trials 10000", line, folder));
         await_file(tb_format("%s/trial-%03d/%s", folder, next, i == 2 ? "trial.json" : "metrics.jsonl"));
         assert_int_equal(end_with(signals[i]), signals[i] == SIGKILL ? -SIGKILL : 128 + signals[i]);

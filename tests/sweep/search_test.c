@@ -48,12 +48,13 @@ static double cliff(const double *x) {
            fabs(log2(x[3] / 12)) / 4;
 }
 
-/* Results arrive `jobs` - 1 trials late. */
+/* Results arrive `jobs` - 1 trials late, or with 0 jobs as late as by default. */
 static double search(TbSearchSpace space, double (*function)(const double *), int seed, int jobs) {
     TbObservation history[TRIALS];
     double best = INFINITY;
     for (int i = 0; i < TRIALS; i++) {
-        if (i >= jobs) history[i - jobs].stage = !isnan(history[i - jobs].merit);
+        int width = jobs ? jobs : tb_search_width(i);
+        if (i >= width) history[i - width].stage = !isnan(history[i - width].merit);
         const double *point = tb_search_next(space, (uint64_t)seed, history, i);
         history[i] = (TbObservation){point, 0, -function(point)};
         best = fmin(best, function(point));
@@ -76,14 +77,16 @@ static void expect_to_beat_random(const char *name, TbSearchSpace space, double 
     unsigned short state[3] = {1, 2, 3};
     double rivals[RIVALS], random_mean = 0;
     for (int i = 0; i < RIVALS; i++) random_mean += (rivals[i] = search_at_random(space, function, state)) / RIVALS;
-    for (int jobs = 1; jobs <= 4; jobs += 3) {
+    static const char *const widths[] = {[0] = "by default", [1] = "one at a time", [4] = "four at a time"};
+    for (int jobs = 0; jobs < TB_COUNT(widths); jobs++) {
+        if (!widths[jobs]) continue;
         double mean = 0, wins = 0;
         for (int seed = 1; seed <= SEEDS; seed++) {
             double gap = search(space, function, seed, jobs);
             mean += gap / SEEDS;
             for (int i = 0; i < RIVALS; i++) wins += (double)(gap < rivals[i]) / (SEEDS * RIVALS);
         }
-        print_message("%s, %d at a time: mean gap %.3f against random's %.3f; better in %.0f%% of pairs\n", name, jobs,
+        print_message("%s, %s: mean gap %.3f against random's %.3f; better in %.0f%% of pairs\n", name, widths[jobs],
                       mean, random_mean, 100 * wins);
         assert_true(mean < 0.7 * random_mean);
         assert_true(wins > 0.7);

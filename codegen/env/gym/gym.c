@@ -64,6 +64,7 @@ static const char *read_description(const char *text, const TbEnvRequest *reques
                                         json_object_get(description, "own_spaces"));
     const char *too_wide = json_string_value(json_object_get(description, "not_for_export"));
     environment->not_for_export = too_wide ? tb_format("%s", too_wide) : NULL;
+    environment->is_in_python = true;
     tb_gym_keep_modules(environment, request, json_object_get(description, "files"), kept);
     char *dumped = tb_json_dump(json_incref(built), 0);
     text = tb_format("%s", dumped);

@@ -2,10 +2,14 @@
  * the kernels' side. */
 #include "device/grid.h"
 
+#include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include <tabula/env_call.h>
+#include <tabula/host.h>
 
 #include "gpu.h"
 #include "graphs.h"
@@ -20,6 +24,9 @@ enum {
     GATHERING_THREADS = 128,
     SPARE_PART = 32, /* of the free memory, for graphs and the driver */
 };
+
+/* Once nothing has been queued or has landed for so long, members that have no run are taken to be away. */
+static const double PATIENCE_SECONDS = 0.01;
 
 /* A member has the slots of `read_back`, and one for what its latest rollout of an evaluation gave. */
 enum { NO_SLOT = -1, PLAYED = TB_MOST_DEPTH, SLOTS };
@@ -47,6 +54,7 @@ typedef struct {
     Request queue[QUEUE_LENGTH];
     int queued;
     bool is_sending; /* the first of its queue is in the batch */
+    bool is_away;    /* nobody waits for it, until it has a run again */
     Slot slots[SLOTS];
     bool has_played;  /* the slot PLAYED is as the arena is */
     int64_t rollouts; /* of its evaluation so far */
@@ -58,6 +66,7 @@ typedef struct {
     size_t row_bytes;
     void *rows; /* pinned */
     TbCuEvent copied;
+    bool is_awaited; /* by a thread, which has let go of the lock */
 } Landing;
 
 struct TbGrid {
@@ -75,6 +84,12 @@ struct TbGrid {
     bool no_graphs;
     TbStatus status;
     TbError failure, note;
+
+    pthread_mutex_t lock; /* of all the grid and its members, and of the stream's order */
+    pthread_cond_t sent, landed;
+    int away;
+    double news_at;      /* when a run was last queued, or a batch landed */
+    bool has_timekeeper; /* one of the threads that wait for `sent` does so with a deadline */
 
     /* Each of these is zero until it is taken. */
     TbCuPointer memory, rows;
@@ -97,7 +112,9 @@ static TbStatus begin_call(const TbGrid *grid, TbError *error) {
 
 static TbStatus end_call(TbGrid *grid, TbStatus status, TbError *error) {
     grid->status = tb_gpu_end_call(status, error);
-    if (status != TB_OK) grid->failure = *error;
+    if (status == TB_OK) return TB_OK;
+    grid->failure = *error;
+    pthread_cond_broadcast(&grid->sent);
     return status;
 }
 
@@ -173,6 +190,7 @@ static TbStatus land(TbGrid *grid, Landing *landing, TbError *error) {
             slot->batch = 0;
         }
     landing->batch = 0;
+    grid->news_at = tb_now();
     return TB_OK;
 }
 
@@ -216,6 +234,7 @@ static TbStatus send_batch(TbGrid *grid, TbRun run, TbError *error) {
         memmove(member->queue, member->queue + 1, sizeof(Request) * (size_t)--member->queued);
         grid->with_runs -= member->queued == 0;
     }
+    pthread_cond_broadcast(&grid->sent);
     return TB_OK;
 }
 
@@ -230,26 +249,81 @@ static TbStatus send_all(TbGrid *grid, TbError *error) {
     }
 }
 
-/* ---- A member as a device ---- */
+/* ---- Waiting ---- */
 
-static TbCuPointer address_of(const Member *member, TbSpan span) {
-    return member->grid->gpu.arena + (size_t)(member - member->grid->members) * member->grid->pitch + span.offset;
+static bool awaits_gpu(const TbGrid *grid) {
+    for (int i = 0; i < LANDINGS; i++)
+        if (grid->landings[i].is_awaited) return true;
+    return false;
+}
+
+/* Waits for a batch to be sent, or for patience to run out. While the GPU works, those who wait for it will be back. */
+static void keep_time(TbGrid *grid) {
+    double until = (awaits_gpu(grid) ? tb_now() : grid->news_at) + PATIENCE_SECONDS;
+    if (until > tb_now()) {
+        grid->has_timekeeper = true;
+        pthread_cond_clockwait(&grid->sent, &grid->lock, CLOCK_MONOTONIC,
+                               &(struct timespec){(time_t)until, (long)(fmod(until, 1) * 1e9)});
+        grid->has_timekeeper = false;
+        return;
+    }
+    EACH_MEMBER(member, grid) member->is_away = member->grid && !member->queued;
+    grid->away = grid->joined - grid->with_runs;
+}
+
+static bool all_have_runs(const TbGrid *grid) { return grid->with_runs + grid->away == grid->joined; }
+
+static bool has_queued(const Member *member, int slot) {
+    for (int i = 0; i < member->queued; i++)
+        if (slot == NO_SLOT || member->queue[i].slot == slot) return true;
+    return false;
+}
+
+/* Until the member's run for that slot has been sent, or with NO_SLOT all its runs. */
+static TbStatus await_sending(Member *member, int slot, TbError *error) {
+    TbGrid *grid = member->grid;
+    bool kept_time = false;
+    while (grid->status == TB_OK && has_queued(member, slot) && !all_have_runs(grid)) {
+        kept_time |= !grid->has_timekeeper;
+        if (grid->has_timekeeper)
+            pthread_cond_wait(&grid->sent, &grid->lock);
+        else
+            keep_time(grid);
+    }
+    if (kept_time) pthread_cond_signal(&grid->sent); /* to another, who takes that over */
+    TB_TRY(begin_call(grid, error));
+    return end_call(grid, has_queued(member, slot) ? send_all(grid, error) : TB_OK, error);
 }
 
 /* Whatever goes on the stream next follows the member's runs. */
-static TbStatus catch_up(Member *member, TbError *error) {
-    TbGrid *grid = member->grid;
+static TbStatus catch_up(Member *member, TbError *error) { return await_sending(member, NO_SLOT, error); }
+
+/* Meanwhile others can queue, send, and take what has landed before. */
+static TbStatus await_landing(TbGrid *grid, int64_t batch, TbError *error) {
+    Landing *landing = &grid->landings[batch % LANDINGS];
+    while (landing->batch == batch && landing->is_awaited) pthread_cond_wait(&grid->landed, &grid->lock);
+    if (landing->batch != batch) return TB_OK;
     TB_TRY(begin_call(grid, error));
-    return end_call(grid, member->queued ? send_all(grid, error) : TB_OK, error);
+    landing->is_awaited = true;
+    pthread_mutex_unlock(&grid->lock);
+    TbStatus status = CALL(EventSynchronize, landing->copied);
+    pthread_mutex_lock(&grid->lock);
+    landing->is_awaited = false;
+    if (status == TB_OK && grid->status != TB_OK) status = TB_ERROR(error, grid->status, "%s", grid->failure.message);
+    if (status == TB_OK && landing->batch == batch) status = land(grid, landing, error);
+    pthread_cond_broadcast(&grid->landed);
+    return end_call(grid, status, error);
 }
 
 static TbStatus await_slot(Member *member, int slot, TbError *error) {
-    TbGrid *grid = member->grid;
-    for (int i = 0; i < member->queued; i++)
-        if (member->queue[i].slot == slot) TB_TRY(catch_up(member, error));
-    int64_t batch = member->slots[slot].batch;
-    TB_TRY(begin_call(grid, error));
-    return end_call(grid, batch ? land(grid, &grid->landings[batch % LANDINGS], error) : TB_OK, error);
+    TB_TRY(await_sending(member, slot, error));
+    return member->slots[slot].batch ? await_landing(member->grid, member->slots[slot].batch, error) : TB_OK;
+}
+
+/* ---- A member as a device. These hold the lock ---- */
+
+static TbCuPointer address_of(const Member *member, TbSpan span) {
+    return member->grid->gpu.arena + (size_t)(member - member->grid->members) * member->grid->pitch + span.offset;
 }
 
 static TbStatus member_start(TbDevice *device, TbSpan readback, TbError *error) {
@@ -280,10 +354,6 @@ static TbStatus member_fill(TbDevice *device, TbSpan span, unsigned char byte, T
     if (!span.bytes) return TB_OK;
     TB_TRY(begin_call(grid, error));
     return end_call(grid, CALL(MemsetD8Async, address_of(member, span), byte, span.bytes, grid->gpu.stream), error);
-}
-
-static TbStatus member_clear(TbDevice *device, TbSpan span, TbError *error) {
-    return member_fill(device, span, 0, error);
 }
 
 /* Where the span is in the slot PLAYED, or NULL. */
@@ -324,6 +394,9 @@ static TbStatus member_run(TbDevice *device, TbRun run, TbError *error) {
     member->has_played =
         run.entry == TB_ENTRY_EVALUATE && run.envs == TB_ALL_ENVS && member->grid->outputs[PLAYED].count;
     member->grid->with_runs += member->queued == 0;
+    member->grid->away -= member->is_away;
+    member->is_away = false;
+    member->grid->news_at = tb_now();
     member->queue[member->queued++] = (Request){run, member->has_played ? PLAYED : NO_SLOT};
     return TB_OK;
 }
@@ -342,9 +415,9 @@ static TbStatus member_launch(TbDevice *device, int kernel, TbLoops loops, TbErr
 
 /* There is then nobody to wait for, and the GPU can work while the host does. */
 static TbStatus send_if_all_train(TbGrid *grid, TbError *error) {
-    if (grid->with_runs < grid->joined) return TB_OK;
+    if (!all_have_runs(grid)) return TB_OK;
     EACH_MEMBER(member, grid)
-        if (member->grid && (member->queue->run.entry != TB_ENTRY_TRAIN || member->queue->slot == NO_SLOT))
+        if (member->queued && (member->queue->run.entry != TB_ENTRY_TRAIN || member->queue->slot == NO_SLOT))
             return TB_OK;
     TB_TRY(begin_call(grid, error));
     return end_call(grid, send_batch(grid, TB_WHOLE(TB_ENTRY_TRAIN), error), error);
@@ -362,31 +435,81 @@ static TbStatus member_read_back(TbDevice *device, int slot, TbError *error) {
     return TB_OK;
 }
 
-static TbStatus member_collect(TbDevice *device, int slot, const char **bytes, TbError *error) {
+/* ---- The same, for any thread ---- */
+
+static TbGrid *enter(TbDevice *device) {
+    TbGrid *grid = ((Member *)device)->grid;
+    pthread_mutex_lock(&grid->lock);
+    return grid;
+}
+
+static TbStatus leave(TbGrid *grid, TbStatus status) { return pthread_mutex_unlock(&grid->lock), status; }
+
+static TbStatus locked_write(TbDevice *device, TbSpan span, const void *bytes, TbError *error) {
+    TbGrid *grid = enter(device);
+    return leave(grid, member_write(device, span, bytes, error));
+}
+
+static TbStatus locked_read(TbDevice *device, TbSpan span, void *bytes, TbError *error) {
+    TbGrid *grid = enter(device);
+    return leave(grid, member_read(device, span, bytes, error));
+}
+
+static TbStatus locked_fill(TbDevice *device, TbSpan span, unsigned char byte, TbError *error) {
+    TbGrid *grid = enter(device);
+    return leave(grid, member_fill(device, span, byte, error));
+}
+
+static TbStatus locked_clear(TbDevice *device, TbSpan span, TbError *error) {
+    return locked_fill(device, span, 0, error);
+}
+
+static TbStatus locked_run(TbDevice *device, TbRun run, TbError *error) {
+    TbGrid *grid = enter(device);
+    return leave(grid, member_run(device, run, error));
+}
+
+static TbStatus locked_launch(TbDevice *device, int kernel, TbLoops loops, TbError *error) {
+    TbGrid *grid = enter(device);
+    return leave(grid, member_launch(device, kernel, loops, error));
+}
+
+static TbStatus locked_read_back(TbDevice *device, int slot, TbError *error) {
+    TbGrid *grid = enter(device);
+    return leave(grid, member_read_back(device, slot, error));
+}
+
+static TbStatus locked_collect(TbDevice *device, int slot, const char **bytes, TbError *error) {
+    TbGrid *grid = enter(device);
     *bytes = ((Member *)device)->slots[slot].bytes;
-    return await_slot((Member *)device, slot, error);
+    return leave(grid, await_slot((Member *)device, slot, error));
 }
 
 /* Runs that were never sent are dropped. */
-static TbStatus member_close(TbDevice *device, TbError *error) {
+static TbStatus locked_close(TbDevice *device, TbError *error) {
     Member *member = (Member *)device;
+    TbGrid *grid = enter(device);
     (void)error;
     for (int slot = 0; slot < SLOTS; slot++) free(member->slots[slot].bytes);
-    member->grid->joined--;
-    member->grid->with_runs -= member->queued > 0;
+    grid->joined--;
+    grid->with_runs -= member->queued > 0;
+    grid->away -= member->is_away;
     *member = (Member){0};
-    return TB_OK;
+    if (all_have_runs(grid)) pthread_cond_signal(&grid->sent);
+    return leave(grid, TB_OK);
 }
 
 TbStatus tb_grid_join(TbGrid *grid, TbDevice **joined, TbError *error) {
+    TB_TRY(CALL(CtxSetCurrent, grid->gpu.context));
+    pthread_mutex_lock(&grid->lock);
     EACH_MEMBER(member, grid) {
         if (member->grid) continue;
         *member = (Member){.device = grid->pattern, .grid = grid};
         grid->joined++;
         *joined = &member->device;
-        return TB_OK;
+        return leave(grid, TB_OK);
     }
-    return TB_ERROR(error, TB_NO_RESOURCE, "the population has room for only %d", grid->capacity);
+    return leave(grid, TB_ERROR(error, TB_NO_RESOURCE, "the population has room for only %d", grid->capacity));
 }
 
 /* ---- The whole ---- */
@@ -453,15 +576,15 @@ const char *tb_grid_refusal(const TbProgram *program) {
 TbStatus tb_grid_open(const TbProgram *program, TbPrecision precision, int wanted, bool no_graphs, TbGrid **opened,
                       TbError *error) {
     static const TbDeviceMethods methods = {.start = member_start,
-                                            .write = member_write,
-                                            .read = member_read,
-                                            .fill = member_fill,
-                                            .clear = member_clear,
-                                            .run = member_run,
-                                            .launch = member_launch,
-                                            .read_back = member_read_back,
-                                            .collect = member_collect,
-                                            .close = member_close};
+                                            .write = locked_write,
+                                            .read = locked_read,
+                                            .fill = locked_fill,
+                                            .clear = locked_clear,
+                                            .run = locked_run,
+                                            .launch = locked_launch,
+                                            .read_back = locked_read_back,
+                                            .collect = locked_collect,
+                                            .close = locked_close};
     const char *refusal = wanted < 1 ? "it has no members" : tb_grid_refusal(program);
     if (refusal) return TB_ERROR(error, TB_BAD_INPUT, "this run cannot be a population on a GPU: %s", refusal);
     TbGrid *grid = calloc(1, sizeof *grid);
@@ -472,6 +595,8 @@ TbStatus tb_grid_open(const TbProgram *program, TbPrecision precision, int wante
                                .depth = TB_MOST_DEPTH};
     grid->rewards = tb_buffer_with_role(program, TB_ROLE_EVAL_REWARD);
     grid->no_graphs = no_graphs;
+    grid->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    grid->sent = grid->landed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
     TbStatus status = start(grid, precision, wanted, error);
     if (status != TB_OK) return tb_grid_close(grid, status, error);
     *opened = grid;
@@ -480,7 +605,10 @@ TbStatus tb_grid_open(const TbProgram *program, TbPrecision precision, int wante
 
 int tb_grid_capacity(const TbGrid *grid) { return grid->capacity; }
 
-bool tb_grid_failed(const TbGrid *grid) { return grid->status != TB_OK; }
+bool tb_grid_failed(TbGrid *grid) {
+    pthread_mutex_lock(&grid->lock);
+    return leave(grid, grid->status) != TB_OK;
+}
 
 const char *tb_grid_note(const TbGrid *grid) { return grid->note.message[0] ? grid->note.message : NULL; }
 

@@ -11,6 +11,34 @@ int tb_main(const TbProgram *program, int count, char **arguments);
  * for the kernels' CPU, which this one may not be, so it must not do so much as copy a struct. */
 int tb_main_linked(const TbProgram *tables, const TbProgram *linked, int count, char **arguments);
 
+/* A training binary's command `population N` is for sweeps. It trains the runs that it is asked for, which are its
+ * *members*, up to N at once. Its options are those of `train`, and apply to them all.
+ *
+ * Requests come on stdin. One to train is followed by `size` bytes of further words for `train`, each ended by a zero.
+ * Stopping a member is like a signal to it alone. After the last request, or the end of stdin, the command finishes its
+ * members and exits. */
+typedef enum { TB_REQUEST_TRAIN, TB_REQUEST_STOP, TB_REQUEST_END } TbRequestKind;
+
+typedef struct {
+    int64_t member; /* any number, not below 0, that no other has meanwhile */
+    TbRequestKind kind;
+    uint32_t size;
+} TbRequest;
+
+/* On stdout, this begins a line that has a member's number, a space and a line of its output; or else a JSON object.
+ * What has no mark is the only member's, if there is but one. The first object says that the command is ready:
+ *
+ *     places    how many members it takes at once, and `limit`: why, if that is fewer than N
+ *     once      whether it may train only one run in all, since an environment's globals would outlast that
+ *     floats    an object whose keys are the settings in which members may differ
+ *     on_gpu    if false, `bytes` is the memory of a member, and `threads`, if it is there, the most that one can use
+ *
+ * Each later one says that a member has `ended`, with the exit `status` that `train` would have, and how many `steps`
+ * it trained. If there is only one place, or the GPU is lost, a failure instead ends the command as it would end
+ * `train`.
+ */
+#define TB_POPULATION_MARK '\x1e'
+
 /* How `tabula check` tests an environment by itself, through its backend. The arguments are a seed, and how many
  * environments to time. The last line of stdout is a JSON object:
  *

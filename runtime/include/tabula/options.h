@@ -57,6 +57,8 @@ enum { TB_USUAL_EPISODES = 100, TB_USUAL_MAX_LENGTH = 100000 };
  * readies the log to score a trial. */
 typedef enum { TB_SCORE_BEST, TB_SCORE_END, TB_SCORE_RUNGS, TB_SCORE_LOG } TbScoring;
 
+enum { TB_MOST_TRIALS = 10000 };
+
 /* For a count that was not given and has no default. */
 enum { TB_UNSET = -1 };
 
@@ -84,7 +86,7 @@ struct TbOptions {
     bool greedy, no_graphs, no_fuse, profile, json;
 
     const char *environment, *seeds, *metric, *normalize;
-    int64_t trials, pbt, rounds, jobs, candidates;
+    int64_t trials, pbt, rounds, jobs, together, candidates;
     double trial_timeout;
     bool minimize, no_prune;
 
