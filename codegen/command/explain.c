@@ -55,16 +55,18 @@ static Usage usage_in_log(const char *log, const char *kernel) {
 static Usage *measure_usage(const TbProgram *program, const TbPlan *plan, const TbTarget *target) {
     Usage *usage = TB_NEW(Usage, plan->kernel_count);
     if (plan->processor != TB_CUDA) return usage;
-    TbNvrtcOutput output;
+    TbNvrtcOrder order = {target->arch, target->members > 1 ? tb_member_pitch(plan) : 0,
+                          .wanted = TB_FOR_TRAINING | TB_FOR_EVALUATION};
+    TbModules modules;
     TbError error;
-    TbStatus status = tb_nvrtc_compile_kernels(program->cuda_files, program->cuda_file_count, target->arch,
-                                               plan->precision, (int)(plan - program->plans),
-                                               target->members > 1 ? tb_member_pitch(plan) : 0, &output, &error);
+    TbStatus status = tb_nvrtc_make_modules(program, plan, order, &modules, &error);
     if (status == TB_BAD_INPUT) tb_bug("%s", error.message);
     if (status != TB_OK) fprintf(stderr, "tabula: registers and spills are not known: %s\n", error.message);
     for (int i = 0; status == TB_OK && i < plan->kernel_count; i++)
-        usage[i] = usage_in_log(output.log, tb_function_of(&plan->kernels[i]));
-    tb_nvrtc_free(&output);
+        if (modules.of_kernel[i] >= 0)
+            usage[i] = usage_in_log(tb_nvrtc_output_of(&modules.items[modules.of_kernel[i]]).log,
+                                    tb_function_of(&plan->kernels[i]));
+    tb_modules_free(&modules);
     return usage;
 }
 

@@ -382,12 +382,19 @@ static void print_files(Printer *printer, const char *name, const TbFile *files,
     tb_print(&printer->text, "};\n");
 }
 
+static void print_command(TbText *text, const char *name, const char *const *words) {
+    tb_print(text, "    .%s = (const char *const[]){", name);
+    for (; *words; words++) tb_print(text, "%s, ", tb_quoted(*words));
+    tb_print(text, "NULL},\n");
+}
+
 static void print_recipe(Printer *printer, const TbCpuRecipe *recipe, TbText *embedded) {
     TbText *text = &printer->text;
     print_files(printer, "cpu_files", recipe->files, recipe->file_count, embedded);
-    tb_print(text, "\nstatic const TbCpuRecipe cpu_recipe = {\n    .command = (const char *const[]){");
-    for (const char *const *word = recipe->command; *word; word++) tb_print(text, "%s, ", tb_quoted(*word));
-    tb_print(text, "NULL},\n    .key = {0x%016" PRIx64 ", 0x%016" PRIx64 "}, .least_weight = %s,\n", recipe->key.low,
+    tb_print(text, "\nstatic const TbCpuRecipe cpu_recipe = {\n");
+    print_command(text, "command", recipe->command);
+    if (recipe->bare_command) print_command(text, "bare_command", recipe->bare_command);
+    tb_print(text, "    .key = {0x%016" PRIx64 ", 0x%016" PRIx64 "}, .least_weight = %s,\n", recipe->key.low,
              recipe->key.high, number(recipe->least_weight));
     tb_print(text, "    .files = cpu_files, .file_count = %d,\n};\n", recipe->file_count);
 }

@@ -107,7 +107,7 @@ static void add_kernels(Sources *sources, const Build *build) {
     for (int i = 0; i < source.count; i++) source.kernels[i].chosen = true;
     int count = tb_kernels_deal(&source, tb_user_optimises() ? tb_host_cpus() : 1, LEAST_LINKED_WEIGHT);
     for (int part = 0; part < count; part++) {
-        char *text = tb_kernels_part(&source, part);
+        char *text = tb_kernels_part(&source, part, true);
         if (!text) tb_give_up(TB_NO_RESOURCE, "out of memory");
         TB_PUSH(*sources,
                 (Source){part ? tb_format("kernels_%d", part + 1) : "kernels", tb_format("%s", text), build->flags});

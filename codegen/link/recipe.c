@@ -15,6 +15,14 @@
  * whatever an environment did not make static. */
 static const char MODULE_FLAGS[] = "-shared -fPIC -fno-plt -fno-semantic-interposition -Wl,-Bsymbolic -pipe";
 
+/* These are a third of GCC's time. They are worth up to 8% to an environment's code, and nothing that could be measured
+ * to a kernel without one, which is vector code that Tabula has simplified already. */
+static const char FEWER_PASSES[] =
+    "-fno-thread-jumps -fno-tree-vrp -fno-tree-pta -fno-tree-pre -fno-code-hoisting -fno-tree-tail-merge -fno-tree-dse "
+    "-fno-tree-reassoc -fno-tree-sink -fno-tree-slsr -fno-tree-bit-ccp -fno-tree-slp-vectorize -fno-gcse -fno-dse "
+    "-fno-cse-follow-jumps -fno-rerun-cse-after-loop -fno-expensive-optimizations -fno-schedule-insns2 "
+    "-fira-region=one";
+
 static const char PRELUDE[] = "#include <tabula/cpu/cpu.h>\n", OUTLINED[] = "\nTB_OUTLINED ";
 
 /* Starting the compiler and reading the headers take as long as compiling kernels of half this weight. */
@@ -106,27 +114,48 @@ TbPrimitives tb_primitives(TbPrecision precision) {
     return made;
 }
 
+/* Clang has other passes, and a user who names a level gets all of it. A compiler signs its objects. */
+static bool leaves_out_passes(TbPrimitives primitives) {
+    static const char signature[] = "GCC: (";
+    TbWords flags = tb_user_flags();
+    if (!primitives.object || TB_ANY(flag, flags, strncmp(flag, "-O", 2) == 0)) return false;
+    size_t size = 0;
+    const char *object = tb_read_own(primitives.object, &size);
+    return memmem(object, size, signature, strlen(signature));
+}
+
+static const char *const *command_with(const char *flags) {
+    TbWords command = tb_host_compiler(), user_flags = tb_user_flags();
+    tb_split_words(&command, flags);
+    tb_add_words(&command, user_flags.items, user_flags.count);
+    TB_PUSH(command, NULL);
+    return command.items;
+}
+
 const TbCpuRecipe *tb_cpu_recipe(const TbCompiled *compiled, TbPrimitives primitives) {
     TbFiles headers = {0}, files = {0};
     add_headers(&headers, PRELUDE);
     for (int i = 0; primitives.object && i < headers.count; i++)
         headers.items[i] = with_external_primitives(headers.items[i], false);
     add_headers(&headers, compiled->kernels_c);
-    if (compiled->environment_h && !compiled->host) {
-        TB_PUSH(headers, (TbFile){"environment.h", compiled->environment_h, strlen(compiled->environment_h)});
-        add_headers(&headers, compiled->environment_h);
-    }
+    const char *environment = compiled->host ? NULL : compiled->environment_h;
+    if (environment) add_headers(&headers, environment);
     TB_PUSH(files, (TbFile){"kernels.c", compiled->kernels_c, strlen(compiled->kernels_c)});
     TB_EACH(header, headers) TB_PUSH(files, header);
+    if (environment) TB_PUSH(files, (TbFile){"environment.h", environment, strlen(environment)});
 
     const char *flags = tb_format("%s %s", MODULE_FLAGS, tb_flags_for(NULL));
-    TbWords command = tb_host_compiler(), user_flags = tb_user_flags();
-    tb_split_words(&command, flags);
-    tb_add_words(&command, user_flags.items, user_flags.count);
-    TB_PUSH(command, NULL);
-    TbKey key = tb_key_of_compiler(flags, user_flags);
-    add_files(&key, headers);
-    /* Unoptimised, kernels take hardly longer than the headers do. */
-    return TB_MAKE(TbCpuRecipe, command.items, key, tb_user_optimises() ? LEAST_WEIGHT : 10 * LEAST_WEIGHT, files.items,
-                   files.count);
+    const char *bare_flags = tb_format("%s %s", flags, leaves_out_passes(primitives) ? FEWER_PASSES : "");
+    TbCpuRecipe recipe = {command_with(flags),
+                          command_with(bare_flags),
+                          tb_key_of_compiler(bare_flags, tb_user_flags()),
+                          LEAST_WEIGHT,
+                          files.items,
+                          files.count};
+    add_files(&recipe.key, headers);
+    if (!tb_user_optimises()) { /* kernels then take hardly longer than the headers do */
+        recipe.bare_command = NULL;
+        recipe.least_weight *= 10;
+    }
+    return TB_COPY(recipe);
 }

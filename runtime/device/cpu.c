@@ -66,6 +66,17 @@ static TbStatus refuse_memory(const TbDevice *device, const char *reason, TbErro
     return TB_NO_RESOURCE;
 }
 
+/* Evaluation may first come in the middle of a dashboard, so it is compiled in silence. */
+static TbStatus load(Cpu *cpu, TbEntry entry, TbError *error) {
+    const TbProgram *program = cpu->device.program;
+    if (!program->cpu_recipe || cpu->loaded >> entry & 1) return TB_OK;
+    TbKernelSet wanted = tb_kernels_for(entry, tb_rank().count);
+    const char *activity = cpu->loaded ? NULL : "compiling the CPU's kernels";
+    TB_TRY(tb_cc_load(program, cpu->device.plan, wanted, activity, &cpu->functions, error));
+    cpu->loaded |= wanted;
+    return TB_OK;
+}
+
 static TbStatus cpu_start(TbDevice *device, TbSpan readback, TbError *error) {
     Cpu *cpu = (Cpu *)device;
     cpu->readback = readback;
@@ -73,6 +84,7 @@ static TbStatus cpu_start(TbDevice *device, TbSpan readback, TbError *error) {
     double available = tb_host_memory();
     if (bytes_needed(device) > available)
         return refuse_memory(device, tb_path("and %s is available", tb_show_bytes(available).text).text, error);
+    TB_TRY(load(cpu, device->first_entry, error));
     int flags = MAP_PRIVATE | MAP_ANONYMOUS | (device->ignores_bulk ? MAP_NORESERVE : 0);
     char *mapping = mmap(NULL, device->bytes + HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE, flags, -1, 0);
     if (mapping == MAP_FAILED) return refuse_memory(device, "which the system refused", error);
@@ -222,17 +234,6 @@ static TbStatus launch_kernel(void *context, int index, TbLoops loops) {
         tb_thread_pool_run(cpu->thread_pool, run_task, launch, tb_tasks_for(kernel, launch->run.envs));
     if (kernel->exchange_count && tb_is_divided(kernel)) exchange(cpu->arena, kernel);
     if (launch->run.seconds) launch->run.seconds[index] += tb_now() - began;
-    return TB_OK;
-}
-
-/* Evaluation may first come in the middle of a dashboard, so it is compiled in silence. */
-static TbStatus load(Cpu *cpu, TbEntry entry, TbError *error) {
-    const TbProgram *program = cpu->device.program;
-    if (!program->cpu_recipe || cpu->loaded >> entry & 1) return TB_OK;
-    TbKernelSet wanted = tb_kernels_for(entry, tb_rank().count);
-    const char *activity = entry == TB_ENTRY_INIT ? "compiling the CPU's kernels" : NULL;
-    TB_TRY(tb_cc_load(program, cpu->device.plan, wanted, activity, &cpu->functions, error));
-    cpu->loaded |= wanted;
     return TB_OK;
 }
 

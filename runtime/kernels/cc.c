@@ -61,26 +61,28 @@ static TbStatus run_compiler(const char *const *words, const char *log, TbError 
     return TB_NO_RESOURCE;
 }
 
-static TbStatus compile_in(const char *folder, const TbCpuRecipe *recipe, const char *source, TbModule *module,
-                           TbError *error) {
+static TbStatus compile_in(const char *folder, const TbCpuRecipe *recipe, const char *source, bool with_environment,
+                           TbModule *module, TbError *error) {
     for (int i = 0; i < recipe->file_count; i++)
         TB_TRY(write_file(folder, recipe->files[i].name, i ? recipe->files[i].text : source, error));
     TbPath input = tb_path("%s/%s", folder, recipe->files[0].name), output = tb_path("%s/module.so", folder);
     const char *own[] = {"-I", folder, input.text, "-o", output.text, NULL};
+    const char *const *command = with_environment ? recipe->command : recipe->bare_command;
     size_t count = 0;
-    while (recipe->command[count]) count++;
+    while (command[count]) count++;
     const char *words[count + sizeof own / sizeof *own];
-    memcpy(words, recipe->command, count * sizeof *words);
+    memcpy(words, command, count * sizeof *words);
     memcpy(words + count, own, sizeof own);
     TB_TRY(run_compiler(words, tb_path("%s/log", folder).text, error));
     module->image = tb_file_load(output.text, &module->size);
     return module->image ? TB_OK : TB_ERROR(error, TB_NO_RESOURCE, "cannot read %s: %s", output.text, strerror(errno));
 }
 
-static TbStatus compile(const void *recipe, const char *source, TbModule *module, TbError *error) {
+static TbStatus compile(const void *recipe, const char *source, bool with_environment, TbModule *module,
+                        TbError *error) {
     TbPath folder;
     TB_TRY(tb_folder_temporary(&folder, error));
-    TbStatus status = compile_in(folder.text, recipe, source, module, error);
+    TbStatus status = compile_in(folder.text, recipe, source, with_environment, module, error);
     tb_folder_remove(folder.text);
     return status;
 }
@@ -88,7 +90,14 @@ static TbStatus compile(const void *recipe, const char *source, TbModule *module
 static TbStatus make(const TbProgram *program, const TbPlan *plan, TbKernelSet wanted, const char *activity,
                      TbModules *modules, TbError *error) {
     const TbCpuRecipe *recipe = program->cpu_recipe;
-    TbModuleMaker maker = {KIND, recipe->key, recipe->least_weight, activity, compile, recipe};
+    TbModuleMaker maker = {KIND,
+                           recipe->key,
+                           tb_environment_among(recipe->files, recipe->file_count),
+                           recipe->bare_command,
+                           recipe->least_weight,
+                           activity,
+                           compile,
+                           recipe};
     return tb_modules_make(&maker, recipe->files[0].text, program, plan, wanted, modules, error);
 }
 

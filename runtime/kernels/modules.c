@@ -2,6 +2,7 @@
  * is intact, so a build that is killed or races with another leaves nothing wrong. */
 #include <tabula/kernels/modules.h>
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,7 +19,8 @@ static const size_t COMPILER_STACK_BYTES = (size_t)256 << 20;
 typedef struct {
     bool wanted;
     TbKey key;
-    int module; /* -1 until it has one */
+    int module;            /* -1 until it has one */
+    const struct Job *job; /* if it is being compiled */
 } Need;
 
 typedef struct {
@@ -28,9 +30,10 @@ typedef struct {
     TbModules *modules; /* with room for one for each kernel */
 } Order;
 
-typedef struct {
+typedef struct Job {
     const TbModuleMaker *maker;
     char *text;
+    bool with_environment;
     TbModule *module;
     pthread_t thread;
     bool on_thread;
@@ -43,10 +46,14 @@ static TbStatus out_of_memory(TbError *error) {
 }
 
 TbKernelSet tb_kernels_for(TbEntry entry, int ranks) {
-    TbKernelSet set = entry == TB_ENTRY_INIT    ? 1 << entry
-                      : entry == TB_ENTRY_TRAIN ? TB_FOR_TRAINING
-                                                : TB_FOR_EVALUATION;
-    return set | (ranks > 1 ? TB_FOR_RANKS : 0);
+    bool evaluates = entry == TB_ENTRY_EVALUATE_START || entry == TB_ENTRY_EVALUATE;
+    return (evaluates ? TB_FOR_EVALUATION : TB_FOR_TRAINING) | (ranks > 1 ? TB_FOR_RANKS : 0);
+}
+
+const char *tb_environment_among(const TbFile *files, int count) {
+    for (int i = 0; i < count; i++)
+        if (strcmp(files[i].name, "environment.h") == 0) return files[i].text;
+    return NULL;
 }
 
 /* The index in the source of the kernel that a launch runs, or -1 if that is not in the set. */
@@ -61,14 +68,16 @@ static TbKey give_keys(const Order *order) {
     const TbKernelSource *source = &order->source;
     TbKey frame = order->maker->key, all = {0};
     tb_key_add_text(&frame, source->frame);
-    TbKey counting = frame;
+    TbKey with_environment = frame;
+    tb_key_add_text(&with_environment, order->maker->environment);
+    TbKey counting = with_environment;
     for (int i = 0; i < source->count; i++)
         if (order->needs[i].wanted && source->kernels[i].counts_trips)
             tb_key_add_text(&counting, source->kernels[i].text);
     for (int i = 0; i < source->count; i++) {
         Need *need = &order->needs[i];
         if (!need->wanted) continue;
-        need->key = frame;
+        need->key = source->kernels[i].uses_environment ? with_environment : frame;
         tb_key_add_text(&need->key, source->kernels[i].text);
         if (source->kernels[i].counts_trips) need->key = counting;
         tb_key_add(&all, &need->key, sizeof need->key);
@@ -94,19 +103,21 @@ static int recall(const Order *order, TbKey kernel) {
     return modules->count++;
 }
 
-/* Chooses the kernels that the cache lacks, and says whether there are any. */
-static bool choose_missing(const Order *order) {
+static bool is_missing(Need need) { return need.wanted && need.module < 0; }
+
+/* Takes what the cache has, and says whether that leaves any kernel. */
+static bool recall_all(const Order *order) {
     bool any = false;
     for (int i = 0, counting = -1; i < order->source.count; i++) {
         Need *need = &order->needs[i];
-        TbKernelText *kernel = &order->source.kernels[i];
+        const TbKernelText *kernel = &order->source.kernels[i];
         if (!need->wanted) continue;
         if (kernel->counts_trips && counting >= 0) /* another process may be changing their note */
             need->module = order->needs[counting].module;
         else if (need->module < 0)
             need->module = recall(order, need->key);
         if (kernel->counts_trips) counting = i;
-        any |= kernel->chosen = need->module < 0;
+        any |= is_missing(*need);
     }
     return any;
 }
@@ -117,40 +128,60 @@ static void *run_job(void *argument) {
     TbModule *module = job->module;
     module->key = maker->key;
     tb_key_add_text(&module->key, job->text);
-    job->status =
-        job->text ? maker->compile(maker->context, job->text, module, &job->error) : out_of_memory(&job->error);
+    tb_key_add_text(&module->key, job->with_environment ? maker->environment : NULL);
+    job->status = job->text ? maker->compile(maker->context, job->text, job->with_environment, module, &job->error)
+                            : out_of_memory(&job->error);
     if (job->status == TB_OK) tb_cache_put(maker->kind, module->key, module->image, module->size);
     return NULL;
 }
 
 /* The caller does the first job, and any that gets no thread. */
 static void run_jobs(Job *jobs, int count) {
-    for (Job *job = jobs + 1; job < jobs + count; job++)
-        job->on_thread = tb_thread_start_with_stack(&job->thread, COMPILER_STACK_BYTES, run_job, job) == 0;
-    for (Job *job = jobs; job < jobs + count; job++)
-        if (job->on_thread)
-            pthread_join(job->thread, NULL);
+    for (int i = 1; i < count; i++)
+        jobs[i].on_thread = tb_thread_start_with_stack(&jobs[i].thread, COMPILER_STACK_BYTES, run_job, &jobs[i]) == 0;
+    for (int i = 0; i < count; i++)
+        if (jobs[i].on_thread)
+            pthread_join(jobs[i].thread, NULL);
         else
-            run_job(job);
+            run_job(&jobs[i]);
 }
 
-static TbStatus compile_chosen(Order *order, TbError *error) {
+/* Deals the missing kernels that go with the environment, or those that go without, among their share of the CPUs. */
+static void add_jobs(Order *order, bool with_environment, Job *jobs, int *count) {
     const TbModuleMaker *maker = order->maker;
-    TbModules *modules = order->modules;
-    int count = tb_kernels_deal(&order->source, tb_host_cpus(), maker->least_weight), first = modules->count;
-    Job *jobs = calloc((size_t)count, sizeof *jobs);
+    TbKernelSource *source = &order->source;
+    double all = 1, own = 0;
+    for (int i = 0; i < source->count; i++) {
+        TbKernelText *kernel = &source->kernels[i];
+        bool missing = is_missing(order->needs[i]);
+        kernel->chosen = missing && with_environment == (kernel->uses_environment || !maker->sets_environment_apart);
+        all += missing ? kernel->weight : 0;
+        own += kernel->chosen ? kernel->weight : 0;
+    }
+    int first = *count,
+        parts = tb_kernels_deal(source, (int)fmax(1, round(tb_host_cpus() * own / all)), maker->least_weight);
+    for (int i = 0; i < parts; i++)
+        jobs[(*count)++] = (Job){maker, tb_kernels_part(source, i, with_environment), with_environment,
+                                 .module = &order->modules->items[order->modules->count++]};
+    for (int i = 0; i < source->count; i++)
+        if (source->kernels[i].chosen) order->needs[i].job = &jobs[first + source->kernels[i].part];
+}
+
+static TbStatus compile_missing(Order *order, TbError *error) {
+    const TbModuleMaker *maker = order->maker;
+    Job *jobs = calloc((size_t)order->source.count, sizeof *jobs);
     if (!jobs) return out_of_memory(error);
-    for (int i = 0; i < count; i++)
-        jobs[i] = (Job){maker, tb_kernels_part(&order->source, i), .module = &modules->items[modules->count++]};
+    int count = 0;
+    add_jobs(order, true, jobs, &count);
+    add_jobs(order, false, jobs, &count);
     if (maker->activity) tb_activity_begin("%s", maker->activity);
     run_jobs(jobs, count);
     if (maker->activity) tb_activity_end();
 
-    for (int i = 0; i < order->source.count; i++) {
-        int part = order->source.kernels[i].part;
-        if (part < 0 || jobs[part].status != TB_OK) continue;
-        order->needs[i].module = first + part;
-        tb_cache_put("kernel", order->needs[i].key, &jobs[part].module->key, sizeof(TbKey));
+    for (Need *need = order->needs; need < order->needs + order->source.count; need++) {
+        if (!need->job || need->job->status != TB_OK) continue;
+        need->module = (int)(need->job->module - order->modules->items);
+        tb_cache_put("kernel", need->key, &need->job->module->key, sizeof(TbKey));
     }
     TbStatus status = TB_OK;
     for (int i = 0; i < count; i++) {
@@ -163,9 +194,9 @@ static TbStatus compile_chosen(Order *order, TbError *error) {
 
 static TbStatus find_or_compile(Order *order, TbError *error) {
     TbKey key = give_keys(order);
-    if (!choose_missing(order)) return TB_OK;
+    if (!recall_all(order)) return TB_OK;
     int lock = tb_cache_lock(key);
-    TbStatus status = choose_missing(order) ? compile_chosen(order, error) : TB_OK;
+    TbStatus status = recall_all(order) ? compile_missing(order, error) : TB_OK;
     tb_cache_unlock(lock);
     return status;
 }
@@ -182,13 +213,13 @@ static TbStatus fill(Order *order, const TbPlan *plan, TbKernelSet wanted, TbErr
                 order->needs[text] = (Need){.wanted = true, .module = -1};
     TB_TRY(find_or_compile(order, error));
 
+    modules->of_trips = -1;
     for (int i = 0; i < plan->kernel_count; i++) modules->of_kernel[i] = -1;
     for (TbEntry entry = 0; entry < TB_ENTRY_COUNT; entry++) {
-        modules->of_trips[entry] = -1;
         for (int launch = 0, text; launch < plan->entries[entry].count; launch++) {
             if ((text = text_of(order, plan, entry, launch, wanted)) < 0) continue;
             modules->of_kernel[plan->entries[entry].launches[launch].kernel] = order->needs[text].module;
-            if (order->source.kernels[text].counts_trips) modules->of_trips[entry] = order->needs[text].module;
+            if (order->source.kernels[text].counts_trips) modules->of_trips = order->needs[text].module;
         }
     }
     return TB_OK;

@@ -59,7 +59,8 @@ static bool add_kernel(TbKernelSource *source, char *name, char *text) {
     TbKernelText *grown = name && text ? realloc(source->kernels, (size_t)(source->count + 1) * sizeof *grown) : NULL;
     if (!grown) return free(name), free(text), false;
     source->kernels = grown;
-    grown[source->count++] = (TbKernelText){name, text, weight_of(text), strstr(text, TB_FIRST_TRIPS), .part = -1};
+    grown[source->count++] =
+        (TbKernelText){name, text, weight_of(text), .counts_trips = strstr(text, TB_FIRST_TRIPS), .part = -1};
     return true;
 }
 
@@ -73,6 +74,20 @@ static bool read_kernel(TbKernelSource *source, const char **rest) {
     *rest = copy(&text, line, after(line, "\n}\n"));
     const char *name = after(line, "(");
     return add_kernel(source, strndup(name, strcspn(name, ",")), finish(&text));
+}
+
+/* Every call of the environment names its state, as "env_state", or a function of the prelude that has "env" in its
+ * name. What the frame itself defines may use anything. */
+static bool set_environment_apart(TbKernelSource *source) {
+    static const char first[] = "#include \"environment.h\"\n", last[] = "#include <tabula/tile_env.h>\n";
+    const char *start = strstr(source->frame, first), *end = start ? after(start, last) : "";
+    for (int i = 0; start && i < source->count; i++)
+        source->kernels[i].uses_environment = !*source->kernels[i].text || strstr(source->kernels[i].text, "env");
+    Draft bare;
+    begin(&bare);
+    copy(&bare, source->frame, start ? start : strchr(source->frame, '\0'));
+    copy(&bare, end, strchr(end, '\0'));
+    return (source->bare_frame = finish(&bare));
 }
 
 TbStatus tb_kernels_open(TbKernelSource *source, const char *text, int plan_index, TbError *error) {
@@ -95,7 +110,8 @@ TbStatus tb_kernels_open(TbKernelSource *source, const char *text, int plan_inde
         }
     }
     source->frame = finish(&frame);
-    if (sound && source->frame && add_kernel(source, strdup(""), strdup(""))) return TB_OK;
+    if (sound && source->frame && add_kernel(source, strdup(""), strdup("")) && set_environment_apart(source))
+        return TB_OK;
     return TB_ERROR(error, TB_NO_RESOURCE, "out of memory while reading the kernels");
 }
 
@@ -103,6 +119,7 @@ void tb_kernels_close(TbKernelSource *source) {
     for (int i = 0; i < source->count; i++) free(source->kernels[i].name), free(source->kernels[i].text);
     free(source->kernels);
     free(source->frame);
+    free(source->bare_frame);
     *source = (TbKernelSource){0};
 }
 
@@ -143,10 +160,11 @@ int tb_kernels_deal(TbKernelSource *source, int most, double least_weight) {
     return used;
 }
 
-char *tb_kernels_part(const TbKernelSource *source, int part) {
+char *tb_kernels_part(const TbKernelSource *source, int part, bool with_environment) {
+    const char *frame = with_environment ? source->frame : source->bare_frame;
     Draft text;
     begin(&text);
-    copy(&text, source->frame, strchr(source->frame, '\0'));
+    copy(&text, frame, strchr(frame, '\0'));
     EACH_KERNEL(kernel, source)
     if (kernel->part == part) copy(&text, kernel->text, strchr(kernel->text, '\0'));
     return finish(&text);

@@ -66,8 +66,31 @@ def bf16(bench: Bench) -> None:
         bench.report.add(f"{label}, steps/s", each(runs, lambda run: run.rate), count)
 
 
+# For each edit of the yardstick: the text that it replaces, and by what. `pole.h` is CartPole, with another gravity.
+EDITS = {
+    "a constant in the loss": ("clip = 0.2", "clip = 0.25"),
+    "the optimizer": ("Adam{", "SGD{"),
+    "the environment's header": ('Env("cartpole")', 'Env("pole.h")'),
+}
+
+
+def edited(tabula: Tabula, edit: str, seed: int) -> Run:
+    """From the cache that the unedited spec left."""
+    folder, cache = tabula.shell.new_folder(), tabula.shell.scratch / f"solve-{tabula.name}-{seed}"
+    for source, name, (old, new) in (
+        (YARDSTICK, "spec.lua", EDITS[edit]),
+        ("specs/envs/cartpole.h", "pole.h", ("9.8", "9.7")),
+    ):
+        text = (ROOT / source).read_text()
+        if old not in text:
+            raise Failure(f"{source} has no '{old}' to edit")
+        (folder / name).write_text(text.replace(old, new))
+    return tabula.train(folder / "spec.lua", "--stop-after", 2, cache=cache)
+
+
 def solve(bench: Bench) -> None:
-    """Run n uses the seed n: first with an empty cache, and then with the cache which that left."""
+    """Run n uses the seed n: first with an empty cache, and then with the cache which that left. An edited spec is set
+    against the peers' empty caches, since any edit of theirs compiles the whole iteration again."""
 
     def attempt(trainer: Tabula | Peer, seed: int) -> Run:
         cache = trainer.shell.scratch / f"solve-{trainer.name}-{seed}"
@@ -76,12 +99,17 @@ def solve(bench: Bench) -> None:
 
     caches = ("empty cache", "warm cache")
     entrants = {f"{trainer.name}, {cache}": trainer for trainer in bench.trainers for cache in caches}
-    runs = bench.in_turn("Solve", {name: partial(attempt, trainer) for name, trainer in entrants.items()})
+    attempts = {name: partial(attempt, trainer) for name, trainer in entrants.items()}
+    runs = bench.in_turn("Solve", attempts | {edit: partial(edited, bench.tabula, edit) for edit in EDITS})
     for cache in caches:
         group = {trainer.name: runs[f"{trainer.name}, {cache}"] for trainer in bench.trainers}
         started, solved = each(group, lambda run: run.times[0]), each(group, lambda run: run.seconds_to_goal)
         bench.report.add(f"To the first iteration's end, {cache}", started, seconds, lower_is_better=True)
         bench.report.add(f"To a return of {GOAL}, {cache}", solved, seconds, lower_is_better=True)
+    for edit in EDITS:
+        group = {trainer.name: runs[f"{trainer.name}, {caches[0]}"] for trainer in bench.trainers}
+        started = each(group | {bench.tabula.name: runs[edit]}, lambda run: run.times[0])
+        bench.report.add(f"To the first iteration's end, after editing {edit}", started, seconds, lower_is_better=True)
 
 
 def threads(bench: Bench) -> None:

@@ -104,9 +104,9 @@ def main() -> int:
     print(summary(iteration, given.arch))
     for name, found in iteration.kernels.items():
         if any(part in name for part in given.hot):
-            print(f"\n{hot_spots(found, iteration.module, given.rows)}")
+            print(f"\n{hot_spots(found, iteration.modules[name], given.rows)}")
         if any(part in name for part in given.sass):
-            print(f"\n{name}\n{annotated(found, iteration.module)}")
+            print(f"\n{name}\n{annotated(found, iteration.modules[name])}")
     if given.json:
         print(as_json(iteration))
     for part in (*given.hot, *given.sass):

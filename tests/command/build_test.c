@@ -101,7 +101,7 @@ static void builds_may_race(void **state) {
 }
 
 static const char *part_of(const TbKernelSource *source, int part) {
-    char *text = tb_kernels_part(source, part);
+    char *text = tb_kernels_part(source, part, true);
     const char *kept = tb_format("%s", text);
     free(text);
     return kept;

@@ -18,7 +18,7 @@ local NEAREST = {
     .. "files/modules files/load",
   ["codegen/ir"] = "compiler/generated compiler/gradient_test compiler/gradient_probe compiler/chains compiler/maps "
     .. "compiler/meaning compiler/program_library specs/indices specs/non_finite specs/edges",
-  ["codegen/link"] = "command/build command/rebuild command/machines command/doctor command/awkward",
+  ["codegen/link"] = "command/build command/modules command/rebuild command/machines command/doctor command/awkward",
   ["codegen/lower"] = "compiler/generated compiler/registers compiler/gradient_tiles compiler/chains compiler/shuffle "
     .. "compiler/cpu_plan specs/episodes scale/structures",
   ["codegen/partition"] = "compiler/generated compiler/cpu_plan compiler/chains compiler/gradient_tiles "
@@ -44,7 +44,7 @@ local NEAREST = {
   ["runtime/envs/gym"] = "interop/gym_backend interop/spaces interop/wrappers",
   ["runtime/formats"] = "runtime/checkpoint runtime/reader_fuzz runtime/logs runtime/recording interop/tensorboard "
     .. "command/format1 command/gif",
-  ["runtime/kernels"] = "command/build command/rebuild runtime/cache",
+  ["runtime/kernels"] = "command/build command/modules runtime/cache",
   ["runtime/program"] = "runtime/session runtime/binary command/slips compiler/maps",
   ["runtime/python"] = "interop/gym_backend interop/spaces interop/wrappers",
   ["runtime/ranks"] = "tests/ranks/ runtime/failed_rank",

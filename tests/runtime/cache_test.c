@@ -153,26 +153,37 @@ static void writers_may_race(void **state) {
     }
 }
 
+/* Gives a copy of the one module's parts, or else the error as a log. */
 static TbNvrtcOutput compile(const char *header, int arch, TbPrecision precision, TbStatus expected) {
     TbFile files[] = {
         {.name = "k.cu", .text = "#include <a/b.h>\nextern \"C\" __global__ void k(int *p) { *p = B + TB_BF16; }"},
         {.name = "a/b.h", .text = header}};
-    TbNvrtcOutput output;
+    TbPlan plan = {TB_CUDA, precision, .kernels = &(TbKernel){.name = "k"}, .kernel_count = 1,
+                   .entries[TB_ENTRY_TRAIN] = {&(TbLaunch){0}, 1}};
+    TbProgram program = {.plans = &plan, .plan_count = 1, .cuda_files = files, .cuda_file_count = TB_COUNT(files)};
+    TbModules modules;
     TbError error;
-    assert_int_equal(tb_nvrtc_compile_kernels(files, 2, arch, precision, 0, 0, &output, &error), expected);
+    TbNvrtcOrder order = {arch, .wanted = TB_FOR_TRAINING};
+    assert_int_equal(tb_nvrtc_make_modules(&program, &plan, order, &modules, &error), expected);
+    TbNvrtcOutput output = {.log = expected == TB_OK ? NULL : tb_format("%s", error.message)};
+    if (expected == TB_OK) {
+        TbModule copy = {.image = tb_copy(modules.items->image, modules.items->size), .size = modules.items->size};
+        output = tb_nvrtc_output_of(&copy);
+    }
+    tb_modules_free(&modules);
     return output;
 }
 
 static void expect_ptx(TbNvrtcOutput output, const char *part, bool with_cubin) {
     tb_assert_contains(output.ptx, part);
     assert_int_equal(output.cubin_size > 0, with_cubin);
-    tb_nvrtc_free(&output);
+    if (with_cubin) assert_memory_equal(output.cubin, "\177ELF", 4);
 }
 
 static void kernels_are_cached_by_all_that_shapes_them(void **state) {
     tb_test_need_cuda();
     expect_ptx(compile("#define B 7770", 90, TB_PRECISION_FP32, TB_OK), "7770", true);
-    const char *listing = tb_format("ls -i %s/tabula/cubin", (const char *)*state);
+    const char *listing = tb_format("ls -i %s/tabula/cuda", (const char *)*state);
     const char *before = tb_test_run(TB_ON_CPU, "%s", listing).output;
     expect_ptx(compile("#define B 7770", 90, TB_PRECISION_FP32, TB_OK), "7770", true);
     assert_true(strlen(before) > 32);
@@ -205,9 +216,7 @@ static void an_unknown_card_gets_the_newest_ptx(void **state) {
 static void refused_source_leaves_its_log(void **state) {
     (void)state;
     tb_test_need_cuda();
-    TbNvrtcOutput output = compile("\n#error planted", 90, TB_PRECISION_FP32, TB_BAD_INPUT);
-    tb_assert_contains(output.log, "a/b.h(2)");
-    tb_nvrtc_free(&output);
+    tb_assert_contains(compile("\n#error planted", 90, TB_PRECISION_FP32, TB_BAD_INPUT).log, "a/b.h(2)");
 }
 
 int main(void) {

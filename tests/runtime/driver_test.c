@@ -50,13 +50,28 @@ static void a_failed_capture_names_the_call_and_the_graph(void **state) {
         {"cuStreamBeginCapture:1", "graph 'train': cuStreamBeginCapture failed"},
         {"cuLaunchKernel:12", "graph 'train': cuLaunchKernel failed"}, /* after init's one and warmup's eight */
         {"cuStreamEndCapture:1", "graph 'train': cuStreamEndCapture failed"},
-        {"cuStreamEndCapture:2", "graph 'evaluate_start': cuStreamEndCapture failed"},
-        {"cuGraphInstantiateWithFlags:3", "graph 'evaluate': cuGraphInstantiateWithFlags failed"},
     };
     for (int i = 0; i < TB_COUNT(cases); i++) {
         Simulated result = simulate(tb_format("GPUSIM_FAIL=%s", cases[i][0]), "");
         expect_failure(result, cases[i][1]);
         assert_false(tb_test_exists(result.run.folder));
+    }
+}
+
+/* Training captures these only when it first evaluates, and then loses only a score. */
+static void a_failed_capture_of_evaluation_is_named_too(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"cuStreamEndCapture:2", "graph 'evaluate_start': cuStreamEndCapture failed"},
+        {"cuGraphInstantiateWithFlags:3", "graph 'evaluate': cuGraphInstantiateWithFlags failed"},
+    };
+    const char *hash = tb_test_string(simulate("", "").run.json, "state_hash");
+    for (int i = 0; i < TB_COUNT(cases); i++) {
+        Simulated result = simulate(tb_format("GPUSIM_FAIL=%s", cases[i][0]), "--checkpoint-every 2");
+        tb_assert_status(result.run, 0);
+        tb_assert_contains(result.run.errors, cases[i][1]);
+        assert_string_equal(tb_test_string(result.run.json, "state_hash"), hash);
+        tb_assert_near(tb_test_number(result.report, "leaked_handles"), 0, 0);
     }
 }
 
@@ -93,7 +108,8 @@ static void every_failed_call_exits_3_and_leaks_nothing(void **state) {
         if (strstr(CALLS[i], "Event")) uses += fail_in_turn(CALLS[i], "train --stop-after 1 --profile");
         if (strstr(CALLS[i], "DtoD") || strstr(CALLS[i], "Graph") || strstr(CALLS[i], "cuMemAlloc"))
             uses += fail_in_turn(CALLS[i], "train --steps 432"); /* two iterations, and then a burst */
-        if (strstr(CALLS[i], "MemsetD32")) continue;             /* which long_loops_test.c fails */
+        if (strstr(CALLS[i], "MemsetD32") || strstr(CALLS[i], "GetGlobal"))
+            continue; /* which long_loops_test.c fails */
         if (!uses && !is_rare(CALLS[i]) && !is_for_ranks(CALLS[i])) fail_msg("no run called %s", CALLS[i]);
     }
 }
@@ -145,6 +161,7 @@ int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_iteration_is_one_graph_launch),
         cmocka_unit_test(a_failed_capture_names_the_call_and_the_graph),
+        cmocka_unit_test(a_failed_capture_of_evaluation_is_named_too),
         cmocka_unit_test(every_failed_call_exits_3_and_leaks_nothing),
         cmocka_unit_test(too_little_memory_says_how_much_is_needed),
         cmocka_unit_test(auto_prefers_cuda_and_says_why_it_takes_the_cpu),

@@ -56,12 +56,15 @@ static void replays_give_the_hash_of_single_launches(void **state) {
                    0);
     tb_assert_near(tb_test_number(replayed.counts, "leaked_handles"), 0, 0);
 
-    const char *report = tb_test_path("report.json");
-    TbTestRun failed = tb_test_tabula(TB_ON_CUDA, "GPUSIM_REPORT=%s GPUSIM_FAIL=cuMemsetD32Async:2 train %s --out %s",
-                                      report, spec, tb_test_path("run"));
-    tb_assert_status(failed, 3);
-    tb_assert_contains(failed.errors, "cuMemsetD32Async failed");
-    tb_assert_near(tb_test_number(tb_test_json_file(report), "leaked_handles"), 0, 0);
+    static const char *const calls[] = {"cuModuleGetGlobal", "cuMemsetD32Async"};
+    for (int i = 0; i < TB_COUNT(calls); i++) {
+        const char *report = tb_test_path("report.json");
+        TbTestRun failed = tb_test_tabula(TB_ON_CUDA, "GPUSIM_REPORT=%s GPUSIM_FAIL=%s:%d train %s --out %s", report,
+                                          calls[i], i + 1, spec, tb_test_path("run"));
+        tb_assert_status(failed, 3);
+        tb_assert_contains(failed.errors, tb_format("%s failed", calls[i]));
+        tb_assert_near(tb_test_number(tb_test_json_file(report), "leaked_handles"), 0, 0);
+    }
 }
 
 /* The rollout is on the host, and in the loop. */
@@ -108,18 +111,16 @@ static void explain_counts_what_the_driver_gets(void **state) {
     (void)state;
     tb_test_need_simulator();
     const char *spec = tb_test_spec(PLAIN, NULL);
-    double nodes[3], others[3];
+    double nodes[3];
     static const int counts[] = {192, 320, 325};
     for (int i = 0; i < TB_COUNT(counts); i++) {
         const json_t *explained = tb_test_tabula(TB_ON_CUDA, "explain %s count=%d", spec, counts[i]).json;
         const json_t *driver = train(spec, tb_format("count=%d", counts[i])).counts;
         nodes[i] = tb_test_number(explained, "graph_nodes");
-        others[i] = tb_test_number(driver, "graph_nodes") - nodes[i]; /* evaluation's */
-        tb_assert_near(others[i], others[0], 0);
+        tb_assert_near(tb_test_number(driver, "graph_nodes"), nodes[i], 0);
         /* One graph comes before the loop, and one after. */
         tb_assert_near(tb_test_number(driver, "graph_launches"), tb_test_number(explained, "graph_replays") + 2, 0);
     }
-    assert_in_range((int)others[0], 1, 8);
     tb_assert_near(nodes[1], nodes[0], 0);
     tb_assert_near(nodes[2], nodes[0] + 2, 0); /* one more trip, which is replayed for the five left over */
 }

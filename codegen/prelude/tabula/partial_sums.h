@@ -2,12 +2,9 @@
 #ifndef TABULA_PARTIAL_SUMS_H
 #define TABULA_PARTIAL_SUMS_H
 
-/* A rank that is alone launches none of these, and they would be a tenth of NVRTC's work. */
 TB_INLINE void tb_partial_sum(float *out, const float *parts, int begin, int end, int count, int stride,
                               TbReduction how, int rank, int ranks) {
-#ifndef TB_ALONE
     tb_combine(out, parts + (size_t)(count / ranks) * rank * stride, begin, end, count / ranks, stride, how);
-#endif
 }
 
 /* With one rank, or more than `ranges`, each has all the parts. Otherwise the result is in `reduced`. */

@@ -27,7 +27,9 @@ typedef struct {
     TbSpan readback;
     Steps queued;                  /* those that the GPU may not have finished */
     uint64_t readback_ends[DEPTH]; /* where they ended when each slot's copy was queued */
-    uint64_t evaluated;            /* the steps of the latest evaluation */
+    TbCuPointer first_trips[TB_ENTRY_COUNT];
+    bool awaits_capture[TB_ENTRY_COUNT]; /* until it is first replayed, since its kernels were not loaded */
+    uint64_t evaluated;                  /* the steps of the latest evaluation */
 
     /* Each of these is zero until it is taken. */
     TbNccl *nccl;
@@ -49,6 +51,17 @@ typedef struct {
 
 #define CALL(...) TB_DRIVER_CALL(&cuda->gpu.driver, __VA_ARGS__)
 
+static bool is_loaded(const Cuda *cuda, TbEntry entry) { return cuda->gpu.loaded >> entry & 1; }
+
+static TbStatus load(Cuda *cuda, TbEntry entry, TbError *error) {
+    if (is_loaded(cuda, entry)) return TB_OK;
+    TbKernelSet before = cuda->gpu.loaded;
+    TB_TRY(tb_gpu_load_some(&cuda->gpu, tb_kernels_for(entry, tb_rank().count), error));
+    for (TbEntry added = 0; added < TB_ENTRY_COUNT; added++)
+        if (!(before >> added & 1)) cuda->first_trips[added] = cuda->gpu.first_trips;
+    return TB_OK;
+}
+
 static TbStatus cuda_start(TbDevice *device, TbSpan readback, TbError *error) {
     Cuda *cuda = (Cuda *)device;
     TbGpu *gpu = &cuda->gpu;
@@ -62,8 +75,7 @@ static TbStatus cuda_start(TbDevice *device, TbSpan readback, TbError *error) {
         if (slot_bytes) TB_TRY(CALL(MemHostAlloc, &cuda->slots[slot], slot_bytes, 0));
         TB_TRY(CALL(EventCreate, &cuda->copied[slot], TB_CU_EVENT_DISABLE_TIMING));
     }
-    TB_TRY(tb_gpu_load(gpu, 0, error));
-    TB_TRY(tb_gpu_locate_env_inputs(gpu, error));
+    TB_TRY(load(cuda, device->first_entry, error));
     TbCudaParts parts = {device, &gpu->driver, gpu->context, gpu->arena, gpu->functions};
     return device->program->host_env ? tb_cuda_groups_open(parts, &cuda->groups, error) : TB_OK;
 }
@@ -164,6 +176,7 @@ static TbStatus launch_kernel(void *context, int index, TbLoops loops) {
 }
 
 static TbStatus cuda_launch(TbDevice *device, int kernel, TbLoops loops, TbError *error) {
+    TB_TRY(load((Cuda *)device, TB_ENTRY_TRAIN, error));
     return launch_kernel(&(Launch){(Cuda *)device, TB_WHOLE(TB_ENTRY_TRAIN), error}, kernel, loops);
 }
 
@@ -178,7 +191,7 @@ static TbLauncher launcher_of(Launch *launch) {
     const Cuda *cuda = launch->cuda;
     return (TbLauncher){&cuda->gpu.driver,
                         cuda->gpu.stream,
-                        cuda->gpu.first_trips,
+                        cuda->first_trips[launch->run.entry],
                         cuda->device.plan,
                         launch->run.entry,
                         launch_kernel,
@@ -233,20 +246,26 @@ static TbStatus time_run(Cuda *cuda, TbRun run, TbError *error) {
     return read_marks(&timer);
 }
 
-static TbStatus cuda_run(TbDevice *device, TbRun run, TbError *error) {
-    Cuda *cuda = (Cuda *)device;
-    queue_steps(cuda, run);
-    begin_call(cuda, cuda->queued.end);
-    return tb_gpu_end_call(run.seconds ? time_run(cuda, run, error) : queue_run(cuda, run, error), error);
-}
-
 static TbStatus cuda_capture(TbDevice *device, TbEntry entry, TbError *error) {
     Cuda *cuda = (Cuda *)device;
+    cuda->awaits_capture[entry] = !is_loaded(cuda, entry);
+    if (cuda->awaits_capture[entry]) return TB_OK;
     Launch launch = {cuda, TB_WHOLE(entry), error};
     TbStatus status = tb_cuda_graphs_capture(launcher_of(&launch), &cuda->graphs[entry], error);
     if (status == TB_OK) return TB_OK;
+    tb_cuda_graphs_close(cuda->graphs[entry], &(TbReleases){.driver = &cuda->gpu.driver});
+    cuda->graphs[entry] = NULL; /* a run outlasts an evaluation that fails */
     return TB_ERROR(error, status, "cannot capture the graph '%s': %s; --no-graphs runs without graphs",
                     tb_entry_name(entry), error->message);
+}
+
+static TbStatus cuda_run(TbDevice *device, TbRun run, TbError *error) {
+    Cuda *cuda = (Cuda *)device;
+    TB_TRY(load(cuda, run.entry, error));
+    if (cuda->awaits_capture[run.entry] && run.envs == TB_ALL_ENVS) TB_TRY(cuda_capture(device, run.entry, error));
+    queue_steps(cuda, run);
+    begin_call(cuda, cuda->queued.end);
+    return tb_gpu_end_call(run.seconds ? time_run(cuda, run, error) : queue_run(cuda, run, error), error);
 }
 
 static TbStatus fill_slot(Cuda *cuda, int slot, TbCuPointer from, size_t bytes, TbError *error) {
@@ -287,6 +306,7 @@ static TbStatus launch_burst(Cuda *cuda, size_t bytes, TbError *error) {
 static TbStatus cuda_run_burst(TbDevice *device, int64_t done, int slot, TbError *error) {
     Cuda *cuda = (Cuda *)device;
     size_t bytes = tb_copy_pitch(cuda->readback) * (size_t)device->burst;
+    TB_TRY(load(cuda, TB_ENTRY_TRAIN, error));
     queue_steps(cuda, (TbRun){.entry = TB_ENTRY_TRAIN, .iteration = done + 1});
     queue_steps(cuda, (TbRun){.entry = TB_ENTRY_TRAIN, .iteration = done + device->burst});
     begin_call(cuda, cuda->queued.end);

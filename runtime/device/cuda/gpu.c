@@ -62,78 +62,98 @@ TbStatus tb_gpu_allocate(TbGpu *gpu, TbCuPointer *memory, size_t bytes, TbError 
                     tb_show_bytes((double)total_bytes).text, tb_largest_buffer(gpu->device).text, error->message);
 }
 
-static TbStatus load_image(TbGpu *gpu, const TbNvrtcOutput *image, TbError *error) {
+static TbStatus load_image(TbGpu *gpu, TbNvrtcOutput image, TbCuModule *handle, TbError *error) {
     TbCuResult result = TB_CUDA_ERROR_NO_BINARY_FOR_GPU;
-    if (image->cubin_size) result = gpu->driver.ModuleLoadData(&gpu->module, image->cubin);
-    if (result == TB_CUDA_ERROR_NO_BINARY_FOR_GPU) result = gpu->driver.ModuleLoadData(&gpu->module, image->ptx);
+    if (image.cubin_size) result = gpu->driver.ModuleLoadData(handle, image.cubin);
+    if (result == TB_CUDA_ERROR_NO_BINARY_FOR_GPU) result = gpu->driver.ModuleLoadData(handle, image.ptx);
     return tb_driver_check(&gpu->driver, "cuModuleLoadData", result, error);
 }
 
-static TbStatus load_module(TbGpu *gpu, size_t member_pitch, TbError *error) {
-    const TbProgram *program = gpu->device->program;
-    TbNvrtcOutput image;
-    TbStatus status =
-        tb_nvrtc_compile_kernels(program->cuda_files, program->cuda_file_count, gpu->arch, gpu->device->plan->precision,
-                                 (int)(gpu->device->plan - program->plans), member_pitch, &image, error);
-    if (status == TB_OK) status = load_image(gpu, &image, error);
-    tb_nvrtc_free(&image);
-    return status == TB_OK ? TB_OK : TB_NO_RESOURCE;
-}
-
-/* Modules load lazily, which is not allowed during capture, so every function is resolved now. */
-static TbStatus resolve_functions(TbGpu *gpu, TbError *error) {
-    const TbPlan *plan = gpu->device->plan;
-    gpu->functions = calloc((size_t)plan->kernel_count + 1, sizeof(TbCuFunction));
-    if (!gpu->functions) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
-    for (int i = 0; i < plan->kernel_count; i++) {
-        const TbKernel *kernel = &plan->kernels[i];
-        TbStatus status = CALL(ModuleGetFunction, &gpu->functions[i], gpu->module, tb_function_of(kernel));
-        if (status == TB_OK && kernel->shared_bytes > 0)
-            status = CALL(FuncSetAttribute, gpu->functions[i], TB_CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                          (int)kernel->shared_bytes);
-        if (status != TB_OK) return TB_ERROR(error, status, "%s for the kernel %s", error->message, kernel->name);
-    }
+/* An earlier build may have put kernels of two entries in one module. */
+static TbStatus load_module(TbGpu *gpu, const TbModule *module, TbCuModule *handle, TbError *error) {
+    for (const TbGpuModule *known = gpu->modules; known && known < gpu->modules + gpu->module_count; known++)
+        if (memcmp(&known->key, &module->key, sizeof module->key) == 0) return *handle = known->handle, TB_OK;
+    TbGpuModule *grown = realloc(gpu->modules, (size_t)(gpu->module_count + 1) * sizeof *grown);
+    if (!grown) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    gpu->modules = grown;
+    TB_TRY(load_image(gpu, tb_nvrtc_output_of(module), handle, error));
+    gpu->modules[gpu->module_count++] = (TbGpuModule){module->key, *handle};
     return TB_OK;
 }
 
 /* A launch would grow the stacks by itself, but would not say why it then ran out of memory. */
-static TbStatus reserve_stacks(TbGpu *gpu, TbError *error) {
-    const TbPlan *plan = gpu->device->plan;
-    for (int i = 0, reserved = DEFAULT_STACK_BYTES, bytes = 0; i < plan->kernel_count; i++) {
-        TB_TRY(CALL(FuncGetAttribute, &bytes, TB_CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, gpu->functions[i]));
-        if (bytes <= reserved) continue;
-        reserved = bytes;
-        if (CALL(CtxSetLimit, TB_CU_LIMIT_STACK_SIZE, (size_t)bytes) != TB_OK)
-            return TB_ERROR(error, TB_NO_RESOURCE,
-                            "the kernel %s needs a stack of %s for every thread that %s can hold: %s; move the "
-                            "environment's large local arrays into Env",
-                            plan->kernels[i].name, tb_show_bytes(bytes).text, gpu->device->name, error->message);
-    }
+static TbStatus reserve_stack(TbGpu *gpu, int index, TbError *error) {
+    int bytes = 0;
+    TB_TRY(CALL(FuncGetAttribute, &bytes, TB_CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, gpu->functions[index]));
+    if (bytes <= DEFAULT_STACK_BYTES || bytes <= gpu->stack_bytes) return TB_OK;
+    if (CALL(CtxSetLimit, TB_CU_LIMIT_STACK_SIZE, (size_t)bytes) != TB_OK)
+        return TB_ERROR(error, TB_NO_RESOURCE,
+                        "the kernel %s needs a stack of %s for every thread that %s can hold: %s; move the "
+                        "environment's large local arrays into Env",
+                        gpu->device->plan->kernels[index].name, tb_show_bytes(bytes).text, gpu->device->name,
+                        error->message);
+    gpu->stack_bytes = bytes;
     return TB_OK;
 }
 
+/* Modules load lazily, which is not allowed during capture, so every function is resolved at once. */
+static TbStatus resolve_function(TbGpu *gpu, int index, TbCuModule module, TbError *error) {
+    const TbKernel *kernel = &gpu->device->plan->kernels[index];
+    TbStatus status = CALL(ModuleGetFunction, &gpu->functions[index], module, tb_function_of(kernel));
+    if (status == TB_OK && kernel->shared_bytes > 0)
+        status = CALL(FuncSetAttribute, gpu->functions[index], TB_CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                      (int)kernel->shared_bytes);
+    if (status != TB_OK) return TB_ERROR(error, status, "%s for the kernel %s", error->message, kernel->name);
+    return reserve_stack(gpu, index, error);
+}
+
 /* It leaves the address 0 if the module has no such variable. */
-static TbStatus find_variable(TbGpu *gpu, const char *name, TbCuPointer *address, TbError *error) {
-    TbCuResult result = gpu->driver.ModuleGetGlobal(address, NULL, gpu->module, name);
+static TbStatus find_variable(TbGpu *gpu, TbCuModule module, const char *name, TbCuPointer *address, TbError *error) {
+    TbCuResult result = gpu->driver.ModuleGetGlobal(address, NULL, module, name);
     if (result == TB_CUDA_ERROR_NOT_FOUND) return *address = 0, TB_OK;
     return tb_driver_check(&gpu->driver, "cuModuleGetGlobal", result, error);
 }
 
-TbStatus tb_gpu_load(TbGpu *gpu, size_t member_pitch, TbError *error) {
-    TB_TRY(load_module(gpu, member_pitch, error));
-    TB_TRY(resolve_functions(gpu, error));
-    TB_TRY(reserve_stacks(gpu, error));
-    return find_variable(gpu, TB_FIRST_TRIPS, &gpu->first_trips, error);
+static TbStatus load_modules(TbGpu *gpu, const TbModules *modules, TbError *error) {
+    const TbPlan *plan = gpu->device->plan;
+    if (!gpu->functions) gpu->functions = calloc((size_t)plan->kernel_count + 1, sizeof(TbCuFunction));
+    if (!gpu->functions) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    gpu->first_trips = 0;
+    for (int module = 0; module < modules->count; module++) {
+        TB_TRY(load_module(gpu, &modules->items[module], &gpu->module, error));
+        for (int i = 0; i < plan->kernel_count; i++)
+            if (modules->of_kernel[i] == module) TB_TRY(resolve_function(gpu, i, gpu->module, error));
+        if (modules->of_trips == module)
+            TB_TRY(find_variable(gpu, gpu->module, TB_FIRST_TRIPS, &gpu->first_trips, error));
+    }
+    return gpu->arena ? tb_gpu_locate_env_inputs(gpu, error) : TB_OK;
 }
 
-/* See <tabula/env/inputs.h>. The variable may be gone if no kernel reads an input. */
+TbStatus tb_gpu_load_some(TbGpu *gpu, TbKernelSet wanted, TbError *error) {
+    TbNvrtcOrder order = {gpu->arch, gpu->member_pitch, wanted & (~gpu->loaded | TB_FOR_RANKS), .silent = gpu->loaded};
+    TbModules modules;
+    TbStatus status = tb_nvrtc_make_modules(gpu->device->program, gpu->device->plan, order, &modules, error);
+    if (status == TB_OK) status = load_modules(gpu, &modules, error);
+    if (status == TB_OK) gpu->loaded |= order.wanted;
+    tb_modules_free(&modules);
+    return status == TB_OK ? TB_OK : TB_NO_RESOURCE;
+}
+
+TbStatus tb_gpu_load(TbGpu *gpu, size_t member_pitch, TbError *error) {
+    gpu->member_pitch = member_pitch;
+    return tb_gpu_load_some(gpu, TB_FOR_TRAINING | TB_FOR_EVALUATION, error);
+}
+
+/* See <tabula/env/inputs.h>. The variable may be gone from a module in which no kernel reads an input. */
 TbStatus tb_gpu_locate_env_inputs(TbGpu *gpu, TbError *error) {
-    if (!gpu->device->env_inputs) return TB_OK;
-    TbCuPointer variable = 0, inputs = gpu->arena + gpu->device->env_inputs->offset;
-    TB_TRY(find_variable(gpu, "tb_env_inputs", &variable, error));
-    if (!variable) return TB_OK;
-    TB_TRY(CALL(MemcpyHtoDAsync, variable, &inputs, sizeof inputs, gpu->stream));
-    return CALL(StreamSynchronize, gpu->stream);
+    for (; gpu->device->env_inputs && gpu->located < gpu->module_count; gpu->located++) {
+        TbCuPointer variable = 0, inputs = gpu->arena + gpu->device->env_inputs->offset;
+        TB_TRY(find_variable(gpu, gpu->modules[gpu->located].handle, "tb_env_inputs", &variable, error));
+        if (!variable) continue;
+        TB_TRY(CALL(MemcpyHtoDAsync, variable, &inputs, sizeof inputs, gpu->stream));
+        TB_TRY(CALL(StreamSynchronize, gpu->stream));
+    }
+    return TB_OK;
 }
 
 static TbStatus launch_tasks(TbGpu *gpu, int index, TbLoops loops, int tasks, int members, TbError *error) {
@@ -167,9 +187,10 @@ TbStatus tb_gpu_end_call(TbStatus status, TbError *error) {
 }
 
 TbStatus tb_gpu_close(TbGpu *gpu, TbReleases releases, TbError *error) {
-    TB_RELEASE(releases, gpu->module, ModuleUnload, gpu->module);
+    for (int i = 0; i < gpu->module_count; i++) TB_RELEASE(releases, true, ModuleUnload, gpu->modules[i].handle);
     TB_RELEASE(releases, gpu->stream, StreamDestroy, gpu->stream);
     TB_RELEASE(releases, gpu->context, DevicePrimaryCtxRelease, gpu->card);
+    free(gpu->modules);
     free(gpu->functions);
     return tb_driver_check(&gpu->driver, releases.failed_call, releases.failure, error);
 }

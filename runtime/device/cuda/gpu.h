@@ -1,22 +1,34 @@
-/* A GPU with one plan's kernels on it: a context, a stream, a module and the allocation that they work on. */
+/* A GPU with one plan's kernels on it: a context, a stream, modules and the allocation that they work on. */
 #ifndef TABULA_RUNTIME_DEVICE_CUDA_GPU_H
 #define TABULA_RUNTIME_DEVICE_CUDA_GPU_H
 
+#include <tabula/kernels/modules.h>
+
 #include "device/device.h"
 #include "driver.h"
+
+typedef struct {
+    TbKey key;
+    TbCuModule handle;
+} TbGpuModule;
 
 typedef struct {
     const TbDevice *device; /* its program, plan and name */
     TbDriver driver;
     int card, arch;
     TbCuPointer arena; /* the owner's to allocate and free. In a grid, the first member's */
+    size_t member_pitch;
 
     /* Each of these is zero until it is taken. */
     TbCuContext context;
     TbCuStream stream;
-    TbCuModule module;
-    TbCuPointer first_trips; /* in the module */
-    TbCuFunction *functions;
+    TbKernelSet loaded;
+    TbGpuModule *modules;
+    int module_count, located; /* so many of them know where the environment's inputs are */
+    TbCuModule module;         /* the latest, which like any other has the prelude's own kernels */
+    TbCuPointer first_trips;   /* of the kernels that the latest load brought, if they have long loops */
+    TbCuFunction *functions;   /* for each kernel; the array itself stays from the first load on */
+    int stack_bytes;
 } TbGpu;
 
 /* Chooses the card and a plan for `device->program`, and describes both in `device`. It takes nothing. */
@@ -25,13 +37,16 @@ TbStatus tb_gpu_find(TbGpu *gpu, TbDevice *device, TbPrecision precision, TbErro
 /* Takes the context and the stream. */
 TbStatus tb_gpu_start(TbGpu *gpu, TbError *error);
 
-/* Compiles and loads the kernels. `member_pitch` is as for tb_nvrtc_compile_kernels. */
+/* Compiles and loads those of the wanted kernels that it lacks. Only the first load tells the user. */
+TbStatus tb_gpu_load_some(TbGpu *gpu, TbKernelSet wanted, TbError *error);
+
+/* Loads them all, for a population, whose members then take what memory is left. See TbNvrtcOrder for the pitch. */
 TbStatus tb_gpu_load(TbGpu *gpu, size_t member_pitch, TbError *error);
 
 /* Allocates, or says what is short. */
 TbStatus tb_gpu_allocate(TbGpu *gpu, TbCuPointer *memory, size_t bytes, TbError *error);
 
-/* Once there are both a module and an arena. */
+/* For modules that were loaded before there was an arena. */
 TbStatus tb_gpu_locate_env_inputs(TbGpu *gpu, TbError *error);
 
 /* Queues a kernel's tasks for the first `envs` environments, for each of so many members. Its environments must not be

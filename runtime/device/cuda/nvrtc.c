@@ -1,4 +1,4 @@
-/* Finds NVRTC, compiles with it, and caches what it makes. */
+/* Finds NVRTC, compiles with it, and makes a plan's modules. */
 #include <tabula/nvrtc.h>
 
 #include <dlfcn.h>
@@ -8,9 +8,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include <tabula/activity.h>
 #include <tabula/cache.h>
-#include <tabula/ranks.h>
 
 #include "base/library.h"
 
@@ -21,6 +19,10 @@
 /* Values of nvrtcResult. The few types are spelt out so that a build without the toolkit can still use one. */
 enum { NVRTC_INVALID_OPTION = 5, NVRTC_COMPILATION = 6, MOST_ARCHS = 128 };
 enum { FIRST_WITH_CACHE = 12090, FIRST_WITH_THREADS = 13000 };
+
+/* A module's kernels should take well longer than the headers, which each module reads anew. */
+static const double LEAST_WEIGHT = 16000;
+
 typedef struct NvrtcProgram *Program;
 typedef int GetSize(Program, size_t *);
 typedef int GetBytes(Program, char *);
@@ -143,33 +145,6 @@ void tb_nvrtc_free(TbNvrtcOutput *output) {
     *output = (TbNvrtcOutput){0};
 }
 
-static TbKey job_key(const TbNvrtcJob *job) {
-    TbKey key = nvrtc.identity;
-    tb_key_add(&key, &job->header_count, sizeof job->header_count);
-    for (int i = -1; i < job->header_count; i++) {
-        const TbFile *file = i < 0 ? &job->source : &job->headers[i];
-        tb_key_add_text(&key, file->name);
-        tb_key_add_text(&key, file->text);
-    }
-    for (int i = 0; i < job->option_count; i++) tb_key_add_text(&key, job->options[i]);
-    return key;
-}
-
-static bool recall(TbKey key, TbNvrtcOutput *output) {
-    output->cubin = tb_cache_get("cubin", key, &output->cubin_size);
-    output->ptx = tb_cache_get("ptx", key, NULL);
-    output->log = tb_cache_get("nvrtc-log", key, NULL);
-    if (output->cubin && output->ptx && output->log) return true;
-    tb_nvrtc_free(output);
-    return false;
-}
-
-static void remember(TbKey key, const TbNvrtcOutput *output) {
-    tb_cache_put("cubin", key, output->cubin, output->cubin_size);
-    tb_cache_put("ptx", key, output->ptx, strlen(output->ptx));
-    tb_cache_put("nvrtc-log", key, output->log, strlen(output->log));
-}
-
 static char *fetch(Program program, GetSize *get_size, GetBytes *get_bytes, size_t *size) {
     if (get_size(program, size) != 0) return NULL;
     char *bytes = calloc(*size + 1, 1);
@@ -214,61 +189,93 @@ static TbStatus compile_program(const TbNvrtcJob *job, Program program, TbNvrtcO
     return TB_ERROR(error, TB_NO_RESOURCE, "NVRTC compiled %s but could not return the result", job->source.name);
 }
 
-static TbStatus compile_afresh(const TbNvrtcJob *job, TbNvrtcOutput *output, TbError *error) {
+TbStatus tb_nvrtc_compile(const TbNvrtcJob *job, TbNvrtcOutput *output, TbError *error) {
+    *output = (TbNvrtcOutput){0};
     Program program = NULL;
+    TB_TRY(tb_nvrtc_open(error));
     TB_TRY(create_program(job, &program, error));
-    if (job->activity) tb_activity_begin("%s", job->activity);
     TbStatus status = compile_program(job, program, output, error);
-    tb_activity_end();
     nvrtc.DestroyProgram(&program);
     return status;
 }
 
-TbStatus tb_nvrtc_compile(const TbNvrtcJob *job, TbNvrtcOutput *output, TbError *error) {
-    *output = (TbNvrtcOutput){0};
-    TB_TRY(tb_nvrtc_open(error));
-    if (!job->cached) return compile_afresh(job, output, error);
-    TbKey key = job_key(job);
-    if (recall(key, output)) return TB_OK;
-    int lock = tb_cache_lock(key);
-    bool made_meanwhile = recall(key, output);
-    TbStatus status = made_meanwhile ? TB_OK : compile_afresh(job, output, error);
-    if (status == TB_OK && !made_meanwhile) remember(key, output);
-    tb_cache_unlock(lock);
+/* A module's image is
+ *
+ *     | PTX | 0 | log | 0 | zeros to a multiple of TB_ALIGN | cubin | */
+static size_t cubin_offset(const char *ptx, const char *log) {
+    return (strlen(ptx) + strlen(log) + 2 + TB_ALIGN - 1) / TB_ALIGN * TB_ALIGN;
+}
+
+TbNvrtcOutput tb_nvrtc_output_of(const TbModule *module) {
+    char *log = strchr(module->image, '\0') + 1;
+    size_t offset = cubin_offset(module->image, log);
+    return (TbNvrtcOutput){module->image + offset, module->size - offset, module->image, log};
+}
+
+static TbStatus pack(const TbNvrtcOutput *output, TbModule *module, TbError *error) {
+    size_t offset = cubin_offset(output->ptx, output->log);
+    module->size = offset + output->cubin_size;
+    module->image = calloc(module->size, 1);
+    if (!module->image) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory while compiling the kernels");
+    stpcpy(stpcpy(module->image, output->ptx) + 1, output->log);
+    memcpy(module->image + offset, output->cubin, output->cubin_size);
+    return TB_OK;
+}
+
+static TbStatus compile_module(const void *pattern, const char *source, bool with_environment, TbModule *module,
+                               TbError *error) {
+    (void)with_environment;
+    TbNvrtcJob job = *(const TbNvrtcJob *)pattern;
+    job.source.text = source;
+    TbNvrtcOutput output;
+    TbStatus status = tb_nvrtc_compile(&job, &output, error);
+    if (status == TB_OK) status = pack(&output, module, error);
+    tb_nvrtc_free(&output);
     return status;
 }
 
-TbStatus tb_nvrtc_compile_kernels(const TbFile *files, int file_count, int arch, TbPrecision precision, int plan_index,
-                                  size_t member_pitch, TbNvrtcOutput *output, TbError *error) {
-    *output = (TbNvrtcOutput){0};
+static TbKey key_of_rest(const TbNvrtcJob *job, const char *environment) {
+    TbKey key = nvrtc.identity;
+    for (int i = 0; i < job->header_count; i++) {
+        tb_key_add_text(&key, job->headers[i].name);
+        tb_key_add_text(&key, job->headers[i].text == environment ? NULL : job->headers[i].text);
+    }
+    for (int i = 0; i < job->option_count; i++) tb_key_add_text(&key, job->options[i]);
+    return key;
+}
+
+TbStatus tb_nvrtc_make_modules(const TbProgram *program, const TbPlan *plan, TbNvrtcOrder order, TbModules *modules,
+                               TbError *error) {
+    *modules = (TbModules){0};
     TB_TRY(tb_nvrtc_open(error));
-    int nearest = tb_nvrtc_nearest_arch(arch);
+    int arch = order.arch, nearest = tb_nvrtc_nearest_arch(arch);
     if (!nearest) return TB_ERROR(error, TB_NO_RESOURCE, "sm_%d is older than any GPU that this NVRTC supports", arch);
-    char target[32], plan[32], pitch[48], activity[64];
+    const TbFile *files = program->cuda_files;
+    char target[32], pitch[48], activity[64];
     snprintf(activity, sizeof activity, "compiling the CUDA kernels for sm_%d", arch);
-    snprintf(plan, sizeof plan, "-DTB_PLAN=%d", plan_index);
     const char *forced = getenv("CUDA_FORCE_PTX_JIT"), *flags = getenv("TABULA_NVRTC_FLAGS");
     bool wants_cubin = nearest == arch && !(forced && strcmp(forced, "1") == 0);
     snprintf(target, sizeof target, "-arch=%s_%d", wants_cubin ? "sm" : "compute", nearest);
-    const char *bf16 = precision == TB_PRECISION_BF16 ? "-DTB_BF16=1" : "-DTB_BF16=0";
+    const char *bf16 = plan->precision == TB_PRECISION_BF16 ? "-DTB_BF16=1" : "-DTB_BF16=0";
     TbPath added = tb_path("%s", flags ? flags : "");
-    const char *options[sizeof added.text] = {
-        target, plan, "-default-device", "-std=c++20", "-fmad=false", "--ptxas-options=-v", bf16};
+    const char *options[sizeof added.text] = {target,        "-default-device",    "-std=c++20",
+                                              "-fmad=false", "--ptxas-options=-v", bf16};
     int count = 0;
     while (options[count]) count++;
-    if (tb_rank().count == 1) options[count++] = "-DTB_ALONE";
-    snprintf(pitch, sizeof pitch, "-DTB_MEMBER_PITCH=%zuull", member_pitch);
-    if (member_pitch) options[count++] = pitch;
-    /* Only a program whose layers share code is long enough to repay the threads. */
+    snprintf(pitch, sizeof pitch, "-DTB_MEMBER_PITCH=%zuull", order.member_pitch);
+    if (order.member_pitch) options[count++] = pitch;
+    /* Only a program whose layers share code has kernels long enough to repay more threads for each. */
     if (nvrtc.version >= FIRST_WITH_THREADS && strstr(files[0].text, "\nTB_ROUTINE("))
         options[count++] = "--split-compile=0";
     for (char *rest = added.text; (options[count] = strtok_r(rest, " ", &rest));) count++;
-    TbNvrtcJob job = {.source = files[0],
-                      .headers = files + 1,
-                      .header_count = file_count - 1,
-                      .options = options,
-                      .option_count = count,
-                      .cached = true,
-                      .activity = activity};
-    return tb_nvrtc_compile(&job, output, error);
+    TbNvrtcJob job = {files[0], files + 1, program->cuda_file_count - 1, options, count};
+    const char *environment = tb_environment_among(files, program->cuda_file_count);
+    TbModuleMaker maker = {"cuda",
+                           key_of_rest(&job, environment),
+                           environment,
+                           .least_weight = LEAST_WEIGHT,
+                           .activity = order.silent ? NULL : activity,
+                           .compile = compile_module,
+                           .context = &job};
+    return tb_modules_make(&maker, files[0].text, program, plan, order.wanted, modules, error);
 }

@@ -2,12 +2,11 @@
  *
  * It is sought under $CUDA_HOME, then on the loader's path, then under $CUDA_PATH, the toolkit that Tabula was built
  * with, /usr/local/cuda and $CONDA_PREFIX. When $TABULA_NVRTC is set, it is the path of the library and nothing else is
- * tried. Compiling never starts the driver. Call from one thread at a time. */
+ * tried. Compiling never starts the driver. Once the library is open, any threads may compile at once. */
 #ifndef TABULA_NVRTC_H
 #define TABULA_NVRTC_H
 
-#include <tabula/program.h>
-#include <tabula/status.h>
+#include <tabula/kernels/modules.h>
 
 typedef struct {
     TbFile source;         /* its name appears in the log. Texts end at their zero: sizes are not read */
@@ -15,8 +14,6 @@ typedef struct {
     int header_count;
     const char *const *options;
     int option_count;
-    bool cached;          /* look in the disk cache first, and leave a success there */
-    const char *activity; /* what to tell the user while it compiles, or NULL */
 } TbNvrtcJob;
 
 typedef struct {
@@ -41,14 +38,22 @@ int tb_nvrtc_nearest_arch(int arch);
  * whatever the status. */
 TbStatus tb_nvrtc_compile(const TbNvrtcJob *job, TbNvrtcOutput *output, TbError *error);
 
-/* Compiles, through the cache, as every program's kernels are compiled: files[0] is the source and the rest are its
- * headers. The words of $TABULA_NVRTC_FLAGS follow Tabula's own options. The log has each kernel's registers and
- * spills if there is a cubin. There is only PTX for an `arch` that the library does not know, and when
- * CUDA_FORCE_PTX_JIT=1 tells the driver to use no cubin. TB_ALONE is defined unless this is one of several ranks.
- * `member_pitch` is 0 for one arena, and otherwise the distance between those of a population's members. */
-TbStatus tb_nvrtc_compile_kernels(const TbFile *files, int file_count, int arch, TbPrecision precision, int plan_index,
-                                  size_t member_pitch, TbNvrtcOutput *output, TbError *error);
-
 void tb_nvrtc_free(TbNvrtcOutput *output);
+
+typedef struct {
+    int arch;
+    size_t member_pitch; /* 0 for one arena, and otherwise the distance between those of a population's members */
+    TbKernelSet wanted;
+    bool silent;
+} TbNvrtcOrder;
+
+/* Compiles some of a plan's kernels, through the cache. The words of $TABULA_NVRTC_FLAGS follow Tabula's own options.
+ * There is only PTX for an `arch` that the library does not know, and when CUDA_FORCE_PTX_JIT=1 tells the driver to use
+ * no cubin. Free the modules whatever the status. */
+TbStatus tb_nvrtc_make_modules(const TbProgram *program, const TbPlan *plan, TbNvrtcOrder order, TbModules *modules,
+                               TbError *error);
+
+/* It points into the module. The log has each kernel's registers and spills if there is a cubin. */
+TbNvrtcOutput tb_nvrtc_output_of(const TbModule *module);
 
 #endif

@@ -11,7 +11,7 @@ from trainers import ROOT, Failure, Shell
 from .cards import CARDS, NODE_SECONDS
 from .kernel import Estimate, estimate
 from .ptx import Module
-from .sass import read_listing
+from .sass import Kernel, read_listing
 from .tools import WORKSHOP, accepting, disassemble, find_nvrtc, nvrtc_with_line_info, simulator
 from .trace import Launch, as_population, read_launch
 from .traffic import share_out, uses_of
@@ -19,6 +19,7 @@ from .traffic import share_out, uses_of
 SAMPLED_FROM = 2_000_000  # warp instructions in a launch
 ALL_FAILED, DIVERGED = 1, 4  # exit statuses
 SIMULATED_MEMBERS = 2
+CUBIN_ALIGN, CHECKSUM_BYTES = 64, 8  # in the cache
 ARENA_ALIGN = 256  # in a population
 
 
@@ -33,7 +34,7 @@ class Options:
 @dataclass
 class Iteration:
     explained: dict[str, Any]
-    module: Module
+    modules: dict[str, Module]  # by kernel
     kernels: dict[str, Estimate]
     rows: list[dict[str, Any]]  # each kernel's figures, for one launch
 
@@ -62,12 +63,25 @@ def skips(kernels: list[dict[str, Any]], iterations: int) -> str:
     return ",".join(f"{one['name']}:{one['launches'] * iterations // one['every'] - 1}" for one in kernels[acting:])
 
 
-def cubin_of(ptx: bytes, cache: Path) -> Path:
-    """The cache keeps both under one key, each with a checksum after it."""
-    for path in (cache / "ptx").iterdir():
-        if 0 <= path.stat().st_size - len(ptx) < 64 and path.read_bytes().startswith(ptx):
-            return cache / "cubin" / path.name
+def cubin_of(ptx: bytes, cache: Path) -> bytes:
+    """An entry of the cache has the PTX, the log, the cubin and a checksum: see runtime/device/cuda/nvrtc.c."""
+    for path in (cache / "cuda").iterdir():
+        with path.open("rb") as file:
+            if file.read(len(ptx) + 1) == ptx + b"\0":
+                image = path.read_bytes()
+                log_end = image.index(0, len(ptx) + 1)
+                return image[(log_end // CUBIN_ALIGN + 1) * CUBIN_ALIGN : -CHECKSUM_BYTES]
     raise Failure(f"{cache} does not hold the module that the simulator ran")
+
+
+def read_code(names: list[str], folder: Path) -> tuple[dict[str, Module], dict[str, Kernel]]:
+    """Each kernel's module and machine code. A module may have stale kernels of other modules' names."""
+    texts = {name: (folder / f"{name}.ptx").read_bytes() for name in names}
+    modules, listings = {}, {}
+    for ptx in set(texts.values()):
+        (folder / "cubin").write_bytes(cubin_of(ptx, WORKSHOP / "cache"))
+        modules[ptx], listings[ptx] = Module(ptx.decode()), read_listing(disassemble(folder / "cubin"))
+    return {name: modules[texts[name]] for name in names}, {name: listings[texts[name]][name] for name in names}
 
 
 def row_of(planned: dict[str, Any], found: Estimate) -> dict[str, Any]:
@@ -124,14 +138,14 @@ def launch_of(planned: dict[str, Any], explained: dict[str, Any], folder: Path) 
 
 def estimate_iteration(shell: Shell, words: list[str], options: Options) -> Iteration:
     explained, folder = simulate(shell, words, options)
-    ptx, card = (folder / "module.ptx").read_bytes(), CARDS[options.arch]
-    module, listing = Module(ptx.decode()), read_listing(disassemble(cubin_of(ptx, WORKSHOP / "cache")))
+    card = CARDS[options.arch]
     planned = {kernel["name"]: kernel for kernel in explained["kernels"] if kernel["launches"]}
+    modules, code = read_code(list(planned), folder)
     launches = sorted((launch_of(one, explained, folder) for one in planned.values()), key=lambda launch: launch.serial)
     uses = [uses_of(launch) for launch in launches]
     share_out(uses, card, explained.get("members", 1))
     kernels = {
-        launch.name: estimate(launch, listing[launch.name], module, own, card, planned[launch.name]["registers"])
-        for launch, own in zip(launches, uses)
+        one.name: estimate(one, code[one.name], modules[one.name], own, card, planned[one.name]["registers"])
+        for one, own in zip(launches, uses)
     }
-    return Iteration(explained, module, kernels, [row_of(planned[name], kernels[name]) for name in planned])
+    return Iteration(explained, modules, kernels, [row_of(planned[name], kernels[name]) for name in planned])

@@ -56,8 +56,10 @@ static FILE *create(const char *name, const char *extension) {
     return file;
 }
 
-void sim_trace_module(const char *text) {
-    FILE *file = *sim_settings.trace ? create("module", "ptx") : NULL;
+char *sim_trace_keep(const char *text) { return *sim_settings.trace ? strdup(text) : NULL; }
+
+static void write_module(const char *kernel, const char *text) {
+    FILE *file = text ? create(kernel, "ptx") : NULL;
     if (!file) return;
     (void)fputs(text, file);
     (void)fclose(file);
@@ -92,6 +94,7 @@ Trace *sim_trace_open(const Launch *launch) {
     trace->visits = sim_allocate(VISITS * sizeof *trace->visits);
     trace->prefetches = sim_allocate(VISITS * sizeof *trace->prefetches);
     trace->costs = sim_allocate(trace->module->code.count * sizeof *trace->costs);
+    write_module(launch->kernel->name, trace->module->text);
     describe_launch(trace, launch);
     return trace;
 }

@@ -22,7 +22,8 @@ void sim_trace_access(const Warp *warp, const Instr *instr, const Access *access
 void sim_trace_end_block(Trace *trace, const Block *block, uint64_t number, uint64_t instructions, uint64_t mma);
 /* Writes the launch over the kernel's last one. */
 void sim_trace_close(Trace *trace);
-void sim_trace_module(const char *text);
+/* A copy of a module's PTX, to be freed; or null without GPUSIM_TRACE. */
+char *sim_trace_keep(const char *text);
 
 /* Whether GPUSIM_SKIP leaves out this kernel's next launch. */
 bool sim_skips(const Function *kernel);

@@ -415,7 +415,7 @@ Module *sim_module_parse(const char *text, int architecture, LoadError *error) {
     free(parser->scope_parents.items);
     free(parser->jumps.items);
     free(parser);
-    if (read) sim_trace_module(text);
+    if (read) module->text = sim_trace_keep(text);
     if (read) return module;
     sim_module_destroy(module);
     return NULL;
@@ -434,6 +434,7 @@ void sim_module_destroy(Module *module) {
         free(module->globals.items[index].name);
         sim_region_destroy(module->globals.items[index].region);
     }
+    free(module->text);
     free(module->code.items);
     free(module->edges.items);
     free(module->arguments.items);

@@ -152,6 +152,7 @@ struct Module {
     LIST(Function) functions;
     LIST(SharedVariable) shared;
     LIST(GlobalVariable) globals;
+    char *text; /* kept only for a trace */
 };
 
 typedef struct {

@@ -69,7 +69,7 @@ static void a_trace_has_paths_and_accesses(void **state) {
     uint32_t path[6];
     assert_non_null(mkdtemp(folder));
     run_with("GPUSIM_TRACE", folder, 1);
-    take(folder, "module.ptx", text, sizeof text - 1);
+    take(folder, "uneven.ptx", text, sizeof text - 1);
     assert_string_equal(text, uneven);
     take(folder, "uneven.paths", path, sizeof path);
     assert_memory_equal(path, ((uint32_t[]){5, LOOP_LINE, LOOP_LINE, 7, 0, 7}), sizeof path);

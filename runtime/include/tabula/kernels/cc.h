@@ -6,10 +6,11 @@
 
 /* All that it takes to compile them. The headers are among it, so that an upgrade cannot change them under a run. */
 struct TbCpuRecipe {
-    const char *const *command; /* the compiler and its flags, ending with NULL */
-    TbKey key;                  /* of those, the CPU and the headers */
-    double least_weight;        /* as in TbModuleMaker */
-    const TbFile *files;        /* kernels.c, then its headers by the names that include them */
+    const char *const *command;      /* the compiler and its flags, ending with NULL */
+    const char *const *bare_command; /* if not NULL, likewise for kernels that do not use the environment */
+    TbKey key;                       /* of those, the CPU, and the headers but for the environment */
+    double least_weight;             /* as in TbModuleMaker */
+    const TbFile *files;             /* kernels.c, then its headers by the names that include them */
     int file_count;
 };
 

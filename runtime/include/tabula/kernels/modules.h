@@ -28,21 +28,27 @@ typedef struct {
 } TbModule;
 
 typedef struct {
-    const char *kind;     /* of the images in the cache */
-    TbKey key;            /* of all that they depend on but the source */
-    double least_weight;  /* that repays starting another compiler: see TbKernelText */
-    const char *activity; /* what to tell the user while it compiles, or NULL */
+    const char *kind;            /* of the images in the cache */
+    TbKey key;                   /* of all that they depend on but the source and the environment */
+    const char *environment;     /* the text of "environment.h", or NULL */
+    bool sets_environment_apart; /* so kernels that do not use it get modules of their own, which do not include it */
+    double least_weight;         /* that repays starting another compiler: see TbKernelText */
+    const char *activity;        /* what to tell the user while it compiles, or NULL */
 
     /* Sets the image, which is to be freed. Several threads call it at once. */
-    TbStatus (*compile)(const void *context, const char *source, TbModule *module, TbError *error);
+    TbStatus (*compile)(const void *context, const char *source, bool with_environment, TbModule *module,
+                        TbError *error);
     const void *context;
 } TbModuleMaker;
+
+/* The text of the one named "environment.h", or NULL. */
+const char *tb_environment_among(const TbFile *files, int count);
 
 typedef struct {
     TbModule *items;
     int count;
-    int *of_kernel;               /* for each of the plan's kernels, the index of its module; -1 if it was not wanted */
-    int of_trips[TB_ENTRY_COUNT]; /* likewise, of the one whose TB_FIRST_TRIPS the entry's kernels read */
+    int *of_kernel; /* for each of the plan's kernels, the index of its module; -1 if it was not wanted */
+    int of_trips;   /* likewise, of the one with all those that read TB_FIRST_TRIPS */
 } TbModules;
 
 /* `source` is the whole text for the plan's processor. Free the modules whatever the status. */

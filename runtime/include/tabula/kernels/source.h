@@ -8,15 +8,17 @@
 
 typedef struct {
     char *name;
-    char *text;        /* with its routines, and without the comment above it, which changes with the spec's lines */
-    double weight;     /* roughly in proportion to a compiler's time for it */
-    bool counts_trips; /* it reads TB_FIRST_TRIPS, so all such kernels of an entry must be in one module */
-    bool chosen;       /* the caller sets this for tb_kernels_deal, */
-    int part;          /* which then sets this, or leaves it -1 */
+    char *text;    /* with its routines, and without the comment above it, which changes with the spec's lines */
+    double weight; /* roughly in proportion to a compiler's time for it */
+    bool uses_environment; /* if not, it compiles to the same without "environment.h" */
+    bool counts_trips;     /* it reads TB_FIRST_TRIPS, so all such kernels must be in one module */
+    bool chosen;           /* the caller sets this for tb_kernels_deal, */
+    int part;              /* which then sets this, or leaves it -1 */
 } TbKernelText;
 
 typedef struct {
-    char *frame; /* what every part begins with: all that is outside the kernels and is no comment */
+    char *frame;      /* what every part begins with: all that is outside the kernels and is no comment */
+    char *bare_frame; /* the same without the environment */
     TbKernelText *kernels;
     int count;
 } TbKernelSource;
@@ -32,7 +34,7 @@ TbKernelText *tb_kernels_find(const TbKernelSource *source, const char *name);
  * enough for the parts to weigh `least_weight` on average. */
 int tb_kernels_deal(TbKernelSource *source, int most, double least_weight);
 
-/* The frame and a part's kernels, to be freed; or NULL. */
-char *tb_kernels_part(const TbKernelSource *source, int part);
+/* One of the frames and a part's kernels, to be freed; or NULL. */
+char *tb_kernels_part(const TbKernelSource *source, int part, bool with_environment);
 
 #endif
