@@ -69,7 +69,10 @@ const json_t *tb_metric_of(const json_t *record, const char *name);
  *
  *     {"folder", "command", "metric", "minimize", "space": [{"name", "distribution", "values": [text...]}],
  *      "front": [trial numbers], "best": {"folder", "settings": as words for a shell},
- *      "trials": [{"trial", "status", "score", "steps", "seconds", "reason", "values": [text...]}]} */
+ *      "trials": [{"trial", "status", "score", "steps", "seconds", "reason", "values": [text...]}]}
+ *
+ * A population has no front. It has "rounds": [{"steps", "members": [as a trial, with "source"]}], and for each of
+ * those the place of its best member's ancestor in "lineage". */
 json_t *tb_study_json(const char *folder, TbReportRuns *runs, TbReportRuns *own);
 
 /* estimates.c */

@@ -66,6 +66,7 @@ static json_t *terms_of(const TbReportRun *run) {
     add_hash(terms, run->folder, "env.h");
     add_hash(terms, run->folder, "modules.json");
     add_hash(terms, run->folder, "files.json");
+    if (run->alone) return terms; /* a population's changes have charts of their own */
     size_t at = 0;
     json_array_foreach(json_object_get(run->config, "resumes"), at, resume) {
         json_int_t iteration = tb_json_integer_at(resume, "iteration");

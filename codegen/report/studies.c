@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "report.h"
+#include "sweep/pbt.h"
 
 /* Only these trials' logs are read, so a sweep's size costs a row of a table for each. */
 enum { TRIALS_WITH_CURVES = 5 };
@@ -41,16 +42,36 @@ static json_t *dimension_json(const TbDimension *dimension) {
                      tb_distribution_name(dimension->distribution), "values", values);
 }
 
+static void add_best(json_t *record, const TbStudy *study, const TbTrial *best) {
+    tb_json_set(record, "best",
+                json_pack("{so so}", "folder", tb_json_text(tb_trial_folder(study, best)), "settings",
+                          tb_json_text(tb_shell_line(tb_trial_settings(study, best)))));
+}
+
 static void add_front(json_t *record, const TbStudy *study) {
     TbTrials front = tb_front_of(study);
     json_t *numbers = json_array();
     TB_EACH(trial, front) json_array_append_new(numbers, json_sprintf("%" PRId64, trial->number));
     tb_json_set(record, "front", numbers);
-    if (!front.count) return;
-    const TbTrial *best = front.items[front.count - 1];
-    tb_json_set(record, "best",
-                json_pack("{so so}", "folder", tb_json_text(tb_trial_folder(study, best)), "settings",
-                          tb_json_text(tb_shell_line(tb_trial_settings(study, best)))));
+    if (front.count) add_best(record, study, front.items[front.count - 1]);
+}
+
+static void add_rounds(json_t *record, const TbStudy *study) {
+    TbRounds rounds = tb_rounds_read(study);
+    const int *places = tb_leaders_lineage(study, rounds);
+    json_t *list = json_array(), *lineage = json_array();
+    TB_EACH(round, rounds) {
+        json_t *members = json_array();
+        TB_EACH(member, round.members) {
+            json_array_append_new(members, trial_json(study, &member.trial));
+            tb_json_set(json_array_get(members, (size_t)member_at), "source", json_integer(member.source));
+        }
+        json_array_append_new(list, json_pack("{sI so}", "steps", (json_int_t)round.steps, "members", members));
+        json_array_append_new(lineage, json_integer(places[round_at]));
+        if (round_at == rounds.count - 1) add_best(record, study, &round.members.items[places[round_at]].trial);
+    }
+    tb_json_set(record, "rounds", list);
+    tb_json_set(record, "lineage", lineage);
 }
 
 json_t *tb_study_json(const char *folder, TbReportRuns *runs, TbReportRuns *own) {
@@ -64,7 +85,7 @@ json_t *tb_study_json(const char *folder, TbReportRuns *runs, TbReportRuns *own)
         json_pack("{so ss* ss sb so so}", "folder", tb_json_text(folder), "command", tb_json_text_at(terms, "command"),
                   "metric", study.metric, "minimize", study.options->minimize, "space", space, "trials", trials);
     bool is_sweep = study.space.count > 0;
-    if (is_sweep) add_front(record, &study);
+    if (is_sweep) (study.options->pbt ? add_rounds : add_front)(record, &study);
     if (is_sweep && count) qsort_r(study.trials.items, count, sizeof *study.trials.items, by_interest, &study);
     *own = (TbReportRuns){0};
     TB_EACH(trial, study.trials) {

@@ -121,8 +121,8 @@ static const char *kept_text(const json_t *record, const char *key) {
     return text ? tb_format("%s", text) : NULL;
 }
 
-/* From trial.json or a line of trials.jsonl; NULL if it is neither. It releases `record`. */
-static TbTrial *trial_from(const TbStudy *study, json_t *record) {
+/* It also reads trial.json, which has only the first few keys. */
+TbTrial *tb_trial_from(const TbStudy *study, json_t *record) {
     const json_t *number = json_object_get(record, "trial"), *seed = json_object_get(record, "seed");
     const json_t *rungs = json_object_get(record, "rungs");
     TbTrial *trial = TB_NEW(TbTrial, 1);
@@ -156,7 +156,7 @@ void tb_study_read_trial(TbStudy *study, int64_t number) {
     TbPath folder = tb_path("%s", inside(study, folder_name(study, number)));
     TbPath path = tb_path("%s/trial.json", folder.text);
     if (access(path.text, F_OK) != 0 || tb_trial_numbered(study, number)) return;
-    TbTrial *trial = trial_from(study, tb_json_load(path.text));
+    TbTrial *trial = tb_trial_from(study, tb_json_load(path.text));
     if (!trial || trial->number != number || tb_trial_ended(trial))
         tb_give_up(TB_BAD_INPUT, "%s is damaged: remove %s, and another trial takes its place", path.text, folder.text);
     TB_PUSH(study->trials, trial);
@@ -167,7 +167,7 @@ static void read_records(TbStudy *study) {
     const char *path = inside(study, "trials.jsonl");
     TbRecords records = {.stream = fopen(path, "re")};
     for (off_t start = 0; records.stream && tb_records_next(&records); start = ftello(records.stream)) {
-        TbTrial *trial = trial_from(study, json_loadb(records.text, records.size, 0, NULL));
+        TbTrial *trial = tb_trial_from(study, json_loadb(records.text, records.size, 0, NULL));
         if (trial && tb_trial_ended(trial) && !tb_trial_numbered(study, trial->number)) {
             TB_PUSH(study->trials, trial);
             if (records.is_last && study->records) TB_REQUIRE(tb_growing_append, study->records, "\n", 1);
@@ -184,6 +184,10 @@ static void read_records(TbStudy *study) {
     tb_records_close(&records);
 }
 
+static const char *kind_of(const TbStudy *study) {
+    return !study->space.count ? "seeds" : study->options->pbt ? "pbt" : "sweep";
+}
+
 /* All that decides what a score means. Trials that disagreed on any of it could not be compared. */
 static json_t *terms_of(const TbStudy *study) {
     const TbOptions *options = study->options;
@@ -192,7 +196,9 @@ static json_t *terms_of(const TbStudy *study) {
         const char *word = options->overrides[i], *equals = strchr(word, '=');
         tb_json_set(overrides, tb_format("%.*s", (int)(equals - word), word), tb_json_text(equals + 1));
     }
-    tb_json_set(terms, "kind", json_string(study->space.count ? "sweep" : "seeds"));
+    tb_json_set(terms, "kind", json_string(kind_of(study)));
+    if (options->pbt) tb_json_set(terms, "members", json_integer(options->pbt));
+    if (options->pbt) tb_json_set(terms, "rounds", json_integer(tb_rounds_of(options)));
     tb_json_set(terms, "overrides", overrides);
     tb_json_set(terms, "space", tb_space_json(study->space));
     tb_json_set(terms, "metric", tb_json_text(study->metric));
@@ -243,7 +249,8 @@ static const char *check_terms(const TbStudy *study) {
 
 /* A file of the folder that a new study would replace or be confused with, or NULL. */
 static const char *in_the_way(const TbStudy *study) {
-    static const char *const names[] = {"source", "config.json", "metrics.jsonl", "trial-001"};
+    static const char *const names[] = {"source",     "config.json",  "metrics.jsonl", "trial-001",
+                                        "member-001", TB_ROUNDS_FILE, TB_SCHEDULE_FILE};
     for (int i = 0; i < TB_COUNT(names); i++)
         if (tb_folder_holds(study->folder, names[i])) return names[i];
     struct stat facts;
@@ -295,13 +302,14 @@ void tb_study_open(TbStudy *study, const char *spec_text) {
 TbStudy tb_study_look(const char *folder, json_t *terms) {
     TbOptions *options = TB_NEW(TbOptions, 1);
     options->minimize = json_is_true(json_object_get(terms, "minimize"));
+    options->pbt = tb_json_integer_at(terms, "members");
     TbStudy study = {.options = options,
                      .folder = folder,
                      .metric = kept_text(terms, "metric"),
                      .space = tb_space_read(json_object_get(terms, "space"))};
-    study.noun = study.space.count ? "trial" : "seed";
+    study.noun = options->pbt ? "member" : study.space.count ? "trial" : "seed";
     const char *kind = kept_text(terms, "kind");
-    if (!study.metric || !kind || strcmp(kind, study.space.count ? "sweep" : "seeds") != 0)
+    if (!study.metric || !kind || strcmp(kind, kind_of(&study)) != 0 || options->pbt < 0)
         tb_give_up(TB_BAD_INPUT, "%s is damaged, or is not Tabula's", inside(&study, "sweep.json"));
     read_records(&study);
     DIR *listing = opendir(folder);

@@ -36,6 +36,10 @@ void tb_report_trial(const TbStudy *study, const TbTrial *trial) {
     fflush(stdout);
 }
 
+void tb_report_stop(const TbStudy *study) {
+    printf("stopped: the same command with --out %s --resume goes on\n", study->folder);
+}
+
 static TbTrials scored_trials(const TbStudy *study) {
     TbTrials scored = {0};
     TB_EACH(trial, study->trials)
@@ -87,10 +91,9 @@ static void add_option(TbWords *words, const char *name, const char *value) {
     if (value) TB_ADD_WORDS(*words, name, value);
 }
 
-/* What follows the program's name. It names the user's own spec, unless that or a file that it reads has changed. */
-static const char *command_for(const TbStudy *study, const TbTrial *trial) {
+const char *tb_command_for(const TbStudy *study, const TbTrial *trial, TbWords overrides) {
     const TbOptions *options = study->options;
-    TbWords overrides = tb_trial_overrides(study, trial), words = {0};
+    TbWords words = {0};
     Comparison comparison = {tb_compile_options(options), tb_trial_folder(study, trial)};
     comparison.options.trace.overrides = overrides.items;
     comparison.options.trace.override_count = overrides.count;
@@ -114,7 +117,7 @@ static const char *command_for(const TbStudy *study, const TbTrial *trial) {
     return tb_shell_line(words);
 }
 
-static json_t *summary_of(const TbStudy *study) {
+json_t *tb_study_summary(const TbStudy *study) {
     int failed = tb_count_trials(study, TB_TRIAL_FAILED);
     int ended = failed + tb_count_trials(study, TB_TRIAL_OK) + tb_count_trials(study, TB_TRIAL_PRUNED);
     return json_pack("{si si so so so}", "trials", ended, "failed", failed, "metric", tb_json_text(study->metric),
@@ -125,7 +128,7 @@ static json_t *summary_of(const TbStudy *study) {
 void tb_report_sweep(const TbStudy *study) {
     TbTrials front = tb_front_of(study);
     const TbTrial *best = front.count ? front.items[front.count - 1] : NULL;
-    const char *command = best ? command_for(study, best) : NULL;
+    const char *command = best ? tb_command_for(study, best, tb_trial_overrides(study, best)) : NULL;
     int pruned = tb_count_trials(study, TB_TRIAL_PRUNED);
     printf("\n%d ok, %d pruned and %d failed, in %s/trials.jsonl\n", tb_count_trials(study, TB_TRIAL_OK), pruned,
            tb_count_trials(study, TB_TRIAL_FAILED), study->folder);
@@ -140,7 +143,7 @@ void tb_report_sweep(const TbStudy *study) {
                best->result.value, tb_shell_line((TbWords){&program, 1}), command);
     }
     if (!study->options->json) return;
-    json_t *summary = summary_of(study), *record = best ? tb_trial_json(study, best) : json_null(),
+    json_t *summary = tb_study_summary(study), *record = best ? tb_trial_json(study, best) : json_null(),
            *list = json_array();
     if (best) tb_json_set(record, "command", tb_json_text(tb_format("tabula %s", command)));
     TB_EACH(trial, front) json_array_append_new(list, tb_trial_json(study, trial));
@@ -188,7 +191,7 @@ void tb_report_seeds(const TbStudy *study) {
                study->metric, scored.count, spread.mean, spread.deviation, spread.median, spread.least, spread.most,
                tb_estimate_text(iqm));
     if (!study->options->json) return;
-    json_t *summary = summary_of(study), *list = json_array();
+    json_t *summary = tb_study_summary(study), *list = json_array();
     TB_EACH(trial, study->trials)
         if (tb_trial_ended(trial)) json_array_append_new(list, tb_trial_json(study, trial));
     tb_json_set(summary, "mean", tb_json_number(spread.mean));

@@ -8,6 +8,7 @@
 #include <tabula/number.h>
 
 #include "front/trace.h"
+#include "pbt.h"
 
 static void check_metric(const TbGraph *graph, const char *metric) {
     TbWords names = {0};
@@ -30,15 +31,29 @@ static bool is_given_by_eval(const TbGraph *graph, const char *metric) {
     return strcmp(metric, TB_MEAN_RETURN) == 0 || strcmp(metric, "mean_length") == 0;
 }
 
-static const TbOptions *with_scoring(const TbOptions *options, const char *when) {
+static const TbOptions *passing_on(const TbOptions *options, const char *word) {
     TbWords words = {0};
     tb_add_words(&words, options->passed_on, options->passed_on_count);
-    TB_PUSH(words, tb_format("--score=%s", when));
+    TB_PUSH(words, word);
     TbOptions *copy = TB_NEW(TbOptions, 1);
     *copy = *options;
     copy->passed_on = words.items;
     copy->passed_on_count = words.count;
     return copy;
+}
+
+static TbSearchSpace without_pinned(TbSearchSpace space, const TbOptions *options) {
+    TbSearchSpace varied = {0};
+    TB_EACH(dimension, space) {
+        const char *key = tb_format("%s=", dimension.name);
+        bool pinned = false;
+        for (int i = 0; i < options->override_count; i++)
+            pinned |= strncmp(options->overrides[i], key, strlen(key)) == 0;
+        if (!pinned) TB_PUSH(varied, dimension);
+    }
+    if (varied.count == 0)
+        tb_give_up(TB_BAD_INPUT, "the command line pins every setting of the sweep, which leaves nothing to vary");
+    return varied;
 }
 
 /* Traces the spec, so that a mistake in it is one error and not a failure of every trial. Gives its text. */
@@ -58,23 +73,11 @@ static const char *check_spec(TbStudy *study, TbSearchSpace *space) {
     if ((space || options->metric) && !study->is_played) check_metric(graph, study->metric);
     for (int i = graph->evaluating.first_metric; graph->evaluating.every && i < graph->metrics.count; i++)
         study->is_evaluated |= strcmp(graph->metrics.items[i]->name, study->metric) == 0;
-    if (!study->is_evaluated)
-        study->options = with_scoring(options, !study->is_played ? "log" : space ? "rungs" : "end");
+    const char *when = !study->is_played ? "log" : space && !options->pbt ? "rungs" : "end";
+    if (!study->is_evaluated) study->options = passing_on(options, tb_format("--score=%s", when));
+    if (space) *space = without_pinned(*space, options);
+    if (options->pbt) tb_pbt_check(graph, study->space);
     return text;
-}
-
-static TbSearchSpace without_pinned(TbSearchSpace space, const TbOptions *options) {
-    TbSearchSpace varied = {0};
-    TB_EACH(dimension, space) {
-        const char *key = tb_format("%s=", dimension.name);
-        bool pinned = false;
-        for (int i = 0; i < options->override_count; i++)
-            pinned |= strncmp(options->overrides[i], key, strlen(key)) == 0;
-        if (!pinned) TB_PUSH(varied, dimension);
-    }
-    if (varied.count == 0)
-        tb_give_up(TB_BAD_INPUT, "the command line pins every setting of the sweep, which leaves nothing to vary");
-    return varied;
 }
 
 static TbStudy study_of(const TbOptions *options, const char *noun) {
@@ -84,22 +87,40 @@ static TbStudy study_of(const TbOptions *options, const char *noun) {
                      .metric = options->metric ? options->metric : "mean_return"};
 }
 
-static int run(TbStudy *study, void (*report)(const TbStudy *)) {
-    signal(SIGPIPE, SIG_IGN); /* a reader that leaves must not end the trials */
+/* A reader that leaves must not end the trials. */
+static void ignore_failed_writes(void) {
+    signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+}
+
+static int run(TbStudy *study, void (*report)(const TbStudy *)) {
+    ignore_failed_writes();
     int stopped_by = tb_study_run(study), failed = tb_count_trials(study, TB_TRIAL_FAILED);
-    if (stopped_by) printf("stopped: the same command with --out %s --resume goes on\n", study->folder);
+    if (stopped_by) tb_report_stop(study);
     report(study);
     if (stopped_by) return 128 + stopped_by;
     if (failed == study->trials.count) tb_give_up(TB_CHECK_FAILED, "every %s failed", study->noun);
     return TB_OK;
 }
 
+/* Its members have seeds of their own, and would be ranked in part by their luck if each played other episodes. */
+static int train_population(const TbOptions *options) {
+    TbStudy study =
+        study_of(passing_on(options, tb_format("--score-seed=%lld", (long long)tb_seed_of(options))), "member");
+    const char *text = check_spec(&study, &study.space);
+    tb_study_open(&study, text);
+    ignore_failed_writes();
+    return tb_pbt_run(&study);
+}
+
 int tb_search_settings(const TbOptions *options) {
-    if (!options->trials || !options->out) tb_give_up(TB_BAD_INPUT, "sweep needs --trials N and --out DIR");
+    if (options->trials && options->pbt) tb_give_up(TB_BAD_INPUT, "give --trials or --pbt, not both");
+    if (options->rounds && !options->pbt) tb_give_up(TB_BAD_INPUT, "--rounds needs --pbt");
+    if ((!options->trials && !options->pbt) || !options->out)
+        tb_give_up(TB_BAD_INPUT, "sweep needs --trials N and --out DIR, or --pbt N in place of the first");
+    if (options->pbt) return train_population(options);
     TbStudy study = study_of(options, "trial");
     const char *text = check_spec(&study, &study.space);
-    study.space = without_pinned(study.space, options);
     study.wanted = (int)options->trials;
     tb_study_open(&study, text);
     for (int number = 1; number <= study.wanted; number++) tb_study_read_trial(&study, number);

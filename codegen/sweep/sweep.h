@@ -7,6 +7,9 @@
 #include "front/search_space.h"
 #include "link/link.h"
 
+#define TB_ROUNDS_FILE "rounds.jsonl"
+#define TB_SCHEDULE_FILE "schedule.sh"
+
 typedef enum { TB_TRIAL_WAITING /* or running */, TB_TRIAL_OK, TB_TRIAL_PRUNED, TB_TRIAL_FAILED } TbTrialStatus;
 
 typedef struct {
@@ -30,7 +33,7 @@ typedef struct {
     const TbOptions *options;
     const char *folder; /* its name, which follows `held` */
     TbHeldFolder *held; /* NULL if the study is only being looked at */
-    const char *noun;   /* "trial" or "seed" */
+    const char *noun;   /* "trial", "member" or "seed" */
     const char *metric;
     bool is_played;                /* the metric is one that `eval` gives, so trials are evaluated for it */
     bool is_evaluated;             /* it is one that the spec's Evaluate logs */
@@ -69,6 +72,7 @@ void tb_trial_record(TbStudy *study, const TbTrial *trial);
 void tb_study_sync(TbStudy *study);            /* puts the records so far on the disk */
 void tb_study_drop_bulk(const TbStudy *study); /* of the trials that nobody is likely to resume */
 json_t *tb_trial_json(const TbStudy *study, const TbTrial *trial);
+TbTrial *tb_trial_from(const TbStudy *study, json_t *record); /* the reverse, or NULL. It releases `record` */
 const char *tb_trial_status_name(TbTrialStatus status);
 TbTrial *tb_trial_numbered(const TbStudy *study, int64_t number); /* or NULL */
 
@@ -87,7 +91,13 @@ int tb_study_run(TbStudy *study);
 void tb_report_trial(const TbStudy *study, const TbTrial *trial);
 void tb_report_sweep(const TbStudy *study);
 void tb_report_seeds(const TbStudy *study);
+void tb_report_stop(const TbStudy *study);
+json_t *tb_study_summary(const TbStudy *study); /* the keys that --json has for every kind of study */
 int tb_count_trials(const TbStudy *study, TbTrialStatus status);
+
+/* What follows the program's name, to train as the trial did but with these settings. It names the user's own spec,
+ * unless that or a file that it reads has changed. */
+const char *tb_command_for(const TbStudy *study, const TbTrial *trial, TbWords overrides);
 
 /* The trials that score better than every faster one, fastest first. So the last is the best. */
 TbTrials tb_front_of(const TbStudy *study);

@@ -47,6 +47,15 @@ static void seeds_give_a_mean_a_band_and_a_score(void **state) {
     tb_assert_contains(seen, "row: Run | lr\nrow: s* | 0.1\nrow: new | 0.5\n");
 }
 
+static void a_population_gives_its_best_members_ancestors(void **state) {
+    (void)state;
+    const char *seen = seen_in(population_in(tb_test_folder()));
+    tb_assert_contains(seen, "row: 1 | 20 | 1 | 0.5 | 7\nrow: 2 | 40 | 2 | 0.25 | 3\n");
+    tb_assert_contains(seen, "row: 2 | 40 | 1 | 0.5 | it broke\n");
+    tb_assert_contains(seen, "tip of Lineage, by member: 7 member 1, round 1 | rate=0.5\n");
+    tb_assert_contains(seen, "tip of rate over time: 8 member 2, round 1 | rate=0.9\n");
+}
+
 static void hostile_names_do_nothing(void **state) {
     (void)state;
     const char *seen = seen_in(hostile_operands());
@@ -60,6 +69,7 @@ static void hostile_names_do_nothing(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(seeds_give_a_mean_a_band_and_a_score),
+        cmocka_unit_test(a_population_gives_its_best_members_ancestors),
         cmocka_unit_test(hostile_names_do_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -171,6 +171,24 @@ static void a_sweep_under_way_is_read_and_left_alone(void **state) {
     assert_string_equal(seeds_in(data), "2|1|5|6|7");
 }
 
+static void a_population_under_way_shows_its_lineage(void **state) {
+    (void)state;
+    const char *folder = population_in(tb_test_folder()), *path = tb_format("%s/rounds.jsonl", folder);
+    const char *rounds = tb_test_read(path);
+    const json_t *study = at(data_in(report_on(folder)), "studies/0");
+    assert_string_equal(tb_test_read(path), rounds);
+    assert_string_equal(shown(study, "lineage"), "[0,1]");
+    assert_string_equal(shown(study, "best/settings"), "'rate=0.25'");
+    assert_string_equal(shown(study, "rounds/1/members/0/source"), "1");
+
+    char *damaged = tb_format("%s", rounds);
+    strstr(damaged, "by\": 2")[5] = '3';
+    tb_test_write(folder, "rounds.jsonl", damaged);
+    TbTestRun run = tb_test_tabula(TB_ON_CPU, "report %s -o %s", folder, tb_test_path("report.html"));
+    tb_assert_status(run, 2);
+    tb_assert_contains(run.errors, "rounds.jsonl:2 is damaged");
+}
+
 /* One build serves both, and shows that the folders above are like real ones. */
 static void real_seeds_and_sweeps_agree_with_what_they_printed(void **state) {
     (void)state;
@@ -273,6 +291,7 @@ int main(void) {
         cmocka_unit_test(awkward_logs_give_what_they_have),
         cmocka_unit_test(runs_that_differ_only_in_seed_form_a_group),
         cmocka_unit_test(a_sweep_under_way_is_read_and_left_alone),
+        cmocka_unit_test(a_population_under_way_shows_its_lineage),
         cmocka_unit_test(real_seeds_and_sweeps_agree_with_what_they_printed),
         cmocka_unit_test(users_text_stays_text),
         cmocka_unit_test(what_is_not_a_run_is_refused_by_name),

@@ -47,6 +47,28 @@ static inline const char *record_of(int trial, const char *params, const char *r
     return tb_format("{\"trial\": %d, \"seed\": 1, \"params\": {%s}, %s}\n", trial, params, rest);
 }
 
+/* Two members, after two rounds of three. The second leads, from the state of the first, which has since failed. */
+static inline const char *population_in(const char *parent) {
+    const char *folder = folder_in(parent, "pbt");
+    tb_test_write(folder, "sweep.json",
+                  "{\"kind\": \"pbt\", \"members\": 2, \"metric\": \"loss\", \"minimize\": true, \"space\": "
+                  "{\"rate\": {\"distribution\": \"LogUniform\", \"low\": 0.01, \"high\": 1.0}}}");
+    static const char *const members[][2] = {
+        {"0.5", "\"ok\", \"score\": 7"},
+        {"0.9", "\"ok\", \"score\": 8, \"replaced_by\": 1, \"next_params\": {\"rate\": 0.25}"},
+        {"0.5", "\"failed\", \"reason\": \"it broke\", \"replaced_by\": 2, \"next_params\": {\"rate\": 0.1}"},
+        {"0.25", "\"ok\", \"score\": 3"}};
+    TbText rounds = {0};
+    for (int i = 0; i < TB_COUNT(members); i++) {
+        if (i % 2 == 0) tb_print(&rounds, "{\"round\": %d, \"steps\": %d, \"members\": [", i / 2 + 1, 10 * i + 20);
+        tb_print(&rounds, "{\"trial\": %d, \"seed\": 1, \"params\": {\"rate\": %s}, \"status\": %s}%s", i % 2 + 1,
+                 members[i][0], members[i][1], i % 2 ? "]}\n" : ", ");
+    }
+    tb_test_write(folder, "rounds.jsonl", tb_format("%s{\"round\": 3, \"st", rounds.data));
+    tb_test_write(folder, "trials.jsonl", "");
+    return folder;
+}
+
 /* Operands for a run and a sweep that have HOSTILE wherever a user's text can be; in the run's path, bad UTF-8 too. */
 static inline const char *hostile_operands(void) {
     const char *parent = folder_in(tb_test_folder(), "<"), *named = "script><img src=x onerror=document.title=1234567>";

@@ -108,7 +108,7 @@ function showReport({ version, metric: main, minimize, groups, studies, estimate
   fill(document.querySelector("main"), {}, [
     html("h1", {}, title),
     note(contents.join(" and ") || "No run has begun", `. Made by Tabula ${version}.`),
-    sweeps.map(sweepSection),
+    sweeps.map(study => (study.rounds ? populationSection(study) : sweepSection(study))),
     groups.length > 0 && [
       scoresSection(groups, main),
       sweeps.length > 0 && note("Of a sweep, only the best few trials are shown here and below."),

@@ -1,6 +1,7 @@
 // A sweep's best trial, front and settings, and the failures of a sweep or of seeds.
 
 const TRIAL_COLORS = { front: "var(--c1)", ok: "var(--c0)", pruned: "var(--c9)", failed: "var(--bad)" };
+const AXES = { Uniform: linearAxis, LogUniform: logAxis, LogitUniform: logitAxis };
 
 const settingsOf = (study, trial) => study.space.map(({ name }, index) => `${name}=${trial.values[index]}`);
 const hasScore = trial => trial.score !== null && trial.status !== "failed";
@@ -50,8 +51,7 @@ function acrossSetting(trials, { name, distribution, values }, index) {
   const place = trial => values.indexOf(trial.values[index]) + spread(trial);
   if (distribution === "Choice") return { axis: choiceAxis(values), label: name, value: place };
   const value = trial => Number(trial.values[index]);
-  const axisOf = { Uniform: linearAxis, LogUniform: logAxis, LogitUniform: logitAxis }[distribution];
-  return { axis: axisOf(trials.map(value)), label: name, value };
+  return { axis: AXES[distribution](trials.map(value)), label: name, value };
 }
 
 function trialTable(study, trials) {
