@@ -10,6 +10,7 @@ from pathlib import Path
 
 from estimates import SHIPPED, planner_against_sass, population, targets
 from off_policy import replay_draws, replay_memory, sac_large, sac_simulated, sac_small
+from pbt import pbt
 from populations import one_seed
 from published import compare
 from report import count, mebibytes, seconds, share, table, times
@@ -378,6 +379,7 @@ CASES: dict[str, Callable[[Bench], None]] = {
     "saving": saving,
     "watching": watching,
     "breakout": breakout,
+    "pbt": pbt,
     "sac_small": sac_small,
     "sac_large": sac_large,
     "one_seed": one_seed,
