@@ -2,6 +2,8 @@
 #include <string.h>
 
 #include "compiler.h"
+#include "schedule/schedule.h"
+#include "support/graph.h"
 #include "support/harness.h"
 
 static const TbPlan *yardstick_plan(const char *override) {
@@ -32,8 +34,18 @@ static void tasks_grow_with_the_minibatch(void **state) {
     assert_int_equal(training_tasks(yardstick_plan("minibatch=65536")), 128);
 }
 
+/* Eight tasks could each take some of its steps, but only as tiles of one row, which waste most of a core. */
+static void a_minibatch_of_one_segment_runs_along_time(void **state) {
+    (void)state;
+    const TbGraph *graph = tb_test_graph("tests/bench/small_ppo.lua", "");
+    const TbMachinePlan *plan = tb_plan(graph, tb_class_target(TB_FP32_CPUS), true);
+    TB_EACH(kernel, plan->kernels)
+        if (kernel->domain && kernel->domain->parent) assert_true(kernel->along_time);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(width_256_on_two_threads_fits_in_35_mb),
-                                       cmocka_unit_test(tasks_grow_with_the_minibatch)};
+                                       cmocka_unit_test(tasks_grow_with_the_minibatch),
+                                       cmocka_unit_test(a_minibatch_of_one_segment_runs_along_time)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

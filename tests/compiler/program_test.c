@@ -57,6 +57,7 @@ static const Programs LAYERS = {8, 8, "layers=true"}, SCANNED_LAYERS = {4, 4, "l
 static const Programs HISTORIES = {8, 8, "histories=true"}, SCANNED_HISTORIES = {8, 8, "histories=true scans=true"};
 static const Programs AGENTS = {1, 1, "agents=3 length=3"}, TEAMS = {4, 4, "agents=3 length=3 teams=true"};
 static const Programs PICKS = {1, 24, "picks=true"};
+static const Programs SINGLE_STEPS = {4, 4, "envs=90 horizon=1"};
 static const Programs CRITICS = {1, 2, "critic=true length=3 horizon=5"};
 
 /* The state after the iterations, or NULL if this seed makes an action a close call. */
@@ -247,6 +248,15 @@ static void with_a_critic_after_the_rollout(void **state) {
         assert_agreement((Programs){1, 1, CRITICS.overrides}, acting_alone(CUDA_BF16, "values=registers"));
 }
 
+static const char MANY_ROWS[] = "lanes=48";
+
+static void with_many_rows_in_a_tile(void **state) {
+    (void)state;
+    Way way = FUSED_QUICKLY;
+    way.flags = tb_test_prefer(MANY_ROWS);
+    assert_agreement(SINGLE_STEPS, way);
+}
+
 static void across_agents(void **state) {
     bool cpu = tb_test_device(state) == TB_ON_CPU;
     assert_agreement(AGENTS, cpu ? FUSED_QUICKLY : CUDA);
@@ -351,7 +361,7 @@ static void many_more(void **state) {
 
 typedef struct {
     int several_tiles, ragged_tile, workspace, pieces, time_split, both_directions, nested_loops, two_rollouts;
-    int coupled_scans, chunks, put_off;
+    int coupled_scans, chunks, put_off, many_rows;
     int windows[2], scatter_adds[2]; /* with rows in the lanes, and along time */
     int row_major_sums;
 } Stress;
@@ -373,6 +383,7 @@ static void count_stress(Stress *stress, const TbMachinePlan *plan) {
         }
         if (!kernel->domain) continue;
         stress->put_off += strstr(kernel->reason, "acting does not need it") != NULL;
+        stress->many_rows += kernel->domain->steps == 1 && kernel->lanes == 48;
         stress->several_tiles += kernel->tiles_per_task > 1;
         stress->ragged_tile += !kernel->along_time && kernel->domain->rows % kernel->lanes != 0;
         stress->workspace += kernel->workspace_bytes > 0;
@@ -405,6 +416,8 @@ static void the_ordinary_programs_reach_the_hard_cases(void **state) {
     survey(stress, LAYERS, BY_ROWS);
     survey(stress, SCANNED_LAYERS, BY_TIME);
     survey(stress, CRITICS, ACTING);
+    survey(stress, SINGLE_STEPS, MANY_ROWS);
+    assert_true(stress[0].many_rows);
     survey(stress, STRIPS, BY_ROWS);
     assert_true(stress[0].row_major_sums);
     for (const Stress *seen = stress; seen < stress + 2; seen++) {
@@ -458,6 +471,7 @@ int main(int count, char **arguments) {
         TB_TEST_ON_BOTH(with_windows_and_lookups),
         TB_TEST_ON_BOTH(with_histories),
         TB_TEST_ON_BOTH(with_a_critic_after_the_rollout),
+        cmocka_unit_test(with_many_rows_in_a_tile),
         TB_TEST_ON_BOTH(across_agents),
         TB_TEST_ON_BOTH(in_parts_and_phases),
         TB_TEST_ON_BOTH(among_ranks),
