@@ -82,6 +82,10 @@ TB_OUTLINED void tb_pack_strips(float *packed, const float *matrix, int begin, i
             const int terms = tb_least(2 * TB_DEPTH, k - start), whole = terms / TB_LANES * TB_LANES;
             for (int j = 0; j < TB_WIDTH; j++) {
                 const float *row = from + (size_t)j * k + start;
+                if (terms == whole || row - matrix + whole + TB_LANES <= (ptrdiff_t)n * k) {
+                    tb_round_terms(room + j * TB_DEPTH, row, terms);
+                    continue;
+                }
                 TbVec rest = {0}; /* a vector would read past the matrix */
                 __builtin_memcpy(&rest, row + whole, sizeof(float) * (terms - whole));
                 tb_round_terms(room + j * TB_DEPTH, row, whole);
