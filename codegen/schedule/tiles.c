@@ -11,14 +11,23 @@ static const TbStep *find_step(const TbKernelPlan *kernel) {
     tb_bug("a rollout's kernel does not step");
 }
 
+/* A CPU's few large tiles share the rows evenly, in whole blocks of a product, so that no thread waits for another. */
+static int tile_rows(const TbLowering *lowering) {
+    enum { BLOCK_ROWS = 4 };
+    const TbTarget *target = &lowering->planner->plan->target;
+    int lanes = lowering->tiling.lanes, together = tb_rows_together(lowering), rows = lowering->domain->rows;
+    if (lowering->tiling.along_time) return 1;
+    if (target->scratchpad || together > 1 || lanes <= target->most_rows) return lanes / together * together;
+    return (int)tb_round_up(tb_ceil_div(rows, tb_ceil_div(rows, lanes)), BLOCK_ROWS);
+}
+
 /* NULL if it does not fit the target. */
 static TbKernelPlan *lower(TbLowering lowering) {
     TbTiling tiling = lowering.tiling;
-    int last = tb_find_row_members(&lowering), together = tb_rows_together(&lowering);
-    TbKernelPlan *kernel =
-        TB_MAKE(TbKernelPlan, .block = lowering.block, .domain = lowering.domain, .along_time = tiling.along_time,
-                .rows = tiling.along_time ? 1 : tiling.lanes / together * together, .lanes = tiling.lanes,
-                .span = tiling.span ? tiling.span : lowering.domain->steps);
+    int last = tb_find_row_members(&lowering);
+    TbKernelPlan *kernel = TB_MAKE(TbKernelPlan, .block = lowering.block, .domain = lowering.domain,
+                                   .along_time = tiling.along_time, .rows = tile_rows(&lowering), .lanes = tiling.lanes,
+                                   .span = tiling.span ? tiling.span : lowering.domain->steps);
     if (tb_is_in_registers(tiling)) {
         bool fits = tb_lower_fragments(&lowering, kernel, last);
         tb_end_lowering(&lowering);

@@ -57,7 +57,7 @@ static const Programs LAYERS = {8, 8, "layers=true"}, SCANNED_LAYERS = {4, 4, "l
 static const Programs HISTORIES = {8, 8, "histories=true"}, SCANNED_HISTORIES = {8, 8, "histories=true scans=true"};
 static const Programs AGENTS = {1, 1, "agents=3 length=3"}, TEAMS = {4, 4, "agents=3 length=3 teams=true"};
 static const Programs PICKS = {1, 24, "picks=true"};
-static const Programs SINGLE_STEPS = {4, 4, "envs=90 horizon=1"};
+static const Programs SINGLE_STEPS = {4, 4, "envs=70 horizon=1"};
 static const Programs CRITICS = {1, 2, "critic=true length=3 horizon=5"};
 
 /* The state after the iterations, or NULL if this seed makes an action a close call. */
@@ -383,7 +383,7 @@ static void count_stress(Stress *stress, const TbMachinePlan *plan) {
         }
         if (!kernel->domain) continue;
         stress->put_off += strstr(kernel->reason, "acting does not need it") != NULL;
-        stress->many_rows += kernel->domain->steps == 1 && kernel->lanes == 48;
+        stress->many_rows += kernel->lanes == 48 && kernel->rows == 36;
         stress->several_tiles += kernel->tiles_per_task > 1;
         stress->ragged_tile += !kernel->along_time && kernel->domain->rows % kernel->lanes != 0;
         stress->workspace += kernel->workspace_bytes > 0;
