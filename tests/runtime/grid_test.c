@@ -6,6 +6,7 @@
 #include "base/process.h"
 #include "compiler.h"
 #include "device/grid.h"
+#include "schedule/plan_file.h"
 #include "support/toy.h"
 
 enum { MEMBERS = 3 };
@@ -23,13 +24,15 @@ static void add_headers(TbFiles *files, const char *folder) {
     }
 }
 
-static const TbProgram *compiled(const char *spec, const char *settings, TbPrecision precision) {
+static const TbProgram *compiled(const char *spec, const char *settings, TbPrecision precision, const char *plan) {
     TbWords overrides = {0};
     tb_test_need_cuda();
     tb_toy_options(TB_ON_CUDA);
     tb_split_words(&overrides, settings);
     TbTraceOptions trace = {.spec = spec, .root = ".", .overrides = overrides.items, .override_count = overrides.count};
-    TbCompiled made = tb_compile(&(TbCompileOptions){.trace = trace, .precision = precision, .needs_gpu = true});
+    const TbPlanFile *file = plan ? tb_read_plan_file(tb_test_write(tb_test_folder(), "plan.json", plan)) : NULL;
+    TbCompiled made =
+        tb_compile(&(TbCompileOptions){.trace = trace, .precision = precision, .needs_gpu = true, .plan = file});
     TbFiles files = {0};
     TB_PUSH(files, (TbFile){.name = "kernels.cu", .text = made.kernels_cu});
     TB_PUSH(files, (TbFile){.name = "environment.h", .text = made.environment_h});
@@ -41,7 +44,7 @@ static const TbProgram *compiled(const char *spec, const char *settings, TbPreci
 
 static const TbProgram *usual(void) {
     static const TbProgram *program;
-    return program ? program : (program = compiled("tests/runtime/members.lua", "", TB_PRECISION_FP32));
+    return program ? program : (program = compiled("tests/runtime/members.lua", "", TB_PRECISION_FP32, NULL));
 }
 
 static TbGrid *grid_of(const TbProgram *program, int members) {
@@ -253,7 +256,7 @@ static void a_grid_holds_as_many_as_fit(void **state) {
 static void environments_on_the_host_are_refused(void **state) {
     (void)state;
     TbGrid *grid = NULL;
-    const TbProgram *program = compiled("tests/command/dial.lua", "host=true", TB_PRECISION_FP32);
+    const TbProgram *program = compiled("tests/command/dial.lua", "host=true", TB_PRECISION_FP32, NULL);
     assert_int_equal(tb_grid_open(program, TB_PRECISION_AUTO, 2, false, &grid, &error), TB_BAD_INPUT);
     tb_assert_contains(error.message, "on the host");
 }
@@ -262,15 +265,15 @@ static void environments_on_the_host_are_refused(void **state) {
 static void every_kind_of_kernel_stays_apart(void **state) {
     (void)state;
     tb_test_need_full();
-    static const char *const cases[][2] = {
-        {"specs/breakout.lua", "hidden=128 envs=4 horizon=16 minibatch=64 minibatches=1"},
-        {"specs/breakout.lua", "hidden=256 layers=12 envs=4 horizon=16 minibatch=64 minibatches=1"},
-        {"specs/minatar_breakout.lua", "envs=2 horizon=8 minibatch=16"},
-        {"tests/envs/throng.lua", "envs=2"},
-        {"specs/sac.lua", "capacity=1000000 start=1"},
+    static const char *const cases[][3] = {
+        {"specs/breakout.lua", "hidden=128 envs=4 horizon=16 minibatch=64 minibatches=1", NULL},
+        {"tests/scale/deep.lua", "layers=12 width=48", "{\"prefer\": \"cuts=layers\"}"},
+        {"specs/minatar_breakout.lua", "envs=2 horizon=8 minibatch=16", "{\"members\": 2048}"},
+        {"tests/envs/throng.lua", "envs=2", "{\"members\": 16}"},
+        {"specs/sac.lua", "capacity=200000 start=1", "{\"members\": 2048}"},
     };
     for (int i = 0; i < TB_COUNT(cases); i++)
-        expect_as_alone(compiled(cases[i][0], cases[i][1], TB_PRECISION_BF16), (int[]){2, 1, 2});
+        expect_as_alone(compiled(cases[i][0], cases[i][1], TB_PRECISION_BF16, cases[i][2]), (int[]){2, 1, 2});
 }
 
 int main(void) {

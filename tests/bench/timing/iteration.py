@@ -20,7 +20,6 @@ SAMPLED_FROM = 2_000_000  # warp instructions in a launch
 ALL_FAILED, DIVERGED = 1, 4  # exit statuses
 SIMULATED_MEMBERS = 2
 CUBIN_ALIGN, CHECKSUM_BYTES = 64, 8  # in the cache
-ARENA_ALIGN = 256  # in a population
 
 
 @dataclass
@@ -109,6 +108,7 @@ def simulate(shell: Shell, words: list[str], options: Options) -> tuple[dict[str
         "TABULA_CFLAGS": f"{os.environ.get('TABULA_CFLAGS', '')} -O0",  # for the CPU's kernels, which never run
         "LD_LIBRARY_PATH": ":".join(filter(None, [str(simulator()), os.environ.get("LD_LIBRARY_PATH")])),
         "GPUSIM_ARCH": options.arch,
+        "GPUSIM_DEVICES": 1,
         "GPUSIM_TRACE": folder,
     }
     words = [*words, "--device", "cuda", "--json"]
@@ -132,8 +132,9 @@ def launch_of(planned: dict[str, Any], explained: dict[str, Any], folder: Path) 
     launch, members = read_launch(folder / f"{planned['name']}.jsonl"), explained.get("members", 1)
     if members == 1:
         return launch
-    pitch = math.ceil(explained["arena_bytes"] / ARENA_ALIGN) * ARENA_ALIGN
-    return as_population(launch, launch.blocks // SIMULATED_MEMBERS, pitch, members)
+    if launch.blocks < SIMULATED_MEMBERS * planned["blocks"]:
+        raise Failure(f"{launch.name} did not run as a population")
+    return as_population(launch, launch.blocks // SIMULATED_MEMBERS, members)
 
 
 def estimate_iteration(shell: Shell, words: list[str], options: Options) -> Iteration:

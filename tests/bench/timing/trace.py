@@ -5,6 +5,7 @@ from array import array
 from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -61,15 +62,12 @@ class Launch:
         return runs
 
 
-def as_population(launch: Launch, tasks: int, pitch: int, members: int) -> Launch:
-    """The few members that ran, with so many tasks each, stand for all. Addresses become those in the first arena."""
-    samples = []
-    for sample in launch.samples:
-        shift = sample.number // tasks * pitch
-        accesses = [access._replace(low=access.low - shift, high=access.high - shift) for access in sample.accesses]
-        weight = sample.weight * tasks * members / launch.blocks
-        samples.append(replace(sample, number=sample.number % tasks, accesses=accesses, weight=weight))
-    samples.sort(key=lambda sample: sample.number)
+def as_population(launch: Launch, tasks: int, members: int) -> Launch:
+    """Of the members in the launch, with so many tasks each, the busiest stands for all. Another may have been idle."""
+    by_member = [list(own) for _, own in groupby(launch.samples, lambda sample: sample.number // tasks)]
+    busiest = max(by_member, key=lambda own: sum(sample.instructions * sample.weight for sample in own))
+    scale = tasks * members / sum(sample.weight for sample in busiest)
+    samples = [replace(sample, weight=sample.weight * scale) for sample in busiest]
     return replace(launch, blocks=tasks * members, samples=samples, members=members)
 
 
