@@ -6,7 +6,7 @@
 #include "base/process.h"
 #include "compiler.h"
 #include "device/grid.h"
-#include "schedule/plan_file.h"
+#include "link/link.h"
 #include "support/toy.h"
 
 enum { MEMBERS = 3 };
@@ -30,9 +30,11 @@ static const TbProgram *compiled(const char *spec, const char *settings, TbPreci
     tb_toy_options(TB_ON_CUDA);
     tb_split_words(&overrides, settings);
     TbTraceOptions trace = {.spec = spec, .root = ".", .overrides = overrides.items, .override_count = overrides.count};
-    const TbPlanFile *file = plan ? tb_read_plan_file(tb_test_write(tb_test_folder(), "plan.json", plan)) : NULL;
-    TbCompiled made =
-        tb_compile(&(TbCompileOptions){.trace = trace, .precision = precision, .needs_gpu = true, .plan = file});
+    TbCompileOptions options = {.trace = trace, .precision = precision, .needs_gpu = true};
+    const char *folder = tb_test_folder();
+    if (plan) tb_test_write(folder, TB_PLAN_FILE, plan);
+    tb_take_kept_plan(&options, folder);
+    TbCompiled made = tb_compile(&options);
     TbFiles files = {0};
     TB_PUSH(files, (TbFile){.name = "kernels.cu", .text = made.kernels_cu});
     TB_PUSH(files, (TbFile){.name = "environment.h", .text = made.environment_h});
