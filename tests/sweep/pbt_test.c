@@ -53,7 +53,7 @@ static void expect_descent(const json_t *before, const json_t *round, double ite
 static void expect_own_run(const char *sweep, const json_t *member) {
     TbCheckpoint checkpoint;
     TB_REQUIRE(tb_checkpoint_open, &checkpoint, tb_checkpoint_of(folder_of(sweep, member)).text);
-    assert_int_equal(checkpoint.seed, 6 + tb_test_number(member, "trial") - 1);
+    assert_int_equal(checkpoint.seed, 6 * 4 + tb_test_number(member, "trial") - 1);
     tb_assert_near(tb_test_number(checkpoint.settings, "rate"), rate_in(member, "params"), 0);
     tb_checkpoint_close(&checkpoint);
     TbTestSeries heights = tb_test_metric(folder_of(sweep, member), "height");
@@ -64,7 +64,7 @@ static void expect_own_run(const char *sweep, const json_t *member) {
 static void the_worst_go_on_from_the_best(void **state) {
     TbTestDevice device = tb_test_device(state);
     const char *folder = tb_test_path("pbt"), *spec = tb_test_spec(CLIFF, NULL), *again = tb_test_path("again");
-    TbTestRun run = tb_test_tabula(device, "sweep %s " PINNED " --pbt 6 --rounds 3 --out %s", spec, folder);
+    TbTestRun run = tb_test_tabula(device, "sweep %s " PINNED " --pbt 6 --rounds 3 --seed 4 --out %s", spec, folder);
     tb_assert_status(run, 0);
     const json_t *rounds = rounds_of(folder), *best = json_object_get(run.json, "best");
     assert_int_equal(json_array_size(rounds), 3);
@@ -77,7 +77,9 @@ static void the_worst_go_on_from_the_best(void **state) {
         assert_true(tb_test_number(member, "score") <= tb_test_number(best, "score"));
     }
 
-    /* The winner's log, its schedule and the script all tell the same story. */
+    /* The winner's log, its schedule and the script all tell the same story, which began in another member. */
+    assert_true(tb_test_number(json_array_get(json_object_get(run.json, "schedule"), 0), "trial") !=
+                tb_test_number(best, "trial"));
     TbTestSeries heights = tb_test_metric(folder_of(folder, best), "height");
     EACH_RECORD(stretch, json_object_get(run.json, "schedule"))
         tb_assert_near(heights.items[4 * stretch_at + 3], tb_test_number(stretch, "score"), 0);
