@@ -70,8 +70,9 @@ typedef struct {
     TbStatus (*read_back)(TbDevice *device, int slot, TbError *error);
     TbStatus (*collect)(TbDevice *device, int slot, const char **bytes, TbError *error);
 
-    /* Runs the `burst` iterations that follow `done`, and reads each back into the one slot: see bursts.h. */
-    TbStatus (*run_burst)(TbDevice *device, int64_t done, int slot, TbError *error);
+    /* Runs `length` iterations that follow `done`, and reads each back into the one slot. That is `burst` of them on a
+     * device that captures, as bursts.h says, and on any other from 1 to `burst`. */
+    TbStatus (*run_burst)(TbDevice *device, int64_t done, int length, int slot, TbError *error);
 
     /* Releases everything, however far `start` got, and frees the device. */
     TbStatus (*close)(TbDevice *device, TbError *error);

@@ -21,7 +21,7 @@ typedef struct {
 struct TbQueue {
     TbSpan readback;
     const TbBufferDesc *fault, *given_inputs;
-    int burst; /* its length, or 0 if the session launches none */
+    int burst; /* the length of the longest, or 0 if the session launches none */
 
     int oldest, launches;
     int lengths[TB_MOST_DEPTH]; /* in iterations, by slot */
@@ -49,7 +49,8 @@ TbStatus tb_queue_open(TbSession *session, bool has_graphs, bool profiles, TbErr
     queue->readback = tb_readback_span(program);
     queue->fault = tb_buffer_with_role(program, TB_ROLE_FAULT);
     queue->given_inputs = tb_buffer_with_role(program, TB_ROLE_GIVEN_INPUTS);
-    queue->burst = has_graphs && !session->all_phases && !profiles ? session->device->burst : 0;
+    bool may_burst = has_graphs || !session->device->methods->capture;
+    queue->burst = may_burst && !session->all_phases && !profiles ? session->device->burst : 0;
     TB_EACH_BUFFER(buffer, program)
         if (buffer->role == TB_ROLE_NON_FINITE || buffer->role == TB_ROLE_INDEX)
             queue->alarms[queue->alarm_count++] = (Alarm){buffer->offset, buffer->role == TB_ROLE_INDEX};
@@ -71,14 +72,23 @@ static double *seconds_in(const TbSession *session, int slot) {
     return session->times ? session->queue->seconds + (ptrdiff_t)slot * session->plan->kernel_count : NULL;
 }
 
+/* Of the burst that can follow `done` iterations, or 0. */
+static int burst_length(const TbSession *session, int64_t done, int64_t most) {
+    int longest = session->queue->burst;
+    if (!longest) return 0;
+    if (session->device->methods->capture)
+        return most >= longest && tb_burst_fits(session->plan, longest, done) ? longest : 0;
+    return most < 1 ? 1 : most < longest ? (int)most : longest;
+}
+
 TbStatus tb_session_launch(TbSession *session, int64_t most, TbError *error) {
     TbDevice *device = session->device;
     TbQueue *queue = session->queue;
     int slot = (queue->oldest + queue->launches) % device->depth;
     int64_t done = session->iteration + session->pending;
-    bool bursts = queue->burst && most >= queue->burst && tb_burst_fits(session->plan, queue->burst, done);
-    if (bursts) {
-        TB_TRY(device->methods->run_burst(device, done, slot, error));
+    int burst = burst_length(session, done, most);
+    if (burst) {
+        TB_TRY(device->methods->run_burst(device, done, burst, slot, error));
     } else {
         TbRun run = {TB_ENTRY_TRAIN, TB_ALL_ENVS, session->all_phases ? TB_ALL_PHASES : done + 1,
                      seconds_in(session, slot)};
@@ -86,7 +96,7 @@ TbStatus tb_session_launch(TbSession *session, int64_t most, TbError *error) {
         TB_TRY(device->methods->read_back(device, slot, error));
     }
     queue->launches++;
-    session->pending += queue->lengths[slot] = bursts ? queue->burst : 1;
+    session->pending += queue->lengths[slot] = burst ? burst : 1;
     return TB_OK;
 }
 

@@ -5,6 +5,7 @@
 #include "base/own_files.h"
 #include "base/process.h"
 #include "compiler.h"
+#include "device/bursts.h"
 #include "device/grid.h"
 #include "link/link.h"
 #include "support/toy.h"
@@ -73,7 +74,7 @@ static TbStatus train_until(TbSession *members, const int *ends) {
         busy = false;
         for (int i = 0; i < MEMBERS; i++)
             while (members[i].iteration + members[i].pending < ends[i] && tb_session_has_room(&members[i]))
-                TB_TRY(tb_session_launch(&members[i], 1, &error));
+                TB_TRY(tb_session_launch(&members[i], ends[i] - members[i].iteration - members[i].pending, &error));
         for (int i = 0; i < MEMBERS; i++) {
             busy |= members[i].pending > 0;
             if (members[i].pending) TB_TRY(tb_session_collect(&members[i], &error));
@@ -118,12 +119,14 @@ static void expect_as_alone(const TbProgram *program, const int *ends) {
     assert_int_not_equal(endings[0].hash, endings[MEMBERS - 1].hash);
 }
 
-/* The first leads by an iteration, the second rests, and the third gives its place to a fourth. */
+/* The first leads by an iteration, the second rests, and the third gives its place to a fourth. The grid is wide enough
+ * for bursts, of which the last two differ in length. */
 static void members_at_different_iterations_end_as_they_would_alone(void **state) {
     (void)state;
     TbSession members[MEMBERS];
-    TbGrid *grid = grid_of(usual(), MEMBERS + 1);
+    TbGrid *grid = grid_of(usual(), 8);
     open_all(members, usual(), grid);
+    assert_int_equal(members->device->burst, 3);
     tb_assert_ok(train_until(members, (int[]){1, 0, 0}));
     tb_assert_ok(train_until(members, (int[]){3, 2, 2}));
     Ending third = end(&members[2]);
@@ -239,7 +242,8 @@ static void a_grid_holds_as_many_as_fit(void **state) {
     (void)state;
     tb_test_need_simulator();
     const TbProgram *program = usual();
-    size_t memory = 65536 + 100 * tb_member_pitch(program->plans);
+    size_t burst_copies = (TB_LONGEST_BURST - 1) * tb_copy_pitch(tb_readback_span(program));
+    size_t memory = 65536 + 100 * (tb_member_pitch(program->plans) + burst_copies);
     setenv("GPUSIM_MEMORY", tb_format("%zu", memory), true);
     TbGrid *grid = grid_of(program, 1000);
     unsetenv("GPUSIM_MEMORY");

@@ -11,8 +11,19 @@
 
 enum { GATHERING_THREADS = 128 };
 
+/* An evaluation is a hundred brief launches or more, each of which waits for the one before. It would hold a member's
+ * place for most of a run if it got only one of them for each burst of the others' iterations. */
+enum { ROUNDS_ASIDE_AN_ITERATION = 2 };
+
 /* Once nothing has been queued or has landed for so long, members that have no run are taken to be away. */
 static const double PATIENCE_SECONDS = 0.01;
+
+static void wake(Member *member) {
+    if (!member->is_asleep) return;
+    member->is_asleep = false;
+    member->grid->asleep--;
+    pthread_cond_signal(&member->woken);
+}
 
 TbStatus tb_grid_begin_call(const TbGrid *grid, TbError *error) {
     if (grid->status != TB_OK) return TB_ERROR(error, grid->status, "%s", grid->failure.message);
@@ -24,7 +35,7 @@ TbStatus tb_grid_end_call(TbGrid *grid, TbStatus status, TbError *error) {
     grid->status = tb_gpu_end_call(status, error);
     if (status == TB_OK) return TB_OK;
     grid->failure = *error;
-    pthread_cond_broadcast(&grid->sent);
+    EACH_MEMBER(member, grid) wake(member);
     return status;
 }
 
@@ -104,59 +115,86 @@ static TbStatus land(TbGrid *grid, Landing *landing, TbError *error) {
     return TB_OK;
 }
 
-/* `rows` are those up to the last that anyone wants. */
-static TbStatus fetch_outputs(Batch *batch, const Outputs *outputs, size_t rows) {
+/* Into each member's row, from `start` on. `rows` are those up to the last that anyone wants. */
+static TbStatus gather(Batch *batch, const Outputs *outputs, size_t start, size_t row_bytes, size_t rows) {
     TbGrid *grid = batch->grid;
     TbError *error = batch->error;
-    Landing *landing = &grid->landings[++grid->batches % LANDINGS];
-    TB_TRY(land(grid, landing, error));
     TB_TRY(admit(batch, 0, &(bool){false}));
-    landing->batch = grid->batches;
-    landing->row_bytes = outputs->bytes;
-    TbCuPointer to = grid->rows;
+    TbCuPointer to = grid->rows + start;
     for (const TbSpan *span = outputs->spans; span < outputs->spans + outputs->count; to += span++->bytes) {
-        void *arguments[] = {&grid->gpu.arena, (void *)&span->offset, (void *)&span->bytes, &to, &landing->row_bytes};
+        void *arguments[] = {&grid->gpu.arena, (void *)&span->offset, (void *)&span->bytes, &to, &row_bytes};
         TB_TRY(CALL(LaunchKernel, grid->gather, 1, 1, (unsigned)rows, GATHERING_THREADS, 1, 1, 0, grid->gpu.stream,
                     arguments, NULL));
     }
-    if (outputs->bytes)
-        TB_TRY(CALL(MemcpyDtoHAsync, landing->rows, grid->rows, rows * outputs->bytes, grid->gpu.stream));
-    EACH_MEMBER(member, grid)
-        if (member->is_sending && member->queue->slot != NO_SLOT)
-            member->slots[member->queue->slot].batch = landing->batch;
-    return CALL(EventRecord, landing->copied, grid->gpu.stream);
-}
-
-/* Sends the first run of each queue, if it is like `run`. */
-static TbStatus send_batch(TbGrid *grid, TbRun run, TbError *error) {
-    Batch batch = {grid, run, error};
-    const Member *last = NULL; /* that wants its outputs */
-    grid->admitted = -1;
-    EACH_MEMBER(member, grid) {
-        const Request *first = member->queue;
-        member->is_sending = member->queued && first->run.entry == run.entry && first->run.envs == run.envs;
-        if (member->is_sending && first->slot != NO_SLOT) last = member;
-    }
-    TB_TRY(launch_batch(&batch));
-    if (last) TB_TRY(fetch_outputs(&batch, &grid->outputs[last->queue->slot], (size_t)(last - grid->members) + 1));
-    EACH_MEMBER(member, grid) {
-        if (!member->is_sending) continue;
-        memmove(member->queue, member->queue + 1, sizeof(Request) * (size_t)--member->queued);
-        grid->with_runs -= member->queued == 0;
-    }
-    pthread_cond_broadcast(&grid->sent);
     return TB_OK;
 }
 
-/* Training goes last, so that members which had something else to do first join the others in it. */
-static TbStatus send_all(TbGrid *grid, TbError *error) {
-    for (;;) {
-        const TbRun *next = NULL;
-        EACH_MEMBER(member, grid)
-            if (member->queued && (!next || next->entry == TB_ENTRY_TRAIN)) next = &member->queue->run;
-        if (!next) return TB_OK;
-        TB_TRY(send_batch(grid, *next, error));
+static TbStatus fetch_rows(TbGrid *grid, size_t row_bytes, size_t rows, TbError *error) {
+    Landing *landing = &grid->landings[++grid->batches % LANDINGS];
+    TB_TRY(land(grid, landing, error));
+    landing->batch = grid->batches;
+    landing->row_bytes = row_bytes;
+    if (row_bytes) TB_TRY(CALL(MemcpyDtoHAsync, landing->rows, grid->rows, rows * row_bytes, grid->gpu.stream));
+    return CALL(EventRecord, landing->copied, grid->gpu.stream);
+}
+
+static bool is_like(const Member *member, TbRun run) {
+    return member->queued && member->queue->run.entry == run.entry && member->queue->run.envs == run.envs;
+}
+
+/* Sends the first run of each queue, if it is like `run`. A member leaves the roster when its own burst is over. */
+static TbStatus send_batch(TbGrid *grid, TbRun run, TbError *error) {
+    static const Outputs none;
+    Batch batch = {grid, run, error};
+    const Outputs *outputs = &none;
+    size_t rows = 0;
+    int longest = 1;
+    EACH_MEMBER(member, grid) {
+        member->is_sending = is_like(member, run);
+        if (!member->is_sending || member->queue->slot == NO_SLOT) continue;
+        outputs = &grid->outputs[member->queue->slot];
+        rows = (size_t)(member - grid->members) + 1;
+        if (member->queue->length > longest) longest = member->queue->length;
     }
+    size_t pitch = tb_copy_pitch((TbSpan){0, outputs->bytes}),
+           row_bytes = (size_t)(longest - 1) * pitch + outputs->bytes;
+    for (int i = 0; i < longest; i++) {
+        grid->admitted = -1;
+        TB_TRY(launch_batch(&batch));
+        if (rows) TB_TRY(gather(&batch, outputs, (size_t)i * pitch, row_bytes, rows));
+        EACH_MEMBER(member, grid) {
+            member->is_sending = member->is_sending && --member->queue->length > 0;
+            member->queue->run.iteration += member->is_sending;
+        }
+    }
+    if (rows) TB_TRY(fetch_rows(grid, row_bytes, rows, error));
+    if (run.entry == TB_ENTRY_TRAIN) grid->rounds_aside += ROUNDS_ASIDE_AN_ITERATION * longest;
+    EACH_MEMBER(member, grid) {
+        if (!is_like(member, run)) continue;
+        if (member->queue->slot != NO_SLOT) member->slots[member->queue->slot].batch = grid->batches;
+        memmove(member->queue, member->queue + 1, sizeof(Request) * (size_t)--member->queued);
+        grid->with_runs -= member->queued == 0;
+        wake(member);
+    }
+    return TB_OK;
+}
+
+/* The first run of some queue, and one of `train` only if there is no other; or NULL. */
+static const TbRun *next_run(const TbGrid *grid) {
+    const TbRun *next = NULL;
+    EACH_MEMBER(member, grid)
+        if (member->queued && (!next || next->entry == TB_ENTRY_TRAIN)) next = &member->queue->run;
+    return next;
+}
+
+/* Training goes last, so that members which had something else to do first join the others in it. */
+static TbStatus send_round(TbGrid *grid, TbError *error) {
+    const TbRun *next = next_run(grid);
+    bool holds_back = next->entry != TB_ENTRY_TRAIN && grid->rounds_aside > 0;
+    grid->rounds_aside = holds_back ? grid->rounds_aside - 1 : 0;
+    for (; next && !(holds_back && next->entry == TB_ENTRY_TRAIN); next = next_run(grid))
+        TB_TRY(send_batch(grid, *next, error));
+    return TB_OK;
 }
 
 /* ---- Waiting ---- */
@@ -167,13 +205,34 @@ static bool awaits_gpu(const TbGrid *grid) {
     return false;
 }
 
-/* Waits for a batch to be sent, or for patience to run out. While the GPU works, those who wait for it will be back. */
-static void keep_time(TbGrid *grid) {
+/* Until it is woken, or unless that is 0, until then. */
+static void sleep_until(Member *member, double until) {
+    TbGrid *grid = member->grid;
+    member->is_asleep = true;
+    grid->asleep++;
+    if (until)
+        pthread_cond_clockwait(&member->woken, &grid->lock, CLOCK_MONOTONIC,
+                               &(struct timespec){(time_t)until, (long)(fmod(until, 1) * 1e9)});
+    else
+        pthread_cond_wait(&member->woken, &grid->lock);
+    grid->asleep -= member->is_asleep;
+    member->is_asleep = false;
+}
+
+void tb_grid_pass_watch(TbGrid *grid) {
+    if (!grid->asleep || (grid->has_timekeeper && !tb_all_have_runs(grid))) return;
+    Member *member = grid->members;
+    while (!member->is_asleep) member++;
+    wake(member);
+}
+
+/* Sleeps until patience runs out. While the GPU works, those who wait for it will be back. */
+static void keep_time(Member *keeper) {
+    TbGrid *grid = keeper->grid;
     double until = (awaits_gpu(grid) ? tb_now() : grid->news_at) + PATIENCE_SECONDS;
     if (until > tb_now()) {
         grid->has_timekeeper = true;
-        pthread_cond_clockwait(&grid->sent, &grid->lock, CLOCK_MONOTONIC,
-                               &(struct timespec){(time_t)until, (long)(fmod(until, 1) * 1e9)});
+        sleep_until(keeper, until);
         grid->has_timekeeper = false;
         return;
     }
@@ -190,17 +249,18 @@ static bool has_queued(const Member *member, int slot) {
 /* Until the member's run for that slot has been sent, or with NO_SLOT all its runs. */
 static TbStatus await_sending(Member *member, int slot, TbError *error) {
     TbGrid *grid = member->grid;
-    bool kept_time = false;
-    while (grid->status == TB_OK && has_queued(member, slot) && !tb_all_have_runs(grid)) {
-        kept_time |= !grid->has_timekeeper;
-        if (grid->has_timekeeper)
-            pthread_cond_wait(&grid->sent, &grid->lock);
-        else
-            keep_time(grid);
+    while (grid->status == TB_OK && has_queued(member, slot)) {
+        if (tb_all_have_runs(grid)) {
+            TB_TRY(tb_grid_begin_call(grid, error));
+            TB_TRY(tb_grid_end_call(grid, send_round(grid, error), error));
+        } else if (grid->has_timekeeper) {
+            sleep_until(member, 0);
+        } else {
+            keep_time(member);
+        }
     }
-    if (kept_time) pthread_cond_signal(&grid->sent); /* to another, who takes that over */
-    TB_TRY(tb_grid_begin_call(grid, error));
-    return tb_grid_end_call(grid, has_queued(member, slot) ? send_all(grid, error) : TB_OK, error);
+    tb_grid_pass_watch(grid);
+    return grid->status == TB_OK ? TB_OK : TB_ERROR(error, grid->status, "%s", grid->failure.message);
 }
 
 TbStatus tb_member_catch_up(Member *member, TbError *error) { return await_sending(member, NO_SLOT, error); }
@@ -230,8 +290,8 @@ TbStatus tb_member_await(Member *member, int slot, TbError *error) {
 TbStatus tb_grid_send_if_all_train(TbGrid *grid, TbError *error) {
     if (!tb_all_have_runs(grid)) return TB_OK;
     EACH_MEMBER(member, grid)
-        if (member->queued && (member->queue->run.entry != TB_ENTRY_TRAIN || member->queue->slot == NO_SLOT))
-            return TB_OK;
+        if (member->queued && member->queue->run.entry != TB_ENTRY_TRAIN) return TB_OK;
+    grid->rounds_aside = 0;
     TB_TRY(tb_grid_begin_call(grid, error));
     return tb_grid_end_call(grid, send_batch(grid, TB_WHOLE(TB_ENTRY_TRAIN), error), error);
 }

@@ -32,7 +32,8 @@ typedef struct {
 
 typedef struct {
     TbRun run;
-    int slot; /* for its outputs */
+    int slot;   /* for its outputs */
+    int length; /* of a burst, the iterations from that of `run` that have yet to be launched; otherwise 1 */
 } Request;
 
 typedef struct {
@@ -42,6 +43,8 @@ typedef struct {
     int queued;
     bool is_sending; /* the first of its queue is in the batch */
     bool is_away;    /* nobody waits for it, until it has a run again */
+    bool is_asleep;  /* until `woken` is signalled */
+    pthread_cond_t woken;
     Slot slots[SLOTS];
     bool has_played;  /* the slot PLAYED is as the arena is */
     int64_t rollouts; /* of its evaluation so far */
@@ -73,10 +76,11 @@ struct TbGrid {
     TbError failure, note;
 
     pthread_mutex_t lock; /* of all the grid and its members, and of the stream's order */
-    pthread_cond_t sent, landed;
-    int away;
+    pthread_cond_t landed;
+    int away, asleep;
+    int rounds_aside;    /* of other runs than `train`, that may yet be sent while that is held back */
     double news_at;      /* when a run was last queued, or a batch landed */
-    bool has_timekeeper; /* one of the threads that wait for `sent` does so with a deadline */
+    bool has_timekeeper; /* one of the members that sleep does so with a deadline */
 
     /* Each of these is zero until it is taken. */
     TbCuPointer memory, rows;
@@ -95,6 +99,9 @@ static inline bool tb_all_have_runs(const TbGrid *grid) { return grid->with_runs
 /* These go round any call of the driver, which may wait for an environment or report its failure. A failure sticks. */
 TbStatus tb_grid_begin_call(const TbGrid *grid, TbError *error);
 TbStatus tb_grid_end_call(TbGrid *grid, TbStatus status, TbError *error);
+
+/* If members sleep that nobody would wake, it wakes one, who sends their runs or keeps time. */
+void tb_grid_pass_watch(TbGrid *grid);
 
 /* There is then nobody to wait for, and the GPU can work while the host does. */
 TbStatus tb_grid_send_if_all_train(TbGrid *grid, TbError *error);

@@ -303,17 +303,17 @@ static TbStatus launch_burst(Cuda *cuda, size_t bytes, TbError *error) {
     return CALL(GraphLaunch, cuda->burst_replay, cuda->gpu.stream);
 }
 
-static TbStatus cuda_run_burst(TbDevice *device, int64_t done, int slot, TbError *error) {
+static TbStatus cuda_run_burst(TbDevice *device, int64_t done, int length, int slot, TbError *error) {
     Cuda *cuda = (Cuda *)device;
-    size_t bytes = tb_copy_pitch(cuda->readback) * (size_t)device->burst;
+    size_t bytes = tb_copy_pitch(cuda->readback) * (size_t)length;
     TB_TRY(load(cuda, TB_ENTRY_TRAIN, error));
     queue_steps(cuda, (TbRun){.entry = TB_ENTRY_TRAIN, .iteration = done + 1});
-    queue_steps(cuda, (TbRun){.entry = TB_ENTRY_TRAIN, .iteration = done + device->burst});
+    queue_steps(cuda, (TbRun){.entry = TB_ENTRY_TRAIN, .iteration = done + length});
     begin_call(cuda, cuda->queued.end);
     TbStatus status = launch_burst(cuda, bytes, error);
     if (status != TB_OK)
         tb_error_set(error, "%s for the graph of %d iterations; --no-graphs runs without graphs", error->message,
-                     device->burst);
+                     length);
     TB_TRY(tb_gpu_end_call(status, error));
     return fill_slot(cuda, slot, cuda->burst_copies, bytes, error);
 }

@@ -5,6 +5,7 @@
 #include <tabula/host.h>
 
 #include "batches.h"
+#include "device/bursts.h"
 
 enum {
     MOST_MEMBERS = 65535,      /* the third axis of a launch */
@@ -12,6 +13,16 @@ enum {
     MOST_PLAYED_BYTES = 65536, /* an evaluation that gives more is worth a copy for each member */
     SPARE_PART = 32,           /* of the free memory, for graphs and the driver */
 };
+
+/* Waking a member's thread costs the host about as much as a small member's iteration costs the GPU. So in a large
+ * population it is woken once for several. */
+enum { MEMBERS_AN_ITERATION_OF_BURST = 4 };
+
+/* Of a member's slot, and so of its row. */
+static size_t slot_bytes(const TbGrid *grid, int slot) {
+    size_t bytes = grid->outputs[slot].bytes;
+    return slot == PLAYED ? bytes : (size_t)(grid->pattern.burst - 1) * tb_copy_pitch((TbSpan){0, bytes}) + bytes;
+}
 
 /* ---- A member as a device. These hold the lock ---- */
 
@@ -23,7 +34,7 @@ static TbStatus member_start(TbDevice *device, TbSpan readback, TbError *error) 
     Member *member = (Member *)device;
     (void)readback;
     for (int slot = 0; slot < SLOTS; slot++)
-        if (!(member->slots[slot].bytes = malloc(member->grid->outputs[slot].bytes + 1)))
+        if (!(member->slots[slot].bytes = malloc(slot_bytes(member->grid, slot) + 1)))
             return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
     return TB_OK;
 }
@@ -92,7 +103,7 @@ static TbStatus member_run(TbDevice *device, TbRun run, TbError *error) {
     member->grid->away -= member->is_away;
     member->is_away = false;
     member->grid->news_at = tb_now();
-    member->queue[member->queued++] = (Request){run, member->has_played ? PLAYED : NO_SLOT};
+    member->queue[member->queued++] = (Request){run, member->has_played ? PLAYED : NO_SLOT, 1};
     return TB_OK;
 }
 
@@ -103,13 +114,18 @@ static TbStatus member_launch(TbDevice *device, int kernel, TbLoops loops, TbErr
     return tb_member_launch(member, kernel, loops, error);
 }
 
+static TbStatus member_run_burst(TbDevice *device, int64_t done, int length, int slot, TbError *error) {
+    Member *member = (Member *)device;
+    TbRun run = {TB_ENTRY_TRAIN, TB_ALL_ENVS, done + 1, NULL};
+    TB_TRY(member_run(device, run, error));
+    member->queue[member->queued - 1] = (Request){run, slot, length};
+    count_steps(member, (TbRun){.entry = TB_ENTRY_TRAIN, .iteration = done + length});
+    return tb_grid_send_if_all_train(member->grid, error);
+}
+
+/* Only for an iteration that runs every phase, since any other is a burst. */
 static TbStatus member_read_back(TbDevice *device, int slot, TbError *error) {
     Member *member = (Member *)device;
-    Request *last = member->queued ? &member->queue[member->queued - 1] : NULL;
-    if (last && last->run.entry == TB_ENTRY_TRAIN && last->slot == NO_SLOT) {
-        last->slot = slot;
-        return tb_grid_send_if_all_train(member->grid, error);
-    }
     TB_TRY(member_read(device, member->grid->outputs[slot].spans[0], member->slots[slot].bytes, error));
     member->slots[slot].batch = 0;
     return TB_OK;
@@ -149,6 +165,11 @@ static TbStatus locked_run(TbDevice *device, TbRun run, TbError *error) {
     return leave(grid, member_run(device, run, error));
 }
 
+static TbStatus locked_run_burst(TbDevice *device, int64_t done, int length, int slot, TbError *error) {
+    TbGrid *grid = enter(device);
+    return leave(grid, member_run_burst(device, done, length, slot, error));
+}
+
 static TbStatus locked_launch(TbDevice *device, int kernel, TbLoops loops, TbError *error) {
     TbGrid *grid = enter(device);
     return leave(grid, member_launch(device, kernel, loops, error));
@@ -175,7 +196,7 @@ static TbStatus locked_close(TbDevice *device, TbError *error) {
     grid->with_runs -= member->queued > 0;
     grid->away -= member->is_away;
     *member = (Member){0};
-    if (tb_all_have_runs(grid)) pthread_cond_signal(&grid->sent);
+    tb_grid_pass_watch(grid);
     return leave(grid, TB_OK);
 }
 
@@ -184,7 +205,7 @@ TbStatus tb_grid_join(TbGrid *grid, TbDevice **joined, TbError *error) {
     pthread_mutex_lock(&grid->lock);
     EACH_MEMBER(member, grid) {
         if (member->grid) continue;
-        *member = (Member){.device = grid->pattern, .grid = grid};
+        *member = (Member){.device = grid->pattern, .grid = grid, .woken = PTHREAD_COND_INITIALIZER};
         grid->joined++;
         *joined = &member->device;
         return leave(grid, TB_OK);
@@ -210,7 +231,7 @@ static size_t list_outputs(TbGrid *grid) {
             buffer->role == TB_ROLE_EVAL_LOG || buffer->role == TB_ROLE_EVAL_INDEX)
             add_output(played, tb_buffer_span(buffer));
     if (played->bytes > MOST_PLAYED_BYTES) *played = (Outputs){0};
-    return played->bytes > grid->outputs->bytes ? played->bytes : grid->outputs->bytes;
+    return played->bytes > slot_bytes(grid, 0) ? played->bytes : slot_bytes(grid, 0);
 }
 
 /* The roster, the arenas and their rows of outputs. */
@@ -261,6 +282,7 @@ TbStatus tb_grid_open(const TbProgram *program, TbPrecision precision, int wante
                                             .fill = locked_fill,
                                             .clear = locked_clear,
                                             .run = locked_run,
+                                            .run_burst = locked_run_burst,
                                             .launch = locked_launch,
                                             .read_back = locked_read_back,
                                             .collect = locked_collect,
@@ -273,10 +295,12 @@ TbStatus tb_grid_open(const TbProgram *program, TbPrecision precision, int wante
                                .program = program,
                                .env_inputs = tb_buffer_with_role(program, TB_ROLE_ENV_INPUTS),
                                .depth = TB_MOST_DEPTH};
+    int burst = 1 + wanted / MEMBERS_AN_ITERATION_OF_BURST;
+    grid->pattern.burst = burst < TB_LONGEST_BURST ? burst : TB_LONGEST_BURST;
     grid->rewards = tb_buffer_with_role(program, TB_ROLE_EVAL_REWARD);
     grid->no_graphs = no_graphs;
     grid->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    grid->sent = grid->landed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+    grid->landed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
     TbStatus status = start(grid, precision, wanted, error);
     if (status != TB_OK) return tb_grid_close(grid, status, error);
     *opened = grid;
