@@ -11,7 +11,7 @@ from pathlib import Path
 from estimates import SHIPPED, planner_against_sass, population, targets
 from off_policy import replay_draws, replay_memory, sac_large, sac_simulated, sac_small
 from pbt import pbt
-from populations import one_seed
+from populations import many_seeds, members, one_seed
 from published import compare
 from report import count, mebibytes, seconds, share, table, times
 from rounds import YARDSTICK_PEERS, Bench, each, has_simulator
@@ -383,6 +383,8 @@ CASES: dict[str, Callable[[Bench], None]] = {
     "sac_small": sac_small,
     "sac_large": sac_large,
     "one_seed": one_seed,
+    "population": many_seeds,
+    "members": members,
     "replay_memory": replay_memory,
     "replay_draws": replay_draws,
     "sac_simulated": sac_simulated,
@@ -398,7 +400,7 @@ CASES: dict[str, Callable[[Bench], None]] = {
 }
 PEERS_OF = {
     **dict.fromkeys(("width64", "width256", "bf16", "solve", "transformer"), YARDSTICK_PEERS),
-    **dict.fromkeys(("sac_small", "sac_large", "one_seed"), ("jax",)),
+    **dict.fromkeys(("sac_small", "sac_large", "one_seed", "population"), ("jax",)),
     **dict.fromkeys(NETWORKS, ("torch",)),
     "gym": ("sb3",),
 }
