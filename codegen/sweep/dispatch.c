@@ -16,7 +16,6 @@
 #include <tabula/number.h>
 
 #include "builds.h"
-#include "slots.h"
 #include "worker.h"
 
 static const double SECONDS_TO_SAVE = 10;       /* from asking a trial to stop, to forcing it */
@@ -39,7 +38,7 @@ struct TbDispatcher {
     TbSlots slots;
     TB_LIST(Population *) populations;
     int trials, unstarted; /* in all, and of those */
-    double first_began;    /* after its build; 0 until then */
+    double counted_until;  /* in the study's training_seconds; 0 until a job has been sent */
     bool has_told_limit;
 
     int signals; /* a signalfd */
@@ -194,29 +193,37 @@ static bool has_memory_for(const TbDispatcher *dispatcher, const TbBuild *build)
     return used == 0 || used + build->bytes <= dispatcher->slots.bytes;
 }
 
-/* Trials of one length go in waves, so those of a last, smaller wave have more cores each. 0 is all of them. */
-static int threads_for(const TbDispatcher *dispatcher, const TbBuild *build, const TbJob *job) {
-    const TbOptions *options = dispatcher->study->options;
+/* The trials that will share the cores with the job. Those that wait for no results go in waves, and the last may be
+ * smaller. */
+static int at_once_for(const TbDispatcher *dispatcher, const TbBuild *build, const TbJob *job) {
     const TbSlots *slots = &dispatcher->slots;
-    double room = build->on_gpu ? slots->programs : fmin(slots->trials, fmax(1, slots->bytes / build->bytes));
-    int at_once = tb_smaller((int)room, job->most_at_once), last_wave = dispatcher->trials % at_once;
-    if (dispatcher->unstarted < last_wave) at_once = last_wave;
+    int room = build->on_gpu ? slots->programs : (int)fmin(slots->trials, fmax(1, slots->bytes / build->bytes));
+    if (job->most_at_once) return tb_smaller(room, job->most_at_once);
+    int last_wave = dispatcher->trials % room;
+    return dispatcher->unstarted < last_wave ? last_wave : room;
+}
+
+/* 0 leaves them to the options or the trial. */
+static int threads_for(const TbDispatcher *dispatcher, const TbBuild *build, int at_once) {
+    const TbOptions *options = dispatcher->study->options;
     if (options->threads || at_once == 1) return 0;
-    int share = tb_larger(1, slots->cores / at_once / tb_larger(1, (int)options->ranks));
+    int share = tb_larger(1, dispatcher->slots.cores / at_once / tb_larger(1, (int)options->ranks));
     return build->threads ? tb_smaller(share, build->threads) : share;
 }
 
 static void send_job(TbDispatcher *dispatcher, Population *population, const TbJob *job) {
-    if (!dispatcher->first_began) dispatcher->first_began = tb_now();
+    int at_once = at_once_for(dispatcher, &population->build, job);
+    if (!dispatcher->counted_until) dispatcher->counted_until = tb_now();
     tb_worker_train(&population->worker, dispatcher->study, job->trial,
-                    threads_for(dispatcher, &population->build, job));
+                    threads_for(dispatcher, &population->build, at_once), dispatcher->slots.spares ? at_once : 0);
     if (population->build.serves_once || dispatcher->study->options->together == 1) dismiss(population);
 }
 
 static void admit(TbDispatcher *dispatcher, Population *population, TbJob *job) {
     const TbStudy *study = dispatcher->study;
     struct stat log;
-    if (!tb_folder_holds(tb_trial_place(study, job->trial), "trial.json")) tb_trial_begin(study, job->trial);
+    if (!study->space.count || !tb_folder_holds(tb_trial_place(study, job->trial), "trial.json"))
+        tb_trial_begin(study, job->trial);
     job->log_start = stat(log_of(study, job).text, &log) == 0 ? log.st_size : 0;
     job->state = TB_JOB_RUNNING;
     job->population = population;
@@ -277,9 +284,10 @@ void tb_dispatch(TbDispatcher *dispatcher, TbJob *const *jobs, int count, int la
         leaving += population->is_dismissed && population->jobs.count == 0;
     }
     dispatcher->unstarted = count + later;
-    for (int i = 0; i < count && busy < slots->trials && !dispatcher->stopped_by; i++, busy++) {
+    for (int i = 0; i < count && busy < slots->trials + slots->spares && !dispatcher->stopped_by; i++, busy++) {
         Population *population = population_for(dispatcher, jobs[i]);
         bool has_slot = dispatcher->populations.count < slots->programs;
+        if (busy >= slots->trials && !(population && dispatcher->populations.count == 1)) return;
         if (population && !has_memory_for(dispatcher, &population->build)) return;
         if (has_slot && (!population || (slots->gpus.count && load_of(population) > 0))) {
             start_population(dispatcher, jobs[i]);
@@ -327,8 +335,8 @@ static TbJob *job_numbered(const Population *population, int64_t number) {
 static void take_ending(TbDispatcher *dispatcher, TbJob *job, const json_t *message) {
     int status = (int)tb_json_integer_at(message, "status");
     dispatcher->study->trained_steps += tb_json_integer_at(message, "steps");
-    dispatcher->study->training_seconds += tb_now() - dispatcher->first_began;
-    dispatcher->first_began = tb_now();
+    dispatcher->study->training_seconds += tb_now() - dispatcher->counted_until;
+    dispatcher->counted_until = tb_now();
     if (status == 0)
         finish(dispatcher->study, job);
     else
@@ -402,13 +410,7 @@ TbDispatcher *tb_dispatcher_open(TbStudy *study, int trials) {
     return dispatcher;
 }
 
-int tb_dispatcher_slots(const TbDispatcher *dispatcher) { return dispatcher->slots.trials; }
-
-int tb_dispatcher_members_on_gpu(const TbDispatcher *dispatcher) {
-    const TbStudy *study = dispatcher->study;
-    return dispatcher->slots.gpus.count && !study->is_on_host && study->options->ranks <= 1 ? dispatcher->slots.members
-                                                                                            : 0;
-}
+const TbSlots *tb_dispatcher_slots(const TbDispatcher *dispatcher) { return &dispatcher->slots; }
 
 int tb_dispatcher_signal(const TbDispatcher *dispatcher) { return dispatcher->stopped_by; }
 

@@ -7,7 +7,7 @@
 
 #include <sys/types.h>
 
-#include "sweep.h"
+#include "slots.h"
 
 typedef enum {
     TB_JOB_WAITING,
@@ -20,7 +20,7 @@ typedef enum {
 /* A trial that is to be trained. The caller sets the first two fields, and zeroes the others. */
 typedef struct {
     TbTrial *trial;
-    int most_at_once; /* trials, when this one runs, whatever the machine allows */
+    int most_at_once; /* trials, when this one runs, whatever the machine allows; or 0 */
     TbJobState state;
 
     /* Of the latest attempt, once it has ended. */
@@ -43,11 +43,7 @@ typedef struct TbDispatcher TbDispatcher;
  */
 TbDispatcher *tb_dispatcher_open(TbStudy *study, int trials);
 
-/* The most jobs that may be running. */
-int tb_dispatcher_slots(const TbDispatcher *dispatcher);
-
-/* The most that may share a GPU in one program, or 0. */
-int tb_dispatcher_members_on_gpu(const TbDispatcher *dispatcher);
+const TbSlots *tb_dispatcher_slots(const TbDispatcher *dispatcher);
 
 /* The signal that asked the study to stop, or 0. After it, no job starts, and those that run are stopped. */
 int tb_dispatcher_signal(const TbDispatcher *dispatcher);

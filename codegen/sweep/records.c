@@ -84,10 +84,16 @@ json_t *tb_trial_json(const TbStudy *study, const TbTrial *trial) {
     return record;
 }
 
+/* Resuming never reads a seed's, and thousands of them would wait for the disk one after another. */
 void tb_trial_begin(const TbStudy *study, const TbTrial *trial) {
     const char *folder = tb_trial_folder(study, trial);
+    char *dumped = tb_json_dump(identity_of(study, trial), 0);
+    if (!dumped) tb_give_up(TB_NO_RESOURCE, "out of memory");
+    const char *text = tb_format("%s\n", dumped);
+    free(dumped);
     TB_REQUIRE(tb_folder_make, folder);
-    TB_REQUIRE(tb_json_write, tb_format("%s/trial.json", folder), identity_of(study, trial), 0);
+    TB_REQUIRE(tb_file_write, tb_format("%s/trial.json", folder), text, strlen(text),
+               study->space.count ? TB_WRITE_DURABLE : TB_WRITE_PLAIN);
 }
 
 static void require_recorded(TbStatus status, const TbError *error) {

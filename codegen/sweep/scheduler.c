@@ -10,7 +10,6 @@
 #include "builds.h"
 #include "dispatch.h"
 #include "search.h"
-#include "slots.h"
 
 static const double SECONDS_BETWEEN_LOOKS = 0.05;
 
@@ -52,7 +51,7 @@ static TbCurve new_curve(const TbStudy *study, const TbTrial *trial) {
 static void enter(Scheduler *scheduler, int index) {
     const TbStudy *study = scheduler->study;
     TbTrial *trial = study->trials.items[index];
-    int most_at_once = INT32_MAX;
+    int most_at_once = 0;
     if (scheduler->is_ordered)
         most_at_once = tb_larger(width_at(study, index), index < TB_OPENING_TRIALS ? TB_OPENING_TRIALS : 0);
     trial->rung_count = 0;
@@ -90,9 +89,10 @@ static void propose(TbStudy *study, int known) {
 
 static void propose_some(Scheduler *scheduler) {
     TbStudy *study = scheduler->study;
+    const TbSlots *slots = tb_dispatcher_slots(scheduler->dispatcher);
     int busy = 0;
     TB_EACH(entry, scheduler->entries) busy += entry->job.state <= TB_JOB_RUNNING;
-    for (; unproposed(study) && busy < tb_dispatcher_slots(scheduler->dispatcher); busy++) {
+    for (; unproposed(study) && busy < slots->trials + slots->spares; busy++) {
         int index = study->trials.count, known = scheduler->is_ordered ? index + 1 - width_at(study, index) : index;
         bool lacks_results = scheduler->entries.count && scheduler->entries.items[0]->index < known;
         if (scheduler->is_ordered && index >= TB_OPENING_TRIALS && lacks_results) return;
@@ -239,10 +239,11 @@ int tb_study_run(TbStudy *study) {
                            .dispatcher = tb_dispatcher_open(study, left),
                            .is_ordered = study->space.count && !study->pause_at && study->options->jobs <= 1,
                            .waiting = TB_NEW(TbJob *, left)};
+    const TbSlots *slots = tb_dispatcher_slots(scheduler.dispatcher);
     if (!study->pause_at)
         printf("%s: %d %s%s to run, up to %d at a time, into %s\n", study->options->operand, left, study->noun,
-               left == 1 ? "" : "s", tb_dispatcher_slots(scheduler.dispatcher), study->folder);
-    int members = tb_dispatcher_members_on_gpu(scheduler.dispatcher);
+               left == 1 ? "" : "s", slots->trials, study->folder);
+    int members = slots->gpus.count && !study->is_on_host && study->options->ranks <= 1 ? slots->members : 0;
     tb_study_choose_plan(study, scheduler.is_ordered ? tb_smaller(members, width_at(study, left / 2)) : members);
     TB_EACH(trial, study->trials)
         if (trial->status == TB_TRIAL_WAITING) enter(&scheduler, trial_at);

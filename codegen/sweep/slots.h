@@ -8,6 +8,7 @@
 typedef struct {
     int trials, programs;
     int members; /* in one program */
+    int spares;  /* further trials that a lone program may ready meanwhile, among its members */
     int cores;
     double bytes; /* of the host's memory, for all the trials that run on the CPU */
     TbWords gpus; /* as CUDA_VISIBLE_DEVICES names them; empty if they are not divided */

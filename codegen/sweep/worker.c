@@ -146,8 +146,7 @@ TbWorker tb_worker_start(const TbStudy *study, const TbTrial *trial, const char 
 }
 
 /* A worker that cannot be written to has ended, which is noticed elsewhere. */
-static void send_request(const TbWorker *worker, TbRequestKind kind, int64_t member, TbWords words) {
-    TbRequest request = {.member = member, .kind = kind};
+static void send_request(const TbWorker *worker, TbRequest request, TbWords words) {
     TB_EACH(word, words) request.size += (uint32_t)strlen(word) + 1;
     TbText bytes = {0};
     tb_append(&bytes, (const char *)&request, sizeof request);
@@ -157,21 +156,23 @@ static void send_request(const TbWorker *worker, TbRequestKind kind, int64_t mem
         written = write(worker->requests, bytes.data + done, bytes.size - done);
 }
 
-void tb_worker_train(const TbWorker *worker, const TbStudy *study, const TbTrial *trial, int threads) {
+void tb_worker_train(const TbWorker *worker, const TbStudy *study, const TbTrial *trial, int threads, int turns) {
     TbWords words = tb_trial_overrides(study, trial);
     TB_PUSH(words, tb_format("--seed=%" PRId64, trial->seed));
     TB_PUSH(words, tb_format("--out=%s", tb_trial_folder(study, trial)));
     if (threads) TB_PUSH(words, tb_format("--threads=%d", threads));
     if (study->pause_at) TB_PUSH(words, tb_format("--stop-after=%" PRId64, study->pause_at));
     TB_ADD_WORDS(words, "--resume", "--json");
-    send_request(worker, TB_REQUEST_TRAIN, trial->number, words);
+    send_request(worker, (TbRequest){trial->number, TB_REQUEST_TRAIN, .turns = turns}, words);
 }
 
 void tb_worker_stop_trial(const TbWorker *worker, const TbTrial *trial) {
-    send_request(worker, TB_REQUEST_STOP, trial->number, (TbWords){0});
+    send_request(worker, (TbRequest){trial->number, .kind = TB_REQUEST_STOP}, (TbWords){0});
 }
 
-void tb_worker_dismiss(const TbWorker *worker) { send_request(worker, TB_REQUEST_END, 0, (TbWords){0}); }
+void tb_worker_dismiss(const TbWorker *worker) {
+    send_request(worker, (TbRequest){.kind = TB_REQUEST_END}, (TbWords){0});
+}
 
 void tb_worker_stop(const TbWorker *worker) {
     kill(worker->trainer, SIGTERM);

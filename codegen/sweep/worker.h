@@ -21,9 +21,9 @@ typedef struct {
  * CUDA_VISIBLE_DEVICES, and NULL leaves that as it is. */
 TbWorker tb_worker_start(const TbStudy *study, const TbTrial *trial, const char *binary, int members, const char *gpus);
 
-/* Trains the trial, or goes on from its checkpoint if it has one. `threads` is for each rank; 0 leaves it to the trial.
- */
-void tb_worker_train(const TbWorker *worker, const TbStudy *study, const TbTrial *trial, int threads);
+/* Trains the trial, or goes on from its checkpoint if it has one. `threads` is for each rank, and 0 leaves it to the
+ * trial. `turns` is as in TbRequest. */
+void tb_worker_train(const TbWorker *worker, const TbStudy *study, const TbTrial *trial, int threads, int turns);
 
 /* Each of these asks: that one trial save and stop, that the worker end after its trials, or that all save and stop. */
 void tb_worker_stop_trial(const TbWorker *worker, const TbTrial *trial);

@@ -48,7 +48,7 @@ static bool launches_ranks(const TbOptions *options) { return options->ranks > 1
 static TbStatus run_command(const TbInvocation *invocation, TbTrained *trained, TbError *error) {
     const TbCommand *command = invocation->options.command;
     if (command == &TRAIN || command == &POPULATION || command == &CONDITIONS) TB_TRY(join_ranks(invocation, error));
-    if (command == &TRAIN) return tb_command_train(invocation, NULL, trained, error);
+    if (command == &TRAIN) return tb_command_train(invocation, (TbCompany){0}, trained, error);
     if (command == &POPULATION) return tb_command_population(invocation, &TRAIN, error);
     if (command == &CONDITIONS) return tb_command_conditions(invocation, error);
     if (command == &EVAL) return tb_command_eval(invocation->program, &invocation->options, error);

@@ -16,8 +16,16 @@ typedef struct {
     int64_t steps;  /* that this call trained */
 } TbTrained;
 
-/* `grid` is NULL, unless the run is a member of a population on a GPU. */
-TbStatus tb_command_train(const TbInvocation *invocation, TbGrid *grid, TbTrained *trained, TbError *error);
+/* What a member shares with the rest of its population. It is all zeros for a run that is alone. */
+typedef struct {
+    TbGrid *grid;
+
+    /* Called as its iterations are about to begin, which it may hold up, and again if they all end. */
+    void (*take_turn)(void *context, bool begins);
+    void *context;
+} TbCompany;
+
+TbStatus tb_command_train(const TbInvocation *invocation, TbCompany company, TbTrained *trained, TbError *error);
 
 /* `train` is the command whose options the members take. */
 TbStatus tb_command_population(const TbInvocation *invocation, const TbCommand *train, TbError *error);

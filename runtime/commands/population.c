@@ -29,10 +29,12 @@ typedef struct Member {
     struct Member *next;
     TbRequest request;
     atomic_int stop_signal;
+    struct Population *population;
+    bool has_turn;
     char words[];
 } Member;
 
-typedef struct {
+typedef struct Population {
     const TbInvocation *invocation;
     const TbCommand *train;
     bool on_gpu;
@@ -42,7 +44,8 @@ typedef struct {
     int requests;      /* the descriptor that was stdin */
 
     pthread_mutex_t lock; /* of the rest */
-    pthread_cond_t changed;
+    pthread_cond_t changed, turn_ended;
+    int turns; /* that members have now */
     Member *waiting, **last_waiting, *running;
     bool is_ending;
     TbStatus status; /* of a failure that ends the whole population, with its message */
@@ -85,6 +88,7 @@ static bool hear_request(Population *population) {
     } else if (stops) {
         ask_to_stop(population->waiting, request.member);
         ask_to_stop(population->running, request.member);
+        pthread_cond_broadcast(&population->turn_ended);
     } else {
         population->is_ending = true;
         pthread_cond_broadcast(&population->changed);
@@ -167,6 +171,18 @@ static TbStatus parse_member(const Population *population, Member *member, TbOpt
     return status;
 }
 
+static void take_turn(void *context, bool begins) {
+    Member *member = context;
+    Population *population = member->population;
+    pthread_mutex_lock(&population->lock);
+    while (begins && member->request.turns && population->turns >= member->request.turns && !tb_stop_signal())
+        pthread_cond_wait(&population->turn_ended, &population->lock);
+    population->turns += begins - member->has_turn;
+    member->has_turn = begins;
+    if (!begins) pthread_cond_broadcast(&population->turn_ended);
+    pthread_mutex_unlock(&population->lock);
+}
+
 static TbStatus train_member(Population *population, Member *member, TbTrained *trained, TbError *error) {
     TbInvocation invocation = *population->invocation;
     invocation.options = (TbOptions){0};
@@ -176,7 +192,9 @@ static TbStatus train_member(Population *population, Member *member, TbTrained *
         bool is_alone = population->places == 1;
         if (is_alone || !population->on_gpu) tb_watch_run(invocation.options.out, is_alone);
         tb_signals_heed(&member->stop_signal);
-        status = tb_command_train(&invocation, population->grid, trained, error);
+        member->population = population;
+        status = tb_command_train(&invocation, (TbCompany){population->grid, take_turn, member}, trained, error);
+        take_turn(member, false);
         tb_signals_heed(NULL);
     }
     tb_options_free(&invocation.options);
@@ -325,8 +343,10 @@ static TbStatus serve(Population *population, TbError *error) {
 }
 
 TbStatus tb_command_population(const TbInvocation *invocation, const TbCommand *train, TbError *error) {
-    static Population population = {
-        .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER, .last_waiting = &population.waiting};
+    static Population population = {.lock = PTHREAD_MUTEX_INITIALIZER,
+                                    .changed = PTHREAD_COND_INITIALIZER,
+                                    .turn_ended = PTHREAD_COND_INITIALIZER,
+                                    .last_waiting = &population.waiting};
     int64_t wanted = 0;
     if (!tb_parse_count(invocation->options.operand, &wanted) || wanted < 1 || wanted > TB_MOST_TRIALS)
         return TB_ERROR(error, TB_BAD_INPUT, "a population has from 1 to %d members", TB_MOST_TRIALS);

@@ -45,6 +45,7 @@ typedef struct {
 
 typedef struct {
     const TbInvocation *invocation;
+    TbCompany company;
     TbSession session;
     TbRunFolder folder;
     TbProgress progress;
@@ -264,6 +265,10 @@ static TbStatus run_until(Training *training, int64_t target, TbError *error) {
     }
 }
 
+static void take_turn(const Training *training, bool begins) {
+    if (training->company.take_turn) training->company.take_turn(training->company.context, begins);
+}
+
 /* When the log fails the state is still sound, and a checkpoint may still fit. */
 static TbStatus run_and_save(Training *training, TbError *error) {
     TbSession *session = &training->session;
@@ -278,6 +283,7 @@ static TbStatus run_and_save(Training *training, TbError *error) {
         if (!session->diverged && (saves || training->is_paused)) TB_TRY(inspect(training, error));
         if (session->diverged) return TB_OK;
         if (!saves || session->iteration == training->saved_iteration) continue;
+        if (session->iteration == training->last_iteration) take_turn(training, false);
         TB_TRY(save(training, error));
         if (!training->log_failed) TB_TRY(judge(training, error));
     }
@@ -371,7 +377,6 @@ static TbStatus prepare(Training *training, json_t *changes, TbError *error) {
     training->last_iteration = session->inputs.iterations;
     if (options->stop_after != TB_UNSET && options->stop_after < training->last_iteration)
         training->last_iteration = options->stop_after;
-    training->save_due = tb_now() + LEAST_SECONDS_BETWEEN_SAVES;
 
     TB_TRY(TB_ON_LEAD(tb_run_folder_open(folder, invocation, session, error), error));
     bool is_exact = options->scoring == TB_SCORE_END || options->scoring == TB_SCORE_RUNGS;
@@ -400,7 +405,9 @@ static TbStatus train(Training *training, bool resumes, TbError *error) {
     if (tb_is_lead())
         tb_progress_start(&training->progress, session, training->last_iteration, folder->held.name.text,
                           run_seconds(training));
+    take_turn(training, true);
     training->began = tb_now();
+    training->save_due = fmax(training->save_due, training->began + LEAST_SECONDS_BETWEEN_SAVES);
     training->inspection_due = training->began + LEAST_SECONDS_BETWEEN_INSPECTIONS;
     status = run_and_save(training, error);
     end_line(training);
@@ -420,12 +427,12 @@ TbDeviceChoice tb_training_device(const TbProgram *program, const TbOptions *opt
     return strcmp(program->tuned_for, "cpu") == 0 ? TB_DEVICE_CPU : TB_DEVICE_CUDA;
 }
 
-TbStatus tb_command_train(const TbInvocation *invocation, TbGrid *grid, TbTrained *trained, TbError *error) {
+TbStatus tb_command_train(const TbInvocation *invocation, TbCompany company, TbTrained *trained, TbError *error) {
     tb_signals_catch();
-    Training training = {.invocation = invocation};
+    Training training = {.invocation = invocation, .company = company};
     TbSessionOptions wanted = tb_session_options(&invocation->options);
     wanted.device = tb_training_device(invocation->program, &invocation->options);
-    wanted.grid = grid;
+    wanted.grid = company.grid;
     TbStatus status = TB_ON_LEAD(tb_run_folder_claim(&training.folder, invocation, error), error);
     wanted.will_load = *training.folder.found.path.text;
     if (status == TB_OK) tb_ranks_broadcast(&wanted.will_load, sizeof wanted.will_load);

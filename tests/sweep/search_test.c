@@ -48,12 +48,12 @@ static double cliff(const double *x) {
            fabs(log2(x[3] / 12)) / 4;
 }
 
-/* Results arrive `jobs` - 1 trials late, or with 0 jobs as late as by default. */
-static double search(TbSearchSpace space, double (*function)(const double *), int seed, int jobs) {
+/* Results arrive at once, or as late as the default width makes them. */
+static double search(TbSearchSpace space, double (*function)(const double *), int seed, bool is_wide) {
     TbObservation history[TRIALS];
     double best = INFINITY;
     for (int i = 0; i < TRIALS; i++) {
-        int width = jobs ? jobs : tb_search_width(i);
+        int width = is_wide ? tb_search_width(i) : 1;
         if (i >= width) history[i - width].stage = !isnan(history[i - width].merit);
         const double *point = tb_search_next(space, (uint64_t)seed, history, i);
         history[i] = (TbObservation){point, 0, -function(point)};
@@ -77,17 +77,15 @@ static void expect_to_beat_random(const char *name, TbSearchSpace space, double 
     unsigned short state[3] = {1, 2, 3};
     double rivals[RIVALS], random_mean = 0;
     for (int i = 0; i < RIVALS; i++) random_mean += (rivals[i] = search_at_random(space, function, state)) / RIVALS;
-    static const char *const widths[] = {[0] = "by default", [1] = "one at a time", [4] = "four at a time"};
-    for (int jobs = 0; jobs < TB_COUNT(widths); jobs++) {
-        if (!widths[jobs]) continue;
+    for (int is_wide = 0; is_wide <= 1; is_wide++) {
         double mean = 0, wins = 0;
         for (int seed = 1; seed <= SEEDS; seed++) {
-            double gap = search(space, function, seed, jobs);
+            double gap = search(space, function, seed, is_wide);
             mean += gap / SEEDS;
             for (int i = 0; i < RIVALS; i++) wins += (double)(gap < rivals[i]) / (SEEDS * RIVALS);
         }
-        print_message("%s, %s: mean gap %.3f against random's %.3f; better in %.0f%% of pairs\n", name, widths[jobs],
-                      mean, random_mean, 100 * wins);
+        print_message("%s, %s: mean gap %.3f against random's %.3f; better in %.0f%% of pairs\n", name,
+                      is_wide ? "the default width" : "a width of 1", mean, random_mean, 100 * wins);
         assert_true(mean < 0.7 * random_mean);
         assert_true(wins > 0.7);
     }

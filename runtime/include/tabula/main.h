@@ -23,6 +23,10 @@ typedef struct {
     int64_t member; /* any number, not below 0, that no other has meanwhile */
     TbRequestKind kind;
     uint32_t size;
+
+    /* If not 0, the member makes its folder and then waits until fewer than so many are iterating. With more places
+     * than that, no core waits while a member's files go to the disk. */
+    int64_t turns;
 } TbRequest;
 
 /* On stdout, this begins a line that has a member's number, a space and a line of its output; or else a JSON object.
