@@ -30,6 +30,7 @@ local KINDS = {
 ---@field tests TestProgram[]
 ---@field grace integer the seconds that a step may overrun, to use what it has just made
 ---@field arch? string
+---@field is_simulated? boolean
 
 ---@param visit Visit
 ---@param ... string|string[]
@@ -56,7 +57,7 @@ end
 ---@param deadline integer
 local function doctor(visit, deadline)
   local function judge(log)
-    visit.arch = log:match("%((sm_%d+)")
+    visit.arch, visit.is_simulated = log:match("%((sm_%d+)"), log:find("simulated") ~= nil
     if log:find('"cuda": true', 1, true) then return log:match("\n +gpus +ok +([^,\n]*)"), false end
     local part, cause = log:match("\n +(%S+) +missing +([^\n]*)")
     return ("%s: %s"):format(part, cause), true
@@ -202,9 +203,10 @@ local function population(visit, deadline)
     visit.arch or "sm_90")
   local explained = { name = "population explain", words = explain }
   visit.book:run({ explained }, 1, deadline + visit.grace)
-  visit.book:add_section(("## %d seeds of %s\n\nTimed, with the host's work: %s million steps a second. "
-    .. "Estimated, without: %s million.\n"):format(MEMBERS, POPULATION, shown(number_in(trained.log, "sps"), 1e-6),
-    shown(number_in(explained.log, "estimated_sps"), 1e-6)))
+  local section = "## %d seeds of %s\n\n%s, with the host's work: %s million steps a second. "
+    .. "Estimated, without: %s million.\n"
+  visit.book:add_section(section:format(MEMBERS, POPULATION, visit.is_simulated and "Simulating" or "Measured",
+    shown(number_in(trained.log, "sps"), 1e-6), shown(number_in(explained.log, "estimated_sps"), 1e-6)))
 end
 
 ---@param visit Visit
