@@ -10,6 +10,8 @@ local FLAGS = {
 
 -- A crash stays a signal and a refused allocation stays null, since tests expect both. No command exits with 99.
 local OPTIONS = "exitcode=99:handle_segv=0:handle_sigbus=0:handle_sigfpe=0:allocator_may_return_null=1"
+-- GCC 12's leak check crashes on its guess at where a loaded library's thread-local variables are.
+local LEAK_OPTIONS = "intercept_tls_get_addr=0:print_suppressions=0"
 
 ---The copies keep their times, so only what changed is built again.
 ---@param copy string
@@ -39,7 +41,7 @@ return function(targets, kind, arguments)
   local variables = {
     ("CC=%s %s"):format(compiler == "" and "cc" or compiler, FLAGS[kind]),
     "CFLAGS=-O1 " .. (os.getenv("CFLAGS") or ""),
-    ('LSAN_OPTIONS=%s:print_suppressions=0:suppressions="%s/tests/runner/foreign_leaks.txt"'):format(options, copy),
+    ('LSAN_OPTIONS=%s:%s:suppressions="%s/tests/runner/foreign_leaks.txt"'):format(options, LEAK_OPTIONS, copy),
     -- ASan reads those too. In a rank, only a slow unwinder gets from Open MPI's plugins to a name to suppress.
     "OMPI_MCA_orte_fork_agent=env ASAN_OPTIONS=fast_unwind_on_malloc=0",
     "UBSAN_OPTIONS=print_stacktrace=1:" .. options,
