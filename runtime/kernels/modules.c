@@ -3,6 +3,7 @@
 #include <tabula/kernels/modules.h>
 
 #include <math.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -192,12 +193,18 @@ static TbStatus compile_missing(Order *order, TbError *error) {
     return status;
 }
 
+static atomic_llong microseconds_compiling;
+
+double tb_seconds_compiling(void) { return 1e-6 * (double)microseconds_compiling; }
+
 static TbStatus find_or_compile(Order *order, TbError *error) {
     TbKey key = give_keys(order);
     if (!recall_all(order)) return TB_OK;
+    double began = tb_now();
     int lock = tb_cache_lock(key);
     TbStatus status = recall_all(order) ? compile_missing(order, error) : TB_OK;
     tb_cache_unlock(lock);
+    microseconds_compiling += (long long)(1e6 * (tb_now() - began));
     return status;
 }
 

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include <tabula/host.h>
+#include <tabula/kernels/modules.h>
 #include <tabula/ranks.h>
 #include <tabula/run_files.h>
 
@@ -225,16 +226,18 @@ TbStatus tb_judge_checkpoint(TbJudge *judge, int64_t iteration, TbUrgency urgenc
     if (iteration == 0 || !session->plan->entries[TB_ENTRY_EVALUATE].count) return TB_OK;
     bool chooses = !session->program->evaluating.every;
     if (!chooses && urgency < TB_AT_RUNG) return TB_OK;
-    if (urgency == TB_IF_TIME && judge->seconds > allowed) return TB_OK;
+    if (urgency == TB_IF_TIME && judge->seconds - judge->seconds_compiling > allowed) return TB_OK;
     double seconds = judge->is_exact ? 0 : allowed / 2;
     double run_steps = (double)iteration * (double)session->program->steps_per_iteration;
     judge->steps = urgency == TB_AT_RUNG ? FREE_RUNG_STEPS + (int64_t)(MOST_SHARE * run_steps) : 0;
+    double compiled = tb_seconds_compiling();
     Candidate next;
     TbStatus status = open_candidate(judge, &next, tb_checkpoints_kept(judge->folder->place.text, iteration), error);
     if (status == TB_OK && urgency >= TB_AT_RUNG) status = score(judge, &next, seconds, error);
     if (status == TB_OK && chooses) status = challenge(judge, &next, seconds, error);
     tb_checkpoint_close(&next.checkpoint);
     judge->seconds += tb_now() - began;
+    judge->seconds_compiling += tb_seconds_compiling() - compiled;
     return tb_folder_explain(judge->folder, status, error);
 }
 

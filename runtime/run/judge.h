@@ -24,10 +24,11 @@ typedef struct {
 typedef struct {
     TbSession *session;
     TbHeldFolder *folder;
-    bool is_exact;  /* a sweep reads its scores, so they depend on no clock */
-    int64_t seed;   /* of the episodes, or TB_UNSET for the run's own */
-    double seconds; /* that it has taken */
-    int64_t steps;  /* for TbEvaluationOptions, while it considers a checkpoint */
+    bool is_exact;            /* a sweep reads its scores, so they depend on no clock */
+    int64_t seed;             /* of the episodes, or TB_UNSET for the run's own */
+    double seconds;           /* that it has taken */
+    double seconds_compiling; /* the part of those that evaluation's kernels took, which is not held against it */
+    int64_t steps;            /* for TbEvaluationOptions, while it considers a checkpoint */
     bool was_interrupted;
     TbChampion champion;
 } TbJudge;

@@ -142,7 +142,7 @@ static void device_failures_exit_3_and_leak_nothing(void **state) {
         {"GPUSIM_FAIL=cuInit:1", "cuInit failed"},
         {"GPUSIM_MEMORY=4096", "not enough GPU memory: this run needs "},
         {"GPUSIM_FAIL=cuStreamEndCapture:1", "graph 'train': cuStreamEndCapture failed"},
-        {"GPUSIM_FAIL=cuStreamEndCapture:2", "cuStreamEndCapture failed"},
+        {"GPUSIM_FAIL=cuModuleGetFunction:2", "cuModuleGetFunction failed"},
         {"GPUSIM_FAIL=cuGraphInstantiateWithFlags:1", "graph 'train': cuGraphInstantiateWithFlags failed"},
     };
     for (int i = 0; i < TB_COUNT(cases); i++) {

@@ -56,4 +56,7 @@ TbStatus tb_modules_make(const TbModuleMaker *maker, const char *source, const T
                          TbKernelSet wanted, TbModules *modules, TbError *error);
 void tb_modules_free(TbModules *modules);
 
+/* That this process has spent so far in compiling kernels, or in waiting for another to. */
+double tb_seconds_compiling(void);
+
 #endif
