@@ -91,6 +91,11 @@ static bool holds_bytes(const TbGraph *graph, const TbNode *node) {
     return node->op == TB_OP_OBSERVE && !tb_sees_rules(node) && graph->environment->byte_observations;
 }
 
+bool tb_stays_plain(const TbPlanner *planner, const TbBuffer *array) {
+    if (array->node && holds_bytes(planner->graph, array->node)) return false;
+    return array->layout.kind == TB_LAYOUT_PLAIN && !tb_is_table(array);
+}
+
 /* By node id: whether its array meets anything but the copies to and from tiles, which alone know bytes. */
 static const bool *find_needing_floats(const TbPlanner *planner) {
     bool *needs_floats = TB_NEW(bool, planner->graph->nodes.count);

@@ -57,6 +57,7 @@ TbBuffer *tb_array_of(TbPlanner *planner, const TbNode *node);
 TbBuffer *tb_exact_array_of(TbPlanner *planner, const TbNode *node);
 TbBuffer *tb_rounded_array_of(TbPlanner *planner, const TbNode *node);
 void tb_choose_array_formats(TbPlanner *planner);
+bool tb_stays_plain(const TbPlanner *planner, const TbBuffer *array); /* whether that will leave a CPU rows of floats */
 TbBuffer *tb_partials_of(TbPlanner *planner, const TbNode *node);
 TbBuffer *tb_variable_buffer(TbPlanner *planner, const TbVar *var);
 TbBuffer *tb_parameter_source(TbPlanner *planner, const TbNode *node, const TbBlock *reader);

@@ -66,10 +66,6 @@ static bool can_take_rows(const Sets *sets, const TbStep *loop) {
 
 static bool is_loop(const TbStep *step) { return step->kind == TB_STEP_LOOP || step->kind == TB_STEP_SCAN; }
 
-static bool is_plain_array(const TbBuffer *buffer) {
-    return buffer->layout.kind == TB_LAYOUT_PLAIN && !tb_is_table(buffer);
-}
-
 static void note_product(Sets *sets, const TbStep *step) {
     const TbNode *node = step->node;
     bool multiplies = step->kind == TB_STEP_MATMUL;
@@ -87,10 +83,11 @@ static void note_step(Sets *sets, const TbStep *step) {
         note_product(sets, step);
         return;
     }
+    const TbPlanner *planner = sets->lowering->planner;
     bool joins = is_loop(step) && can_take_rows(sets, step);
     bool copies = step->kind == TB_STEP_EDGE || step->kind == TB_STEP_BATCH_REDUCE ||
-                  (step->kind == TB_STEP_READ && is_plain_array(step->in[0])) ||
-                  (step->kind == TB_STEP_WRITE && is_plain_array(step->out) && !step->in[1]);
+                  (step->kind == TB_STEP_READ && tb_stays_plain(planner, step->in[0])) ||
+                  (step->kind == TB_STEP_WRITE && tb_stays_plain(planner, step->out) && !step->in[1]);
     TbBuffers buffers = tb_step_buffers(step);
     TB_EACH(buffer, buffers) {
         if (joins && is_wide(sets, buffer)) join(sets, step->outputs.items[0].buffer, buffer);

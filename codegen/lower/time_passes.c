@@ -20,7 +20,7 @@ static bool is_written_last(const TbLowering *lowering, TbExport export) {
     const TbTarget *target = &lowering->planner->plan->target;
     if (!export.node->timed) return true;
     return !target->scratchpad && lowering->planner->fuse && export.node->op != TB_OP_SCATTER &&
-           export.array->layout.kind == TB_LAYOUT_PLAIN && tb_size(export.node) < target->lane_unit / 2;
+           tb_stays_plain(lowering->planner, export.array) && tb_size(export.node) < target->lane_unit / 2;
 }
 
 static void build_section(TbLowering *lowering) {

@@ -17,6 +17,7 @@
 
 enum { ITERATIONS = 2, FIRST_SEED = 11, SHOWN_BYTES = 600 };
 static const char SPEC[] = "tests/compiler/random_program.lua";
+static const char BYTES[] = "tests/compiler/bytes.lua";
 static const double RELATIVE = 1e-4, ABSOLUTE = 3e-6;
 
 /* The oracle rounds to bf16 too, but now and then an operand falls the other way, which moves it by up to 2^-7. */
@@ -217,6 +218,13 @@ static void row_major_on_the_cpu(void **state) {
                        tb_test_prefer("axis=time lanes=16 weights=streamed"));
     assert_spec_agrees(TB_ON_CPU, "tests/bench/lstm.lua", "envs=20 horizon=6 hidden=32 minibatch=120",
                        tb_test_prefer("weights=streamed"));
+}
+
+/* They stay bytes in the arena, however few they are and whatever reads them. */
+static void with_observations_in_bytes(void **state) {
+    (void)state;
+    assert_spec_agrees(TB_ON_CPU, BYTES, "size=4", "");
+    assert_spec_agrees(TB_ON_CPU, BYTES, "size=16", "");
 }
 
 static void with_windows_and_lookups(void **state) {
@@ -465,6 +473,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(unfused_on_the_cpu),
         cmocka_unit_test(in_bf16_on_the_cpu),
         cmocka_unit_test(row_major_on_the_cpu),
+        cmocka_unit_test(with_observations_in_bytes),
         cmocka_unit_test(fused_on_cuda),
         cmocka_unit_test(fused_on_tensor_cores),
         TB_TEST_ON_BOTH(along_time),

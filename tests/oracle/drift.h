@@ -6,7 +6,12 @@
 #else
 #define ENV_AGENTS 1
 #endif
+#ifdef ENV_BYTES
+#define OBS_SIZE ENV_BYTES
+#define OBS_TYPE uint8_t
+#else
 #define OBS_SIZE 5
+#endif
 #define ACTIONS \
     { 3 }
 #define METRICS \
@@ -24,6 +29,11 @@ static void env_reset(Env *env, Rng *rng) {
     env->limit = 1 + rng_int(rng, 6);
 }
 
+#ifdef ENV_BYTES
+static void env_observe(const Env *env, int agent, uint8_t *obs) {
+    for (int i = 0; i < OBS_SIZE; i++) obs[i] = (uint8_t)((int)(env->noise * (float)(50 + 7 * i + agent)) % 3);
+}
+#else
 static void env_observe(const Env *env, int agent, float *obs) {
     obs[0] = env->noise + 0.6f * sinf((float)agent * (1 + env->noise));
     obs[1] = env->place;
@@ -31,6 +41,7 @@ static void env_observe(const Env *env, int agent, float *obs) {
     obs[3] = env->place * env->noise - 0.3f;
     obs[4] = 0.7f - (float)env->limit * 0.17f;
 }
+#endif
 
 static Outcome env_step(Env *env, const Action *action, float *reward, Rng *rng) {
     env->noise = rng_uniform(rng);
