@@ -15,11 +15,14 @@ return function(targets, programs)
   local fresh = shell.output("mktemp -d build/copy.XXXXXX")
   if fresh == "" then shell.fail(3, "cannot make a folder in build/") end
   local sources = shell.filter(shell.filter(shell.files(targets.checkout), "", "/runs/"), "", "/__pycache__/")
-  local executables = join(targets.product, targets.runner)
-  for _, program in ipairs(programs) do table.insert(executables, program.path) end
+  local tests = {}
+  for i, program in ipairs(programs) do tests[i] = program.path end
+  local executables = join(targets.product, targets.runner, tests)
   local made = os.execute(table.concat({
     shell.command("cp", "--parents", sources, executables, targets.runtime_libraries, targets.cmocka, fresh),
     shell.command("env", "-C", fresh, "strip", executables),
+    -- Nothing unwinds a test's stack, and the tables for that are a tenth of the copy.
+    shell.command("env", "-C", fresh, "strip", "-R", ".eh_frame", "-R", ".eh_frame_hdr", tests),
     shell.command("env", "-C", fresh, "strip", "--strip-debug", targets.runtime_libraries),
     shell.command("touch", fresh .. "/build/prebuilt"),
     shell.command("chmod", "755", fresh),
