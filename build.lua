@@ -181,12 +181,14 @@ local codegen_sources = filter(filter(sources, "^codegen/", "^codegen/prelude/")
 local libraries = join(archive("build/lib/libcodegen.a", codegen_sources), runtime_libraries, lua)
 
 targets.product = { link("build/bin/tabula", join(objects({ "codegen/command/main.c" }), libraries), {}) }
--- A cache of what does not depend on a spec, which tabula looks in after the user's own.
+-- A cache of what does not depend on a spec, which tabula looks in after the user's own. The rule's
+-- own file has the TABULA_CFLAGS that it was filled for.
 targets.prepared = {
   graph.rule("build/prepared/done", {
     inputs = join(targets.product, shell.files({ "codegen/prelude", "runtime/include", "specs/envs" })),
     command = function(output)
-      return { "sh", "-c", 'TABULA_CACHE=build/prepared build/bin/tabula prepare && touch "$0"', output }
+      local script = 'TABULA_CACHE=build/prepared build/bin/tabula prepare && printf %s "$1" >"$0"'
+      return { "sh", "-c", script, output, os.getenv("TABULA_CFLAGS") or "" }
     end,
   }),
 }

@@ -92,7 +92,8 @@ static void a_run_outlasts_a_compiler_that_fails_later(void **state) {
 
 static void a_prepared_cache_leaves_only_the_spec_to_compile(void **state) {
     (void)state;
-    if (!tb_test_exists("build/prepared/object")) skip(); /* in a copy for a card */
+    const char *flags = "build/prepared/done"; /* a copy for a card has none */
+    if (!tb_test_exists(flags) || *tb_test_read(flags)) skip();
     const char *cache = tb_test_folder();
     TbTestRun run = tb_test_train(TB_ON_CPU, "steps = 1; env = Env('cartpole'); function train() end",
                                   TB_OPTIMISED_C "TABULA_CACHE=%s", cache);

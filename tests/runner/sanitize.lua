@@ -41,6 +41,7 @@ return function(targets, kind, arguments)
   local variables = {
     ("CC=%s %s"):format(compiler == "" and "cc" or compiler, FLAGS[kind]),
     "CFLAGS=-O1 " .. (os.getenv("CFLAGS") or ""),
+    "TABULA_CFLAGS=" .. (os.getenv("TABULA_CFLAGS") or "-O0"), -- as in the harness; it prepares no primitives
     ('LSAN_OPTIONS=%s:%s:suppressions="%s/tests/runner/foreign_leaks.txt"'):format(options, LEAK_OPTIONS, copy),
     -- ASan reads those too. In a rank, only a slow unwinder gets from Open MPI's plugins to a name to suppress.
     "OMPI_MCA_orte_fork_agent=env ASAN_OPTIONS=fast_unwind_on_malloc=0",
