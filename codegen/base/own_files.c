@@ -69,15 +69,17 @@ TbFiles tb_headers_in(const char *folder) {
 }
 
 static TbPath scratch;
+static pid_t scratch_owner; /* 0 while there is none */
 
 void tb_scratch_remove(void) {
-    if (*scratch.text) tb_folder_remove(scratch.text);
-    *scratch.text = '\0';
+    if (scratch_owner == getpid()) tb_folder_remove(scratch.text);
+    scratch_owner = 0;
 }
 
 const char *tb_scratch(void) {
-    if (*scratch.text) return scratch.text;
+    if (scratch_owner == getpid()) return scratch.text;
     TB_REQUIRE(tb_folder_temporary, &scratch);
+    scratch_owner = getpid();
     atexit(tb_scratch_remove);
     return scratch.text;
 }

@@ -19,7 +19,7 @@ const char *tb_read_own(const char *path, size_t *size);
 typedef TB_LIST(TbFile) TbFiles;
 TbFiles tb_headers_in(const char *folder);
 
-/* A folder for this process's temporary files, removed at exit or by tb_scratch_remove. */
+/* A folder for this process's temporary files, removed at exit or by tb_scratch_remove. A forked child gets its own. */
 const char *tb_scratch(void);
 void tb_scratch_remove(void);
 

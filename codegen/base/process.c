@@ -110,7 +110,11 @@ bool tb_process_run(TbProcess *processes, int count) {
 int tb_call_in_child(int (*function)(const void *), const void *argument) {
     fflush(NULL);
     pid_t child = fork();
-    if (child == 0) _exit(function(argument));
+    if (child == 0) {
+        int result = function(argument);
+        tb_scratch_remove();
+        _exit(result);
+    }
     int status = 0;
     return child > 0 && waitpid(child, &status, 0) == child && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }

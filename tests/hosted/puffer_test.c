@@ -48,6 +48,18 @@ static void version_4_has_agents_masks_bytes_and_a_log(void **state) {
     assert_null(strstr(tb_test_read(tb_format("%s/metrics.jsonl", run.folder)), "env/n"));
 }
 
+/* The sweep measures the environment in a temporary folder, before it forks the trials that build. */
+static void a_sweeps_trials_build_in_folders_of_their_own(void **state) {
+    (void)state;
+    const char *spec = tb_test_spec(tb_format("%s\nsweep = { hidden = Choice{ 2, 3 } }", tb_test_read(SPEC)), NULL);
+    TbTestRun run = tb_test_tabula(TB_ON_CPU,
+                                   "TABULA_CACHE=%s sweep %s env=%s total_agents=3 layers=1 horizon=4 minibatch=12 "
+                                   "--steps 12 --metric entropy --trials 2 --jobs 1 --out %s",
+                                   tb_test_folder(), spec, folder_of("tally"), tb_test_path("sweep"));
+    tb_assert_status(run, 0);
+    tb_assert_near(tb_test_number(run.json, "failed"), 0, 0);
+}
+
 static TbTestRun evaluation_of(TbTestRun run, const char *words) {
     return tb_test_tabula(TB_ON_CPU, "eval %s --precision fp32 %s", run.folder, words);
 }
@@ -337,6 +349,7 @@ static void mistakes_are_named(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TB_TEST_ON_BOTH(version_4_has_agents_masks_bytes_and_a_log),
+        cmocka_unit_test(a_sweeps_trials_build_in_folders_of_their_own),
         cmocka_unit_test(evaluation_has_the_log_of_the_episodes_that_it_counts),
         cmocka_unit_test(evaluation_counts_the_log_where_no_flag_is_set),
         TB_TEST_ON_BOTH(random_numbers_follow_the_seed_and_nothing_else),
