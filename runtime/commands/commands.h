@@ -11,6 +11,9 @@ TbSessionOptions tb_session_options(const TbOptions *options);
 /* What the options, or else a tuned plan, say to train on. */
 TbDeviceChoice tb_training_device(const TbProgram *program, const TbOptions *options);
 
+/* Whether a run's results include scores, so that it would be wasted if it could not evaluate. */
+bool tb_needs_scores(const TbProgram *program, const TbOptions *options);
+
 typedef struct {
     int stopped_by; /* the signal that ended the run early, if one did */
     int64_t steps;  /* that this call trained */

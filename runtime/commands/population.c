@@ -292,9 +292,10 @@ static void prepare_cpu(const TbInvocation *invocation, json_t *readiness) {
     TbCpuKernel *const *functions = NULL;
     TbError unused;
     if (tb_cpu_find(program, (TbPrecision)invocation->options.precision, 0, &device, &unused) != TB_OK) return;
+    TbKernelSet kernels = tb_kernels_for(TB_ENTRY_TRAIN, tb_rank().count);
+    if (tb_needs_scores(program, &invocation->options)) kernels |= TB_FOR_EVALUATION;
     if (program->cpu_recipe)
-        tb_cc_load(program, device->plan, tb_kernels_for(TB_ENTRY_TRAIN, tb_rank().count),
-                   "compiling the CPU's kernels", &functions, &unused);
+        tb_cc_load(program, device->plan, kernels, "compiling the CPU's kernels", &functions, &unused);
     size_t bytes = (device->bytes + program->state_bytes + BYTES_A_MEMBER) * (size_t)tb_rank().local_count;
     tb_json_set(readiness, "bytes", json_integer((json_int_t)bytes));
     if (!program->host_env) tb_json_set(readiness, "threads", json_integer(device->threads));

@@ -354,6 +354,10 @@ static TbStatus refuse_shared_globals(const TbProgram *program, TbError *error) 
                     tb_file_of_line(program, program->evaluating.module).text, program->evaluating.line);
 }
 
+static bool scores_exactly(const TbOptions *options) {
+    return options->scoring == TB_SCORE_END || options->scoring == TB_SCORE_RUNGS;
+}
+
 /* `changes` is NULL for a run that starts. Nothing is written until the state is known to be usable. */
 static TbStatus prepare(Training *training, json_t *changes, TbError *error) {
     const TbInvocation *invocation = training->invocation;
@@ -379,8 +383,8 @@ static TbStatus prepare(Training *training, json_t *changes, TbError *error) {
         training->last_iteration = options->stop_after;
 
     TB_TRY(TB_ON_LEAD(tb_run_folder_open(folder, invocation, session, error), error));
-    bool is_exact = options->scoring == TB_SCORE_END || options->scoring == TB_SCORE_RUNGS;
-    training->judge = (TbJudge){session, &folder->held, .is_exact = is_exact, .seed = options->score_seed};
+    training->judge =
+        (TbJudge){session, &folder->held, .is_exact = scores_exactly(options), .seed = options->score_seed};
     TB_TRY(judge(training, error));
     /* The latest checkpoint always has the inputs that the run goes on with, so that it replays what follows. */
     bool unsaved = !changes || json_object_size(changes) > 0;
@@ -427,11 +431,16 @@ TbDeviceChoice tb_training_device(const TbProgram *program, const TbOptions *opt
     return strcmp(program->tuned_for, "cpu") == 0 ? TB_DEVICE_CPU : TB_DEVICE_CUDA;
 }
 
+bool tb_needs_scores(const TbProgram *program, const TbOptions *options) {
+    return tb_buffer_with_role(program, TB_ROLE_EVAL_REWARD) && (program->evaluating.every || scores_exactly(options));
+}
+
 TbStatus tb_command_train(const TbInvocation *invocation, TbCompany company, TbTrained *trained, TbError *error) {
     tb_signals_catch();
     Training training = {.invocation = invocation, .company = company};
     TbSessionOptions wanted = tb_session_options(&invocation->options);
     wanted.device = tb_training_device(invocation->program, &invocation->options);
+    wanted.will_evaluate = tb_needs_scores(invocation->program, &invocation->options);
     wanted.grid = company.grid;
     TbStatus status = TB_ON_LEAD(tb_run_folder_claim(&training.folder, invocation, error), error);
     wanted.will_load = *training.folder.found.path.text;

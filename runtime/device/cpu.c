@@ -85,6 +85,7 @@ static TbStatus cpu_start(TbDevice *device, TbSpan readback, TbError *error) {
     if (bytes_needed(device) > available)
         return refuse_memory(device, tb_path("and %s is available", tb_show_bytes(available).text).text, error);
     TB_TRY(load(cpu, device->first_entry, error));
+    if (device->will_evaluate) TB_TRY(load(cpu, TB_ENTRY_EVALUATE, error));
     int flags = MAP_PRIVATE | MAP_ANONYMOUS | (device->ignores_bulk ? MAP_NORESERVE : 0);
     char *mapping = mmap(NULL, device->bytes + HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE, flags, -1, 0);
     if (mapping == MAP_FAILED) return refuse_memory(device, "which the system refused", error);

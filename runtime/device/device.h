@@ -90,6 +90,7 @@ struct TbDevice {
     int burst;                      /* 0 where there are none */
     int threads;                    /* 0 on a GPU */
     TbEntry first_entry; /* set before `start`, which loads its kernels. Others are loaded when they first run */
+    bool will_evaluate;  /* likewise, for `start` to load evaluation's too */
     bool ignores_bulk; /* set before `start` if nothing will touch bulk state or a dataset, which then need no memory */
     bool failed;       /* the run has, so `close` must not wait for other ranks */
     char name[128], arch[16];         /* the latter is "cpu", or such as "sm_90" */

@@ -144,6 +144,7 @@ static TbStatus start(TbSession *session, const TbSessionOptions *options, TbErr
     session->warmup = options->warmup == TB_USUAL_WARMUP ? graphs : options->warmup;
     if (graphs && tb_rank().count > 1 && !session->warmup) session->warmup = 1; /* NCCL connects at its first use */
     device->first_entry = options->only_evaluates && !session->warmup ? TB_ENTRY_EVALUATE : TB_ENTRY_TRAIN;
+    device->will_evaluate = options->will_evaluate;
     TB_EACH_BUFFER(buffer, session->program)
         device->ignores_bulk |= tb_only_trains(buffer) && options->only_evaluates && !session->warmup;
     TB_TRY(tb_queue_open(session, graphs, options->profile, error));

@@ -28,8 +28,9 @@ typedef struct {
     bool no_graphs;
     bool all_phases; /* run every phase in every iteration, as warmup does, so that a short check reaches them */
     bool only_evaluates;
-    bool will_load; /* a checkpoint is loaded next, so environments on the host are created only then */
-    bool profile;   /* time each kernel of each iteration */
+    bool will_evaluate; /* so it opens only if evaluation's kernels can be had too */
+    bool will_load;     /* a checkpoint is loaded next, so environments on the host are created only then */
+    bool profile;       /* time each kernel of each iteration */
     int64_t seed;
     int64_t steps;                /* of the whole run; 0 for the spec's */
     const char *const *overrides; /* "key=value", of run-time floats */

@@ -135,6 +135,37 @@ static void a_trial_killed_while_compiling_leaves_no_scratch(void **state) {
     }
 }
 
+/* A trial that found that out at its end would count as done, and never get a score. */
+static void a_trial_that_could_not_be_scored_fails_before_it_trains(void **state) {
+    (void)state;
+    static const char *const endings[] = {"", "evaluation = Evaluate{ every = 1, episodes = 8 }"};
+    const char *compiler = compiler_after("for word; do case $word in */kernels.c)\n"
+                                          "grep -q tb_evaluate_ $word && echo 'No space left' >&2 && exit 1\n"
+                                          "esac; done");
+    for (int i = 0; i < TB_COUNT(endings); i++) {
+        const char *text = tb_format("steps, env = 8, Env('cartpole')\n"
+                                     "local function policy(obs) return Categorical(obs:slice(1, 2)), 0 end\n"
+                                     "rollout = Rollout{ env = env, policy = policy, envs = 8, horizon = 1 }\n"
+                                     "function train() rollout() end\n%s",
+                                     endings[i]);
+        const char *spec = tb_test_spec(text, NULL), *folder = tb_test_path("seeds");
+        tb_assert_status(tb_test_tabula(TB_ON_CPU, "%s train %s --seeds 1-2 --out %s", compiler, spec, folder), 1);
+        EACH_RECORD(record, records_of(folder)) {
+            tb_assert_contains(tb_test_string(record, "reason"), "No space left");
+            tb_assert_near(tb_test_number(record, "steps"), 0, 0);
+        }
+    }
+}
+
+/* A launcher may leave it so, and the system would then discard the compiler's status. */
+static void an_ignored_sigchld_fails_no_build(void **state) {
+    (void)state;
+    tb_assert_status(tb_test_run(TB_ON_CPU,
+                                 "env --ignore-signal=CHLD TABULA_CACHE=%s build/bin/tabula train %s --out %s",
+                                 tb_test_folder(), tb_test_spec(CLIMB, NULL), tb_test_path("run")),
+                     0);
+}
+
 static void it_exits_1_when_every_trial_fails(void **state) {
     (void)state;
     const char *spec =
@@ -152,6 +183,8 @@ int main(void) {
                                        cmocka_unit_test(mistakes_in_building_and_scoring_are_recorded),
                                        cmocka_unit_test(failures_on_a_gpu_leave_the_other_trials_as_they_would_be),
                                        cmocka_unit_test(a_trial_killed_while_compiling_leaves_no_scratch),
+                                       cmocka_unit_test(a_trial_that_could_not_be_scored_fails_before_it_trains),
+                                       cmocka_unit_test(an_ignored_sigchld_fails_no_build),
                                        cmocka_unit_test(it_exits_1_when_every_trial_fails)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

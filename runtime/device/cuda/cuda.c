@@ -76,6 +76,7 @@ static TbStatus cuda_start(TbDevice *device, TbSpan readback, TbError *error) {
         TB_TRY(CALL(EventCreate, &cuda->copied[slot], TB_CU_EVENT_DISABLE_TIMING));
     }
     TB_TRY(load(cuda, device->first_entry, error));
+    if (device->will_evaluate) TB_TRY(load(cuda, TB_ENTRY_EVALUATE, error));
     TbCudaParts parts = {device, &gpu->driver, gpu->context, gpu->arena, gpu->functions};
     return device->program->host_env ? tb_cuda_groups_open(parts, &cuda->groups, error) : TB_OK;
 }
