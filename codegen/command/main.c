@@ -1,5 +1,6 @@
 /* The `tabula` command: parses the command line, and runs the command that it names. */
 #include <libgen.h>
+#include <signal.h>
 #include <stdlib.h>
 
 #include <tabula/host.h>
@@ -15,6 +16,7 @@ static void tell_binary_of_start(int count, char **arguments) {
 }
 
 int main(int count, char **arguments) {
+    signal(SIGCHLD, SIG_DFL); /* if it was inherited as ignored, no compiler's status could be collected */
     tell_binary_of_start(count, arguments);
     static TbOptions options; /* static, since most commands leave by exit or exec */
     TB_REQUIRE(tb_options_parse, &options, TB_FOR_TABULA, tb_commands, count, arguments);
