@@ -135,8 +135,8 @@ TB_OUTLINED TbVec tb_random(uint64_t seed, uint32_t stream, uint64_t start, TbVe
         Words c0 = (Words){0} + stream, c1 = rows >> 32 * odd, c2 = step, c3 = elements >> 32 * odd | step >> 32 << 24;
         TB_EACH(pass, 10) {
             const Words first = (c0 & low) * 0xD2511F53u, second = (c2 & low) * 0xCD9E8D57u;
-            c0 = second >> 32 ^ c1 ^ (seed + pass * 0x9E3779B9ull);
-            c2 = first >> 32 ^ c3 ^ ((seed >> 32) + pass * 0xBB67AE85ull);
+            c0 = second >> 32 ^ c1 ^ (seed + (uint64_t)pass * 0x9E3779B9u);
+            c2 = first >> 32 ^ c3 ^ ((seed >> 32) + (uint64_t)pass * 0xBB67AE85u);
             c1 = second, c3 = first;
         }
         drawn |= (c0 & low) << 32 * odd;
