@@ -149,8 +149,7 @@ static void end_early(TbDispatcher *dispatcher, TbJob *job, int status) {
 static void scatter(TbDispatcher *dispatcher, Population *population) {
     int count = population->jobs.count;
     if (!dispatcher->stopped_by)
-        fprintf(stderr,
-                "tabula: a program died with %d %ss in it, which go on from their checkpoints in smaller ones\n", count,
+        fprintf(stderr, "tabula: a population died, so its %ss go on from their checkpoints, further apart\n",
                 dispatcher->study->noun);
     if (!population->build.on_gpu) dispatcher->slots.members = 1;
     for (int i = count - 1; i >= 0; i--) {
@@ -366,6 +365,12 @@ static void take_output(const TbStudy *study, const Population *population, TbHe
     if (!is_kept) fwrite(heard.text, 1, heard.size, stderr);
 }
 
+/* Only a program with one place shows whose fault its death is, and has its last words in that trial's log. */
+static bool has_suspects(const Population *population) {
+    if (population->jobs.count != 1) return population->jobs.count > 1;
+    return population->is_ready && population->build.places > 1 && !population->jobs.items[0]->is_late;
+}
+
 /* Gives whether it has ended. One that talks without end must not keep the dispatcher from the rest. */
 static bool tend(TbDispatcher *dispatcher, Population *population, double seconds) {
     bool has_ended = tb_worker_ended(&population->worker);
@@ -376,7 +381,7 @@ static bool tend(TbDispatcher *dispatcher, Population *population, double second
         else
             take_output(dispatcher->study, population, heard);
     if (!has_ended) return enforce_limits(dispatcher, population), false;
-    if (population->jobs.count > 1) scatter(dispatcher, population);
+    if (has_suspects(population)) scatter(dispatcher, population);
     if (population->jobs.count == 1) end_early(dispatcher, population->jobs.items[0], population->worker.status);
     tb_worker_close(&population->worker);
     return true;

@@ -1,6 +1,6 @@
 /* Puts trials into populations, and says how each attempt ended. It knows nothing of scores.
  *
- * Trials that share a binary share a worker, as far as it has room. When a worker dies with several members, nobody
+ * Trials that share a binary share a worker, as far as it has room. When one for several members dies, nobody
  * knows which is to blame, so all of them are only stopped, and go on in smaller populations. */
 #ifndef TABULA_SWEEP_DISPATCH_H
 #define TABULA_SWEEP_DISPATCH_H

@@ -37,7 +37,7 @@ local NEAREST = {
   ["runtime"] = "tests/runtime/ layout/",
   ["runtime/base"] = "tests/runtime/ hosted/crash",
   ["runtime/commands"] = "runtime/binary runtime/progress runtime/profile command/usage compiler/gradient_probe "
-    .. "ranks/launch runtime/brief command/conditions",
+    .. "sweep/population ranks/launch runtime/brief command/conditions",
   ["runtime/device"] = "runtime/driver runtime/session runtime/cache runtime/profile runtime/failed_rank "
     .. "command/doctor hosted/lifetime runtime/brief runtime/grid",
   ["runtime/envs"] = "hosted/lifetime hosted/env_check hosted/crash command/gif specs/faults",

@@ -138,11 +138,11 @@ static void a_crash_fails_only_the_member_that_made_it(void **state) {
 static void a_member_that_hangs_times_out_alone(void **state) {
     (void)state;
     const char *line = "sweep " FATES " bad=hang --trials 5 --no-prune --together 5";
-    tb_assert_status(tb_test_tabula(TB_ON_CPU, "build " FATES " bad=hang -o %s", tb_test_path("bin")), 0);
     for (int seconds = 1;; seconds *= 3) {
-        TbTestRun run = succeed(TB_ON_CPU, tb_format("%s --trial-timeout %d", line, seconds));
-        if (tb_test_number(run.json, "failed") > 1) continue;
-        expect_fates(run.folder, 1);
+        const char *folder = tb_test_path("study");
+        TbTestRun run = tb_test_tabula(TB_ON_CPU, "%s --trial-timeout %d --out %s", line, seconds, folder);
+        if (tb_test_number(run.json, "failed") > 1 && seconds < 80) continue;
+        expect_fates(folder, 1);
         return;
     }
 }
@@ -171,6 +171,19 @@ static void ranks_start_once_for_all_the_seeds(void **state) {
     tb_assert_contains(run.errors, "since ranks train one run at a time");
     tb_assert_near(tb_test_number(tb_test_json_file(tb_format("%s/seed-3/config.json", run.folder)), "ranks"), 2, 0);
     expect_same_results(run.folder, succeed(TB_ON_CPU, line).folder);
+}
+
+static void environments_that_cannot_share_a_process_get_one_each(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {{"false", "share their inputs"}, {"true", "needs a process to itself"}};
+    for (int i = 0; i < TB_COUNT(cases); i++) {
+        TbTestRun run =
+            succeed(TB_ON_CPU, tb_format("train tests/command/dial.lua host=%s --seeds 1-5 --together 5", cases[i][0]));
+        tb_assert_contains(run.errors, cases[i][1]);
+        TbTestRun alone = tb_test_train(TB_ON_CPU, "tests/command/dial.lua", "host=%s --seed 5", cases[i][0]);
+        assert_string_equal(tb_test_string(alone.json, "state_hash"),
+                            tb_test_string(record_of(run.folder, 5), "state_hash"));
+    }
 }
 
 static void expect_all_seeds(const char *limit, int seeds, const char *said) {
@@ -205,6 +218,7 @@ int main(void) {
                                        cmocka_unit_test(a_member_that_hangs_times_out_alone),
                                        cmocka_unit_test(a_sweeps_trials_depend_on_neither_cores_nor_timing),
                                        cmocka_unit_test(ranks_start_once_for_all_the_seeds),
+                                       cmocka_unit_test(environments_that_cannot_share_a_process_get_one_each),
                                        cmocka_unit_test(a_population_keeps_within_the_limit_on_files),
                                        cmocka_unit_test(thousands_of_members_need_no_higher_limit)};
     return cmocka_run_group_tests(tests, NULL, NULL);
