@@ -52,10 +52,9 @@ TbSlots tb_divide_machine(const TbStudy *study, int left, bool may_use_gpus) {
     if (slots.trials > 1 && may_use_gpus && options->device != TB_DEVICE_CPU) slots.gpus = visible_gpus();
     int devices = slots.gpus.count ? slots.gpus.count : slots.cores / tb_larger(1, (int)options->threads);
     slots.programs = tb_smaller(slots.trials, options->jobs ? (int)options->jobs : tb_larger(1, devices / ranks));
-    if (!asked && !slots.gpus.count) {
-        slots.trials = slots.programs;
-        slots.spares = tb_smaller(slots.trials, left - slots.trials);
-    }
+    bool are_apart = study->is_on_host || ranks > 1;
+    if (!asked && (are_apart || !slots.gpus.count)) slots.trials = slots.programs;
+    if (!asked && !are_apart) slots.spares = tb_smaller(slots.trials, left - slots.trials);
     /* On a CPU, one program may have all the trials. More are for those that need another build. */
     slots.members = options->jobs || slots.gpus.count ? (int)tb_ceil_div(slots.trials, slots.programs)
                                                       : slots.trials + slots.spares;
