@@ -55,7 +55,10 @@ static void merge_into(TbStep *loop, const TbStep *step) {
         expr->twin = expr->buffer ? written_for(loop, expr) : NULL;
         if (!expr->twin) expr->twin = *equal_of(&known, expr);
         if (expr->twin) continue;
-        for (int i = 0; i < TB_COUNT(expr->args) && expr->args[i]; i++) expr->args[i] = expr->args[i]->twin;
+        for (int i = 0; i < TB_COUNT(expr->args) && expr->args[i]; i++) {
+            expr->args[i] = expr->args[i]->twin;
+            expr->varies |= expr->args[i]->varies; /* as a twin does that reads a broadcast value from a buffer */
+        }
         TB_PUSH(loop->exprs, expr->twin = expr);
     }
     TB_EACH(output, step->outputs)

@@ -17,7 +17,6 @@
 
 enum { ITERATIONS = 2, FIRST_SEED = 11, SHOWN_BYTES = 600 };
 static const char SPEC[] = "tests/compiler/random_program.lua";
-static const char BYTES[] = "tests/compiler/bytes.lua";
 static const double RELATIVE = 1e-4, ABSOLUTE = 3e-6;
 
 /* The oracle rounds to bf16 too, but now and then an operand falls the other way, which moves it by up to 2^-7. */
@@ -29,9 +28,9 @@ typedef struct {
     bool bf16;
 } Way;
 
-static const Way FUSED = {TB_ON_CPU, TB_OPTIMISED_C, "", false};
-static const Way FUSED_QUICKLY = {TB_ON_CPU, "", "", false};
-static const Way UNFUSED = {TB_ON_CPU, "", "--no-fuse", false};
+static const Way FUSED = {TB_ON_CPU, TB_OPTIMISED_C, "--precision fp32", false};
+static const Way FUSED_QUICKLY = {TB_ON_CPU, "", "--precision fp32", false};
+static const Way UNFUSED = {TB_ON_CPU, "", "--precision fp32 --no-fuse", false};
 static const Way CPU_BF16 = {TB_ON_CPU, "", "--precision bf16", true};
 static const Way CUDA = {TB_ON_CUDA, "", "--precision fp32", false};
 static const Way CUDA_BF16 = {TB_ON_CUDA, "", "--precision bf16", true};
@@ -51,7 +50,7 @@ static const Programs SCANS = {18, 19, "scans=true"};
 static const Programs LONG_SCANS = {18, 19, "scans=true horizon=144"};
 
 /* A CPU has their wide values row-major. */
-static const Programs STRIPS = {16, 16, "strips=true"};
+static const Programs STRIPS = {2, 2, "strips=true"}, SCANNED_STRIPS = {5, 5, "strips=true scans=true horizon=57"};
 
 static const Programs SCHEMES = {1, 1, "schemes=true"};
 static const Programs LAYERS = {8, 8, "layers=true"}, SCANNED_LAYERS = {4, 4, "layers=true scans=true"};
@@ -201,6 +200,13 @@ static Way by_time(Way way) {
     return way;
 }
 
+static const char SHORT_CHUNKS[] = "axis=time lanes=32 weights=streamed";
+
+static Way in_short_chunks(Way way) {
+    way.flags = tb_format("%s %s", way.flags, tb_test_prefer(SHORT_CHUNKS));
+    return way;
+}
+
 static void assert_spec_agrees(TbTestDevice device, const char *spec, const char *overrides, const char *flags) {
     TbOracle *oracle = tb_oracle_open(spec, overrides, 1);
     for (int iteration = 0; iteration < ITERATIONS; iteration++) tb_oracle_run(oracle, TB_ENTRY_TRAIN);
@@ -209,11 +215,11 @@ static void assert_spec_agrees(TbTestDevice device, const char *spec, const char
     assert_string_equal(tb_oracle_differences(oracle, run.folder, RELATIVE, ABSOLUTE), "");
 }
 
-/* The two specs have what few random programs do: scans both ways, and shallow products of both kinds of weights. */
 static void row_major_on_the_cpu(void **state) {
     (void)state;
     assert_agreement(STRIPS, by_rows(FUSED_QUICKLY));
     assert_agreement(STRIPS, CPU_BF16);
+    assert_agreement(SCANNED_STRIPS, in_short_chunks(FUSED_QUICKLY));
     assert_spec_agrees(TB_ON_CPU, "specs/yardstick.lua", "envs=4 horizon=42 hidden=32 minibatch=84",
                        tb_test_prefer("axis=time lanes=16 weights=streamed"));
     assert_spec_agrees(TB_ON_CPU, "tests/bench/lstm.lua", "envs=20 horizon=6 hidden=32 minibatch=120",
@@ -223,8 +229,13 @@ static void row_major_on_the_cpu(void **state) {
 /* They stay bytes in the arena, however few they are and whatever reads them. */
 static void with_observations_in_bytes(void **state) {
     (void)state;
-    assert_spec_agrees(TB_ON_CPU, BYTES, "size=4", "");
-    assert_spec_agrees(TB_ON_CPU, BYTES, "size=16", "");
+    assert_spec_agrees(TB_ON_CPU, "tests/compiler/inputs/bytes.lua", "size=4", "");
+    assert_spec_agrees(TB_ON_CPU, "tests/compiler/inputs/bytes.lua", "size=16", "");
+}
+
+static void with_a_broadcast_in_merged_loops(void **state) {
+    (void)state;
+    assert_spec_agrees(TB_ON_CPU, "tests/compiler/inputs/spread.lua", "", tb_test_prefer(BY_TIME));
 }
 
 static void with_windows_and_lookups(void **state) {
@@ -261,7 +272,7 @@ static const char MANY_ROWS[] = "lanes=48";
 static void with_many_rows_in_a_tile(void **state) {
     (void)state;
     Way way = FUSED_QUICKLY;
-    way.flags = tb_test_prefer(MANY_ROWS);
+    way.flags = tb_format("%s %s", way.flags, tb_test_prefer(MANY_ROWS));
     assert_agreement(SINGLE_STEPS, way);
 }
 
@@ -341,6 +352,7 @@ static void many_more(void **state) {
     assert_agreement(PICKS, FUSED_QUICKLY);
     assert_agreement((Programs){1, 24, STRIPS.overrides}, FUSED_QUICKLY);
     assert_agreement((Programs){1, 24, "strips=true scans=true"}, by_time(FUSED_QUICKLY));
+    assert_agreement((Programs){1, 24, SCANNED_STRIPS.overrides}, in_short_chunks(FUSED_QUICKLY));
     assert_agreement((Programs){1, 40, "critic=true"}, acting_alone(FUSED_QUICKLY, ""));
     assert_agreement((Programs){1, 8, "critic=true histories=true"}, acting_alone(FUSED_QUICKLY, ""));
     assert_agreement((Programs){1, 4, "critic=true agents=3 length=3"}, acting_alone(FUSED_QUICKLY, ""));
@@ -371,7 +383,7 @@ typedef struct {
     int several_tiles, ragged_tile, workspace, pieces, time_split, both_directions, nested_loops, two_rollouts;
     int coupled_scans, chunks, put_off, many_rows;
     int windows[2], scatter_adds[2]; /* with rows in the lanes, and along time */
-    int row_major_sums;
+    int row_major_sums, merged_scans, shallow_products;
 } Stress;
 
 static void count_stress(Stress *stress, const TbMachinePlan *plan) {
@@ -383,6 +395,8 @@ static void count_stress(Stress *stress, const TbMachinePlan *plan) {
             TB_EACH(step, section->steps) {
                 stress->windows[kernel->along_time] += step->kind == TB_STEP_WEIGHT_GRAD && step->node->windows;
                 stress->row_major_sums += step->kind == TB_STEP_WEIGHT_GRAD && tb_is_row_major(step->in[1]);
+                stress->merged_scans += step->carries.count && TB_ANY(output, step->outputs, output.expr->args[0]);
+                stress->shallow_products += TB_ANY(expr, step->exprs, expr->buffer && expr->buffer->in_strips);
                 stress->scatter_adds[kernel->along_time] += step->kind == TB_STEP_SCATTER_ADD;
             }
             stress->chunks += kernel->along_time && section->direction && section->length < kernel->span;
@@ -428,6 +442,9 @@ static void the_ordinary_programs_reach_the_hard_cases(void **state) {
     assert_true(stress[0].many_rows);
     survey(stress, STRIPS, BY_ROWS);
     assert_true(stress[0].row_major_sums);
+    Stress scanned[2] = {0};
+    survey(scanned, SCANNED_STRIPS, SHORT_CHUNKS);
+    assert_true(scanned[0].merged_scans && scanned[0].shallow_products);
     for (const Stress *seen = stress; seen < stress + 2; seen++) {
         assert_true(seen->several_tiles && seen->ragged_tile && seen->workspace && seen->pieces);
         assert_true(seen->time_split && seen->both_directions && seen->nested_loops && seen->two_rollouts);
@@ -439,9 +456,16 @@ static void the_ordinary_programs_reach_the_hard_cases(void **state) {
 
 static void the_chosen_programs_quickly(void **state) { assert_agreement(*(Programs *)*state, FUSED_QUICKLY); }
 
+static void the_chosen_programs_by_rows(void **state) { assert_agreement(*(Programs *)*state, by_rows(FUSED_QUICKLY)); }
+
+static void the_chosen_programs_in_short_chunks(void **state) {
+    assert_agreement(*(Programs *)*state, in_short_chunks(FUSED_QUICKLY));
+}
+
+static void the_chosen_programs_in_bf16(void **state) { assert_agreement(*(Programs *)*state, CPU_BF16); }
+
 static void the_chosen_programs(void **state) {
     assert_agreement(*(Programs *)*state, UNFUSED);
-    assert_agreement(*(Programs *)*state, CPU_BF16);
     assert_agreement(*(Programs *)*state, CUDA);
     assert_agreement(*(Programs *)*state, CUDA_BF16);
 }
@@ -460,6 +484,9 @@ int main(int count, char **arguments) {
         Programs chosen = {(int)strtol(arguments[1], NULL, 10), (int)strtol(arguments[2], NULL, 10),
                            count > 3 ? arguments[3] : ""};
         const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(the_chosen_programs_quickly, &chosen),
+                                           cmocka_unit_test_prestate(the_chosen_programs_by_rows, &chosen),
+                                           cmocka_unit_test_prestate(the_chosen_programs_in_short_chunks, &chosen),
+                                           cmocka_unit_test_prestate(the_chosen_programs_in_bf16, &chosen),
                                            cmocka_unit_test_prestate(the_chosen_programs, &chosen),
                                            cmocka_unit_test_prestate(the_chosen_programs_in_registers, &chosen),
                                            cmocka_unit_test_prestate(the_chosen_programs_among_ranks, &chosen)};
@@ -474,6 +501,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(in_bf16_on_the_cpu),
         cmocka_unit_test(row_major_on_the_cpu),
         cmocka_unit_test(with_observations_in_bytes),
+        cmocka_unit_test(with_a_broadcast_in_merged_loops),
         cmocka_unit_test(fused_on_cuda),
         cmocka_unit_test(fused_on_tensor_cores),
         TB_TEST_ON_BOTH(along_time),

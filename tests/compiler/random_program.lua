@@ -59,7 +59,7 @@ if hp.scans then
   }
 end
 -- With `strips`, values are vectors whose widths are mostly multiples of 16, so that a CPU lays them out by rows.
-if hp.strips then kind.widths, kind.most = { 2, 16, 16, 16, 32, 32, 48, 80 }, 100 end
+if hp.strips then kind.widths, kind.most = { 2, 16, 16, 16, 16, 16, 32, 32, 32, 48, 80 }, 100 end
 local length = hp.length > 0 and hp.length or kind.length
 
 ---------------------------------------------------------------------------------------------------------------- Shapes
@@ -94,7 +94,7 @@ end
 
 local function any_shape(d)
   local shape = {}
-  for axis = 1, d:pick(hp.strips and { 1, 1, 1, 1, 2 } or { 1, 1, 2, 2, 3 }) do
+  for axis = 1, d:pick(hp.strips and { 1, 1, 1, 1, 1, 1, 1, 2 } or { 1, 1, 2, 2, 3 }) do
     shape[axis] = d:pick(kind.widths)
     if size(shape) > kind.most then shape[axis] = 1 end
   end
@@ -105,7 +105,9 @@ end
 local function fit(d, x, shape)
   x = flat(x)
   local have, want = size(x.shape), size(shape)
-  if have > want then
+  if hp.strips and (have < want or have > want and want % 16 > 0) and have * want < 50000 and not d:one_in(12) then
+    x = d:keep(Linear, want)(x) -- a repeat or a ragged cut would keep it lane-major
+  elseif have > want then
     x = x:slice(d:roll(have - want + 1), want)
   elseif have < want and have * want < 50000 and d:one_in(2) then
     x = d:keep(Linear, want)(x)
@@ -115,6 +117,16 @@ local function fit(d, x, shape)
   end
   return reshape(x, shape)
 end
+
+-- Over a row's features. With `strips` it is a product, since a reduction keeps all that it reads lane-major.
+local function average(x)
+  if not hp.strips then return mean(flat(x), -1) end
+  local count = size(x.shape)
+  return reshape(x, 1, count):matmul(reshape((2 + cos(arange(count))) / (2 * count), count, 1)):reshape({})
+end
+
+-- To be broadcast, whose gradient would be a reduction too.
+local function summary(x) return hp.strips and detach(average(x)) or average(x) end
 
 ------------------------------------------------------------------------------------------------------------ Operations
 
@@ -137,7 +149,7 @@ end
 -- Another value, which broadcasts against `x`.
 local function partner(d, x, scope)
   local shape = x.shape
-  if d:one_in(3) then
+  if d:one_in(hp.strips and 12 or 3) then
     for axis = 1, #shape do shape[axis] = d:one_in(2) and 1 or shape[axis] end
     if d:one_in(2) then table.remove(shape, #shape > 0 and 1 or nil) end
   end
@@ -280,6 +292,39 @@ local PLAIN = {
   unary, unary, binary, binary, binary, linear, linear, product, regroup, swap_axes, cut, views, gate, join,
   outer_product, reduction, reduction,
 }
+
+-- Few features between two layers make a shallow product, both forwards and backwards.
+local function bottleneck(d, x)
+  local few = tanh(d:keep(Linear, d:pick{ 1, 2, 3, 8 })(flat(x)))
+  return d:keep(Linear, d:pick{ 16, 32, 48 }, { bias = d:one_in(2) })(few)
+end
+
+local function cut_strips(d, x) return fit(d, x, { 16 * d:roll((size(x.shape) + 15) // 16) }) end
+
+local function join_strips(d, x, scope)
+  local parts = { flat(x) }
+  table.insert(parts, d:roll(2), fit(d, other(d, scope), { 16 * d:roll(2) }))
+  return concat(parts)
+end
+
+local function gate_strips(d, x)
+  local left, right = d:keep(Linear, 32 * d:roll(2))(flat(x)):chunk(2)
+  return left * sigmoid(right)
+end
+
+-- Strips change places, or each is a token that one layer takes.
+local function tokens(d, x)
+  x = fit(d, x, { 2, d:roll(3), 16 })
+  return flat(d:one_in(2) and x:transpose(1, 2) or tanh(d:keep(Linear, d:pick{ 3, 16, 16 })(x)))
+end
+
+if hp.strips then
+  local others = PLAIN
+  PLAIN = {
+    unary, unary, binary, binary, binary, linear, linear, bottleneck, bottleneck, cut_strips, cut_strips, join_strips,
+    gate_strips, tokens, function(d, x, scope) return d:pick(others)(d, x, scope) end,
+  }
+end
 for _ = 1, hp.layers and 5 or 0 do table.insert(PLAIN, convolution) end
 
 local function plain_and(...)
@@ -298,7 +343,7 @@ local function scanned_cell(seed)
     local d = dice(seed)
     local target, rate = fit(d, x, a.shape), sigmoid(fit(d, linear(d, x), a.shape))
     local first = lerp(a, tanh(target + 0.5 * (c or b or d:param(a.shape))), rate)
-    local second = b and tanh(d:one_in(2) and b * hp.scale + first or b * rate + mean(flat(x), -1))
+    local second = b and tanh(d:one_in(2) and b * hp.scale + first or b * rate + summary(x))
     return d:pick{ first, second or a, a * first }, table.unpack{ first, second, c and d:pick{ a, first, target } }
   end
 end
@@ -315,7 +360,7 @@ local function Memory(seed, input)
       local carried = d:one_in(2) and linear(d, d:pick(old)) or d:recent(scope.pool)
       if d:one_in(4) then -- a state that is only copied
         new[i] = fit(d, d:pick{ x, x, old[i % #old + 1], new[i - 1] or x, d:param(state.shape), exp(-1) }, state.shape)
-        with_rows = mean(flat(x), -1)
+        with_rows = summary(x)
       else
         new[i] = tanh(fit(d, carried, state.shape) + fit(d, x, state.shape) + 0.5 * state)
       end
@@ -431,12 +476,15 @@ local function record(x)
   results[recorded]:set(x)
 end
 
+local function overall(x) return mean(hp.strips and average(x) or x) end
+
 -- One number that changes if any element of `x` is wrong or out of place.
-local function digest(x, scope) return mean(flat(x) * sin(1.7 * arange(size(x.shape)) + 1 + 5 * scope.tag)) end
+local function digest(x, scope) return overall(flat(x) * sin(1.7 * arange(size(x.shape)) + 1 + 5 * scope.tag)) end
 
 local function loss_of(d, scope)
   local last = scope.pool[#scope.pool]
-  return digest(last * d:param(last.shape), scope) + digest(d:pick(scope.pool), scope) + mean(d:pick(scope.pool) ^ 2)
+  return digest(last * d:param(last.shape), scope) + digest(d:pick(scope.pool), scope)
+    + overall(d:pick(scope.pool) ^ 2)
 end
 
 local function keep_gradients(d, scope)

@@ -1,7 +1,7 @@
 -- Learns from observations of `size` bytes, which meet nothing that needs a tile to be lane-major.
 hp = Hyper{ size = 16 }
 steps = 1e6
-env = Env("../oracle/drift.h", { bytes = hp.size })
+env = Env("../../oracle/drift.h", { bytes = hp.size })
 body, actor, critic = Linear(16), Actor(env), Linear(1)
 
 function policy(obs)
