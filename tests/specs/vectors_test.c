@@ -165,6 +165,7 @@ static void neon_gives_the_same_weights(void **state) {
     expect_same_on_neon(ODD, "");
     expect_same_on_neon("specs/breakout.lua", "envs=32 horizon=16 hidden=16 layers=1 minibatch=256 minibatches=2");
     expect_same_on_neon("specs/cartpole.lua", "envs=16 horizon=32 hidden=18 minibatch=256"); /* along time */
+    expect_same_on_neon("specs/yardstick.lua", "envs=4 horizon=42 hidden=32 minibatch=84");  /* row-major scans */
 }
 
 int main(void) {

@@ -5,9 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <tabula/env_call.h>
 #include <tabula/program.h>
 
 extern const TbProgram tb_program;
+_Thread_local TbEnvCall tb_env_call;
 
 static void run(const TbPlan *plan, char *arena, const TbLaunch *launches, int count, TbLoops loops, int depth) {
     for (const TbLaunch *launch = launches; launch < launches + count; launch++) {
