@@ -6,33 +6,25 @@
 #include <tabula/tile_env.h>
 
 /*
- * Spec lines: 17-18
+ * Spec lines: 17
  * Cut: it begins the entry
- * Tasks: 5
- * Cost: 0 FLOP, 98 kB, an estimated 3.66 us
+ * Tasks: 3
+ * Cost: 0 FLOP, 92.9 kB, an estimated 3.66 us
  */
 TB_KERNEL(tb_train_1_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         float *const encoder_weight_packed_0 = (float *)(arena + 1086208); /* [48][128] */
-        tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
+        tb_pack_strips(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1110784); /* [112][32] */
-        tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
+        tb_pack_strips(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1125120); /* [112][32] */
-        tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
-    } else if (task < 4) {
-        float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 1139456); /* [19][32] */
-        tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
-    } else if (task < 5) {
-        float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 1141888); /* [17][32] */
-        tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
+        tb_pack_strips(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     }
     TB_KERNEL_END();
 }
@@ -43,13 +35,13 @@ TB_KERNEL(tb_train_1_tensors, 1) {
  * Tasks: 64, divided among up to 64 ranks
  * Schedule: values=tiles axis=rows lanes=16 weights=streamed span=32 threads=1 tasks=64
  * Tiles: 64, each 16 rows by 32 steps of a rollout of 1024 by 32
- * A task's memory: 29.7 kB shared, 18.4 kB of workspace
- * Cost: 826 MFLOP, 17.6 MB, an estimated 2.27e+03 us
+ * A task's memory: 43.1 kB shared, 30.7 kB of workspace
+ * Cost: 826 MFLOP, 16.5 MB, an estimated 2.29e+03 us
  */
 TB_KERNEL(tb_train_2_rollout, 1) {
     TB_KERNEL_BEGIN(1);
     enum { LANES = 16 };
-    TB_TASK_MEMORY(29696, 0, 18432);
+    TB_TASK_MEMORY(43072, 0, 30720);
     float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
     float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
@@ -62,68 +54,67 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
     char *const env_state_0 = (char *)(arena + 15616); /* variable [1024][56] */
-    float *const first_0 = (float *)(arena + 1144064); /* [1024][32] */
     float *const encoder_weight_packed_0 = (float *)(arena + 1086208); /* [48][128] */
-    float *const obs_0 = (float *)(arena + 1275136); /* [1024][32][118] */
+    float *const obs_0 = (float *)(arena + 1139456); /* [1024][32][118] */
     float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1110784); /* [112][32] */
     float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1125120); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 1139456); /* [19][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 1141888); /* [17][32] */
-    float *const critic_0 = (float *)(arena + 16741632); /* [1024][32][1] */
-    float *const action_0 = (float *)(arena + 16872704); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 17003776); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 17134848); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 17265920); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 17396992); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17528064); /* [1024][32] */
-    float *const memory_1_state_1_1 = (float *)(arena + 17659136); /* [1024][32] */
-    float *const memory_2_state_1_1 = (float *)(arena + 17790208); /* [1024][32] */
-    float *const all_length_parts_0 = (float *)(arena + 17921280); /* [64][16] */
-    float *const all_waited_parts_0 = (float *)(arena + 17925376); /* [64][16] */
-    float *const sum_parts_0 = (float *)(arena + 17929472); /* [64][16] */
-    float *const all_length_parts_1 = (float *)(arena + 17933568); /* [64][16] */
-    float *const all_total_parts_0 = (float *)(arena + 17937664); /* [64][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 17941760); /* [64][16] */
-    float *const sum_parts_1 = (float *)(arena + 17945856); /* [64][16] */
-    float *const all_value_parts_0 = (float *)(arena + 17949952); /* [64][16] */
-    float *const all_length_0 = (float *)(shared + 28224); /* [1][LANES] */
-    float *const all_waited_0 = (float *)(shared + 28288); /* [1][LANES] */
-    float *const sum_0 = (float *)(shared + 28352); /* [1][LANES] */
-    float *const all_length_1 = (float *)(shared + 28416); /* [1][LANES] */
-    float *const all_total_0 = (float *)(shared + 28480); /* [1][LANES] */
-    float *const all_ended_0 = (float *)(shared + 28544); /* [1][LANES] */
-    float *const sum_1 = (float *)(shared + 28608); /* [1][LANES] */
-    float *const all_value_0 = (float *)(shared + 28672); /* [1][LANES] */
+    float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
+    float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
+    float *const first_0 = (float *)(arena + 16605952); /* [1024][32] */
+    float *const memory_1_state_1_1 = (float *)(arena + 16737024); /* [1024][32] */
+    float *const memory_2_state_1_1 = (float *)(arena + 16868096); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 16999168); /* [1024][32][1] */
+    float *const action_0 = (float *)(arena + 17130240); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 17261312); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 17392384); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 17523456); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17654528); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17785600); /* [1024][32] */
+    float *const all_length_parts_0 = (float *)(arena + 17916672); /* [64][16] */
+    float *const all_waited_parts_0 = (float *)(arena + 17920768); /* [64][16] */
+    float *const sum_parts_0 = (float *)(arena + 17924864); /* [64][16] */
+    float *const all_length_parts_1 = (float *)(arena + 17928960); /* [64][16] */
+    float *const all_total_parts_0 = (float *)(arena + 17933056); /* [64][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 17937152); /* [64][16] */
+    float *const sum_parts_1 = (float *)(arena + 17941248); /* [64][16] */
+    float *const all_value_parts_0 = (float *)(arena + 17945344); /* [64][16] */
+    float *const all_length_0 = (float *)(shared + 41664); /* [1][LANES] */
+    float *const all_waited_0 = (float *)(shared + 41728); /* [1][LANES] */
+    float *const sum_0 = (float *)(shared + 41792); /* [1][LANES] */
+    float *const all_length_1 = (float *)(shared + 41856); /* [1][LANES] */
+    float *const all_total_0 = (float *)(shared + 41920); /* [1][LANES] */
+    float *const all_ended_0 = (float *)(shared + 41984); /* [1][LANES] */
+    float *const sum_1 = (float *)(shared + 42048); /* [1][LANES] */
+    float *const all_value_0 = (float *)(shared + 42112); /* [1][LANES] */
     float *const rollout_running_1 = (float *)(shared + 0); /* [1][LANES] */
-    float *const memory_1_state_1_2 = (float *)(shared + 7552); /* [32][LANES] */
-    float *const memory_2_state_1_2 = (float *)(shared + 9600); /* [32][LANES] */
+    float *const memory_1_state_1_2 = (float *)(shared + 7552); /* [32][LANES], row-major in [16][48] */
+    float *const memory_2_state_1_2 = (float *)(shared + 10944); /* [32][LANES], row-major in [16][48] */
     float *const rollout_episode_length_1 = (float *)(shared + 64); /* [1][LANES] */
     float *const rollout_episode_low_length_1 = (float *)(shared + 128); /* [1][LANES] */
     float *const rollout_latest_length_1 = (float *)(shared + 192); /* [1][LANES] */
     float *const rollout_episode_return_1 = (float *)(shared + 256); /* [1][LANES] */
     float *const rollout_episode_low_return_1 = (float *)(shared + 320); /* [1][LANES] */
     float *const rollout_latest_return_1 = (float *)(shared + 384); /* [1][LANES] */
-    float *const running_carry_0 = (float *)(shared + 28736); /* [1][LANES] */
-    float *const running_carry_1 = (float *)(shared + 28800); /* [1][LANES] */
-    float *const where_carry_0 = (float *)(shared + 28864); /* [1][LANES] */
-    float *const latest_carry_0 = (float *)(shared + 28928); /* [1][LANES] */
-    float *const running_carry_2 = (float *)(shared + 28992); /* [1][LANES] */
-    float *const where_carry_1 = (float *)(shared + 29056); /* [1][LANES] */
-    float *const latest_carry_1 = (float *)(shared + 29120); /* [1][LANES] */
-    float *const state_carry_0 = (float *)(shared + 11648); /* [32][LANES] */
-    float *const state_carry_1 = (float *)(shared + 13696); /* [32][LANES] */
-    float *const first_1 = (float *)(shared + 29184); /* [1][LANES] */
-    float *const random_0 = (float *)(shared + 28032); /* [3][LANES] */
+    float *const running_carry_0 = (float *)(shared + 42176); /* [1][LANES] */
+    float *const running_carry_1 = (float *)(shared + 42240); /* [1][LANES] */
+    float *const where_carry_0 = (float *)(shared + 42304); /* [1][LANES] */
+    float *const latest_carry_0 = (float *)(shared + 42368); /* [1][LANES] */
+    float *const running_carry_2 = (float *)(shared + 42432); /* [1][LANES] */
+    float *const where_carry_1 = (float *)(shared + 42496); /* [1][LANES] */
+    float *const latest_carry_1 = (float *)(shared + 42560); /* [1][LANES] */
+    float *const state_carry_0 = (float *)(shared + 14336); /* [32][LANES], row-major in [16][48] */
+    float *const state_carry_1 = (float *)(shared + 17728); /* [32][LANES], row-major in [16][48] */
+    float *const random_0 = (float *)(shared + 41472); /* [3][LANES] */
     float *const obs_1 = (float *)(shared + 0); /* [118][LANES] */
-    float *const encoder_0 = (float *)(shared + 15744); /* [32][LANES] */
-    float *const memory_1_gates_0 = (float *)(shared + 0); /* [96][LANES] */
-    float *const last_state_0 = (float *)(shared + 17792); /* [32][LANES] */
-    float *const output_0 = (float *)(shared + 19840); /* [32][LANES] */
-    float *const state_0 = (float *)(shared + 21888); /* [32][LANES] */
-    float *const memory_2_gates_0 = (float *)(shared + 0); /* [96][LANES] */
-    float *const last_state_1 = (float *)(shared + 23936); /* [32][LANES] */
-    float *const output_1 = (float *)(shared + 15744); /* [32][LANES] */
-    float *const state_1 = (float *)(shared + 25984); /* [32][LANES] */
+    float *const encoder_0 = (float *)(shared + 21120); /* [32][LANES], row-major in [16][48] */
+    float *const memory_1_gates_0 = (float *)(shared + 0); /* [96][LANES], row-major in [16][112] */
+    float *const last_state_0 = (float *)(shared + 24512); /* [32][LANES], row-major in [16][48] */
+    float *const output_0 = (float *)(shared + 27904); /* [32][LANES], row-major in [16][48] */
+    float *const state_0 = (float *)(shared + 31296); /* [32][LANES], row-major in [16][48] */
+    float *const memory_2_gates_0 = (float *)(shared + 0); /* [96][LANES], row-major in [16][112] */
+    float *const last_state_1 = (float *)(shared + 34688); /* [32][LANES], row-major in [16][48] */
+    float *const output_1 = (float *)(shared + 21120); /* [32][LANES], row-major in [16][48] */
+    float *const state_1 = (float *)(shared + 38080); /* [32][LANES], row-major in [16][48] */
     float *const actor_0 = (float *)(shared + 0); /* [3][LANES] */
     float *const largest_0 = (float *)(shared + 384); /* [1][LANES] */
     float *const sum_2 = (float *)(shared + 448); /* [1][LANES] */
@@ -133,34 +124,35 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     float *const sub_0 = (float *)(shared + 0); /* [3][LANES] */
     float *const log_probs_0 = (float *)(shared + 384); /* [3][LANES] */
     float *const largest_2 = (float *)(shared + 192); /* [1][LANES] */
-    float *const action_1 = (float *)(shared + 0); /* [1][LANES] */
-    float *const log_prob_1 = (float *)(shared + 64); /* [1][LANES] */
-    float *const running_0 = (float *)(shared + 29248); /* [1][LANES] */
-    float *const last_where_0 = (float *)(shared + 29312); /* [1][LANES] */
-    float *const length_0 = (float *)(shared + 29376); /* [1][LANES] */
-    float *const last_running_0 = (float *)(shared + 29440); /* [1][LANES] */
-    float *const last_where_1 = (float *)(shared + 29504); /* [1][LANES] */
-    float *const total_0 = (float *)(shared + 29568); /* [1][LANES] */
-    float *const used_0 = (float *)(shared + 15744); /* [1][LANES] */
-    float *const truncated_1 = (float *)(shared + 15808); /* [1][LANES] */
-    float *const field_1 = (float *)(shared + 15872); /* [1][LANES] */
+    float *const running_0 = (float *)(shared + 42624); /* [1][LANES] */
+    float *const last_where_0 = (float *)(shared + 42688); /* [1][LANES] */
+    float *const length_0 = (float *)(shared + 42752); /* [1][LANES] */
+    float *const last_running_0 = (float *)(shared + 42816); /* [1][LANES] */
+    float *const last_where_1 = (float *)(shared + 42880); /* [1][LANES] */
+    float *const total_0 = (float *)(shared + 42944); /* [1][LANES] */
+    float *const used_0 = (float *)(shared + 21120); /* [1][LANES] */
     float *const raw_0 = (float *)(shared + 0); /* [118][LANES] */
-    float *const encoder_1 = (float *)(shared + 15744); /* [32][LANES] */
-    float *const memory_1_gates_1 = (float *)(shared + 0); /* [96][LANES] */
-    float *const output_2 = (float *)(shared + 19840); /* [32][LANES] */
-    float *const memory_2_gates_1 = (float *)(shared + 0); /* [96][LANES] */
-    float *const output_3 = (float *)(shared + 15744); /* [32][LANES] */
+    float *const encoder_1 = (float *)(shared + 21120); /* [32][LANES], row-major in [16][48] */
+    float *const memory_1_gates_1 = (float *)(shared + 0); /* [96][LANES], row-major in [16][112] */
+    float *const output_2 = (float *)(shared + 27904); /* [32][LANES], row-major in [16][48] */
+    float *const memory_2_gates_1 = (float *)(shared + 0); /* [96][LANES], row-major in [16][112] */
+    float *const output_3 = (float *)(shared + 21120); /* [32][LANES], row-major in [16][48] */
     float *const critic_1 = (float *)(shared + 0); /* [1][LANES] */
     float *const ended_0 = (float *)(shared + 0); /* [1][LANES] */
-    float *const last_running_1 = (float *)(shared + 29632); /* [1][LANES] */
+    float *const last_running_1 = (float *)(shared + 43008); /* [1][LANES] */
     float *const critic_carry_0 = (float *)(shared + 0); /* [1][LANES] */
-    float *const next_value_1 = (float *)(shared + 64); /* [1][LANES] */
     float *const value_0 = (float *)(workspace + 8192); /* [32][1][LANES] */
-    float *const critic_2 = (float *)(workspace + 10240); /* [32][1][LANES] */
+    float *const first_1 = (float *)(workspace + 10240); /* [32][1][LANES] */
+    float *const critic_2 = (float *)(workspace + 12288); /* [32][1][LANES] */
+    float *const action_1 = (float *)(workspace + 14336); /* [32][1][LANES] */
     float *const all_0 = (float *)(workspace + 0); /* [32][4][LANES] */
-    float *const cut_off_0 = (float *)(workspace + 12288); /* [32][1][LANES] */
-    float *const terminated_1 = (float *)(workspace + 14336); /* [32][1][LANES] */
-    float *const ended_1 = (float *)(workspace + 16384); /* [32][1][LANES] */
+    float *const log_prob_1 = (float *)(workspace + 16384); /* [32][1][LANES] */
+    float *const cut_off_0 = (float *)(workspace + 18432); /* [32][1][LANES] */
+    float *const ended_1 = (float *)(workspace + 20480); /* [32][1][LANES] */
+    float *const terminated_1 = (float *)(workspace + 22528); /* [32][1][LANES] */
+    float *const truncated_1 = (float *)(workspace + 24576); /* [32][1][LANES] */
+    float *const field_1 = (float *)(workspace + 26624); /* [32][1][LANES] */
+    float *const next_value_1 = (float *)(workspace + 28672); /* [32][1][LANES] */
 
     TB_ROLLED
     for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
@@ -179,8 +171,8 @@ TB_KERNEL(tb_train_2_rollout, 1) {
         }
         tb_barrier();
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
-        tb_read(tile, memory_1_state_1_2, memory_1_state_1_0, TB_NONE, 32, 32, 0, 1);
-        tb_read(tile, memory_2_state_1_2, memory_2_state_1_0, TB_NONE, 32, 32, 0, 1);
+        tb_read_rows(tile, memory_1_state_1_2, tile.valid, memory_1_state_1_0, TB_NONE, 32, 32, 0, 1);
+        tb_read_rows(tile, memory_2_state_1_2, tile.valid, memory_2_state_1_0, TB_NONE, 32, 32, 0, 1);
         tb_read(tile, rollout_episode_length_1, rollout_episode_length_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, rollout_episode_low_length_1, rollout_episode_low_length_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, rollout_latest_length_1, rollout_latest_length_0, TB_NONE, 1, 1, 0, 1);
@@ -204,25 +196,32 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             TB_CELL(where_carry_1, 0) = rollout_episode_low_return_2;
             TB_CELL(latest_carry_1, 0) = rollout_latest_return_2;
         }
-        TB_CELLS(f, 32) {
-            const TbVec memory_1_state_1_3 = TB_CELL(memory_1_state_1_2, f);
-            const TbVec memory_2_state_1_3 = TB_CELL(memory_2_state_1_2, f);
-            TB_CELL(state_carry_0, f) = memory_1_state_1_3;
-            TB_CELL(state_carry_1, f) = memory_2_state_1_3;
+        TB_ROWS(tile.valid, 1) {
+            TB_RUNS(f, 0, 32) {
+                const TbVec memory_1_state_1_3 = TB_RUN(memory_1_state_1_2, r * 48 + f);
+                const TbVec memory_2_state_1_3 = TB_RUN(memory_2_state_1_2, r * 48 + f);
+                TB_RUN(state_carry_0, r * 48 + f) = memory_1_state_1_3;
+                TB_RUN(state_carry_1, r * 48 + f) = memory_2_state_1_3;
+            }
         }
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
             float *const value_0_t = value_0 + (size_t)(t - start) * 1 * LANES;
+            float *const first_1_t = first_1 + (size_t)(t - start) * 1 * LANES;
             float *const critic_2_t = critic_2 + (size_t)(t - start) * 1 * LANES;
+            float *const action_1_t = action_1 + (size_t)(t - start) * 1 * LANES;
             float *const all_0_t = all_0 + (size_t)(t - start) * 4 * LANES;
+            float *const log_prob_1_t = log_prob_1 + (size_t)(t - start) * 1 * LANES;
             float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
-            float *const terminated_1_t = terminated_1 + (size_t)(t - start) * 1 * LANES;
             float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
+            float *const terminated_1_t = terminated_1 + (size_t)(t - start) * 1 * LANES;
+            float *const truncated_1_t = truncated_1 + (size_t)(t - start) * 1 * LANES;
+            float *const field_1_t = field_1 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
                 const TbVec first_2 = 1.0f - TB_CELL(running_carry_0, 0);
                 TB_CELL(value_0_t, 0) = tb_splat(0.0f);
-                TB_CELL(first_1, 0) = first_2;
+                TB_CELL(first_1_t, 0) = first_2;
             }
             TB_CELLS(f, 3) {
                 const TbVec row_0 = tb_count_from(tile.first + r);
@@ -231,47 +230,52 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             }
             tb_barrier();
             tb_observe(tile, obs_1, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 1086144), run_iteration_0[0] * 32 + t);
-            tb_write(tile, first_0, first_1, 1, 1, t, 32);
             tb_barrier();
-            tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
+            tb_matmul_to_rows(tile.valid, encoder_0, tb_lane_major(tile, obs_1, 118), encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
             tb_write(tile, obs_0, obs_1, 118, 118, t, 32);
             tb_barrier();
-            tb_matmul(tile, memory_1_gates_0, encoder_0, memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
+            tb_matmul_to_rows(tile.valid, memory_1_gates_0, tb_row_major(tile, encoder_0, 32), memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
-                const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec memory_0 = tb_where(TB_CELL(first_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
-                const TbVec gap_0 = candidate_0 - memory_0;
-                const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)), gap_0, memory_0);
-                const TbVec encoder_2 = TB_CELL(encoder_0, f);
-                const TbVec gap_1 = state_2 - encoder_2;
-                const TbVec output_4 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)), gap_1, encoder_2);
-                TB_CELL(last_state_0, f) = state_2;
-                TB_CELL(output_0, f) = output_4;
-                TB_CELL(state_0, f) = state_2;
-                TB_CELL(state_carry_0, f) = state_2;
+            TB_ROWS(tile.valid, 1) {
+                const TbVec first_2 = TB_SPREAD(first_1_t, tb_cell(LANES, 0, r));
+                TB_RUNS(f, 0, 32) {
+                    const TbVec hidden_0 = TB_RUN(memory_1_gates_0, r * 112 + f);
+                    const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
+                    const TbVec memory_0 = tb_where(first_2, tb_splat(0.0f), TB_RUN(state_carry_0, r * 48 + f));
+                    const TbVec gap_0 = candidate_0 - memory_0;
+                    const TbVec state_2 = tb_fma(tb_sigmoid(TB_RUN(memory_1_gates_0, r * 112 + 32 + f)), gap_0, memory_0);
+                    const TbVec encoder_2 = TB_RUN(encoder_0, r * 48 + f);
+                    const TbVec gap_1 = state_2 - encoder_2;
+                    const TbVec output_4 = tb_fma(tb_sigmoid(TB_RUN(memory_1_gates_0, r * 112 + 64 + f)), gap_1, encoder_2);
+                    TB_RUN(last_state_0, r * 48 + f) = state_2;
+                    TB_RUN(output_0, r * 48 + f) = output_4;
+                    TB_RUN(state_0, r * 48 + f) = state_2;
+                    TB_RUN(state_carry_0, r * 48 + f) = state_2;
+                }
             }
             tb_barrier();
-            tb_matmul(tile, memory_2_gates_0, output_0, memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
+            tb_matmul_to_rows(tile.valid, memory_2_gates_0, tb_row_major(tile, output_0, 32), memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
-                const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec memory_0 = tb_where(TB_CELL(first_1, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
-                const TbVec gap_0 = candidate_0 - memory_0;
-                const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)), gap_0, memory_0);
-                const TbVec output_4 = TB_CELL(output_0, f);
-                const TbVec gap_1 = state_2 - output_4;
-                const TbVec output_5 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)), gap_1, output_4);
-                TB_CELL(last_state_1, f) = state_2;
-                TB_CELL(output_1, f) = output_5;
-                TB_CELL(state_1, f) = state_2;
-                TB_CELL(state_carry_1, f) = state_2;
+            TB_ROWS(tile.valid, 1) {
+                const TbVec first_2 = TB_SPREAD(first_1_t, tb_cell(LANES, 0, r));
+                TB_RUNS(f, 0, 32) {
+                    const TbVec hidden_0 = TB_RUN(memory_2_gates_0, r * 112 + f);
+                    const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
+                    const TbVec memory_0 = tb_where(first_2, tb_splat(0.0f), TB_RUN(state_carry_1, r * 48 + f));
+                    const TbVec gap_0 = candidate_0 - memory_0;
+                    const TbVec state_2 = tb_fma(tb_sigmoid(TB_RUN(memory_2_gates_0, r * 112 + 32 + f)), gap_0, memory_0);
+                    const TbVec output_4 = TB_RUN(output_0, r * 48 + f);
+                    const TbVec gap_1 = state_2 - output_4;
+                    const TbVec output_5 = tb_fma(tb_sigmoid(TB_RUN(memory_2_gates_0, r * 112 + 64 + f)), gap_1, output_4);
+                    TB_RUN(last_state_1, r * 48 + f) = state_2;
+                    TB_RUN(output_1, r * 48 + f) = output_5;
+                    TB_RUN(state_1, r * 48 + f) = state_2;
+                    TB_RUN(state_carry_1, r * 48 + f) = state_2;
+                }
             }
             tb_barrier();
-            tb_matmul(tile, actor_0, output_1, actor_weight_packed_0, 1, 32, 3, TB_IN_PLACE);
-            tb_matmul(tile, critic_2_t, output_1, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
+            tb_matmul_from_rows(LANES, tile.valid, actor_0, output_1, actor_weight_0, 1, 32, 3, TB_UNPACKED_TRANSPOSED);
+            tb_matmul_from_rows(LANES, tile.valid, critic_2_t, output_1, critic_weight_0, 1, 32, 1, TB_UNPACKED_TRANSPOSED);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
@@ -282,7 +286,6 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 }
                 TB_CELL(largest_0, i) = total;
             }
-            tb_write(tile, critic_0, critic_2_t, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
@@ -328,22 +331,21 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec action_2 = tb_neg(TB_CELL(largest_2, 0));
-                TB_CELL(action_1, 0) = action_2;
+                TB_CELL(action_1_t, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1, (int64_t *)(arena + 1086144), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1_t, (int64_t *)(arena + 1086144), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
                 for (int k = 0; k < 3; k++) {
                     const int f = k;
-                    const TbVec hit_0 = tb_eq(TB_CELL(action_1, 0), tb_splat(f));
+                    const TbVec hit_0 = tb_eq(TB_CELL(action_1_t, 0), tb_splat(f));
                     const TbVec picked_0 = tb_where(hit_0, TB_CELL(log_probs_0, f), tb_splat(0.0f));
                     total += picked_0;
                 }
-                TB_CELL(log_prob_1, i) = total;
+                TB_CELL(log_prob_1_t, i) = total;
             }
-            tb_write(tile, action_0, action_1, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec terminated_2 = TB_CELL(all_0_t, 1);
@@ -377,9 +379,6 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(last_where_1, 0) = where_1;
                 TB_CELL(total_0, 0) = latest_1;
                 TB_CELL(used_0, 0) = used_1;
-                TB_CELL(terminated_1_t, 0) = terminated_2;
-                TB_CELL(truncated_1, 0) = truncated_2;
-                TB_CELL(field_1, 0) = field_2;
                 TB_CELL(ended_1_t, 0) = ended_2;
                 TB_CELL(running_carry_1, 0) = running_1;
                 TB_CELL(where_carry_0, 0) = where_0;
@@ -387,49 +386,52 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(running_carry_2, 0) = running_2;
                 TB_CELL(where_carry_1, 0) = where_1;
                 TB_CELL(latest_carry_1, 0) = latest_1;
+                TB_CELL(terminated_1_t, 0) = terminated_2;
+                TB_CELL(truncated_1_t, 0) = truncated_2;
+                TB_CELL(field_1_t, 0) = field_2;
             }
-            tb_write(tile, log_prob_0, log_prob_1, 1, 1, t, 32);
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
                 tb_observe(tile, raw_0, tb_env_of_lane(env_state_0, tile.first), used_0, (int64_t *)(arena + 1086144), run_iteration_0[0] * 32 + t);
             }
-            tb_write(tile, terminated_0, terminated_1_t, 1, 1, t, 32);
-            tb_write(tile, truncated_0, truncated_1, 1, 1, t, 32);
-            tb_write(tile, field_0, field_1, 1, 1, t, 32);
             tb_barrier();
             if (any_cut_off_0_t) {
-                tb_matmul(tile, encoder_1, raw_0, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
+                tb_matmul_to_rows(tile.valid, encoder_1, tb_lane_major(tile, raw_0, 118), encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
                 tb_barrier();
-                tb_matmul(tile, memory_1_gates_1, encoder_1, memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
+                tb_matmul_to_rows(tile.valid, memory_1_gates_1, tb_row_major(tile, encoder_1, 32), memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
                 tb_barrier();
-                TB_CELLS(f, 32) {
-                    const TbVec hidden_0 = TB_CELL(memory_1_gates_1, f);
-                    const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                    const TbVec state_2 = TB_CELL(state_0, f);
-                    const TbVec gap_0 = candidate_0 - state_2;
-                    const TbVec state_3 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_1, 32 + f)), gap_0, state_2);
-                    const TbVec encoder_2 = TB_CELL(encoder_1, f);
-                    const TbVec gap_1 = state_3 - encoder_2;
-                    const TbVec output_4 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_1, 64 + f)), gap_1, encoder_2);
-                    TB_CELL(output_2, f) = output_4;
+                TB_ROWS(tile.valid, 1) {
+                    TB_RUNS(f, 0, 32) {
+                        const TbVec hidden_0 = TB_RUN(memory_1_gates_1, r * 112 + f);
+                        const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
+                        const TbVec state_2 = TB_RUN(state_0, r * 48 + f);
+                        const TbVec gap_0 = candidate_0 - state_2;
+                        const TbVec state_3 = tb_fma(tb_sigmoid(TB_RUN(memory_1_gates_1, r * 112 + 32 + f)), gap_0, state_2);
+                        const TbVec encoder_2 = TB_RUN(encoder_1, r * 48 + f);
+                        const TbVec gap_1 = state_3 - encoder_2;
+                        const TbVec output_4 = tb_fma(tb_sigmoid(TB_RUN(memory_1_gates_1, r * 112 + 64 + f)), gap_1, encoder_2);
+                        TB_RUN(output_2, r * 48 + f) = output_4;
+                    }
                 }
                 tb_barrier();
-                tb_matmul(tile, memory_2_gates_1, output_2, memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
+                tb_matmul_to_rows(tile.valid, memory_2_gates_1, tb_row_major(tile, output_2, 32), memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
                 tb_barrier();
-                TB_CELLS(f, 32) {
-                    const TbVec hidden_0 = TB_CELL(memory_2_gates_1, f);
-                    const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                    const TbVec state_2 = TB_CELL(state_1, f);
-                    const TbVec gap_0 = candidate_0 - state_2;
-                    const TbVec state_3 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_1, 32 + f)), gap_0, state_2);
-                    const TbVec output_4 = TB_CELL(output_2, f);
-                    const TbVec gap_1 = state_3 - output_4;
-                    const TbVec output_5 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_1, 64 + f)), gap_1, output_4);
-                    TB_CELL(output_3, f) = output_5;
+                TB_ROWS(tile.valid, 1) {
+                    TB_RUNS(f, 0, 32) {
+                        const TbVec hidden_0 = TB_RUN(memory_2_gates_1, r * 112 + f);
+                        const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
+                        const TbVec state_2 = TB_RUN(state_1, r * 48 + f);
+                        const TbVec gap_0 = candidate_0 - state_2;
+                        const TbVec state_3 = tb_fma(tb_sigmoid(TB_RUN(memory_2_gates_1, r * 112 + 32 + f)), gap_0, state_2);
+                        const TbVec output_4 = TB_RUN(output_2, r * 48 + f);
+                        const TbVec gap_1 = state_3 - output_4;
+                        const TbVec output_5 = tb_fma(tb_sigmoid(TB_RUN(memory_2_gates_1, r * 112 + 64 + f)), gap_1, output_4);
+                        TB_RUN(output_3, r * 48 + f) = output_5;
+                    }
                 }
                 tb_barrier();
-                tb_matmul(tile, critic_1, output_3, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
+                tb_matmul_from_rows(LANES, tile.valid, critic_1, output_3, critic_weight_0, 1, 32, 1, TB_UNPACKED_TRANSPOSED);
                 tb_barrier();
                 TB_CELLS(f, 1) {
                     const TbVec value_1 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(critic_1, 0), tb_splat(0));
@@ -458,6 +460,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
             float *const all_0_t = all_0 + (size_t)(t - start) * 4 * LANES;
             float *const critic_2_t = critic_2 + (size_t)(t - start) * 1 * LANES;
+            float *const next_value_1_t = next_value_1 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
                 const TbVec where_0 = tb_where(TB_CELL(cut_off_0_t, 0), TB_CELL(value_0_t, 0), TB_CELL(critic_carry_0, 0));
                 const TbVec next_value_2 = tb_where(TB_CELL(terminated_1_t, 0), tb_splat(0.0f), where_0);
@@ -467,10 +470,8 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(all_ended_0, 0) += ended_2;
                 TB_CELL(sum_1, 0) += all_1;
                 TB_CELL(all_value_0, 0) += critic_3;
-                TB_CELL(next_value_1, 0) = next_value_2;
+                TB_CELL(next_value_1_t, 0) = next_value_2;
             }
-            tb_barrier();
-            tb_write(tile, next_value_0, next_value_1, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec critic_3 = TB_CELL(critic_2_t, 0);
@@ -490,10 +491,18 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             TB_CELL(all_total_0, 0) += total_1;
         }
         tb_barrier();
-        tb_write(tile, memory_1_state_1_1, memory_1_state_1_2, 32, 32, 0, 1);
-        tb_write(tile, memory_2_state_1_1, memory_2_state_1_2, 32, 32, 0, 1);
-        tb_write(tile, memory_1_state_1_0, last_state_0, 32, 32, 0, 1);
-        tb_write(tile, memory_2_state_1_0, last_state_1, 32, 32, 0, 1);
+        tb_write(tile, first_0 + start * 1, first_1, 32, 32, 0, 1);
+        tb_write_rows(tile, memory_1_state_1_1, memory_1_state_1_2, 32, 32, 0, 1);
+        tb_write_rows(tile, memory_2_state_1_1, memory_2_state_1_2, 32, 32, 0, 1);
+        tb_write(tile, critic_0 + start * 1, critic_2, 32, 32, 0, 1);
+        tb_write(tile, action_0 + start * 1, action_1, 32, 32, 0, 1);
+        tb_write(tile, terminated_0 + start * 1, terminated_1, 32, 32, 0, 1);
+        tb_write(tile, truncated_0 + start * 1, truncated_1, 32, 32, 0, 1);
+        tb_write(tile, log_prob_0 + start * 1, log_prob_1, 32, 32, 0, 1);
+        tb_write(tile, next_value_0 + start * 1, next_value_1, 32, 32, 0, 1);
+        tb_write(tile, field_0 + start * 1, field_1, 32, 32, 0, 1);
+        tb_write_rows(tile, memory_1_state_1_0, last_state_0, 32, 32, 0, 1);
+        tb_write_rows(tile, memory_2_state_1_0, last_state_1, 32, 32, 0, 1);
         tb_write(tile, rollout_running_0, last_running_1, 1, 1, 0, 1);
         tb_write(tile, rollout_episode_length_0, running_0, 1, 1, 0, 1);
         tb_write(tile, rollout_episode_low_length_0, last_where_0, 1, 1, 0, 1);
@@ -523,35 +532,35 @@ TB_KERNEL(tb_train_2_rollout, 1) {
 TB_KERNEL(tb_train_2_subtotals_64, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const all_ended_parts_0 = (float *)(arena + 17941760); /* [64][16] */
+        float *const all_ended_parts_0 = (float *)(arena + 17937152); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086208); /* [128] */
         tb_partial_sum(message_0 + 0, all_ended_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const sum_parts_0 = (float *)(arena + 17945856); /* [64][16] */
+        float *const sum_parts_0 = (float *)(arena + 17941248); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086208); /* [128] */
         tb_partial_sum(message_0 + 16, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const all_value_parts_0 = (float *)(arena + 17949952); /* [64][16] */
+        float *const all_value_parts_0 = (float *)(arena + 17945344); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086208); /* [128] */
         tb_partial_sum(message_0 + 32, all_value_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const sum_parts_0 = (float *)(arena + 17929472); /* [64][16] */
+        float *const sum_parts_0 = (float *)(arena + 17924864); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086208); /* [128] */
         tb_partial_sum(message_0 + 48, sum_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const all_length_parts_0 = (float *)(arena + 17933568); /* [64][16] */
+        float *const all_length_parts_0 = (float *)(arena + 17928960); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086208); /* [128] */
         tb_partial_sum(message_0 + 64, all_length_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const all_total_parts_0 = (float *)(arena + 17937664); /* [64][16] */
+        float *const all_total_parts_0 = (float *)(arena + 17933056); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086208); /* [128] */
         tb_partial_sum(message_0 + 80, all_total_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
-        float *const all_length_parts_0 = (float *)(arena + 17921280); /* [64][16] */
+        float *const all_length_parts_0 = (float *)(arena + 17916672); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086208); /* [128] */
         tb_partial_sum(message_0 + 96, all_length_parts_0, 0, 1, 64, 16, TB_LARGEST, loops.rank, loops.ranks);
     } else if (task < 8) {
-        float *const all_waited_parts_0 = (float *)(arena + 17925376); /* [64][16] */
+        float *const all_waited_parts_0 = (float *)(arena + 17920768); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086208); /* [128] */
         tb_partial_sum(message_0 + 112, all_waited_parts_0, 0, 1, 64, 16, TB_LARGEST, loops.rank, loops.ranks);
     }
@@ -586,10 +595,10 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             non_finite_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const all_ended_parts_0 = (float *)(arena + 17941760); /* [64][16] */
+        float *const all_ended_parts_0 = (float *)(arena + 17937152); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086208); /* [128] */
         float *const all_ended_0 = (float *)(arena + 1086720);
-        float *const sum_parts_0 = (float *)(arena + 17945856); /* [64][16] */
+        float *const sum_parts_0 = (float *)(arena + 17941248); /* [64][16] */
         float *const sum_0 = (float *)(arena + 1086784);
         float *const metric_episodes_0 = (float *)(arena + 1085312); /* variable */
         float *const metric_env_score_0 = (float *)(arena + 1085248); /* variable */
@@ -611,7 +620,7 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             count_env_score_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_value_parts_0 = (float *)(arena + 17949952); /* [64][16] */
+        float *const all_value_parts_0 = (float *)(arena + 17945344); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086208); /* [128] */
         float *const all_value_0 = (float *)(arena + 1086848);
         float *const usual_value_0 = (float *)(arena + 1086912);
@@ -622,16 +631,16 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             usual_value_0[0] = tb_first(usual_value_1);
         }
     } else if (task < 4) {
-        float *const all_length_parts_0 = (float *)(arena + 17921280); /* [64][16] */
+        float *const all_length_parts_0 = (float *)(arena + 17916672); /* [64][16] */
         float *const message_0 = (float *)(arena + 1086208); /* [128] */
         float *const all_length_0 = (float *)(arena + 1086976);
-        float *const all_waited_parts_0 = (float *)(arena + 17925376); /* [64][16] */
+        float *const all_waited_parts_0 = (float *)(arena + 17920768); /* [64][16] */
         float *const all_waited_0 = (float *)(arena + 1087040);
-        float *const sum_parts_0 = (float *)(arena + 17929472); /* [64][16] */
+        float *const sum_parts_0 = (float *)(arena + 17924864); /* [64][16] */
         float *const sum_0 = (float *)(arena + 1087104);
-        float *const all_length_parts_1 = (float *)(arena + 17933568); /* [64][16] */
+        float *const all_length_parts_1 = (float *)(arena + 17928960); /* [64][16] */
         float *const all_length_1 = (float *)(arena + 1087168);
-        float *const all_total_parts_0 = (float *)(arena + 17937664); /* [64][16] */
+        float *const all_total_parts_0 = (float *)(arena + 17933056); /* [64][16] */
         float *const all_total_0 = (float *)(arena + 1087232);
         float *const rollout_longest_0 = (float *)(arena + 424448); /* variable */
         float *const where_0 = (float *)(arena + 1087296);
@@ -672,49 +681,25 @@ TB_KERNEL(tb_train_3_tensors, 1) {
 }
 
 /*
- * Spec lines: 17-18
+ * Spec lines: 17
  * Cut: it begins the loop of line 25
- * Tasks: 9
- * Cost: 0 FLOP, 141 kB, an estimated 3.66 us
+ * Tasks: 3
+ * Cost: 0 FLOP, 92.9 kB, an estimated 3.66 us
  */
 TB_KERNEL(tb_train_4_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         float *const encoder_weight_packed_0 = (float *)(arena + 1086976); /* [48][128] */
-        tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
+        tb_pack_strips(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1111552); /* [112][32] */
-        tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
+        tb_pack_strips(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1125888); /* [112][32] */
-        tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
-    } else if (task < 4) {
-        float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 1140224); /* [19][32] */
-        tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
-    } else if (task < 5) {
-        float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 17921280); /* [17][32] */
-        tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
-    } else if (task < 6) {
-        float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 17923456); /* [48][16] */
-        tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
-    } else if (task < 7) {
-        float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 17926528); /* [48][16] */
-        tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 3, 32, false);
-    } else if (task < 8) {
-        float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
-        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 17929600); /* [48][96] */
-        tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 32, 96, 32, false);
-    } else if (task < 9) {
-        float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
-        float *const memory_1_gates_weight_packed_0 = (float *)(arena + 17948032); /* [48][96] */
-        tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 32, 96, 32, false);
+        float *const memory_2_gates_weight_packed_0 = (float *)(arena + 17916672); /* [112][32] */
+        tb_pack_strips(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     }
     TB_KERNEL_END();
 }
@@ -725,13 +710,13 @@ TB_KERNEL(tb_train_4_tensors, 1) {
  * Tasks: 64, divided among up to 64 ranks
  * Schedule: values=tiles axis=time lanes=32 weights=streamed rematerialise=0 threads=1 tasks=64
  * Tiles: 512, each a segment in chunks of 32 steps of a minibatch of 512 by 32
- * A task's memory: 161 kB shared, 0 B of workspace
- * Cost: 973 MFLOP, 11.1 MB, an estimated 1.88e+03 us
+ * A task's memory: 148 kB shared, 0 B of workspace
+ * Cost: 965 MFLOP, 11.1 MB, an estimated 1.71e+03 us
  */
 TB_KERNEL(tb_train_5_minibatch, 1) {
     TB_KERNEL_BEGIN(1);
     enum { LANES = 32 };
-    TB_TASK_MEMORY(160960, 0, 0);
+    TB_TASK_MEMORY(148096, 0, 0);
     float *const setting_gamma_0 = (float *)(arena + 428992); /* variable */
     float *const setting_lambda_0 = (float *)(arena + 429056); /* variable */
     float *const setting_clip_0 = (float *)(arena + 428864); /* variable */
@@ -739,131 +724,123 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
     float *const setting_entropy_coef_0 = (float *)(arena + 428928); /* variable */
     int64_t *const run_seed_0 = (int64_t *)(arena + 428800); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
-    float *const memory_1_state_1_0 = (float *)(arena + 17659136); /* [1024][32] */
-    float *const memory_2_state_1_0 = (float *)(arena + 17790208); /* [1024][32] */
-    float *const first_0 = (float *)(arena + 1144064); /* [1024][32] */
-    float *const obs_0 = (float *)(arena + 1275136); /* [1024][32][118] */
-    float *const action_0 = (float *)(arena + 16872704); /* [1024][32] */
-    float *const log_prob_0 = (float *)(arena + 17003776); /* [1024][32] */
-    float *const terminated_0 = (float *)(arena + 17134848); /* [1024][32] */
-    float *const truncated_0 = (float *)(arena + 17265920); /* [1024][32] */
-    float *const field_0 = (float *)(arena + 17396992); /* [1024][32] */
-    float *const next_value_0 = (float *)(arena + 17528064); /* [1024][32] */
-    float *const critic_0 = (float *)(arena + 16741632); /* [1024][32][1] */
+    float *const memory_1_state_1_0 = (float *)(arena + 16737024); /* [1024][32] */
+    float *const memory_2_state_1_0 = (float *)(arena + 16868096); /* [1024][32] */
+    float *const first_0 = (float *)(arena + 16605952); /* [1024][32] */
+    float *const obs_0 = (float *)(arena + 1139456); /* [1024][32][118] */
+    float *const action_0 = (float *)(arena + 17130240); /* [1024][32] */
+    float *const log_prob_0 = (float *)(arena + 17523456); /* [1024][32] */
+    float *const terminated_0 = (float *)(arena + 17261312); /* [1024][32] */
+    float *const truncated_0 = (float *)(arena + 17392384); /* [1024][32] */
+    float *const field_0 = (float *)(arena + 17785600); /* [1024][32] */
+    float *const next_value_0 = (float *)(arena + 17654528); /* [1024][32] */
+    float *const critic_0 = (float *)(arena + 16999168); /* [1024][32][1] */
     float *const encoder_weight_packed_0 = (float *)(arena + 1086976); /* [48][128] */
     float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1111552); /* [112][32] */
-    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1125888); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 1140224); /* [19][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 17921280); /* [17][32] */
+    float *const memory_2_gates_weight_packed_0 = (float *)(arena + 17916672); /* [112][32] */
+    float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
+    float *const critic_weight_0 = (float *)(arena + 384); /* variable [1][32] */
     float *const usual_value_0 = (float *)(arena + 1086912);
     float *const setting_value_clip_0 = (float *)(arena + 429312); /* variable */
-    float *const critic_weight_packed_1 = (float *)(arena + 17923456); /* [48][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 17966464); /* [64][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 17926528); /* [48][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 17974656); /* [64][96] */
-    float *const memory_2_gates_weight_packed_1 = (float *)(arena + 17929600); /* [48][96] */
-    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17999232); /* [64][3072] */
-    float *const memory_1_gates_weight_packed_1 = (float *)(arena + 17948032); /* [48][96] */
-    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18785664); /* [64][3072] */
-    float *const d_encoder_weight_parts_0 = (float *)(arena + 19572096); /* [64][3776] */
-    float *const summed_parts_0 = (float *)(arena + 20538752); /* [64][16] */
-    float *const summed_parts_1 = (float *)(arena + 20542848); /* [64][16] */
-    float *const summed_parts_2 = (float *)(arena + 20546944); /* [64][16] */
-    float *const all_advantage_parts_0 = (float *)(arena + 20551040); /* [64][16] */
-    float *const all_gain_parts_0 = (float *)(arena + 20555136); /* [64][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 20559232); /* [64][16] */
-    float *const summed_parts_3 = (float *)(arena + 20563328); /* [64][16] */
-    float *const summed_parts_4 = (float *)(arena + 20567424); /* [64][16] */
-    float *const summed_parts_5 = (float *)(arena + 20571520); /* [64][16] */
-    float *const summed_0 = (float *)(shared + 160192); /* [1][TB_WIDTH] */
-    float *const summed_1 = (float *)(shared + 160256); /* [1][TB_WIDTH] */
-    float *const summed_2 = (float *)(shared + 160320); /* [1][TB_WIDTH] */
-    float *const all_advantage_0 = (float *)(shared + 160384); /* [1][TB_WIDTH] */
-    float *const all_gain_0 = (float *)(shared + 160448); /* [1][TB_WIDTH] */
-    float *const all_miss_0 = (float *)(shared + 160512); /* [1][TB_WIDTH] */
-    float *const summed_3 = (float *)(shared + 160576); /* [1][TB_WIDTH] */
-    float *const summed_4 = (float *)(shared + 160640); /* [1][TB_WIDTH] */
-    float *const summed_5 = (float *)(shared + 160704); /* [1][TB_WIDTH] */
-    float *const squares_0 = (float *)(shared + 18432); /* [1][LANES] in [1][48] */
-    float *const mul_0 = (float *)(shared + 158848); /* [1][LANES] in [1][48] */
-    float *const d_all_miss_0 = (float *)(shared + 159040); /* [1][LANES] in [1][48] */
-    float *const sub_0 = (float *)(shared + 159232); /* [1][LANES] in [1][48] */
-    float *const add_0 = (float *)(shared + 159424); /* [1][LANES] in [1][48] */
-    float *const d_sum_0 = (float *)(shared + 159616); /* [1][LANES] in [1][48] */
-    float *const const_0 = (float *)(shared + 0); /* [32][LANES] in [32][48] */
-    float *const shuffle_0 = (float *)(shared + 159808); /* [1][LANES] in [1][48] */
-    float *const memory_1_state_1_1 = (float *)(shared + 6144); /* [32][LANES] in [32][48] */
-    float *const memory_2_state_1_1 = (float *)(shared + 12288); /* [32][LANES] in [32][48] */
-    float *const known_carries_0 = (float *)(shared + 160768);
-    float *const critic_carries_0 = (float *)(shared + 160832);
-    float *const advantage_carries_0 = (float *)(shared + 160896);
-    float *const d_earlier_carries_0 = (float *)(shared + 157824);
-    float *const d_earlier_carries_1 = (float *)(shared + 158080);
-    float *const state_carries_0 = (float *)(shared + 158336);
-    float *const state_carries_1 = (float *)(shared + 158592);
-    float *const first_1 = (float *)(shared + 160000); /* [1][LANES] in [1][48] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 1125888); /* [64][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 17931008); /* [64][96] */
+    float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
+    float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17955584); /* [64][3072] */
+    float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
+    float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18742016); /* [64][3072] */
+    float *const d_encoder_weight_parts_0 = (float *)(arena + 19528448); /* [64][3776] */
+    float *const summed_parts_0 = (float *)(arena + 1134080); /* [64][16] */
+    float *const summed_parts_1 = (float *)(arena + 20495104); /* [64][16] */
+    float *const summed_parts_2 = (float *)(arena + 20499200); /* [64][16] */
+    float *const all_advantage_parts_0 = (float *)(arena + 20503296); /* [64][16] */
+    float *const all_gain_parts_0 = (float *)(arena + 20507392); /* [64][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 20511488); /* [64][16] */
+    float *const summed_parts_3 = (float *)(arena + 20515584); /* [64][16] */
+    float *const summed_parts_4 = (float *)(arena + 20519680); /* [64][16] */
+    float *const summed_parts_5 = (float *)(arena + 20523776); /* [64][16] */
+    float *const summed_0 = (float *)(shared + 147328); /* [1][TB_WIDTH] */
+    float *const summed_1 = (float *)(shared + 147392); /* [1][TB_WIDTH] */
+    float *const summed_2 = (float *)(shared + 147456); /* [1][TB_WIDTH] */
+    float *const all_advantage_0 = (float *)(shared + 147520); /* [1][TB_WIDTH] */
+    float *const all_gain_0 = (float *)(shared + 147584); /* [1][TB_WIDTH] */
+    float *const all_miss_0 = (float *)(shared + 147648); /* [1][TB_WIDTH] */
+    float *const summed_3 = (float *)(shared + 147712); /* [1][TB_WIDTH] */
+    float *const summed_4 = (float *)(shared + 147776); /* [1][TB_WIDTH] */
+    float *const summed_5 = (float *)(shared + 147840); /* [1][TB_WIDTH] */
+    float *const squares_0 = (float *)(shared + 1536); /* [1][LANES] in [1][48] */
+    float *const mul_0 = (float *)(shared + 145792); /* [1][LANES] in [1][48] */
+    float *const d_all_miss_0 = (float *)(shared + 145984); /* [1][LANES] in [1][48] */
+    float *const sub_0 = (float *)(shared + 146176); /* [1][LANES] in [1][48] */
+    float *const add_0 = (float *)(shared + 146368); /* [1][LANES] in [1][48] */
+    float *const d_sum_0 = (float *)(shared + 146560); /* [1][LANES] in [1][48] */
+    float *const const_0 = (float *)(shared + 0); /* [32][LANES], row-major in [1][48] */
+    float *const shuffle_0 = (float *)(shared + 146752); /* [1][LANES] in [1][48] */
+    float *const memory_1_state_1_1 = (float *)(shared + 512); /* [32][LANES], row-major in [1][48] */
+    float *const memory_2_state_1_1 = (float *)(shared + 1024); /* [32][LANES], row-major in [1][48] */
+    float *const known_carries_0 = (float *)(shared + 147904);
+    float *const critic_carries_0 = (float *)(shared + 147968);
+    float *const advantage_carries_0 = (float *)(shared + 148032);
+    float *const d_earlier_carries_0 = (float *)(shared + 144768);
+    float *const d_earlier_carries_1 = (float *)(shared + 145024);
+    float *const state_carries_0 = (float *)(shared + 145280);
+    float *const state_carries_1 = (float *)(shared + 145536);
+    float *const first_1 = (float *)(shared + 146944); /* [1][LANES] in [1][48] */
     float *const obs_1 = (float *)(shared + 0); /* [118][LANES] in [118][48] */
-    float *const action_1 = (float *)(shared + 74688); /* [1][LANES] in [1][48] */
-    float *const log_prob_1 = (float *)(shared + 74880); /* [1][LANES] in [1][48] */
-    float *const terminated_1 = (float *)(shared + 72384); /* [1][LANES] in [1][48] */
-    float *const truncated_1 = (float *)(shared + 72576); /* [1][LANES] in [1][48] */
-    float *const reward_0 = (float *)(shared + 72768); /* [1][LANES] in [1][48] */
-    float *const next_value_1 = (float *)(shared + 72960); /* [1][LANES] in [1][48] */
-    float *const value_0 = (float *)(shared + 75072); /* [1][LANES] in [1][48] */
-    float *const encoder_0 = (float *)(shared + 77952); /* [32][LANES] in [32][48] */
-    float *const known_0 = (float *)(shared + 41088); /* [1][LANES] in [1][48] */
-    float *const memory_1_gates_0 = (float *)(shared + 22656); /* [96][LANES] in [96][48] */
-    float *const later_0 = (float *)(shared + 73152); /* [1][LANES] in [1][48] */
-    float *const sigmoid_0 = (float *)(shared + 84096); /* [32][LANES] in [32][48] */
-    float *const candidate_0 = (float *)(shared + 41088); /* [32][LANES] in [32][48] */
-    float *const sigmoid_1 = (float *)(shared + 90240); /* [32][LANES] in [32][48] */
-    float *const earlier_0 = (float *)(shared + 96384); /* [32][LANES] in [32][48] */
-    float *const output_0 = (float *)(shared + 102528); /* [32][LANES] in [32][48] */
-    float *const sigmoid_2 = (float *)(shared + 108672); /* [32][LANES] in [32][48] */
-    float *const memory_2_gates_0 = (float *)(shared + 41088); /* [96][LANES] in [96][48] */
-    float *const sigmoid_3 = (float *)(shared + 114816); /* [32][LANES] in [32][48] */
-    float *const candidate_1 = (float *)(shared + 59520); /* [32][LANES] in [32][48] */
-    float *const sigmoid_4 = (float *)(shared + 120960); /* [32][LANES] in [32][48] */
-    float *const earlier_1 = (float *)(shared + 127104); /* [32][LANES] in [32][48] */
-    float *const output_1 = (float *)(shared + 65664); /* [32][LANES] in [32][48] */
-    float *const sigmoid_5 = (float *)(shared + 133248); /* [32][LANES] in [32][48] */
-    float *const actor_0 = (float *)(shared + 59520); /* [3][LANES] in [3][48] */
-    float *const critic_1 = (float *)(shared + 60672); /* [1][LANES] in [1][48] */
-    float *const largest_0 = (float *)(shared + 60864); /* [1][LANES] in [1][48] */
-    float *const later_1 = (float *)(shared + 61056); /* [1][LANES] in [1][48] */
-    float *const sum_0 = (float *)(shared + 75264); /* [1][LANES] in [1][48] */
-    float *const shifted_0 = (float *)(shared + 60096); /* [3][LANES] in [3][48] */
-    float *const exp_0 = (float *)(shared + 71808); /* [3][LANES] in [3][48] */
-    float *const surprise_0 = (float *)(shared + 61248); /* [1][LANES] in [1][48] */
-    float *const ended_0 = (float *)(shared + 61440); /* [1][LANES] in [1][48] */
-    float *const log_0 = (float *)(shared + 59520); /* [1][LANES] in [1][48] */
-    float *const later_2 = (float *)(shared + 59712); /* [1][LANES] in [1][48] */
-    float *const found_0 = (float *)(shared + 75456); /* [1][LANES] in [1][48] */
-    float *const hit_0 = (float *)(shared + 72384); /* [3][LANES] in [3][48] */
-    float *const advantage_0 = (float *)(shared + 75648); /* [1][LANES] in [1][48] */
-    float *const d_value_0 = (float *)(shared + 75840); /* [1][LANES] in [1][48] */
-    float *const sum_1 = (float *)(shared + 76032); /* [1][LANES] in [1][48] */
-    float *const where_0 = (float *)(shared + 72960); /* [3][LANES] in [3][48] */
-    float *const probability_0 = (float *)(shared + 73536); /* [3][LANES] in [3][48] */
-    float *const lt_0 = (float *)(shared + 74112); /* [3][LANES] in [3][48] */
-    float *const d_log_ratio_0 = (float *)(shared + 76224); /* [1][LANES] in [1][48] */
-    float *const d_output_0 = (float *)(shared + 59520); /* [32][LANES] in [32][48] */
-    float *const d_log_0 = (float *)(shared + 75456); /* [1][LANES] in [1][48] */
-    float *const d_log_probs_0 = (float *)(shared + 74688); /* [3][LANES] in [3][48] */
-    float *const d_sum_1 = (float *)(shared + 72384); /* [1][LANES] in [1][48] */
-    float *const d_shifted_0 = (float *)(shared + 139392); /* [3][LANES] in [3][48] */
-    float *const d_output_1 = (float *)(shared + 71808); /* [32][LANES] in [32][48] */
-    float *const d_gap_0 = (float *)(shared + 139392); /* [32][LANES] in [32][48] */
-    float *const d_output_2 = (float *)(shared + 145536); /* [32][LANES] in [32][48] */
-    float *const d_state_0 = (float *)(shared + 151680); /* [32][LANES] in [32][48] */
-    float *const d_memory_2_gates_0 = (float *)(shared + 59520); /* [96][LANES] in [96][48] */
-    float *const d_output_3 = (float *)(shared + 41088); /* [32][LANES] in [32][48] */
-    float *const d_gap_1 = (float *)(shared + 59520); /* [32][LANES] in [32][48] */
-    float *const d_output_4 = (float *)(shared + 65664); /* [32][LANES] in [32][48] */
-    float *const d_state_1 = (float *)(shared + 71808); /* [32][LANES] in [32][48] */
-    float *const d_memory_1_gates_0 = (float *)(shared + 41088); /* [96][LANES] in [96][48] */
-    float *const d_encoder_0 = (float *)(shared + 22656); /* [32][LANES] in [32][48] */
-    float *const d_encoder_1 = (float *)(shared + 28800); /* [32][LANES] in [32][48] */
+    float *const action_1 = (float *)(shared + 61888); /* [1][LANES] in [1][48] */
+    float *const log_prob_1 = (float *)(shared + 62080); /* [1][LANES] in [1][48] */
+    float *const terminated_1 = (float *)(shared + 60160); /* [1][LANES] in [1][48] */
+    float *const truncated_1 = (float *)(shared + 60352); /* [1][LANES] in [1][48] */
+    float *const reward_0 = (float *)(shared + 60544); /* [1][LANES] in [1][48] */
+    float *const next_value_1 = (float *)(shared + 60736); /* [1][LANES] in [1][48] */
+    float *const value_0 = (float *)(shared + 62272); /* [1][LANES] in [1][48] */
+    float *const encoder_0 = (float *)(shared + 66624); /* [32][LANES], row-major in [32][48] */
+    float *const known_0 = (float *)(shared + 37312); /* [1][LANES] in [1][48] */
+    float *const memory_1_gates_0 = (float *)(shared + 22656); /* [96][LANES], row-major in [32][112] */
+    float *const later_0 = (float *)(shared + 60928); /* [1][LANES] in [1][48] */
+    float *const sigmoid_0 = (float *)(shared + 73088); /* [32][LANES], row-major in [32][48] */
+    float *const sigmoid_1 = (float *)(shared + 79552); /* [32][LANES], row-major in [32][48] */
+    float *const earlier_0 = (float *)(shared + 86016); /* [32][LANES], row-major in [32][48] */
+    float *const output_0 = (float *)(shared + 92480); /* [32][LANES], row-major in [32][48] */
+    float *const sigmoid_2 = (float *)(shared + 98944); /* [32][LANES], row-major in [32][48] */
+    float *const memory_2_gates_0 = (float *)(shared + 37312); /* [96][LANES], row-major in [32][112] */
+    float *const sigmoid_3 = (float *)(shared + 105408); /* [32][LANES], row-major in [32][48] */
+    float *const sigmoid_4 = (float *)(shared + 111872); /* [32][LANES], row-major in [32][48] */
+    float *const earlier_1 = (float *)(shared + 118336); /* [32][LANES], row-major in [32][48] */
+    float *const output_1 = (float *)(shared + 51968); /* [32][LANES], row-major in [32][48] */
+    float *const sigmoid_5 = (float *)(shared + 124800); /* [32][LANES], row-major in [32][48] */
+    float *const actor_0 = (float *)(shared + 58432); /* [3][LANES] in [3][48] */
+    float *const critic_1 = (float *)(shared + 62464); /* [1][LANES] in [1][48] */
+    float *const largest_0 = (float *)(shared + 61120); /* [1][LANES] in [1][48] */
+    float *const later_1 = (float *)(shared + 61312); /* [1][LANES] in [1][48] */
+    float *const sum_0 = (float *)(shared + 62656); /* [1][LANES] in [1][48] */
+    float *const shifted_0 = (float *)(shared + 59008); /* [3][LANES] in [3][48] */
+    float *const exp_0 = (float *)(shared + 59584); /* [3][LANES] in [3][48] */
+    float *const surprise_0 = (float *)(shared + 62848); /* [1][LANES] in [1][48] */
+    float *const ended_0 = (float *)(shared + 63040); /* [1][LANES] in [1][48] */
+    float *const log_0 = (float *)(shared + 63232); /* [1][LANES] in [1][48] */
+    float *const later_2 = (float *)(shared + 63424); /* [1][LANES] in [1][48] */
+    float *const found_0 = (float *)(shared + 63616); /* [1][LANES] in [1][48] */
+    float *const hit_0 = (float *)(shared + 58432); /* [3][LANES] in [3][48] */
+    float *const advantage_0 = (float *)(shared + 63808); /* [1][LANES] in [1][48] */
+    float *const d_value_0 = (float *)(shared + 147136); /* [1][LANES] in [1][48] */
+    float *const sum_1 = (float *)(shared + 64000); /* [1][LANES] in [1][48] */
+    float *const where_0 = (float *)(shared + 60160); /* [3][LANES] in [3][48] */
+    float *const probability_0 = (float *)(shared + 60736); /* [3][LANES] in [3][48] */
+    float *const lt_0 = (float *)(shared + 61312); /* [3][LANES] in [3][48] */
+    float *const d_log_ratio_0 = (float *)(shared + 61888); /* [1][LANES] in [1][48] */
+    float *const d_log_0 = (float *)(shared + 62080); /* [1][LANES] in [1][48] */
+    float *const d_log_probs_0 = (float *)(shared + 59008); /* [3][LANES] in [3][48] */
+    float *const d_sum_1 = (float *)(shared + 58432); /* [1][LANES] in [1][48] */
+    float *const d_shifted_0 = (float *)(shared + 144192); /* [3][LANES] in [3][48] */
+    float *const d_gap_0 = (float *)(shared + 131264); /* [32][LANES], row-major in [32][48] */
+    float *const d_output_0 = (float *)(shared + 137728); /* [32][LANES], row-major in [32][48] */
+    float *const d_memory_2_gates_0 = (float *)(shared + 51968); /* [96][LANES], row-major in [32][112] */
+    float *const d_output_1 = (float *)(shared + 105408); /* [32][LANES], row-major in [32][48] */
+    float *const d_gap_1 = (float *)(shared + 51968); /* [32][LANES], row-major in [32][48] */
+    float *const d_output_2 = (float *)(shared + 58432); /* [32][LANES], row-major in [32][48] */
+    float *const d_memory_1_gates_0 = (float *)(shared + 37312); /* [96][LANES], row-major in [32][112] */
+    float *const d_encoder_0 = (float *)(shared + 22656); /* [32][LANES], row-major in [32][48] */
+    float *const d_encoder_1 = (float *)(shared + 29120); /* [32][LANES], row-major in [32][48] */
     TB_SUMS(d_critic_weight_parts_0_sums, d_critic_weight_parts_0 + (size_t)task * 32, 1, 32);
     TB_SUMS(d_actor_weight_parts_0_sums, d_actor_weight_parts_0 + (size_t)task * 96, 3, 32);
     TB_SUMS(d_memory_2_gates_weight_parts_0_sums, d_memory_2_gates_weight_parts_0 + (size_t)task * 3072, 96, 32);
@@ -902,24 +879,34 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             TB_CELL(add_0, 0) = add_1;
             TB_CELL(d_sum_0, 0) = d_sum_2;
         }
-        TB_CELLS(f, 32) {
-            TB_CELL(const_0, f) = tb_splat(0.0f);
+        TB_ROWS(1, 1) {
+            TB_RUNS(f, 0, 32) {
+                TB_RUN(const_0, f) = tb_splat(0.0f);
+            }
         }
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16, 1, 1, tb_seating(1, 1, 0, 1, 1), 1, 1, 0, TB_SAMPLE_INDEX);
+        tb_permute_rows(tile, shuffle_0, (TbSampler){TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 8, 16, 1, 1, tb_seating(1, 1, 0, 1, 1)}, (TbPart){1, 1, 0});
         tb_barrier();
-        tb_read(tile, memory_1_state_1_1, memory_1_state_1_0, shuffle_0, 32, 32, 0, 1);
-        tb_read(tile, memory_2_state_1_1, memory_2_state_1_0, shuffle_0, 32, 32, 0, 1);
+        tb_read_rows(tile, memory_1_state_1_1, 1, memory_1_state_1_0, shuffle_0, 32, 32, 0, 1);
+        tb_read_rows(tile, memory_2_state_1_1, 1, memory_2_state_1_0, shuffle_0, 32, 32, 0, 1);
         tb_first_lanes(tile, known_carries_0 + 1, squares_0, 1);
         tb_first_lanes(tile, critic_carries_0 + 1, squares_0, 1);
         tb_first_lanes(tile, advantage_carries_0 + 1, squares_0, 1);
-        tb_first_lanes(tile, d_earlier_carries_0 + 32, const_0, 32);
-        tb_first_lanes(tile, d_earlier_carries_1 + 32, const_0, 32);
+        tb_copy_runs(d_earlier_carries_0 + 32, const_0, 32);
+        tb_copy_runs(d_earlier_carries_1 + 32, const_0, 32);
         tb_barrier();
-        tb_first_lanes(tile, state_carries_0 + 0, memory_1_state_1_1, 32);
-        tb_first_lanes(tile, state_carries_1 + 0, memory_2_state_1_1, 32);
+        tb_copy_runs(state_carries_0 + 0, memory_1_state_1_1, 32);
+        tb_copy_runs(state_carries_1 + 0, memory_2_state_1_1, 32);
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 32) {
+            tb_fetch_lanes(tile, first_0, shuffle_0, 0, LANES, 1, 1, t, 32);
+            tb_fetch_lanes(tile, action_0, shuffle_0, 0, LANES, 1, 1, t, 32);
+            tb_fetch_lanes(tile, log_prob_0, shuffle_0, 0, LANES, 1, 1, t, 32);
+            tb_fetch_lanes(tile, terminated_0, shuffle_0, 0, LANES, 1, 1, t, 32);
+            tb_fetch_lanes(tile, truncated_0, shuffle_0, 0, LANES, 1, 1, t, 32);
+            tb_fetch_lanes(tile, field_0, shuffle_0, 0, LANES, 1, 1, t, 32);
+            tb_fetch_lanes(tile, next_value_0, shuffle_0, 0, LANES, 1, 1, t, 32);
+            tb_fetch_lanes(tile, critic_0, shuffle_0, 0, LANES, 1, 1, t, 32);
             tb_read(tile, first_1, first_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, obs_1, obs_0, shuffle_0, 118, 118, t, 32);
             tb_read(tile, action_1, action_0, shuffle_0, 1, 1, t, 32);
@@ -930,13 +917,13 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
             tb_read(tile, next_value_1, next_value_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, value_0, critic_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
-            tb_matmul(tile, encoder_0, obs_1, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
+            tb_matmul_to_rows(tile.valid, encoder_0, tb_lane_major(tile, obs_1, 118), encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
             TB_CELLS(f, 1) {
                 const TbVec known_1 = tb_fma(tb_splat(0.0f), TB_CELL(truncated_1, 0), tb_splat(1.0f));
                 TB_CELL(known_0, 0) = known_1;
             }
             tb_barrier();
-            tb_matmul(tile, memory_1_gates_0, encoder_0, memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
+            tb_matmul_to_rows(tile.valid, memory_1_gates_0, tb_row_major(tile, encoder_0, 32), memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             TB_SCANS(f, 1) {
                 TbVec carry_0 = TB_BY_FEATURE(known_carries_0[(t / LANES + 1) * 1 + f]);
                 TB_IN_ORDER(r, LANES, 4, -1) {
@@ -953,94 +940,60 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 TB_SET_FEATURE(known_carries_0[(t / LANES) * 1 + f], carry_0);
             }
             tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
-                const TbVec sigmoid_6 = tb_sigmoid(hidden_0);
-                const TbVec candidate_2 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, sigmoid_6);
-                const TbVec sigmoid_7 = tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f));
-                TB_CELL(sigmoid_0, f) = sigmoid_7;
-                TB_CELL(candidate_0, f) = candidate_2;
-                TB_CELL(sigmoid_1, f) = sigmoid_6;
-            }
-            tb_barrier();
-            TB_SCANS(f, 32) {
-                TbVec carry_0 = TB_BY_FEATURE(state_carries_0[(t / LANES) * 32 + f]);
-                TB_IN_ORDER(r, LANES, 4, 1) {
-                    TB_READ_QUAD(steps_0, sigmoid_0, f, true);
-                    TB_READ_QUAD(steps_1, candidate_0, f, true);
-                    TB_READ_QUAD(steps_2, first_1, 0, false);
-                    TbQuad carry_0_steps;
-                    TB_IN_ORDER(i, 4, 1, 1) {
-                        const TbVec earlier_2 = carry_0;
-                        const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_2);
-                        const TbVec gap_0 = steps_1[i] - memory_0;
-                        const TbVec state_0 = tb_fma(steps_0[i], gap_0, memory_0);
-                        carry_0_steps[i] = earlier_2;
-                        carry_0 = state_0;
-                    }
-                    TB_WRITE_QUAD(earlier_0, carry_0_steps);
+            TB_RUNS(f, 0, 32) TB_RUN(&state_carries_0[(t / LANES + 1) * 32 + f], 0) = TB_RUN(&state_carries_0[(t / LANES) * 32 + f], 0);
+            TB_ROWS(tile.valid, 1) {
+                const TbVec first_2 = TB_SPREAD(first_1, tb_cell(LANES, 0, r));
+                TB_RUNS(f, 0, 32) {
+                    const TbVec earlier_2 = TB_RUN(&state_carries_0[(t / LANES + 1) * 32 + f], 0);
+                    const TbVec hidden_0 = TB_RUN(memory_1_gates_0, r * 112 + f);
+                    const TbVec sigmoid_6 = tb_sigmoid(hidden_0);
+                    const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, sigmoid_6);
+                    const TbVec sigmoid_7 = tb_sigmoid(TB_RUN(memory_1_gates_0, r * 112 + 32 + f));
+                    const TbVec memory_0 = tb_where(first_2, tb_splat(0.0f), earlier_2);
+                    const TbVec gap_0 = candidate_0 - memory_0;
+                    const TbVec state_0 = tb_fma(sigmoid_7, gap_0, memory_0);
+                    const TbVec sigmoid_8 = tb_sigmoid(TB_RUN(memory_1_gates_0, r * 112 + 64 + f));
+                    const TbVec encoder_1 = TB_RUN(encoder_0, r * 48 + f);
+                    const TbVec gap_1 = state_0 - encoder_1;
+                    const TbVec output_2 = tb_fma(sigmoid_8, gap_1, encoder_1);
+                    TB_RUN(sigmoid_0, r * 48 + f) = sigmoid_7;
+                    TB_RUN(sigmoid_1, r * 48 + f) = sigmoid_6;
+                    TB_RUN(earlier_0, r * 48 + f) = earlier_2;
+                    TB_RUN(output_0, r * 48 + f) = output_2;
+                    TB_RUN(sigmoid_2, r * 48 + f) = sigmoid_8;
+                    TB_RUN(&state_carries_0[(t / LANES + 1) * 32 + f], 0) = state_0;
                 }
-                TB_SET_FEATURE(state_carries_0[(t / LANES + 1) * 32 + f], carry_0);
             }
             tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec sigmoid_6 = tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f));
-                const TbVec memory_0 = tb_where(TB_CELL(first_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
-                const TbVec gap_0 = TB_CELL(candidate_0, f) - memory_0;
-                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_0, f), gap_0, memory_0);
-                const TbVec encoder_1 = TB_CELL(encoder_0, f);
-                const TbVec gap_1 = state_0 - encoder_1;
-                const TbVec output_2 = tb_fma(sigmoid_6, gap_1, encoder_1);
-                TB_CELL(output_0, f) = output_2;
-                TB_CELL(sigmoid_2, f) = sigmoid_6;
-            }
+            tb_matmul_to_rows(tile.valid, memory_2_gates_0, tb_row_major(tile, output_0, 32), memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
-            tb_matmul(tile, memory_2_gates_0, output_0, memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
-                const TbVec sigmoid_6 = tb_sigmoid(hidden_0);
-                const TbVec candidate_2 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, sigmoid_6);
-                const TbVec sigmoid_7 = tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f));
-                TB_CELL(sigmoid_3, f) = sigmoid_7;
-                TB_CELL(candidate_1, f) = candidate_2;
-                TB_CELL(sigmoid_4, f) = sigmoid_6;
-            }
-            tb_barrier();
-            TB_SCANS(f, 32) {
-                TbVec carry_0 = TB_BY_FEATURE(state_carries_1[(t / LANES) * 32 + f]);
-                TB_IN_ORDER(r, LANES, 4, 1) {
-                    TB_READ_QUAD(steps_0, sigmoid_3, f, true);
-                    TB_READ_QUAD(steps_1, candidate_1, f, true);
-                    TB_READ_QUAD(steps_2, first_1, 0, false);
-                    TbQuad carry_0_steps;
-                    TB_IN_ORDER(i, 4, 1, 1) {
-                        const TbVec earlier_2 = carry_0;
-                        const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_2);
-                        const TbVec gap_0 = steps_1[i] - memory_0;
-                        const TbVec state_0 = tb_fma(steps_0[i], gap_0, memory_0);
-                        carry_0_steps[i] = earlier_2;
-                        carry_0 = state_0;
-                    }
-                    TB_WRITE_QUAD(earlier_1, carry_0_steps);
+            TB_RUNS(f, 0, 32) TB_RUN(&state_carries_1[(t / LANES + 1) * 32 + f], 0) = TB_RUN(&state_carries_1[(t / LANES) * 32 + f], 0);
+            TB_ROWS(tile.valid, 1) {
+                const TbVec first_2 = TB_SPREAD(first_1, tb_cell(LANES, 0, r));
+                TB_RUNS(f, 0, 32) {
+                    const TbVec earlier_2 = TB_RUN(&state_carries_1[(t / LANES + 1) * 32 + f], 0);
+                    const TbVec hidden_0 = TB_RUN(memory_2_gates_0, r * 112 + f);
+                    const TbVec sigmoid_6 = tb_sigmoid(hidden_0);
+                    const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, sigmoid_6);
+                    const TbVec sigmoid_7 = tb_sigmoid(TB_RUN(memory_2_gates_0, r * 112 + 32 + f));
+                    const TbVec memory_0 = tb_where(first_2, tb_splat(0.0f), earlier_2);
+                    const TbVec gap_0 = candidate_0 - memory_0;
+                    const TbVec state_0 = tb_fma(sigmoid_7, gap_0, memory_0);
+                    const TbVec sigmoid_8 = tb_sigmoid(TB_RUN(memory_2_gates_0, r * 112 + 64 + f));
+                    const TbVec output_2 = TB_RUN(output_0, r * 48 + f);
+                    const TbVec gap_1 = state_0 - output_2;
+                    const TbVec output_3 = tb_fma(sigmoid_8, gap_1, output_2);
+                    TB_RUN(sigmoid_3, r * 48 + f) = sigmoid_7;
+                    TB_RUN(sigmoid_4, r * 48 + f) = sigmoid_6;
+                    TB_RUN(earlier_1, r * 48 + f) = earlier_2;
+                    TB_RUN(output_1, r * 48 + f) = output_3;
+                    TB_RUN(sigmoid_5, r * 48 + f) = sigmoid_8;
+                    TB_RUN(&state_carries_1[(t / LANES + 1) * 32 + f], 0) = state_0;
                 }
-                TB_SET_FEATURE(state_carries_1[(t / LANES + 1) * 32 + f], carry_0);
             }
             tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec sigmoid_6 = tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f));
-                const TbVec memory_0 = tb_where(TB_CELL(first_1, 0), tb_splat(0.0f), TB_CELL(earlier_1, f));
-                const TbVec gap_0 = TB_CELL(candidate_1, f) - memory_0;
-                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_3, f), gap_0, memory_0);
-                const TbVec output_2 = TB_CELL(output_0, f);
-                const TbVec gap_1 = state_0 - output_2;
-                const TbVec output_3 = tb_fma(sigmoid_6, gap_1, output_2);
-                TB_CELL(output_1, f) = output_3;
-                TB_CELL(sigmoid_5, f) = sigmoid_6;
-            }
-            tb_barrier();
-            tb_matmul(tile, actor_0, output_1, actor_weight_packed_0, 1, 32, 3, TB_IN_PLACE);
-            tb_matmul(tile, critic_1, output_1, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
+            tb_matmul_from_rows(LANES, tile.valid, actor_0, output_1, actor_weight_0, 1, 32, 3, TB_UNPACKED_TRANSPOSED);
+            tb_matmul_from_rows(LANES, tile.valid, critic_1, output_1, critic_weight_0, 1, 32, 1, TB_UNPACKED_TRANSPOSED);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
@@ -1204,8 +1157,7 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 TB_FOLDED_CELL(summed_5, 0) += lt_1;
                 TB_CELL(d_log_ratio_0, 0) = d_log_ratio_1;
             }
-            tb_matmul(tile, d_output_0, d_value_0, critic_weight_packed_1, 1, 1, 32, TB_IN_PLACE);
-            tb_accumulate(tile, d_critic_weight_parts_0_sums, d_value_0, output_1, 1, 1, 32);
+            tb_accumulate_of(tile, d_critic_weight_parts_0_sums, tb_lane_major(tile, d_value_0, 1), tb_row_major(tile, output_1, 32), 1, 1, 32);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
@@ -1234,115 +1186,94 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
                 TB_CELL(d_shifted_0, f) = d_shifted_1;
             }
             tb_barrier();
-            tb_matmul(tile, d_output_1, d_shifted_0, actor_weight_packed_1, 1, 3, 32, TB_IN_PLACE);
-            tb_accumulate(tile, d_actor_weight_parts_0_sums, d_shifted_0, output_1, 3, 1, 32);
+            tb_accumulate_of(tile, d_actor_weight_parts_0_sums, tb_lane_major(tile, d_shifted_0, 3), tb_row_major(tile, output_1, 32), 3, 1, 32);
             tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec d_output_5 = TB_CELL(d_output_0, f) + TB_CELL(d_output_1, f);
-                const TbVec d_gap_2 = d_output_5 * TB_CELL(sigmoid_5, f);
-                TB_CELL(d_gap_0, f) = d_gap_2;
-                TB_CELL(d_output_2, f) = d_output_5;
-            }
-            tb_barrier();
-            TB_SCANS(f, 32) {
-                TbVec carry_0 = TB_BY_FEATURE(d_earlier_carries_1[(t / LANES + 1) * 32 + f]);
-                TB_IN_ORDER(r, LANES, 4, -1) {
-                    TB_READ_QUAD(steps_0, first_1, 0, false);
-                    TB_READ_QUAD(steps_1, d_gap_0, f, true);
-                    TB_READ_QUAD(steps_2, sigmoid_3, f, true);
-                    TbQuad carry_0_steps;
-                    TB_IN_ORDER(i, 4, 1, -1) {
-                        const TbVec d_state_2 = carry_0;
-                        const TbVec d_state_3 = d_state_2 + steps_1[i];
-                        const TbVec d_earlier_0 = tb_where(steps_0[i], tb_splat(0.0f), d_state_3 - (d_state_3 * steps_2[i]));
-                        carry_0_steps[i] = d_state_2;
-                        carry_0 = d_earlier_0;
-                    }
-                    TB_WRITE_QUAD(d_state_0, carry_0_steps);
+            TB_RUNS(f, 0, 32) TB_RUN(&d_earlier_carries_1[(t / LANES) * 32 + f], 0) = TB_RUN(&d_earlier_carries_1[(t / LANES + 1) * 32 + f], 0);
+            TB_ROWS(tile.valid, -1) {
+                const TbVec d_value_1 = TB_SPREAD(d_value_0, tb_cell(LANES, 0, r));
+                const TbVec d_shifted_1 = TB_SPREAD(d_shifted_0, tb_cell(LANES, 0, r));
+                const TbVec d_shifted_2 = TB_SPREAD(d_shifted_0, tb_cell(LANES, 1, r));
+                const TbVec d_shifted_3 = TB_SPREAD(d_shifted_0, tb_cell(LANES, 2, r));
+                const TbVec first_2 = TB_SPREAD(first_1, tb_cell(LANES, 0, r));
+                TB_RUNS(f, 0, 32) {
+                    const TbVec d_state_0 = TB_RUN(&d_earlier_carries_1[(t / LANES) * 32 + f], 0);
+                    const TbVec fma_0 = tb_fma(d_shifted_2, TB_RUN(actor_weight_0, 32 + f), d_shifted_1 * TB_RUN(actor_weight_0, f));
+                    const TbVec fma_1 = tb_fma(d_shifted_3, TB_RUN(actor_weight_0, 64 + f), fma_0);
+                    const TbVec d_output_3 = (d_value_1 * TB_RUN(critic_weight_0, f)) + fma_1;
+                    const TbVec sigmoid_6 = TB_RUN(sigmoid_5, r * 48 + f);
+                    const TbVec d_gap_2 = d_output_3 * sigmoid_6;
+                    const TbVec sigmoid_7 = TB_RUN(sigmoid_3, r * 48 + f);
+                    const TbVec d_state_1 = d_state_0 + d_gap_2;
+                    const TbVec d_gap_3 = d_state_1 * sigmoid_7;
+                    const TbVec d_earlier_0 = tb_where(first_2, tb_splat(0.0f), d_state_1 - d_gap_3);
+                    const TbVec hidden_0 = TB_RUN(memory_2_gates_0, r * 112 + f);
+                    const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
+                    const TbVec sigmoid_8 = TB_RUN(sigmoid_4, r * 48 + f);
+                    const TbVec candidate_0 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_8);
+                    const TbVec memory_0 = tb_where(first_2, tb_splat(0.0f), TB_RUN(earlier_1, r * 48 + f));
+                    const TbVec gap_0 = candidate_0 - memory_0;
+                    const TbVec state_0 = tb_fma(sigmoid_7, gap_0, memory_0);
+                    const TbVec gap_1 = state_0 - TB_RUN(output_0, r * 48 + f);
+                    const TbVec d_highway_0 = (d_output_3 * gap_1) * (sigmoid_6 * (1.0f - sigmoid_6));
+                    const TbVec d_gate_0 = (d_state_1 * gap_0) * (sigmoid_7 * (1.0f - sigmoid_7));
+                    const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_gap_3), sigmoid_8 * (1.0f - sigmoid_8), tb_where(le_0, d_gap_3, tb_splat(0.0f)));
+                    TB_RUN(d_gap_0, r * 48 + f) = d_gap_2;
+                    TB_RUN(d_output_0, r * 48 + f) = d_output_3;
+                    TB_RUN(d_memory_2_gates_0, r * 112 + 64 + f) = d_highway_0;
+                    TB_RUN(d_memory_2_gates_0, r * 112 + 32 + f) = d_gate_0;
+                    TB_RUN(d_memory_2_gates_0, r * 112 + f) = d_hidden_0;
+                    TB_RUN(&d_earlier_carries_1[(t / LANES) * 32 + f], 0) = d_earlier_0;
                 }
-                TB_SET_FEATURE(d_earlier_carries_1[(t / LANES) * 32 + f], carry_0);
             }
             tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec sigmoid_6 = TB_CELL(sigmoid_3, f);
-                const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
-                const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
-                const TbVec sigmoid_7 = TB_CELL(sigmoid_4, f);
-                const TbVec candidate_2 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_7);
-                const TbVec memory_0 = tb_where(TB_CELL(first_1, 0), tb_splat(0.0f), TB_CELL(earlier_1, f));
-                const TbVec gap_0 = candidate_2 - memory_0;
-                const TbVec state_0 = tb_fma(sigmoid_6, gap_0, memory_0);
-                const TbVec gap_1 = state_0 - TB_CELL(output_0, f);
-                const TbVec sigmoid_8 = TB_CELL(sigmoid_5, f);
-                const TbVec d_highway_0 = (TB_CELL(d_output_2, f) * gap_1) * (sigmoid_8 * (1.0f - sigmoid_8));
-                const TbVec d_state_2 = TB_CELL(d_state_0, f) + TB_CELL(d_gap_0, f);
-                const TbVec d_gate_0 = (d_state_2 * gap_0) * (sigmoid_6 * (1.0f - sigmoid_6));
-                const TbVec d_gap_2 = d_state_2 * sigmoid_6;
-                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_gap_2), sigmoid_7 * (1.0f - sigmoid_7), tb_where(le_0, d_gap_2, tb_splat(0.0f)));
-                TB_CELL(d_memory_2_gates_0, 64 + f) = d_highway_0;
-                TB_CELL(d_memory_2_gates_0, 32 + f) = d_gate_0;
-                TB_CELL(d_memory_2_gates_0, f) = d_hidden_0;
-            }
+            tb_matmul_to_rows(tile.valid, d_output_1, tb_row_major(tile, d_memory_2_gates_0, 96), memory_2_gates_weight_0, 1, 96, 32, TB_UNPACKED);
+            tb_accumulate_of(tile, d_memory_2_gates_weight_parts_0_sums, tb_row_major(tile, d_memory_2_gates_0, 96), tb_row_major(tile, output_0, 32), 96, 1, 32);
             tb_barrier();
-            tb_matmul(tile, d_output_3, d_memory_2_gates_0, memory_2_gates_weight_packed_1, 1, 96, 32, TB_IN_PLACE);
-            tb_accumulate(tile, d_memory_2_gates_weight_parts_0_sums, d_memory_2_gates_0, output_0, 96, 1, 32);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec d_output_5 = (TB_CELL(d_output_2, f) - TB_CELL(d_gap_0, f)) + TB_CELL(d_output_3, f);
-                const TbVec d_gap_2 = d_output_5 * TB_CELL(sigmoid_2, f);
-                TB_CELL(d_gap_1, f) = d_gap_2;
-                TB_CELL(d_output_4, f) = d_output_5;
-            }
-            tb_barrier();
-            TB_SCANS(f, 32) {
-                TbVec carry_0 = TB_BY_FEATURE(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
-                TB_IN_ORDER(r, LANES, 4, -1) {
-                    TB_READ_QUAD(steps_0, first_1, 0, false);
-                    TB_READ_QUAD(steps_1, d_gap_1, f, true);
-                    TB_READ_QUAD(steps_2, sigmoid_0, f, true);
-                    TbQuad carry_0_steps;
-                    TB_IN_ORDER(i, 4, 1, -1) {
-                        const TbVec d_state_2 = carry_0;
-                        const TbVec d_state_3 = d_state_2 + steps_1[i];
-                        const TbVec d_earlier_0 = tb_where(steps_0[i], tb_splat(0.0f), d_state_3 - (d_state_3 * steps_2[i]));
-                        carry_0_steps[i] = d_state_2;
-                        carry_0 = d_earlier_0;
-                    }
-                    TB_WRITE_QUAD(d_state_1, carry_0_steps);
+            TB_RUNS(f, 0, 32) TB_RUN(&d_earlier_carries_0[(t / LANES) * 32 + f], 0) = TB_RUN(&d_earlier_carries_0[(t / LANES + 1) * 32 + f], 0);
+            TB_ROWS(tile.valid, -1) {
+                const TbVec first_2 = TB_SPREAD(first_1, tb_cell(LANES, 0, r));
+                TB_RUNS(f, 0, 32) {
+                    const TbVec d_state_0 = TB_RUN(&d_earlier_carries_0[(t / LANES) * 32 + f], 0);
+                    const TbVec d_output_3 = TB_RUN(d_output_0, r * 48 + f) - TB_RUN(d_gap_0, r * 48 + f);
+                    const TbVec d_output_4 = d_output_3 + TB_RUN(d_output_1, r * 48 + f);
+                    const TbVec sigmoid_6 = TB_RUN(sigmoid_2, r * 48 + f);
+                    const TbVec d_gap_2 = d_output_4 * sigmoid_6;
+                    const TbVec sigmoid_7 = TB_RUN(sigmoid_0, r * 48 + f);
+                    const TbVec d_state_1 = d_state_0 + d_gap_2;
+                    const TbVec d_gap_3 = d_state_1 * sigmoid_7;
+                    const TbVec d_earlier_0 = tb_where(first_2, tb_splat(0.0f), d_state_1 - d_gap_3);
+                    const TbVec hidden_0 = TB_RUN(memory_1_gates_0, r * 112 + f);
+                    const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
+                    const TbVec sigmoid_8 = TB_RUN(sigmoid_1, r * 48 + f);
+                    const TbVec candidate_0 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_8);
+                    const TbVec memory_0 = tb_where(first_2, tb_splat(0.0f), TB_RUN(earlier_0, r * 48 + f));
+                    const TbVec gap_0 = candidate_0 - memory_0;
+                    const TbVec state_0 = tb_fma(sigmoid_7, gap_0, memory_0);
+                    const TbVec gap_1 = state_0 - TB_RUN(encoder_0, r * 48 + f);
+                    const TbVec d_highway_0 = (d_output_4 * gap_1) * (sigmoid_6 * (1.0f - sigmoid_6));
+                    const TbVec d_gate_0 = (d_state_1 * gap_0) * (sigmoid_7 * (1.0f - sigmoid_7));
+                    const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_gap_3), sigmoid_8 * (1.0f - sigmoid_8), tb_where(le_0, d_gap_3, tb_splat(0.0f)));
+                    TB_RUN(d_gap_1, r * 48 + f) = d_gap_2;
+                    TB_RUN(d_output_2, r * 48 + f) = d_output_4;
+                    TB_RUN(d_memory_1_gates_0, r * 112 + 64 + f) = d_highway_0;
+                    TB_RUN(d_memory_1_gates_0, r * 112 + 32 + f) = d_gate_0;
+                    TB_RUN(d_memory_1_gates_0, r * 112 + f) = d_hidden_0;
+                    TB_RUN(&d_earlier_carries_0[(t / LANES) * 32 + f], 0) = d_earlier_0;
                 }
-                TB_SET_FEATURE(d_earlier_carries_0[(t / LANES) * 32 + f], carry_0);
             }
             tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec sigmoid_6 = TB_CELL(sigmoid_0, f);
-                const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
-                const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
-                const TbVec sigmoid_7 = TB_CELL(sigmoid_1, f);
-                const TbVec candidate_2 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_7);
-                const TbVec memory_0 = tb_where(TB_CELL(first_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
-                const TbVec gap_0 = candidate_2 - memory_0;
-                const TbVec state_0 = tb_fma(sigmoid_6, gap_0, memory_0);
-                const TbVec gap_1 = state_0 - TB_CELL(encoder_0, f);
-                const TbVec sigmoid_8 = TB_CELL(sigmoid_2, f);
-                const TbVec d_highway_0 = (TB_CELL(d_output_4, f) * gap_1) * (sigmoid_8 * (1.0f - sigmoid_8));
-                const TbVec d_state_2 = TB_CELL(d_state_1, f) + TB_CELL(d_gap_1, f);
-                const TbVec d_gate_0 = (d_state_2 * gap_0) * (sigmoid_6 * (1.0f - sigmoid_6));
-                const TbVec d_gap_2 = d_state_2 * sigmoid_6;
-                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_gap_2), sigmoid_7 * (1.0f - sigmoid_7), tb_where(le_0, d_gap_2, tb_splat(0.0f)));
-                TB_CELL(d_memory_1_gates_0, 64 + f) = d_highway_0;
-                TB_CELL(d_memory_1_gates_0, 32 + f) = d_gate_0;
-                TB_CELL(d_memory_1_gates_0, f) = d_hidden_0;
+            tb_matmul_to_rows(tile.valid, d_encoder_0, tb_row_major(tile, d_memory_1_gates_0, 96), memory_1_gates_weight_0, 1, 96, 32, TB_UNPACKED);
+            tb_accumulate_of(tile, d_memory_1_gates_weight_parts_0_sums, tb_row_major(tile, d_memory_1_gates_0, 96), tb_row_major(tile, encoder_0, 32), 96, 1, 32);
+            tb_barrier();
+            TB_ROWS(tile.valid, 1) {
+                TB_RUNS(f, 0, 32) {
+                    const TbVec d_encoder_2 = TB_RUN(d_output_2, r * 48 + f) - TB_RUN(d_gap_1, r * 48 + f);
+                    const TbVec d_encoder_3 = d_encoder_2 + TB_RUN(d_encoder_0, r * 48 + f);
+                    TB_RUN(d_encoder_1, r * 48 + f) = d_encoder_3;
+                }
             }
             tb_barrier();
-            tb_matmul(tile, d_encoder_0, d_memory_1_gates_0, memory_1_gates_weight_packed_1, 1, 96, 32, TB_IN_PLACE);
-            tb_accumulate(tile, d_memory_1_gates_weight_parts_0_sums, d_memory_1_gates_0, encoder_0, 96, 1, 32);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec d_encoder_2 = (TB_CELL(d_output_4, f) - TB_CELL(d_gap_1, f)) + TB_CELL(d_encoder_0, f);
-                TB_CELL(d_encoder_1, f) = d_encoder_2;
-            }
-            tb_barrier();
-            tb_accumulate(tile, d_encoder_weight_parts_0_sums, d_encoder_1, obs_1, 32, 1, 118);
+            tb_accumulate_of(tile, d_encoder_weight_parts_0_sums, tb_row_major(tile, d_encoder_1, 32), tb_lane_major(tile, obs_1, 118), 32, 1, 118);
             tb_barrier();
         }
     }
@@ -1373,60 +1304,60 @@ TB_KERNEL(tb_train_5_minibatch, 1) {
 TB_KERNEL(tb_train_5_subtotals_64, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 6) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17999232); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17955584); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 20527872); /* [10192] */
         tb_partial_sum(message_0 + 0, d_memory_2_gates_weight_parts_0, task * 512, tb_least(task * 512 + 512, 3072), 64, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18785664); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18742016); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 20527872); /* [10192] */
         tb_partial_sum(message_0 + 3072, d_memory_1_gates_weight_parts_0, (task - 6) * 512, tb_least((task - 6) * 512 + 512, 3072), 64, 3072, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 20) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 19572096); /* [64][3776] */
-        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 19528448); /* [64][3776] */
+        float *const message_0 = (float *)(arena + 20527872); /* [10192] */
         tb_partial_sum(message_0 + 6144, d_encoder_weight_parts_0, (task - 12) * 512, tb_least((task - 12) * 512 + 512, 3776), 64, 3776, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 21) {
-        float *const summed_parts_0 = (float *)(arena + 20567424); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
+        float *const summed_parts_0 = (float *)(arena + 20519680); /* [64][16] */
+        float *const message_0 = (float *)(arena + 20527872); /* [10192] */
         tb_partial_sum(message_0 + 9920, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 22) {
-        float *const summed_parts_0 = (float *)(arena + 20571520); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
+        float *const summed_parts_0 = (float *)(arena + 20523776); /* [64][16] */
+        float *const message_0 = (float *)(arena + 20527872); /* [10192] */
         tb_partial_sum(message_0 + 9936, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 23) {
-        float *const summed_parts_0 = (float *)(arena + 20538752); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
+        float *const summed_parts_0 = (float *)(arena + 1134080); /* [64][16] */
+        float *const message_0 = (float *)(arena + 20527872); /* [10192] */
         tb_partial_sum(message_0 + 9952, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 24) {
-        float *const summed_parts_0 = (float *)(arena + 20542848); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
+        float *const summed_parts_0 = (float *)(arena + 20495104); /* [64][16] */
+        float *const message_0 = (float *)(arena + 20527872); /* [10192] */
         tb_partial_sum(message_0 + 9968, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 25) {
-        float *const summed_parts_0 = (float *)(arena + 20546944); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
+        float *const summed_parts_0 = (float *)(arena + 20499200); /* [64][16] */
+        float *const message_0 = (float *)(arena + 20527872); /* [10192] */
         tb_partial_sum(message_0 + 9984, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 26) {
-        float *const all_advantage_parts_0 = (float *)(arena + 20551040); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
+        float *const all_advantage_parts_0 = (float *)(arena + 20503296); /* [64][16] */
+        float *const message_0 = (float *)(arena + 20527872); /* [10192] */
         tb_partial_sum(message_0 + 10000, all_advantage_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 27) {
-        float *const all_gain_parts_0 = (float *)(arena + 20555136); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
+        float *const all_gain_parts_0 = (float *)(arena + 20507392); /* [64][16] */
+        float *const message_0 = (float *)(arena + 20527872); /* [10192] */
         tb_partial_sum(message_0 + 10016, all_gain_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 28) {
-        float *const all_miss_parts_0 = (float *)(arena + 20559232); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
+        float *const all_miss_parts_0 = (float *)(arena + 20511488); /* [64][16] */
+        float *const message_0 = (float *)(arena + 20527872); /* [10192] */
         tb_partial_sum(message_0 + 10032, all_miss_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 29) {
-        float *const summed_parts_0 = (float *)(arena + 20563328); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
+        float *const summed_parts_0 = (float *)(arena + 20515584); /* [64][16] */
+        float *const message_0 = (float *)(arena + 20527872); /* [10192] */
         tb_partial_sum(message_0 + 10048, summed_parts_0, 0, 1, 64, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 30) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 17974656); /* [64][96] */
-        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 17931008); /* [64][96] */
+        float *const message_0 = (float *)(arena + 20527872); /* [10192] */
         tb_partial_sum(message_0 + 10064, d_actor_weight_parts_0, 0, 96, 64, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 31) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 17966464); /* [64][32] */
-        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 1125888); /* [64][32] */
+        float *const message_0 = (float *)(arena + 20527872); /* [10192] */
         tb_partial_sum(message_0 + 10160, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -1455,23 +1386,23 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             metric_learning_rate_0[0] = tb_first(add_1);
         }
     } else if (task < 7) {
-        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17999232); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 1127744); /* [96][32] */
+        float *const d_memory_2_gates_weight_parts_0 = (float *)(arena + 17955584); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 20527872); /* [10192] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 1086976); /* [96][32] */
         tb_combine_ranks(d_memory_2_gates_weight_0, d_memory_2_gates_weight_parts_0, (task - 1) * 512, tb_least((task - 1) * 512 + 512, 3072), 64, 3072, TB_SUM, message_0 + 0, loops.ranks, 64);
     } else if (task < 13) {
-        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18785664); /* [64][3072] */
-        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17921280); /* [96][32] */
+        float *const d_memory_1_gates_weight_parts_0 = (float *)(arena + 18742016); /* [64][3072] */
+        float *const message_0 = (float *)(arena + 20527872); /* [10192] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 1099264); /* [96][32] */
         tb_combine_ranks(d_memory_1_gates_weight_0, d_memory_1_gates_weight_parts_0, (task - 7) * 512, tb_least((task - 7) * 512 + 512, 3072), 64, 3072, TB_SUM, message_0 + 3072, loops.ranks, 64);
     } else if (task < 21) {
-        float *const d_encoder_weight_parts_0 = (float *)(arena + 19572096); /* [64][3776] */
-        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
-        float *const d_encoder_weight_0 = (float *)(arena + 17933568); /* [32][118] */
+        float *const d_encoder_weight_parts_0 = (float *)(arena + 19528448); /* [64][3776] */
+        float *const message_0 = (float *)(arena + 20527872); /* [10192] */
+        float *const d_encoder_weight_0 = (float *)(arena + 20568640); /* [32][118] */
         tb_combine_ranks(d_encoder_weight_0, d_encoder_weight_parts_0, (task - 13) * 512, tb_least((task - 13) * 512 + 512, 3776), 64, 3776, TB_SUM, message_0 + 6144, loops.ranks, 64);
     } else if (task < 22) {
-        float *const summed_parts_0 = (float *)(arena + 20567424); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
+        float *const summed_parts_0 = (float *)(arena + 20519680); /* [64][16] */
+        float *const message_0 = (float *)(arena + 20527872); /* [10192] */
         float *const summed_0 = (float *)(arena + 1086208);
         float *const metric_approx_kl_0 = (float *)(arena + 1085056); /* variable */
         tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9920, loops.ranks, 64);
@@ -1481,8 +1412,8 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 23) {
-        float *const summed_parts_0 = (float *)(arena + 20571520); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
+        float *const summed_parts_0 = (float *)(arena + 20523776); /* [64][16] */
+        float *const message_0 = (float *)(arena + 20527872); /* [10192] */
         float *const summed_0 = (float *)(arena + 1086272);
         float *const metric_clip_fraction_0 = (float *)(arena + 1085120); /* variable */
         tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9936, loops.ranks, 64);
@@ -1492,14 +1423,14 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 24) {
-        float *const summed_parts_0 = (float *)(arena + 20538752); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
+        float *const summed_parts_0 = (float *)(arena + 1134080); /* [64][16] */
+        float *const message_0 = (float *)(arena + 20527872); /* [10192] */
         float *const summed_0 = (float *)(arena + 1086336);
-        float *const summed_parts_1 = (float *)(arena + 20542848); /* [64][16] */
+        float *const summed_parts_1 = (float *)(arena + 20495104); /* [64][16] */
         float *const summed_1 = (float *)(arena + 1086400);
-        float *const summed_parts_2 = (float *)(arena + 20546944); /* [64][16] */
+        float *const summed_parts_2 = (float *)(arena + 20499200); /* [64][16] */
         float *const summed_2 = (float *)(arena + 1086464);
-        float *const all_advantage_parts_0 = (float *)(arena + 20551040); /* [64][16] */
+        float *const all_advantage_parts_0 = (float *)(arena + 20503296); /* [64][16] */
         float *const all_advantage_0 = (float *)(arena + 1086528);
         float *const metric_explained_variance_0 = (float *)(arena + 1085376); /* variable */
         tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 64, 16, TB_SUM, message_0 + 9952, loops.ranks, 64);
@@ -1518,12 +1449,12 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             metric_explained_variance_0[0] = tb_first(add_0);
         }
     } else if (task < 25) {
-        float *const all_gain_parts_0 = (float *)(arena + 20555136); /* [64][16] */
-        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
+        float *const all_gain_parts_0 = (float *)(arena + 20507392); /* [64][16] */
+        float *const message_0 = (float *)(arena + 20527872); /* [10192] */
         float *const all_gain_0 = (float *)(arena + 1086592);
-        float *const all_miss_parts_0 = (float *)(arena + 20559232); /* [64][16] */
+        float *const all_miss_parts_0 = (float *)(arena + 20511488); /* [64][16] */
         float *const all_miss_0 = (float *)(arena + 1086656);
-        float *const summed_parts_0 = (float *)(arena + 20563328); /* [64][16] */
+        float *const summed_parts_0 = (float *)(arena + 20515584); /* [64][16] */
         float *const summed_0 = (float *)(arena + 1086720);
         float *const metric_policy_loss_0 = (float *)(arena + 1085632); /* variable */
         float *const metric_value_loss_0 = (float *)(arena + 1085696); /* variable */
@@ -1558,9 +1489,9 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             non_finite_1_0[0] = tb_first(fma_0);
         }
     } else if (task < 26) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 17974656); /* [64][96] */
-        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
-        float *const d_actor_weight_0 = (float *)(arena + 1140032); /* [3][32] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 17931008); /* [64][96] */
+        float *const message_0 = (float *)(arena + 20527872); /* [10192] */
+        float *const d_actor_weight_0 = (float *)(arena + 1111552); /* [3][32] */
         float *const sum_0 = (float *)(arena + 1086784);
         tb_combine_ranks(d_actor_weight_0, d_actor_weight_parts_0, 0, 96, 64, 96, TB_SUM, message_0 + 10064, loops.ranks, 64);
         tb_barrier();
@@ -1573,9 +1504,9 @@ TB_KERNEL(tb_train_6_tensors, 1) {
             tb_total(sum_0, total, TB_SUM);
         }
     } else if (task < 27) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 17966464); /* [64][32] */
-        float *const message_0 = (float *)(arena + 1086976); /* [10192] */
-        float *const d_critic_weight_0 = (float *)(arena + 1140416); /* [1][32] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 1125888); /* [64][32] */
+        float *const message_0 = (float *)(arena + 20527872); /* [10192] */
+        float *const d_critic_weight_0 = (float *)(arena + 1111936); /* [1][32] */
         float *const sum_0 = (float *)(arena + 1086848);
         tb_combine_ranks(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 64, 32, TB_SUM, message_0 + 10160, loops.ranks, 64);
         tb_barrier();
@@ -1600,78 +1531,78 @@ TB_KERNEL(tb_train_6_tensors, 1) {
 TB_KERNEL(tb_train_7_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const d_encoder_weight_0 = (float *)(arena + 17933568); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 20568640); /* [32][118] */
         float *const squares_0 = (float *)(arena + 1086208);
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17921280); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 1099264); /* [96][32] */
         float *const sum_0 = (float *)(arena + 1086272);
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 1127744); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 1086976); /* [96][32] */
         float *const sum_1 = (float *)(arena + 1086336);
         float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_actor_weight_m_0 = (float *)(arena + 359680); /* variable [3][32] */
-        float *const d_actor_weight_0 = (float *)(arena + 1140032); /* [3][32] */
+        float *const d_actor_weight_0 = (float *)(arena + 1111552); /* [3][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const sum_2 = (float *)(arena + 1086784);
         float *const sum_3 = (float *)(arena + 1086848);
         float *const fma_0 = (float *)(arena + 1086400); /* [3][32] */
-        float *const gradient_0 = (float *)(arena + 1086976); /* [3][32] */
+        float *const gradient_0 = (float *)(arena + 1112064); /* [3][32] */
         float *const optimizer_critic_weight_m_0 = (float *)(arena + 360064); /* variable [1][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 1140416); /* [1][32] */
-        float *const fma_1 = (float *)(arena + 1087360); /* [1][32] */
-        float *const gradient_1 = (float *)(arena + 1087488); /* [1][32] */
-        float *const squares_1 = (float *)(arena + 1087616);
-        float *const x_0 = (float *)(arena + 1087680); /* [3][32] */
-        float *const squares_2 = (float *)(arena + 1088064);
-        float *const x_1 = (float *)(arena + 1088128); /* [1][32] */
-        float *const mul_0 = (float *)(arena + 1088256); /* [3][32] */
-        float *const mul_1 = (float *)(arena + 1088640); /* [1][32] */
-        float *const gram_0 = (float *)(arena + 1088768); /* [3][3] */
-        float *const gram_1 = (float *)(arena + 1088832); /* [1][1] */
-        float *const matmul_0 = (float *)(arena + 1088896); /* [3][3] */
-        float *const matmul_1 = (float *)(arena + 1088960); /* [1][1] */
-        float *const polynomial_0 = (float *)(arena + 1089024); /* [3][3] */
-        float *const polynomial_1 = (float *)(arena + 1089088); /* [1][1] */
-        float *const matmul_2 = (float *)(arena + 1089152); /* [3][32] */
-        float *const matmul_3 = (float *)(arena + 1089536); /* [1][32] */
-        float *const fma_2 = (float *)(arena + 1089664); /* [3][32] */
-        float *const fma_3 = (float *)(arena + 1090048); /* [1][32] */
-        float *const gram_2 = (float *)(arena + 1090176); /* [3][3] */
-        float *const gram_3 = (float *)(arena + 1090240); /* [1][1] */
-        float *const matmul_4 = (float *)(arena + 1090304); /* [3][3] */
-        float *const matmul_5 = (float *)(arena + 1090368); /* [1][1] */
-        float *const polynomial_2 = (float *)(arena + 1090432); /* [3][3] */
-        float *const polynomial_3 = (float *)(arena + 1090496); /* [1][1] */
-        float *const matmul_6 = (float *)(arena + 1090560); /* [3][32] */
-        float *const matmul_7 = (float *)(arena + 1090944); /* [1][32] */
-        float *const fma_4 = (float *)(arena + 1091072); /* [3][32] */
-        float *const fma_5 = (float *)(arena + 1091456); /* [1][32] */
-        float *const gram_4 = (float *)(arena + 1091584); /* [3][3] */
-        float *const gram_5 = (float *)(arena + 1091648); /* [1][1] */
-        float *const matmul_8 = (float *)(arena + 1091712); /* [3][3] */
-        float *const matmul_9 = (float *)(arena + 1091776); /* [1][1] */
-        float *const polynomial_4 = (float *)(arena + 1091840); /* [3][3] */
-        float *const polynomial_5 = (float *)(arena + 1091904); /* [1][1] */
-        float *const matmul_10 = (float *)(arena + 1091968); /* [3][32] */
-        float *const matmul_11 = (float *)(arena + 1092352); /* [1][32] */
-        float *const fma_6 = (float *)(arena + 1092480); /* [3][32] */
-        float *const fma_7 = (float *)(arena + 1092864); /* [1][32] */
-        float *const gram_6 = (float *)(arena + 1092992); /* [3][3] */
-        float *const gram_7 = (float *)(arena + 1093056); /* [1][1] */
-        float *const matmul_12 = (float *)(arena + 1093120); /* [3][3] */
-        float *const matmul_13 = (float *)(arena + 1093184); /* [1][1] */
-        float *const polynomial_6 = (float *)(arena + 1093248); /* [3][3] */
-        float *const polynomial_7 = (float *)(arena + 1093312); /* [1][1] */
-        float *const matmul_14 = (float *)(arena + 1093376); /* [3][32] */
-        float *const matmul_15 = (float *)(arena + 1093760); /* [1][32] */
-        float *const fma_8 = (float *)(arena + 1093888); /* [3][32] */
-        float *const fma_9 = (float *)(arena + 1094272); /* [1][32] */
-        float *const gram_8 = (float *)(arena + 1094400); /* [3][3] */
-        float *const gram_9 = (float *)(arena + 1094464); /* [1][1] */
-        float *const matmul_16 = (float *)(arena + 1094528); /* [3][3] */
-        float *const matmul_17 = (float *)(arena + 1094592); /* [1][1] */
-        float *const polynomial_8 = (float *)(arena + 1094656); /* [3][3] */
-        float *const polynomial_9 = (float *)(arena + 1094720); /* [1][1] */
-        float *const matmul_18 = (float *)(arena + 1094784); /* [3][32] */
-        float *const matmul_19 = (float *)(arena + 1095168); /* [1][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 1111936); /* [1][32] */
+        float *const fma_1 = (float *)(arena + 1112448); /* [1][32] */
+        float *const gradient_1 = (float *)(arena + 1112576); /* [1][32] */
+        float *const squares_1 = (float *)(arena + 1112704);
+        float *const x_0 = (float *)(arena + 1112768); /* [3][32] */
+        float *const squares_2 = (float *)(arena + 1113152);
+        float *const x_1 = (float *)(arena + 1113216); /* [1][32] */
+        float *const mul_0 = (float *)(arena + 1113344); /* [3][32] */
+        float *const mul_1 = (float *)(arena + 1113728); /* [1][32] */
+        float *const gram_0 = (float *)(arena + 1113856); /* [3][3] */
+        float *const gram_1 = (float *)(arena + 1113920); /* [1][1] */
+        float *const matmul_0 = (float *)(arena + 1113984); /* [3][3] */
+        float *const matmul_1 = (float *)(arena + 1114048); /* [1][1] */
+        float *const polynomial_0 = (float *)(arena + 1114112); /* [3][3] */
+        float *const polynomial_1 = (float *)(arena + 1114176); /* [1][1] */
+        float *const matmul_2 = (float *)(arena + 1114240); /* [3][32] */
+        float *const matmul_3 = (float *)(arena + 1114624); /* [1][32] */
+        float *const fma_2 = (float *)(arena + 1114752); /* [3][32] */
+        float *const fma_3 = (float *)(arena + 1115136); /* [1][32] */
+        float *const gram_2 = (float *)(arena + 1115264); /* [3][3] */
+        float *const gram_3 = (float *)(arena + 1115328); /* [1][1] */
+        float *const matmul_4 = (float *)(arena + 1115392); /* [3][3] */
+        float *const matmul_5 = (float *)(arena + 1115456); /* [1][1] */
+        float *const polynomial_2 = (float *)(arena + 1115520); /* [3][3] */
+        float *const polynomial_3 = (float *)(arena + 1115584); /* [1][1] */
+        float *const matmul_6 = (float *)(arena + 1115648); /* [3][32] */
+        float *const matmul_7 = (float *)(arena + 1116032); /* [1][32] */
+        float *const fma_4 = (float *)(arena + 1116160); /* [3][32] */
+        float *const fma_5 = (float *)(arena + 1116544); /* [1][32] */
+        float *const gram_4 = (float *)(arena + 1116672); /* [3][3] */
+        float *const gram_5 = (float *)(arena + 1116736); /* [1][1] */
+        float *const matmul_8 = (float *)(arena + 1116800); /* [3][3] */
+        float *const matmul_9 = (float *)(arena + 1116864); /* [1][1] */
+        float *const polynomial_4 = (float *)(arena + 1116928); /* [3][3] */
+        float *const polynomial_5 = (float *)(arena + 1116992); /* [1][1] */
+        float *const matmul_10 = (float *)(arena + 1117056); /* [3][32] */
+        float *const matmul_11 = (float *)(arena + 1117440); /* [1][32] */
+        float *const fma_6 = (float *)(arena + 1117568); /* [3][32] */
+        float *const fma_7 = (float *)(arena + 1117952); /* [1][32] */
+        float *const gram_6 = (float *)(arena + 1118080); /* [3][3] */
+        float *const gram_7 = (float *)(arena + 1118144); /* [1][1] */
+        float *const matmul_12 = (float *)(arena + 1118208); /* [3][3] */
+        float *const matmul_13 = (float *)(arena + 1118272); /* [1][1] */
+        float *const polynomial_6 = (float *)(arena + 1118336); /* [3][3] */
+        float *const polynomial_7 = (float *)(arena + 1118400); /* [1][1] */
+        float *const matmul_14 = (float *)(arena + 1118464); /* [3][32] */
+        float *const matmul_15 = (float *)(arena + 1118848); /* [1][32] */
+        float *const fma_8 = (float *)(arena + 1118976); /* [3][32] */
+        float *const fma_9 = (float *)(arena + 1119360); /* [1][32] */
+        float *const gram_8 = (float *)(arena + 1119488); /* [3][3] */
+        float *const gram_9 = (float *)(arena + 1119552); /* [1][1] */
+        float *const matmul_16 = (float *)(arena + 1119616); /* [3][3] */
+        float *const matmul_17 = (float *)(arena + 1119680); /* [1][1] */
+        float *const polynomial_8 = (float *)(arena + 1119744); /* [3][3] */
+        float *const polynomial_9 = (float *)(arena + 1119808); /* [1][1] */
+        float *const matmul_18 = (float *)(arena + 1119872); /* [3][32] */
+        float *const matmul_19 = (float *)(arena + 1120256); /* [1][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -1944,42 +1875,42 @@ TB_KERNEL(tb_train_8_tensors, 1) {
     if (task < 1) {
         float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_encoder_weight_m_0 = (float *)(arena + 360192); /* variable [32][118] */
-        float *const d_encoder_weight_0 = (float *)(arena + 17933568); /* [32][118] */
+        float *const d_encoder_weight_0 = (float *)(arena + 20568640); /* [32][118] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(arena + 1086208);
         float *const sum_0 = (float *)(arena + 1086272);
         float *const sum_1 = (float *)(arena + 1086336);
         float *const sum_2 = (float *)(arena + 1086784);
         float *const sum_3 = (float *)(arena + 1086848);
-        float *const fma_0 = (float *)(arena + 1086976); /* [32][118] */
-        float *const gradient_0 = (float *)(arena + 1102080); /* [32][118] */
+        float *const fma_0 = (float *)(arena + 1111552); /* [32][118] */
+        float *const gradient_0 = (float *)(arena + 17916672); /* [32][118] */
         float *const squares_1 = (float *)(arena + 1086400);
-        float *const x_0 = (float *)(arena + 17948672); /* [32][118] */
-        float *const mul_0 = (float *)(arena + 17963776); /* [32][118] */
-        float *const gram_0 = (float *)(arena + 1117184); /* [32][32] */
-        float *const matmul_0 = (float *)(arena + 1121280); /* [32][32] */
-        float *const polynomial_0 = (float *)(arena + 17978880); /* [32][32] */
-        float *const matmul_1 = (float *)(arena + 17982976); /* [32][118] */
-        float *const fma_1 = (float *)(arena + 17998080); /* [32][118] */
-        float *const gram_1 = (float *)(arena + 18013184); /* [32][32] */
-        float *const matmul_2 = (float *)(arena + 18017280); /* [32][32] */
-        float *const polynomial_1 = (float *)(arena + 18021376); /* [32][32] */
-        float *const matmul_3 = (float *)(arena + 18025472); /* [32][118] */
-        float *const fma_2 = (float *)(arena + 18040576); /* [32][118] */
-        float *const gram_2 = (float *)(arena + 18055680); /* [32][32] */
-        float *const matmul_4 = (float *)(arena + 18059776); /* [32][32] */
-        float *const polynomial_2 = (float *)(arena + 18063872); /* [32][32] */
-        float *const matmul_5 = (float *)(arena + 18067968); /* [32][118] */
-        float *const fma_3 = (float *)(arena + 18083072); /* [32][118] */
-        float *const gram_3 = (float *)(arena + 18098176); /* [32][32] */
-        float *const matmul_6 = (float *)(arena + 18102272); /* [32][32] */
-        float *const polynomial_3 = (float *)(arena + 18106368); /* [32][32] */
-        float *const matmul_7 = (float *)(arena + 18110464); /* [32][118] */
-        float *const fma_4 = (float *)(arena + 18125568); /* [32][118] */
-        float *const gram_4 = (float *)(arena + 18140672); /* [32][32] */
-        float *const matmul_8 = (float *)(arena + 18144768); /* [32][32] */
-        float *const polynomial_4 = (float *)(arena + 18148864); /* [32][32] */
-        float *const matmul_9 = (float *)(arena + 18152960); /* [32][118] */
+        float *const x_0 = (float *)(arena + 17931776); /* [32][118] */
+        float *const mul_0 = (float *)(arena + 17946880); /* [32][118] */
+        float *const gram_0 = (float *)(arena + 1126656); /* [32][32] */
+        float *const matmul_0 = (float *)(arena + 1130752); /* [32][32] */
+        float *const polynomial_0 = (float *)(arena + 1134848); /* [32][32] */
+        float *const matmul_1 = (float *)(arena + 17961984); /* [32][118] */
+        float *const fma_1 = (float *)(arena + 17977088); /* [32][118] */
+        float *const gram_1 = (float *)(arena + 17992192); /* [32][32] */
+        float *const matmul_2 = (float *)(arena + 17996288); /* [32][32] */
+        float *const polynomial_1 = (float *)(arena + 18000384); /* [32][32] */
+        float *const matmul_3 = (float *)(arena + 18004480); /* [32][118] */
+        float *const fma_2 = (float *)(arena + 18019584); /* [32][118] */
+        float *const gram_2 = (float *)(arena + 18034688); /* [32][32] */
+        float *const matmul_4 = (float *)(arena + 18038784); /* [32][32] */
+        float *const polynomial_2 = (float *)(arena + 18042880); /* [32][32] */
+        float *const matmul_5 = (float *)(arena + 18046976); /* [32][118] */
+        float *const fma_3 = (float *)(arena + 18062080); /* [32][118] */
+        float *const gram_3 = (float *)(arena + 18077184); /* [32][32] */
+        float *const matmul_6 = (float *)(arena + 18081280); /* [32][32] */
+        float *const polynomial_3 = (float *)(arena + 18085376); /* [32][32] */
+        float *const matmul_7 = (float *)(arena + 18089472); /* [32][118] */
+        float *const fma_4 = (float *)(arena + 18104576); /* [32][118] */
+        float *const gram_4 = (float *)(arena + 18119680); /* [32][32] */
+        float *const matmul_8 = (float *)(arena + 18123776); /* [32][32] */
+        float *const polynomial_4 = (float *)(arena + 18127872); /* [32][32] */
+        float *const matmul_9 = (float *)(arena + 18131968); /* [32][118] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -2114,42 +2045,42 @@ TB_KERNEL(tb_train_8_tensors, 1) {
     } else if (task < 2) {
         float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_memory_1_gates_weight_m_0 = (float *)(arena + 375296); /* variable [96][32] */
-        float *const d_memory_1_gates_weight_0 = (float *)(arena + 17921280); /* [96][32] */
+        float *const d_memory_1_gates_weight_0 = (float *)(arena + 1099264); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(arena + 1086208);
         float *const sum_0 = (float *)(arena + 1086272);
         float *const sum_1 = (float *)(arena + 1086336);
         float *const sum_2 = (float *)(arena + 1086784);
         float *const sum_3 = (float *)(arena + 1086848);
-        float *const fma_0 = (float *)(arena + 18168064); /* [96][32] */
-        float *const gradient_0 = (float *)(arena + 18180352); /* [96][32] */
+        float *const fma_0 = (float *)(arena + 18147072); /* [96][32] */
+        float *const gradient_0 = (float *)(arena + 18159360); /* [96][32] */
         float *const squares_1 = (float *)(arena + 1086464);
-        float *const x_0 = (float *)(arena + 18192640); /* [96][32] */
-        float *const mul_0 = (float *)(arena + 18204928); /* [96][32] */
-        float *const gram_0 = (float *)(arena + 18217216); /* [32][32] */
-        float *const matmul_0 = (float *)(arena + 18221312); /* [32][32] */
-        float *const polynomial_0 = (float *)(arena + 18225408); /* [32][32] */
-        float *const matmul_1 = (float *)(arena + 18229504); /* [96][32] */
-        float *const fma_1 = (float *)(arena + 18241792); /* [96][32] */
-        float *const gram_1 = (float *)(arena + 18254080); /* [32][32] */
-        float *const matmul_2 = (float *)(arena + 18258176); /* [32][32] */
-        float *const polynomial_1 = (float *)(arena + 18262272); /* [32][32] */
-        float *const matmul_3 = (float *)(arena + 18266368); /* [96][32] */
-        float *const fma_2 = (float *)(arena + 18278656); /* [96][32] */
-        float *const gram_2 = (float *)(arena + 18290944); /* [32][32] */
-        float *const matmul_4 = (float *)(arena + 18295040); /* [32][32] */
-        float *const polynomial_2 = (float *)(arena + 18299136); /* [32][32] */
-        float *const matmul_5 = (float *)(arena + 18303232); /* [96][32] */
-        float *const fma_3 = (float *)(arena + 18315520); /* [96][32] */
-        float *const gram_3 = (float *)(arena + 18327808); /* [32][32] */
-        float *const matmul_6 = (float *)(arena + 18331904); /* [32][32] */
-        float *const polynomial_3 = (float *)(arena + 18336000); /* [32][32] */
-        float *const matmul_7 = (float *)(arena + 18340096); /* [96][32] */
-        float *const fma_4 = (float *)(arena + 18352384); /* [96][32] */
-        float *const gram_4 = (float *)(arena + 18364672); /* [32][32] */
-        float *const matmul_8 = (float *)(arena + 18368768); /* [32][32] */
-        float *const polynomial_4 = (float *)(arena + 18372864); /* [32][32] */
-        float *const matmul_9 = (float *)(arena + 18376960); /* [96][32] */
+        float *const x_0 = (float *)(arena + 18171648); /* [96][32] */
+        float *const mul_0 = (float *)(arena + 18183936); /* [96][32] */
+        float *const gram_0 = (float *)(arena + 18196224); /* [32][32] */
+        float *const matmul_0 = (float *)(arena + 18200320); /* [32][32] */
+        float *const polynomial_0 = (float *)(arena + 18204416); /* [32][32] */
+        float *const matmul_1 = (float *)(arena + 18208512); /* [96][32] */
+        float *const fma_1 = (float *)(arena + 18220800); /* [96][32] */
+        float *const gram_1 = (float *)(arena + 18233088); /* [32][32] */
+        float *const matmul_2 = (float *)(arena + 18237184); /* [32][32] */
+        float *const polynomial_1 = (float *)(arena + 18241280); /* [32][32] */
+        float *const matmul_3 = (float *)(arena + 18245376); /* [96][32] */
+        float *const fma_2 = (float *)(arena + 18257664); /* [96][32] */
+        float *const gram_2 = (float *)(arena + 18269952); /* [32][32] */
+        float *const matmul_4 = (float *)(arena + 18274048); /* [32][32] */
+        float *const polynomial_2 = (float *)(arena + 18278144); /* [32][32] */
+        float *const matmul_5 = (float *)(arena + 18282240); /* [96][32] */
+        float *const fma_3 = (float *)(arena + 18294528); /* [96][32] */
+        float *const gram_3 = (float *)(arena + 18306816); /* [32][32] */
+        float *const matmul_6 = (float *)(arena + 18310912); /* [32][32] */
+        float *const polynomial_3 = (float *)(arena + 18315008); /* [32][32] */
+        float *const matmul_7 = (float *)(arena + 18319104); /* [96][32] */
+        float *const fma_4 = (float *)(arena + 18331392); /* [96][32] */
+        float *const gram_4 = (float *)(arena + 18343680); /* [32][32] */
+        float *const matmul_8 = (float *)(arena + 18347776); /* [32][32] */
+        float *const polynomial_4 = (float *)(arena + 18351872); /* [32][32] */
+        float *const matmul_9 = (float *)(arena + 18355968); /* [96][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -2285,42 +2216,42 @@ TB_KERNEL(tb_train_8_tensors, 1) {
     } else if (task < 3) {
         float *const setting_momentum_0 = (float *)(arena + 429248); /* variable */
         float *const optimizer_memory_2_gates_weight_m_0 = (float *)(arena + 387584); /* variable [96][32] */
-        float *const d_memory_2_gates_weight_0 = (float *)(arena + 1127744); /* [96][32] */
+        float *const d_memory_2_gates_weight_0 = (float *)(arena + 1086976); /* [96][32] */
         float *const setting_max_grad_norm_0 = (float *)(arena + 429184); /* variable */
         float *const squares_0 = (float *)(arena + 1086208);
         float *const sum_0 = (float *)(arena + 1086272);
         float *const sum_1 = (float *)(arena + 1086336);
         float *const sum_2 = (float *)(arena + 1086784);
         float *const sum_3 = (float *)(arena + 1086848);
-        float *const fma_0 = (float *)(arena + 18389248); /* [96][32] */
-        float *const gradient_0 = (float *)(arena + 18401536); /* [96][32] */
+        float *const fma_0 = (float *)(arena + 18368256); /* [96][32] */
+        float *const gradient_0 = (float *)(arena + 18380544); /* [96][32] */
         float *const squares_1 = (float *)(arena + 1086528);
-        float *const x_0 = (float *)(arena + 18413824); /* [96][32] */
-        float *const mul_0 = (float *)(arena + 18426112); /* [96][32] */
-        float *const gram_0 = (float *)(arena + 18438400); /* [32][32] */
-        float *const matmul_0 = (float *)(arena + 18442496); /* [32][32] */
-        float *const polynomial_0 = (float *)(arena + 18446592); /* [32][32] */
-        float *const matmul_1 = (float *)(arena + 18450688); /* [96][32] */
-        float *const fma_1 = (float *)(arena + 18462976); /* [96][32] */
-        float *const gram_1 = (float *)(arena + 18475264); /* [32][32] */
-        float *const matmul_2 = (float *)(arena + 18479360); /* [32][32] */
-        float *const polynomial_1 = (float *)(arena + 18483456); /* [32][32] */
-        float *const matmul_3 = (float *)(arena + 18487552); /* [96][32] */
-        float *const fma_2 = (float *)(arena + 18499840); /* [96][32] */
-        float *const gram_2 = (float *)(arena + 18512128); /* [32][32] */
-        float *const matmul_4 = (float *)(arena + 18516224); /* [32][32] */
-        float *const polynomial_2 = (float *)(arena + 18520320); /* [32][32] */
-        float *const matmul_5 = (float *)(arena + 18524416); /* [96][32] */
-        float *const fma_3 = (float *)(arena + 18536704); /* [96][32] */
-        float *const gram_3 = (float *)(arena + 18548992); /* [32][32] */
-        float *const matmul_6 = (float *)(arena + 18553088); /* [32][32] */
-        float *const polynomial_3 = (float *)(arena + 18557184); /* [32][32] */
-        float *const matmul_7 = (float *)(arena + 18561280); /* [96][32] */
-        float *const fma_4 = (float *)(arena + 18573568); /* [96][32] */
-        float *const gram_4 = (float *)(arena + 18585856); /* [32][32] */
-        float *const matmul_8 = (float *)(arena + 18589952); /* [32][32] */
-        float *const polynomial_4 = (float *)(arena + 18594048); /* [32][32] */
-        float *const matmul_9 = (float *)(arena + 18598144); /* [96][32] */
+        float *const x_0 = (float *)(arena + 18392832); /* [96][32] */
+        float *const mul_0 = (float *)(arena + 18405120); /* [96][32] */
+        float *const gram_0 = (float *)(arena + 18417408); /* [32][32] */
+        float *const matmul_0 = (float *)(arena + 18421504); /* [32][32] */
+        float *const polynomial_0 = (float *)(arena + 18425600); /* [32][32] */
+        float *const matmul_1 = (float *)(arena + 18429696); /* [96][32] */
+        float *const fma_1 = (float *)(arena + 18441984); /* [96][32] */
+        float *const gram_1 = (float *)(arena + 18454272); /* [32][32] */
+        float *const matmul_2 = (float *)(arena + 18458368); /* [32][32] */
+        float *const polynomial_1 = (float *)(arena + 18462464); /* [32][32] */
+        float *const matmul_3 = (float *)(arena + 18466560); /* [96][32] */
+        float *const fma_2 = (float *)(arena + 18478848); /* [96][32] */
+        float *const gram_2 = (float *)(arena + 18491136); /* [32][32] */
+        float *const matmul_4 = (float *)(arena + 18495232); /* [32][32] */
+        float *const polynomial_2 = (float *)(arena + 18499328); /* [32][32] */
+        float *const matmul_5 = (float *)(arena + 18503424); /* [96][32] */
+        float *const fma_3 = (float *)(arena + 18515712); /* [96][32] */
+        float *const gram_3 = (float *)(arena + 18528000); /* [32][32] */
+        float *const matmul_6 = (float *)(arena + 18532096); /* [32][32] */
+        float *const polynomial_3 = (float *)(arena + 18536192); /* [32][32] */
+        float *const matmul_7 = (float *)(arena + 18540288); /* [96][32] */
+        float *const fma_4 = (float *)(arena + 18552576); /* [96][32] */
+        float *const gram_4 = (float *)(arena + 18564864); /* [32][32] */
+        float *const matmul_8 = (float *)(arena + 18568960); /* [32][32] */
+        float *const polynomial_4 = (float *)(arena + 18573056); /* [32][32] */
+        float *const matmul_9 = (float *)(arena + 18577152); /* [96][32] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 428608); /* variable */
         int64_t *const run_iterations_0 = (int64_t *)(arena + 428736); /* variable */
         float *const setting_lr_0 = (float *)(arena + 429120); /* variable */
@@ -2562,7 +2493,7 @@ TB_KERNEL(tb_train_9_tensors, 1) {
  * Schedule: values=tiles axis=rows lanes=16 weights=streamed span=1 threads=1 tasks=64
  * Tiles: 64, each 16 rows by 1 steps of a rollout of 1024 by 1
  * A task's memory: 192 B shared, 0 B of workspace
- * Cost: 1.02 kFLOP, 119 kB, an estimated 2.17 us
+ * Cost: 1.02 kFLOP, 119 kB, an estimated 2.46 us
  */
 TB_KERNEL(tb_evaluate_start_1_rollout, 1) {
     TB_KERNEL_BEGIN(1);
@@ -2624,29 +2555,25 @@ TB_KERNEL(tb_evaluate_start_2_tensors, 1) {
 }
 
 /*
- * Spec lines: 17-18
+ * Spec lines: 17
  * Cut: it begins the entry
- * Tasks: 4
- * Cost: 0 FLOP, 95.7 kB, an estimated 3.66 us
+ * Tasks: 3
+ * Cost: 0 FLOP, 92.9 kB, an estimated 3.66 us
  */
 TB_KERNEL(tb_evaluate_1_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
         float *const encoder_weight_0 = (float *)(arena + 512); /* variable [32][118] */
         float *const encoder_weight_packed_0 = (float *)(arena + 1086208); /* [48][128] */
-        tb_pack(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
+        tb_pack_strips(encoder_weight_packed_0, encoder_weight_0, 0, 32, 118, 32, true);
     } else if (task < 2) {
         float *const memory_1_gates_weight_0 = (float *)(arena + 72960); /* variable [96][32] */
         float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1110784); /* [112][32] */
-        tb_pack(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
+        tb_pack_strips(memory_1_gates_weight_packed_0, memory_1_gates_weight_0, 0, 96, 32, 96, true);
     } else if (task < 3) {
         float *const memory_2_gates_weight_0 = (float *)(arena + 216320); /* variable [96][32] */
         float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1125120); /* [112][32] */
-        tb_pack(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
-    } else if (task < 4) {
-        float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 1139456); /* [19][32] */
-        tb_pack(actor_weight_packed_0, actor_weight_0, 0, 3, 32, 3, true);
+        tb_pack_strips(memory_2_gates_weight_packed_0, memory_2_gates_weight_0, 0, 96, 32, 96, true);
     }
     TB_KERNEL_END();
 }
@@ -2657,13 +2584,13 @@ TB_KERNEL(tb_evaluate_1_tensors, 1) {
  * Tasks: 64
  * Schedule: values=tiles axis=rows lanes=16 weights=streamed span=32 threads=1 tasks=64
  * Tiles: 64, each 16 rows by 32 steps of a rollout of 1024 by 32
- * A task's memory: 20.2 kB shared, 0 B of workspace
- * Cost: 799 MFLOP, 1.36 MB, an estimated 2.01e+03 us
+ * A task's memory: 28.3 kB shared, 10.2 kB of workspace
+ * Cost: 799 MFLOP, 721 kB, an estimated 2.07e+03 us
  */
 TB_KERNEL(tb_evaluate_2_rollout, 1) {
     TB_KERNEL_BEGIN(1);
     enum { LANES = 16 };
-    TB_TASK_MEMORY(20224, 0, 0);
+    TB_TASK_MEMORY(28288, 0, 10240);
     float *const rollout_running_0 = (float *)(arena + 424512); /* variable [1024] */
     float *const memory_1_state_1_0 = (float *)(arena + 85248); /* variable [1024][32] */
     float *const memory_2_state_1_0 = (float *)(arena + 228608); /* variable [1024][32] */
@@ -2673,28 +2600,28 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     float *const encoder_weight_packed_0 = (float *)(arena + 1086208); /* [48][128] */
     float *const memory_1_gates_weight_packed_0 = (float *)(arena + 1110784); /* [112][32] */
     float *const memory_2_gates_weight_packed_0 = (float *)(arena + 1125120); /* [112][32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 1139456); /* [19][32] */
+    float *const actor_weight_0 = (float *)(arena + 0); /* variable [3][32] */
     float *const evaluate_greedy_0 = (float *)(arena + 428672); /* variable */
-    float *const evaluate_action_0 = (float *)(arena + 429440); /* variable [1024][32] */
     float *const evaluate_reward_0 = (float *)(arena + 953728); /* variable [1024][32] */
     float *const evaluate_done_0 = (float *)(arena + 560512); /* variable [1024][32] */
     float *const evaluate_log_0 = (float *)(arena + 691584); /* variable [1024][32][2] */
-    float *const rollout_running_1 = (float *)(shared + 4096); /* [1][LANES] */
-    float *const memory_1_state_1_1 = (float *)(shared + 0); /* [32][LANES] */
-    float *const memory_2_state_1_1 = (float *)(shared + 2048); /* [32][LANES] */
-    float *const running_carry_0 = (float *)(shared + 20032); /* [1][LANES] */
-    float *const state_carry_0 = (float *)(shared + 7552); /* [32][LANES] */
-    float *const state_carry_1 = (float *)(shared + 9600); /* [32][LANES] */
-    float *const first_0 = (float *)(shared + 20096); /* [1][LANES] */
-    float *const random_0 = (float *)(shared + 19840); /* [3][LANES] */
+    float *const evaluate_action_0 = (float *)(arena + 429440); /* variable [1024][32] */
+    float *const rollout_running_1 = (float *)(shared + 6784); /* [1][LANES] */
+    float *const memory_1_state_1_1 = (float *)(shared + 0); /* [32][LANES], row-major in [16][48] */
+    float *const memory_2_state_1_1 = (float *)(shared + 3392); /* [32][LANES], row-major in [16][48] */
+    float *const running_carry_0 = (float *)(shared + 28096); /* [1][LANES] */
+    float *const state_carry_0 = (float *)(shared + 7552); /* [32][LANES], row-major in [16][48] */
+    float *const state_carry_1 = (float *)(shared + 10944); /* [32][LANES], row-major in [16][48] */
+    float *const first_0 = (float *)(shared + 28160); /* [1][LANES] */
+    float *const random_0 = (float *)(shared + 27904); /* [3][LANES] */
     float *const raw_0 = (float *)(shared + 0); /* [118][LANES] */
-    float *const encoder_0 = (float *)(shared + 11648); /* [32][LANES] */
-    float *const memory_1_gates_0 = (float *)(shared + 0); /* [96][LANES] */
-    float *const last_state_0 = (float *)(shared + 13696); /* [32][LANES] */
-    float *const output_0 = (float *)(shared + 15744); /* [32][LANES] */
-    float *const memory_2_gates_0 = (float *)(shared + 0); /* [96][LANES] */
-    float *const last_state_1 = (float *)(shared + 17792); /* [32][LANES] */
-    float *const output_1 = (float *)(shared + 11648); /* [32][LANES] */
+    float *const encoder_0 = (float *)(shared + 14336); /* [32][LANES], row-major in [16][48] */
+    float *const memory_1_gates_0 = (float *)(shared + 0); /* [96][LANES], row-major in [16][112] */
+    float *const last_state_0 = (float *)(shared + 17728); /* [32][LANES], row-major in [16][48] */
+    float *const output_0 = (float *)(shared + 21120); /* [32][LANES], row-major in [16][48] */
+    float *const memory_2_gates_0 = (float *)(shared + 0); /* [96][LANES], row-major in [16][112] */
+    float *const last_state_1 = (float *)(shared + 24512); /* [32][LANES], row-major in [16][48] */
+    float *const output_1 = (float *)(shared + 14336); /* [32][LANES], row-major in [16][48] */
     float *const actor_0 = (float *)(shared + 0); /* [3][LANES] */
     float *const largest_0 = (float *)(shared + 384); /* [1][LANES] */
     float *const sum_0 = (float *)(shared + 448); /* [1][LANES] */
@@ -2706,13 +2633,13 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
     float *const largest_2 = (float *)(shared + 704); /* [1][LANES] */
     float *const largest_3 = (float *)(shared + 192); /* [1][LANES] */
     float *const largest_4 = (float *)(shared + 256); /* [1][LANES] */
-    float *const action_0 = (float *)(shared + 320); /* [1][LANES] */
     float *const all_0 = (float *)(shared + 0); /* [4][LANES] */
-    float *const join_0 = (float *)(shared + 256); /* [2][LANES] */
-    float *const value_0 = (float *)(shared + 384); /* [1][LANES] */
-    float *const view_0 = (float *)(shared + 448); /* [1][LANES] */
     float *const ended_0 = (float *)(shared + 0); /* [1][LANES] */
-    float *const last_running_0 = (float *)(shared + 20160); /* [1][LANES] */
+    float *const last_running_0 = (float *)(shared + 28224); /* [1][LANES] */
+    float *const action_0 = (float *)(workspace + 4096); /* [32][1][LANES] */
+    float *const join_0 = (float *)(workspace + 0); /* [32][2][LANES] */
+    float *const value_0 = (float *)(workspace + 6144); /* [32][1][LANES] */
+    float *const view_0 = (float *)(workspace + 8192); /* [32][1][LANES] */
 
     TB_ROLLED
     for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
@@ -2720,22 +2647,28 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
         const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 1024, nth == 0);
         const int start = 0;
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
-        tb_read(tile, memory_1_state_1_1, memory_1_state_1_0, TB_NONE, 32, 32, 0, 1);
-        tb_read(tile, memory_2_state_1_1, memory_2_state_1_0, TB_NONE, 32, 32, 0, 1);
+        tb_read_rows(tile, memory_1_state_1_1, tile.valid, memory_1_state_1_0, TB_NONE, 32, 32, 0, 1);
+        tb_read_rows(tile, memory_2_state_1_1, tile.valid, memory_2_state_1_0, TB_NONE, 32, 32, 0, 1);
         tb_barrier();
         TB_CELLS(f, 1) {
             const TbVec rollout_running_2 = TB_CELL(rollout_running_1, 0);
             TB_CELL(running_carry_0, 0) = rollout_running_2;
         }
-        TB_CELLS(f, 32) {
-            const TbVec memory_1_state_1_2 = TB_CELL(memory_1_state_1_1, f);
-            const TbVec memory_2_state_1_2 = TB_CELL(memory_2_state_1_1, f);
-            TB_CELL(state_carry_0, f) = memory_1_state_1_2;
-            TB_CELL(state_carry_1, f) = memory_2_state_1_2;
+        TB_ROWS(tile.valid, 1) {
+            TB_RUNS(f, 0, 32) {
+                const TbVec memory_1_state_1_2 = TB_RUN(memory_1_state_1_1, r * 48 + f);
+                const TbVec memory_2_state_1_2 = TB_RUN(memory_2_state_1_1, r * 48 + f);
+                TB_RUN(state_carry_0, r * 48 + f) = memory_1_state_1_2;
+                TB_RUN(state_carry_1, r * 48 + f) = memory_2_state_1_2;
+            }
         }
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
+            float *const action_0_t = action_0 + (size_t)(t - start) * 1 * LANES;
+            float *const join_0_t = join_0 + (size_t)(t - start) * 2 * LANES;
+            float *const value_0_t = value_0 + (size_t)(t - start) * 1 * LANES;
+            float *const view_0_t = view_0 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
                 const TbVec first_1 = 1.0f - TB_CELL(running_carry_0, 0);
                 TB_CELL(first_0, 0) = first_1;
@@ -2748,41 +2681,47 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             tb_barrier();
             tb_observe(tile, raw_0, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 1086144), evaluate_round_0[0] * 32 + t);
             tb_barrier();
-            tb_matmul(tile, encoder_0, raw_0, encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
+            tb_matmul_to_rows(tile.valid, encoder_0, tb_lane_major(tile, raw_0, 118), encoder_weight_packed_0, 1, 118, 32, TB_IN_PLACE);
             tb_barrier();
-            tb_matmul(tile, memory_1_gates_0, encoder_0, memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
+            tb_matmul_to_rows(tile.valid, memory_1_gates_0, tb_row_major(tile, encoder_0, 32), memory_1_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(memory_1_gates_0, f);
-                const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec memory_0 = tb_where(TB_CELL(first_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
-                const TbVec gap_0 = candidate_0 - memory_0;
-                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 32 + f)), gap_0, memory_0);
-                const TbVec encoder_1 = TB_CELL(encoder_0, f);
-                const TbVec gap_1 = state_0 - encoder_1;
-                const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(memory_1_gates_0, 64 + f)), gap_1, encoder_1);
-                TB_CELL(last_state_0, f) = state_0;
-                TB_CELL(output_0, f) = output_2;
-                TB_CELL(state_carry_0, f) = state_0;
+            TB_ROWS(tile.valid, 1) {
+                const TbVec first_1 = TB_SPREAD(first_0, tb_cell(LANES, 0, r));
+                TB_RUNS(f, 0, 32) {
+                    const TbVec hidden_0 = TB_RUN(memory_1_gates_0, r * 112 + f);
+                    const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
+                    const TbVec memory_0 = tb_where(first_1, tb_splat(0.0f), TB_RUN(state_carry_0, r * 48 + f));
+                    const TbVec gap_0 = candidate_0 - memory_0;
+                    const TbVec state_0 = tb_fma(tb_sigmoid(TB_RUN(memory_1_gates_0, r * 112 + 32 + f)), gap_0, memory_0);
+                    const TbVec encoder_1 = TB_RUN(encoder_0, r * 48 + f);
+                    const TbVec gap_1 = state_0 - encoder_1;
+                    const TbVec output_2 = tb_fma(tb_sigmoid(TB_RUN(memory_1_gates_0, r * 112 + 64 + f)), gap_1, encoder_1);
+                    TB_RUN(last_state_0, r * 48 + f) = state_0;
+                    TB_RUN(output_0, r * 48 + f) = output_2;
+                    TB_RUN(state_carry_0, r * 48 + f) = state_0;
+                }
             }
             tb_barrier();
-            tb_matmul(tile, memory_2_gates_0, output_0, memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
+            tb_matmul_to_rows(tile.valid, memory_2_gates_0, tb_row_major(tile, output_0, 32), memory_2_gates_weight_packed_0, 1, 32, 96, TB_IN_PLACE);
             tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(memory_2_gates_0, f);
-                const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec memory_0 = tb_where(TB_CELL(first_0, 0), tb_splat(0.0f), TB_CELL(state_carry_1, f));
-                const TbVec gap_0 = candidate_0 - memory_0;
-                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 32 + f)), gap_0, memory_0);
-                const TbVec output_2 = TB_CELL(output_0, f);
-                const TbVec gap_1 = state_0 - output_2;
-                const TbVec output_3 = tb_fma(tb_sigmoid(TB_CELL(memory_2_gates_0, 64 + f)), gap_1, output_2);
-                TB_CELL(last_state_1, f) = state_0;
-                TB_CELL(output_1, f) = output_3;
-                TB_CELL(state_carry_1, f) = state_0;
+            TB_ROWS(tile.valid, 1) {
+                const TbVec first_1 = TB_SPREAD(first_0, tb_cell(LANES, 0, r));
+                TB_RUNS(f, 0, 32) {
+                    const TbVec hidden_0 = TB_RUN(memory_2_gates_0, r * 112 + f);
+                    const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
+                    const TbVec memory_0 = tb_where(first_1, tb_splat(0.0f), TB_RUN(state_carry_1, r * 48 + f));
+                    const TbVec gap_0 = candidate_0 - memory_0;
+                    const TbVec state_0 = tb_fma(tb_sigmoid(TB_RUN(memory_2_gates_0, r * 112 + 32 + f)), gap_0, memory_0);
+                    const TbVec output_2 = TB_RUN(output_0, r * 48 + f);
+                    const TbVec gap_1 = state_0 - output_2;
+                    const TbVec output_3 = tb_fma(tb_sigmoid(TB_RUN(memory_2_gates_0, r * 112 + 64 + f)), gap_1, output_2);
+                    TB_RUN(last_state_1, r * 48 + f) = state_0;
+                    TB_RUN(output_1, r * 48 + f) = output_3;
+                    TB_RUN(state_carry_1, r * 48 + f) = state_0;
+                }
             }
             tb_barrier();
-            tb_matmul(tile, actor_0, output_1, actor_weight_packed_0, 1, 32, 3, TB_IN_PLACE);
+            tb_matmul_from_rows(LANES, tile.valid, actor_0, output_1, actor_weight_0, 1, 32, 3, TB_UNPACKED_TRANSPOSED);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
@@ -2859,27 +2798,23 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             TB_CELLS(f, 1) {
                 const TbVec action_1 = tb_neg(TB_CELL(largest_3, 0));
                 const TbVec action_2 = tb_where(tb_splat(evaluate_greedy_0[0]), tb_neg(TB_CELL(largest_4, 0)), action_1);
-                TB_CELL(action_0, 0) = action_2;
+                TB_CELL(action_0_t, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0, (int64_t *)(arena + 1086144), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
-            tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
+            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0_t, (int64_t *)(arena + 1086144), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec all_1 = TB_CELL(all_0, 0);
                 const TbVec all_2 = TB_CELL(all_0, 1);
                 const TbVec value_1 = tb_where(tb_eq(all_2, all_2), tb_max(all_2, TB_CELL(all_0, 2)), all_2);
                 const TbVec value_2 = TB_CELL(all_0, 3);
-                TB_CELL(join_0, 0) = value_2;
-                TB_CELL(join_0, 1) = value_1;
-                TB_CELL(value_0, 0) = value_1;
-                TB_CELL(view_0, 0) = all_1;
+                TB_CELL(join_0_t, 0) = value_2;
+                TB_CELL(join_0_t, 1) = value_1;
+                TB_CELL(value_0_t, 0) = value_1;
+                TB_CELL(view_0_t, 0) = all_1;
             }
             tb_barrier();
-            tb_reset(tile, ended_0, tb_env_of_lane(env_state_0, tile.first), value_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
-            tb_write(tile, evaluate_reward_0, view_0, 1, 1, t, 32);
-            tb_write(tile, evaluate_done_0, value_0, 1, 1, t, 32);
-            tb_write(tile, evaluate_log_0, join_0, 2, 2, t, 32);
+            tb_reset(tile, ended_0, tb_env_of_lane(env_state_0, tile.first), value_0_t, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -2888,9 +2823,13 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             }
             tb_barrier();
         }
-        tb_write(tile, memory_1_state_1_0, last_state_0, 32, 32, 0, 1);
-        tb_write(tile, memory_2_state_1_0, last_state_1, 32, 32, 0, 1);
+        tb_write_rows(tile, memory_1_state_1_0, last_state_0, 32, 32, 0, 1);
+        tb_write_rows(tile, memory_2_state_1_0, last_state_1, 32, 32, 0, 1);
         tb_write(tile, rollout_running_0, last_running_0, 1, 1, 0, 1);
+        tb_write(tile, evaluate_reward_0 + start * 1, view_0, 32, 32, 0, 1);
+        tb_write(tile, evaluate_done_0 + start * 1, value_0, 32, 32, 0, 1);
+        tb_write(tile, evaluate_log_0 + start * 2, join_0, 64, 64, 0, 1);
+        tb_write(tile, evaluate_action_0 + start * 1, action_0, 32, 32, 0, 1);
         tb_barrier();
     }
     TB_KERNEL_END();
@@ -2982,7 +2921,7 @@ TB_KERNEL(tb_init_1_tensors, 1) {
  * Schedule: values=tiles axis=rows lanes=16 weights=streamed span=1 threads=1 tasks=64
  * Tiles: 64, each 16 rows by 1 steps of a rollout of 1024 by 1
  * A task's memory: 192 B shared, 0 B of workspace
- * Cost: 1.02 kFLOP, 119 kB, an estimated 2.17 us
+ * Cost: 1.02 kFLOP, 119 kB, an estimated 2.46 us
  */
 TB_KERNEL(tb_init_2_rollout, 1) {
     TB_KERNEL_BEGIN(1);

@@ -6,55 +6,44 @@
 #include <tabula/tile_env.h>
 
 /*
- * Spec lines: 12-13
+ * Spec lines: 12
  * Cut: it begins the entry
- * Tasks: 5
- * Cost: 30.7 kFLOP, 31.5 kB, an estimated 3.85 us
+ * Tasks: 3
+ * Cost: 30.7 kFLOP, 17.9 kB, an estimated 3.43 us
  */
 TB_KERNEL(tb_train_1_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
+        float *const body_2_1_gates_0 = (float *)(arena + 185984); /* [4][96] */
+        tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
+    } else if (task < 2) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 185984); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 187520); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
-    } else if (task < 2) {
-        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 186368); /* [48][16] */
-        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
-        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 189440); /* [18][32] */
-        tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
-    } else if (task < 4) {
-        float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 191744); /* [17][32] */
-        tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
-    } else if (task < 5) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 193920); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 195456); /* [112][16] */
-        tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
-        tb_barrier();
-        tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
+        float *const body_1_weight_packed_0 = (float *)(arena + 187904); /* [48][16] */
+        tb_pack_strips(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     }
     TB_KERNEL_END();
 }
 
 /*
  * Spec lines: 12-13, 18, 20
- * Cut: every tile reads body_2_1_gates, which the kernel before computes
+ * Cut: every tile reads body_1_weight_packed, which the kernel before computes
  * Tasks: 16, divided among up to 16 ranks
  * Schedule: values=tiles axis=rows lanes=16 weights=streamed span=32 threads=1 tasks=16
  * Tiles: 16, each 16 rows by 32 steps of a rollout of 256 by 32
- * A task's memory: 24.1 kB shared, 14.3 kB of workspace
- * Cost: 30.3 MFLOP, 440 kB, an estimated 153 us
+ * A task's memory: 26 kB shared, 30.7 kB of workspace
+ * Cost: 29.2 MFLOP, 145 kB, an estimated 152 us
  */
 TB_KERNEL(tb_train_2_rollout, 1) {
     TB_KERNEL_BEGIN(1);
     enum { LANES = 16 };
-    TB_TASK_MEMORY(24064, 0, 14336);
+    TB_TASK_MEMORY(26048, 0, 30720);
     float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
     float *const rollout_episode_length_0 = (float *)(arena + 78656); /* variable [256] */
@@ -66,98 +55,94 @@ TB_KERNEL(tb_train_2_rollout, 1) {
     int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    float *const first_0 = (float *)(arena + 202624); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 186368); /* [48][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 195456); /* [112][16] */
-    float *const obs_0 = (float *)(arena + 235392); /* [256][32][4] */
-    float *const body_2_1_gates_0 = (float *)(arena + 185984); /* [96] */
+    float *const body_2_1_gates_0 = (float *)(arena + 185984); /* [4][96] */
+    float *const body_2_1_gates_1 = (float *)(arena + 187520); /* [96] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 187904); /* [48][16] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 189440); /* [18][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 191744); /* [17][32] */
+    float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
+    float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const value_0 = (float *)(arena + 366464); /* [256][32][1] */
-    float *const action_0 = (float *)(arena + 399232); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 432000); /* [256][32] */
     float *const setting_gamma_0 = (float *)(arena + 86144); /* variable */
-    float *const advantage_0 = (float *)(arena + 464768); /* [256][32] */
-    float *const body_2_1_state_1_1 = (float *)(arena + 497536); /* [256][32] */
-    float *const all_length_parts_0 = (float *)(arena + 193920); /* [16][16] */
-    float *const all_waited_parts_0 = (float *)(arena + 530304); /* [16][16] */
-    float *const sum_parts_0 = (float *)(arena + 531328); /* [16][16] */
-    float *const all_length_parts_1 = (float *)(arena + 532352); /* [16][16] */
-    float *const all_total_parts_0 = (float *)(arena + 533376); /* [16][16] */
-    float *const all_ended_parts_0 = (float *)(arena + 534400); /* [16][16] */
-    float *const all_value_parts_0 = (float *)(arena + 535424); /* [16][16] */
-    float *const all_length_0 = (float *)(shared + 22656); /* [1][LANES] */
-    float *const all_waited_0 = (float *)(shared + 22720); /* [1][LANES] */
-    float *const sum_0 = (float *)(shared + 22784); /* [1][LANES] */
-    float *const all_length_1 = (float *)(shared + 22848); /* [1][LANES] */
-    float *const all_total_0 = (float *)(shared + 22912); /* [1][LANES] */
-    float *const all_ended_0 = (float *)(shared + 22976); /* [1][LANES] */
-    float *const all_value_0 = (float *)(shared + 23040); /* [1][LANES] */
+    float *const first_0 = (float *)(arena + 190976); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 223744); /* [256][32][4] */
+    float *const body_2_1_state_1_1 = (float *)(arena + 354816); /* [256][32] */
+    float *const value_0 = (float *)(arena + 387584); /* [256][32][1] */
+    float *const action_0 = (float *)(arena + 420352); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 453120); /* [256][32] */
+    float *const advantage_0 = (float *)(arena + 485888); /* [256][32] */
+    float *const all_length_parts_0 = (float *)(arena + 518656); /* [16][16] */
+    float *const all_waited_parts_0 = (float *)(arena + 519680); /* [16][16] */
+    float *const sum_parts_0 = (float *)(arena + 520704); /* [16][16] */
+    float *const all_length_parts_1 = (float *)(arena + 521728); /* [16][16] */
+    float *const all_total_parts_0 = (float *)(arena + 522752); /* [16][16] */
+    float *const all_ended_parts_0 = (float *)(arena + 523776); /* [16][16] */
+    float *const all_value_parts_0 = (float *)(arena + 524800); /* [16][16] */
+    float *const all_length_0 = (float *)(shared + 24704); /* [1][LANES] */
+    float *const all_waited_0 = (float *)(shared + 24768); /* [1][LANES] */
+    float *const sum_0 = (float *)(shared + 24832); /* [1][LANES] */
+    float *const all_length_1 = (float *)(shared + 24896); /* [1][LANES] */
+    float *const all_total_0 = (float *)(shared + 24960); /* [1][LANES] */
+    float *const all_ended_0 = (float *)(shared + 25024); /* [1][LANES] */
+    float *const all_value_0 = (float *)(shared + 25088); /* [1][LANES] */
     float *const rollout_running_1 = (float *)(shared + 0); /* [1][LANES] */
-    float *const body_2_1_state_1_2 = (float *)(shared + 12288); /* [32][LANES] */
+    float *const body_2_1_state_1_2 = (float *)(shared + 7488); /* [32][LANES], row-major in [16][48] */
     float *const rollout_episode_length_1 = (float *)(shared + 64); /* [1][LANES] */
     float *const rollout_episode_low_length_1 = (float *)(shared + 128); /* [1][LANES] */
     float *const rollout_latest_length_1 = (float *)(shared + 192); /* [1][LANES] */
     float *const rollout_episode_return_1 = (float *)(shared + 256); /* [1][LANES] */
     float *const rollout_episode_low_return_1 = (float *)(shared + 320); /* [1][LANES] */
     float *const rollout_latest_return_1 = (float *)(shared + 384); /* [1][LANES] */
-    float *const running_carry_0 = (float *)(shared + 23104); /* [1][LANES] */
-    float *const running_carry_1 = (float *)(shared + 23168); /* [1][LANES] */
-    float *const where_carry_0 = (float *)(shared + 23232); /* [1][LANES] */
-    float *const latest_carry_0 = (float *)(shared + 23296); /* [1][LANES] */
-    float *const running_carry_2 = (float *)(shared + 23360); /* [1][LANES] */
-    float *const where_carry_1 = (float *)(shared + 23424); /* [1][LANES] */
-    float *const latest_carry_1 = (float *)(shared + 23488); /* [1][LANES] */
-    float *const state_carry_0 = (float *)(shared + 14336); /* [32][LANES] */
-    float *const first_1 = (float *)(shared + 23552); /* [1][LANES] */
-    float *const random_0 = (float *)(shared + 22528); /* [2][LANES] */
-    float *const obs_1 = (float *)(shared + 6144); /* [4][LANES] */
-    float *const body_1_0 = (float *)(shared + 16384); /* [32][LANES] */
-    float *const matmul_0 = (float *)(shared + 0); /* [96][LANES] */
-    float *const add_0 = (float *)(shared + 6144); /* [96][LANES] */
-    float *const last_state_0 = (float *)(shared + 18432); /* [32][LANES] */
-    float *const output_0 = (float *)(shared + 0); /* [32][LANES] */
-    float *const state_0 = (float *)(shared + 20480); /* [32][LANES] */
-    float *const actor_0 = (float *)(shared + 2048); /* [2][LANES] */
-    float *const critic_0 = (float *)(shared + 2176); /* [1][LANES] */
-    float *const largest_0 = (float *)(shared + 256); /* [1][LANES] */
-    float *const outputs_0 = (float *)(shared + 0); /* [2][LANES] */
-    float *const sum_1 = (float *)(shared + 320); /* [1][LANES] */
-    float *const shifted_0 = (float *)(shared + 128); /* [2][LANES] */
+    float *const running_carry_0 = (float *)(shared + 25152); /* [1][LANES] */
+    float *const running_carry_1 = (float *)(shared + 25216); /* [1][LANES] */
+    float *const where_carry_0 = (float *)(shared + 25280); /* [1][LANES] */
+    float *const latest_carry_0 = (float *)(shared + 25344); /* [1][LANES] */
+    float *const running_carry_2 = (float *)(shared + 25408); /* [1][LANES] */
+    float *const where_carry_1 = (float *)(shared + 25472); /* [1][LANES] */
+    float *const latest_carry_1 = (float *)(shared + 25536); /* [1][LANES] */
+    float *const state_carry_0 = (float *)(shared + 10880); /* [32][LANES], row-major in [16][48] */
+    float *const random_0 = (float *)(shared + 24448); /* [2][LANES] */
+    float *const add_0 = (float *)(shared + 0); /* [96][LANES], row-major in [16][112] */
+    float *const last_state_0 = (float *)(shared + 14272); /* [32][LANES], row-major in [16][48] */
+    float *const output_0 = (float *)(shared + 17664); /* [32][LANES], row-major in [16][48] */
+    float *const state_0 = (float *)(shared + 21056); /* [32][LANES], row-major in [16][48] */
+    float *const actor_0 = (float *)(shared + 0); /* [2][LANES] */
+    float *const critic_0 = (float *)(shared + 256); /* [1][LANES] */
+    float *const largest_0 = (float *)(shared + 320); /* [1][LANES] */
+    float *const outputs_0 = (float *)(shared + 128); /* [2][LANES] */
+    float *const sum_1 = (float *)(shared + 256); /* [1][LANES] */
+    float *const shifted_0 = (float *)(shared + 0); /* [2][LANES] */
     float *const log_0 = (float *)(shared + 384); /* [1][LANES] */
     float *const largest_1 = (float *)(shared + 448); /* [1][LANES] */
-    float *const sub_0 = (float *)(shared + 0); /* [2][LANES] */
+    float *const sub_0 = (float *)(shared + 128); /* [2][LANES] */
     float *const log_probs_0 = (float *)(shared + 256); /* [2][LANES] */
-    float *const largest_2 = (float *)(shared + 128); /* [1][LANES] */
-    float *const action_1 = (float *)(shared + 0); /* [1][LANES] */
-    float *const log_prob_1 = (float *)(shared + 64); /* [1][LANES] */
-    float *const running_0 = (float *)(shared + 23616); /* [1][LANES] */
-    float *const last_where_0 = (float *)(shared + 23680); /* [1][LANES] */
-    float *const length_0 = (float *)(shared + 23744); /* [1][LANES] */
-    float *const last_running_0 = (float *)(shared + 23808); /* [1][LANES] */
-    float *const last_where_1 = (float *)(shared + 23872); /* [1][LANES] */
-    float *const total_0 = (float *)(shared + 23936); /* [1][LANES] */
+    float *const largest_2 = (float *)(shared + 0); /* [1][LANES] */
+    float *const running_0 = (float *)(shared + 25600); /* [1][LANES] */
+    float *const last_where_0 = (float *)(shared + 25664); /* [1][LANES] */
+    float *const length_0 = (float *)(shared + 25728); /* [1][LANES] */
+    float *const last_running_0 = (float *)(shared + 25792); /* [1][LANES] */
+    float *const last_where_1 = (float *)(shared + 25856); /* [1][LANES] */
+    float *const total_0 = (float *)(shared + 25920); /* [1][LANES] */
     float *const used_0 = (float *)(shared + 0); /* [1][LANES] */
-    float *const raw_0 = (float *)(shared + 6144); /* [4][LANES] */
-    float *const body_1_1 = (float *)(shared + 16384); /* [32][LANES] */
-    float *const matmul_1 = (float *)(shared + 0); /* [96][LANES] */
-    float *const add_1 = (float *)(shared + 6144); /* [96][LANES] */
-    float *const output_1 = (float *)(shared + 0); /* [32][LANES] */
-    float *const critic_1 = (float *)(shared + 2048); /* [1][LANES] */
+    float *const raw_0 = (float *)(shared + 24448); /* [4][LANES] */
+    float *const add_1 = (float *)(shared + 0); /* [96][LANES], row-major in [16][112] */
+    float *const output_1 = (float *)(shared + 17664); /* [32][LANES], row-major in [16][48] */
+    float *const critic_1 = (float *)(shared + 0); /* [1][LANES] */
     float *const ended_0 = (float *)(shared + 0); /* [1][LANES] */
-    float *const last_running_1 = (float *)(shared + 24000); /* [1][LANES] */
+    float *const last_running_1 = (float *)(shared + 25984); /* [1][LANES] */
     float *const value_carry_0 = (float *)(shared + 0); /* [1][LANES] */
     float *const advantage_carry_0 = (float *)(shared + 64); /* [1][LANES] */
     float *const mul_0 = (float *)(shared + 128); /* [1][LANES] */
-    float *const advantage_1 = (float *)(shared + 192); /* [1][LANES] */
-    float *const value_1 = (float *)(workspace + 6144); /* [32][1][LANES] */
-    float *const value_2 = (float *)(workspace + 8192); /* [32][1][LANES] */
-    float *const all_0 = (float *)(workspace + 0); /* [32][3][LANES] */
-    float *const cut_off_0 = (float *)(workspace + 10240); /* [32][1][LANES] */
-    float *const ended_1 = (float *)(workspace + 12288); /* [32][1][LANES] */
+    float *const value_1 = (float *)(workspace + 14336); /* [32][1][LANES] */
+    float *const first_1 = (float *)(workspace + 16384); /* [32][1][LANES] */
+    float *const obs_1 = (float *)(workspace + 0); /* [32][4][LANES] */
+    float *const value_2 = (float *)(workspace + 18432); /* [32][1][LANES] */
+    float *const action_1 = (float *)(workspace + 20480); /* [32][1][LANES] */
+    float *const all_0 = (float *)(workspace + 8192); /* [32][3][LANES] */
+    float *const log_prob_1 = (float *)(workspace + 22528); /* [32][1][LANES] */
+    float *const cut_off_0 = (float *)(workspace + 24576); /* [32][1][LANES] */
+    float *const ended_1 = (float *)(workspace + 26624); /* [32][1][LANES] */
+    float *const advantage_1 = (float *)(workspace + 28672); /* [32][1][LANES] */
 
     TB_ROLLED
     for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
@@ -175,7 +160,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
         }
         tb_barrier();
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
-        tb_read(tile, body_2_1_state_1_2, body_2_1_state_1_0, TB_NONE, 32, 32, 0, 1);
+        tb_read_rows(tile, body_2_1_state_1_2, tile.valid, body_2_1_state_1_0, TB_NONE, 32, 32, 0, 1);
         tb_read(tile, rollout_episode_length_1, rollout_episode_length_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, rollout_episode_low_length_1, rollout_episode_low_length_0, TB_NONE, 1, 1, 0, 1);
         tb_read(tile, rollout_latest_length_1, rollout_latest_length_0, TB_NONE, 1, 1, 0, 1);
@@ -199,22 +184,28 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             TB_CELL(where_carry_1, 0) = rollout_episode_low_return_2;
             TB_CELL(latest_carry_1, 0) = rollout_latest_return_2;
         }
-        TB_CELLS(f, 32) {
-            const TbVec body_2_1_state_1_3 = TB_CELL(body_2_1_state_1_2, f);
-            TB_CELL(state_carry_0, f) = body_2_1_state_1_3;
+        TB_ROWS(tile.valid, 1) {
+            TB_RUNS(f, 0, 32) {
+                const TbVec body_2_1_state_1_3 = TB_RUN(body_2_1_state_1_2, r * 48 + f);
+                TB_RUN(state_carry_0, r * 48 + f) = body_2_1_state_1_3;
+            }
         }
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
             float *const value_1_t = value_1 + (size_t)(t - start) * 1 * LANES;
+            float *const first_1_t = first_1 + (size_t)(t - start) * 1 * LANES;
+            float *const obs_1_t = obs_1 + (size_t)(t - start) * 4 * LANES;
             float *const value_2_t = value_2 + (size_t)(t - start) * 1 * LANES;
+            float *const action_1_t = action_1 + (size_t)(t - start) * 1 * LANES;
             float *const all_0_t = all_0 + (size_t)(t - start) * 3 * LANES;
+            float *const log_prob_1_t = log_prob_1 + (size_t)(t - start) * 1 * LANES;
             float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
             float *const ended_1_t = ended_1 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
                 const TbVec first_2 = 1.0f - TB_CELL(running_carry_0, 0);
                 TB_CELL(value_1_t, 0) = tb_splat(0.0f);
-                TB_CELL(first_1, 0) = first_2;
+                TB_CELL(first_1_t, 0) = first_2;
             }
             TB_CELLS(f, 2) {
                 const TbVec row_0 = tb_count_from(tile.first + r);
@@ -222,35 +213,50 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(random_0, f) = random_1;
             }
             tb_barrier();
-            tb_observe(tile, obs_1, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 185920), run_iteration_0[0] * 32 + t);
-            tb_write(tile, first_0, first_1, 1, 1, t, 32);
+            tb_observe(tile, obs_1_t, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 185920), run_iteration_0[0] * 32 + t);
             tb_barrier();
-            tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
-            tb_matmul(tile, matmul_0, obs_1, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
-            tb_write(tile, obs_0, obs_1, 4, 4, t, 32);
-            tb_barrier();
-            TB_CELLS(f, 96) {
-                const TbVec add_2 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
-                TB_CELL(add_0, f) = add_2;
+            TB_ROWS(tile.valid, 1) {
+                const TbVec obs_2 = TB_SPREAD(obs_1_t, tb_cell(LANES, 0, r));
+                const TbVec obs_3 = TB_SPREAD(obs_1_t, tb_cell(LANES, 1, r));
+                const TbVec obs_4 = TB_SPREAD(obs_1_t, tb_cell(LANES, 2, r));
+                const TbVec obs_5 = TB_SPREAD(obs_1_t, tb_cell(LANES, 3, r));
+                TB_RUNS(f, 0, 96) {
+                    const TbVec fma_0 = tb_fma(obs_3, TB_RUN(body_2_1_gates_0, 96 + f), obs_2 * TB_RUN(body_2_1_gates_0, f));
+                    const TbVec fma_1 = tb_fma(obs_5, TB_RUN(body_2_1_gates_0, 288 + f), tb_fma(obs_4, TB_RUN(body_2_1_gates_0, 192 + f), fma_0));
+                    const TbVec add_2 = fma_1 + TB_RUN(body_2_1_gates_1, f);
+                    TB_RUN(add_0, r * 112 + f) = add_2;
+                }
             }
             tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(add_0, f);
-                const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec memory_0 = tb_where(TB_CELL(first_1, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
-                const TbVec gap_0 = candidate_0 - memory_0;
-                const TbVec state_1 = tb_fma(tb_sigmoid(TB_CELL(add_0, 32 + f)), gap_0, memory_0);
-                const TbVec x_0 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
-                const TbVec gap_1 = state_1 - x_0;
-                const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(add_0, 64 + f)), gap_1, x_0);
-                TB_CELL(last_state_0, f) = state_1;
-                TB_CELL(output_0, f) = output_2;
-                TB_CELL(state_0, f) = state_1;
-                TB_CELL(state_carry_0, f) = state_1;
+            TB_ROWS(tile.valid, 1) {
+                const TbVec first_2 = TB_SPREAD(first_1_t, tb_cell(LANES, 0, r));
+                const TbVec obs_2 = TB_SPREAD(obs_1_t, tb_cell(LANES, 0, r));
+                const TbVec obs_3 = TB_SPREAD(obs_1_t, tb_cell(LANES, 1, r));
+                const TbVec obs_4 = TB_SPREAD(obs_1_t, tb_cell(LANES, 2, r));
+                const TbVec obs_5 = TB_SPREAD(obs_1_t, tb_cell(LANES, 3, r));
+                TB_RUNS(f, 0, 32) {
+                    const TbVec hidden_0 = TB_RUN(add_0, r * 112 + f);
+                    const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
+                    const TbVec memory_0 = tb_where(first_2, tb_splat(0.0f), TB_RUN(state_carry_0, r * 48 + f));
+                    const TbVec gap_0 = candidate_0 - memory_0;
+                    const TbVec state_1 = tb_fma(tb_sigmoid(TB_RUN(add_0, r * 112 + 32 + f)), gap_0, memory_0);
+                    const TbVec mul_1 = obs_2 * TB_RUN(body_1_weight_packed_0, f / 16 * 64 + f % 16);
+                    const TbVec body_1_weight_0 = TB_RUN(body_1_weight_packed_0, 16 + f / 16 * 64 + f % 16);
+                    const TbVec body_1_weight_1 = TB_RUN(body_1_weight_packed_0, 32 + f / 16 * 64 + f % 16);
+                    const TbVec fma_0 = tb_fma(obs_4, body_1_weight_1, tb_fma(obs_3, body_1_weight_0, mul_1));
+                    const TbVec body_1_weight_2 = TB_RUN(body_1_weight_packed_0, 48 + f / 16 * 64 + f % 16);
+                    const TbVec x_0 = tb_fma(obs_5, body_1_weight_2, fma_0) + TB_RUN(body_1_bias_0, f);
+                    const TbVec gap_1 = state_1 - x_0;
+                    const TbVec output_2 = tb_fma(tb_sigmoid(TB_RUN(add_0, r * 112 + 64 + f)), gap_1, x_0);
+                    TB_RUN(last_state_0, r * 48 + f) = state_1;
+                    TB_RUN(output_0, r * 48 + f) = output_2;
+                    TB_RUN(state_0, r * 48 + f) = state_1;
+                    TB_RUN(state_carry_0, r * 48 + f) = state_1;
+                }
             }
             tb_barrier();
-            tb_matmul(tile, actor_0, output_0, actor_weight_packed_0, 1, 32, 2, TB_IN_PLACE);
-            tb_matmul(tile, critic_0, output_0, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
+            tb_matmul_from_rows(LANES, tile.valid, actor_0, output_0, actor_weight_0, 1, 32, 2, TB_UNPACKED_TRANSPOSED);
+            tb_matmul_from_rows(LANES, tile.valid, critic_0, output_0, critic_weight_0, 1, 32, 1, TB_UNPACKED_TRANSPOSED);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
@@ -279,7 +285,6 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 }
                 TB_CELL(sum_1, i) = total;
             }
-            tb_write(tile, value_0, value_2_t, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec log_1 = tb_log(TB_CELL(sum_1, 0));
@@ -313,22 +318,21 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec action_2 = tb_neg(TB_CELL(largest_2, 0));
-                TB_CELL(action_1, 0) = action_2;
+                TB_CELL(action_1_t, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1, (int64_t *)(arena + 185920), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
+            tb_step(tile, all_0_t, tb_env_of_lane(env_state_0, tile.first), action_1_t, (int64_t *)(arena + 185920), run_seed_0[0], 0xa61c9b54u, run_iteration_0[0] * 32 + t);
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(0.0f);
                 TB_UNROLLED_BY_4
                 for (int k = 0; k < 2; k++) {
                     const int f = k;
-                    const TbVec hit_0 = tb_eq(TB_CELL(action_1, 0), tb_splat(f));
+                    const TbVec hit_0 = tb_eq(TB_CELL(action_1_t, 0), tb_splat(f));
                     const TbVec picked_0 = tb_where(hit_0, TB_CELL(log_probs_0, f), tb_splat(0.0f));
                     total += picked_0;
                 }
-                TB_CELL(log_prob_1, i) = total;
+                TB_CELL(log_prob_1_t, i) = total;
             }
-            tb_write(tile, action_0, action_1, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec terminated_0 = TB_CELL(all_0_t, 1);
@@ -367,7 +371,6 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 TB_CELL(where_carry_1, 0) = where_1;
                 TB_CELL(latest_carry_1, 0) = latest_1;
             }
-            tb_write(tile, log_prob_0, log_prob_1, 1, 1, t, 32);
             tb_barrier();
             const bool any_cut_off_0_t = tb_any(tile, cut_off_0_t);
             if (any_cut_off_0_t) {
@@ -375,27 +378,43 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             }
             tb_barrier();
             if (any_cut_off_0_t) {
-                tb_matmul(tile, body_1_1, raw_0, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
-                tb_matmul(tile, matmul_1, raw_0, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
-                tb_barrier();
-                TB_CELLS(f, 96) {
-                    const TbVec add_2 = TB_CELL(matmul_1, f) + tb_splat(body_2_1_gates_0[f]);
-                    TB_CELL(add_1, f) = add_2;
+                TB_ROWS(tile.valid, 1) {
+                    const TbVec raw_1 = TB_SPREAD(raw_0, tb_cell(LANES, 0, r));
+                    const TbVec raw_2 = TB_SPREAD(raw_0, tb_cell(LANES, 1, r));
+                    const TbVec raw_3 = TB_SPREAD(raw_0, tb_cell(LANES, 2, r));
+                    const TbVec raw_4 = TB_SPREAD(raw_0, tb_cell(LANES, 3, r));
+                    TB_RUNS(f, 0, 96) {
+                        const TbVec fma_0 = tb_fma(raw_2, TB_RUN(body_2_1_gates_0, 96 + f), raw_1 * TB_RUN(body_2_1_gates_0, f));
+                        const TbVec fma_1 = tb_fma(raw_4, TB_RUN(body_2_1_gates_0, 288 + f), tb_fma(raw_3, TB_RUN(body_2_1_gates_0, 192 + f), fma_0));
+                        const TbVec add_2 = fma_1 + TB_RUN(body_2_1_gates_1, f);
+                        TB_RUN(add_1, r * 112 + f) = add_2;
+                    }
                 }
                 tb_barrier();
-                TB_CELLS(f, 32) {
-                    const TbVec hidden_0 = TB_CELL(add_1, f);
-                    const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                    const TbVec state_1 = TB_CELL(state_0, f);
-                    const TbVec gap_0 = candidate_0 - state_1;
-                    const TbVec state_2 = tb_fma(tb_sigmoid(TB_CELL(add_1, 32 + f)), gap_0, state_1);
-                    const TbVec x_0 = TB_CELL(body_1_1, f) + tb_splat(body_1_bias_0[f]);
-                    const TbVec gap_1 = state_2 - x_0;
-                    const TbVec output_2 = tb_fma(tb_sigmoid(TB_CELL(add_1, 64 + f)), gap_1, x_0);
-                    TB_CELL(output_1, f) = output_2;
+                TB_ROWS(tile.valid, 1) {
+                    const TbVec raw_1 = TB_SPREAD(raw_0, tb_cell(LANES, 0, r));
+                    const TbVec raw_2 = TB_SPREAD(raw_0, tb_cell(LANES, 1, r));
+                    const TbVec raw_3 = TB_SPREAD(raw_0, tb_cell(LANES, 2, r));
+                    const TbVec raw_4 = TB_SPREAD(raw_0, tb_cell(LANES, 3, r));
+                    TB_RUNS(f, 0, 32) {
+                        const TbVec hidden_0 = TB_RUN(add_1, r * 112 + f);
+                        const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
+                        const TbVec state_1 = TB_RUN(state_0, r * 48 + f);
+                        const TbVec gap_0 = candidate_0 - state_1;
+                        const TbVec state_2 = tb_fma(tb_sigmoid(TB_RUN(add_1, r * 112 + 32 + f)), gap_0, state_1);
+                        const TbVec mul_1 = raw_1 * TB_RUN(body_1_weight_packed_0, f / 16 * 64 + f % 16);
+                        const TbVec body_1_weight_0 = TB_RUN(body_1_weight_packed_0, 16 + f / 16 * 64 + f % 16);
+                        const TbVec body_1_weight_1 = TB_RUN(body_1_weight_packed_0, 32 + f / 16 * 64 + f % 16);
+                        const TbVec fma_0 = tb_fma(raw_3, body_1_weight_1, tb_fma(raw_2, body_1_weight_0, mul_1));
+                        const TbVec body_1_weight_2 = TB_RUN(body_1_weight_packed_0, 48 + f / 16 * 64 + f % 16);
+                        const TbVec x_0 = tb_fma(raw_4, body_1_weight_2, fma_0) + TB_RUN(body_1_bias_0, f);
+                        const TbVec gap_1 = state_2 - x_0;
+                        const TbVec output_2 = tb_fma(tb_sigmoid(TB_RUN(add_1, r * 112 + 64 + f)), gap_1, x_0);
+                        TB_RUN(output_1, r * 48 + f) = output_2;
+                    }
                 }
                 tb_barrier();
-                tb_matmul(tile, critic_1, output_1, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
+                tb_matmul_from_rows(LANES, tile.valid, critic_1, output_1, critic_weight_0, 1, 32, 1, TB_UNPACKED_TRANSPOSED);
                 tb_barrier();
                 TB_CELLS(f, 1) {
                     const TbVec value_3 = TB_CELL(critic_1, 0) + tb_splat(critic_bias_0[0]);
@@ -427,6 +446,7 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             float *const cut_off_0_t = cut_off_0 + (size_t)(t - start) * 1 * LANES;
             float *const value_1_t = value_1 + (size_t)(t - start) * 1 * LANES;
             float *const value_2_t = value_2 + (size_t)(t - start) * 1 * LANES;
+            float *const advantage_1_t = advantage_1 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
                 const TbVec ended_2 = TB_CELL(ended_1_t, 0);
                 const TbVec terminated_0 = TB_CELL(all_0_t, 1);
@@ -440,11 +460,9 @@ TB_KERNEL(tb_train_2_rollout, 1) {
                 const TbVec advantage_2 = surprise_0 + where_1;
                 TB_CELL(all_ended_0, 0) += ended_2;
                 TB_CELL(all_value_0, 0) += value_3;
-                TB_CELL(advantage_1, 0) = advantage_2;
                 TB_CELL(advantage_carry_0, 0) = advantage_2;
+                TB_CELL(advantage_1_t, 0) = advantage_2;
             }
-            tb_barrier();
-            tb_write(tile, advantage_0, advantage_1, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec value_3 = TB_CELL(value_2_t, 0);
@@ -464,8 +482,14 @@ TB_KERNEL(tb_train_2_rollout, 1) {
             TB_CELL(all_total_0, 0) += total_1;
         }
         tb_barrier();
-        tb_write(tile, body_2_1_state_1_1, body_2_1_state_1_2, 32, 32, 0, 1);
-        tb_write(tile, body_2_1_state_1_0, last_state_0, 32, 32, 0, 1);
+        tb_write(tile, first_0 + start * 1, first_1, 32, 32, 0, 1);
+        tb_write(tile, obs_0 + start * 4, obs_1, 128, 128, 0, 1);
+        tb_write_rows(tile, body_2_1_state_1_1, body_2_1_state_1_2, 32, 32, 0, 1);
+        tb_write(tile, value_0 + start * 1, value_2, 32, 32, 0, 1);
+        tb_write(tile, action_0 + start * 1, action_1, 32, 32, 0, 1);
+        tb_write(tile, log_prob_0 + start * 1, log_prob_1, 32, 32, 0, 1);
+        tb_write(tile, advantage_0 + start * 1, advantage_1, 32, 32, 0, 1);
+        tb_write_rows(tile, body_2_1_state_1_0, last_state_0, 32, 32, 0, 1);
         tb_write(tile, rollout_running_0, last_running_1, 1, 1, 0, 1);
         tb_write(tile, rollout_episode_length_0, running_0, 1, 1, 0, 1);
         tb_write(tile, rollout_episode_low_length_0, last_where_0, 1, 1, 0, 1);
@@ -494,31 +518,31 @@ TB_KERNEL(tb_train_2_rollout, 1) {
 TB_KERNEL(tb_train_2_subtotals_16, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const all_ended_parts_0 = (float *)(arena + 534400); /* [16][16] */
+        float *const all_ended_parts_0 = (float *)(arena + 523776); /* [16][16] */
         float *const message_0 = (float *)(arena + 185984); /* [112] */
         tb_partial_sum(message_0 + 0, all_ended_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const all_value_parts_0 = (float *)(arena + 535424); /* [16][16] */
+        float *const all_value_parts_0 = (float *)(arena + 524800); /* [16][16] */
         float *const message_0 = (float *)(arena + 185984); /* [112] */
         tb_partial_sum(message_0 + 16, all_value_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const sum_parts_0 = (float *)(arena + 531328); /* [16][16] */
+        float *const sum_parts_0 = (float *)(arena + 520704); /* [16][16] */
         float *const message_0 = (float *)(arena + 185984); /* [112] */
         tb_partial_sum(message_0 + 32, sum_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const all_length_parts_0 = (float *)(arena + 532352); /* [16][16] */
+        float *const all_length_parts_0 = (float *)(arena + 521728); /* [16][16] */
         float *const message_0 = (float *)(arena + 185984); /* [112] */
         tb_partial_sum(message_0 + 48, all_length_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const all_total_parts_0 = (float *)(arena + 533376); /* [16][16] */
+        float *const all_total_parts_0 = (float *)(arena + 522752); /* [16][16] */
         float *const message_0 = (float *)(arena + 185984); /* [112] */
         tb_partial_sum(message_0 + 64, all_total_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const all_length_parts_0 = (float *)(arena + 193920); /* [16][16] */
+        float *const all_length_parts_0 = (float *)(arena + 518656); /* [16][16] */
         float *const message_0 = (float *)(arena + 185984); /* [112] */
         tb_partial_sum(message_0 + 80, all_length_parts_0, 0, 1, 16, 16, TB_LARGEST, loops.rank, loops.ranks);
     } else if (task < 7) {
-        float *const all_waited_parts_0 = (float *)(arena + 530304); /* [16][16] */
+        float *const all_waited_parts_0 = (float *)(arena + 519680); /* [16][16] */
         float *const message_0 = (float *)(arena + 185984); /* [112] */
         tb_partial_sum(message_0 + 96, all_waited_parts_0, 0, 1, 16, 16, TB_LARGEST, loops.rank, loops.ranks);
     }
@@ -553,7 +577,7 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             non_finite_1_0[0] = tb_first(tb_splat(0.0f));
         }
     } else if (task < 2) {
-        float *const all_ended_parts_0 = (float *)(arena + 534400); /* [16][16] */
+        float *const all_ended_parts_0 = (float *)(arena + 523776); /* [16][16] */
         float *const message_0 = (float *)(arena + 185984); /* [112] */
         float *const all_ended_0 = (float *)(arena + 186432);
         float *const metric_episodes_0 = (float *)(arena + 184960); /* variable */
@@ -564,7 +588,7 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             metric_episodes_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const all_value_parts_0 = (float *)(arena + 535424); /* [16][16] */
+        float *const all_value_parts_0 = (float *)(arena + 524800); /* [16][16] */
         float *const message_0 = (float *)(arena + 185984); /* [112] */
         float *const all_value_0 = (float *)(arena + 186496);
         float *const usual_value_0 = (float *)(arena + 186560);
@@ -575,16 +599,16 @@ TB_KERNEL(tb_train_3_tensors, 1) {
             usual_value_0[0] = tb_first(usual_value_1);
         }
     } else if (task < 4) {
-        float *const all_length_parts_0 = (float *)(arena + 193920); /* [16][16] */
+        float *const all_length_parts_0 = (float *)(arena + 518656); /* [16][16] */
         float *const message_0 = (float *)(arena + 185984); /* [112] */
         float *const all_length_0 = (float *)(arena + 186624);
-        float *const all_waited_parts_0 = (float *)(arena + 530304); /* [16][16] */
+        float *const all_waited_parts_0 = (float *)(arena + 519680); /* [16][16] */
         float *const all_waited_0 = (float *)(arena + 186688);
-        float *const sum_parts_0 = (float *)(arena + 531328); /* [16][16] */
+        float *const sum_parts_0 = (float *)(arena + 520704); /* [16][16] */
         float *const sum_0 = (float *)(arena + 186752);
-        float *const all_length_parts_1 = (float *)(arena + 532352); /* [16][16] */
+        float *const all_length_parts_1 = (float *)(arena + 521728); /* [16][16] */
         float *const all_length_1 = (float *)(arena + 186816);
-        float *const all_total_parts_0 = (float *)(arena + 533376); /* [16][16] */
+        float *const all_total_parts_0 = (float *)(arena + 522752); /* [16][16] */
         float *const all_total_0 = (float *)(arena + 186880);
         float *const rollout_longest_0 = (float *)(arena + 84800); /* variable */
         float *const where_0 = (float *)(arena + 186944);
@@ -627,11 +651,11 @@ TB_KERNEL(tb_train_3_tensors, 1) {
 /*
  * Spec lines: 20
  * Cut: it begins the loop of line 20
- * Tasks: 16, divided among up to 16 ranks
- * Schedule: values=tiles axis=time lanes=32 weights=streamed rematerialise=0 threads=1 tasks=16
+ * Tasks: 8, divided among up to 8 ranks
+ * Schedule: values=tiles axis=time lanes=32 weights=streamed rematerialise=0 threads=1 tasks=8
  * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
  * A task's memory: 448 B shared, 0 B of workspace
- * Cost: 0 FLOP, 9.23 kB, an estimated 3.33 us
+ * Cost: 0 FLOP, 8.72 kB, an estimated 1.45 us
  */
 TB_KERNEL(tb_train_4_minibatch, 1) {
     TB_KERNEL_BEGIN(1);
@@ -639,8 +663,8 @@ TB_KERNEL(tb_train_4_minibatch, 1) {
     TB_TASK_MEMORY(448, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
-    float *const advantage_0 = (float *)(arena + 464768); /* [256][32] */
-    float *const all_advantage_parts_0 = (float *)(arena + 186624); /* [16][16] */
+    float *const advantage_0 = (float *)(arena + 485888); /* [256][32] */
+    float *const all_advantage_parts_0 = (float *)(arena + 185984); /* [8][16] */
     float *const all_advantage_0 = (float *)(shared + 384); /* [1][TB_WIDTH] */
     float *const shuffle_0 = (float *)(shared + 0); /* [1][LANES] in [1][48] */
     float *const advantage_1 = (float *)(shared + 192); /* [1][LANES] in [1][48] */
@@ -651,14 +675,15 @@ TB_KERNEL(tb_train_4_minibatch, 1) {
     }
     tb_barrier();
     TB_ROLLED
-    for (int first = task * 4, tiles = 4, nth = 0; nth < tiles; nth++) {
+    for (int first = task * 8, tiles = 8, nth = 0; nth < tiles; nth++) {
         const int index = first + nth;
         const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
         const int start = 0;
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, tb_seating(1, 1, 0, 1, 1), 1, 1, 0, TB_SAMPLE_INDEX);
+        tb_permute_rows(tile, shuffle_0, (TbSampler){TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, tb_seating(1, 1, 0, 1, 1)}, (TbPart){1, 1, 0});
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 32) {
+            tb_fetch_lanes(tile, advantage_0, shuffle_0, 0, LANES, 1, 1, t, 32);
             tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
@@ -676,15 +701,15 @@ TB_KERNEL(tb_train_4_minibatch, 1) {
 /*
  * Spec lines: 20
  * Cut: ranks exchange its results
- * Tasks: 1, run by each of up to 16 ranks
- * Cost: 1 FLOP, 1.09 kB, an estimated 1 us
+ * Tasks: 1, run by each of up to 8 ranks
+ * Cost: 1 FLOP, 576 B, an estimated 1 us
  */
-TB_KERNEL(tb_train_4_subtotals_16, 1) {
+TB_KERNEL(tb_train_4_subtotals_8, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 186624); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185984); /* [16] */
-        tb_partial_sum(message_0 + 0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_advantage_parts_0 = (float *)(arena + 185984); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186496); /* [16] */
+        tb_partial_sum(message_0 + 0, all_advantage_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
@@ -693,15 +718,15 @@ TB_KERNEL(tb_train_4_subtotals_16, 1) {
  * Spec lines: 20
  * Cut: it combines results over all the rows of the kernel before
  * Tasks: 1
- * Cost: 16 FLOP, 1.03 kB, an estimated 1 us
+ * Cost: 8 FLOP, 516 B, an estimated 1 us
  */
 TB_KERNEL(tb_train_5_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const all_advantage_parts_0 = (float *)(arena + 186624); /* [16][16] */
-        float *const message_0 = (float *)(arena + 185984); /* [16] */
-        float *const all_advantage_0 = (float *)(arena + 186048);
-        tb_combine_ranks(all_advantage_0, all_advantage_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 16);
+        float *const all_advantage_parts_0 = (float *)(arena + 185984); /* [8][16] */
+        float *const message_0 = (float *)(arena + 186496); /* [16] */
+        float *const all_advantage_0 = (float *)(arena + 186624);
+        tb_combine_ranks(all_advantage_0, all_advantage_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     }
     TB_KERNEL_END();
 }
@@ -709,11 +734,11 @@ TB_KERNEL(tb_train_5_tensors, 1) {
 /*
  * Spec lines: 20
  * Cut: every tile reads all_advantage, which the kernel before computes
- * Tasks: 16, divided among up to 16 ranks
- * Schedule: values=tiles axis=time lanes=32 weights=streamed rematerialise=0 threads=1 tasks=16
+ * Tasks: 8, divided among up to 8 ranks
+ * Schedule: values=tiles axis=time lanes=32 weights=streamed rematerialise=0 threads=1 tasks=8
  * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
  * A task's memory: 896 B shared, 0 B of workspace
- * Cost: 4.16 kFLOP, 18.5 kB, an estimated 3.85 us
+ * Cost: 4.16 kFLOP, 17.4 kB, an estimated 2.07 us
  */
 TB_KERNEL(tb_train_6_minibatch, 1) {
     TB_KERNEL_BEGIN(1);
@@ -721,11 +746,11 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
     TB_TASK_MEMORY(896, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
-    float *const all_advantage_0 = (float *)(arena + 186048);
-    float *const advantage_0 = (float *)(arena + 464768); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 186624); /* [64][32] */
-    float *const all_centred_parts_0 = (float *)(arena + 194816); /* [16][16] */
-    float *const summed_parts_0 = (float *)(arena + 195840); /* [16][16] */
+    float *const all_advantage_0 = (float *)(arena + 186624);
+    float *const advantage_0 = (float *)(arena + 485888); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 518656); /* [64][32] */
+    float *const all_centred_parts_0 = (float *)(arena + 185984); /* [8][16] */
+    float *const summed_parts_0 = (float *)(arena + 186688); /* [8][16] */
     float *const all_centred_0 = (float *)(shared + 768); /* [1][TB_WIDTH] */
     float *const summed_0 = (float *)(shared + 832); /* [1][TB_WIDTH] */
     float *const shuffle_0 = (float *)(shared + 0); /* [1][LANES] in [1][48] */
@@ -740,11 +765,11 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
     }
     tb_barrier();
     TB_ROLLED
-    for (int first = task * 4, tiles = 4, nth = 0; nth < tiles; nth++) {
+    for (int first = task * 8, tiles = 8, nth = 0; nth < tiles; nth++) {
         const int index = first + nth;
         const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
         const int start = 0;
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, tb_seating(1, 1, 0, 1, 1), 1, 1, 0, TB_SAMPLE_INDEX);
+        tb_permute_rows(tile, shuffle_0, (TbSampler){TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, tb_seating(1, 1, 0, 1, 1)}, (TbPart){1, 1, 0});
         TB_CELLS(f, 1) {
             const TbVec div_1 = tb_splat(all_advantage_0[0]) / 2048.0f;
             TB_CELL(div_0, 0) = div_1;
@@ -752,6 +777,7 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 32) {
+            tb_fetch_lanes(tile, advantage_0, shuffle_0, 0, LANES, 1, 1, t, 32);
             tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
@@ -775,193 +801,164 @@ TB_KERNEL(tb_train_6_minibatch, 1) {
 /*
  * Spec lines: 20
  * Cut: ranks exchange its results
- * Tasks: 2, run by each of up to 16 ranks
- * Cost: 2 FLOP, 2.18 kB, an estimated 1 us
+ * Tasks: 2, run by each of up to 8 ranks
+ * Cost: 2 FLOP, 1.15 kB, an estimated 1 us
  */
-TB_KERNEL(tb_train_6_subtotals_16, 1) {
+TB_KERNEL(tb_train_6_subtotals_8, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const all_centred_parts_0 = (float *)(arena + 194816); /* [16][16] */
-        float *const message_0 = (float *)(arena + 186112); /* [32] */
-        tb_partial_sum(message_0 + 0, all_centred_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const all_centred_parts_0 = (float *)(arena + 185984); /* [8][16] */
+        float *const message_0 = (float *)(arena + 187200); /* [32] */
+        tb_partial_sum(message_0 + 0, all_centred_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 195840); /* [16][16] */
-        float *const message_0 = (float *)(arena + 186112); /* [32] */
-        tb_partial_sum(message_0 + 16, summed_parts_0, 0, 1, 16, 16, TB_SUM, loops.rank, loops.ranks);
+        float *const summed_parts_0 = (float *)(arena + 186688); /* [8][16] */
+        float *const message_0 = (float *)(arena + 187200); /* [32] */
+        tb_partial_sum(message_0 + 16, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
 }
 
 /*
- * Spec lines: 12-13, 20
+ * Spec lines: 12, 20
  * Cut: it combines results over all the rows of the kernel before
- * Tasks: 9
- * Cost: 30.8 kFLOP, 39.7 kB, an estimated 3.85 us
+ * Tasks: 5
+ * Cost: 30.7 kFLOP, 19 kB, an estimated 3.43 us
  */
 TB_KERNEL(tb_train_7_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
+        float *const body_2_1_gates_0 = (float *)(arena + 187328); /* [4][96] */
+        tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
+    } else if (task < 2) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 196864); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 188864); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
-    } else if (task < 2) {
-        float *const all_centred_parts_0 = (float *)(arena + 194816); /* [16][16] */
-        float *const message_0 = (float *)(arena + 186112); /* [32] */
-        float *const all_centred_0 = (float *)(arena + 185984);
-        tb_combine_ranks(all_centred_0, all_centred_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 0, loops.ranks, 16);
     } else if (task < 3) {
-        float *const summed_parts_0 = (float *)(arena + 195840); /* [16][16] */
-        float *const message_0 = (float *)(arena + 186112); /* [32] */
-        float *const summed_0 = (float *)(arena + 186240);
-        tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 16, 16, TB_SUM, message_0 + 16, loops.ranks, 16);
+        float *const all_centred_parts_0 = (float *)(arena + 185984); /* [8][16] */
+        float *const message_0 = (float *)(arena + 187200); /* [32] */
+        float *const all_centred_0 = (float *)(arena + 186496);
+        tb_combine_ranks(all_centred_0, all_centred_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
     } else if (task < 4) {
-        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 197248); /* [48][16] */
-        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
+        float *const summed_parts_0 = (float *)(arena + 186688); /* [8][16] */
+        float *const message_0 = (float *)(arena + 187200); /* [32] */
+        float *const summed_0 = (float *)(arena + 189248);
+        tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 16, loops.ranks, 8);
     } else if (task < 5) {
-        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 200320); /* [18][32] */
-        tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
-    } else if (task < 6) {
-        float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 530304); /* [17][32] */
-        tb_pack(critic_weight_packed_0, critic_weight_0, 0, 1, 32, 1, true);
-    } else if (task < 7) {
-        float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
-        float *const critic_weight_packed_0 = (float *)(arena + 532480); /* [48][16] */
-        tb_pack(critic_weight_packed_0, critic_weight_0, 0, 32, 1, 32, false);
-    } else if (task < 8) {
-        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 535552); /* [48][16] */
-        tb_pack(actor_weight_packed_0, actor_weight_0, 0, 32, 2, 32, false);
-    } else if (task < 9) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 538624); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 540160); /* [112][16] */
-        tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
-        tb_barrier();
-        tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
+        float *const body_1_weight_packed_0 = (float *)(arena + 526848); /* [48][16] */
+        tb_pack_strips(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     }
     TB_KERNEL_END();
 }
 
 /*
  * Spec lines: 12-13, 20
- * Cut: every tile reads body_2_1_gates, which the kernel before computes
+ * Cut: every tile reads body_1_weight_packed, which the kernel before computes
  * Tasks: 8, divided among up to 8 ranks
  * Schedule: values=tiles axis=time lanes=32 weights=streamed rematerialise=0 threads=1 tasks=8
  * Tiles: 64, each a segment in chunks of 32 steps of a minibatch of 64 by 32
- * A task's memory: 97 kB shared, 0 B of workspace
- * Cost: 12.6 MFLOP, 140 kB, an estimated 65.5 us
+ * A task's memory: 75.8 kB shared, 0 B of workspace
+ * Cost: 12.3 MFLOP, 124 kB, an estimated 45.6 us
  */
 TB_KERNEL(tb_train_8_minibatch, 1) {
     TB_KERNEL_BEGIN(1);
     enum { LANES = 32 };
-    TB_TASK_MEMORY(96960, 0, 0);
+    TB_TASK_MEMORY(75840, 0, 0);
     int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
     int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
-    float *const all_centred_0 = (float *)(arena + 185984);
-    float *const summed_0 = (float *)(arena + 186240);
-    float *const body_2_1_state_1_0 = (float *)(arena + 497536); /* [256][32] */
-    float *const centred_0 = (float *)(arena + 186624); /* [64][32] */
-    float *const first_0 = (float *)(arena + 202624); /* [256][32] */
-    float *const obs_0 = (float *)(arena + 235392); /* [256][32][4] */
-    float *const action_0 = (float *)(arena + 399232); /* [256][32] */
-    float *const log_prob_0 = (float *)(arena + 432000); /* [256][32] */
-    float *const value_0 = (float *)(arena + 366464); /* [256][32][1] */
-    float *const advantage_0 = (float *)(arena + 464768); /* [256][32] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 197248); /* [48][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 540160); /* [112][16] */
+    float *const all_centred_0 = (float *)(arena + 186496);
+    float *const summed_0 = (float *)(arena + 189248);
+    float *const body_2_1_state_1_0 = (float *)(arena + 354816); /* [256][32] */
+    float *const centred_0 = (float *)(arena + 518656); /* [64][32] */
+    float *const first_0 = (float *)(arena + 190976); /* [256][32] */
+    float *const obs_0 = (float *)(arena + 223744); /* [256][32][4] */
+    float *const action_0 = (float *)(arena + 420352); /* [256][32] */
+    float *const log_prob_0 = (float *)(arena + 453120); /* [256][32] */
+    float *const value_0 = (float *)(arena + 387584); /* [256][32][1] */
+    float *const advantage_0 = (float *)(arena + 485888); /* [256][32] */
     float *const usual_value_0 = (float *)(arena + 186560);
-    float *const body_2_1_gates_0 = (float *)(arena + 196864); /* [96] */
+    float *const body_2_1_gates_0 = (float *)(arena + 187328); /* [4][96] */
+    float *const body_2_1_gates_1 = (float *)(arena + 188864); /* [96] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 526848); /* [48][16] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 200320); /* [18][32] */
-    float *const critic_weight_packed_0 = (float *)(arena + 530304); /* [17][32] */
+    float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
+    float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
-    float *const critic_weight_packed_1 = (float *)(arena + 532480); /* [48][16] */
-    float *const d_critic_weight_parts_0 = (float *)(arena + 194816); /* [8][32] */
-    float *const actor_weight_packed_1 = (float *)(arena + 535552); /* [48][16] */
-    float *const d_actor_weight_parts_0 = (float *)(arena + 547328); /* [8][64] */
-    float *const d_body_1_weight_parts_0 = (float *)(arena + 549376); /* [8][128] */
-    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 553472); /* [8][384] */
-    float *const summed_parts_0 = (float *)(arena + 195840); /* [8][16] */
-    float *const summed_parts_1 = (float *)(arena + 196352); /* [8][16] */
-    float *const summed_parts_2 = (float *)(arena + 538624); /* [8][16] */
-    float *const all_gain_parts_0 = (float *)(arena + 539136); /* [8][16] */
-    float *const all_miss_parts_0 = (float *)(arena + 539648); /* [8][16] */
-    float *const summed_parts_3 = (float *)(arena + 565760); /* [8][16] */
-    float *const summed_parts_4 = (float *)(arena + 566272); /* [8][16] */
-    float *const summed_parts_5 = (float *)(arena + 566784); /* [8][16] */
-    float *const d_critic_bias_parts_0 = (float *)(arena + 567296); /* [8][16] */
-    float *const d_actor_bias_parts_0 = (float *)(arena + 567808); /* [8][16] */
-    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 568320); /* [8][96] */
-    float *const d_body_1_bias_parts_0 = (float *)(arena + 571392); /* [8][32] */
-    float *const summed_1 = (float *)(shared + 96384); /* [1][TB_WIDTH] */
-    float *const summed_2 = (float *)(shared + 96448); /* [1][TB_WIDTH] */
-    float *const summed_3 = (float *)(shared + 96512); /* [1][TB_WIDTH] */
-    float *const all_gain_0 = (float *)(shared + 96576); /* [1][TB_WIDTH] */
-    float *const all_miss_0 = (float *)(shared + 96640); /* [1][TB_WIDTH] */
-    float *const summed_4 = (float *)(shared + 96704); /* [1][TB_WIDTH] */
-    float *const summed_5 = (float *)(shared + 96768); /* [1][TB_WIDTH] */
-    float *const summed_6 = (float *)(shared + 96832); /* [1][TB_WIDTH] */
-    float *const d_critic_bias_0 = (float *)(shared + 96896); /* [1][TB_WIDTH] */
-    float *const d_actor_bias_0 = (float *)(shared + 96256); /* [2][TB_WIDTH] */
-    float *const d_body_2_1_gates_0 = (float *)(shared + 36864); /* [96][TB_WIDTH] */
-    float *const d_body_1_bias_0 = (float *)(shared + 92160); /* [32][TB_WIDTH] */
-    float *const const_0 = (float *)(shared + 0); /* [32][LANES] in [32][48] */
-    float *const shuffle_0 = (float *)(shared + 95488); /* [1][LANES] in [1][48] */
-    float *const rest_0 = (float *)(shared + 95680); /* [1][LANES] in [1][48] */
-    float *const add_0 = (float *)(shared + 95872); /* [1][LANES] in [1][48] */
-    float *const body_2_1_state_1_1 = (float *)(shared + 6144); /* [32][LANES] in [32][48] */
-    float *const d_earlier_carries_0 = (float *)(shared + 94976);
-    float *const state_carries_0 = (float *)(shared + 95232);
-    float *const centred_1 = (float *)(shared + 73728); /* [1][LANES] in [1][48] */
-    float *const first_1 = (float *)(shared + 96064); /* [1][LANES] in [1][48] */
-    float *const obs_1 = (float *)(shared + 94208); /* [4][LANES] in [4][48] */
-    float *const action_1 = (float *)(shared + 73920); /* [1][LANES] in [1][48] */
-    float *const log_prob_1 = (float *)(shared + 74112); /* [1][LANES] in [1][48] */
-    float *const value_1 = (float *)(shared + 74304); /* [1][LANES] in [1][48] */
-    float *const advantage_1 = (float *)(shared + 18432); /* [1][LANES] in [1][48] */
-    float *const body_1_0 = (float *)(shared + 43008); /* [32][LANES] in [32][48] */
-    float *const matmul_0 = (float *)(shared + 0); /* [96][LANES] in [96][48] */
-    float *const target_0 = (float *)(shared + 74496); /* [1][LANES] in [1][48] */
-    float *const add_1 = (float *)(shared + 18432); /* [96][LANES] in [96][48] */
-    float *const sigmoid_0 = (float *)(shared + 49152); /* [32][LANES] in [32][48] */
-    float *const candidate_0 = (float *)(shared + 0); /* [32][LANES] in [32][48] */
-    float *const sigmoid_1 = (float *)(shared + 55296); /* [32][LANES] in [32][48] */
-    float *const earlier_0 = (float *)(shared + 61440); /* [32][LANES] in [32][48] */
-    float *const output_0 = (float *)(shared + 6144); /* [32][LANES] in [32][48] */
-    float *const sigmoid_2 = (float *)(shared + 67584); /* [32][LANES] in [32][48] */
-    float *const actor_0 = (float *)(shared + 0); /* [2][LANES] in [2][48] */
-    float *const critic_0 = (float *)(shared + 384); /* [1][LANES] in [1][48] */
-    float *const largest_0 = (float *)(shared + 13440); /* [1][LANES] in [1][48] */
-    float *const outputs_0 = (float *)(shared + 12288); /* [2][LANES] in [2][48] */
-    float *const d_value_0 = (float *)(shared + 13632); /* [1][LANES] in [1][48] */
-    float *const sum_0 = (float *)(shared + 14592); /* [1][LANES] in [1][48] */
-    float *const shifted_0 = (float *)(shared + 12672); /* [2][LANES] in [2][48] */
-    float *const exp_0 = (float *)(shared + 13056); /* [2][LANES] in [2][48] */
-    float *const d_output_0 = (float *)(shared + 0); /* [32][LANES] in [32][48] */
-    float *const log_0 = (float *)(shared + 14784); /* [1][LANES] in [1][48] */
-    float *const found_0 = (float *)(shared + 14976); /* [1][LANES] in [1][48] */
-    float *const hit_0 = (float *)(shared + 12288); /* [2][LANES] in [2][48] */
-    float *const sum_1 = (float *)(shared + 15168); /* [1][LANES] in [1][48] */
-    float *const where_0 = (float *)(shared + 13440); /* [2][LANES] in [2][48] */
-    float *const probability_0 = (float *)(shared + 13824); /* [2][LANES] in [2][48] */
-    float *const lt_0 = (float *)(shared + 14208); /* [2][LANES] in [2][48] */
-    float *const d_log_ratio_0 = (float *)(shared + 14784); /* [1][LANES] in [1][48] */
-    float *const d_log_0 = (float *)(shared + 14976); /* [1][LANES] in [1][48] */
-    float *const d_log_probs_0 = (float *)(shared + 12672); /* [2][LANES] in [2][48] */
-    float *const d_sum_0 = (float *)(shared + 12288); /* [1][LANES] in [1][48] */
-    float *const d_shifted_0 = (float *)(shared + 73728); /* [2][LANES] in [2][48] */
-    float *const d_output_1 = (float *)(shared + 12288); /* [32][LANES] in [32][48] */
-    float *const d_gap_0 = (float *)(shared + 73728); /* [32][LANES] in [32][48] */
-    float *const d_x_0 = (float *)(shared + 6144); /* [32][LANES] in [32][48] */
-    float *const d_output_2 = (float *)(shared + 79872); /* [32][LANES] in [32][48] */
-    float *const d_state_0 = (float *)(shared + 86016); /* [32][LANES] in [32][48] */
-    float *const d_add_0 = (float *)(shared + 0); /* [96][LANES] in [96][48] */
+    float *const d_critic_weight_parts_0 = (float *)(arena + 189312); /* [8][32] */
+    float *const d_actor_weight_parts_0 = (float *)(arena + 529920); /* [8][64] */
+    float *const d_body_1_weight_parts_0 = (float *)(arena + 531968); /* [8][128] */
+    float *const d_body_2_1_gates_parts_0 = (float *)(arena + 536064); /* [8][384] */
+    float *const summed_parts_0 = (float *)(arena + 185984); /* [8][16] */
+    float *const summed_parts_1 = (float *)(arena + 186688); /* [8][16] */
+    float *const summed_parts_2 = (float *)(arena + 190336); /* [8][16] */
+    float *const all_gain_parts_0 = (float *)(arena + 548352); /* [8][16] */
+    float *const all_miss_parts_0 = (float *)(arena + 548864); /* [8][16] */
+    float *const summed_parts_3 = (float *)(arena + 549376); /* [8][16] */
+    float *const summed_parts_4 = (float *)(arena + 549888); /* [8][16] */
+    float *const summed_parts_5 = (float *)(arena + 550400); /* [8][16] */
+    float *const d_critic_bias_parts_0 = (float *)(arena + 550912); /* [8][16] */
+    float *const d_actor_bias_parts_0 = (float *)(arena + 551424); /* [8][16] */
+    float *const d_body_2_1_gates_parts_1 = (float *)(arena + 551936); /* [8][96] */
+    float *const d_body_1_bias_parts_0 = (float *)(arena + 555008); /* [8][32] */
+    float *const summed_1 = (float *)(shared + 75264); /* [1][TB_WIDTH] */
+    float *const summed_2 = (float *)(shared + 75328); /* [1][TB_WIDTH] */
+    float *const summed_3 = (float *)(shared + 75392); /* [1][TB_WIDTH] */
+    float *const all_gain_0 = (float *)(shared + 75456); /* [1][TB_WIDTH] */
+    float *const all_miss_0 = (float *)(shared + 75520); /* [1][TB_WIDTH] */
+    float *const summed_4 = (float *)(shared + 75584); /* [1][TB_WIDTH] */
+    float *const summed_5 = (float *)(shared + 75648); /* [1][TB_WIDTH] */
+    float *const summed_6 = (float *)(shared + 75712); /* [1][TB_WIDTH] */
+    float *const d_critic_bias_0 = (float *)(shared + 75776); /* [1][TB_WIDTH] */
+    float *const d_actor_bias_0 = (float *)(shared + 75136); /* [2][TB_WIDTH] */
+    float *const d_body_2_1_gates_0 = (float *)(shared + 29312); /* [96][TB_WIDTH], row-major in [16][112] */
+    float *const d_body_1_bias_0 = (float *)(shared + 69120); /* [32][TB_WIDTH], row-major in [16][48] */
+    float *const const_0 = (float *)(shared + 0); /* [32][LANES], row-major in [1][48] */
+    float *const shuffle_0 = (float *)(shared + 74176); /* [1][LANES] in [1][48] */
+    float *const rest_0 = (float *)(shared + 74368); /* [1][LANES] in [1][48] */
+    float *const add_0 = (float *)(shared + 74560); /* [1][LANES] in [1][48] */
+    float *const body_2_1_state_1_1 = (float *)(shared + 512); /* [32][LANES], row-major in [1][48] */
+    float *const d_earlier_carries_0 = (float *)(shared + 73664);
+    float *const state_carries_0 = (float *)(shared + 73920);
+    float *const centred_1 = (float *)(shared + 23424); /* [1][LANES] in [1][48] */
+    float *const first_1 = (float *)(shared + 74752); /* [1][LANES] in [1][48] */
+    float *const obs_1 = (float *)(shared + 72512); /* [4][LANES] in [4][48] */
+    float *const action_1 = (float *)(shared + 23616); /* [1][LANES] in [1][48] */
+    float *const log_prob_1 = (float *)(shared + 23808); /* [1][LANES] in [1][48] */
+    float *const value_1 = (float *)(shared + 21888); /* [1][LANES] in [1][48] */
+    float *const advantage_1 = (float *)(shared + 0); /* [1][LANES] in [1][48] */
+    float *const target_0 = (float *)(shared + 22080); /* [1][LANES] in [1][48] */
+    float *const add_1 = (float *)(shared + 0); /* [96][LANES], row-major in [32][112] */
+    float *const sigmoid_0 = (float *)(shared + 36800); /* [32][LANES], row-major in [32][48] */
+    float *const sigmoid_1 = (float *)(shared + 43264); /* [32][LANES], row-major in [32][48] */
+    float *const earlier_0 = (float *)(shared + 49728); /* [32][LANES], row-major in [32][48] */
+    float *const output_0 = (float *)(shared + 14656); /* [32][LANES], row-major in [32][48] */
+    float *const sigmoid_2 = (float *)(shared + 56192); /* [32][LANES], row-major in [32][48] */
+    float *const actor_0 = (float *)(shared + 21120); /* [2][LANES] in [2][48] */
+    float *const critic_0 = (float *)(shared + 22272); /* [1][LANES] in [1][48] */
+    float *const largest_0 = (float *)(shared + 22464); /* [1][LANES] in [1][48] */
+    float *const outputs_0 = (float *)(shared + 21504); /* [2][LANES] in [2][48] */
+    float *const d_value_0 = (float *)(shared + 74944); /* [1][LANES] in [1][48] */
+    float *const sum_0 = (float *)(shared + 24000); /* [1][LANES] in [1][48] */
+    float *const shifted_0 = (float *)(shared + 21120); /* [2][LANES] in [2][48] */
+    float *const exp_0 = (float *)(shared + 21888); /* [2][LANES] in [2][48] */
+    float *const log_0 = (float *)(shared + 24192); /* [1][LANES] in [1][48] */
+    float *const found_0 = (float *)(shared + 24384); /* [1][LANES] in [1][48] */
+    float *const hit_0 = (float *)(shared + 21504); /* [2][LANES] in [2][48] */
+    float *const sum_1 = (float *)(shared + 24576); /* [1][LANES] in [1][48] */
+    float *const where_0 = (float *)(shared + 22272); /* [2][LANES] in [2][48] */
+    float *const probability_0 = (float *)(shared + 22656); /* [2][LANES] in [2][48] */
+    float *const lt_0 = (float *)(shared + 23040); /* [2][LANES] in [2][48] */
+    float *const d_log_ratio_0 = (float *)(shared + 23616); /* [1][LANES] in [1][48] */
+    float *const d_log_0 = (float *)(shared + 23424); /* [1][LANES] in [1][48] */
+    float *const d_log_probs_0 = (float *)(shared + 21120); /* [2][LANES] in [2][48] */
+    float *const d_sum_0 = (float *)(shared + 21504); /* [1][LANES] in [1][48] */
+    float *const d_shifted_0 = (float *)(shared + 73280); /* [2][LANES] in [2][48] */
+    float *const d_x_0 = (float *)(shared + 62656); /* [32][LANES], row-major in [32][48] */
+    float *const d_add_0 = (float *)(shared + 14656); /* [96][LANES], row-major in [32][112] */
     TB_SUMS(d_critic_weight_parts_0_sums, d_critic_weight_parts_0 + (size_t)task * 32, 1, 32);
     TB_SUMS(d_actor_weight_parts_0_sums, d_actor_weight_parts_0 + (size_t)task * 64, 2, 32);
     TB_SUMS(d_body_2_1_gates_parts_0_sums, d_body_2_1_gates_parts_0 + (size_t)task * 384, 4, 96);
@@ -982,11 +979,15 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
     TB_CELLS(f, 2) {
         TB_FOLDED_CELL(d_actor_bias_0, f) = tb_splat(0.0f);
     }
-    TB_CELLS(f, 96) {
-        TB_FOLDED_CELL(d_body_2_1_gates_0, f) = tb_splat(0.0f);
+    TB_ROWS(tile.valid, 1) {
+        TB_RUNS(f, 0, 96) {
+            TB_RUN(d_body_2_1_gates_0, r % TB_WIDTH * 112 + f) = tb_splat(0.0f);
+        }
     }
-    TB_CELLS(f, 32) {
-        TB_FOLDED_CELL(d_body_1_bias_0, f) = tb_splat(0.0f);
+    TB_ROWS(tile.valid, 1) {
+        TB_RUNS(f, 0, 32) {
+            TB_RUN(d_body_1_bias_0, r % TB_WIDTH * 48 + f) = tb_splat(0.0f);
+        }
     }
     tb_barrier();
     TB_ROLLED
@@ -994,10 +995,12 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
         const int index = first + nth;
         const TbTile tile = tb_segment_tile(LANES, THREADS, index, true);
         const int start = 0;
-        TB_CELLS(f, 32) {
-            TB_CELL(const_0, f) = tb_splat(0.0f);
+        TB_ROWS(1, 1) {
+            TB_RUNS(f, 0, 32) {
+                TB_RUN(const_0, f) = tb_splat(0.0f);
+            }
         }
-        tb_shuffle(tile, shuffle_0, TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, tb_seating(1, 1, 0, 1, 1), 1, 1, 0, TB_SAMPLE_INDEX);
+        tb_permute_rows(tile, shuffle_0, (TbSampler){TB_NONE, run_seed_0[0], 0x5937a6e4u, run_iteration_0[0], (int64_t)loops.index[0], 1, 4, 1, 1, tb_seating(1, 1, 0, 1, 1)}, (TbPart){1, 1, 0});
         TB_CELLS(f, 1) {
             const TbVec rest_1 = tb_splat(all_centred_0[0]) / 2048.0f;
             const TbVec variance_0 = tb_max(tb_splat(0.0f), tb_fnma(rest_1, rest_1, tb_splat(summed_0[0]) / 2048.0f));
@@ -1006,13 +1009,20 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
             TB_CELL(add_0, 0) = add_2;
         }
         tb_barrier();
-        tb_read(tile, body_2_1_state_1_1, body_2_1_state_1_0, shuffle_0, 32, 32, 0, 1);
-        tb_first_lanes(tile, d_earlier_carries_0 + 32, const_0, 32);
+        tb_read_rows(tile, body_2_1_state_1_1, 1, body_2_1_state_1_0, shuffle_0, 32, 32, 0, 1);
+        tb_copy_runs(d_earlier_carries_0 + 32, const_0, 32);
         tb_barrier();
-        tb_first_lanes(tile, state_carries_0 + 0, body_2_1_state_1_1, 32);
+        tb_copy_runs(state_carries_0 + 0, body_2_1_state_1_1, 32);
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 32) {
+            tb_fetch_lanes(tile, centred_0, TB_NONE, 0, LANES, 1, 1, t, 32);
+            tb_fetch_lanes(tile, first_0, shuffle_0, 0, LANES, 1, 1, t, 32);
+            tb_fetch_lanes(tile, obs_0, shuffle_0, 0, LANES, 4, 4, t, 32);
+            tb_fetch_lanes(tile, action_0, shuffle_0, 0, LANES, 1, 1, t, 32);
+            tb_fetch_lanes(tile, log_prob_0, shuffle_0, 0, LANES, 1, 1, t, 32);
+            tb_fetch_lanes(tile, value_0, shuffle_0, 0, LANES, 1, 1, t, 32);
+            tb_fetch_lanes(tile, advantage_0, shuffle_0, 0, LANES, 1, 1, t, 32);
             tb_read(tile, centred_1, centred_0, TB_NONE, 1, 1, t, 32);
             tb_read(tile, first_1, first_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, obs_1, obs_0, shuffle_0, 4, 4, t, 32);
@@ -1021,8 +1031,6 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
             tb_read(tile, value_1, value_0, shuffle_0, 1, 1, t, 32);
             tb_read(tile, advantage_1, advantage_0, shuffle_0, 1, 1, t, 32);
             tb_barrier();
-            tb_matmul(tile, body_1_0, obs_1, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
-            tb_matmul(tile, matmul_0, obs_1, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
             TB_CELLS(f, 1) {
                 const TbVec advantage_2 = TB_CELL(advantage_1, 0);
                 const TbVec target_1 = TB_CELL(value_1, 0) + advantage_2;
@@ -1035,55 +1043,55 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 TB_CELL(target_0, 0) = target_1;
             }
             tb_barrier();
-            TB_CELLS(f, 96) {
-                const TbVec add_2 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
-                TB_CELL(add_1, f) = add_2;
-            }
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(add_1, f);
-                const TbVec sigmoid_3 = tb_sigmoid(hidden_0);
-                const TbVec candidate_1 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, sigmoid_3);
-                const TbVec sigmoid_4 = tb_sigmoid(TB_CELL(add_1, 32 + f));
-                TB_CELL(sigmoid_0, f) = sigmoid_4;
-                TB_CELL(candidate_0, f) = candidate_1;
-                TB_CELL(sigmoid_1, f) = sigmoid_3;
-            }
-            tb_barrier();
-            TB_SCANS(f, 32) {
-                TbVec carry_0 = TB_BY_FEATURE(state_carries_0[(t / LANES) * 32 + f]);
-                TB_IN_ORDER(r, LANES, 4, 1) {
-                    TB_READ_QUAD(steps_0, sigmoid_0, f, true);
-                    TB_READ_QUAD(steps_1, candidate_0, f, true);
-                    TB_READ_QUAD(steps_2, first_1, 0, false);
-                    TbQuad carry_0_steps;
-                    TB_IN_ORDER(i, 4, 1, 1) {
-                        const TbVec earlier_1 = carry_0;
-                        const TbVec memory_0 = tb_where(steps_2[i], tb_splat(0.0f), earlier_1);
-                        const TbVec gap_0 = steps_1[i] - memory_0;
-                        const TbVec state_0 = tb_fma(steps_0[i], gap_0, memory_0);
-                        carry_0_steps[i] = earlier_1;
-                        carry_0 = state_0;
-                    }
-                    TB_WRITE_QUAD(earlier_0, carry_0_steps);
+            TB_ROWS(tile.valid, 1) {
+                const TbVec obs_2 = TB_SPREAD(obs_1, tb_cell(LANES, 0, r));
+                const TbVec obs_3 = TB_SPREAD(obs_1, tb_cell(LANES, 1, r));
+                const TbVec obs_4 = TB_SPREAD(obs_1, tb_cell(LANES, 2, r));
+                const TbVec obs_5 = TB_SPREAD(obs_1, tb_cell(LANES, 3, r));
+                TB_RUNS(f, 0, 96) {
+                    const TbVec fma_0 = tb_fma(obs_3, TB_RUN(body_2_1_gates_0, 96 + f), obs_2 * TB_RUN(body_2_1_gates_0, f));
+                    const TbVec fma_1 = tb_fma(obs_5, TB_RUN(body_2_1_gates_0, 288 + f), tb_fma(obs_4, TB_RUN(body_2_1_gates_0, 192 + f), fma_0));
+                    const TbVec add_2 = fma_1 + TB_RUN(body_2_1_gates_1, f);
+                    TB_RUN(add_1, r * 112 + f) = add_2;
                 }
-                TB_SET_FEATURE(state_carries_0[(t / LANES + 1) * 32 + f], carry_0);
             }
             tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec sigmoid_3 = tb_sigmoid(TB_CELL(add_1, 64 + f));
-                const TbVec memory_0 = tb_where(TB_CELL(first_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
-                const TbVec gap_0 = TB_CELL(candidate_0, f) - memory_0;
-                const TbVec state_0 = tb_fma(TB_CELL(sigmoid_0, f), gap_0, memory_0);
-                const TbVec x_0 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
-                const TbVec gap_1 = state_0 - x_0;
-                const TbVec output_1 = tb_fma(sigmoid_3, gap_1, x_0);
-                TB_CELL(output_0, f) = output_1;
-                TB_CELL(sigmoid_2, f) = sigmoid_3;
+            TB_RUNS(f, 0, 32) TB_RUN(&state_carries_0[(t / LANES + 1) * 32 + f], 0) = TB_RUN(&state_carries_0[(t / LANES) * 32 + f], 0);
+            TB_ROWS(tile.valid, 1) {
+                const TbVec first_2 = TB_SPREAD(first_1, tb_cell(LANES, 0, r));
+                const TbVec obs_2 = TB_SPREAD(obs_1, tb_cell(LANES, 0, r));
+                const TbVec obs_3 = TB_SPREAD(obs_1, tb_cell(LANES, 1, r));
+                const TbVec obs_4 = TB_SPREAD(obs_1, tb_cell(LANES, 2, r));
+                const TbVec obs_5 = TB_SPREAD(obs_1, tb_cell(LANES, 3, r));
+                TB_RUNS(f, 0, 32) {
+                    const TbVec earlier_1 = TB_RUN(&state_carries_0[(t / LANES + 1) * 32 + f], 0);
+                    const TbVec hidden_0 = TB_RUN(add_1, r * 112 + f);
+                    const TbVec sigmoid_3 = tb_sigmoid(hidden_0);
+                    const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, sigmoid_3);
+                    const TbVec sigmoid_4 = tb_sigmoid(TB_RUN(add_1, r * 112 + 32 + f));
+                    const TbVec memory_0 = tb_where(first_2, tb_splat(0.0f), earlier_1);
+                    const TbVec gap_0 = candidate_0 - memory_0;
+                    const TbVec state_0 = tb_fma(sigmoid_4, gap_0, memory_0);
+                    const TbVec sigmoid_5 = tb_sigmoid(TB_RUN(add_1, r * 112 + 64 + f));
+                    const TbVec mul_0 = obs_2 * TB_RUN(body_1_weight_packed_0, f / 16 * 64 + f % 16);
+                    const TbVec body_1_weight_0 = TB_RUN(body_1_weight_packed_0, 16 + f / 16 * 64 + f % 16);
+                    const TbVec body_1_weight_1 = TB_RUN(body_1_weight_packed_0, 32 + f / 16 * 64 + f % 16);
+                    const TbVec fma_0 = tb_fma(obs_4, body_1_weight_1, tb_fma(obs_3, body_1_weight_0, mul_0));
+                    const TbVec body_1_weight_2 = TB_RUN(body_1_weight_packed_0, 48 + f / 16 * 64 + f % 16);
+                    const TbVec x_0 = tb_fma(obs_5, body_1_weight_2, fma_0) + TB_RUN(body_1_bias_0, f);
+                    const TbVec gap_1 = state_0 - x_0;
+                    const TbVec output_1 = tb_fma(sigmoid_5, gap_1, x_0);
+                    TB_RUN(sigmoid_0, r * 48 + f) = sigmoid_4;
+                    TB_RUN(sigmoid_1, r * 48 + f) = sigmoid_3;
+                    TB_RUN(earlier_0, r * 48 + f) = earlier_1;
+                    TB_RUN(output_0, r * 48 + f) = output_1;
+                    TB_RUN(sigmoid_2, r * 48 + f) = sigmoid_5;
+                    TB_RUN(&state_carries_0[(t / LANES + 1) * 32 + f], 0) = state_0;
+                }
             }
             tb_barrier();
-            tb_matmul(tile, actor_0, output_0, actor_weight_packed_0, 1, 32, 2, TB_IN_PLACE);
-            tb_matmul(tile, critic_0, output_0, critic_weight_packed_0, 1, 32, 1, TB_IN_PLACE);
+            tb_matmul_from_rows(LANES, tile.valid, actor_0, output_0, actor_weight_0, 1, 32, 2, TB_UNPACKED_TRANSPOSED);
+            tb_matmul_from_rows(LANES, tile.valid, critic_0, output_0, critic_weight_0, 1, 32, 1, TB_UNPACKED_TRANSPOSED);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
@@ -1137,8 +1145,7 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 }
                 TB_CELL(sum_0, i) = total;
             }
-            tb_matmul(tile, d_output_0, d_value_0, critic_weight_packed_1, 1, 1, 32, TB_IN_PLACE);
-            tb_accumulate(tile, d_critic_weight_parts_0_sums, d_value_0, output_0, 1, 1, 32);
+            tb_accumulate_of(tile, d_critic_weight_parts_0_sums, tb_lane_major(tile, d_value_0, 1), tb_row_major(tile, output_0, 32), 1, 1, 32);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec log_1 = tb_log(TB_CELL(sum_0, 0));
@@ -1223,66 +1230,64 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
                 TB_CELL(d_shifted_0, f) = d_shifted_1;
             }
             tb_barrier();
-            tb_matmul(tile, d_output_1, d_shifted_0, actor_weight_packed_1, 1, 2, 32, TB_IN_PLACE);
-            tb_accumulate(tile, d_actor_weight_parts_0_sums, d_shifted_0, output_0, 2, 1, 32);
+            tb_accumulate_of(tile, d_actor_weight_parts_0_sums, tb_lane_major(tile, d_shifted_0, 2), tb_row_major(tile, output_0, 32), 2, 1, 32);
             tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec d_output_3 = TB_CELL(d_output_0, f) + TB_CELL(d_output_1, f);
-                const TbVec d_gap_1 = d_output_3 * TB_CELL(sigmoid_2, f);
-                const TbVec d_x_1 = d_output_3 - d_gap_1;
-                TB_FOLDED_CELL(d_body_1_bias_0, f) += d_x_1;
-                TB_CELL(d_gap_0, f) = d_gap_1;
-                TB_CELL(d_x_0, f) = d_x_1;
-                TB_CELL(d_output_2, f) = d_output_3;
-            }
-            tb_barrier();
-            TB_SCANS(f, 32) {
-                TbVec carry_0 = TB_BY_FEATURE(d_earlier_carries_0[(t / LANES + 1) * 32 + f]);
-                TB_IN_ORDER(r, LANES, 4, -1) {
-                    TB_READ_QUAD(steps_0, first_1, 0, false);
-                    TB_READ_QUAD(steps_1, d_gap_0, f, true);
-                    TB_READ_QUAD(steps_2, sigmoid_0, f, true);
-                    TbQuad carry_0_steps;
-                    TB_IN_ORDER(i, 4, 1, -1) {
-                        const TbVec d_state_1 = carry_0;
-                        const TbVec d_state_2 = d_state_1 + steps_1[i];
-                        const TbVec d_earlier_0 = tb_where(steps_0[i], tb_splat(0.0f), d_state_2 - (d_state_2 * steps_2[i]));
-                        carry_0_steps[i] = d_state_1;
-                        carry_0 = d_earlier_0;
-                    }
-                    TB_WRITE_QUAD(d_state_0, carry_0_steps);
+            TB_RUNS(f, 0, 32) TB_RUN(&d_earlier_carries_0[(t / LANES) * 32 + f], 0) = TB_RUN(&d_earlier_carries_0[(t / LANES + 1) * 32 + f], 0);
+            TB_ROWS(tile.valid, -1) {
+                const TbVec d_value_1 = TB_SPREAD(d_value_0, tb_cell(LANES, 0, r));
+                const TbVec d_shifted_1 = TB_SPREAD(d_shifted_0, tb_cell(LANES, 0, r));
+                const TbVec d_shifted_2 = TB_SPREAD(d_shifted_0, tb_cell(LANES, 1, r));
+                const TbVec first_2 = TB_SPREAD(first_1, tb_cell(LANES, 0, r));
+                const TbVec obs_2 = TB_SPREAD(obs_1, tb_cell(LANES, 0, r));
+                const TbVec obs_3 = TB_SPREAD(obs_1, tb_cell(LANES, 1, r));
+                const TbVec obs_4 = TB_SPREAD(obs_1, tb_cell(LANES, 2, r));
+                const TbVec obs_5 = TB_SPREAD(obs_1, tb_cell(LANES, 3, r));
+                TB_RUNS(f, 0, 32) {
+                    const TbVec d_state_0 = TB_RUN(&d_earlier_carries_0[(t / LANES) * 32 + f], 0);
+                    const TbVec fma_0 = tb_fma(d_shifted_2, TB_RUN(actor_weight_0, 32 + f), d_shifted_1 * TB_RUN(actor_weight_0, f));
+                    const TbVec d_output_0 = (d_value_1 * TB_RUN(critic_weight_0, f)) + fma_0;
+                    const TbVec sigmoid_3 = TB_RUN(sigmoid_2, r * 48 + f);
+                    const TbVec d_gap_0 = d_output_0 * sigmoid_3;
+                    const TbVec sigmoid_4 = TB_RUN(sigmoid_0, r * 48 + f);
+                    const TbVec d_x_1 = d_output_0 - d_gap_0;
+                    const TbVec d_state_1 = d_state_0 + d_gap_0;
+                    const TbVec d_gap_1 = d_state_1 * sigmoid_4;
+                    const TbVec d_earlier_0 = tb_where(first_2, tb_splat(0.0f), d_state_1 - d_gap_1);
+                    const TbVec hidden_0 = TB_RUN(add_1, r * 112 + f);
+                    const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
+                    const TbVec sigmoid_5 = TB_RUN(sigmoid_1, r * 48 + f);
+                    const TbVec candidate_0 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_5);
+                    const TbVec memory_0 = tb_where(first_2, tb_splat(0.0f), TB_RUN(earlier_0, r * 48 + f));
+                    const TbVec gap_0 = candidate_0 - memory_0;
+                    const TbVec state_0 = tb_fma(sigmoid_4, gap_0, memory_0);
+                    const TbVec mul_0 = obs_2 * TB_RUN(body_1_weight_packed_0, f / 16 * 64 + f % 16);
+                    const TbVec body_1_weight_0 = TB_RUN(body_1_weight_packed_0, 16 + f / 16 * 64 + f % 16);
+                    const TbVec body_1_weight_1 = TB_RUN(body_1_weight_packed_0, 32 + f / 16 * 64 + f % 16);
+                    const TbVec fma_1 = tb_fma(obs_4, body_1_weight_1, tb_fma(obs_3, body_1_weight_0, mul_0));
+                    const TbVec body_1_weight_2 = TB_RUN(body_1_weight_packed_0, 48 + f / 16 * 64 + f % 16);
+                    const TbVec x_0 = tb_fma(obs_5, body_1_weight_2, fma_1) + TB_RUN(body_1_bias_0, f);
+                    const TbVec gap_1 = state_0 - x_0;
+                    const TbVec d_highway_0 = (d_output_0 * gap_1) * (sigmoid_3 * (1.0f - sigmoid_3));
+                    const TbVec d_gate_0 = (d_state_1 * gap_0) * (sigmoid_4 * (1.0f - sigmoid_4));
+                    const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_gap_1), sigmoid_5 * (1.0f - sigmoid_5), tb_where(le_0, d_gap_1, tb_splat(0.0f)));
+                    TB_RUN(d_body_1_bias_0, r % TB_WIDTH * 48 + f) += d_x_1;
+                    TB_RUN(d_x_0, r * 48 + f) = d_x_1;
+                    TB_RUN(d_add_0, r * 112 + 64 + f) = d_highway_0;
+                    TB_RUN(d_add_0, r * 112 + 32 + f) = d_gate_0;
+                    TB_RUN(d_add_0, r * 112 + f) = d_hidden_0;
+                    TB_RUN(&d_earlier_carries_0[(t / LANES) * 32 + f], 0) = d_earlier_0;
                 }
-                TB_SET_FEATURE(d_earlier_carries_0[(t / LANES) * 32 + f], carry_0);
-            }
-            tb_accumulate(tile, d_body_1_weight_parts_0_sums, d_x_0, obs_1, 32, 1, 4);
-            tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec sigmoid_3 = TB_CELL(sigmoid_0, f);
-                const TbVec hidden_0 = TB_CELL(add_1, f);
-                const TbVec le_0 = tb_le(tb_splat(0.0f), hidden_0);
-                const TbVec sigmoid_4 = TB_CELL(sigmoid_1, f);
-                const TbVec candidate_1 = tb_where(le_0, hidden_0 + 0.5f, sigmoid_4);
-                const TbVec memory_0 = tb_where(TB_CELL(first_1, 0), tb_splat(0.0f), TB_CELL(earlier_0, f));
-                const TbVec gap_0 = candidate_1 - memory_0;
-                const TbVec state_0 = tb_fma(sigmoid_3, gap_0, memory_0);
-                const TbVec x_0 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
-                const TbVec gap_1 = state_0 - x_0;
-                const TbVec sigmoid_5 = TB_CELL(sigmoid_2, f);
-                const TbVec d_highway_0 = (TB_CELL(d_output_2, f) * gap_1) * (sigmoid_5 * (1.0f - sigmoid_5));
-                const TbVec d_state_1 = TB_CELL(d_state_0, f) + TB_CELL(d_gap_0, f);
-                const TbVec d_gate_0 = (d_state_1 * gap_0) * (sigmoid_3 * (1.0f - sigmoid_3));
-                const TbVec d_gap_1 = d_state_1 * sigmoid_3;
-                const TbVec d_hidden_0 = tb_fma(tb_where(le_0, tb_splat(0.0f), d_gap_1), sigmoid_4 * (1.0f - sigmoid_4), tb_where(le_0, d_gap_1, tb_splat(0.0f)));
-                TB_CELL(d_add_0, 64 + f) = d_highway_0;
-                TB_CELL(d_add_0, 32 + f) = d_gate_0;
-                TB_CELL(d_add_0, f) = d_hidden_0;
             }
             tb_barrier();
-            TB_CELLS(f, 96) {
-                const TbVec d_add_1 = TB_CELL(d_add_0, f);
-                TB_FOLDED_CELL(d_body_2_1_gates_0, f) += d_add_1;
+            tb_accumulate_of(tile, d_body_1_weight_parts_0_sums, tb_row_major(tile, d_x_0, 32), tb_lane_major(tile, obs_1, 4), 32, 1, 4);
+            tb_barrier();
+            TB_ROWS(tile.valid, 1) {
+                TB_RUNS(f, 0, 96) {
+                    const TbVec d_add_1 = TB_RUN(d_add_0, r * 112 + f);
+                    TB_RUN(d_body_2_1_gates_0, r % TB_WIDTH * 112 + f) += d_add_1;
+                }
             }
-            tb_accumulate(tile, d_body_2_1_gates_parts_0_sums, obs_1, d_add_0, 4, 1, 96);
+            tb_accumulate_of(tile, d_body_2_1_gates_parts_0_sums, tb_lane_major(tile, obs_1, 4), tb_row_major(tile, d_add_0, 96), 4, 1, 96);
             tb_barrier();
         }
     }
@@ -1298,9 +1303,9 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
     tb_flush(tile, d_critic_weight_parts_0 + (size_t)task * 32, d_critic_weight_parts_0_sums, 1, 32);
     tb_batch_reduce(tb_strip_of(tile), d_actor_bias_parts_0 + (size_t)task * 16, d_actor_bias_0, 2, TB_SUM);
     tb_flush(tile, d_actor_weight_parts_0 + (size_t)task * 64, d_actor_weight_parts_0_sums, 2, 32);
-    tb_batch_reduce(tb_strip_of(tile), d_body_2_1_gates_parts_1 + (size_t)task * 96, d_body_2_1_gates_0, 96, TB_SUM);
+    tb_batch_reduce_rows(tb_strip_of(tile), d_body_2_1_gates_parts_1 + (size_t)task * 96, d_body_2_1_gates_0, 96, TB_SUM);
     tb_flush(tile, d_body_2_1_gates_parts_0 + (size_t)task * 384, d_body_2_1_gates_parts_0_sums, 4, 96);
-    tb_batch_reduce(tb_strip_of(tile), d_body_1_bias_parts_0 + (size_t)task * 32, d_body_1_bias_0, 32, TB_SUM);
+    tb_batch_reduce_rows(tb_strip_of(tile), d_body_1_bias_parts_0 + (size_t)task * 32, d_body_1_bias_0, 32, TB_SUM);
     tb_flush(tile, d_body_1_weight_parts_0 + (size_t)task * 128, d_body_1_weight_parts_0_sums, 32, 4);
     tb_barrier();
     TB_KERNEL_END();
@@ -1315,68 +1320,68 @@ TB_KERNEL(tb_train_8_minibatch, 1) {
 TB_KERNEL(tb_train_8_subtotals_8, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
-        float *const summed_parts_0 = (float *)(arena + 566272); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186624); /* [896] */
+        float *const summed_parts_0 = (float *)(arena + 549888); /* [8][16] */
+        float *const message_0 = (float *)(arena + 518656); /* [896] */
         tb_partial_sum(message_0 + 0, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 566784); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186624); /* [896] */
+        float *const summed_parts_0 = (float *)(arena + 550400); /* [8][16] */
+        float *const message_0 = (float *)(arena + 518656); /* [896] */
         tb_partial_sum(message_0 + 16, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 3) {
-        float *const summed_parts_0 = (float *)(arena + 195840); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186624); /* [896] */
+        float *const summed_parts_0 = (float *)(arena + 185984); /* [8][16] */
+        float *const message_0 = (float *)(arena + 518656); /* [896] */
         tb_partial_sum(message_0 + 32, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 4) {
-        float *const summed_parts_0 = (float *)(arena + 196352); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186624); /* [896] */
+        float *const summed_parts_0 = (float *)(arena + 186688); /* [8][16] */
+        float *const message_0 = (float *)(arena + 518656); /* [896] */
         tb_partial_sum(message_0 + 48, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 5) {
-        float *const summed_parts_0 = (float *)(arena + 538624); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186624); /* [896] */
+        float *const summed_parts_0 = (float *)(arena + 190336); /* [8][16] */
+        float *const message_0 = (float *)(arena + 518656); /* [896] */
         tb_partial_sum(message_0 + 64, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 6) {
-        float *const all_gain_parts_0 = (float *)(arena + 539136); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186624); /* [896] */
+        float *const all_gain_parts_0 = (float *)(arena + 548352); /* [8][16] */
+        float *const message_0 = (float *)(arena + 518656); /* [896] */
         tb_partial_sum(message_0 + 80, all_gain_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 7) {
-        float *const all_miss_parts_0 = (float *)(arena + 539648); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186624); /* [896] */
+        float *const all_miss_parts_0 = (float *)(arena + 548864); /* [8][16] */
+        float *const message_0 = (float *)(arena + 518656); /* [896] */
         tb_partial_sum(message_0 + 96, all_miss_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 8) {
-        float *const summed_parts_0 = (float *)(arena + 565760); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186624); /* [896] */
+        float *const summed_parts_0 = (float *)(arena + 549376); /* [8][16] */
+        float *const message_0 = (float *)(arena + 518656); /* [896] */
         tb_partial_sum(message_0 + 112, summed_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 9) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 567296); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186624); /* [896] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 550912); /* [8][16] */
+        float *const message_0 = (float *)(arena + 518656); /* [896] */
         tb_partial_sum(message_0 + 128, d_critic_bias_parts_0, 0, 1, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 10) {
-        float *const d_critic_weight_parts_0 = (float *)(arena + 194816); /* [8][32] */
-        float *const message_0 = (float *)(arena + 186624); /* [896] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 189312); /* [8][32] */
+        float *const message_0 = (float *)(arena + 518656); /* [896] */
         tb_partial_sum(message_0 + 144, d_critic_weight_parts_0, 0, 32, 8, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 11) {
-        float *const d_actor_bias_parts_0 = (float *)(arena + 567808); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186624); /* [896] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 551424); /* [8][16] */
+        float *const message_0 = (float *)(arena + 518656); /* [896] */
         tb_partial_sum(message_0 + 176, d_actor_bias_parts_0, 0, 2, 8, 16, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 12) {
-        float *const d_actor_weight_parts_0 = (float *)(arena + 547328); /* [8][64] */
-        float *const message_0 = (float *)(arena + 186624); /* [896] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 529920); /* [8][64] */
+        float *const message_0 = (float *)(arena + 518656); /* [896] */
         tb_partial_sum(message_0 + 192, d_actor_weight_parts_0, 0, 64, 8, 64, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 13) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 568320); /* [8][96] */
-        float *const message_0 = (float *)(arena + 186624); /* [896] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 551936); /* [8][96] */
+        float *const message_0 = (float *)(arena + 518656); /* [896] */
         tb_partial_sum(message_0 + 256, d_body_2_1_gates_parts_0, 0, 96, 8, 96, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 14) {
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 553472); /* [8][384] */
-        float *const message_0 = (float *)(arena + 186624); /* [896] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 536064); /* [8][384] */
+        float *const message_0 = (float *)(arena + 518656); /* [896] */
         tb_partial_sum(message_0 + 352, d_body_2_1_gates_parts_0, 0, 384, 8, 384, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 15) {
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 571392); /* [8][32] */
-        float *const message_0 = (float *)(arena + 186624); /* [896] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 555008); /* [8][32] */
+        float *const message_0 = (float *)(arena + 518656); /* [896] */
         tb_partial_sum(message_0 + 736, d_body_1_bias_parts_0, 0, 32, 8, 32, TB_SUM, loops.rank, loops.ranks);
     } else if (task < 16) {
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 549376); /* [8][128] */
-        float *const message_0 = (float *)(arena + 186624); /* [896] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 531968); /* [8][128] */
+        float *const message_0 = (float *)(arena + 518656); /* [896] */
         tb_partial_sum(message_0 + 768, d_body_1_weight_parts_0, 0, 128, 8, 128, TB_SUM, loops.rank, loops.ranks);
     }
     TB_KERNEL_END();
@@ -1405,9 +1410,9 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             metric_learning_rate_0[0] = tb_first(add_1);
         }
     } else if (task < 2) {
-        float *const summed_parts_0 = (float *)(arena + 566272); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186624); /* [896] */
-        float *const summed_0 = (float *)(arena + 185984);
+        float *const summed_parts_0 = (float *)(arena + 549888); /* [8][16] */
+        float *const message_0 = (float *)(arena + 518656); /* [896] */
+        float *const summed_0 = (float *)(arena + 186496);
         float *const metric_approx_kl_0 = (float *)(arena + 184768); /* variable */
         tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 0, loops.ranks, 8);
         tb_barrier();
@@ -1416,9 +1421,9 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             metric_approx_kl_0[0] = tb_first(add_0);
         }
     } else if (task < 3) {
-        float *const summed_parts_0 = (float *)(arena + 566784); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186624); /* [896] */
-        float *const summed_0 = (float *)(arena + 186112);
+        float *const summed_parts_0 = (float *)(arena + 550400); /* [8][16] */
+        float *const message_0 = (float *)(arena + 518656); /* [896] */
+        float *const summed_0 = (float *)(arena + 187200);
         float *const metric_clip_fraction_0 = (float *)(arena + 184832); /* variable */
         tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 16, loops.ranks, 8);
         tb_barrier();
@@ -1427,15 +1432,15 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             metric_clip_fraction_0[0] = tb_first(add_0);
         }
     } else if (task < 4) {
-        float *const summed_parts_0 = (float *)(arena + 195840); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186624); /* [896] */
-        float *const summed_0 = (float *)(arena + 186176);
-        float *const summed_parts_1 = (float *)(arena + 196352); /* [8][16] */
-        float *const summed_1 = (float *)(arena + 186240);
-        float *const summed_parts_2 = (float *)(arena + 538624); /* [8][16] */
-        float *const summed_2 = (float *)(arena + 186304);
+        float *const summed_parts_0 = (float *)(arena + 185984); /* [8][16] */
+        float *const message_0 = (float *)(arena + 518656); /* [896] */
+        float *const summed_0 = (float *)(arena + 187264);
+        float *const summed_parts_1 = (float *)(arena + 186688); /* [8][16] */
+        float *const summed_1 = (float *)(arena + 187328);
+        float *const summed_parts_2 = (float *)(arena + 190336); /* [8][16] */
+        float *const summed_2 = (float *)(arena + 187392);
         float *const metric_explained_variance_0 = (float *)(arena + 185024); /* variable */
-        float *const all_advantage_0 = (float *)(arena + 186048);
+        float *const all_advantage_0 = (float *)(arena + 186624);
         tb_combine_ranks(summed_0, summed_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 32, loops.ranks, 8);
         tb_combine_ranks(summed_1, summed_parts_1, 0, 1, 8, 16, TB_SUM, message_0 + 48, loops.ranks, 8);
         tb_combine_ranks(summed_2, summed_parts_2, 0, 1, 8, 16, TB_SUM, message_0 + 64, loops.ranks, 8);
@@ -1451,13 +1456,13 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             metric_explained_variance_0[0] = tb_first(add_0);
         }
     } else if (task < 5) {
-        float *const all_gain_parts_0 = (float *)(arena + 539136); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186624); /* [896] */
-        float *const all_gain_0 = (float *)(arena + 186368);
-        float *const all_miss_parts_0 = (float *)(arena + 539648); /* [8][16] */
-        float *const all_miss_0 = (float *)(arena + 186432);
-        float *const summed_parts_0 = (float *)(arena + 565760); /* [8][16] */
-        float *const summed_0 = (float *)(arena + 186496);
+        float *const all_gain_parts_0 = (float *)(arena + 548352); /* [8][16] */
+        float *const message_0 = (float *)(arena + 518656); /* [896] */
+        float *const all_gain_0 = (float *)(arena + 187456);
+        float *const all_miss_parts_0 = (float *)(arena + 548864); /* [8][16] */
+        float *const all_miss_0 = (float *)(arena + 187520);
+        float *const summed_parts_0 = (float *)(arena + 549376); /* [8][16] */
+        float *const summed_0 = (float *)(arena + 187584);
         float *const metric_policy_loss_0 = (float *)(arena + 185280); /* variable */
         float *const metric_value_loss_0 = (float *)(arena + 185344); /* variable */
         float *const metric_entropy_0 = (float *)(arena + 184896); /* variable */
@@ -1488,53 +1493,53 @@ TB_KERNEL(tb_train_9_tensors, 1) {
             non_finite_1_0[0] = tb_first(fma_0);
         }
     } else if (task < 6) {
-        float *const d_critic_bias_parts_0 = (float *)(arena + 567296); /* [8][16] */
-        float *const message_0 = (float *)(arena + 186624); /* [896] */
-        float *const d_critic_bias_0 = (float *)(arena + 190208); /* [1] */
-        float *const d_critic_weight_parts_0 = (float *)(arena + 194816); /* [8][32] */
-        float *const d_critic_weight_0 = (float *)(arena + 190272); /* [1][32] */
-        float *const d_actor_bias_parts_0 = (float *)(arena + 567808); /* [8][16] */
-        float *const d_actor_bias_0 = (float *)(arena + 190400); /* [2] */
-        float *const d_actor_weight_parts_0 = (float *)(arena + 547328); /* [8][64] */
-        float *const d_actor_weight_0 = (float *)(arena + 190464); /* [2][32] */
-        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 568320); /* [8][96] */
-        float *const d_body_2_1_gates_0 = (float *)(arena + 190720); /* [96] */
-        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 553472); /* [8][384] */
-        float *const d_body_2_1_gates_1 = (float *)(arena + 191104); /* [4][96] */
-        float *const d_body_1_bias_parts_0 = (float *)(arena + 571392); /* [8][32] */
-        float *const d_body_1_bias_0 = (float *)(arena + 192640); /* [32] */
-        float *const d_body_1_weight_parts_0 = (float *)(arena + 549376); /* [8][128] */
-        float *const d_body_1_weight_0 = (float *)(arena + 192768); /* [32][4] */
+        float *const d_critic_bias_parts_0 = (float *)(arena + 550912); /* [8][16] */
+        float *const message_0 = (float *)(arena + 518656); /* [896] */
+        float *const d_critic_bias_0 = (float *)(arena + 187648); /* [1] */
+        float *const d_critic_weight_parts_0 = (float *)(arena + 189312); /* [8][32] */
+        float *const d_critic_weight_0 = (float *)(arena + 187712); /* [1][32] */
+        float *const d_actor_bias_parts_0 = (float *)(arena + 551424); /* [8][16] */
+        float *const d_actor_bias_0 = (float *)(arena + 187840); /* [2] */
+        float *const d_actor_weight_parts_0 = (float *)(arena + 529920); /* [8][64] */
+        float *const d_actor_weight_0 = (float *)(arena + 187904); /* [2][32] */
+        float *const d_body_2_1_gates_parts_0 = (float *)(arena + 551936); /* [8][96] */
+        float *const d_body_2_1_gates_0 = (float *)(arena + 188160); /* [96] */
+        float *const d_body_2_1_gates_parts_1 = (float *)(arena + 536064); /* [8][384] */
+        float *const d_body_2_1_gates_1 = (float *)(arena + 522240); /* [4][96] */
+        float *const d_body_1_bias_parts_0 = (float *)(arena + 555008); /* [8][32] */
+        float *const d_body_1_bias_0 = (float *)(arena + 188544); /* [32] */
+        float *const d_body_1_weight_parts_0 = (float *)(arena + 531968); /* [8][128] */
+        float *const d_body_1_weight_0 = (float *)(arena + 188672); /* [32][4] */
         int64_t *const optimizer_body_1_weight_step_0 = (int64_t *)(arena + 52928); /* variable */
-        int64_t *const add_0 = (int64_t *)(arena + 193280);
+        int64_t *const add_0 = (int64_t *)(arena + 189184);
         int64_t *const optimizer_body_1_bias_step_0 = (int64_t *)(arena + 52224); /* variable */
-        int64_t *const add_1 = (int64_t *)(arena + 193344);
+        int64_t *const add_1 = (int64_t *)(arena + 189248);
         int64_t *const optimizer_body_2_1_gates_weight_step_0 = (int64_t *)(arena + 65792); /* variable */
-        int64_t *const add_2 = (int64_t *)(arena + 193408);
+        int64_t *const add_2 = (int64_t *)(arena + 190848);
         int64_t *const optimizer_actor_weight_step_0 = (int64_t *)(arena + 51776); /* variable */
-        int64_t *const add_3 = (int64_t *)(arena + 193472);
+        int64_t *const add_3 = (int64_t *)(arena + 190912);
         int64_t *const optimizer_actor_bias_step_0 = (int64_t *)(arena + 51392); /* variable */
-        int64_t *const add_4 = (int64_t *)(arena + 193536);
+        int64_t *const add_4 = (int64_t *)(arena + 523776);
         int64_t *const optimizer_critic_weight_step_0 = (int64_t *)(arena + 78464); /* variable */
-        int64_t *const add_5 = (int64_t *)(arena + 193600);
+        int64_t *const add_5 = (int64_t *)(arena + 523840);
         int64_t *const optimizer_critic_bias_step_0 = (int64_t *)(arena + 78208); /* variable */
-        int64_t *const add_6 = (int64_t *)(arena + 193664);
+        int64_t *const add_6 = (int64_t *)(arena + 523904);
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const d_body_1_bias_1 = (float *)(arena + 193728); /* [1][32] */
+        float *const d_body_1_bias_1 = (float *)(arena + 523968); /* [1][32] */
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-        float *const d_body_2_1_gates_weight_0 = (float *)(arena + 572416); /* [96][32] */
-        float *const d_body_1_weight_1 = (float *)(arena + 193856); /* [32][4] */
+        float *const d_body_2_1_gates_weight_0 = (float *)(arena + 556032); /* [96][32] */
+        float *const d_body_1_weight_1 = (float *)(arena + 524096); /* [32][4] */
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const d_body_2_1_gates_weight_1 = (float *)(arena + 584704); /* [96][32] */
-        float *const sum_0 = (float *)(arena + 194368);
-        float *const sum_1 = (float *)(arena + 194432);
-        float *const sum_2 = (float *)(arena + 194496);
-        float *const squares_0 = (float *)(arena + 194560);
-        float *const d_body_1_weight_2 = (float *)(arena + 196864); /* [32][4] */
-        float *const sum_3 = (float *)(arena + 194624);
-        float *const d_body_1_bias_2 = (float *)(arena + 194688); /* [32] */
-        float *const sum_4 = (float *)(arena + 197376);
-        float *const d_body_2_1_gates_weight_2 = (float *)(arena + 596992); /* [96][32] */
+        float *const d_body_2_1_gates_weight_1 = (float *)(arena + 568320); /* [96][32] */
+        float *const sum_0 = (float *)(arena + 524608);
+        float *const sum_1 = (float *)(arena + 524672);
+        float *const sum_2 = (float *)(arena + 524736);
+        float *const squares_0 = (float *)(arena + 524800);
+        float *const d_body_1_weight_2 = (float *)(arena + 524864); /* [32][4] */
+        float *const sum_3 = (float *)(arena + 525376);
+        float *const d_body_1_bias_2 = (float *)(arena + 525440); /* [32] */
+        float *const sum_4 = (float *)(arena + 525568);
+        float *const d_body_2_1_gates_weight_2 = (float *)(arena + 580608); /* [96][32] */
         float *const optimizer_body_1_weight_m_0 = (float *)(arena + 52416); /* variable [32][4] */
         float *const optimizer_body_1_weight_v_0 = (float *)(arena + 52992); /* variable [32][4] */
         int64_t *const run_iteration_0 = (int64_t *)(arena + 85888); /* variable */
@@ -1554,9 +1559,9 @@ TB_KERNEL(tb_train_9_tensors, 1) {
         float *const optimizer_critic_weight_v_0 = (float *)(arena + 78528); /* variable [1][32] */
         float *const critic_weight_0 = (float *)(arena + 46080); /* variable [1][32] */
         float *const optimizer_critic_bias_m_0 = (float *)(arena + 78144); /* variable [1] */
-        float *const fma_0 = (float *)(arena + 197440); /* [1] */
+        float *const fma_0 = (float *)(arena + 525632); /* [1] */
         float *const optimizer_critic_bias_v_0 = (float *)(arena + 78272); /* variable [1] */
-        float *const fma_1 = (float *)(arena + 197504); /* [1] */
+        float *const fma_1 = (float *)(arena + 525696); /* [1] */
         float *const critic_bias_0 = (float *)(arena + 46016); /* variable [1] */
         tb_combine_ranks(d_critic_bias_0, d_critic_bias_parts_0, 0, 1, 8, 16, TB_SUM, message_0 + 128, loops.ranks, 8);
         tb_combine_ranks(d_critic_weight_0, d_critic_weight_parts_0, 0, 32, 8, 32, TB_SUM, message_0 + 144, loops.ranks, 8);
@@ -2094,7 +2099,7 @@ TB_KERNEL(tb_train_10_tensors, 1) {
  * Schedule: values=tiles axis=rows lanes=16 weights=streamed span=1 threads=1 tasks=16
  * Tiles: 16, each 16 rows by 1 steps of a rollout of 256 by 1
  * A task's memory: 192 B shared, 0 B of workspace
- * Cost: 256 FLOP, 11.3 kB, an estimated 1.28 us
+ * Cost: 256 FLOP, 11.3 kB, an estimated 1.35 us
  */
 TB_KERNEL(tb_evaluate_start_1_rollout, 1) {
     TB_KERNEL_BEGIN(1);
@@ -2156,96 +2161,87 @@ TB_KERNEL(tb_evaluate_start_2_tensors, 1) {
 }
 
 /*
- * Spec lines: 12-13
+ * Spec lines: 12
  * Cut: it begins the entry
- * Tasks: 4
- * Cost: 30.7 kFLOP, 29.2 kB, an estimated 3.85 us
+ * Tasks: 3
+ * Cost: 30.7 kFLOP, 17.9 kB, an estimated 3.43 us
  */
 TB_KERNEL(tb_evaluate_1_tensors, 1) {
     TB_KERNEL_BEGIN(1);
     if (task < 1) {
+        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
+        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
+        float *const body_2_1_gates_0 = (float *)(arena + 185984); /* [4][96] */
+        tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
+    } else if (task < 2) {
         float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
         float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 185984); /* [96] */
+        float *const body_2_1_gates_0 = (float *)(arena + 187520); /* [96] */
         tb_product(body_2_1_gates_0, body_1_bias_0, body_2_1_gates_weight_0, 0, 1, 1, 32, 96, false, true);
-    } else if (task < 2) {
-        float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_1_weight_packed_0 = (float *)(arena + 186368); /* [48][16] */
-        tb_pack(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     } else if (task < 3) {
-        float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
-        float *const actor_weight_packed_0 = (float *)(arena + 189440); /* [18][32] */
-        tb_pack(actor_weight_packed_0, actor_weight_0, 0, 2, 32, 2, true);
-    } else if (task < 4) {
         float *const body_1_weight_0 = (float *)(arena + 448); /* variable [32][4] */
-        float *const body_2_1_gates_weight_0 = (float *)(arena + 960); /* variable [96][32] */
-        float *const body_2_1_gates_0 = (float *)(arena + 191744); /* [4][96] */
-        float *const body_2_1_gates_packed_0 = (float *)(arena + 193280); /* [112][16] */
-        tb_product(body_2_1_gates_0, body_1_weight_0, body_2_1_gates_weight_0, 0, 4, 4, 32, 96, true, true);
-        tb_barrier();
-        tb_pack(body_2_1_gates_packed_0, body_2_1_gates_0, 0, 96, 4, 96, false);
+        float *const body_1_weight_packed_0 = (float *)(arena + 187904); /* [48][16] */
+        tb_pack_strips(body_1_weight_packed_0, body_1_weight_0, 0, 32, 4, 32, true);
     }
     TB_KERNEL_END();
 }
 
 /*
  * Spec lines: 12-13, 18
- * Cut: every tile reads body_2_1_gates, which the kernel before computes
+ * Cut: every tile reads body_1_weight_packed, which the kernel before computes
  * Tasks: 16
  * Schedule: values=tiles axis=rows lanes=16 weights=streamed span=32 threads=1 tasks=16
  * Tiles: 16, each 16 rows by 32 steps of a rollout of 256 by 32
- * A task's memory: 18.8 kB shared, 0 B of workspace
- * Cost: 28.7 MFLOP, 189 kB, an estimated 135 us
+ * A task's memory: 18.2 kB shared, 6.14 kB of workspace
+ * Cost: 27.7 MFLOP, 86.3 kB, an estimated 138 us
  */
 TB_KERNEL(tb_evaluate_2_rollout, 1) {
     TB_KERNEL_BEGIN(1);
     enum { LANES = 16 };
-    TB_TASK_MEMORY(18752, 0, 0);
+    TB_TASK_MEMORY(18240, 0, 6144);
     float *const rollout_running_0 = (float *)(arena + 84864); /* variable [256] */
     float *const body_2_1_state_1_0 = (float *)(arena + 13248); /* variable [256][32] */
     int64_t *const run_seed_0 = (int64_t *)(arena + 86080); /* variable */
     int64_t *const evaluate_round_0 = (int64_t *)(arena + 184576); /* variable */
     char *const env_state_0 = (char *)(arena + 46208); /* variable [256][20] */
-    float *const body_1_weight_packed_0 = (float *)(arena + 186368); /* [48][16] */
-    float *const body_2_1_gates_packed_0 = (float *)(arena + 193280); /* [112][16] */
-    float *const body_2_1_gates_0 = (float *)(arena + 185984); /* [96] */
+    float *const body_2_1_gates_0 = (float *)(arena + 185984); /* [4][96] */
+    float *const body_2_1_gates_1 = (float *)(arena + 187520); /* [96] */
+    float *const body_1_weight_packed_0 = (float *)(arena + 187904); /* [48][16] */
     float *const body_1_bias_0 = (float *)(arena + 320); /* variable [32] */
-    float *const actor_weight_packed_0 = (float *)(arena + 189440); /* [18][32] */
+    float *const actor_weight_0 = (float *)(arena + 64); /* variable [2][32] */
     float *const actor_bias_0 = (float *)(arena + 0); /* variable [2] */
     float *const evaluate_greedy_0 = (float *)(arena + 85952); /* variable */
-    float *const evaluate_action_0 = (float *)(arena + 86272); /* variable [256][32] */
     float *const evaluate_reward_0 = (float *)(arena + 151808); /* variable [256][32] */
     float *const evaluate_done_0 = (float *)(arena + 119040); /* variable [256][32] */
-    float *const rollout_running_1 = (float *)(shared + 2048); /* [1][LANES] */
-    float *const body_2_1_state_1_1 = (float *)(shared + 0); /* [32][LANES] */
-    float *const running_carry_0 = (float *)(shared + 18560); /* [1][LANES] */
-    float *const state_carry_0 = (float *)(shared + 12288); /* [32][LANES] */
-    float *const first_0 = (float *)(shared + 18624); /* [1][LANES] */
-    float *const random_0 = (float *)(shared + 18432); /* [2][LANES] */
-    float *const raw_0 = (float *)(shared + 6144); /* [4][LANES] */
-    float *const body_1_0 = (float *)(shared + 14336); /* [32][LANES] */
-    float *const matmul_0 = (float *)(shared + 0); /* [96][LANES] */
-    float *const add_0 = (float *)(shared + 6144); /* [96][LANES] */
-    float *const last_state_0 = (float *)(shared + 16384); /* [32][LANES] */
-    float *const output_0 = (float *)(shared + 0); /* [32][LANES] */
-    float *const actor_0 = (float *)(shared + 2048); /* [2][LANES] */
+    float *const evaluate_action_0 = (float *)(arena + 86272); /* variable [256][32] */
+    float *const rollout_running_1 = (float *)(shared + 3392); /* [1][LANES] */
+    float *const body_2_1_state_1_1 = (float *)(shared + 0); /* [32][LANES], row-major in [16][48] */
+    float *const running_carry_0 = (float *)(shared + 18048); /* [1][LANES] */
+    float *const state_carry_0 = (float *)(shared + 7488); /* [32][LANES], row-major in [16][48] */
+    float *const first_0 = (float *)(shared + 18112); /* [1][LANES] */
+    float *const random_0 = (float *)(shared + 17920); /* [2][LANES] */
+    float *const raw_0 = (float *)(shared + 17664); /* [4][LANES] */
+    float *const add_0 = (float *)(shared + 0); /* [96][LANES], row-major in [16][112] */
+    float *const last_state_0 = (float *)(shared + 10880); /* [32][LANES], row-major in [16][48] */
+    float *const output_0 = (float *)(shared + 14272); /* [32][LANES], row-major in [16][48] */
+    float *const actor_0 = (float *)(shared + 0); /* [2][LANES] */
     float *const largest_0 = (float *)(shared + 256); /* [1][LANES] */
-    float *const outputs_0 = (float *)(shared + 0); /* [2][LANES] */
+    float *const outputs_0 = (float *)(shared + 128); /* [2][LANES] */
     float *const sum_0 = (float *)(shared + 320); /* [1][LANES] */
-    float *const shifted_0 = (float *)(shared + 128); /* [2][LANES] */
+    float *const shifted_0 = (float *)(shared + 0); /* [2][LANES] */
     float *const log_0 = (float *)(shared + 384); /* [1][LANES] */
     float *const largest_1 = (float *)(shared + 448); /* [1][LANES] */
-    float *const sub_0 = (float *)(shared + 0); /* [2][LANES] */
+    float *const sub_0 = (float *)(shared + 128); /* [2][LANES] */
     float *const log_probs_0 = (float *)(shared + 256); /* [2][LANES] */
     float *const largest_2 = (float *)(shared + 512); /* [1][LANES] */
-    float *const largest_3 = (float *)(shared + 128); /* [1][LANES] */
-    float *const largest_4 = (float *)(shared + 192); /* [1][LANES] */
-    float *const action_0 = (float *)(shared + 256); /* [1][LANES] */
+    float *const largest_3 = (float *)(shared + 0); /* [1][LANES] */
+    float *const largest_4 = (float *)(shared + 64); /* [1][LANES] */
     float *const all_0 = (float *)(shared + 0); /* [3][LANES] */
-    float *const where_0 = (float *)(shared + 192); /* [1][LANES] */
-    float *const view_0 = (float *)(shared + 256); /* [1][LANES] */
     float *const ended_0 = (float *)(shared + 0); /* [1][LANES] */
-    float *const last_running_0 = (float *)(shared + 18688); /* [1][LANES] */
+    float *const last_running_0 = (float *)(shared + 18176); /* [1][LANES] */
+    float *const action_0 = (float *)(workspace + 0); /* [32][1][LANES] */
+    float *const where_0 = (float *)(workspace + 2048); /* [32][1][LANES] */
+    float *const view_0 = (float *)(workspace + 4096); /* [32][1][LANES] */
 
     TB_ROLLED
     for (int first = task * 1, tiles = 1, nth = 0; nth < tiles; nth++) {
@@ -2253,19 +2249,24 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
         const TbTile tile = tb_row_tile(LANES, THREADS, index * LANES, 256, nth == 0);
         const int start = 0;
         tb_read(tile, rollout_running_1, rollout_running_0, TB_NONE, 1, 1, 0, 1);
-        tb_read(tile, body_2_1_state_1_1, body_2_1_state_1_0, TB_NONE, 32, 32, 0, 1);
+        tb_read_rows(tile, body_2_1_state_1_1, tile.valid, body_2_1_state_1_0, TB_NONE, 32, 32, 0, 1);
         tb_barrier();
         TB_CELLS(f, 1) {
             const TbVec rollout_running_2 = TB_CELL(rollout_running_1, 0);
             TB_CELL(running_carry_0, 0) = rollout_running_2;
         }
-        TB_CELLS(f, 32) {
-            const TbVec body_2_1_state_1_2 = TB_CELL(body_2_1_state_1_1, f);
-            TB_CELL(state_carry_0, f) = body_2_1_state_1_2;
+        TB_ROWS(tile.valid, 1) {
+            TB_RUNS(f, 0, 32) {
+                const TbVec body_2_1_state_1_2 = TB_RUN(body_2_1_state_1_1, r * 48 + f);
+                TB_RUN(state_carry_0, r * 48 + f) = body_2_1_state_1_2;
+            }
         }
         tb_barrier();
         TB_ROLLED
         for (int t = start; t < start + 32; t += 1) {
+            float *const action_0_t = action_0 + (size_t)(t - start) * 1 * LANES;
+            float *const where_0_t = where_0 + (size_t)(t - start) * 1 * LANES;
+            float *const view_0_t = view_0 + (size_t)(t - start) * 1 * LANES;
             TB_CELLS(f, 1) {
                 const TbVec first_1 = 1.0f - TB_CELL(running_carry_0, 0);
                 TB_CELL(first_0, 0) = first_1;
@@ -2278,29 +2279,46 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             tb_barrier();
             tb_observe(tile, raw_0, tb_env_of_lane(env_state_0, tile.first), TB_NONE, (int64_t *)(arena + 185920), evaluate_round_0[0] * 32 + t);
             tb_barrier();
-            tb_matmul(tile, body_1_0, raw_0, body_1_weight_packed_0, 1, 4, 32, TB_IN_PLACE);
-            tb_matmul(tile, matmul_0, raw_0, body_2_1_gates_packed_0, 1, 4, 96, TB_IN_PLACE);
-            tb_barrier();
-            TB_CELLS(f, 96) {
-                const TbVec add_1 = TB_CELL(matmul_0, f) + tb_splat(body_2_1_gates_0[f]);
-                TB_CELL(add_0, f) = add_1;
+            TB_ROWS(tile.valid, 1) {
+                const TbVec raw_1 = TB_SPREAD(raw_0, tb_cell(LANES, 0, r));
+                const TbVec raw_2 = TB_SPREAD(raw_0, tb_cell(LANES, 1, r));
+                const TbVec raw_3 = TB_SPREAD(raw_0, tb_cell(LANES, 2, r));
+                const TbVec raw_4 = TB_SPREAD(raw_0, tb_cell(LANES, 3, r));
+                TB_RUNS(f, 0, 96) {
+                    const TbVec fma_0 = tb_fma(raw_2, TB_RUN(body_2_1_gates_0, 96 + f), raw_1 * TB_RUN(body_2_1_gates_0, f));
+                    const TbVec fma_1 = tb_fma(raw_4, TB_RUN(body_2_1_gates_0, 288 + f), tb_fma(raw_3, TB_RUN(body_2_1_gates_0, 192 + f), fma_0));
+                    const TbVec add_1 = fma_1 + TB_RUN(body_2_1_gates_1, f);
+                    TB_RUN(add_0, r * 112 + f) = add_1;
+                }
             }
             tb_barrier();
-            TB_CELLS(f, 32) {
-                const TbVec hidden_0 = TB_CELL(add_0, f);
-                const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
-                const TbVec memory_0 = tb_where(TB_CELL(first_0, 0), tb_splat(0.0f), TB_CELL(state_carry_0, f));
-                const TbVec gap_0 = candidate_0 - memory_0;
-                const TbVec state_0 = tb_fma(tb_sigmoid(TB_CELL(add_0, 32 + f)), gap_0, memory_0);
-                const TbVec x_0 = TB_CELL(body_1_0, f) + tb_splat(body_1_bias_0[f]);
-                const TbVec gap_1 = state_0 - x_0;
-                const TbVec output_1 = tb_fma(tb_sigmoid(TB_CELL(add_0, 64 + f)), gap_1, x_0);
-                TB_CELL(last_state_0, f) = state_0;
-                TB_CELL(output_0, f) = output_1;
-                TB_CELL(state_carry_0, f) = state_0;
+            TB_ROWS(tile.valid, 1) {
+                const TbVec first_1 = TB_SPREAD(first_0, tb_cell(LANES, 0, r));
+                const TbVec raw_1 = TB_SPREAD(raw_0, tb_cell(LANES, 0, r));
+                const TbVec raw_2 = TB_SPREAD(raw_0, tb_cell(LANES, 1, r));
+                const TbVec raw_3 = TB_SPREAD(raw_0, tb_cell(LANES, 2, r));
+                const TbVec raw_4 = TB_SPREAD(raw_0, tb_cell(LANES, 3, r));
+                TB_RUNS(f, 0, 32) {
+                    const TbVec hidden_0 = TB_RUN(add_0, r * 112 + f);
+                    const TbVec candidate_0 = tb_where(tb_le(tb_splat(0.0f), hidden_0), hidden_0 + 0.5f, tb_sigmoid(hidden_0));
+                    const TbVec memory_0 = tb_where(first_1, tb_splat(0.0f), TB_RUN(state_carry_0, r * 48 + f));
+                    const TbVec gap_0 = candidate_0 - memory_0;
+                    const TbVec state_0 = tb_fma(tb_sigmoid(TB_RUN(add_0, r * 112 + 32 + f)), gap_0, memory_0);
+                    const TbVec mul_0 = raw_1 * TB_RUN(body_1_weight_packed_0, f / 16 * 64 + f % 16);
+                    const TbVec body_1_weight_0 = TB_RUN(body_1_weight_packed_0, 16 + f / 16 * 64 + f % 16);
+                    const TbVec body_1_weight_1 = TB_RUN(body_1_weight_packed_0, 32 + f / 16 * 64 + f % 16);
+                    const TbVec fma_0 = tb_fma(raw_3, body_1_weight_1, tb_fma(raw_2, body_1_weight_0, mul_0));
+                    const TbVec body_1_weight_2 = TB_RUN(body_1_weight_packed_0, 48 + f / 16 * 64 + f % 16);
+                    const TbVec x_0 = tb_fma(raw_4, body_1_weight_2, fma_0) + TB_RUN(body_1_bias_0, f);
+                    const TbVec gap_1 = state_0 - x_0;
+                    const TbVec output_1 = tb_fma(tb_sigmoid(TB_RUN(add_0, r * 112 + 64 + f)), gap_1, x_0);
+                    TB_RUN(last_state_0, r * 48 + f) = state_0;
+                    TB_RUN(output_0, r * 48 + f) = output_1;
+                    TB_RUN(state_carry_0, r * 48 + f) = state_0;
+                }
             }
             tb_barrier();
-            tb_matmul(tile, actor_0, output_0, actor_weight_packed_0, 1, 32, 2, TB_IN_PLACE);
+            tb_matmul_from_rows(LANES, tile.valid, actor_0, output_0, actor_weight_0, 1, 32, 2, TB_UNPACKED_TRANSPOSED);
             tb_barrier();
             TB_CELLS(i, 1) {
                 TbVec total = tb_splat(-TB_INFINITY);
@@ -2379,23 +2397,20 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             TB_CELLS(f, 1) {
                 const TbVec action_1 = tb_neg(TB_CELL(largest_3, 0));
                 const TbVec action_2 = tb_where(tb_splat(evaluate_greedy_0[0]), tb_neg(TB_CELL(largest_4, 0)), action_1);
-                TB_CELL(action_0, 0) = action_2;
+                TB_CELL(action_0_t, 0) = action_2;
             }
             tb_barrier();
-            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0, (int64_t *)(arena + 185920), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
-            tb_write(tile, evaluate_action_0, action_0, 1, 1, t, 32);
+            tb_step(tile, all_0, tb_env_of_lane(env_state_0, tile.first), action_0_t, (int64_t *)(arena + 185920), run_seed_0[0], 0xe211f211u, evaluate_round_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec all_1 = TB_CELL(all_0, 0);
                 const TbVec all_2 = TB_CELL(all_0, 1);
                 const TbVec where_1 = tb_where(tb_eq(all_2, all_2), tb_max(all_2, TB_CELL(all_0, 2)), all_2);
-                TB_CELL(where_0, 0) = where_1;
-                TB_CELL(view_0, 0) = all_1;
+                TB_CELL(where_0_t, 0) = where_1;
+                TB_CELL(view_0_t, 0) = all_1;
             }
             tb_barrier();
-            tb_reset(tile, ended_0, tb_env_of_lane(env_state_0, tile.first), where_0, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
-            tb_write(tile, evaluate_reward_0, view_0, 1, 1, t, 32);
-            tb_write(tile, evaluate_done_0, where_0, 1, 1, t, 32);
+            tb_reset(tile, ended_0, tb_env_of_lane(env_state_0, tile.first), where_0_t, run_seed_0[0], 0x64961d7cu, evaluate_round_0[0] * 32 + t);
             tb_barrier();
             TB_CELLS(f, 1) {
                 const TbVec running_0 = 1.0f - TB_CELL(ended_0, 0);
@@ -2404,8 +2419,11 @@ TB_KERNEL(tb_evaluate_2_rollout, 1) {
             }
             tb_barrier();
         }
-        tb_write(tile, body_2_1_state_1_0, last_state_0, 32, 32, 0, 1);
+        tb_write_rows(tile, body_2_1_state_1_0, last_state_0, 32, 32, 0, 1);
         tb_write(tile, rollout_running_0, last_running_0, 1, 1, 0, 1);
+        tb_write(tile, evaluate_reward_0 + start * 1, view_0, 32, 32, 0, 1);
+        tb_write(tile, evaluate_done_0 + start * 1, where_0, 32, 32, 0, 1);
+        tb_write(tile, evaluate_action_0 + start * 1, action_0, 32, 32, 0, 1);
         tb_barrier();
     }
     TB_KERNEL_END();
@@ -2522,7 +2540,7 @@ TB_KERNEL(tb_init_1_tensors, 1) {
  * Schedule: values=tiles axis=rows lanes=16 weights=streamed span=1 threads=1 tasks=16
  * Tiles: 16, each 16 rows by 1 steps of a rollout of 256 by 1
  * A task's memory: 192 B shared, 0 B of workspace
- * Cost: 256 FLOP, 11.3 kB, an estimated 1.28 us
+ * Cost: 256 FLOP, 11.3 kB, an estimated 1.35 us
  */
 TB_KERNEL(tb_init_2_rollout, 1) {
     TB_KERNEL_BEGIN(1);
