@@ -210,11 +210,19 @@ static int threads_for(const TbDispatcher *dispatcher, const TbBuild *build, int
     return build->threads ? tb_smaller(share, build->threads) : share;
 }
 
+/* More members than cores would only evict each other from the caches. But a wait would count against a timeout. */
+static int turns_for(const TbDispatcher *dispatcher, const TbBuild *build, int at_once) {
+    const TbOptions *options = dispatcher->study->options;
+    if (build->on_gpu || options->jobs || options->trial_timeout) return 0;
+    return tb_smaller(at_once, dispatcher->slots.programs);
+}
+
 static void send_job(TbDispatcher *dispatcher, Population *population, const TbJob *job) {
     int at_once = at_once_for(dispatcher, &population->build, job);
     if (!dispatcher->counted_until) dispatcher->counted_until = tb_now();
     tb_worker_train(&population->worker, dispatcher->study, job->trial,
-                    threads_for(dispatcher, &population->build, at_once), dispatcher->slots.spares ? at_once : 0);
+                    threads_for(dispatcher, &population->build, at_once),
+                    turns_for(dispatcher, &population->build, at_once));
     if (population->build.serves_once || dispatcher->study->options->together == 1) dismiss(population);
 }
 

@@ -30,7 +30,8 @@ typedef struct Member {
     TbRequest request;
     atomic_int stop_signal;
     struct Population *population;
-    bool has_turn;
+    bool wants_turn, has_turn;
+    pthread_cond_t called; /* to its turn, or to stop */
     char words[];
 } Member;
 
@@ -44,7 +45,7 @@ typedef struct Population {
     int requests;      /* the descriptor that was stdin */
 
     pthread_mutex_t lock; /* of the rest */
-    pthread_cond_t changed, turn_ended;
+    pthread_cond_t changed;
     int turns; /* that members have now */
     Member *waiting, **last_waiting, *running;
     bool is_ending;
@@ -63,13 +64,16 @@ static bool read_whole(int file, void *bytes, size_t size) {
 
 static Member *new_member(TbRequest request) {
     Member *member = calloc(1, sizeof *member + request.size + 1);
-    if (member) member->request = request;
+    if (member) *member = (Member){.request = request, .called = PTHREAD_COND_INITIALIZER};
     return member;
 }
 
 static void ask_to_stop(Member *list, int64_t id) {
-    for (Member *member = list; member; member = member->next)
-        if (member->request.member == id) member->stop_signal = SIGTERM;
+    for (Member *member = list; member; member = member->next) {
+        if (member->request.member != id) continue;
+        member->stop_signal = SIGTERM;
+        pthread_cond_signal(&member->called);
+    }
 }
 
 /* Gives whether more may follow. */
@@ -88,9 +92,9 @@ static bool hear_request(Population *population) {
     } else if (stops) {
         ask_to_stop(population->waiting, request.member);
         ask_to_stop(population->running, request.member);
-        pthread_cond_broadcast(&population->turn_ended);
     } else {
         population->is_ending = true;
+        for (Member *other = population->running; other; other = other->next) pthread_cond_signal(&other->called);
         pthread_cond_broadcast(&population->changed);
     }
     pthread_mutex_unlock(&population->lock);
@@ -171,15 +175,31 @@ static TbStatus parse_member(const Population *population, Member *member, TbOpt
     return status;
 }
 
+/* To those that were asked for first, which are the last in the list. */
+static void give_turns(Population *population) {
+    for (;;) {
+        Member *next = NULL;
+        for (Member *member = population->running; member; member = member->next)
+            if (member->wants_turn) next = member;
+        if (!next || population->turns >= next->request.turns) return;
+        population->turns++;
+        next->wants_turn = false;
+        next->has_turn = true;
+        pthread_cond_signal(&next->called);
+    }
+}
+
 static void take_turn(void *context, bool begins) {
     Member *member = context;
     Population *population = member->population;
+    if (!member->request.turns || population->places == 1) return;
     pthread_mutex_lock(&population->lock);
-    while (begins && member->request.turns && population->turns >= member->request.turns && !tb_stop_signal())
-        pthread_cond_wait(&population->turn_ended, &population->lock);
-    population->turns += begins - member->has_turn;
-    member->has_turn = begins;
-    if (!begins) pthread_cond_broadcast(&population->turn_ended);
+    population->turns -= member->has_turn;
+    member->has_turn = false;
+    member->wants_turn = begins;
+    give_turns(population);
+    while (member->wants_turn && !tb_stop_signal()) pthread_cond_wait(&member->called, &population->lock);
+    member->wants_turn = false;
     pthread_mutex_unlock(&population->lock);
 }
 
@@ -344,10 +364,8 @@ static TbStatus serve(Population *population, TbError *error) {
 }
 
 TbStatus tb_command_population(const TbInvocation *invocation, const TbCommand *train, TbError *error) {
-    static Population population = {.lock = PTHREAD_MUTEX_INITIALIZER,
-                                    .changed = PTHREAD_COND_INITIALIZER,
-                                    .turn_ended = PTHREAD_COND_INITIALIZER,
-                                    .last_waiting = &population.waiting};
+    static Population population = {
+        .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER, .last_waiting = &population.waiting};
     int64_t wanted = 0;
     if (!tb_parse_count(invocation->options.operand, &wanted) || wanted < 1 || wanted > TB_MOST_TRIALS)
         return TB_ERROR(error, TB_BAD_INPUT, "a population has from 1 to %d members", TB_MOST_TRIALS);
