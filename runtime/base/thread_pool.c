@@ -52,6 +52,7 @@ struct TbThreadPool {
     bool spin;
     int threads, running; /* the caller is among both */
     Worker *workers;
+    TbWatchedRun *run; /* of the thread that opened it */
 };
 
 static void pause_briefly(void) {
@@ -116,6 +117,7 @@ static void *work(void *argument) {
     TbThreadPool *pool = worker->pool;
     TbWatched watched;
     tb_watch_join(&watched);
+    tb_watch_serve(pool->run);
     for (;;) {
         unsigned seen = atomic_load(&pool->started.value);
         if (atomic_load(&pool->closing)) break;
@@ -151,7 +153,7 @@ TbStatus tb_thread_pool_open(int threads, bool spin, TbThreadPool **opened, TbEr
         free(workers);
         return TB_ERROR(error, TB_NO_RESOURCE, "out of memory while starting %d threads", threads);
     }
-    *pool = (TbThreadPool){.spin = spin, .threads = threads, .running = 1, .workers = workers};
+    *pool = (TbThreadPool){.spin = spin, .threads = threads, .running = 1, .workers = workers, .run = tb_watched_run()};
     for (int i = 0; i < threads; i++) workers[i] = (Worker){.pool = pool, .index = i};
     for (Worker *worker = workers + 1; pool->running < threads; worker++, pool->running++) {
         int cause = tb_thread_start(&worker->thread, work, worker);

@@ -39,12 +39,23 @@ static struct {
     double patience;
 } watch = {.lock = PTHREAD_MUTEX_INITIALIZER, .run.activity = "the run"};
 
-static TbWatchedRun *run_of(TbWatched *thread) { return thread && thread->run.activity ? &thread->run : &watch.run; }
+static TbWatchedRun *run_of(TbWatched *thread) { return thread ? thread->run : &watch.run; }
 
 void tb_watch_run(const char *folder, bool is_alone) {
     pthread_mutex_lock(&watch.lock);
-    if (!is_alone) joined->run.activity = watch.run.activity;
+    if (!is_alone) {
+        joined->own.activity = watch.run.activity;
+        joined->run = &joined->own;
+    }
     snprintf(run_of(joined)->label, sizeof watch.run.label, "in %.200s, ", folder);
+    pthread_mutex_unlock(&watch.lock);
+}
+
+TbWatchedRun *tb_watched_run(void) { return run_of(joined); }
+
+void tb_watch_serve(TbWatchedRun *run) {
+    pthread_mutex_lock(&watch.lock);
+    joined->run = run;
     pthread_mutex_unlock(&watch.lock);
 }
 
@@ -173,8 +184,8 @@ void tb_watch_join(TbWatched *thread) {
         pthread_attr_destroy(&attributes);
         stack_end = (uintptr_t)lowest;
     }
+    thread->run = &watch.run;
     joined = thread;
-    thread->run.activity = NULL;
     thread->call = &tb_env_call;
     thread->serial = 0, thread->looks = 0, thread->named = false;
     pthread_mutex_lock(&watch.lock);
@@ -210,7 +221,7 @@ static bool look_at(TbWatched *thread, double patience, bool may_name) {
     thread->serial = call.serial;
     thread->looks = moved ? 0 : thread->looks + 1;
     thread->named &= !moved;
-    if (thread->named && tb_stop_signal() && !thread->run.activity) {
+    if (thread->named && tb_stop_signal() && thread->run == &watch.run) {
         say(words_for(thread, call, "hung").text, ", so the run stops without saving");
         _exit(TB_NO_RESOURCE);
     }

@@ -20,8 +20,9 @@ typedef struct {
 typedef struct TbWatched {
     struct TbWatched *next;
     const TbEnvCall *call;
-    TbWatchedRun run; /* if its activity is not NULL; otherwise it serves that of the process */
-    unsigned serial;  /* as the watchdog last saw it, for so many looks */
+    TbWatchedRun *run; /* that it serves: the process's, its own, or another thread's */
+    TbWatchedRun own;
+    unsigned serial; /* as the watchdog last saw it, for so many looks */
     int looks;
     bool named;
     stack_t earlier;
@@ -39,9 +40,13 @@ void tb_watch_crashes(void);
 void tb_watchdog_start(void);
 void tb_watchdog_end(void);
 
-/* Names the folder of the run that a thread which has joined now trains. Unless that `is_alone` in the process, only
- * this thread's calls are its own, and its hang ends no other run. */
+/* Names the folder of the run that a thread which has joined now trains. Unless that `is_alone` in the process, its
+ * calls are only those of this thread and of any that serve it, and its hang ends no other run. */
 void tb_watch_run(const char *folder, bool is_alone);
+
+/* The calling thread's run, and how a thread that has joined serves it. That one must leave before the first does. */
+TbWatchedRun *tb_watched_run(void);
+void tb_watch_serve(TbWatchedRun *run);
 
 /* What steps count from the start of, such as "the run", which it is at first. Gives the one before. */
 const char *tb_watch_activity(const char *activity);

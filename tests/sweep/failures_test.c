@@ -157,6 +157,22 @@ static void a_trial_that_could_not_be_scored_fails_before_it_trains(void **state
     }
 }
 
+/* Each of the member's threads has environments that hang, and the watchdog looks at its own thread last. */
+static void a_hang_on_any_of_a_members_threads_names_the_trial(void **state) {
+    (void)state;
+    const char *said = tb_test_write(tb_test_folder(), "said", ""), *folder = tb_test_path("seeds");
+    const char *script = tb_test_write(
+        tb_test_folder(), "hang.sh",
+        tb_format("TABULA_PATIENCE=0.5 build/bin/tabula train tests/sweep/fates.lua fate=2 envs=256 --steps 6144 "
+                  "--seeds 1-2 --together 2 --threads 2 --device cpu --out %s 2>%s &\n"
+                  "while kill -0 $! && ! grep -q 'seems to hang at step 16' %s; do sleep 0.05; done\n"
+                  "kill -KILL $!\n",
+                  folder, said, said));
+    tb_assert_status(tb_test_run(TB_ON_CPU, "sh %s", script), 0);
+    tb_assert_status(
+        tb_test_run(TB_ON_CPU, "grep 'in %s/seed-., the environment seems to hang at step 16' %s", folder, said), 0);
+}
+
 /* A launcher may leave it so, and the system would then discard the compiler's status. */
 static void an_ignored_sigchld_fails_no_build(void **state) {
     (void)state;
@@ -184,6 +200,7 @@ int main(void) {
                                        cmocka_unit_test(failures_on_a_gpu_leave_the_other_trials_as_they_would_be),
                                        cmocka_unit_test(a_trial_killed_while_compiling_leaves_no_scratch),
                                        cmocka_unit_test(a_trial_that_could_not_be_scored_fails_before_it_trains),
+                                       cmocka_unit_test(a_hang_on_any_of_a_members_threads_names_the_trial),
                                        cmocka_unit_test(an_ignored_sigchld_fails_no_build),
                                        cmocka_unit_test(it_exits_1_when_every_trial_fails)};
     return cmocka_run_group_tests(tests, NULL, NULL);
