@@ -114,7 +114,8 @@ static bool is_environments(TbEnvCall call) { return call.kind != TB_CALL_NONE &
 static void end_if_blamed(const char *how) {
     static atomic_flag taken = ATOMIC_FLAG_INIT;
     TbEnvCall call = tb_env_call;
-    for (const TbWatched *thread = watch.threads; !joined && thread && !is_environments(call); thread = thread->next)
+    const TbWatched *others = joined ? NULL : watch.threads; /* a handler cannot take the lock */
+    for (const TbWatched *thread = others; thread && !is_environments(call); thread = thread->next)
         call = read_call(thread->call);
     if (!is_environments(call) || getpid() != watch.process) return;
     while (atomic_flag_test_and_set(&taken)) pause();
