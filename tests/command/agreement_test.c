@@ -38,7 +38,7 @@ static void adam_on_a_gradient_of_zero_passes(void **state) {
                      "function policy(obs)\n"
                      "  return Categorical(log_softmax(actor(obs) + shared):slice(1, 2)), 0 * sum(obs, -1)\n"
                      "end\n"
-                     "rollout = Rollout{ env = env, policy = policy, envs = 256, horizon = 4 }\n"
+                     "rollout = Rollout{ env = env, policy = policy, envs = 32, horizon = 32 }\n"
                      "train = PPO{ rollout = rollout, optimizer = Adam{ lr = 1e-2 } }\n",
                      NULL);
     TbTestRun run = tb_test_tabula(TB_ON_CPU, "check %s", spec);
