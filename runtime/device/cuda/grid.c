@@ -39,27 +39,25 @@ static TbStatus member_start(TbDevice *device, TbSpan readback, TbError *error) 
     return TB_OK;
 }
 
-/* The driver has its own copy of bytes that are not pinned by the time that it returns. */
-static TbStatus member_write(TbDevice *device, TbSpan span, const void *bytes, TbError *error) {
-    Member *member = (Member *)device;
+/* With `bytes`, of which the driver has its own copy by the time that it returns, or if that is NULL with `fill`. */
+static TbStatus overwrite(Member *member, TbSpan span, const void *bytes, unsigned char fill, TbError *error) {
     TbGrid *grid = member->grid;
     TB_TRY(tb_member_catch_up(member, error));
     member->has_played = false;
     if (!span.bytes) return TB_OK;
     TB_TRY(tb_grid_begin_call(grid, error));
-    return tb_grid_end_call(grid, CALL(MemcpyHtoDAsync, address_of(member, span), bytes, span.bytes, grid->gpu.stream),
+    return tb_grid_end_call(grid,
+                            bytes ? CALL(MemcpyHtoDAsync, address_of(member, span), bytes, span.bytes, grid->gpu.stream)
+                                  : CALL(MemsetD8Async, address_of(member, span), fill, span.bytes, grid->gpu.stream),
                             error);
 }
 
+static TbStatus member_write(TbDevice *device, TbSpan span, const void *bytes, TbError *error) {
+    return overwrite((Member *)device, span, bytes, 0, error);
+}
+
 static TbStatus member_fill(TbDevice *device, TbSpan span, unsigned char byte, TbError *error) {
-    Member *member = (Member *)device;
-    TbGrid *grid = member->grid;
-    TB_TRY(tb_member_catch_up(member, error));
-    member->has_played = false;
-    if (!span.bytes) return TB_OK;
-    TB_TRY(tb_grid_begin_call(grid, error));
-    return tb_grid_end_call(grid, CALL(MemsetD8Async, address_of(member, span), byte, span.bytes, grid->gpu.stream),
-                            error);
+    return overwrite((Member *)device, span, NULL, byte, error);
 }
 
 /* Where the span is in the slot PLAYED, or NULL. */
