@@ -20,7 +20,8 @@ from workloads import (
 MEMBERS = 2048
 HOSTED = ("gym.lua", "gym_sac.lua", "puffer.lua")  # their time is the host's
 SPECS = (path for folder in ("specs", "specs/agents") for path in (ROOT / folder).glob("*.lua"))
-SHIPPED = sorted(str(path.relative_to(ROOT)) for path in SPECS if path.name not in HOSTED)
+OFFLINE = ("clone.lua", "iql.lua")  # which compile only with a dataset
+SHIPPED = sorted(str(path.relative_to(ROOT)) for path in SPECS if path.name not in (*HOSTED, *OFFLINE))
 
 
 def estimated(shell: Shell, *words: str) -> Iteration:
