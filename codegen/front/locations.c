@@ -27,6 +27,7 @@ static void name_nodes(lua_State *lua, lua_Debug *debug, const TbFrame *running)
         TbTensor *tensor = name[0] == '(' ? NULL : luaL_testudata(lua, -1, TB_TENSOR_TYPE);
         if (tensor && tensor->node && !tensor->node->name) tensor->node->name = tb_format("%s", name);
         lua_pop(lua, 1);
+        if (name[0] == '(' && strcmp(name, "(temporary)") == 0) return; /* those follow all the variables */
     }
 }
 
@@ -54,7 +55,7 @@ static void hook(lua_State *lua, lua_Debug *debug) {
     if (debug->event == LUA_HOOKLINE) {
         const TbScript *script = frame(tracer, 0)->script;
         if (script) frame(tracer, 0)->location = (TbLocation){script->path, debug->currentline};
-        name_nodes(lua, debug, frame(tracer, 0));
+        if (tracer->graph->nodes.count) name_nodes(lua, debug, frame(tracer, 0));
     }
     tracer->graph->location = frame(tracer, 0)->location;
     if (tracer->events++ % EVENTS_BETWEEN_LOOKS == 0 && is_late(tracer))
