@@ -131,8 +131,9 @@ static void emit_large_step(TbPrinter *printer, const TbKernelPlan *kernel) {
 static void declare_rows(TbPrinter *printer, const TbKernelPlan *kernel) {
     tb_line(printer, "enum { LANES = %d };", kernel->lanes);
     size_t workspace = kernel->workspace ? kernel->workspace->offset : 0;
-    tb_line(printer, "TB_TASK_MEMORY(%zu, %s, %zu);", kernel->shared_bytes,
-            tb_launch_number(printer, workspace, tb_format("%zu", workspace)), kernel->workspace_bytes);
+    const char *width = !kernel->workspace ? "" : printer->plan->arena_bytes > UINT32_MAX ? "ull" : "u";
+    tb_line(printer, "TB_TASK_MEMORY(%zu, %s, %zu%s);", kernel->shared_bytes,
+            tb_launch_number(printer, workspace, tb_format("%zu", workspace)), kernel->workspace_bytes, width);
     declare_all(printer, TB_IN_ARENA);
     if (kernel->fragments) return;
     declare_all(printer, TB_IN_SHARED);

@@ -81,9 +81,11 @@ extern __shared__ __align__(16) char tb_shared_memory[];
     const int task = loops.first_task + blockIdx.x; \
     __builtin_assume(threadIdx.x < THREADS && blockDim.x == THREADS)
 #define TB_KERNEL_END() return
+/* `workspace_bytes` has 64 bits only if the arena needs them. An offset of 32 saves a register, which a kernel that is
+ * full of sums would spill. */
 #define TB_TASK_MEMORY(shared_bytes, workspace_offset, workspace_bytes) \
     char *const shared = tb_shared_memory, *const workspace =           \
-                                               arena + (workspace_offset) + (size_t)blockIdx.x * (workspace_bytes)
+                                               arena + ((workspace_offset) + blockIdx.x * (workspace_bytes))
 
 TB_INLINE void tb_barrier(void) { __syncthreads(); }
 
