@@ -4,13 +4,15 @@
 #include "ir.h"
 
 /* To pay for the steps without rows, the rows' part of the second product must shrink so many times, or by half if
- * that saves each row so many multiplications. The number of rows has no say, since acting and training must agree. */
-enum { LEAST_SAVING = 8, LARGE_SAVING = 1 << 16 };
+ * that saves each row so many multiplications. The number of rows has no say, since acting and training must agree.
+ * A wide layer costs as much as one of the next round width, and so is treated as that. */
+enum { LEAST_SAVING = 8, LARGE_SAVING = 1 << 16, PADDING = 32 };
 
 static bool widens(const TbGraph *graph, const TbNode *node, int outputs) {
     if (node->op != TB_OP_MATMUL || !node->domain || node->windows || node->block != graph->block) return false;
-    int times = (int64_t)(node->n - node->k) * outputs >= LARGE_SAVING ? 2 : LEAST_SAVING;
-    return node->guard == (node->timed ? graph->guard : NULL) && node->n / times >= node->k;
+    int64_t padded = tb_round_up(node->n, PADDING);
+    bool saves_much = node->n > node->k && padded / 2 >= node->k && (padded - node->k) * outputs >= LARGE_SAVING;
+    return node->guard == (node->timed ? graph->guard : NULL) && (saves_much || node->n / LEAST_SAVING >= node->k);
 }
 
 /* NULL unless `a` is a widening product, with or without an addend that has no rows. */

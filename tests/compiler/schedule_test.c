@@ -78,6 +78,12 @@ static void no_size_costs_much_more_than_the_next_multiple_of_32(void **state) {
     assert_no_cliffs(1, 12);
 }
 
+/* Its encoder is just short of doubling the observation, where the next round width would fold it into the gates. */
+static void nor_does_a_width_below_a_reordered_chain(void **state) {
+    (void)state;
+    assert_int_equal(count_cliffs(BREAKOUT, (Sizes){230, 192, 3360}, 0), 0);
+}
+
 static void nor_do_many_more(void **state) {
     (void)state;
     tb_test_need_full();
@@ -165,6 +171,7 @@ int main(int count, char **arguments) {
     if (count > 1) cmocka_set_test_filter(arguments[1]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_size_costs_much_more_than_the_next_multiple_of_32),
+        cmocka_unit_test(nor_does_a_width_below_a_reordered_chain),
         cmocka_unit_test(nor_do_many_more),
         cmocka_unit_test(no_preference_beats_the_choice),
         cmocka_unit_test(a_schedule_that_is_followed_gives_itself),
