@@ -20,9 +20,24 @@ local segments = given(hp.segments, pick{ 100, 200 } // horizon + 1)
 local function Dense(outputs) return Linear(outputs or width, { bias = roll(2) == 1, gain = 1.5 }) end
 local function itself(layer) return layer, layer end
 
--- Each gives a table of variables, and a function from `width` features to as many.
+-- A MinGRU's candidate has a kink at 0, where its slope goes from 1/4 to 1. After another layer, a bf16 operand that
+-- rounds the other way can carry a sample across it, which no reference could follow. This one keeps the slope of 1/4.
+local function SmoothMinGRU()
+  local layers = { Linear(3 * width, { bias = false }) }
+  layers[2] = recurrent({ width }, function(x, h)
+    local hidden, gate, highway = layers[1](x):chunk(3)
+    h = lerp(h, where(hidden:ge(0), hidden / 4 + 0.5, sigmoid(hidden)), sigmoid(gate))
+    return lerp(x, h, sigmoid(highway)), h
+  end)
+  return layers, layers[2]
+end
+
+-- Each is given its depth, and gives a table of variables, and a function from `width` features to as many.
 local LAYERS = {
-  function() return itself(MinGRU(width)) end,
+  function(depth)
+    if depth > 1 then return SmoothMinGRU() end
+    return itself(MinGRU(width))
+  end,
   function() return itself(GRU(width)) end,
   function() return itself(LSTM(width)) end,
   function() -- a linear recurrence that is nobody's library layer
@@ -64,7 +79,7 @@ encoder, layers, actor, critic = Dense(), {}, Linear(pick{ 3, 18 }), Linear(1)
 local calls = {}
 for i = 1, given(hp.depth, 2) do
   local chosen = pick{ 1, 1, 2, 3, 4, 4, 5, 5, 6, 6, 7, 8 }
-  layers[i], calls[i] = LAYERS[i == 1 and given(hp.layer, chosen) or chosen]()
+  layers[i], calls[i] = LAYERS[i == 1 and given(hp.layer, chosen) or chosen](i)
 end
 
 local function features(obs)
