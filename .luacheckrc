@@ -19,6 +19,7 @@ sources:close()
 local spec = { globals = library, allow_defined = true, ignore = { "131" } }
 files["specs/*.lua"] = spec
 files["specs/agents/*.lua"] = spec
+files["specs/standard/*.lua"] = spec
 files["specs/template/*.lua"] = spec
 files["tests/**/*.lua"] = spec
 files["tests/runner/*.lua"] = { allow_defined = false }

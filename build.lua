@@ -65,7 +65,8 @@ local targets = {}
 local toolkit, why_no_toolkit = require("toolkit")()
 targets.toolkit, targets.why_no_toolkit = toolkit, why_no_toolkit
 targets.source_folders = { ".build", ".ci", "codegen", "runtime", "specs", "tests" }
-targets.checkout = join(targets.source_folders, "build.lua", "docs", "generated", "README.md", "LICENSE")
+targets.checkout = join(targets.source_folders, "build.lua", "docs", "generated", "README.md", "LICENSE",
+  "pyproject.toml")
 
 local compiler_name = os.getenv("CC") or ""
 if compiler_name == "" then compiler_name = "cc" end

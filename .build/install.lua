@@ -8,7 +8,7 @@ local join = shell.join
 local install = {}
 
 local SHIPPED = {
-  "specs", "codegen/prelude", "codegen/report/page", "runtime/include", "runtime/python",
+  "specs", "codegen/prelude", "codegen/report/page", "runtime/include", "runtime/python/tabula_rl",
   "docs", "README.md", "LICENSE",
 }
 

@@ -48,6 +48,10 @@ TbWords tb_host_compiler(void) {
     return words_of("cc");
 }
 
+const char *tb_compiler_advice(const TbProcess *compiler) {
+    return compiler->status == TB_NOT_STARTED ? "\n" TB_GET_A_COMPILER : "";
+}
+
 TbWords tb_host_objcopy(void) {
     TbWords chosen = words_of(getenv("OBJCOPY"));
     return chosen.count ? chosen : words_of("objcopy");

@@ -13,7 +13,12 @@ const char *tb_find_program(const char *name);
  * and clang. */
 TbWords tb_host_compiler(void);
 
-/* Likewise $OBJCOPY, else objcopy. */
+#define TB_GET_A_COMPILER "install GCC or Clang (`sudo apt-get install gcc libc6-dev`), or name one in CC"
+
+/* What to add to the message of a compiler that could not be started: how to get one. Otherwise it is empty. */
+const char *tb_compiler_advice(const TbProcess *compiler);
+
+/* As for the compiler: $OBJCOPY, else objcopy. */
 TbWords tb_host_objcopy(void);
 
 /* Adds a file's size and date, or that it is absent. */

@@ -173,6 +173,9 @@ void tb_change_environment(const TbOptions *options, TbCompileOptions *wanted) {
     if (options->environment && !own->environment->source)
         tb_give_up(TB_BAD_INPUT, "--env replaces a C header, and the environment of %s is of another kind",
                    options->operand);
+    if (options->environment && (strchr(options->environment, ':') || tb_has_extension(options->environment, ".py")) &&
+        !tb_has_extension(options->environment, ".h"))
+        tb_give_up(TB_BAD_INPUT, "for eval, --env takes a C header, not %s", options->environment);
     TbTraceOptions trace = wanted->trace;
     TbWords overrides = {0};
     tb_add_words(&overrides, trace.overrides, trace.override_count);

@@ -84,7 +84,7 @@ static const char CPU[] = "training on the CPU", GPU[] = "training on a GPU";
 static const char RANKS[] = "--ranks", GYM[] = "Gymnasium's environments";
 
 static const Part PARTS[] = {
-    {"compiler", CPU, find_compiler, "install GCC or Clang (`sudo apt-get install gcc libc6-dev`), or name one in CC"},
+    {"compiler", CPU, find_compiler, TB_GET_A_COMPILER},
     {"cache", CPU, find_cache, "set TABULA_CACHE to a folder that you can write in, and run programs from"},
     {"training", CPU, try_training, "mend what that says; TABULA_CFLAGS, CC and TABULA_CACHE all bear on it"},
     {"nvrtc", GPU, tb_system_nvrtc,

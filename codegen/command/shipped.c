@@ -12,7 +12,7 @@ static const char *stem_of(const char *name) {
     return tb_has_extension(name, ".lua") ? tb_format("%.*s", (int)(strlen(name) - strlen(".lua")), name) : NULL;
 }
 
-static const char *const FOLDERS[] = {"specs", "specs/agents"};
+static const char *const FOLDERS[] = {"specs", "specs/agents", "specs/standard"};
 
 static TbWords shipped_names(void) {
     TbWords names = {0};

@@ -297,6 +297,7 @@ static void print_host_env(TbText *text, const TbEnvShape *shape) {
     tb_print(text, "    .masks = %d, .turns = %d, .respawns = %d, .saved_bytes = %zu,\n", shape->masks, shape->turns,
              shape->respawns, shape->saved_bytes);
     if (shape->sees_endings) tb_print(text, "    .sees_endings = true,\n");
+    if (shape->waits_for_resets) tb_print(text, "    .waits_for_resets = true,\n");
     if (shape->scores) tb_print(text, "    .scores = true,\n");
     for (TbEntry entry = 0; entry < TB_ENTRY_COUNT; entry++)
         if (shape->start_streams[entry])
@@ -426,6 +427,15 @@ const char *tb_print_embedding(const char *path) {
     const char *lines =
         tb_format(".pushsection .rodata\n.globl tb_embedded\ntb_embedded: .incbin %s\n.popsection", tb_quoted(path));
     return tb_format("__asm__(%s);\n", tb_quoted(lines));
+}
+
+const char *tb_print_environment_opener(const TbEnvShape *shape) {
+    TbText text = {0};
+    tb_print(&text, "#include <tabula/main.h>\n");
+    print_host_env(&text, shape);
+    tb_print(&text, "\nTbEnvLibrary *tabula_environment_open(int count, int waits, const TbCallersArrays *arrays) {\n"
+                    "    return tb_env_library_open(&host_env, &tb_env_backend, count, waits, arrays);\n}\n");
+    return text.data;
 }
 
 const char *tb_print_environment_tester(const TbEnvShape *shape) {

@@ -17,4 +17,7 @@ const char *tb_print_embedding(const char *path);
 /* All of the program that tb_env_check_main describes. */
 const char *tb_print_environment_tester(const TbEnvShape *shape);
 
+/* The entry point of an environment's shared library, which <tabula/main.h> describes. */
+const char *tb_print_environment_opener(const TbEnvShape *shape);
+
 #endif

@@ -16,7 +16,7 @@ typedef struct {
  */
 typedef struct {
     const char *text;                /* C that defines tb_env_backend. It may include "environment.h" */
-    TB_LIST(const char *) sources;   /* the paths of more C files */
+    TB_LIST(const char *) sources;   /* the paths of more C or C++ files */
     TB_LIST(const char *) flags;     /* to compile them all with, after the usual ones */
     TB_LIST(const char *) libraries; /* words for the linker */
     TbLocation location;             /* that named the libraries, if any did */
@@ -31,7 +31,7 @@ typedef struct {
     int continuous, agents;
     int passes; /* of env_agent_step, before each env_step */
     bool masks, turns, respawns;
-    bool scores; /* as in TbEnvShape */
+    bool scores, waits_for_resets; /* as in TbEnvShape */
     TB_LIST(const char *) metrics;
     TB_LIST(const char *) inputs;
     TB_LIST(double) input_defaults; /* for all of those, or for none */
@@ -115,6 +115,8 @@ TbEnvShape tb_env_shape(const TbEnvironment *environment);
 /* A spec's call of Env. */
 typedef struct {
     const char *name;                /* a header's path, or what follows a prefix such as "gym:" */
+    const char *kind;                /* that prefix, without its colon */
+    const char *given;               /* NULL, or the text of a Python module that says what to use instead */
     const char *folder;              /* the spec's, from the root of the file system: its paths are relative to this */
     TB_LIST(TbEnvParameter) defines; /* a header's parameters */
     json_t *parameters, *options;    /* objects, of the second and third arguments */
@@ -132,6 +134,9 @@ static inline const char *tb_env_path(const TbEnvRequest *request, const char *p
 
 /* Exits through tb_fail, at the header's own line where there is one and otherwise at the spec's. */
 const TbEnvironment *tb_header_environment(const TbEnvRequest *request);
+
+/* Whether a source is C++, by its name. */
+bool tb_is_cpp(const char *path);
 
 /* Appends what the options `sources`, `includes`, `libraries` and `flags` name. */
 void tb_env_add_host_options(TbHostCode *host, const TbEnvRequest *request);

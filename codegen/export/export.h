@@ -50,6 +50,9 @@ TbText tb_export_safetensors(const TbPolicy *policy);
 TbText tb_export_onnx(const TbPolicy *policy, const char *name);
 TbText tb_export_c(const TbPolicy *policy, const char *name);
 
+/* C for tb_shared_library. The graph was traced with `samples` set too. */
+const char *tb_export_library(const TbPolicy *policy);
+
 /* The bytes of a safetensors file, marked as PyTorch's are. */
 typedef TB_LIST(TbTensor) TbTensors;
 TbText tb_safetensors_of(TbTensors tensors);

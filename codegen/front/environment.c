@@ -9,6 +9,8 @@
 #include <tabula/sources.h>
 
 #include "env/gym/gym.h"
+#include "env/gym/modules.h"
+#include "env/mujoco/mujoco.h"
 #include "env/puffer/puffer.h"
 #include "tracer.h"
 
@@ -69,17 +71,41 @@ static const char *kept_modules(const TbTraceOptions *options, const char *folde
     return tb_format("%s/%s", own.text, name);
 }
 
+typedef struct {
+    const char *prefix;
+    const TbEnvironment *(*read)(const TbEnvRequest *request);
+} Kind;
+
+/* NULL for a header. */
+static const Kind *kind_of(const char *name) {
+    static const Kind kinds[] = {{"gym", tb_gym_environment},
+                                 {"gymvec", tb_gym_environment},
+                                 {"pettingzoo", tb_gym_environment},
+                                 {"puffer", tb_puffer_environment},
+                                 {"mujoco", tb_mujoco_environment}};
+    for (int i = 0; i < TB_COUNT(kinds); i++)
+        if (strncmp(name, tb_format("%s:", kinds[i].prefix), strlen(kinds[i].prefix) + 1) == 0) return &kinds[i];
+    return NULL;
+}
+
+/* The Python that --env gives, or that it gave the run which is now played or resumed. */
+static const char *given_python(const TbTraceOptions *options, const char *modules) {
+    const char *option = options->environment;
+    if (option && kind_of(option) && kind_of(option)->read != tb_gym_environment)
+        tb_fail((TbLocation){0}, "--env takes a header or an environment in Python; name '%s' in the spec", option);
+    if (option) return kind_of(option) || tb_has_extension(option, ".py") ? tb_gym_given_by(option) : NULL;
+    if (options->resumed_run) modules = tb_format("%s/%s", options->resumed_run, tb_source_name(TB_SOURCE_MODULES));
+    return tb_gym_given_in(modules);
+}
+
 static const TbEnvironment *read_environment(lua_State *lua, TbEnvRequest request) {
-    static const struct {
-        const char *prefix;
-        const TbEnvironment *(*read)(const TbEnvRequest *request);
-    } kinds[] = {{"gym:", tb_gym_environment}, {"puffer:", tb_puffer_environment}};
-    for (int i = 0; i < TB_COUNT(kinds); i++) {
-        if (strncmp(request.name, kinds[i].prefix, strlen(kinds[i].prefix)) != 0) continue;
-        request.name += strlen(kinds[i].prefix);
-        return kinds[i].read(&request);
-    }
-    return read_header(lua, request);
+    const TbTraceOptions *options = tb_tracer(lua)->options;
+    const Kind *kind = kind_of(request.name);
+    if (request.given) return tb_gym_environment(&request);
+    if (!kind || options->environment) return read_header(lua, request);
+    request.kind = kind->prefix;
+    request.name += strlen(kind->prefix) + 1;
+    return kind->read(&request);
 }
 
 /* The library has left only booleans, finite numbers, strings, lists, and tables with strings for keys. */
@@ -166,6 +192,7 @@ static void push_facts(lua_State *lua, const TbEnvironment *environment) {
     set_flag(lua, "turns", environment->turns);
     set_flag(lua, "respawns", environment->respawns);
     set_flag(lua, "scores", environment->scores);
+    set_flag(lua, "waits_for_resets", environment->waits_for_resets);
     set_fields(lua, environment->more_facts);
     TbShape observation = {.rank = environment->obs_rank};
     memcpy(observation.size, environment->obs_shape, sizeof observation.size);
@@ -216,6 +243,7 @@ int tb_lua_environment(lua_State *lua) {
                             .first_edition = tracer->options->first_edition,
                             .location = graph->location};
     request.modules = kept_modules(tracer->options, request.folder);
+    request.given = given_python(tracer->options, request.modules);
     for (lua_Integer i = 1; i <= luaL_len(lua, 2); i++) {
         lua_geti(lua, 2, i);
         lua_geti(lua, -1, 1);
@@ -229,7 +257,8 @@ int tb_lua_environment(lua_State *lua) {
     const TbEnvironment *found = read_environment(lua, request);
     TbEnvironment *environment = TB_COPY(*found);
     char *parameters = json_dumps(request.parameters, 0), *options = json_dumps(request.options, 0);
-    environment->call = tb_format("%s %s %s", request.name, parameters, options);
+    environment->call =
+        request.given ? tb_format("%s", options) : tb_format("%s %s %s", request.name, parameters, options);
     free(parameters);
     free(options);
     tb_set_environment(graph, environment);

@@ -178,6 +178,7 @@ static int trace_all(lua_State *lua) {
     open_library(lua);
     tb_run_spec(lua);
     tb_check_overrides(lua);
+    if (tracer->options->only_environment) return 0;
     if (tracer->options->space) tb_read_space(lua, tracer->options->space);
     trace_train(lua);
     bool has_rollout = push_library_part(lua, "evaluate"); /* which `train` need not have run */
@@ -185,7 +186,8 @@ static int trace_all(lua_State *lua) {
     for (TbEntry entry = TB_ENTRY_EVALUATE_START; has_rollout && entry <= TB_ENTRY_EVALUATE; entry++) {
         tb_entry_begin(graph, entry);
         trace_library_part(lua, tb_entry_name(entry));
-        if (entry == TB_ENTRY_EVALUATE && tracer->options->exports) trace_library_part(lua, "export");
+        if (entry == TB_ENTRY_EVALUATE && tracer->options->exports)
+            trace_library_part(lua, tracer->options->samples ? "export_with_samples" : "export");
         if (entry == TB_ENTRY_EVALUATE && tracer->options->is_rival) trace_library_part(lua, "rival");
         tb_entry_end(graph);
     }

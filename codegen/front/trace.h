@@ -23,10 +23,12 @@ typedef struct {
     bool first_edition;
     const char *resumed_run;               /* the folder of a run that it resumes, or NULL */
     const struct json_t *resumed_settings; /* that run's: its floats replace the defaults */
-    bool exports; /* traces one more step of the policy, for its ports. Such a graph is not for planning */
-    bool records; /* gives evaluation the outputs of TB_ROLE_EVAL_RECORD */
-    bool probe;   /* adds what <tabula/probe.h> describes */
-    bool dumps;   /* keeps what the spec gives to `dump` */
+    bool exports;          /* traces one more step of the policy, for its ports. Such a graph is not for planning */
+    bool samples;          /* that step also has the input `sample`, which chooses a draw over the likeliest action */
+    bool only_environment; /* runs the spec, and traces nothing */
+    bool records;          /* gives evaluation the outputs of TB_ROLE_EVAL_RECORD */
+    bool probe;            /* adds what <tabula/probe.h> describes */
+    bool dumps;            /* keeps what the spec gives to `dump` */
 
     /* For `eval --versus` with another spec. That is traced with `is_rival`, much as with `exports`, and its graph is
      * then the `rival` in this spec's evaluation. */

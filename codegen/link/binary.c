@@ -23,7 +23,6 @@
 /* Each part of the kernels has its own copy of whatever an environment did not make static. Modules use the binary's
  * primitives and variables. */
 static const char LINK_FLAGS[] = "-Wl,--strip-debug -Wl,--as-needed -Wl,-z,muldefs -rdynamic -lm -ldl -lpthread";
-static const char *const LIBRARIES[] = {"libtabula.a", "libjansson.a", "libxxhash.a", "libgif.a"};
 
 /* Each linked part compiles the primitives that it calls, which takes as long as kernels of this weight do. */
 static const double LEAST_LINKED_WEIGHT = 12000;
@@ -39,8 +38,6 @@ typedef struct {
     TbHostObject host;       /* if the environment is on the host */
     TbPrimitives primitives; /* if it has modules */
 } Build;
-
-static const char *library_path(int index) { return tb_format("%s/build/lib/%s", tb_root(), LIBRARIES[index]); }
 
 static void add_headers(TbKey *key, const char *folder) {
     TbFiles headers = tb_headers_in(folder);
@@ -71,9 +68,11 @@ static TbKey key_of_binary(const Build *build) {
     tb_key_add_text(&key, build->kernels);
     tb_key_add(&key, &build->host.key, sizeof build->host.key);
     tb_key_add(&key, &build->primitives.key, sizeof build->primitives.key);
-    for (int i = 0; i < TB_COUNT(LIBRARIES); i++) {
+    TbWords libraries = {0};
+    tb_add_runtime(&libraries);
+    TB_EACH(path, libraries) {
         size_t size = 0;
-        const char *bytes = tb_read_own(library_path(i), &size);
+        const char *bytes = tb_read_own(path, &size);
         tb_key_add(&key, bytes, size);
     }
     return key;
@@ -209,7 +208,7 @@ static void link_into_cache(const Build *build, TbKey key) {
         TB_PUSH(inputs, build->host.object);
         TB_EACH(word, host->libraries) TB_PUSH(inputs, word);
     }
-    for (int i = 0; i < TB_COUNT(LIBRARIES); i++) TB_PUSH(inputs, library_path(i));
+    tb_add_runtime(&inputs);
     const char *output = tb_format("%s/binary", tb_scratch());
     TbProcess step = tb_compiler_step(inputs, LINK_FLAGS, output);
     if (!tb_process_run(&step, 1)) report_link_failure(build, &step);

@@ -10,10 +10,18 @@
 
 typedef TB_LIST(TbProcess) Steps;
 
+/* A standard is for the sources of its own language. */
+static bool suits(const char *flag, const char *source) {
+    return strncmp(flag, "-std=", strlen("-std=")) != 0 || (strstr(flag, "++") != NULL) == tb_is_cpp(source);
+}
+
 static TbProcess compiler_step(const TbHostCode *host, const char *flags, const char *source, const char *action) {
-    TbWords words = tb_host_compiler();
-    tb_split_words(&words, flags);
-    TB_EACH(flag, host->flags) TB_PUSH(words, flag);
+    TbWords words = tb_host_compiler(), own = {0};
+    if (tb_is_cpp(source)) TB_PUSH(words, "-std=gnu++17");
+    tb_split_words(&own, flags);
+    tb_add_words(&own, host->flags.items, host->flags.count);
+    TB_EACH(flag, own)
+        if (suits(flag, source)) TB_PUSH(words, flag);
     TB_ADD_WORDS(words, tb_format("-I%s/codegen/prelude", tb_root()), tb_format("-I%s/runtime/include", tb_root()));
     tb_split_words(&words, getenv("TABULA_CFLAGS"));
     tb_split_words(&words, action);
@@ -27,7 +35,8 @@ static void run_all(Steps steps, const char *failure) {
     TB_EACH(step, steps) {
         const char *said = tb_string(&step.errors);
         if (step.status == TB_NOT_STARTED || strstr(said, "No space left"))
-            tb_give_up(TB_NO_RESOURCE, "'%s' failed: %s", step.arguments[0], said);
+            tb_give_up(TB_NO_RESOURCE, "'%s' failed: %s%s", step.arguments[0], said,
+                       strstr(step.arguments[0], "objcopy") ? "" : tb_compiler_advice(&step));
         if (step.status != 0) tb_give_up(TB_BAD_INPUT, "%s:\n%.6000s", failure, said);
     }
 }

@@ -41,6 +41,15 @@ const char *tb_standalone_binary(const TbCompiled *compiled, const char *cpu);
 /* Likewise, the program of tb_env_check_main for the spec's environment. A fused one is put on the host for it. */
 const char *tb_environment_tester(TbCompiled compiled);
 
+/* The paths of shared libraries in the scratch folder: of this C, and of an environment as <tabula/main.h> describes.
+ */
+const char *tb_shared_library(const char *text);
+const char *tb_environment_library(const TbEnvironment *environment, const char *name);
+
+/* What a library tells its caller of an environment; and C that defines a string of that JSON, which it releases. */
+json_t *tb_environment_facts(const TbEnvironment *environment);
+const char *tb_json_constant(const char *name, json_t *value);
+
 /* BINARY COMMAND, the overrides of run-time floats and the options that are the binary's; with no closing NULL. */
 TbWords tb_binary_words(const TbCompiled *compiled, const char *command, const TbOptions *options);
 

@@ -75,6 +75,11 @@ TbProcess tb_compiler_step(TbWords inputs, const char *flags, const char *output
     return tb_process_of(words);
 }
 
+void tb_add_runtime(TbWords *inputs) {
+    static const char *const names[] = {"libtabula.a", "libjansson.a", "libxxhash.a", "libgif.a"};
+    for (int i = 0; i < TB_COUNT(names); i++) TB_PUSH(*inputs, tb_format("%s/build/lib/%s", tb_root(), names[i]));
+}
+
 const char *tb_object_path(const char *name) { return tb_format("%s/%s.o", tb_scratch(), name); }
 
 TbProcess tb_object_step(const char *name, const char *text, const char *flags) {
@@ -88,7 +93,7 @@ TbProcess tb_object_step(const char *name, const char *text, const char *flags) 
 void tb_report_compiler_failure(const char *flags, const char *said) {
     TbProcess probe = tb_object_step("probe", "#include <math.h>\nint probe;\n", flags);
     bool in_source = strstr(said, ": error: ") && !strstr(said, "No space left");
-    if (in_source && tb_process_run(&probe, 1)) tb_bug("the C compiler refused the generated code:\n%.6000s", said);
-    tb_give_up(TB_NO_RESOURCE, "the C compiler '%s' failed (CC and TABULA_CFLAGS choose it and its flags):\n%.6000s",
-               probe.arguments[0], said);
+    if (tb_process_run(&probe, 1) && in_source) tb_bug("the C compiler refused the generated code:\n%.6000s", said);
+    tb_give_up(TB_NO_RESOURCE, "the C compiler '%s' failed (CC and TABULA_CFLAGS choose it and its flags):\n%.6000s%s",
+               probe.arguments[0], said, tb_compiler_advice(&probe));
 }

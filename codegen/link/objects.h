@@ -19,6 +19,9 @@ TbKey tb_key_of_compiler(const char *flags, TbWords user_flags);
 /* The compiler, `inputs`, Tabula's flags and the user's, which come last so that they win. */
 TbProcess tb_compiler_step(TbWords inputs, const char *flags, const char *output);
 
+/* Appends the paths of the runtime's archive, and of those that it needs. */
+void tb_add_runtime(TbWords *inputs);
+
 /* Writes NAME.c in the scratch folder, and gives what compiles it to tb_object_path(name). */
 TbProcess tb_object_step(const char *name, const char *text, const char *flags);
 const char *tb_object_path(const char *name);

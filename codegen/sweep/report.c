@@ -97,7 +97,8 @@ const char *tb_command_for(const TbStudy *study, const TbTrial *trial, TbWords o
     Comparison comparison = {tb_compile_options(options), tb_trial_folder(study, trial)};
     comparison.options.trace.overrides = overrides.items;
     comparison.options.trace.override_count = overrides.count;
-    bool unchanged = tb_call_in_child(sources_are_as_they_were, &comparison) == true;
+    bool may_be_gone = options->environment && tb_has_extension(options->environment, ".py"); /* as tabula_rl's is */
+    bool unchanged = !may_be_gone && tb_call_in_child(sources_are_as_they_were, &comparison) == true;
     const char *environment = tb_format("%s/env.h", comparison.run);
 
     TB_ADD_WORDS(words, "train", unchanged ? options->operand : tb_format("%s/spec.lua", comparison.run));

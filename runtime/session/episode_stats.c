@@ -34,6 +34,7 @@ TbStatus tb_episode_stats_open(TbEpisodeStats *stats, const TbProgram *program, 
                               .agents = agents,
                               .horizon = rewards->shape[1],
                               .metric_count = program->env_metric_count,
+                              .waits_for_resets = program->host_env && program->host_env->waits_for_resets,
                               .side = side,
                               .playing = (used * side + agents - 1) / agents * agents};
     size_t steps = (size_t)(stats->playing * stats->horizon), log_floats = (size_t)stats->metric_count + 1;
@@ -118,6 +119,7 @@ static TbStatus follow_seat(TbEpisodeStats *stats, int64_t index, TbError *error
         if (stats->options.transitions)
             TB_TRY(tb_transitions_keep(stats->options.transitions, index, step, ends, error));
         if (ends) {
+            seat->length -= stats->waits_for_resets;
             end_episode(stats, seat);
             if (episodes_logged(stats, index, step) > 0) count_log(stats, index, step, 1);
         }

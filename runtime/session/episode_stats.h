@@ -23,6 +23,7 @@ typedef struct {
     bool any_ended;              /* for any seat, whether or not it counts */
     int64_t logged;              /* the episodes that are in `sums` */
     double *sums;                /* of each of the environment's metrics */
+    bool waits_for_resets;       /* as in TbEnvShape */
 } TbEpisodeStats;
 
 /* Shares the episodes among the seats. Free it whatever the status. */

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from estimates import SHIPPED, planner_against_sass, population, targets
+from from_python import atari, calls, mujoco
 from off_policy import replay_draws, replay_memory, sac_large, sac_simulated, sac_small
 from pbt import pbt
 from populations import many_seeds, members, one_seed
@@ -372,6 +373,9 @@ CASES: dict[str, Callable[[Bench], None]] = {
     "nature": partial(vision, network="nature"),
     "impala": partial(vision, network="impala"),
     "gym": gym,
+    "python": calls,
+    "mujoco": mujoco,
+    "atari": atari,
     "puffer": puffer,
     "kernels": kernels,
     "reference": partial(shape, label="Breakout at the reference shape", words=REFERENCE),
@@ -402,7 +406,7 @@ PEERS_OF = {
     **dict.fromkeys(("width64", "width256", "bf16", "solve", "transformer"), YARDSTICK_PEERS),
     **dict.fromkeys(("sac_small", "sac_large", "one_seed", "population"), ("jax",)),
     **dict.fromkeys(NETWORKS, ("torch",)),
-    "gym": ("sb3",),
+    **dict.fromkeys(("gym", "python", "mujoco", "atari"), ("sb3",)),
 }
 
 # A card's come in order of worth, since the time limit cuts the last.

@@ -7,11 +7,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from from_python import MUJOCO, mujoco_words
 from report import Report, Show, count, seconds, share, table
-from trainers import GYMNASIUM, Failure, Tabula, install_python, say
+from trainers import Failure, Tabula, install_python, say
 
 EPISODES = 1000
-MUJOCO = ["gymnasium[mujoco]", "mujoco==4.2.0"]
 
 
 def number(value: float) -> str:
@@ -93,6 +93,13 @@ class Task:
     keeps_a_tenth: bool = False
     packages: list[str] = field(default_factory=list)  # of Python, for a Gymnasium environment
     teacher: Teacher | None = None
+    model: str | None = None  # one of Gymnasium's, for MuJoCo's C library
+
+
+def standard(name: str, model: str, target: float) -> Task:
+    """The target is the low end of CleanRL's spread, which docs/performance.md cites."""
+    goal = Goal(f"{name}, PPO", target, score=lambda trained: trained.evaluate("mean_return", "--episodes", 100))
+    return Task("standard/mujoco", 1.01e6, [goal], [f"id={name}"], packages=MUJOCO, model=model)
 
 
 def memory_chain(core: str, goal: Goal, *words: str) -> Task:
@@ -163,8 +170,11 @@ TASKS = {
         1e6,
         [Goal("Hopper-v5, SAC, best checkpoint", 2000, score=Trained.best_greedy_return)],
         HOPPER.split(),
-        packages=[*GYMNASIUM, *MUJOCO],
+        packages=MUJOCO,
     ),
+    "ppo_hopper": standard("Hopper-v5", "hopper", 2382.86 - 271.74),
+    "ppo_walker": standard("Walker2d-v5", "walker2d_v5", 2287.95 - 571.78),
+    "ppo_cheetah": standard("HalfCheetah-v5", "half_cheetah", 1442.64 - 46.03),
 }
 USUAL_TASKS = [name for name, task in TASKS.items() if not task.packages]
 
@@ -181,6 +191,9 @@ class Learning:
         tabula, folder = self.tabula, self.tabula.shell.new_folder()
         if task.packages:
             tabula = replace(tabula, python=install_python(tabula.shell, "mujoco", task.packages, "mujoco"))
+        if task.model and tabula.python:
+            home, model = mujoco_words(tabula.shell, tabula.python, task.model)
+            tabula, words = replace(tabula, mujoco=home), (model, *words)
         words = (f"specs/{task.spec}.lua", *task.words, *words, "--out", folder, *self.options)
         return Trained(tabula, folder, self.options), tabula.command("train", *words)
 

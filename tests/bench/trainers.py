@@ -111,6 +111,7 @@ class Tabula:
     name: str = "Tabula"
     cpu_precision: str = "fp32"
     python: Path | None = None  # for Gymnasium's environments
+    mujoco: str | None = None  # the folder of its C library
     on_terminal: bool = False
     iteration_seconds: dict[tuple[str, ...], float] = field(default_factory=dict)
 
@@ -121,6 +122,8 @@ class Tabula:
             words = (sys.executable, "-B", ROOT / "tests/bench/on_terminal.py", *words)
         if self.python:
             variables["TABULA_PYTHON"] = self.python
+        if self.mujoco:
+            variables["MUJOCO_HOME"] = self.mujoco
         return self.shell.json(*words, TABULA_CACHE=cache, TABULA_CPU_PRECISION=self.cpu_precision, **variables)
 
     def train(self, *words: object, cache: Path | None = None) -> Run:

@@ -234,7 +234,7 @@ static void mistakes_in_the_options_are_placed(void **state) {
     (void)state;
     static const char *const mistakes[][3] = {
         {"more.c", "less.c", "cannot find the source 'less.c'"},
-        {"more.c", "mixed.h", "is not a .c file"},
+        {"more.c", "mixed.h", "is not a .c, .cc, .cpp or .cxx file"},
         {"'inc'", "'more.c'", "is not a folder"},
         {"'inc'", "3", "'includes' must be a list of strings"},
         {"'dl'", "'-ldl'", "is not a library"},

@@ -30,8 +30,9 @@ static const TbEnvKey KEY = {7, 3, 0};
 /* JSON is written with single quotes. */
 static TbStatus describe(Envs *envs, const char *name, const char *parameters, const char *options) {
     need_gymnasium();
-    char *task = tb_format("{'id': '%s', 'folder': 'tests/interop', 'parameters': {%s}, 'options': {%s}}", name,
-                           parameters, options);
+    char *task =
+        tb_format("{'kind': 'gym', 'id': '%s', 'folder': 'tests/interop', 'parameters': {%s}, 'options': {%s}}", name,
+                  parameters, options);
     for (char *quote = task; (quote = strchr(quote, '\''));) *quote = '"';
     *envs = (Envs){.gym = {tb_gym_program(&(TbEnvRequest){.root = ".", .folder = "."}, NULL), task, NULL}};
     char *text = NULL;

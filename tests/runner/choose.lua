@@ -12,6 +12,7 @@ local NEAREST = {
     .. "command/awkward scale/scale",
   ["codegen/env"] = "envs/header envs/wrapped hosted/host_only hosted/env_check",
   ["codegen/env/gym"] = "interop/gym_backend interop/spaces",
+  ["codegen/env/mujoco"] = "tests/python/",
   ["codegen/env/puffer"] = "hosted/puffer",
   ["codegen/export"] = "interop/export interop/spaces",
   ["codegen/front"] = "compiler/mistakes compiler/names compiler/slips compiler/meaning compiler/mutation sweep/search "
@@ -26,6 +27,7 @@ local NEAREST = {
   ["codegen/plan"] = "compiler/generated compiler/cpu_plan compiler/schedule command/machines scale/structures",
   ["codegen/prelude"] = "envs/exact envs/random envs/canvas envs/wrapped specs/draws specs/ppo specs/faults",
   ["codegen/prelude/gym"] = "interop/gym_backend",
+  ["codegen/prelude/mujoco"] = "tests/python/",
   ["codegen/prelude/puffer"] = "hosted/puffer",
   ["codegen/prelude/tabula/cpu"] = "specs/vectors specs/ppo compiler/maps",
   ["codegen/prelude/tabula/cuda"] = "compiler/registers compiler/gradient_tiles specs/ppo compiler/maps",
@@ -46,7 +48,8 @@ local NEAREST = {
     .. "command/format1 command/gif",
   ["runtime/kernels"] = "command/build command/modules runtime/cache",
   ["runtime/program"] = "runtime/session runtime/binary command/slips compiler/maps",
-  ["runtime/python"] = "interop/gym_backend interop/spaces interop/wrappers",
+  ["runtime/python"] = "tests/python/",
+  ["runtime/python/tabula_rl/gym"] = "interop/gym_backend tests/python/",
   ["runtime/ranks"] = "tests/ranks/ runtime/failed_rank",
   ["runtime/run"] = "runtime/run_folder runtime/logs command/choice command/resume command/format1 command/usage "
     .. "runtime/brief command/evaluation",
@@ -59,6 +62,7 @@ local NEAREST = {
   ["specs/lib/tensor"] = "compiler/program_library compiler/meaning compiler/mistakes specs/edges specs/indices "
     .. "specs/running",
   ["specs/puffer"] = "hosted/puffer",
+  ["specs/standard"] = "tests/python/",
   ["specs/template"] = "command/starting command/install",
   ["tests/oracle"] = "compiler/gradient_test compiler/program_library compiler/chains compiler/gradient_tiles",
 }

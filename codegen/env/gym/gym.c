@@ -1,4 +1,4 @@
-/* The reader of Gymnasium's environments. Nothing is cached, since any file that Python imports may have changed. */
+/* The reader of environments in Python. Nothing is cached, since any file that Python imports may have changed. */
 #include "gym.h"
 
 #include <stdlib.h>
@@ -12,10 +12,12 @@
 /* A request to a worker is one message, which a socket's usual buffer must hold. */
 enum { MOST_TASK_BYTES = 100000 };
 
-static const char *write_task(const TbEnvRequest *request) {
-    json_t *task =
-        json_pack("{ss so sO sO sb}", "id", request->name, "folder", tb_json_text(request->folder), "parameters",
-                  request->parameters, "options", request->options, "first_edition", request->first_edition);
+/* The spec's parameters are for its own environment, and not for one that takes its place. */
+static const char *write_task(const TbEnvRequest *request, bool is_given) {
+    json_t *parameters = is_given ? json_object() : json_incref(request->parameters);
+    json_t *task = json_pack("{ss ss so so sO sb}", "kind", is_given ? "given" : request->kind, "id", request->name,
+                             "folder", tb_json_text(request->folder), "parameters", parameters, "options",
+                             request->options, "first_edition", request->first_edition);
     char *text = task ? json_dumps(task, JSON_SORT_KEYS) : NULL;
     json_decref(task);
     if (!text) tb_fail(request->location, "the strings given to Env must be UTF-8");
@@ -40,15 +42,17 @@ static const char *describe(const TbGym *gym, TbLocation location) {
 
 static void read_sizes(json_t *built, TbEnvironment *environment) {
     json_t *shape = NULL, *heads = NULL, *metrics = NULL, *item = NULL;
-    int bytes = 0, masks = 0, scores = 0;
-    if (json_unpack(built, "{so sb so si sb sb so}", "obs_shape", &shape, "byte_observations", &bytes, "heads", &heads,
-                    "continuous", &environment->continuous, "masks", &masks, "scores", &scores, "metrics",
-                    &metrics) != 0 ||
+    int bytes = 0, masks = 0, scores = 0, turns = 0;
+    if (json_unpack(built, "{so sb so si si sb sb sb so}", "obs_shape", &shape, "byte_observations", &bytes, "heads",
+                    &heads, "continuous", &environment->continuous, "agents", &environment->agents, "turns", &turns,
+                    "masks", &masks, "scores", &scores, "metrics", &metrics) != 0 ||
         json_array_size(shape) > (size_t)TB_COUNT(environment->obs_shape))
         tb_bug("the Python worker described an environment as %s", tb_json_dump(json_incref(built), 0));
     environment->byte_observations = bytes;
     environment->masks = masks;
     environment->scores = scores;
+    environment->turns = turns;
+    environment->waits_for_resets = turns && strcmp(json_string_value(json_object_get(built, "kind")), "gymvec") == 0;
     size_t i = 0;
     json_array_foreach(shape, i, item) environment->obs_shape[environment->obs_rank++] = (int)json_integer_value(item);
     json_array_foreach(heads, i, item) TB_PUSH(environment->heads, (int)json_integer_value(item));
@@ -76,11 +80,10 @@ static const char *read_description(const char *text, const TbEnvRequest *reques
 const TbEnvironment *tb_gym_environment(const TbEnvRequest *request) {
     TbHostCode *host = TB_NEW(TbHostCode, 1);
     TbEnvironment *environment = TB_NEW(TbEnvironment, 1);
-    *environment = (TbEnvironment){.agents = 1, .host = host};
-    const char *copies = request->modules ? tb_read_file(request->modules, NULL) : NULL;
-    json_t *kept = copies ? json_loads(copies, 0, NULL) : json_object();
-    if (!json_is_object(kept)) tb_fail((TbLocation){request->modules, 0}, "it is damaged");
-    TbGym gym = {.worker = tb_gym_program(request, copies), .task = write_task(request)};
+    *environment = (TbEnvironment){.host = host};
+    json_t *kept = tb_gym_copies(request);
+    TbGym gym = {.worker = tb_gym_program(request, tb_gym_modules_text(kept)),
+                 .task = write_task(request, json_object_get(kept, TB_GIVEN_MODULE))};
     gym.built = read_description(describe(&gym, request->location), request, kept, environment);
     json_decref(kept);
     gym.worker = tb_gym_program(request, environment->modules);

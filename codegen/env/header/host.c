@@ -13,6 +13,10 @@ static bool ends_with(const char *text, const char *end) {
     return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
 }
 
+bool tb_is_cpp(const char *path) {
+    return ends_with(path, ".cc") || ends_with(path, ".cpp") || ends_with(path, ".cxx");
+}
+
 static TbWords list_of(const TbEnvRequest *request, const char *option) {
     const json_t *list = json_object_get(request->options, option);
     bool valid = json_object_size(list) == 0;
@@ -63,11 +67,13 @@ void tb_env_add_host_options(TbHostCode *host, const TbEnvRequest *request) {
     TbWords sources = list_of(request, "sources"), includes = list_of(request, "includes");
     TbWords libraries = list_of(request, "libraries"), flags = list_of(request, "flags");
     TB_EACH(name, sources) {
-        if (!ends_with(name, ".c"))
-            tb_fail(request->location, "the source '%s' is not a .c file; build any other language as a library", name);
+        if (!ends_with(name, ".c") && !tb_is_cpp(name))
+            tb_fail(request->location,
+                    "the source '%s' is not a .c, .cc, .cpp or .cxx file; build any other language as a library", name);
         TB_PUSH(host->sources, find_path(request, "source", name, false));
     }
     TB_EACH(name, libraries) add_library(host, request, name);
+    if (TB_ANY(name, sources, tb_is_cpp(name))) add_library(host, request, "stdc++");
     TB_EACH(name, includes) TB_PUSH(host->flags, tb_format("-I%s", find_path(request, "include folder", name, true)));
     TB_EACH(flag, flags) TB_PUSH(host->flags, flag);
 }

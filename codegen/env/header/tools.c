@@ -64,7 +64,10 @@ static const char *find_error(const char *log, const char **message) {
 static const char *complaint_of(const TbProcess *compiler) {
     const char *log = tb_string(&compiler->errors), *message;
     if (compiler->status == 0) return NULL;
-    if (compiler->status == TB_NOT_STARTED || !find_error(log, &message))
+    if (compiler->status == TB_NOT_STARTED)
+        tb_give_up(TB_NO_RESOURCE, "the C compiler '%s' failed: %.*s%s", compiler->arguments[0],
+                   (int)strcspn(log, "\n"), log, tb_compiler_advice(compiler));
+    if (!find_error(log, &message))
         stop(tb_format("the C compiler '%s' failed (CC chooses another)", compiler->arguments[0]), log);
     return log;
 }

@@ -1,5 +1,5 @@
 /* Divides Gymnasium environments among Python workers, and copies each one's part of the arrays to and from the memory
- * that it shares. runtime/python/tabula_rl/worker.py is the other side, and lists the requests. */
+ * that it shares. runtime/python/tabula_rl/gym/worker.py is the other side, and lists the requests. */
 #include <tabula/gym.h>
 
 #include <inttypes.h>
@@ -18,7 +18,7 @@
 static const double SECONDS_TO_CLOSE = 10;
 
 /* In the order of a worker's memory, where each is [its environments][bytes], from a multiple of ALIGN. */
-enum { ACTIONS, OBS, LEGAL, REWARDS, OUTCOMES, GAMES, METRICS, LAST_OBS, LAST_LEGAL, ARRAYS };
+enum { ACTIONS, OBS, LEGAL, ACTS, REWARDS, OUTCOMES, GAMES, METRICS, LAST_OBS, LAST_LEGAL, LAST_ACTS, ARRAYS };
 enum { ALIGN = 64 };
 
 /* Only the pages that a description fills are ever touched. */
@@ -102,17 +102,20 @@ static TbStatus await_all(Worker *first, const Worker *end, TbError *error) {
 static void list_arrays(Crew *crew) {
     const TbEnvShape *shape = crew->setup->shape;
     const TbEnvArrays *ours = &crew->setup->arrays;
-    size_t obs = tb_shape_obs_bytes(shape), legal = shape->masks ? (size_t)tb_shape_choices(shape) : 0;
+    size_t agents = (size_t)shape->agents, obs = agents * tb_shape_obs_bytes(shape), acts = shape->turns ? agents : 0;
+    size_t legal = shape->masks ? agents * (size_t)tb_shape_choices(shape) : 0, floats = agents * sizeof(float);
     Array *arrays = crew->arrays;
-    arrays[ACTIONS] = (Array){(char *)ours->actions, sizeof(float) * (size_t)(shape->head_count + shape->continuous)};
+    arrays[ACTIONS] = (Array){(char *)ours->actions, floats * (size_t)(shape->head_count + shape->continuous)};
     arrays[OBS] = (Array){ours->now.obs, obs};
     arrays[LEGAL] = (Array){(char *)ours->now.legal, legal};
-    arrays[REWARDS] = (Array){(char *)ours->rewards, sizeof(float)};
-    arrays[OUTCOMES] = (Array){(char *)ours->outcomes, 1};
+    arrays[ACTS] = (Array){(char *)ours->now.acts, acts};
+    arrays[REWARDS] = (Array){(char *)ours->rewards, floats};
+    arrays[OUTCOMES] = (Array){(char *)ours->outcomes, agents};
     arrays[GAMES] = (Array){(char *)ours->games, shape->scores ? sizeof(TbGameStep) : 0};
     arrays[METRICS] = (Array){(char *)ours->metrics, sizeof(float) * (size_t)shape->metric_count};
     arrays[LAST_OBS] = (Array){ours->last.obs, obs};
     arrays[LAST_LEGAL] = (Array){(char *)ours->last.legal, legal};
+    arrays[LAST_ACTS] = (Array){(char *)ours->last.acts, acts};
 }
 
 static TbStatus hire(Crew *crew, const TbGym *gym, TbEnvRange range, TbError *error) {
@@ -182,7 +185,7 @@ TbStatus tb_gym_reset(void *self, TbEnvKey key, TbError *error) {
     for (Worker *worker = crew->workers; worker < end; worker++) tb_python_ask(&worker->python, request);
     TB_TRY(await_all(crew->workers, end, error));
     for (const Worker *worker = crew->workers; worker < end; worker++)
-        for (int which = OBS; which <= LEGAL; which++) copy(crew, worker, which, worker->range);
+        for (int which = OBS; which <= ACTS; which++) copy(crew, worker, which, worker->range);
     if (!crew->setup->recording) return TB_OK;
     crew->picture = frames_of(crew)->picture;
     show(crew, false);
@@ -190,13 +193,15 @@ TbStatus tb_gym_reset(void *self, TbEnvKey key, TbError *error) {
 }
 
 static void collect(const Crew *crew, const Worker *worker) {
+    const TbEnvShape *shape = crew->setup->shape;
     const TbEnvArrays *ours = &crew->setup->arrays;
     for (int which = OBS; which <= METRICS; which++) copy(crew, worker, which, worker->range);
     for (int env = worker->range.first; env < worker->range.first + worker->range.count; env++) {
-        ours->over[env] = ours->outcomes[env] != TB_RUNNING;
-        ours->episodes[env] = crew->setup->shape->scores ? ours->games[env].over : (float)ours->over[env];
-        if (ours->outcomes[env] != TB_TRUNCATED) continue;
-        for (int which = LAST_OBS; which <= LAST_LEGAL; which++) copy(crew, worker, which, (TbEnvRange){env, 1});
+        const uint8_t *outcomes = ours->outcomes + (size_t)env * (size_t)shape->agents;
+        ours->over[env] = *outcomes != TB_RUNNING;
+        ours->episodes[env] = shape->scores ? ours->games[env].over : (float)ours->over[env];
+        if (shape->sees_endings ? !ours->over[env] : !memchr(outcomes, TB_TRUNCATED, (size_t)shape->agents)) continue;
+        for (int which = LAST_OBS; which <= LAST_ACTS; which++) copy(crew, worker, which, (TbEnvRange){env, 1});
     }
 }
 

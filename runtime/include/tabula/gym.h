@@ -15,7 +15,8 @@ typedef struct {
 const char *tb_gym_python(void);
 
 /* Makes one environment, and gives a JSON object for the caller to free. Its member "built" has the sizes, and tells
- * these spaces and wrappers from any that would be read differently. runtime/python/tabula_rl/task.py has the rest. */
+ * these spaces and wrappers from any that would be read differently. runtime/python/tabula_rl/gym/task.py has the rest.
+ */
 TbStatus tb_gym_describe(const TbGym *gym, char **description, TbError *error);
 
 /* The methods of a TbEnvBackend that waits. `reset` makes the environments, and refuses any unlike those that were

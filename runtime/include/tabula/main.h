@@ -1,4 +1,4 @@
-/* The entry points of the programs that `tabula` links: a training binary, and the tester of an environment. */
+/* The entry points of the programs that `tabula` links: a training binary, and an environment's tester and library. */
 #ifndef TABULA_MAIN_H
 #define TABULA_MAIN_H
 
@@ -52,5 +52,34 @@ typedef struct {
  *
  * The exit status is 0 whatever those say. If the backend fails for a reason of its own, that is printed instead. */
 int tb_env_check_main(const TbEnvShape *shape, const TbEnvBackend *backend, int count, char **arguments);
+
+/* The library that `tabula wrap` writes has the next four functions, and two names more:
+ *
+ *     TbEnvLibrary *tabula_environment_open(int count, int waits, const TbCallersArrays *arrays);
+ *     const char *const tabula_environment;
+ *
+ * The second is JSON, with `agents`, `obs_shape`, `bytes`, `heads`, `continuous`, `masks` and `metrics`. */
+typedef struct TbEnvLibrary TbEnvLibrary;
+
+/* The caller's memory, with a row for each environment, as in TbEnvArrays. It fills only `actions`. */
+typedef struct {
+    float *actions;
+    void *obs;
+    bool *legal;
+    void *last_obs;
+    bool *last_legal;
+    float *rewards, *metrics;
+    bool *terminated, *truncated;
+} TbCallersArrays;
+
+/* NULL if memory is short. A step that ends an episode shows the next one's first state, with the last state beside it.
+ * If the library `waits`, that step shows the last state, and the next ignores its action and shows the first. */
+TbEnvLibrary *tb_env_library_open(const TbEnvShape *shape, const TbEnvBackend *backend, int count, bool waits,
+                                  const TbCallersArrays *callers);
+
+/* Each gives NULL, or what went wrong. A reset makes the environments afresh, and must come first. */
+const char *tb_env_library_reset(TbEnvLibrary *library, uint64_t seed);
+const char *tb_env_library_step(TbEnvLibrary *library);
+void tb_env_library_close(TbEnvLibrary *library);
 
 #endif

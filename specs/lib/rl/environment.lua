@@ -25,6 +25,7 @@ environment.declared = nil
 ---@field reward_norm? Moments
 ---@field discounted_return? Tensor
 ---@field own_spaces OwnSpaces|false
+---@field waits_for_resets boolean Whether its one agent waits through a step that is no part of any episode.
 ---@field metrics string[]
 ---@field state_bytes integer
 ---@field on_host boolean
@@ -75,13 +76,24 @@ local function c_literal(name, value)
   return math.type(value) == "integer" and tostring(value) or ("%#.9gf"):format(value)
 end
 
+---Adds the options that every environment in Python has.
+---@param own table
+---@return table
+local function in_python(own)
+  own.mask, own.metrics, own.action_limit = { "true or false" }, { "a table" }, { "a number", range = "above 0" }
+  return own
+end
+
 ---The options of each kind of environment, by the prefix of its name.
 local OPTIONS = {
   header = {
     host = { "true or false" }, sources = { "a table" }, includes = { "a table" }, libraries = { "a table" },
     flags = { "a table" }, inputs = { "a table" }, eval_inputs = { "a table" },
   },
-  gym = { mask = { "true or false" }, metrics = { "a table" }, action_limit = { "a number", range = "above 0" } },
+  gym = in_python{},
+  gymvec = in_python{ lives = { "true or false" } },
+  pettingzoo = in_python{ together = { "true or false" } },
+  mujoco = { home = { "a string" } },
   puffer = {
     config = { "a string" }, sources = { "a table" }, includes = { "a table" }, libraries = { "a table" },
     flags = { "a table" },
@@ -147,6 +159,44 @@ function environment.feed(env)
   core.feed(concat(values))
 end
 
+local methods = {}
+
+---A number gives nil, so that ipairs ends.
+---@param parts table
+---@param key any
+local function no_such_part(parts, key)
+  if type(key) ~= "number" then check.fail("the observation has no part '%s'%s", key, core.suggest(key, parts)) end
+end
+
+---The parts of a Dict or Tuple observation, nested as the space is. A Tuple's count from 1.
+---@param env Environment
+---@param obs Tensor
+---@return table
+function methods.split(env, obs)
+  if env ~= environment.declared or not check.is_tensor(obs) then check.fail("write it as env:split(obs)") end
+  local leaves = env.own_spaces and env.own_spaces.observation.leaves or {}
+  if not leaves[1] or not leaves[1].path[1] then
+    check.fail("split needs a Dict or a Tuple, and this environment's observation is one array")
+  end
+  if axes.size(obs.shape) ~= axes.size(env.obs_shape) then
+    check.fail("split: an observation has shape %s, and this has %s", check.shape_text(env.obs_shape),
+      check.shape_text(obs.shape))
+  end
+  local function new_parts() return setmetatable({}, { __index = no_such_part }) end
+  local whole, flat, first = new_parts(), flatten(obs), 1
+  for _, leaf in ipairs(leaves) do
+    local holder, size = whole, axes.size(leaf.seen)
+    for depth, step in ipairs(leaf.path) do
+      local key = math.type(step) == "integer" and step + 1 or step
+      local part = depth < #leaf.path and new_parts() or reshape(flat:slice(first, size), leaf.seen)
+      holder[key] = rawget(holder, key) or part
+      holder = holder[key]
+    end
+    first = first + size
+  end
+  return whole
+end
+
 ---@param name string A shipped environment, or the path of a header, relative to the spec.
 ---@param parameters? table<string, any> For a header, `limit = 20` defines ENV_LIMIT as 20.
 ---@param options? table
@@ -179,7 +229,7 @@ function Env(name, parameters, options)
   env.choices = 0
   for _, size in ipairs(env.heads) do env.choices = env.choices + size end
   environment.declared = env
-  return objects.fix(setmetatable(env, { __index = check.strict_index("an Env", {}) }), "an Env")
+  return objects.fix(setmetatable(env, { __index = check.strict_index("an Env", methods) }), "an Env")
 end
 
 return environment

@@ -59,7 +59,7 @@ end
 ---@param rollout Rollout
 ---@param outcome Outcome
 function episodes.log(rollout, outcome)
-  local length, running = follow(rollout, "length", 1, outcome)
+  local length, running = follow(rollout, "length", outcome.length, outcome)
   local total = follow(rollout, "return", outcome.score, outcome)
   local finished = where(is_fair(rollout, length, running), core.batch_reduce("add", length:gt(0)), 0 / 0)
   metrics.log("mean_length", core.batch_reduce("add", length) / finished)

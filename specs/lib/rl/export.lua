@@ -7,8 +7,15 @@ local wrappers = require("rl.wrappers")
 ---A Gymnasium environment's observations and actions, where they differ from a policy's. Each has the numbers of its
 ---parts end to end, in the space's order.
 ---@class OwnSpaces
----@field observation {shape: Shape, runs: {size: integer, choices?: integer, start?: integer}[]}
----@field action {shape: Shape, parts: OwnAction[]}
+---@field observation {shape: Shape, runs: {size: integer, choices?: integer, start?: integer}[], leaves: Leaf[]}
+---@field action {shape: Shape, parts: OwnAction[], leaves: Leaf[]}
+
+---A space that holds no other.
+---@class Leaf
+---@field path (string|integer)[] The keys that lead to it. A Tuple's count from 0.
+---@field shape Shape
+---@field dtype string NumPy's.
+---@field seen Shape Of an observation, as the policy gets it.
 
 ---Some of a policy's actions, which become centre + radius * action. Each list has a number for each.
 ---@class OwnAction
@@ -41,7 +48,7 @@ local function gather_fields(holder, fields, seen)
   end
 end
 
----What the policy sees of the environment's own observation, as runtime/python/tabula_rl/spaces.py encodes it.
+---What the policy sees of the environment's own observation, as runtime/python/tabula_rl/gym/spaces.py encodes it.
 ---@param env Environment
 ---@param domain Domain
 ---@return Tensor
@@ -133,7 +140,8 @@ end
 
 ---@param rollout Rollout
 ---@param run_policy RunPolicy
-return function(rollout, run_policy)
+---@param samples boolean Whether the input `sample` chooses a draw over the likeliest action.
+return function(rollout, run_policy, samples)
   local env, domain = rollout.env, core.domain(1, 1)
   local obs = observe(env, domain)
   local illegal = env.masks and core.input("legal", { env.choices }, domain):eq(0) or nil
@@ -154,12 +162,14 @@ return function(rollout, run_policy)
   end)
   context.drawing = domain
   local likeliest, kept = flatten(pi.mode and pi:mode() or pi:sample()), rollout.step.prev_action
+  if samples then likeliest = where(core.input("sample", {}, domain), flatten(pi:sample()), likeliest) end
   context.drawing = nil
+  if samples and rollout.reset_memory then core.output("reset_memory", core.spread(rollout.horizon, domain)) end
   output("action", own_action(env, as_taken(likeliest, env)))
   if rollout._reads.prev_action then core.output(kept, reshape(likeliest, kept.shape)) end
   if value and (talks or not needs_messages(value)) then output("value", value) end
   local fields, names = {}, {}
-  gather_fields(pi, fields, {})
+  if not samples then gather_fields(pi, fields, {}) end
   for name in pairs(fields) do names[#names + 1] = name end
   table.sort(names)
   local taken = { obs = true, legal = true, noise = true, action = true, value = true }

@@ -121,6 +121,7 @@ end
 ---@field over Tensor Whether the whole environment's episode ended.
 ---@field score Tensor What counts towards a return: the reward, unless the environment `scores`.
 ---@field game_over Tensor Whether that return is complete.
+---@field length Operand What counts towards an episode's length.
 ---@field frozen? Tensor Whether a bank played the seat.
 ---@field lead? Tensor With several agents, the reward less the mean of the others'.
 
@@ -303,7 +304,7 @@ local function play(rollout, uniform)
   end
   local outcome = advance(env, action, raw)
   for _, follower in ipairs(rows.followers) do follower(action, outcome, acts) end
-  outcome.frozen = frozen
+  outcome.frozen, outcome.length = frozen, env.waits_for_resets and acts or 1
   local fields = { obs = obs, action = action }
   for _, name in ipairs{ "reward", "terminated", "truncated", "lead" } do fields[name] = outcome[name] end
 
@@ -406,7 +407,8 @@ local function add_entries(rollout)
   end
   core.entries.init, core.entries.evaluate_start = start, start
 
-  function core.entries.export() export(rollout, run_policy) end
+  function core.entries.export() export(rollout, run_policy, false) end
+  function core.entries.export_with_samples() export(rollout, run_policy, true) end
 
   function core.entries.rival() rival.describe(rollout, run_policy) end
 

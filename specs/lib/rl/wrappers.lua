@@ -1,5 +1,5 @@
 -- Does the work of Gymnasium's NormalizeObservation and NormalizeReward, so that their statistics are the run's state.
--- A worker sends what those wrappers were given: see runtime/python/tabula_rl/wrappers.py.
+-- A worker sends what those wrappers were given: see runtime/python/tabula_rl/gym/wrappers.py.
 local batch = require("rl.batch")
 local context = require("tensor.context")
 local moments = require("nn.moments")

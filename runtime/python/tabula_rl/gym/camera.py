@@ -18,12 +18,12 @@ NO_RENDER_MODE = (
 
 
 class Camera:
-    """Stands in for an environment, and renders each of its states into the Frames of runtime/envs/gym/backend.c."""
+    """Renders an environment's states into the Frames of runtime/envs/gym/backend.c."""
 
     def __init__(self, env: Any, memory: mmap.mmap, offset: int) -> None:
         if "rgb_array" not in env.metadata.get("render_modes", ()):
             raise Refusal('--gif needs a picture, and "rgb_array" is not among the render_modes of its metadata')
-        self.env, self.close = env, env.close
+        self.env = env
         self.picture: Array = np.ndarray(3, np.int32, memory, offset)
         self.frames: Array = np.ndarray((2, MOST_SIDE**2), np.uint32, memory, offset + self.picture.nbytes)
 
@@ -42,6 +42,13 @@ class Camera:
         self.picture[:] = width, height, min(max(rate, 1), MOST_RATE)
         red, green, blue = image[:, :, :3].astype(np.uint8).astype(np.uint32).reshape(-1, 3).T
         self.frames[int(is_last), : len(red)] = red << 16 | green << 8 | blue
+
+
+class Recorded:
+    """Stands in for a Gymnasium environment, and shows a camera each of its states."""
+
+    def __init__(self, camera: Camera) -> None:
+        self.env, self.close, self.render = camera.env, camera.env.close, camera.render
 
     def reset(self, **options: Any) -> Any:
         result = self.env.reset(**options)

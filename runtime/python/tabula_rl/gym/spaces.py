@@ -127,6 +127,36 @@ class Part:
         ranges = [array.tolist() for array in (self.starts, self.counts, firsts)] if self.one_hot else []
         return write_choices if self.one_hot else write_numbers
 
+    def batch_writer(self, columns: Array) -> Callable[[Any], None]:
+        write = self.writer(columns)
+
+        def write_batch(values: Any) -> None:
+            array = numbers_in(values, self.name)
+            if array.shape[:1] != (len(columns),):
+                raise Refusal(f"{self.name} has the shape {array.shape}, which is not for {len(columns)} environments")
+            if self.one_hot or array.shape[1:] != self.shape:
+                for index, value in enumerate(array):
+                    write(index, value)
+                return
+            (require_bytes if columns.dtype == np.uint8 else require_fp32)(array, self.name)
+            columns[:] = array.reshape(columns.shape)
+
+        return write_batch
+
+    def within(self, whole: Any) -> Any:
+        value = whole
+        try:
+            for key in self.path:
+                value = value[key]
+        except (LookupError, TypeError):
+            raise Refusal(f"{self.name} is missing from {brief(whole)}") from None
+        return value
+
+    def for_export(self) -> Json:
+        """Where it is in its space, and what it is there. A Tuple's keys are numbers."""
+        path = [key if isinstance(key, (str, int)) else str(key) for key in self.path]
+        return {"path": path, "shape": self.shape, "dtype": str(self.space.dtype)}
+
 
 def own_shape(parts: list[Part]) -> tuple[int, ...]:
     """Of the parts' numbers, end to end. One alone keeps its shape."""
@@ -159,25 +189,33 @@ class Observations:
 
     def for_export(self) -> Json:
         """As specs/lib/rl/export.lua reads it."""
-        return {"shape": own_shape(self.parts), "runs": [run for part in self.parts for run in part.runs()]}
+        runs = [run for part in self.parts for run in part.runs()]
+        seen = [(part.observed,) if part.one_hot else own_shape([part]) for part in self.parts]
+        leaves = [part.for_export() | {"seen": shape} for part, shape in zip(self.parts, seen)]
+        return {"shape": own_shape(self.parts), "runs": runs, "leaves": leaves}
+
+    def columns(self, rows: Array) -> Iterator[tuple[Part, Array]]:
+        for part, end in zip(self.parts, itertools.accumulate(part.observed for part in self.parts)):
+            yield part, rows[:, end - part.observed : end]
 
     def writer(self, rows: Array) -> Writer:
-        writers, first = [], 0
-        for part in self.parts:
-            writers.append((part, part.writer(rows[:, first : first + part.observed])))
-            first += part.observed
+        writers = [(part, part.writer(columns)) for part, columns in self.columns(rows)]
 
         def write_parts(index: int, observation: Any) -> None:
             for part, write in writers:
-                value = observation
-                try:
-                    for key in part.path:
-                        value = value[key]
-                except (LookupError, TypeError):
-                    raise Refusal(f"{part.name} is missing from {brief(observation)}") from None
-                write(index, value)
+                write(index, part.within(observation))
 
         return write_parts if self.parts[0].path else writers[0][1]
+
+    def batch_writer(self, rows: Array) -> Callable[[Any], None]:
+        """For all the rows at once, from a vector environment's observations."""
+        writers = [(part, part.batch_writer(columns)) for part, columns in self.columns(rows)]
+
+        def write_parts(observations: Any) -> None:
+            for part, write in writers:
+                write(part.within(observations))
+
+        return write_parts
 
 
 def bounds_of(part: Part, limit: float | None, narrows: bool) -> tuple[Array, Array]:
@@ -249,10 +287,11 @@ class Actions:
                 {"first": self.firsts[part], "whole": part.is_box and part.space.dtype.kind != "f"}
                 | {name: array.astype(np.float64).tolist() for name, array in numbers.items()}
             )
-        return {"shape": own_shape(parts), "parts": described}
+        leaves = [part.for_export() for part in self.parts]
+        return {"shape": own_shape(parts), "parts": described, "leaves": leaves}
 
-    def values_of(self, part: Part, columns: Array) -> Sequence[Any]:
-        """Each environment's value for a part, in new memory, which the environment may keep."""
+    def batch_of(self, part: Part, columns: Array) -> Array:
+        """The environments' values for a part, in new memory, which they may keep."""
         if part.is_box:
             low, high = self.bounds[part]
             values = np.minimum(np.maximum((low + high) / 2 + columns * ((high - low) / 2), low), high)
@@ -260,9 +299,12 @@ class Actions:
                 values = np.rint(values)
         else:
             values = columns.astype(np.int64) + part.starts
+        return np.reshape(values.astype(part.space.dtype), (len(columns), *part.shape))
+
+    def values_of(self, part: Part, columns: Array) -> Sequence[Any]:
+        values = self.batch_of(part, columns)
         if isinstance(part.space, spaces.Discrete):
-            return list(values[:, 0].tolist())
-        values = values.astype(part.space.dtype).reshape(len(columns), *part.shape)
+            return list(values.tolist())
         return list(values) if part.shape else [np.array(value) for value in values]
 
     def assemble(self, space: Any, values: Iterator[Any]) -> Any:
@@ -278,6 +320,11 @@ class Actions:
         if not self.parts[0].path:
             return by_part[0]
         return [self.assemble(self.space, iter(values)) for values in zip(*by_part)]
+
+    def read_batch(self, rows: Array) -> Any:
+        """The same as one action of a vector environment."""
+        by_part = (self.batch_of(part, rows[:, first : first + part.size]) for part, first in self.firsts.items())
+        return self.assemble(self.space, by_part)
 
 
 def flatten(mask: Any, space: Any) -> Array:

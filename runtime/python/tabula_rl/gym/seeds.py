@@ -19,6 +19,12 @@ def replace_system_seeds() -> None:
     seeding.np_random = lambda seed=None: seeded(SEEDS.getrandbits(63) if seed is None else seed)
 
 
+def seeds_for(key: tuple[int, ...], index: int) -> list[int]:
+    """For that environment of the run: its reset, its spaces, the global generators, and those while it is made."""
+    words = np.array([*key, index], np.uint64).view(np.uint32)
+    return list(np.random.SeedSequence(words.tolist()).generate_state(4).tolist())
+
+
 def seed_globals(seed: int) -> None:
     random.seed(seed)
     np.random.seed(seed)
