@@ -429,20 +429,20 @@ const char *tb_print_embedding(const char *path) {
     return tb_format("__asm__(%s);\n", tb_quoted(lines));
 }
 
-const char *tb_print_environment_opener(const TbEnvShape *shape) {
+static const char *after_host_env(const TbEnvShape *shape, const char *entry) {
     TbText text = {0};
     tb_print(&text, "#include <tabula/main.h>\n");
     print_host_env(&text, shape);
-    tb_print(&text, "\nTbEnvLibrary *tabula_environment_open(int count, int waits, const TbCallersArrays *arrays) {\n"
-                    "    return tb_env_library_open(&host_env, &tb_env_backend, count, waits, arrays);\n}\n");
-    return text.data;
+    return tb_format("%s\n%s", text.data, entry);
+}
+
+const char *tb_print_environment_opener(const TbEnvShape *shape) {
+    return after_host_env(
+        shape, "TbEnvLibrary *tabula_environment_open(int count, int waits, const TbCallersArrays *arrays) {\n"
+               "    return tb_env_library_open(&host_env, &tb_env_backend, count, waits, arrays);\n}\n");
 }
 
 const char *tb_print_environment_tester(const TbEnvShape *shape) {
-    TbText text = {0};
-    tb_print(&text, "#include <tabula/main.h>\n");
-    print_host_env(&text, shape);
-    tb_print(&text, "\nint main(int count, char **arguments) {\n"
-                    "    return tb_env_check_main(&host_env, &tb_env_backend, count, arguments);\n}\n");
-    return text.data;
+    return after_host_env(shape, "int main(int count, char **arguments) {\n"
+                                 "    return tb_env_check_main(&host_env, &tb_env_backend, count, arguments);\n}\n");
 }

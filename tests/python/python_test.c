@@ -1,6 +1,7 @@
 /* Runs each `def test_NAME():` of the Python files here as a test, in a process and an empty folder of its own.
  *
- * One whose line ends in "# full: MODULE..." is part of --full, and needs those modules: see requirements.txt. */
+ * One whose line ends in "# full: MODULE..." is part of --full, and needs those modules: see requirements.txt.
+ * One whose name ends in "_on_cuda" has the simulated GPU. */
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,12 +18,14 @@ static void passes(void **state) {
     if (tb_test_on_card()) skip();
     if (test->modules) tb_test_need_full();
     const char *python = tb_test_python(tb_format("gymnasium cloudpickle %s", test->modules ? test->modules : ""));
+    bool on_cuda = strstr(test->name, "_on_cuda");
     char root[4096];
     assert_non_null(getcwd(root, sizeof root));
-    TbTestRun run = tb_test_run(TB_ON_CPU,
+    TbTestRun run = tb_test_run(on_cuda ? TB_ON_CUDA : TB_ON_CPU,
                                 "env -C %s 'PYTHONPATH=%s/runtime/python' 'PYTHONPYCACHEPREFIX=%s/build/pycache' "
-                                "OMP_NUM_THREADS=1 CUDA_VISIBLE_DEVICES= '%s' '%s/%s' %s",
-                                tb_test_folder(), root, root, python, root, test->path, test->name);
+                                "OMP_NUM_THREADS=1 %s '%s' '%s/%s' %s",
+                                tb_test_folder(), root, root, on_cuda ? "" : "CUDA_VISIBLE_DEVICES=", python, root,
+                                test->path, test->name);
     tb_assert_status(run, 0);
     tb_assert_contains(run.output, "it passed");
 }

@@ -163,6 +163,12 @@ def test_pettingzoo_trains_and_predicts_with_its_masks():
         policy.predict(observation | {"observation": [np.nan]}, seat=0)
 
 
+def test_both_of_those_do_so_on_cuda():  # full:
+    test_a_step_that_only_resets_is_in_no_episode()
+    test_pettingzoo_trains_and_predicts_with_its_masks()
+    assert [tabula_rl.Run(run).config["device"] for run in pathlib.Path("runs").iterdir()] == ["cuda"] * 2
+
+
 def test_a_sweep_keeps_the_environment_that_it_was_given():  # full:
     gymnasium.register("Mine-v0", entry_point=Walk)
     seen = []
