@@ -107,7 +107,7 @@ def run_cases(bench: Bench, names: list[str]) -> None:
 def run_learning(options: argparse.Namespace, shell: Shell) -> int:
     tabula, status = Tabula(shell, options.device), 0
     report = Report([tabula.name], options.runs, notes=describe(options, tabula))
-    report.notes.append(f"Seeds 1 to {options.runs}, each evaluated over {EPISODES} episodes.")
+    report.notes.append(f"Seeds 1 to {options.runs}, each evaluated over {EPISODES} episodes, or 100 for MuJoCo.")
     learning = Learning(tabula, report, ("--threads", options.threads) if options.threads else ())
     try:
         for name in options.cases:

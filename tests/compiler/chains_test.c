@@ -59,13 +59,14 @@ static void a_small_saving_is_not_taken(void **state) {
     assert_true(wide_products(trained(tb_test_spec(SPEC, NULL), "inner=31"), 31) > 0);
 }
 
-/* 64 inputs become 128, which is enough if that saves each row 65,536 multiplications. */
+/* 64 inputs become 128, or a width that is padded to that. That is enough if a row saves 65,536 multiplications. */
 static void a_large_saving_is_taken_at_half(void **state) {
     (void)state;
     const char *spec = tb_test_spec(SPEC, NULL);
     assert_int_equal(wide_products(trained(spec, "copies=16 inner=128 outputs=1024"), 128), 0);
     assert_true(wide_products(trained(spec, "copies=16 inner=128 outputs=1023"), 128) > 0);
-    assert_true(wide_products(trained(spec, "copies=16 inner=127 outputs=1100"), 127) > 0);
+    assert_int_equal(wide_products(trained(spec, "copies=16 inner=97 outputs=1100"), 97), 0);
+    assert_true(wide_products(trained(spec, "copies=16 inner=96 outputs=2100"), 96) > 0);
 }
 
 static void kernels_agree_with_the_chain_as_written(void **state) {
