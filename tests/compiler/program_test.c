@@ -292,7 +292,7 @@ static void assert_agreement_among_ranks(Programs programs, TbTestDevice device,
     const char *overrides = tb_format("%s shards=%d", programs.overrides, ranks);
     Way way = {device, "", tb_format("--precision fp32 --ranks %d", ranks), false};
     for (int program = programs.first; program <= programs.last; program++) {
-        bool has_rows = program % 8 != 7; /* as the spec's KINDS have it */
+        bool has_rows = tb_test_graph(SPEC, tb_format("program=%d %s", program, overrides))->environment;
         if (has_rows) {
             assert_agreement((Programs){program, program, overrides}, way);
             continue;

@@ -281,7 +281,7 @@ static const char *description_of(const char *task) {
     return kept;
 }
 
-#define TASK(id, more) "{\"id\": \"" id "\", \"folder\": \"tests/interop\", " more "}"
+#define TASK(id, more) "{\"kind\": \"gym\", \"id\": \"" id "\", \"folder\": \"tests/interop\", " more "}"
 
 static void a_run_of_the_first_edition_keeps_its_meaning(void **state) {
     (void)state;
