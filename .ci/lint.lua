@@ -70,7 +70,8 @@ local function checks_for(targets, files)
   check({ "shellcheck" }, join(filter(files, "%.sh$"), filter(files, "^%.ci/run$")))
   check({ "ruff", "check", "--no-cache", "--line-length=120" }, python)
   check({ "ruff", "format", "--check", "--no-cache", "--line-length=120" }, python)
-  check({ "mypy", "--strict", "--ignore-missing-imports", "--cache-dir=build/mypy" }, join(filter(python, "^runtime/"), filter(python, "^%.build/")))
+  check({ "mypy", "--strict", "--ignore-missing-imports", "--cache-dir=build/mypy" },
+    join(filter(python, "^runtime/"), filter(python, "^%.build/")))
   local biome = { "biome", "lint", "--colors=off", "--error-on-warnings" }
   check(join(biome, "--skip=noUnusedVariables"), join(filter(files, "%.js$"), filter(files, "%.css$")))
   if #filter(files, "^" .. REPORT) > 0 then

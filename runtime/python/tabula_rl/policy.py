@@ -190,7 +190,7 @@ class Policy:
             if "seat" in columns:
                 self._fill(columns["seat"], "seat", seat)
                 if not np.isin(columns["seat"], range(self._agents)).all():
-                    raise Error(f"`seat` must be from 0 to {self._agents - 1}, not {seat}")
+                    raise Error(f"`seat` must be from 0 to {self._agents - 1}, not {seat!r}")
             remembers = self._state_size or "first" in columns or "prev_reward" in columns
             if remembers:
                 self._remember(state, episode_start, reward)
