@@ -30,7 +30,7 @@ static void other_sizes_and_ranks(void **state) {
     expect_whole_environments(tb_test_device(state), "agents=36 host=true");
     expect_whole_environments(tb_test_device(state), "agents=72 host=true");
     tb_test_need_ranks(tb_test_device(state), 2);
-    expect_whole_environments(tb_test_device(state), "--ranks 2");
+    expect_whole_environments(tb_test_device(state), "envs=32 each_part=2 --ranks 2");
 }
 
 static const char *spec_with(const char *env, const char *policy, const char *options) {

@@ -1,9 +1,9 @@
 -- Each seat of seats.h can tell what the others observe. Each metric is the total error in what all_agents gives.
-hp = Hyper{ agents = 3, envs = 4, host = false }
+hp = Hyper{ agents = 3, envs = 4, each_part = 1, host = false }
 steps = 1e6
 env = Env("seats.h", { agents = hp.agents, turns = false, respawn = true }, { host = hp.host })
 actor, kept = Actor(env), Archive(2)
-replay = Replay{ capacity = 25 * hp.agents + 1, priority_alpha = 1 }
+replay = Replay{ capacity = (6 * hp.envs + 1) * hp.agents + 1, priority_alpha = 1 }
 
 local function clock(obs) return obs:slice(3, 1):reshape({}) end
 
@@ -30,7 +30,7 @@ function train()
   metric("last", sum(ended * abs(r.next_value - hp.agents * (clock(r.obs) + 1))))
   metric("ended", sum(ended))
   local function priority(whole) return whole.reward end
-  for b in r:minibatches{ size = 5 * hp.agents * 2, accumulate = 2, prepare = priority } do compare("segments", b) end
+  for b in r:minibatches{ size = 5 * hp.agents * 2 * hp.each_part, accumulate = 2, prepare = priority } do compare("segments", b) end
   kept:add(r, { obs = r.obs })
   local all = kept:batch()
   compare("archive", all)
