@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from report import count, seconds, times
+from report import count, times
 from rounds import Bench, each
 from trainers import GYMNASIUM, ROOT, Failure, Peer, Run, Shell, install_python
 
@@ -36,14 +36,13 @@ def calls(bench: Bench) -> None:
         TABULA_CACHE=shell.scratch / "tabula",
         TABULA_CPU_PRECISION=bench.tabula.cpu_precision,
     )
-    for name, label, other, target, show in (
-        ("train", "tabula_rl.train, seconds", "the command", "over 0.97", seconds),
-        ("predict", "predict on one observation, calls/s", "Stable-Baselines3", "10", lambda time: count(1 / time)),
-        ("step", "make_vec of 1,024 CartPoles, steps/s", "Gymnasium", "3", lambda time: count(1024 / time)),
+    for name, label, other, target, work in (
+        ("train", "tabula_rl.train on the yardstick, steps/s", "the command", "over 0.97", 8e6),
+        ("predict", "predict on one observation, calls/s", "Stable-Baselines3", "10", 1),
+        ("step", "make_vec of 1,024 CartPoles, steps/s", "Gymnasium", "3", 1024),
     ):
-        ours, theirs = zip(*found[name])
-        bench.add_own(label, ours, show)
-        bench.add_own(f"The same, by {other}", theirs, show)
+        bench.add_own(label, (work / ours for ours, _ in found[name]), count)
+        bench.add_own(f"The same, by {other}", (work / theirs for _, theirs in found[name]), count)
         bench.add_own(f"Speed over that of {other} (target {target})", (b / a for a, b in found[name]), times)
 
 
