@@ -30,7 +30,9 @@ function train()
   metric("last", sum(ended * abs(r.next_value - hp.agents * (clock(r.obs) + 1))))
   metric("ended", sum(ended))
   local function priority(whole) return whole.reward end
-  for b in r:minibatches{ size = 5 * hp.agents * 2 * hp.each_part, accumulate = 2, prepare = priority } do compare("segments", b) end
+  for b in r:minibatches{ size = 5 * hp.agents * 2 * hp.each_part, accumulate = 2, prepare = priority } do
+    compare("segments", b)
+  end
   kept:add(r, { obs = r.obs })
   local all = kept:batch()
   compare("archive", all)
