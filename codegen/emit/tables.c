@@ -298,6 +298,7 @@ static void print_host_env(TbText *text, const TbEnvShape *shape) {
              shape->respawns, shape->saved_bytes);
     if (shape->sees_endings) tb_print(text, "    .sees_endings = true,\n");
     if (shape->waits_for_resets) tb_print(text, "    .waits_for_resets = true,\n");
+    if (shape->is_indivisible) tb_print(text, "    .is_indivisible = true,\n");
     if (shape->scores) tb_print(text, "    .scores = true,\n");
     for (TbEntry entry = 0; entry < TB_ENTRY_COUNT; entry++)
         if (shape->start_streams[entry])

@@ -37,6 +37,7 @@ size_t tb_env_record_bytes(const TbEnvironment *environment) {
 TbEnvShape tb_env_shape(const TbEnvironment *environment) {
     return (TbEnvShape){.agents = environment->agents,
                         .waits_for_resets = environment->waits_for_resets,
+                        .is_indivisible = environment->is_indivisible,
                         .obs_size = tb_env_obs_size(environment),
                         .byte_observations = environment->byte_observations,
                         .heads = environment->heads.items,

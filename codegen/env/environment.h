@@ -31,7 +31,7 @@ typedef struct {
     int continuous, agents;
     int passes; /* of env_agent_step, before each env_step */
     bool masks, turns, respawns;
-    bool scores, waits_for_resets; /* as in TbEnvShape */
+    bool scores, waits_for_resets, is_indivisible; /* as in TbEnvShape */
     TB_LIST(const char *) metrics;
     TB_LIST(const char *) inputs;
     TB_LIST(double) input_defaults; /* for all of those, or for none */

@@ -54,8 +54,9 @@ const char *tb_json_constant(const char *name, json_t *value) {
 const char *tb_environment_library(const TbEnvironment *environment, const char *name) {
     TbCompiled compiled = {.program.name = name, .environment_h = environment->wrapped};
     compiled.host = environment->host ? environment->host : tb_header_host_code();
-    TbHostObject host =
-        tb_host_object(&compiled, tb_key_of_compiler(library_flags(), tb_user_flags()), library_flags());
+    /* Stores to an Env that are merged into one must all wait for the slowest value, and so must what reads them. */
+    const char *flags = tb_format("%s -fno-tree-slp-vectorize", library_flags());
+    TbHostObject host = tb_host_object(&compiled, tb_key_of_compiler(flags, tb_user_flags()), flags);
     TbWords others = {0};
     TB_PUSH(others, host.object);
     TB_EACH(word, compiled.host->libraries) TB_PUSH(others, word);

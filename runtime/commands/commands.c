@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include <tabula/host.h>
 #include <tabula/main.h>
@@ -11,6 +12,11 @@
 #include <tabula/ranks.h>
 
 #include "base/watch.h"
+
+void tb_end_output(const TbOptions *options) {
+    fflush(stdout);
+    if (options->json) dup2(STDERR_FILENO, STDOUT_FILENO);
+}
 
 /* It opens no device: `--device cuda` shows the best CUDA plan, and anything else the CPU's. */
 static TbStatus command_state(const TbProgram *program, const TbOptions *options, TbError *error) {
@@ -85,7 +91,7 @@ int tb_main(const TbProgram *program, int count, char **arguments) {
     } else if (status == TB_OK) {
         status = run_watched(&invocation, &trained, &error);
     }
-    fflush(stdout);
+    tb_end_output(&invocation.options);
     status = tb_ranks_leave(status, &error);
     tb_options_free(&invocation.options);
     free(own_line);

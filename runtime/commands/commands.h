@@ -28,6 +28,9 @@ typedef struct {
     void *context;
 } TbCompany;
 
+/* With --json, sends to stderr whatever an environment prints from now on, as it may when it closes. */
+void tb_end_output(const TbOptions *options);
+
 TbStatus tb_command_train(const TbInvocation *invocation, TbCompany company, TbTrained *trained, TbError *error);
 
 /* `train` is the command whose options the members take. */

@@ -452,6 +452,7 @@ TbStatus tb_command_train(const TbInvocation *invocation, TbCompany company, TbT
             trained->stopped_by = training.stop_signal;
         int64_t iterations = training.began ? training.session.iteration - training.first_iteration : 0;
         trained->steps = iterations * invocation->program->steps_per_iteration;
+        if (!company.take_turn) tb_end_output(&invocation->options);
         status = tb_session_close(&training.session, status, error);
     }
     tb_tally_free(&training.tally);

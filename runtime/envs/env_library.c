@@ -15,6 +15,7 @@ struct TbEnvLibrary {
     TbEnvSetup setup;
     TbCallersArrays callers;
     int cuts[2];
+    int *waiting, waiting_count; /* in order, those whose next step only shows their new episode */
     bool waits, is_open;
     void *self;
     uint64_t seed, step;
@@ -24,11 +25,12 @@ struct TbEnvLibrary {
 TbEnvLibrary *tb_env_library_open(const TbEnvShape *shape, const TbEnvBackend *backend, int count, bool waits,
                                   const TbCallersArrays *callers) {
     size_t envs = (size_t)count;
-    TbEnvLibrary *library = calloc(1, sizeof *library + envs * (sizeof(float) + 4));
+    TbEnvLibrary *library = calloc(1, sizeof *library + (envs + 1) * sizeof(int) + envs * (sizeof(float) + 4));
     if (!library) return NULL;
     *library = (TbEnvLibrary){backend, *shape, .callers = *callers, .cuts = {0, count}, .waits = waits};
     library->shape.sees_endings = true;
-    float *episodes = (float *)(library + 1);
+    library->waiting = (int *)(library + 1);
+    float *episodes = (float *)(library->waiting + envs + 1);
     bool *flags = (bool *)(episodes + envs);
     TbEnvArrays arrays = {.actions = callers->actions,
                           .now = {callers->obs, flags, callers->legal},
@@ -48,6 +50,7 @@ const char *tb_env_library_reset(TbEnvLibrary *library, uint64_t seed) {
     library->is_open = true;
     library->seed = seed;
     library->step = 0;
+    library->waiting_count = 0;
     memset(library->setup.arrays.outcomes, TB_RUNNING, (size_t)library->setup.count);
     TbStatus status = backend->open(&library->setup, &library->self, &library->error);
     if (status == TB_OK) status = backend->reset(library->self, (TbEnvKey){seed, START_STREAM, 0}, &library->error);
@@ -78,11 +81,12 @@ static TbStatus check_actions(TbEnvLibrary *library) {
 }
 
 static void swap_rows(void *a, void *b, int row, size_t bytes) {
-    char *first = (char *)a + bytes * (size_t)row, *second = (char *)b + bytes * (size_t)row;
-    for (size_t i = 0; i < bytes; i++) {
-        char kept = first[i];
-        first[i] = second[i];
-        second[i] = kept;
+    char *first = (char *)a + bytes * (size_t)row, *second = (char *)b + bytes * (size_t)row, kept[256];
+    for (size_t at = 0; at < bytes; at += sizeof kept) {
+        size_t size = bytes - at < sizeof kept ? bytes - at : sizeof kept;
+        memmove(kept, first + at, size);
+        memmove(first + at, second + at, size);
+        memmove(second + at, kept, size);
     }
 }
 
@@ -99,9 +103,10 @@ static TbStatus step(TbEnvLibrary *library) {
     uint8_t *outcomes = library->setup.arrays.outcomes;
     int count = library->setup.count;
     TbEnvKey key = {library->seed, STEP_STREAM, library->step}, reset_key = {key.seed, RESET_STREAM, library->step++};
-    for (int first = 0, end = 0; first < count; first = ++end) {
-        while (end < count && !is_waiting(library, end)) end++;
-        if (end > first)
+    int *waiting = library->waiting, ended = 0;
+    waiting[library->waiting_count] = count;
+    for (int first = 0, end; first <= count; first = end + 1) {
+        if ((end = waiting[ended++]) > first)
             TB_TRY(library->backend->step(library->self, (TbEnvRange){first, end - first}, key, reset_key,
                                           &library->error));
         if (end == count) break;
@@ -109,13 +114,17 @@ static TbStatus step(TbEnvLibrary *library) {
         library->callers.rewards[end] = 0;
         outcomes[end] = TB_RUNNING;
     }
-    bool *terminated = library->callers.terminated, *truncated = library->callers.truncated, waits = library->waits;
+    bool *terminated = library->callers.terminated, *truncated = library->callers.truncated;
+    ended = 0;
     for (int env = 0; env < count; env++) {
         uint8_t outcome = outcomes[env];
         terminated[env] = outcome == TB_TERMINATED;
         truncated[env] = outcome == TB_TRUNCATED;
-        if (waits && outcome != TB_RUNNING) swap_states(library, env);
+        waiting[ended] = env; /* no branch, since endings cannot be predicted */
+        ended += outcome != TB_RUNNING;
     }
+    library->waiting_count = library->waits ? ended : 0;
+    for (int i = 0; i < library->waiting_count; i++) swap_states(library, waiting[i]);
     return TB_OK;
 }
 

@@ -44,6 +44,7 @@ TbStatus tb_vector_env_plan(TbVectorEnv *vector, const TbProgram *program, const
     TbRank rank = entry == TB_ENTRY_TRAIN ? tb_rank() : (TbRank){.count = 1};
     int seats = (int)tb_buffer_with_role(program, TB_ROLE_STAGED_OBS)->shape[0],
         count = seats / program->agents / rank.count;
+    if (program->host_env->is_indivisible) groups = threads = 1;
     int *cuts = calloc((size_t)count + 1, sizeof *cuts), made = 0, next = 0;
     *vector = (TbVectorEnv){.program = program,
                             .activity = entry == TB_ENTRY_TRAIN ? "the run" : "the evaluation",
@@ -54,6 +55,10 @@ TbStatus tb_vector_env_plan(TbVectorEnv *vector, const TbProgram *program, const
                                       .cuts = cuts},
                             .seats = seats};
     if (!cuts) return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
+    if (rank.count > 1 && program->host_env->is_indivisible)
+        return TB_ERROR(error, TB_BAD_INPUT,
+                        "this vector environment may draw from one generator, so ranks cannot divide it; use 1, or "
+                        "name one environment of it with gym:");
     for (const TbKernel *kernel = NULL; (kernel = next_rollout(rollouts, &next));)
         if (rank.count > 1 && !tb_is_divided(kernel))
             return TB_ERROR(error, TB_BAD_INPUT,

@@ -27,6 +27,9 @@ typedef void *TbMakeArray(void *context, const char *name, size_t calls, size_t 
 /* Fills in the setup's arrays. */
 void tb_env_arrays_make(TbEnvSetup *setup, TbMakeArray *make, void *context);
 
+/* Gives a seat what its policy chose, clamped as a fused rollout does it, in a way that makes NaN 0. */
+void tb_set_action(const TbEnvSetup *setup, size_t seat, const float *chosen);
+
 /* Divides this rank's environments into about `groups`, at the tasks of the entry's rollouts. With 0 it makes as many
  * as it can. Nothing is created yet. Free it whatever the status. */
 TbStatus tb_vector_env_plan(TbVectorEnv *vector, const TbProgram *program, const TbPlan *plan, TbEntry entry,

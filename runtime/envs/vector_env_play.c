@@ -120,17 +120,19 @@ static TbStatus deliver(Launch *launch, int seat, bool seen, TbError *error) {
     return TB_OK;
 }
 
-/* Values are clamped in a way that makes NaN 0. */
-static void take_action(const Launch *launch, int seat) {
-    const TbEnvShape *shape = launch->shape;
+void tb_set_action(const TbEnvSetup *setup, size_t seat, const float *chosen) {
+    const TbEnvShape *shape = setup->shape;
     int count = shape->head_count + shape->continuous;
-    const float *chosen =
-        launch->play->staging.actions + in_run(launch, seat) * (size_t)launch->layout.out_pitch + launch->layout.action;
-    float *action = launch->arrays->actions + (size_t)seat * (size_t)count;
+    float *action = setup->arrays.actions + seat * (size_t)count;
     for (int i = 0; i < count; i++) {
         float most = i < shape->head_count ? (float)(shape->heads[i] - 1) : 1, least = i < shape->head_count ? 0 : -1;
         action[i] = chosen[i] > most ? most : chosen[i] >= least ? chosen[i] : chosen[i] < least ? least : 0;
     }
+}
+
+static void take_action(const Launch *launch, int seat) {
+    const float *row = launch->play->staging.actions + in_run(launch, seat) * (size_t)launch->layout.out_pitch;
+    tb_set_action(&launch->play->vector_env->setup, (size_t)seat, row + launch->layout.action);
 }
 
 /* The first launch has no step before it. The environments only look again, as a fused rollout's do. */

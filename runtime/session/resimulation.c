@@ -45,7 +45,7 @@ TbStatus tb_resimulation_follow(TbResimulation *copy, const float *rewards, cons
     TB_TRY(device->methods->read(device, action_span(program), copy->actions, error));
     for (size_t t = 0; t < horizon && !tb_recording_is_over(vector->setup.recording); t++, copy->step++) {
         for (size_t agent = 0; agent < agents; agent++)
-            memcpy(arrays->actions + agent * each, copy->actions + (agent * horizon + t) * each, each * sizeof(float));
+            tb_set_action(&vector->setup, agent, copy->actions + (agent * horizon + t) * each);
         tb_call_begin(TB_CALL_STEP, 0, 1, copy->step);
         TB_TRY(tb_call_result(program->backend->step(vector->self, (TbEnvRange){0, 1},
                                                      (TbEnvKey){vector->seed, calls.step_stream, copy->step},

@@ -8,7 +8,7 @@ steps = 10e6
 
 -- The learner sees clipped rewards, and an episode for each life. The logged return is the whole game's own score.
 env = Env("gymvec:ale_py:AtariVectorEnv",
-  { game = hp.game, repeat_action_probability = hp.sticky, reward_clipping = false, num_threads = 1 }, { lives = true })
+  { game = hp.game, repeat_action_probability = hp.sticky, num_threads = 1 }, { lives = true })
 
 -- Network
 local init = orthogonal(2 ^ 0.5)

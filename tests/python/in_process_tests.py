@@ -1,6 +1,8 @@
 """`make_vec` and `predict`, and the environments that they test."""
 
 import os
+import contextlib
+import io
 import pathlib
 
 import gymnasium
@@ -91,7 +93,7 @@ def test_a_host_environment_may_be_in_cpp():
 #define METRICS { "distinct" }
 typedef struct { void *seen; int count; } Env;
 void *seen_new(void); void seen_free(void *); int seen_add(void *, int);
-static void env_create(Env *env) { env->seen = seen_new(); }
+static void env_create(Env *env) { env->seen = seen_new(), __builtin_printf("made\\n"); }
 static void env_close(Env *env) { seen_free(env->seen), __builtin_printf("closed\\n"); }
 static void env_reset(Env *env, Rng *rng) {}
 static void env_observe(const Env *env, int agent, float *obs) { obs[0] = env->count; }
@@ -102,6 +104,7 @@ static Outcome env_step(Env *env, const Action *action, float *reward, Rng *rng)
 }""")
     pathlib.Path("seen.cpp").write_text("""#include <set>
 #include <stdexcept>
+static struct Farewell { ~Farewell() { __builtin_printf("gone\\n"); } } farewell;
 static const std::set<int> banned = {8};
 extern "C" void *seen_new() { return new std::set<int>; }
 extern "C" void seen_free(void *seen) { delete static_cast<std::set<int> *>(seen); }
@@ -116,7 +119,11 @@ extern "C" int seen_add(void *seen, int value) try {
     assert envs.step([8])[4]["distinct"].tolist() == [-1]
     spec = (ROOT / "specs/gym.lua").read_text().replace('"gym:" .. hp.id', '"env.h", {}, { sources = { "seen.cpp" } }')
     pathlib.Path("spec.lua").write_text(spec)
-    assert np.nanmax(tabula_rl.train("spec.lua", stop_after=1).metrics["env/distinct"]) == -1
+    with contextlib.redirect_stderr(io.StringIO()) as shown:
+        run = tabula_rl.train("spec.lua", settings={"envs": 8}, steps=1024, profile=True)
+        tabula_rl.evaluate(run, episodes=1)
+    assert np.nanmax(run.metrics["env/distinct"]) == -1
+    assert sorted(shown.getvalue().split()) == ["closed"] * 16 + ["gone"] * 2 + ["made"] * 16
 
 
 def test_mujocos_library_plays_as_gymnasium_does():

@@ -146,6 +146,13 @@ def test_a_step_that_only_resets_is_in_no_episode():
     assert tabula_rl.evaluate(run, episodes=4, threads=1)["mean_length"] == (2 + 3 + 5 + 3) / 4
 
 
+def test_a_vector_with_one_generator_is_not_divided():
+    def train(**options):
+        return tabula_rl.train("gym", env="gymvec:CartPole-v1", settings=SMALL, stop_after=2, **options).result
+
+    assert train(threads=1)["state_hash"] == train(threads=2, buffers=2)["state_hash"]
+
+
 def test_pettingzoo_trains_and_predicts_with_its_masks():
     run = tabula_rl.train("pettingzoo", env=scripted.Leavers, settings={"hidden": 8}, stop_after=1, threads=1)
     assert abs(run.result["mean_return"] - 7 / 3) < 1e-6

@@ -127,6 +127,8 @@ def test_atari_has_an_episode_for_each_life_and_one_game():  # full: ale_py envp
             task.step()
             ends += bool(task.arrays.outcomes[1])
         assert ends == 5, (name, ends)
+    for name, parameters in (("ale_py:AtariVectorEnv", {"game": "space_invaders"}), ("ale_py:ALE/SpaceInvaders-v5", {})):
+        assert games(opened(f"gymvec:{name}", parameters, lives=True), 1500)[0][0] > 55  # there are 36 invaders a wave
 
 
 main(globals())

@@ -53,6 +53,7 @@ static void read_sizes(json_t *built, TbEnvironment *environment) {
     environment->scores = scores;
     environment->turns = turns;
     environment->waits_for_resets = turns && strcmp(json_string_value(json_object_get(built, "kind")), "gymvec") == 0;
+    environment->is_indivisible = json_is_true(json_object_get(built, "indivisible"));
     size_t i = 0;
     json_array_foreach(shape, i, item) environment->obs_shape[environment->obs_rank++] = (int)json_integer_value(item);
     json_array_foreach(heads, i, item) TB_PUSH(environment->heads, (int)json_integer_value(item));

@@ -295,6 +295,7 @@ typedef struct {
     bool scores;           /* one agent, which is scored on games: see TbGameStep in <tabula/backend.h> */
     bool sees_endings;     /* the rollout reads an episode's last state after a termination too */
     bool waits_for_resets; /* its one agent ends each episode by waiting a step, which is no part of its length */
+    bool is_indivisible;   /* they may share a generator, so one call steps them all, in any run */
     size_t saved_bytes;    /* of one environment; 0 if it cannot save itself */
     uint32_t start_streams[TB_ENTRY_COUNT]; /* of the resets in TB_ENTRY_INIT and TB_ENTRY_EVALUATE_START */
 } TbEnvShape;

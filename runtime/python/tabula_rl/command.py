@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import codecs
-import contextlib
 import ctypes
 import json
 import numbers
@@ -25,6 +24,10 @@ Path = str | os.PathLike[str]
 
 POLL_SECONDS, QUIET_SECONDS, KEPT_CHARACTERS = 0.1, 1.0, 8000
 PR_SET_PDEATHSIG = 1
+
+# What `train` and `eval` write to stdout as they run, and then the start of their summaries.
+PROGRESS = re.compile(r"(.* on \w+ \(.* iterations, into .*|resuming after iteration \d+| *\d+%  .* steps  .* left)\n")
+SUMMARY = re.compile(r"(done|stopped) after \d+ steps in |\d+ episodes on \w+: |Mean times over ")
 
 
 class Error(Exception):
@@ -98,8 +101,9 @@ class Child:
         self.pipes = selectors.DefaultSelector()
         for pipe in filter(None, (self.process.stdout, self.process.stderr)):
             self.pipes.register(pipe, selectors.EVENT_READ, codecs.getincrementaldecoder("utf-8")("replace"))
-        self.printed: Json = {}
+        self.last_line = ""
         self.has_begun = False
+        self.is_playing = words[0] in ("train", "eval") and not any(word.startswith("--seeds=") for word in words)
         self.show, self.output, self.said, self.held, self.held_since = show, "", "", "", 0.0
 
     def listen(self) -> bool:
@@ -112,20 +116,25 @@ class Child:
             elif key.fileobj is self.process.stdout:
                 self.read_output(text)
             else:
-                self.held_since = self.held_since if self.held else time.monotonic()
-                self.said, self.held = (self.said + text)[-KEPT_CHARACTERS:], self.held + text
+                self.hold(text)
         if time.monotonic() > self.held_since + QUIET_SECONDS:
             self.pass_on()
         # A program that an environment started may hold the pipes open.
         return bool(self.pipes.get_map()) and (bool(ready) or self.process.poll() is None)
 
+    def hold(self, text: str) -> None:
+        self.held_since = self.held_since if self.held else time.monotonic()
+        self.said, self.held = (self.said + text)[-KEPT_CHARACTERS:], self.held + text
+
     def read_output(self, text: str) -> None:
-        """An environment in C may print there too, even after the result."""
+        """Whatever else comes while environments play is from one in C."""
         *lines, self.output = (self.output + text).split("\n")
-        self.has_begun |= bool(text)
-        for line in lines:
-            with contextlib.suppress(ValueError):
-                self.printed = json.loads(line[line.index('{"') :])
+        for self.last_line in lines:
+            own = PROGRESS.search(line := f"{self.last_line}\n") or SUMMARY.search(line)
+            self.has_begun |= bool(own) or not self.is_playing
+            if self.is_playing:
+                self.hold(line[: own.start()] if own else line)
+                self.is_playing = not own or own.re is PROGRESS
 
     def pass_on(self) -> None:
         lines, newline, self.held = self.held.rpartition("\n")
@@ -149,7 +158,7 @@ class Child:
             raise Error(without_chatter(self.said).rstrip().removeprefix("tabula: ") or f"tabula {ending}", status)
         self.held += "\n" * bool(self.held and not self.held.endswith("\n"))
         self.pass_on()
-        return self.printed
+        return dict(json.loads(self.last_line))
 
 
 def run(words: list[str], watch: Callable[[], None] | None = None, show: Callable[[str], object] | None = None) -> Json:

@@ -122,7 +122,7 @@ static TbStatus tb_header_reset(void *self, TbEnvKey key, TbError *error) {
     return tb_check_margins(all, (TbEnvRange){0, all->setup->count}, error);
 }
 
-static TbStatus tb_step_one(TbHeaderEnvs *all, int index, TbEnvKey key, TbEnvKey reset_key, TbError *error) {
+TB_INLINE TbStatus tb_step_one(TbHeaderEnvs *all, int index, TbEnvKey key, TbEnvKey reset_key, TbError *error) {
     const TbEnvArrays *arrays = &all->setup->arrays;
     tb_user_Env *env = tb_env_to_call(all, index);
     size_t first = (size_t)index * TB_ENV_AGENTS;
@@ -130,7 +130,9 @@ static TbStatus tb_step_one(TbHeaderEnvs *all, int index, TbEnvKey key, TbEnvKey
     Action stacked[TB_ENV_AGENTS <= TB_ENV_MOST_STACKED ? TB_ENV_AGENTS : 1] = {0};
     Action *chosen = TB_ENV_AGENTS <= TB_ENV_MOST_STACKED ? stacked : all->chosen + first;
     for (int agent = 0; agent < TB_ENV_AGENTS; agent++) {
-        tb_env_choose(&chosen[agent], arrays->actions + (first + agent) * TB_ENV_ACTION_COUNT, 1);
+        const float *action = arrays->actions + (first + agent) * TB_ENV_ACTION_COUNT;
+        for (int head = 0; head < TB_ENV_HEAD_COUNT; head++) chosen[agent].discrete[head] = (int)action[head];
+        for (int i = 0; i < TB_ENV_CONTINUOUS; i++) chosen[agent].continuous[i] = action[TB_ENV_HEAD_COUNT + i];
         rewards[agent] = 0;
     }
     Rng rng = tb_rng_of(all, index, key);

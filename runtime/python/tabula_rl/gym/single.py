@@ -12,7 +12,7 @@ from .camera import Camera, Recorded
 from .refusal import Refusal, brief
 from .seeds import seed_globals, seed_spaces, seeds_for
 from .spaces import MOST_FP32, Actions, Json, Observations, number
-from .task import Task, of_reset
+from .task import Task, of_reset, of_step
 from .wrappers import Score, Unnormalized, Wrappers, clipped_action_space, layers_of, refuse_learning_wrappers
 
 
@@ -84,13 +84,12 @@ class Singles(Task):
         arrays.outcomes.fill(0)
         for index, (env, action) in enumerate(zip(self.envs, arrays.actions.read(arrays.chosen))):
             running[0] = first + index
-            result = env.step(action)
+            observation, reward, terminated, truncated, info = of_step(env.step(action))
             try:
-                observation, reward, terminated, truncated, info = result
                 ended = bool(terminated or truncated)
-            except (TypeError, ValueError):
-                wanted = "(observation, reward, terminated, truncated, info)"
-                raise Refusal(f"its step must return {wanted}, not {brief(repr(result))}") from None
+            except ValueError:
+                both = brief(f"{terminated!r} and {truncated!r}")
+                raise Refusal(f"its step must return one truth value for each ending, not {both}") from None
             plain = isinstance(reward, float) and -MOST_FP32 <= reward <= MOST_FP32
             rewards[index] = reward if plain else number(reward, "the reward")
             last_info = info

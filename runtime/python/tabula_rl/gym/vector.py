@@ -51,12 +51,16 @@ def is_pool(env: Any) -> bool:
     return any(package_of(kind) == "envpool" for kind in type(env).__mro__)
 
 
+def is_of_separate_parts(env: Any) -> bool:
+    """Whether it is known to give each environment a generator of its own, and to reset some without the rest."""
+    return type(env) in (SyncVectorEnv, AsyncVectorEnv) or is_pool(env) or package_of(type(env)) == "ale_py"
+
+
 def resets_of(env: Any) -> Resets:
     mode = AutoresetMode(getattr(env, "autoreset_mode", None) or env.metadata.get("autoreset_mode", "NextStep"))
     if mode == AutoresetMode.SAME_STEP:
         return Resets.GIVEN
-    heeds = type(env) in (SyncVectorEnv, AsyncVectorEnv) or is_pool(env) or package_of(type(env)) == "ale_py"
-    return Resets.ASKED if heeds or mode == AutoresetMode.DISABLED else Resets.WAITED
+    return Resets.ASKED if is_of_separate_parts(env) or mode == AutoresetMode.DISABLED else Resets.WAITED
 
 
 def has_recorder(env: Any) -> bool:
@@ -97,7 +101,12 @@ class Vector(Task):
     def __init__(self, task: Json) -> None:
         super().__init__(task)
         module, self.name = self.find()
-        self.maker = getattr(module, self.name, None) if self.name not in gymnasium.registry else None
+        spec = gymnasium.registry.get(self.name)
+        self.maker = None if spec else getattr(module, self.name, None)
+        origin = getattr(spec.vector_entry_point, "__module__", spec.vector_entry_point) if spec else None
+        origin = getattr(self.maker, "__module__", origin)
+        if str(origin).startswith("ale_py.") and self.parameters.get("vectorization_mode") not in ("sync", "async"):
+            self.parameters = {"reward_clipping": False} | self.parameters  # or the score would not be the game's
 
     def make(self, num_envs: int = 2, seed: int = 0, **more: Any) -> Any:
         if more:
@@ -122,7 +131,12 @@ class Vector(Task):
         self.resets, self.recorded = resets_of(env), has_recorder(env)
         self.tells_game = self.pool is not None and "episodic_life" in self.pool.config  # as EnvPool's Atari does
         scores = self.recorded or self.tells_game or self.options.get("lives", False)
-        return {"turns": self.resets == Resets.WAITED, "scores": scores, "wrappers": ["a recorder"] * self.recorded}
+        return {
+            "turns": self.resets == Resets.WAITED,
+            "scores": scores,
+            "wrappers": ["a recorder"] * self.recorded,
+            "indivisible": not is_of_separate_parts(layers_of(env)[-1]),
+        }
 
     def reset(self, key: tuple[int, ...]) -> None:
         """Gymnasium seeds the environments of a vector with consecutive numbers, so each gets the same in any worker."""
