@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -28,6 +29,11 @@ static const char *const USUAL_VARIABLES[] = {"OMP_NUM_THREADS=1", "PYTHONHASHSE
 /* A worker's own children may hold its socket open after it dies, so a long wait looks at the process too. */
 static const struct timeval LOOK_EVERY = {.tv_usec = 250000};
 static const double SECONDS_TO_DIE = 5;
+
+/* Waking an idle CPU can take longer than a quick environment's step, so a wait begins by polling. That only wastes
+ * time if the step is slow, or the worker needs this CPU, so each miss doubles the waits that go without. */
+static const double SECONDS_TO_POLL = 250e-6;
+enum { MOST_UNPOLLED = 1024 };
 
 enum { REPLY_BYTES = 1 << 15, STACK_BYTES = 3500 };
 
@@ -195,6 +201,17 @@ void tb_python_ask(TbPython *python, const char *request) {
     if (sent < 0) tb_python_dismiss(python);
 }
 
+static void poll_for_reply(TbPython *python) {
+    if (python->unpolled++ < python->backoff) return;
+    double deadline = tb_now() + SECONDS_TO_POLL;
+    while (poll(&(struct pollfd){python->socket, POLLIN, 0}, 1, 0) == 0 && tb_now() < deadline) continue;
+    python->unpolled = 0;
+    if (tb_now() < deadline)
+        python->backoff /= 2;
+    else if (python->backoff < MOST_UNPOLLED)
+        python->backoff = 2 * python->backoff + 1;
+}
+
 /* One that leaves a request unread resets the connection, but what it said before is still to be had. */
 static TbStatus receive(TbPython *python, TbError *error) {
     char reply[REPLY_BYTES];
@@ -216,6 +233,7 @@ static TbStatus receive(TbPython *python, TbError *error) {
 TbStatus tb_python_await(TbPython *python, TbError *error) {
     if (!python->greeted) TB_TRY(receive(python, error));
     python->greeted = true;
+    poll_for_reply(python);
     return receive(python, error);
 }
 
