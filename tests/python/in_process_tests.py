@@ -3,6 +3,7 @@
 import os
 import contextlib
 import io
+import os
 import pathlib
 
 import gymnasium
@@ -140,6 +141,9 @@ def test_mujocos_library_plays_as_gymnasium_does():
                 assert np.allclose(got[0], wanted, atol=1e-5), task
             ended = any(expected[2:])
         assert expected[2] == (task != "HalfCheetah-v5")
+    pathlib.Path("MUJOCO_LOG.TXT").unlink(missing_ok=True)  # Gymnasium's
+    tabula_rl.make_vec(f"mujoco:{ASSETS}/half_cheetah.xml").reset()  # whose settotalmass is deprecated
+    assert not os.listdir()
     pathlib.Path("bad.xml").write_text("<mujoco><nonsense/></mujoco>")
     with raises("bad.xml", "nonsense"):
         tabula_rl.make_vec("mujoco:bad.xml")

@@ -64,7 +64,11 @@ typedef struct {
 static mjModel *model;
 static int users;
 
+/* Otherwise MuJoCo leaves a log in the current folder. */
+static void show_warning(const char *text) { fprintf(stderr, "MuJoCo: %s\n", text); }
+
 static void env_create(Env *env) {
+    if (!mju_user_warning) mju_user_warning = show_warning;
     char error[1024] = "its sizes are not those that this was built for";
     if (!users++) model = mj_loadXML(MODEL, NULL, NULL, 0);
     if (!model) mj_loadXML(MODEL, NULL, error, sizeof error);
