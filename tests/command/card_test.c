@@ -61,12 +61,15 @@ static void with_a_dead_card_every_step_is_tried_in_time_and_recorded(void **sta
     assert_string_equal(tb_test_read(tb_format("%s/summary.md", out)), summary);
 }
 
-/* The tests and CartPole would take the simulator hours, so the copy loses the first, and the second may run out. */
+/* The tests, the population and the benchmark would take the simulator hours, and only be cut short. So the copy loses
+ * them, and CartPole may run out of time. */
 static void each_kernel_has_its_time_beside_its_estimate(void **state) {
     (void)state;
     tb_test_need_full();
     const char *out = tb_test_path("results");
     tb_folder_remove(tb_format("%s/build/tests", copy()));
+    tb_assert_status(
+        tb_test_run(TB_ON_CPU, "rm '%s/tests/bench/small_ppo.lua' '%s/tests/bench/bench.py'", copy(), copy()), 0);
     TbTestRun run =
         tb_test_run(TB_ON_CUDA,
                     "%s '%s/build.lua' card --seconds 1500 -o %s envs=16 horizon=16 hidden=16 layers=1 minibatch=256 "

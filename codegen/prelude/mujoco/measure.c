@@ -2,11 +2,7 @@
 #include <mujoco/mujoco.h>
 #include <stdio.h>
 
-/* The environment will show it. */
-static void ignore(const char *warning) { (void)warning; }
-
 int main(int count, char **arguments) {
-    mju_user_warning = ignore;
     char error[1024] = "";
     mjModel *model = count == 2 ? mj_loadXML(arguments[1], NULL, error, sizeof error) : NULL;
     if (!model || model->nu < 1 || model->nq < 1) {
