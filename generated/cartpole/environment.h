@@ -63,7 +63,7 @@ static void env_observe(const Env *env, int agent, float *obs) {
 
 static Outcome env_step(Env *env, const Action *action, float *reward, Rng *rng) {
     (void)rng;
-    float force = action[0].discrete[0] ? FORCE : -FORCE;
+    float force = FORCE * (float)(2 * action[0].discrete[0] - 1);
     float sine = sinf(env->angle), cosine = cosf(env->angle);
     float push = (force + POLE_MASS * HALF_LENGTH * env->spin * env->spin * sine) * (1 / TOTAL_MASS);
     float inertia = HALF_LENGTH * (4.0f / 3 - POLE_MASS / TOTAL_MASS * cosine * cosine);
