@@ -1,11 +1,11 @@
 -- PPO on any Gymnasium environment, which `id` names. It needs a Python with gymnasium: see docs/gymnasium.md.
 hp = Hyper{
-  id = "CartPole-v1", envs = 64, horizon = 32, hidden = 32, minibatch = 256, epochs = 4,
+  id = "CartPole-v1", mask = false, envs = 64, horizon = 32, hidden = 32, minibatch = 256, epochs = 4,
   lr = 0.006, gamma = 0.98, lambda = 0.93, entropy_coef = 0.01,
 }
 sweep = { lr = LogUniform(1e-4, 0.03), gamma = LogitUniform(0.9, 0.999), entropy_coef = LogUniform(1e-4, 0.1) }
 steps = 200e3
-env = Env("gym:" .. hp.id)
+env = Env("gym:" .. hp.id, {}, { mask = hp.mask }) -- whether info["action_mask"] says which actions are legal
 
 -- Network
 local function Body()

@@ -6,6 +6,7 @@ hp = Hyper{
 }
 steps = 20e3
 env = Env("gym:" .. hp.id)
+assert(env.continuous > 0 and #env.heads == 0, "SAC needs continuous actions, and no others; the spec `gym` takes any")
 
 -- Network
 local function Mlp(head)

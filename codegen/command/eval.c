@@ -92,7 +92,10 @@ static void record_with_edited_header(const TbOptions *options, TbCompileOptions
 static int evaluate(const TbOptions *options) {
     const char *checkpoint = tb_format("%s", tb_checkpoint_of(options->operand).text);
     const char *folder = tb_format("%s", tb_run_folder_of(checkpoint).text), *header = tb_format("%s/env.h", folder);
-    TbCompileOptions wanted = tb_options_of_run(options, checkpoint);
+    TbOptions kept = *options;
+    if (kept.precision == TB_PRECISION_AUTO && tb_kept_precision(folder) == TB_PRECISION_FP32)
+        kept.precision = TB_PRECISION_FP32; /* but not bf16, which some cards lack */
+    TbCompileOptions wanted = tb_options_of_run(&kept, checkpoint);
     tb_change_environment(options, &wanted);
     wanted.trace.rival = trace_rival(options, &wanted);
     if (wanted.trace.rival) wanted.plan = NULL; /* it was tuned for another graph */

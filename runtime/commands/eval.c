@@ -109,7 +109,8 @@ static TbStatus load_and_evaluate(TbSession *session, const TbOptions *options, 
 }
 
 static void print_evaluation(const TbProgram *program, const TbOptions *options, TbEvaluation result,
-                             const double *env_metrics, const char *device) {
+                             const double *env_metrics, const TbPlan *plan) {
+    const char *device = tb_processor_name(plan->processor);
     printf("%" PRId64 " episodes on %s: ", result.episodes, device);
     if (result.only_logged)
         puts("the environment logged them and set no terminal flag, so there are no returns");
@@ -123,6 +124,7 @@ static void print_evaluation(const TbProgram *program, const TbOptions *options,
     json_t *summary = json_pack("{sI so so so ss}", "episodes", (json_int_t)result.episodes, "mean_return",
                                 tb_json_number(result.mean_return), "std_return", tb_json_number(result.std_return),
                                 "mean_length", tb_json_number(result.mean_length), "device", device);
+    tb_json_set(summary, "precision", json_string(tb_precision_name(plan->precision)));
     if (options->versus) {
         tb_json_set(summary, "win_rate", tb_json_number(result.win_rate));
         tb_json_set(summary, "draw_rate", tb_json_number(result.draw_rate));
@@ -148,8 +150,8 @@ TbStatus tb_command_eval(const TbProgram *program, const TbOptions *options, TbE
     double env_metrics[program->env_metric_count + 1];
     memset(env_metrics, 0, sizeof env_metrics);
     TB_TRY(tb_command_open(&session, program, &wanted, error));
-    const char *device = tb_processor_name(session.plan->processor);
+    const TbPlan *plan = session.plan; /* the program's, so it outlasts the session */
     TB_TRY(tb_session_close(&session, load_and_evaluate(&session, options, env_metrics, &result, error), error));
-    print_evaluation(program, options, result, env_metrics, device);
+    print_evaluation(program, options, result, env_metrics, plan);
     return TB_OK;
 }

@@ -260,12 +260,14 @@ static TbStatus take_words(const Parser *parser, char **words, int count, TbErro
     return TB_OK;
 }
 
-static void take_kept_precision(TbOptions *options) {
-    json_t *config = tb_json_load(tb_path("%s/config.json", options->out).text);
+TbPrecision tb_kept_precision(const char *folder) {
+    json_t *config = tb_json_load(tb_path("%s/config.json", folder).text);
     const char *name = json_string_value(json_object_get(config, "precision"));
+    TbPrecision kept = TB_PRECISION_AUTO;
     if (name && json_is_true(json_object_get(config, "keeps_precision")))
-        options->precision = strcmp(name, "bf16") == 0 ? TB_PRECISION_BF16 : TB_PRECISION_FP32;
+        kept = strcmp(name, "bf16") == 0 ? TB_PRECISION_BF16 : TB_PRECISION_FP32;
     json_decref(config);
+    return kept;
 }
 
 TbStatus tb_options_parse(TbOptions *options, TbAudience audience, const TbCommand *const *commands, int count,
@@ -303,7 +305,8 @@ TbStatus tb_options_parse(TbOptions *options, TbAudience audience, const TbComma
     if (!options->operands || !options->overrides || !options->passed_on)
         return TB_ERROR(error, TB_NO_RESOURCE, "out of memory");
     TB_TRY(take_words(&parser, arguments + 2, count - 2, error));
-    if (options->resume && options->out && options->precision == TB_PRECISION_AUTO) take_kept_precision(options);
+    if (options->resume && options->out && options->precision == TB_PRECISION_AUTO)
+        options->precision = tb_kept_precision(options->out);
     return TB_OK;
 }
 

@@ -49,6 +49,9 @@ static void a_precision_that_was_asked_for_is_kept(void **state) {
     const char *folder = start(device, LSTM, tb_format("--precision %s --stop-after 1", asked), 0).folder;
     resume(device, LSTM, folder, "--stop-after 2", 0);
     assert_string_equal(hash_of(resume(device, LSTM, folder, "--stop-after 3", 0)), hash_of(unbroken));
+    if (device == TB_ON_CPU) return;
+    TbTestRun played = tb_test_tabula(device, "eval %s --episodes 1", folder);
+    assert_string_equal(tb_json_text_at(played.json, "precision"), "fp32");
 }
 
 static void an_lstm_resumes_exactly(void **state) { expect_exact_resumes(tb_test_device(state), LSTM); }

@@ -1,6 +1,5 @@
 """`make_vec` and `predict`, and the environments that they test."""
 
-import os
 import contextlib
 import io
 import os
@@ -118,7 +117,8 @@ extern "C" int seen_add(void *seen, int value) try {
     envs.reset()
     assert [envs.step([action])[0].item() for action in (3, 3, 4)] == [1, 1, 2]
     assert envs.step([8])[4]["distinct"].tolist() == [-1]
-    spec = (ROOT / "specs/gym.lua").read_text().replace('"gym:" .. hp.id', '"env.h", {}, { sources = { "seen.cpp" } }')
+    spec = (ROOT / "specs/gym.lua").read_text()
+    spec = spec.replace('"gym:" .. hp.id, {}, { mask = hp.mask', '"env.h", {}, { sources = { "seen.cpp" }')
     pathlib.Path("spec.lua").write_text(spec)
     with contextlib.redirect_stderr(io.StringIO()) as shown:
         run = tabula_rl.train("spec.lua", settings={"envs": 8}, steps=1024, profile=True)

@@ -45,6 +45,19 @@ def clocks(num_envs, mode="NextStep", wrapper=None, kind="SyncVectorEnv", inner=
     return envs
 
 
+def recorded(num_envs, limit=9, key="episode"):
+    def make():
+        return gymnasium.wrappers.TimeLimit(gymnasium.wrappers.RecordEpisodeStatistics(Clock(5), stats_key=key), limit)
+
+    return vector.SyncVectorEnv([make] * num_envs)
+
+
+def undeclared(num_envs):
+    envs = clocks(num_envs, "SameStep", "plain")
+    envs.metadata = {}
+    return envs
+
+
 class Leavers(pettingzoo.ParallelEnv):
     """The first agent terminates after a step, the second is truncated after two, and the third terminates after four."""
 

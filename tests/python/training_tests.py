@@ -2,6 +2,7 @@
 
 import os
 import pathlib
+import pickle
 import signal
 import subprocess
 import sys
@@ -46,7 +47,7 @@ def test_a_run_learns_resumes_and_plays_without_its_script():
     assert [line["iteration"] for line in seen] == run.metrics["iteration"].tolist() == list(range(1, 51))
     assert run.result["mean_return"] == seen[-1]["mean_return"] == run.metrics["mean_return"][-1] == 1
     assert np.isnan(run.metrics["mean_return"][0]) and "mean_return" not in seen[0]
-    assert tabula_rl.evaluate(run, greedy=True, episodes=8, threads=1)["mean_length"] == 5
+    assert tabula_rl.evaluate(run, greedy=np.True_, episodes=8, threads=1)["mean_length"] == 5
 
     policy = tabula_rl.load("run", seed=1)
     assert policy.predict(2) == (1, None) and policy.predict(np.arange(4))[0].tolist() == [1] * 4
@@ -55,6 +56,10 @@ def test_a_run_learns_resumes_and_plays_without_its_script():
         policy.predict(np.zeros((2, 3)))
     with raises("value 6", "not in its discrete space"):
         policy.predict(6)
+    with raises("trained without masks"):
+        policy.predict(0, action_masks=[1, 0, 0])
+    with raises("cannot be pickled"):
+        pickle.dumps(policy)
     with raises("would change nothing"):
         tabula_rl.evaluate(run, settings={"id": "Acrobot-v1"})
     assert "srcdoc" in run._repr_html_()
@@ -80,6 +85,39 @@ def test_an_exception_comes_with_its_traceback_and_leaves_a_checkpoint():
         last = tabula_rl.Run(kind.__name__).metrics["iteration"][-1]
         assert pathlib.Path(f"{kind.__name__}/checkpoints/{last:08}.safetensors").exists()
     assert not children()
+
+
+def test_workers_see_the_ids_as_this_process_has_them():
+    pole = "gymnasium.envs.classic_control.cartpole:CartPoleEnv"
+    for name, entry, limit in (("CartPole-v1", pole, 5), ("Short-v0", pole, 4), ("Mine-v0", "__main__:Walk", 3)):
+        gymnasium.register(name, entry, max_episode_steps=limit)
+        assert train(name, out=name, stop_after=1).metrics["mean_length"] == [limit]
+    with given.option_for("Acrobot-v1") as option:
+        assert option == "gym:Acrobot-v1"
+
+
+class Masked(gymnasium.Env):
+    observation_space = spaces.Discrete(1)
+    action_space = spaces.Dict({0: spaces.MultiDiscrete([2, 2]), 1: spaces.Box(0, 1), 2: spaces.Discrete(3)})
+
+    def reset(self, *, seed=None, options=None):
+        return 0, {"action_mask": {2: [0, 1, 0], 0: ([1, 0], [0, 1])}}
+
+    def step(self, action):
+        return 0, 0.0, True, False, self.reset()[1]
+
+
+def test_predict_takes_masks_in_each_form():
+    run = tabula_rl.train("gym", env=Masked, settings=SMALL | {"mask": True}, stop_after=np.int64(0), threads=1)
+    policy, one = tabula_rl.load(run), Masked().reset()[1]["action_mask"]
+    flat = [1, 0, 0, 1, 0, 1, 0]
+    by_head = {2: np.tile(one[2], (2, 1)), 0: tuple(np.tile(head, (2, 1)) for head in one[0])}
+    for masks in (one, flat, [one, one], np.array([one, one]), [flat, flat], by_head):
+        action = policy.predict([0, 0], action_masks=masks, deterministic=False)[0]
+        assert action[0].tolist() == [[0, 1]] * 2 and action[2].tolist() == [1, 1], masks
+    assert policy.predict(0, action_masks=one)[0] in Masked.action_space
+    with raises("need (2, 7)"):
+        policy.predict([0, 0], action_masks=np.ones((7, 2)))
 
 
 def pickled():
@@ -110,7 +148,7 @@ def test_mistakes_are_named():
         tabula_rl.train("cartpole", settings={"lrr": 1})
     with raises("'lr' must be a number"):
         tabula_rl.train("cartpole", settings={"lr": [1]})
-    with raises("--stop-afterr"):
+    with raises("--stop-afterr", "settings={"):
         tabula_rl.train("cartpole", stop_afterr=1)
     with raises("nowhere"):
         tabula_rl.load("nowhere")

@@ -53,6 +53,10 @@ def test_every_autoreset_mode_gives_the_steps_of_plain_environments():
         assert task.setup.built["turns"] == (way == {"mode": "NextStep", "wrapper": "plain"})
         assert [seat[:12] for seat in moves(task, 20)] == plain, way
         task.envs[0].close()
+    with raises("SAME_STEP", kind=Refusal):
+        moves(opened("gymvec:scripted:undeclared"), 3)
+    with raises("DictInfoToList", kind=Refusal):
+        opened("gymvec:scripted:clocks", {"wrapper": "DictInfoToList"})
 
 
 def games(task, steps):
@@ -77,6 +81,9 @@ def test_a_game_outlasts_its_lives_and_has_the_recorders_score():
     assert games(outer, 10) == ([30, 18], [6, 10])
     outer = opened("gymvec:scripted:clocks", {"wrapper": "RecordEpisodeStatistics", "mode": "Disabled"})
     assert games(outer, 8) == ([30, 18], [5, 8])
+    assert games(opened("gymvec:scripted:recorded", {"key": "game"}), 8) == ([30, 18], [5, 8])
+    with raises("put the recorder outside", kind=Refusal):
+        games(opened("gymvec:scripted:recorded", {"limit": 4}), 8)
     for way in ({"inner": "NormalizeReward"}, {"wrapper": "NormalizeReward"}):
         with raises("statistics of NormalizeReward", kind=Refusal):
             opened("gymvec:scripted:clocks", way)
@@ -110,6 +117,8 @@ def test_envpool_is_seeded_and_truncates():  # full: envpool
     pool = {"task_id": "CartPole-v1", "max_episode_steps": 3}
     whole, part = (moves(opened("gymvec:envpool:make_gymnasium", pool, 3 - first, first), 7) for first in (0, 1))
     assert whole[1:] == part and whole[0] != whole[1]
+    with raises("no `batch_size`", kind=Refusal):
+        opened("gymvec:envpool:make_gymnasium", pool | {"batch_size": 1})
     for seat in whole:
         assert [move[3:4] for move in seat] == [[], [], [TRUNCATED]] * 2 + [[]]
         assert seat[2][4][1] > 0.5 > abs(seat[3][0][1])  # three pushes have sped it up, and the next begins slowly
@@ -127,7 +136,10 @@ def test_atari_has_an_episode_for_each_life_and_one_game():  # full: ale_py envp
             task.step()
             ends += bool(task.arrays.outcomes[1])
         assert ends == 5, (name, ends)
-    for name, parameters in (("ale_py:AtariVectorEnv", {"game": "space_invaders"}), ("ale_py:ALE/SpaceInvaders-v5", {})):
+    for name, parameters in (
+        ("ale_py:AtariVectorEnv", {"game": "space_invaders"}),
+        ("ale_py:ALE/SpaceInvaders-v5", {}),
+    ):
         assert games(opened(f"gymvec:{name}", parameters, lives=True), 1500)[0][0] > 55  # there are 36 invaders a wave
 
 

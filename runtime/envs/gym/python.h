@@ -19,7 +19,7 @@ typedef struct {
     int socket, lifeline, crash;
     bool greeted;
     int unpolled, backoff; /* waits since the last that polled, and how many are to pass */
-    char *memory; /* shared with it. It has no name, so it goes with the last process that uses it */
+    char *memory;          /* shared with it. It has no name, so it goes with the last process that uses it */
     size_t bytes;
 } TbPython;
 

@@ -99,6 +99,9 @@ TbStatus tb_options_parse(TbOptions *options, TbAudience audience, const TbComma
                           char **arguments, TbError *error);
 void tb_options_free(TbOptions *options);
 
+/* The one that a run's folder says was asked for, or TB_PRECISION_AUTO. */
+TbPrecision tb_kept_precision(const char *folder);
+
 static inline int64_t tb_seed_of(const TbOptions *options) { return options->seed == TB_UNSET ? 1 : options->seed; }
 
 static inline int64_t tb_rounds_of(const TbOptions *options) { return options->rounds ? options->rounds : 10; }

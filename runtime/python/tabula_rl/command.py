@@ -64,6 +64,7 @@ def words_of(settings: Mapping[str, Any] | None, options: Mapping[str, Any]) -> 
             raise Error(f"{name!r} cannot be the name of a setting")
     words = [f"{name}={text_of(name, value)}" for name, value in (settings or {}).items()]
     for name, value in options.items():
+        value = value.tolist() if hasattr(value, "tolist") else value  # NumPy's
         if isinstance(value, (list, tuple, range)):
             value = ",".join(text_of(name, item) for item in value)
         if value is not None and value is not False:
@@ -155,7 +156,10 @@ class Child:
     def result(self) -> Json:
         if (status := self.process.wait()) != 0:
             ending = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
-            raise Error(without_chatter(self.said).rstrip().removeprefix("tabula: ") or f"tabula {ending}", status)
+            message = without_chatter(self.said).rstrip().removeprefix("tabula: ") or f"tabula {ending}"
+            if message.startswith("unknown option"):
+                message += "\nEach keyword is an option of the command. A spec's settings go in settings={...}."
+            raise Error(message, status)
         self.held += "\n" * bool(self.held and not self.held.endswith("\n"))
         self.pass_on()
         return dict(json.loads(self.last_line))

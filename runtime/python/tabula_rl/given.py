@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import contextlib
+import copy
+import functools
 import inspect
 import io
 import linecache
 import marshal
 import os
 import re
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -36,7 +39,7 @@ env, specs = pickle.loads({pickled!r})
 for spec in specs:
     if isinstance(spec.entry_point, str):
         importlib.import_module(spec.entry_point.partition(":")[0])
-    gymnasium.registry.setdefault(spec.id, spec)
+gymnasium.registry.update({{spec.id: spec for spec in specs}})
 """
 
 
@@ -73,11 +76,32 @@ def users_folders() -> list[str]:
     return [folder for folder in dict.fromkeys(folders) if not folder.startswith(own) or folder == os.getcwd()]
 
 
+@functools.cache
+def usual_specs() -> str:
+    """What a worker's registry holds at first, as a line for each id."""
+    code = "import gymnasium; print(*map(ascii, gymnasium.registry.values()), sep='\\n')"
+    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False).stdout
+
+
+def portable(spec: Any) -> Any:
+    """A worker's __main__ is not ours."""
+    spec = copy.copy(spec)
+    for field in ("entry_point", "vector_entry_point"):
+        if str(name := getattr(spec, field)).startswith("__main__:"):
+            setattr(spec, field, sys.modules["gymnasium"].envs.registration.load_env_creator(name))
+    return spec
+
+
 def specs_named_in(env: Env) -> list[Any]:
-    """A worker knows only Gymnasium's own ids, and not those that this process has registered."""
+    """Those that this process has registered or changed."""
     text, registry = pickle_of(env), getattr(sys.modules.get("gymnasium"), "registry", {})
-    others = (spec for spec in registry.values() if not str(spec.entry_point or "gymnasium.").startswith("gymnasium."))
-    return [spec for spec in others if spec.name.encode() in text]
+    named = [spec for spec in registry.values() if spec.name.encode() in text]
+    return [portable(spec) for spec in named if f"{spec!a}\n" not in usual_specs() and not is_retired(spec)]
+
+
+def is_retired(spec: Any) -> bool:
+    """Gymnasium keeps some old ids, whose functions only say so."""
+    return inspect.isfunction(spec.entry_point) and spec.entry_point.__module__ == "gymnasium.envs"
 
 
 def module_for(env: Env) -> str:

@@ -9,7 +9,7 @@ import math
 import secrets
 import threading
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -29,6 +29,7 @@ class Leaf:
 
     def __init__(self, described: Json, place: slice, role: str) -> None:
         self.path, self.shape, self.dtype = described["path"], tuple(described["shape"]), np.dtype(described["dtype"])
+        self.in_tuple = described.get("in_tuple", [True] * len(self.path))
         self.place, self.name = place, role + "".join(f"[{key!r}]" for key in self.path)
 
     def within(self, whole: Any) -> Array:
@@ -56,13 +57,36 @@ def numbers_in(value: Any, name: str) -> Array:
     return array
 
 
-def nested(values: list[tuple[list[Any], Any]]) -> Any:
-    """Puts each value at the end of its path. Whole numbers are a tuple's keys."""
-    if not values[0][0]:
-        return values[0][1]
-    groups = itertools.groupby(values, lambda item: item[0][0])
-    parts = {key: nested([(path[1:], value) for path, value in group]) for key, group in groups}
-    return tuple(parts.values()) if list(parts) == list(range(len(parts))) else parts
+def nested(values: list[tuple[Leaf, Any]], depth: int = 0) -> Any:
+    """Puts each value at the end of its leaf's path."""
+    first, value = values[0]
+    if len(first.path) == depth:
+        return value
+    groups = itertools.groupby(values, lambda item: item[0].path[depth])
+    parts = {key: nested(list(group), depth + 1) for key, group in groups}
+    return tuple(parts.values()) if first.in_tuple[depth] else parts
+
+
+def flat_masks(masks: Any, space: Any, batch: tuple[int, ...]) -> Array:
+    """[*batch, choices], from any form that an environment may give. `space` is nested as the action is."""
+    if isinstance(masks, dict):
+        if not (isinstance(space, dict) and masks.keys() <= space.keys()):
+            raise Error(f"`action_masks` has the keys {list(masks)}, which are not the action's")
+        parts = [(masks.get(key), inner) for key, inner in space.items()]
+    elif batch and (isinstance(masks, list) or getattr(masks, "dtype", None) == np.object_) and not is_flat(masks):
+        return np.array([flat_masks(row, space, ()) for row in masks])
+    elif isinstance(masks, (tuple, list)) and not is_flat(masks):
+        matches = isinstance(space, tuple) and len(space) == len(masks)
+        parts = list(zip(masks, space if matches else [None] * len(masks)))
+    else:
+        array = numbers_in(masks, "`action_masks`")
+        has_rows = array.ndim > 1 and array.shape[:1] == batch
+        return array.reshape(*batch, -1) if has_rows else np.broadcast_to(array.ravel(), (*batch, array.size))
+    return np.concatenate([flat_masks(part, inner, batch) for part, inner in parts if part is not None], axis=-1)
+
+
+def is_flat(items: Any) -> bool:
+    return len(items) == 0 or np.isscalar(items[0])
 
 
 def c_spaces(facts: Json) -> tuple[list[Json], list[Json]]:
@@ -144,6 +168,20 @@ class Policy:
             raise Error(f"`{name}` has the shape {array.shape}, but these observations need {columns.shape}")
         columns[...] = array.reshape(-1, columns.shape[1])
 
+    def _allow(self, masks: Any, batch: tuple[int, ...]) -> None:
+        legal = self._columns["legal"]
+        if masks is None:
+            raise Error("this policy needs `action_masks`")
+        flat = flat_masks(masks, nested([(leaf, None) for leaf in self._chosen]), batch)
+        if flat.shape != (wanted := (*batch, legal.shape[1])):
+            raise Error(f"`action_masks` comes to the shape {flat.shape}, but these observations need {wanted}")
+        legal[...] = flat
+        if not all(legal[:, head].any(axis=1).all() for head in self._heads):
+            raise Error("`action_masks` leaves no choice legal")
+
+    def __reduce__(self) -> NoReturn:
+        raise Error("a policy is compiled code, which cannot be pickled or copied: `load` the run where it is needed")
+
     def _remember(self, state: Any, episode_start: Any, reward: Any) -> None:
         starts = np.ones((self._rows, 1), np.bool_)
         if state is not None:
@@ -184,9 +222,9 @@ class Policy:
             if "legal" in columns:
                 if action_masks is None and isinstance(observation, dict):
                     action_masks = observation.get("action_mask")
-                self._fill(columns["legal"], "action_masks", action_masks)
-                if not all(columns["legal"][:, head].any(axis=1).all() for head in self._heads):
-                    raise Error("`action_masks` leaves no choice legal")
+                self._allow(action_masks, batch)
+            elif action_masks is not None:
+                raise Error("this policy was trained without masks: give Env the option `mask`, as gym's setting does")
             if "seat" in columns:
                 self._fill(columns["seat"], "seat", seat)
                 if not np.isin(columns["seat"], range(self._agents)).all():
@@ -196,7 +234,7 @@ class Policy:
                 self._remember(state, episode_start, reward)
             self._run(*self._arguments)
             row = ... if batch else 0
-            values = [(leaf.path, got.astype(leaf.dtype)[row]) for leaf, got in zip(self._chosen, self._actions)]
+            values = [(leaf, got.astype(leaf.dtype)[row]) for leaf, got in zip(self._chosen, self._actions)]
             return nested(values), self._states.copy() if remembers else None
 
 

@@ -82,6 +82,8 @@ class Sweep(Folder):
 
     @property
     def best(self) -> Run:
+        if not self.result:
+            raise Error("only what `sweep` gives knows its best trial: call that with this folder as `out`, and resume")
         if not self.result.get("best"):
             raise Error(f"{self.folder} has no best trial")
         return Run(self.folder / self.result["best"]["run"])

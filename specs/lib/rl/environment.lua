@@ -187,7 +187,7 @@ function methods.split(env, obs)
   for _, leaf in ipairs(leaves) do
     local holder, size = whole, axes.size(leaf.seen)
     for depth, step in ipairs(leaf.path) do
-      local key = math.type(step) == "integer" and step + 1 or step
+      local key = leaf.in_tuple[depth] and step + 1 or step
       local part = depth < #leaf.path and new_parts() or reshape(flat:slice(first, size), leaf.seen)
       holder[key] = rawget(holder, key) or part
       holder = holder[key]

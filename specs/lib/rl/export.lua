@@ -13,6 +13,7 @@ local wrappers = require("rl.wrappers")
 ---A space that holds no other.
 ---@class Leaf
 ---@field path (string|integer)[] The keys that lead to it. A Tuple's count from 0.
+---@field in_tuple boolean[] Which of those are a Tuple's.
 ---@field shape Shape
 ---@field dtype string NumPy's.
 ---@field seen Shape Of an observation, as the policy gets it.

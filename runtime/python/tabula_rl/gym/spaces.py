@@ -58,6 +58,10 @@ def number(value: Any, name: str) -> float:
     return float(array.item())
 
 
+class Index(int):
+    """A place in a Tuple, since a Dict's keys may be numbers too."""
+
+
 class Part:
     """A space that holds no other. A Box has `size` numbers, and the rest have a choice for each of `counts`."""
 
@@ -153,9 +157,10 @@ class Part:
         return value
 
     def for_export(self) -> Json:
-        """Where it is in its space, and what it is there. A Tuple's keys are numbers."""
+        """Where it is in its space, and what it is there."""
         path = [key if isinstance(key, (str, int)) else str(key) for key in self.path]
-        return {"path": path, "shape": self.shape, "dtype": str(self.space.dtype)}
+        in_tuple = [isinstance(key, Index) for key in self.path]
+        return {"path": path, "in_tuple": in_tuple, "shape": self.shape, "dtype": str(self.space.dtype)}
 
 
 def own_shape(parts: list[Part]) -> tuple[int, ...]:
@@ -171,7 +176,7 @@ def parts_of(space: Any, role: str, path: tuple[Any, ...] = ()) -> Iterator[Part
             yield from parts_of(inner, role, (*path, key))
     elif isinstance(space, spaces.Tuple):
         for index, inner in enumerate(space.spaces):
-            yield from parts_of(inner, role, (*path, index))
+            yield from parts_of(inner, role, (*path, Index(index)))
     else:
         yield Part(space, role, path)
 

@@ -73,12 +73,13 @@ class Task:
             return maker(*arguments, **(self.parameters | more))
         except TypeError as error:
             unknown = re.search(r"unexpected keyword argument '(\w+)'", str(error))
-            if unknown and unknown[1] in more:
-                raise Refusal(
-                    NO_RENDER_MODE if unknown[1] == "render_mode" else f"it must take `{unknown[1]}`"
-                ) from None
-            if unknown and unknown[1] in self.parameters:
-                raise Refusal(f"it has no parameter '{unknown[1]}'") from None
+            name = unknown[1] if unknown else None
+            if "() takes no arguments" in str(error):
+                name = next(iter(self.parameters | more), None)
+            if name in more:
+                raise Refusal(NO_RENDER_MODE if name == "render_mode" else f"it must take `{name}`") from None
+            if name in self.parameters:
+                raise Refusal(f"it has no parameter '{name}'") from None
             raise
 
     def make(self, **more: Any) -> Any:

@@ -63,8 +63,8 @@ def resets_of(env: Any) -> Resets:
     return Resets.ASKED if is_of_separate_parts(env) or mode == AutoresetMode.DISABLED else Resets.WAITED
 
 
-def has_recorder(env: Any) -> bool:
-    """Whether anything in it records episodes. Statistics that would be lost are refused."""
+def recorders_key(env: Any) -> str | None:
+    """That of the innermost recorder of episodes, in the info. Statistics that would be lost are refused."""
     *wrappers, inner = layers_of(env)
     if isinstance(inner, AsyncVectorEnv):
         with inner.env_fns[0]() as one:
@@ -73,8 +73,18 @@ def has_recorder(env: Any) -> bool:
         own = Wrappers(inner.envs[0] if isinstance(inner, SyncVectorEnv) else inner, False)
     for name in [type(layer).__name__ for layer in wrappers if learns(layer)] + [x.name for x in own.found.values()]:
         raise Refusal(f"the running statistics of {name} cannot be kept with the weights: {INSTEAD}")
-    recorder = gymnasium.wrappers.vector.RecordEpisodeStatistics
-    return own.scored is not None or any(isinstance(layer, recorder) for layer in wrappers)
+    recorders = [layer for layer in wrappers if isinstance(layer, gymnasium.wrappers.vector.RecordEpisodeStatistics)]
+    return own.score_key or (recorders[-1]._stats_key if recorders else None)
+
+
+def recorded_game(record: Json | None, truncated: bool) -> tuple[bool, float]:
+    """Whether an episode's end is a game's, and its score."""
+    if truncated and not record:
+        raise Refusal(
+            "a wrapper around its RecordEpisodeStatistics, such as TimeLimit, cuts games short, whose scores would be "
+            "lost: put the recorder outside that wrapper"
+        )
+    return bool(record), record["r"] if record else 0
 
 
 def row_of(batch: Any, index: int) -> Any:
@@ -120,6 +130,8 @@ class Vector(Task):
         self.pool = layers_of(env)[-1] if is_pool(layers_of(env)[-1]) else None
         if self.pool is not None and not takes_seed:
             raise Refusal("an EnvPool is seeded as it is made, so the function must take `seed` and pass it on")
+        if self.pool is not None and self.pool.is_async:
+            raise Refusal("a rollout steps all its environments together, so an EnvPool takes no `batch_size`")
         if env.num_envs != num_envs:
             raise Refusal(f"it was asked for {num_envs} environments, and gives {env.num_envs}")
         return env
@@ -128,13 +140,13 @@ class Vector(Task):
         return Observations(env.single_observation_space), Actions(env.single_action_space, self.limit)
 
     def traits(self, env: Any) -> Json:
-        self.resets, self.recorded = resets_of(env), has_recorder(env)
+        self.resets, self.score_key = resets_of(env), recorders_key(env)
         self.tells_game = self.pool is not None and "episodic_life" in self.pool.config  # as EnvPool's Atari does
-        scores = self.recorded or self.tells_game or self.options.get("lives", False)
+        scores = bool(self.score_key) or self.tells_game or self.options.get("lives", False)
         return {
             "turns": self.resets == Resets.WAITED,
             "scores": scores,
-            "wrappers": ["a recorder"] * self.recorded,
+            "wrappers": ["a recorder"] * bool(self.score_key),
             "indivisible": not is_of_separate_parts(layers_of(env)[-1]),
         }
 
@@ -145,6 +157,10 @@ class Vector(Task):
         seed_globals(seeds_for(key, first)[3])
         env = self.create(num_envs=count, seed=seed)
         observations, infos = of_reset(env.reset(seed=None if self.pool is not None else seed))
+        if not isinstance(infos, dict):
+            raise Refusal(
+                f"its info must be a dict of arrays, not a {type(infos).__name__}: take out any DictInfoToList"
+            )
         self.look(observations, infos)
         self.arrays.now.acts.fill(True)
         self.arrays.last.acts.fill(True)
@@ -200,6 +216,10 @@ class Vector(Task):
             self.envs[0].step(arrays.actions.read_batch(arrays.chosen))
         )
         terminated, truncated = self.column(terminated, "terminations") != 0, self.column(truncated, "truncations") != 0
+        if self.resets == Resets.WAITED and "final_obs" in infos:
+            raise Refusal(
+                'its info has "final_obs", so its metadata must have "autoreset_mode": AutoresetMode.SAME_STEP'
+            )
         moved = self.waiting == 0
         ended = moved & (terminated | truncated)
         outcomes = ended * np.where(terminated, TERMINATED, TRUNCATED)
@@ -207,15 +227,15 @@ class Vector(Task):
         over = ended.copy()
         if self.tells_game:
             gains, over = np.where(moved, infos["reward"], 0), ended & ((infos["terminated"] != 0) | truncated)
-        elif self.recorded:
+        elif self.score_key:
             gains = np.zeros(len(over))
         self.look(observations, infos)
         for index in np.flatnonzero(ended).tolist():
             observation, info = self.last_of(index, observations, infos)
             if not terminated[index] or self.setup.sees_endings:
                 arrays.last.see(index, observation, info)
-            if self.recorded and not self.tells_game:
-                over[index], gains[index] = "episode" in info, info.get("episode", {"r": 0})["r"]
+            if self.score_key and not self.tells_game:
+                over[index], gains[index] = recorded_game(info.get(self.score_key), truncated[index])
             if over[index]:
                 arrays.write_metrics(index, lambda name: field(info, name))  # noqa: B023 (it is called at once)
         if self.resets == Resets.WAITED:

@@ -105,6 +105,8 @@ class Worker:
         subject = self.subject + ("" if self.running[0] < 0 else f", environment {self.running[0]}")
         if isinstance(error, gymnasium.error.DependencyNotInstalled):
             return f"{subject}: {sys.executable} lacks a package: {error}"
+        if isinstance(error, gymnasium.error.NamespaceNotFound):
+            return f"{subject}: {error} A name of PettingZoo's begins with pettingzoo:"
         if isinstance(error, (Refusal, gymnasium.error.UnregisteredEnv, gymnasium.error.DeprecatedEnv)):
             return f"{subject}: {error}"
         frames = error.__traceback__
