@@ -9,6 +9,7 @@ import gymnasium
 import numpy as np
 import tabula_rl
 from support import ROOT, main, raises
+from tabula_rl import command
 
 ASSETS = pathlib.Path(gymnasium.__file__).parent / "envs/mujoco/assets"
 
@@ -93,7 +94,7 @@ def test_a_host_environment_may_be_in_cpp():
 #define METRICS { "distinct" }
 typedef struct { void *seen; int count; } Env;
 void *seen_new(void); void seen_free(void *); int seen_add(void *, int);
-static void env_create(Env *env) { env->seen = seen_new(), __builtin_printf("made\\n"); }
+static void env_create(Env *env) { env->seen = seen_new(), __builtin_printf("made "); }
 static void env_close(Env *env) { seen_free(env->seen), __builtin_printf("closed\\n"); }
 static void env_reset(Env *env, Rng *rng) {}
 static void env_observe(const Env *env, int agent, float *obs) { obs[0] = env->count; }
@@ -124,6 +125,7 @@ extern "C" int seen_add(void *seen, int value) try {
         run = tabula_rl.train("spec.lua", settings={"envs": 8}, steps=1024, profile=True)
         tabula_rl.evaluate(run, episodes=1)
     assert np.nanmax(run.metrics["env/distinct"]) == -1
+    assert not command.PROGRESS.search("." * 10**6 + "7" * 10**6 + " " * 10**6)  # or never, if it were quadratic
     assert sorted(shown.getvalue().split()) == ["closed"] * 16 + ["gone"] * 2 + ["made"] * 16
 
 

@@ -45,9 +45,15 @@ def clocks(num_envs, mode="NextStep", wrapper=None, kind="SyncVectorEnv", inner=
     return envs
 
 
-def recorded(num_envs, limit=9, key="episode"):
+class Terminating(gymnasium.wrappers.TimeLimit):
+    def step(self, action):
+        observation, reward, terminated, truncated, info = super().step(action)
+        return observation, reward, terminated or truncated, False, info
+
+
+def recorded(num_envs, limit=9, key="episode", cut=gymnasium.wrappers.TimeLimit):
     def make():
-        return gymnasium.wrappers.TimeLimit(gymnasium.wrappers.RecordEpisodeStatistics(Clock(5), stats_key=key), limit)
+        return cut(gymnasium.wrappers.RecordEpisodeStatistics(Clock(5), stats_key=key), limit)
 
     return vector.SyncVectorEnv([make] * num_envs)
 

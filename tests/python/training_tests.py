@@ -13,7 +13,7 @@ import scripted
 import tabula_rl
 from gymnasium import spaces
 from support import SMALL, children, main, raises, wait_for
-from tabula_rl import given
+from tabula_rl import given, values
 
 
 class Walk(gymnasium.Env):
@@ -112,12 +112,16 @@ def test_predict_takes_masks_in_each_form():
     policy, one = tabula_rl.load(run), Masked().reset()[1]["action_mask"]
     flat = [1, 0, 0, 1, 0, 1, 0]
     by_head = {2: np.tile(one[2], (2, 1)), 0: tuple(np.tile(head, (2, 1)) for head in one[0])}
-    for masks in (one, flat, [one, one], np.array([one, one]), [flat, flat], by_head):
+    for masks in (one, flat, [one, one], np.array([one, one]), [flat, flat], (flat, flat), by_head):
         action = policy.predict([0, 0], action_masks=masks, deterministic=False)[0]
         assert action[0].tolist() == [[0, 1]] * 2 and action[2].tolist() == [1, 1], masks
     assert policy.predict(0, action_masks=one)[0] in Masked.action_space
     with raises("need (2, 7)"):
         policy.predict([0, 0], action_masks=np.ones((7, 2)))
+    with raises("must have 1 for a legal choice"):
+        policy.predict(0, action_masks=np.where(flat, 0, -np.inf))
+    with raises("by head or by observation"):
+        values.legal_choices([np.eye(2, 3), np.ones((2, 3))], None, (2,), 6)
 
 
 def pickled():

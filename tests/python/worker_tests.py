@@ -3,6 +3,7 @@
 import mmap
 
 import numpy as np
+import scripted
 from support import main, raises
 from tabula_rl.gym.arrays import TERMINATED, TRUNCATED, Setup
 from tabula_rl.gym.refusal import Refusal
@@ -82,8 +83,9 @@ def test_a_game_outlasts_its_lives_and_has_the_recorders_score():
     outer = opened("gymvec:scripted:clocks", {"wrapper": "RecordEpisodeStatistics", "mode": "Disabled"})
     assert games(outer, 8) == ([30, 18], [5, 8])
     assert games(opened("gymvec:scripted:recorded", {"key": "game"}), 8) == ([30, 18], [5, 8])
-    with raises("put the recorder outside", kind=Refusal):
-        games(opened("gymvec:scripted:recorded", {"limit": 4}), 8)
+    for way in ({}, {"cut": scripted.Terminating}):
+        with raises("put the recorder outside", kind=Refusal):
+            games(opened("gymvec:scripted:recorded", way | {"limit": 4}), 8)
     for way in ({"inner": "NormalizeReward"}, {"wrapper": "NormalizeReward"}):
         with raises("statistics of NormalizeReward", kind=Refusal):
             opened("gymvec:scripted:clocks", way)

@@ -26,8 +26,9 @@ POLL_SECONDS, QUIET_SECONDS, KEPT_CHARACTERS = 0.1, 1.0, 8000
 PR_SET_PDEATHSIG = 1
 
 # What `train` and `eval` write to stdout as they run, and then the start of their summaries.
-PROGRESS = re.compile(r"(.* on \w+ \(.* iterations, into .*|resuming after iteration \d+| *\d+%  .* steps  .* left)\n")
-SUMMARY = re.compile(r"(done|stopped) after \d+ steps in |\d+ episodes on \w+: |Mean times over ")
+HEADING = r"(?<!\S)\S+ on (cpu|cuda) \(.* iterations, into .*"
+PROGRESS = re.compile(rf"({HEADING}|resuming after iteration \d+|[ \d]{{2}}\d%  .* steps  .* left)\n")
+SUMMARY = re.compile(r"(done|stopped) after \d+ steps in |\d{1,19} episodes on (cpu|cuda): |Mean times over \d+ iter")
 
 
 class Error(Exception):
@@ -117,15 +118,12 @@ class Child:
             elif key.fileobj is self.process.stdout:
                 self.read_output(text)
             else:
-                self.hold(text)
+                self.held_since = self.held_since if self.held else time.monotonic()
+                self.said, self.held = (self.said + text)[-KEPT_CHARACTERS:], self.held + text
         if time.monotonic() > self.held_since + QUIET_SECONDS:
             self.pass_on()
         # A program that an environment started may hold the pipes open.
         return bool(self.pipes.get_map()) and (bool(ready) or self.process.poll() is None)
-
-    def hold(self, text: str) -> None:
-        self.held_since = self.held_since if self.held else time.monotonic()
-        self.said, self.held = (self.said + text)[-KEPT_CHARACTERS:], self.held + text
 
     def read_output(self, text: str) -> None:
         """Whatever else comes while environments play is from one in C."""
@@ -134,7 +132,8 @@ class Child:
             own = PROGRESS.search(line := f"{self.last_line}\n") or SUMMARY.search(line)
             self.has_begun |= bool(own) or not self.is_playing
             if self.is_playing:
-                self.hold(line[: own.start()] if own else line)
+                if printed := line[: own.start()] if own else line:
+                    self.show(printed)
                 self.is_playing = not own or own.re is PROGRESS
 
     def pass_on(self) -> None:

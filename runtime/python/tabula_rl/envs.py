@@ -19,7 +19,7 @@ from gymnasium.vector.utils import batch_space
 
 from . import command
 from .command import Error, Json, Path
-from .policy import Array, numbers_in
+from .values import Array, numbers_in
 
 MOST_ENVS = 1 << 24
 

@@ -12,12 +12,11 @@ from collections.abc import Iterator
 from typing import Any, NoReturn
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from . import command
 from .command import Error, Json, Path
-
-Array = NDArray[Any]
+from .values import Array, legal_choices, numbers_in
 
 
 def places(sizes: list[int]) -> Iterator[slice]:
@@ -46,17 +45,6 @@ def leaves_of(described: list[Json], role: str) -> list[Leaf]:
     return [Leaf(leaf, place, role) for leaf, place in zip(described, places(sizes))]
 
 
-def numbers_in(value: Any, name: str) -> Array:
-    try:
-        array = np.asarray(value)
-    except ValueError:
-        array = np.empty(0, object)
-    if array.dtype.kind not in "biuf":
-        hint = "; `reset` gives (observation, info)" if isinstance(value, tuple) else ""
-        raise Error(f"{name} must be an array of numbers, not {type(value).__name__} of {array.dtype}{hint}")
-    return array
-
-
 def nested(values: list[tuple[Leaf, Any]], depth: int = 0) -> Any:
     """Puts each value at the end of its leaf's path."""
     first, value = values[0]
@@ -65,28 +53,6 @@ def nested(values: list[tuple[Leaf, Any]], depth: int = 0) -> Any:
     groups = itertools.groupby(values, lambda item: item[0].path[depth])
     parts = {key: nested(list(group), depth + 1) for key, group in groups}
     return tuple(parts.values()) if first.in_tuple[depth] else parts
-
-
-def flat_masks(masks: Any, space: Any, batch: tuple[int, ...]) -> Array:
-    """[*batch, choices], from any form that an environment may give. `space` is nested as the action is."""
-    if isinstance(masks, dict):
-        if not (isinstance(space, dict) and masks.keys() <= space.keys()):
-            raise Error(f"`action_masks` has the keys {list(masks)}, which are not the action's")
-        parts = [(masks.get(key), inner) for key, inner in space.items()]
-    elif batch and (isinstance(masks, list) or getattr(masks, "dtype", None) == np.object_) and not is_flat(masks):
-        return np.array([flat_masks(row, space, ()) for row in masks])
-    elif isinstance(masks, (tuple, list)) and not is_flat(masks):
-        matches = isinstance(space, tuple) and len(space) == len(masks)
-        parts = list(zip(masks, space if matches else [None] * len(masks)))
-    else:
-        array = numbers_in(masks, "`action_masks`")
-        has_rows = array.ndim > 1 and array.shape[:1] == batch
-        return array.reshape(*batch, -1) if has_rows else np.broadcast_to(array.ravel(), (*batch, array.size))
-    return np.concatenate([flat_masks(part, inner, batch) for part, inner in parts if part is not None], axis=-1)
-
-
-def is_flat(items: Any) -> bool:
-    return len(items) == 0 or np.isscalar(items[0])
 
 
 def c_spaces(facts: Json) -> tuple[list[Json], list[Json]]:
@@ -172,10 +138,7 @@ class Policy:
         legal = self._columns["legal"]
         if masks is None:
             raise Error("this policy needs `action_masks`")
-        flat = flat_masks(masks, nested([(leaf, None) for leaf in self._chosen]), batch)
-        if flat.shape != (wanted := (*batch, legal.shape[1])):
-            raise Error(f"`action_masks` comes to the shape {flat.shape}, but these observations need {wanted}")
-        legal[...] = flat
+        legal[...] = legal_choices(masks, nested([(leaf, None) for leaf in self._chosen]), batch, legal.shape[1])
         if not all(legal[:, head].any(axis=1).all() for head in self._heads):
             raise Error("`action_masks` leaves no choice legal")
 

@@ -75,7 +75,7 @@ class Task:
             unknown = re.search(r"unexpected keyword argument '(\w+)'", str(error))
             name = unknown[1] if unknown else None
             if "() takes no arguments" in str(error):
-                name = next(iter(self.parameters | more), None)
+                name = next(iter(more), None)
             if name in more:
                 raise Refusal(NO_RENDER_MODE if name == "render_mode" else f"it must take `{name}`") from None
             if name in self.parameters:

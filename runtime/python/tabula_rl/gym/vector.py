@@ -77,16 +77,6 @@ def recorders_key(env: Any) -> str | None:
     return own.score_key or (recorders[-1]._stats_key if recorders else None)
 
 
-def recorded_game(record: Json | None, truncated: bool) -> tuple[bool, float]:
-    """Whether an episode's end is a game's, and its score."""
-    if truncated and not record:
-        raise Refusal(
-            "a wrapper around its RecordEpisodeStatistics, such as TimeLimit, cuts games short, whose scores would be "
-            "lost: put the recorder outside that wrapper"
-        )
-    return bool(record), record["r"] if record else 0
-
-
 def row_of(batch: Any, index: int) -> Any:
     """One environment's part of a batch of observations."""
     if isinstance(batch, dict):
@@ -166,6 +156,7 @@ class Vector(Task):
         self.arrays.last.acts.fill(True)
         self.lives = self.column(field(infos, "lives"), "lives").copy() if self.options.get("lives") else None
         self.waiting = np.zeros(count, np.uint8)  # the outcome that each will be told at the next step
+        self.lengths, self.games, self.missed = np.zeros(count, np.int64), 0, 0  # since a record, and of all records
         self.overdue = np.zeros(count, np.bool_)  # likewise, the end of its game
 
     def column(self, value: Any, name: str) -> Array:
@@ -210,6 +201,19 @@ class Vector(Task):
         arrays.last.rows[lost], arrays.last.legal[lost] = arrays.now.rows[lost], arrays.now.legal[lost]
         self.lives = lives.copy()
 
+    def recorded_game(self, index: int, record: Json | None, truncated: bool) -> tuple[bool, float]:
+        """Whether an episode's end is a game's, and its score. A record that is too short shows that the recorder missed
+        a game. The usual wrappers for Atari make it do so rarely, when one ends as they reset."""
+        if record:
+            self.games, self.missed = self.games + 1, self.missed + (record["l"] < self.lengths[index])
+            self.lengths[index] = 0
+        if (truncated and not record) or self.missed > 1 + self.games / 50:
+            raise Refusal(
+                "a wrapper around its RecordEpisodeStatistics, such as TimeLimit, ends games, whose scores would be "
+                "lost: put the recorder outside that wrapper"
+            )
+        return bool(record), record["r"] if record else 0
+
     def step(self) -> None:
         arrays, scores = self.arrays, self.setup.built["scores"]
         observations, rewards, terminated, truncated, infos = of_step(
@@ -221,6 +225,7 @@ class Vector(Task):
                 'its info has "final_obs", so its metadata must have "autoreset_mode": AutoresetMode.SAME_STEP'
             )
         moved = self.waiting == 0
+        self.lengths += moved
         ended = moved & (terminated | truncated)
         outcomes = ended * np.where(terminated, TERMINATED, TRUNCATED)
         arrays.rewards[:] = gains = np.where(moved, self.column(rewards, "rewards"), 0)
@@ -235,7 +240,7 @@ class Vector(Task):
             if not terminated[index] or self.setup.sees_endings:
                 arrays.last.see(index, observation, info)
             if self.score_key and not self.tells_game:
-                over[index], gains[index] = recorded_game(info.get(self.score_key), truncated[index])
+                over[index], gains[index] = self.recorded_game(index, info.get(self.score_key), truncated[index])
             if over[index]:
                 arrays.write_metrics(index, lambda name: field(info, name))  # noqa: B023 (it is called at once)
         if self.resets == Resets.WAITED:

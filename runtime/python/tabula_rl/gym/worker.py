@@ -106,7 +106,7 @@ class Worker:
         if isinstance(error, gymnasium.error.DependencyNotInstalled):
             return f"{subject}: {sys.executable} lacks a package: {error}"
         if isinstance(error, gymnasium.error.NamespaceNotFound):
-            return f"{subject}: {error} A name of PettingZoo's begins with pettingzoo:"
+            return f"{subject}: {error} Say where it is from, as in ale_py:ALE/Pong-v5 or pettingzoo:classic/go-v5."
         if isinstance(error, (Refusal, gymnasium.error.UnregisteredEnv, gymnasium.error.DeprecatedEnv)):
             return f"{subject}: {error}"
         frames = error.__traceback__
