@@ -154,6 +154,8 @@ def test_mistakes_are_named():
         tabula_rl.train("cartpole", settings={"lr": [1]})
     with raises("--stop-afterr", "settings={"):
         tabula_rl.train("cartpole", stop_afterr=1)
+    with raises("spends a step on each reset", "n_step must be 1"):
+        tabula_rl.train("cartpole_dqn", env="gymvec:CartPole-v1")
     with raises("nowhere"):
         tabula_rl.load("nowhere")
     with raises("needs `out`"):

@@ -41,6 +41,16 @@ local SHARE_OF_LARGEST = 0.9
 ---@field _like {rows: Rows, played: Played, linked: boolean, always: boolean} Of the first batch that was added.
 local methods = {}
 
+---@param env Environment
+---@param rule string
+local function refuse_with_turns(env, rule)
+  if env.waits_for_resets then
+    check.fail("this vector environment spends a step on each reset, so %s; name it with gym: instead", rule)
+  end
+  local hint = env.own_spaces and "; if all its agents act at every step, give Env the option `together`" or ""
+  check.fail("in a game with turns, %s%s", rule, hint)
+end
+
 ---@param self Replay
 ---@param rows Rows
 ---@param played Played
@@ -57,7 +67,7 @@ local function begin(self, rows, played, linked)
     check.fail("a Replay of %d steps cannot hold one step of each of the rollout's %d seats", o.capacity, rows.count)
   end
   if steps.wants_whole_environments() then o.capacity = o.capacity - o.capacity % env.agents end
-  if env.turns and o.n_step > 1 then check.fail("in a game with turns, a Replay's n_step must be 1") end
+  if env.turns and o.n_step > 1 then refuse_with_turns(env, "a Replay's n_step must be 1") end
   self._like = { rows = rows, played = played, linked = linked, always = false }
   self.ring = ring.new(o.capacity, rows, obs_bytes)
   if o.priority_alpha ~= 0 then self.priorities, self.greatest = sum_tree.new(o.capacity), Var({}, 1) end
@@ -232,7 +242,7 @@ end
 local function read_memory(self, first, rows)
   if self._like.played.env.turns then
     setmetatable(rows.origins, {
-      __index = function() check.fail("a Replay keeps no recurrent states in a game with turns") end,
+      __index = function() refuse_with_turns(self._like.played.env, "a Replay keeps no recurrent states") end,
     })
     return
   end
@@ -299,7 +309,8 @@ function methods:samples(options)
   if length * seats > self._o.capacity then
     check.fail("a Replay of %d steps cannot hold a run of %d for each of %d seats", self._o.capacity, length, seats)
   end
-  if length > 1 and like.played.env.turns then check.fail("in a game with turns, a Replay draws only single steps") end
+  local env = like.played.env
+  if length > 1 and env.turns then refuse_with_turns(env, "a Replay draws only single steps") end
   return draws.loop(runs, length, count, function(domain, rows)
     local first, chosen = draw_ages(self, domain, length)
     local age = core.spread(length > 1 and first - core.integer(core.time(domain)) * seats or first, domain)
