@@ -17,8 +17,8 @@
 #include "program/values.h"
 #include "progress.h"
 #include "run/judge.h"
+#include "run/line_stats.h"
 #include "run/run_folder.h"
-#include "run/tally.h"
 #include "session/session.h"
 
 /* By the clock, a save is due after a minute, or later if saving would otherwise take over 1% of the time. */
@@ -49,7 +49,7 @@ typedef struct {
     TbSession session;
     TbRunFolder folder;
     TbProgress progress;
-    TbTally tally; /* the lead's */
+    TbLineStats stats; /* the lead's */
     TbJudge judge;
     Pace pace;
     int64_t first_iteration, last_iteration, saved_iteration;
@@ -75,10 +75,10 @@ static double step_rate(const Training *training, int64_t iteration) {
 static double run_seconds(const Training *training) { return training->folder.resumed_at.seconds + training->seconds; }
 
 static void end_line(Training *training) {
-    int64_t iterations = training->tally.iterations;
+    int64_t iterations = training->stats.iterations;
     if (iterations == 0) return;
     double began = tb_now();
-    TbSample *line = tb_tally_end(&training->tally);
+    TbSample *line = tb_line_stats_end(&training->stats);
     line->rate = step_rate(training, line->iteration);
     tb_log_append(&training->folder.log, line);
     tb_progress_update(&training->progress, line, iterations);
@@ -184,7 +184,7 @@ static TbStatus evaluate(Training *training, TbError *error) {
     TB_TRY(tb_judge_evaluate(&training->judge, figures, error));
     training->seconds_aside += tb_now() - began;
     for (int i = first; tb_is_lead() && i < program->metric_count; i++)
-        tb_tally_set(&training->tally, i, figures[i - first]);
+        tb_line_stats_set(&training->stats, i, figures[i - first]);
     end_line(training);
     training->evaluation_due = next_evaluation(&training->session, training->session.iteration);
     return TB_OK;
@@ -258,9 +258,9 @@ static TbStatus run_until(Training *training, int64_t target, TbError *error) {
         if (session->diverged) return TB_OK;
         training->seconds = tb_now() - training->began - training->seconds_aside;
         if (!tb_is_lead()) continue;
-        tb_tally_add(&training->tally, session, run_seconds(training));
+        tb_line_stats_add(&training->stats, session, run_seconds(training));
         if (session->iteration == training->evaluation_due) continue;
-        if (tb_tally_is_due(&training->tally) || needs_own_line(training)) end_line(training);
+        if (tb_line_stats_is_due(&training->stats) || needs_own_line(training)) end_line(training);
         if (session->program->bulk_bytes && session->iteration < target) TB_TRY(write_ahead(training, error));
     }
 }
@@ -403,7 +403,7 @@ static TbStatus train(Training *training, bool resumes, TbError *error) {
     json_decref(changes);
     TB_TRY(status);
 
-    TB_TRY(tb_ranks_agree(tb_tally_open(&training->tally, session->program, run_seconds(training), error), error));
+    TB_TRY(tb_ranks_agree(tb_line_stats_open(&training->stats, session->program, run_seconds(training), error), error));
     training->evaluation_due = next_evaluation(session, session->iteration);
     training->pace.iteration = session->iteration;
     if (tb_is_lead())
@@ -455,7 +455,7 @@ TbStatus tb_command_train(const TbInvocation *invocation, TbCompany company, TbT
         if (!company.take_turn) tb_end_output(&invocation->options);
         status = tb_session_close(&training.session, status, error);
     }
-    tb_tally_free(&training.tally);
+    tb_line_stats_free(&training.stats);
     tb_run_folder_close(&training.folder);
     return status;
 }

@@ -15,7 +15,7 @@
 typedef struct {
     size_t offset;
     bool is_index;
-} Alarm;
+} Flag;
 
 /* Each launch has one of the device's slots, which are used in turn. */
 struct TbQueue {
@@ -31,13 +31,13 @@ struct TbQueue {
     const char *copies;                /* what they all gave back */
     uint64_t faults[TB_LONGEST_BURST]; /* and their fault words, over all ranks */
 
-    int alarm_count;
-    Alarm alarms[];
+    int flag_count;
+    Flag flags[];
 };
 
 TbStatus tb_queue_open(TbSession *session, bool has_graphs, bool profiles, TbError *error) {
     const TbProgram *program = session->program;
-    TbQueue *queue = session->queue = calloc(1, sizeof *queue + sizeof(Alarm) * (size_t)program->buffer_count);
+    TbQueue *queue = session->queue = calloc(1, sizeof *queue + sizeof(Flag) * (size_t)program->buffer_count);
     session->held = calloc((size_t)program->condition_count + 1, sizeof(double));
     if (queue && profiles) {
         size_t kernels = (size_t)session->plan->kernel_count + 1;
@@ -53,7 +53,7 @@ TbStatus tb_queue_open(TbSession *session, bool has_graphs, bool profiles, TbErr
     queue->burst = may_burst && !session->all_phases && !profiles ? session->device->burst : 0;
     TB_EACH_BUFFER(buffer, program)
         if (buffer->role == TB_ROLE_NON_FINITE || buffer->role == TB_ROLE_INDEX)
-            queue->alarms[queue->alarm_count++] = (Alarm){buffer->offset, buffer->role == TB_ROLE_INDEX};
+            queue->flags[queue->flag_count++] = (Flag){buffer->offset, buffer->role == TB_ROLE_INDEX};
     return TB_OK;
 }
 
@@ -122,16 +122,16 @@ static TbStatus await_oldest(TbSession *session, TbError *error) {
     return TB_OK;
 }
 
-static bool is_alarmed(const TbQueue *queue) {
-    bool alarmed = false;
-    for (const Alarm *alarm = queue->alarms; alarm < queue->alarms + queue->alarm_count; alarm++) {
-        float value = float_at(queue, alarm->offset);
-        alarmed |= alarm->is_index ? value != -INFINITY : !isfinite(value);
+static bool has_raised_flag(const TbQueue *queue) {
+    bool raised = false;
+    for (const Flag *flag = queue->flags; flag < queue->flags + queue->flag_count; flag++) {
+        float value = float_at(queue, flag->offset);
+        raised |= flag->is_index ? value != -INFINITY : !isfinite(value);
     }
-    return alarmed;
+    return raised;
 }
 
-static TbStatus answer_alarm(TbSession *session, TbError *error) {
+static TbStatus answer_flag(TbSession *session, TbError *error) {
     const TbProgram *program = session->program;
     const TbQueue *queue = session->queue;
     TB_EACH_BUFFER(buffer, program)
@@ -189,7 +189,7 @@ TbStatus tb_session_collect(TbSession *session, TbError *error) {
     if (queue->given_inputs) TB_TRY(check_env_inputs(session, error));
     TB_TRY(tb_fault_check(session->program, queue->faults[queue->collected], "the run", error));
     session->diverged = false;
-    if (is_alarmed(queue)) TB_TRY(answer_alarm(session, error));
+    if (has_raised_flag(queue)) TB_TRY(answer_flag(session, error));
     take_metrics(session);
     session->makers = session->own_makers;
     session->pending--;

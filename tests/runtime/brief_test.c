@@ -1,7 +1,7 @@
 /* Iterations that are brief: the lines of the log that they share, and the launches on a GPU. */
 #include <math.h>
 
-#include "run/tally.h"
+#include "run/line_stats.h"
 #include "support/events.h"
 #include "support/toy.h"
 
@@ -15,8 +15,8 @@ static const TbMetric NAMED[METRICS] = {{.name = "mean_return"}, {.name = "episo
 static int lines_of(int64_t iterations, double seconds_each) {
     TbProgram program = {.metrics = NAMED, .metric_count = METRICS};
     TbSession session = {.program = &program, .metrics = (double[METRICS]){0}, .terms = (double[METRICS]){1, 2}};
-    TbTally tally;
-    tb_assert_ok(tb_tally_open(&tally, &program, 0, &error));
+    TbLineStats stats;
+    tb_assert_ok(tb_line_stats_open(&stats, &program, 0, &error));
     int lines = 0;
     double episodes = 0, sum = 0, terms = 0;
     while (session.iteration++ < iterations) {
@@ -26,9 +26,9 @@ static int lines_of(int64_t iterations, double seconds_each) {
         terms += session.terms[RARE] = session.iteration % 3 ? 0 : n;
         sum += n * session.terms[RARE];
         session.metrics[RARE] = session.iteration % 3 ? NAN : n;
-        tb_tally_add(&tally, &session, n * seconds_each);
-        if (!tb_tally_is_due(&tally)) continue;
-        const TbSample *line = tb_tally_end(&tally);
+        tb_line_stats_add(&stats, &session, n * seconds_each);
+        if (!tb_line_stats_is_due(&stats)) continue;
+        const TbSample *line = tb_line_stats_end(&stats);
         assert_int_equal(line->iteration, session.iteration);
         assert_true(line->metrics[EPISODES] == episodes);
         assert_true(session.iteration % 20 ? line->metrics[RETURN] == n : isnan(line->metrics[RETURN]));
@@ -36,7 +36,7 @@ static int lines_of(int64_t iterations, double seconds_each) {
         episodes = sum = terms = 0;
         lines++;
     }
-    tb_tally_free(&tally);
+    tb_line_stats_free(&stats);
     return lines;
 }
 
